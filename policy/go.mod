@@ -1,0 +1,7 @@
+module github.com/itda-go/itda/policy
+
+go 1.26.0
+
+require github.com/itda-go/itda/types v0.1.0
+
+replace github.com/itda-go/itda/types => ../types

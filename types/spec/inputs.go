@@ -1,0 +1,161 @@
+package spec
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+// A Place is where an input is declared, spelled as its path in an operation.
+type Place string
+
+// The places.
+const (
+	InPath      Place = "params"
+	InQuery     Place = "query"
+	InHeader    Place = "header_params"
+	InJSON      Place = "body.json"
+	InForm      Place = "body.form"
+	InMultipart Place = "body.multipart.fields"
+)
+
+// Section returns p's first key: params, query, header_params or body.
+func (p Place) Section() string {
+	section, _, _ := strings.Cut(string(p), ".")
+	return section
+}
+
+// Inputs yields every declared input of op, in order.
+func (op *Operation) Inputs() iter.Seq2[Place, *Input] {
+	return func(yield func(Place, *Input) bool) {
+		each := func(place Place, inputs []Input) bool {
+			for i := range inputs {
+				if !yield(place, &inputs[i]) {
+					return false
+				}
+			}
+			return true
+		}
+		body := op.Body
+		_ = each(InPath, op.Params) && each(InQuery, op.Query) && each(InHeader, op.HeaderParams) &&
+			body != nil && each(InJSON, body.JSON) && each(InForm, body.Form) &&
+			body.Multipart != nil && each(InMultipart, body.Multipart.Fields)
+	}
+}
+
+// Input returns the input that name refers to within a definition: the one so
+// called, or else the one that the site knows by it. It returns nil if none does.
+func (op *Operation) Input(name string) (Place, *Input) {
+	var place Place
+	var found *Input
+	for p, in := range op.Inputs() {
+		if in.Name == name {
+			return p, in
+		}
+		if found == nil && in.Wire == name && name != "" {
+			place, found = p, in
+		}
+	}
+	return place, found
+}
+
+// PageInput returns the input that takes op's page marker, or nil.
+func (op *Operation) PageInput() *Input {
+	if op.Pagination == nil {
+		return nil
+	}
+	send := op.Pagination.Send
+	_, in := op.Input(cmp.Or(send.Query, send.Params, send.Body))
+	return in
+}
+
+// CallerInputs returns the inputs that a caller may give, with Type set and
+// Required true only for those that it must give. Constants, values from
+// preflight and cursors are not among them; a file's path is.
+func (op *Operation) CallerInputs() []Input {
+	var inputs []Input
+	page := op.PageInput()
+	for place, declared := range op.Inputs() {
+		if declared.Const != nil || declared.FromStep() || declared == page && op.Pagination.Style == StyleCursor {
+			continue
+		}
+		in := *declared
+		in.Type = cmp.Or(in.Type, String)
+		in.Required = (in.Required || place == InPath) && in.Default == nil
+		inputs = append(inputs, in)
+	}
+	if file := op.File(); file != nil {
+		inputs = append(inputs, Input{Name: file.From, Type: String, Required: !file.Optional, Desc: "the path of a file on this computer"})
+	}
+	return inputs
+}
+
+// RequiredInputs returns the names of the inputs that a caller must give.
+func (op *Operation) RequiredInputs() []string {
+	var names []string
+	for _, in := range op.CallerInputs() {
+		if in.Required {
+			names = append(names, in.Name)
+		}
+	}
+	return names
+}
+
+// WireName returns the name that the site knows in by.
+func (in *Input) WireName() string { return cmp.Or(in.Wire, in.Name) }
+
+// Preset returns in's constant, or else its default, or nil.
+func (in *Input) Preset() jsontree.Value {
+	if in.Const != nil {
+		return in.Const
+	}
+	return in.Default
+}
+
+// FromStep reports whether a preflight step fills in.
+func (in *Input) FromStep() bool { return UsesStep(jsontree.Text(in.Preset())) }
+
+// reservedNames are the arguments of a call itself.
+var reservedNames = strings.Fields("account approval next out json fields args help")
+
+// IsInputName reports whether name can be an input's name as it is.
+func IsInputName(name string) bool {
+	return name != "" && len(name) <= 64 && !strings.ContainsFunc(name, outsideName) && !slices.Contains(reservedNames, name)
+}
+
+func outsideName(r rune) bool {
+	return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-", r)
+}
+
+// InputName derives a valid name that is not taken from the one a site uses:
+// filter[state] gives filter_state, and the reserved next gives next_param.
+func InputName(wire string, taken func(string) bool) string {
+	base := strings.Join(strings.FieldsFunc(wire, outsideName), "_")
+	base = cmp.Or(base[:min(len(base), 58)], "input")
+	if slices.Contains(reservedNames, base) {
+		base += "_param"
+	}
+	name := base
+	for n := 2; taken(name); n++ {
+		name = base + "_" + strconv.Itoa(n)
+	}
+	return name
+}
+
+// nameInputs moves each name that callers could not use into Wire.
+func (op *Operation) nameInputs() {
+	taken := map[string]bool{}
+	for _, in := range op.Inputs() {
+		taken[in.Name] = true
+	}
+	for _, in := range op.Inputs() {
+		if !IsInputName(in.Name) {
+			in.Wire, in.Name = in.WireName(), InputName(in.Name, func(name string) bool { return taken[name] })
+			taken[in.Name] = true
+		}
+	}
+}

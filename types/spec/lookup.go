@@ -1,0 +1,134 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// SessionSecret is the name under which a signed-in session is stored.
+const SessionSecret = "session"
+
+// IsID reports whether s may name a site, an action or an account.
+func IsID(s string) bool {
+	return s != "" && len(s) <= 64 && 'a' <= s[0] && s[0] <= 'z' && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+func find[T any](list []T, matches func(*T) bool) *T {
+	for i := range list {
+		if matches(&list[i]) {
+			return &list[i]
+		}
+	}
+	return nil
+}
+
+// Operation returns the action called name, or nil.
+func (s *Spec) Operation(name string) *Operation {
+	return find(s.Operations, func(op *Operation) bool { return op.Name == name })
+}
+
+// OperationNames returns the actions' names in order.
+func (s *Spec) OperationNames() []string {
+	names := make([]string, len(s.Operations))
+	for i := range s.Operations {
+		names[i] = s.Operations[i].Name
+	}
+	return names
+}
+
+// Model returns the model called name, or nil.
+func (s *Spec) Model(name string) *Model {
+	return find(s.Models, func(m *Model) bool { return m.Name == name })
+}
+
+// AuthOf returns the way op signs in, or nil if it is anonymous.
+func (s *Spec) AuthOf(op *Operation) *Auth {
+	return find(s.Auth, func(a *Auth) bool { return a.Name == op.Auth && a.Kind != AuthNone })
+}
+
+// BaseOf returns the address that op's path is relative to.
+func (s *Spec) BaseOf(op *Operation) string { return cmp.Or(op.BaseURL, s.Site.BaseURL) }
+
+// ScopeOf returns an address in the origin (for a header) or the site (for a
+// browser session) that a's credential may go to.
+func (s *Spec) ScopeOf(a *Auth) string {
+	if a.Kind == AuthBrowser {
+		return cmp.Or(a.Origin, s.Site.SourceURL, s.Site.BaseURL)
+	}
+	return cmp.Or(a.Origin, s.Site.BaseURL)
+}
+
+// Source splits ValueFrom into its kind (store, storage, cookie or query) and the rest.
+func (a *Auth) Source() (kind, key string) {
+	kind, key, _ = strings.Cut(a.ValueFrom, ":")
+	return kind, key
+}
+
+// Secret returns the name under which a's credential is stored.
+func (a *Auth) Secret() string {
+	if kind, key := a.Source(); kind == "store" {
+		return key[strings.Index(key, "/")+1:]
+	}
+	return SessionSecret
+}
+
+// Format returns the format of op's answer, or "" if it declares none.
+func (op *Operation) Format() string {
+	if op.Response == nil {
+		return ""
+	}
+	return op.Response.Format
+}
+
+// File returns the part of op's body that carries a file, or nil.
+func (op *Operation) File() *FilePart {
+	if op.Body == nil || op.Body.Multipart == nil {
+		return nil
+	}
+	return op.Body.Multipart.File
+}
+
+// Needs returns the names of the reads that op's preflight and confirm run.
+func (op *Operation) Needs() []string {
+	var names []string
+	for _, step := range op.Preflight {
+		if step.Op != "" {
+			names = append(names, step.Op)
+		}
+	}
+	if op.Confirm != nil {
+		names = append(names, op.Confirm.Read)
+	}
+	return names
+}
+
+// Rename gives the site another name, which its stored secrets follow.
+func (s *Spec) Rename(name string) {
+	s.Site.Name = name
+	for i, a := range s.Auth {
+		if kind, _ := a.Source(); kind == "store" {
+			s.Auth[i].ValueFrom = "store:" + name + "/" + a.Secret()
+		}
+	}
+}
+
+// Excerpt returns the smallest definition that can run op.
+func (s *Spec) Excerpt(op *Operation) *Spec {
+	small := &Spec{Version: s.Version, Site: s.Site, Defaults: s.Defaults, Auth: slices.Clone(s.Auth), Operations: []Operation{*op}}
+	for i := range small.Auth {
+		small.Auth[i].Verify = ""
+	}
+	for i := 0; i < len(small.Operations); i++ {
+		kept := small.Operations[i]
+		for _, name := range kept.Needs() {
+			if needed := s.Operation(name); needed != nil && small.Operation(name) == nil {
+				small.Operations = append(small.Operations, *needed)
+			}
+		}
+		if model := s.Model(kept.Model); model != nil && small.Model(kept.Model) == nil {
+			small.Models = append(small.Models, *model)
+		}
+	}
+	return small
+}

@@ -1,0 +1,118 @@
+package spec
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+// Values are all that one call of an action has to fill a request with.
+type Values struct {
+	Op    *Operation
+	Given jsontree.Object // from [Operation.Bind]
+	// Step returns the value for "<step>.<name>". If it is nil, such
+	// placeholders stay as they are written.
+	Step func(name string) string
+}
+
+// Of returns the value of in: the one given, or else its preset, or nil.
+// What a caller gave is never expanded.
+func (v Values) Of(in *Input) jsontree.Value { return v.of(in, 0) }
+
+// maxPresetChain stops presets that refer to each other in a circle.
+const maxPresetChain = 4
+
+func (v Values) of(in *Input, depth int) jsontree.Value {
+	if given, ok := v.Given.Get(in.Name); ok {
+		return given
+	}
+	if depth > maxPresetChain {
+		return nil
+	}
+	value, present := expand(in.Preset(), func(name string) jsontree.Value { return v.lookup(name, depth+1) })
+	if !present || value == nil {
+		return nil
+	}
+	if in.Const != nil && in.Type == "" { // an untyped constant is what it looks like
+		return value
+	}
+	if converted, err := in.Convert(value); err == nil {
+		return converted
+	}
+	return value
+}
+
+// sent returns in's value as the site takes it: encoded and joined.
+func (v Values) sent(in *Input, depth int) jsontree.Value {
+	value := v.of(in, depth)
+	if list, ok := value.(jsontree.Array); ok && in.Join != "" {
+		value = jsontree.String(strings.Join(texts(list), in.Join))
+	}
+	if in.Encode == "" || value == nil {
+		return value
+	}
+	encoded := texts(items(in, value))
+	for i, s := range encoded {
+		encoded[i] = base64.StdEncoding.EncodeToString([]byte(s))
+	}
+	if in.List && in.Join == "" {
+		return jsontree.Strings(encoded)
+	}
+	return jsontree.String(encoded[0])
+}
+
+func (v Values) lookup(name string, depth int) jsontree.Value {
+	if ref, ok := strings.CutPrefix(name, StepPrefix); ok {
+		if v.Step == nil {
+			return jsontree.String("{{" + name + "}}")
+		}
+		return jsontree.String(v.Step(ref))
+	}
+	if _, in := v.Op.Input(name); in != nil {
+		return v.sent(in, depth)
+	}
+	return nil
+}
+
+func (v Values) fill(template jsontree.Value) (jsontree.Value, bool) {
+	return expand(template, func(name string) jsontree.Value { return v.lookup(name, 0) })
+}
+
+// Args fills in the arguments that a step or a confirm gives to another read.
+func (v Values) Args(args []Pair) jsontree.Object {
+	filled := jsontree.Object{}
+	for _, arg := range args {
+		if value, present := v.fill(jsontree.String(arg.Value)); present {
+			filled = append(filled, jsontree.Member{Key: arg.Name, Value: value})
+		}
+	}
+	return filled
+}
+
+// Visible returns the inputs that a caller could have set, defaults included.
+func (v Values) Visible() jsontree.Object {
+	visible := jsontree.Object{}
+	for _, in := range v.Op.CallerInputs() {
+		if value := v.Of(&in); value != nil {
+			visible = append(visible, jsontree.Member{Key: in.Name, Value: value})
+		}
+	}
+	return visible
+}
+
+// items returns the values that go under in's name, one by one.
+func items(in *Input, value jsontree.Value) jsontree.Array {
+	if list, ok := value.(jsontree.Array); ok && (in.List || in.Type != JSON) || value == nil {
+		return list
+	}
+	return jsontree.Array{value}
+}
+
+func texts(list jsontree.Array) []string {
+	out := make([]string, len(list))
+	for i, item := range list {
+		out[i] = jsontree.Text(item)
+	}
+	return out
+}
