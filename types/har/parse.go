@@ -1,0 +1,113 @@
+package har
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+)
+
+const exportAgain = `export it again from the browser's Network tab, with "Save all as HAR"`
+
+// Parse reads a HAR file. Tools disagree on the types of fields, so a field
+// that is missing or odd reads as empty.
+func Parse(data []byte) ([]Entry, error) {
+	if len(data) > MaxBytes {
+		return nil, types.Errorf(types.DataInvalid, "the recording is larger than %d MiB", MaxBytes>>20).
+			Fix("record a shorter visit, or filter the Network tab to Doc and Fetch/XHR before you save it")
+	}
+	root, err := jsontree.Parse(text.FromFile(data))
+	if err != nil {
+		return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: %w", err).Fix(exportAgain)
+	}
+	recorded, ok := child(child(root, "log"), "entries").(jsontree.Array)
+	if !ok {
+		return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: it has no log.entries").Fix(exportAgain)
+	}
+	entries := make([]Entry, len(recorded))
+	for i, v := range recorded {
+		started, _ := time.Parse(time.RFC3339, field(v, "startedDateTime"))
+		entries[i] = Entry{started, strings.ToLower(field(v, "_resourceType")), request(child(v, "request")), response(child(v, "response"))}
+	}
+	return entries, nil
+}
+
+func request(v jsontree.Value) Request {
+	r := Request{Method: strings.ToUpper(field(v, "method")), URL: field(v, "url"), Header: header(v)}
+	posted := child(v, "postData")
+	r.Body = body(posted, r.Header)
+	for _, p := range list(posted, "params") {
+		r.Params = append(r.Params, Param{field(p, "name"), field(p, "value"), field(p, "fileName")})
+	}
+	if cookies := cookies(v); cookies != nil && r.Header.Get("Cookie") == "" {
+		r.Header.Set("Cookie", strings.Join(cookies, "; "))
+	}
+	return r
+}
+
+func response(v jsontree.Value) Response {
+	r := Response{Header: header(v)}
+	r.Status, _ = strconv.Atoi(field(v, "status"))
+	r.Body = body(child(v, "content"), r.Header)
+	if cookies := cookies(v); cookies != nil && r.Header.Get("Set-Cookie") == "" {
+		r.Header["Set-Cookie"] = cookies
+	}
+	if to := field(v, "redirectURL"); to != "" && r.Header.Get("Location") == "" {
+		r.Header.Set("Location", to)
+	}
+	return r
+}
+
+func header(message jsontree.Value) http.Header {
+	h := http.Header{}
+	for _, line := range list(message, "headers") {
+		if name := field(line, "name"); name != "" && name[0] != ':' { // HTTP/2's :path is no header
+			for value := range strings.SplitSeq(field(line, "value"), "\n") { // Firefox joins repeated headers so
+				h.Add(name, value)
+			}
+		}
+	}
+	return h
+}
+
+func cookies(message jsontree.Value) []string {
+	var pairs []string
+	for _, c := range list(message, "cookies") {
+		pairs = append(pairs, field(c, "name")+"="+field(c, "value"))
+	}
+	return pairs
+}
+
+func body(v jsontree.Value, h http.Header) Body {
+	b := Body{Type: cmp.Or(h.Get("Content-Type"), field(v, "mimeType"))}
+	written := field(v, "text")
+	if written == "" {
+		return b
+	}
+	if strings.EqualFold(field(v, "encoding"), "base64") {
+		if decoded, err := base64.StdEncoding.DecodeString(written); err == nil {
+			b.Data = decoded
+			return b
+		}
+	}
+	b.Data = []byte(written)
+	return b
+}
+
+func child(v jsontree.Value, key string) jsontree.Value {
+	found, _ := jsontree.Child(v, key)
+	return found
+}
+
+func field(v jsontree.Value, key string) string { return jsontree.Text(child(v, key)) }
+
+func list(v jsontree.Value, key string) jsontree.Array {
+	items, _ := child(v, key).(jsontree.Array)
+	return items
+}
