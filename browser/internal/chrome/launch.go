@@ -1,0 +1,201 @@
+// Package chrome starts a browser under a supervisor and speaks to it over the
+// DevTools pipe, so that no port opens. Start with [Launch].
+package chrome
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+
+	_ "github.com/itda-go/itda/browser/internal/norodflag" // must initialise before rod
+	"github.com/itda-go/itda/types"
+)
+
+const (
+	startLimit = 30 * time.Second
+	maxMessage = 128 << 20
+)
+
+// quietFlags keep the browser from calling its maker, and away from the
+// person's keyring.
+var quietFlags = []string{
+	"--remote-debugging-pipe", "--no-startup-window", "--no-first-run", "--no-default-browser-check",
+	"--disable-background-networking", "--disable-component-update", "--disable-sync",
+	"--disable-default-apps", "--disable-extensions", "--disable-component-extensions-with-background-pages",
+	"--disable-breakpad", "--disable-domain-reliability", "--disable-search-engine-choice-screen",
+	"--password-store=basic", "--use-mock-keychain",
+}
+
+// Options say what to launch.
+type Options struct {
+	Path        string // the browser
+	Helper      string // the executable that hosts the supervisor
+	Dir         string // where temporary profiles go
+	Visible     bool
+	Flags       []string
+	Preferences string // the profile's settings, as JSON
+	// OnEvent gets the events in order. No call is answered until it returns.
+	OnEvent func(Event)
+}
+
+// A Process is a running browser with a profile of its own.
+type Process struct {
+	// UserAgent is what the browser calls itself when it is visible.
+	UserAgent string
+
+	client   *cdp.Client
+	lifeline io.Closer
+	alive    context.Context
+}
+
+// Launch starts a browser with no window or tab. ctx bounds only the start.
+func Launch(ctx context.Context, o Options) (*Process, error) {
+	cmd, err := Helper(o.Helper, Supervisor, append([]string{o.Dir, cmp.Or(o.Preferences, "{}"), o.Path}, o.flags()...)...)
+	if err != nil {
+		return nil, err
+	}
+	var complaints head
+	cmd.Stderr = &complaints
+	in, _ := cmd.StdinPipe()   // Start reports a lack of descriptors
+	out, _ := cmd.StdoutPipe() // likewise
+	if err := cmd.Start(); err != nil {
+		return nil, HelperFailed(err)
+	}
+	alive, ended := context.WithCancel(context.Background())
+	p := &Process{client: cdp.New().Start(newPipe(in, out)), lifeline: in, alive: alive}
+	go func() {
+		defer ended()
+		for e := range p.client.Event() {
+			if o.OnEvent != nil {
+				o.OnEvent(Event{e})
+			}
+		}
+		_, _ = in.Close(), out.Close()
+		_ = cmd.Wait()
+		sweep(o.Dir) // in case the supervisor was killed
+	}()
+
+	starting, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	version, err := proto.BrowserGetVersion{}.Call(p.Browser(starting))
+	if err != nil {
+		p.Close()
+		return nil, cmp.Or(ctx.Err(), startFailure(o, string(complaints)))
+	}
+	p.UserAgent = strings.Replace(version.UserAgent, "HeadlessChrome/", "Chrome/", 1)
+	return p, nil
+}
+
+func (o Options) flags() []string {
+	flags := append(append([]string{}, quietFlags...), o.Flags...)
+	if !o.Visible {
+		flags = append(flags, "--headless", "--disable-gpu", "--mute-audio")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // it refuses to start as root otherwise
+	}
+	return flags
+}
+
+func startFailure(o Options, complaints string) error {
+	if o.Visible && (strings.Contains(complaints, "$DISPLAY") || strings.Contains(complaints, "platform failed to initialize")) {
+		return types.Errorf(types.BadRequest, "there is no display to open a browser window on").
+			Fix("run this on a desktop. From here, sign in with `itda login <site> --user <name>`, " +
+				"or save a HAR file in a browser's developer tools and run `itda draft har <file>`")
+	}
+	return types.Errorf(types.RequestFailed, "the browser at %s did not start", o.Path).
+		Fix("run it yourself to see why, or set ITDA_BROWSER to another Chrome, Edge or Chromium")
+}
+
+// Close kills the browser, and returns once its profile is gone.
+func (p *Process) Close() {
+	_ = p.lifeline.Close()
+	<-p.Done()
+}
+
+// Done is closed when the browser has ended.
+func (p *Process) Done() <-chan struct{} { return p.alive.Done() }
+
+// Browser returns the target for calls to the browser as a whole.
+func (p *Process) Browser(ctx context.Context) Target { return Target{p, ctx, ""} }
+
+// Session returns the target for calls to one attached page or worker.
+func (p *Process) Session(ctx context.Context, id proto.TargetSessionID) Target {
+	return Target{p, ctx, id}
+}
+
+// A Target is what the Call methods of package proto take.
+type Target struct {
+	process *Process
+	ctx     context.Context
+	session proto.TargetSessionID
+}
+
+// Call implements [proto.Client].
+func (t Target) Call(_ context.Context, _, method string, params any) ([]byte, error) {
+	ctx, cancel := context.WithCancel(t.ctx)
+	defer cancel()
+	defer context.AfterFunc(t.process.alive, cancel)()
+	return t.process.client.Call(ctx, string(t.session), method, params)
+}
+
+// An Event is something that the browser reports.
+type Event struct{ raw *cdp.Event }
+
+// Session returns the page or worker that e is about, if any.
+func (e Event) Session() proto.TargetSessionID { return proto.TargetSessionID(e.raw.SessionID) }
+
+// As decodes e if it is a T.
+func As[T proto.Event](e Event) (event T, ok bool) {
+	ok = e.raw.Method == event.ProtoEvent() && json.Unmarshal(e.raw.Params, &event) == nil
+	return event, ok
+}
+
+// A pipe carries messages that each end with NUL.
+type pipe struct {
+	in  io.Writer
+	out *bufio.Scanner
+}
+
+func newPipe(in io.Writer, out io.Reader) pipe {
+	messages := bufio.NewScanner(out)
+	messages.Buffer(make([]byte, 64<<10), maxMessage)
+	messages.Split(func(data []byte, _ bool) (int, []byte, error) {
+		if end := bytes.IndexByte(data, 0); end >= 0 {
+			return end + 1, data[:end], nil
+		}
+		return 0, nil, nil // a message cut short is dropped: rod would panic on it
+	})
+	return pipe{in, messages}
+}
+
+func (p pipe) Send(message []byte) error {
+	_, err := p.in.Write(append(message, 0))
+	return err
+}
+
+func (p pipe) Read() ([]byte, error) {
+	if !p.out.Scan() {
+		return nil, cmp.Or(p.out.Err(), io.EOF)
+	}
+	return p.out.Bytes(), nil
+}
+
+// A head keeps the start of what is written to it.
+type head []byte
+
+func (h *head) Write(p []byte) (int, error) {
+	if len(*h) < 16<<10 {
+		*h = append(*h, p...)
+	}
+	return len(p), nil
+}
