@@ -1,0 +1,128 @@
+// Package extract checks a site's answer against a definition and takes the
+// data out of it: JSON, a page's records, the data embedded in a page, a feed.
+//
+// Start with [New] and [Answer.Data]. Errors name the pointer or selector that
+// failed and never repeat what the site said. Nothing here touches the network.
+package extract
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+const byteOrderMark = "\ufeff"
+
+// An Answer is what a site sent back. It is parsed when first asked about, and
+// only once. It is not safe for concurrent use.
+type Answer struct {
+	url    *url.URL
+	header http.Header
+	body   []byte
+
+	document func() (*html.Node, error)
+	base     func() *url.URL
+	payloads func() []payload
+	trees    map[string]parsed // the body as JSON, by the prefix stripped
+}
+
+// New returns the answer that came from u.
+func New(u *url.URL, header http.Header, body []byte) *Answer {
+	a := &Answer{url: u, header: header, body: body, trees: map[string]parsed{}}
+	a.document = sync.OnceValues(func() (*html.Node, error) { return parseHTML(decode(body, header.Get("Content-Type"))) })
+	a.base = sync.OnceValue(a.findBase)
+	a.payloads = sync.OnceValue(a.findPayloads)
+	return a
+}
+
+// Want says what a call expects of its answer.
+type Want struct {
+	Response   *spec.Response // nil, or no format, means any valid JSON
+	Model      *spec.Model
+	Filtered   bool     // the caller gave an input other than a page
+	MayBeEmpty bool     // a guessed next page, which may have no records
+	Omit       []string // pointers into the whole JSON answer to leave out: page markers
+}
+
+// Data checks the answer and returns what w asks for. Of a page it returns
+// every record, whatever html.limit says.
+func (a *Answer) Data(w Want) (jsontree.Value, error) {
+	if w.Response == nil {
+		w.Response = &spec.Response{}
+	}
+	switch w.Response.Format {
+	case spec.FormatHTML:
+		return a.htmlData(w)
+	case spec.FormatXML:
+		return a.xmlData()
+	case spec.FormatText:
+		return a.textData()
+	case spec.FormatEmpty:
+		if len(bytes.TrimSpace(a.body)) > 0 {
+			return nil, mismatch("the answer has a body, and none was expected")
+		}
+		return nil, nil
+	}
+	return a.jsonData(w)
+}
+
+// MediaType returns the answer's content type without parameters. An answer
+// that declares none is taken for what a browser would take it.
+func (a *Answer) MediaType() string {
+	declared := a.header.Get("Content-Type")
+	if declared == "" {
+		declared = http.DetectContentType(a.body)
+	}
+	mediaType, _, _ := strings.Cut(declared, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}
+
+// IsHTML reports whether the answer is a page.
+func (a *Answer) IsHTML() bool {
+	return a.MediaType() == "text/html" || a.MediaType() == "application/xhtml+xml"
+}
+
+// Charset returns the name of the encoding that the page is read in.
+func (a *Answer) Charset() string {
+	_, name, _ := charset.DetermineEncoding(a.body, a.header.Get("Content-Type"))
+	return name
+}
+
+func (a *Answer) textData() (jsontree.Value, error) {
+	if !strings.HasPrefix(a.MediaType(), "text/") {
+		return nil, mismatch("the answer is not text")
+	}
+	text := decode(a.body, a.header.Get("Content-Type"))
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, mismatch("the answer is empty")
+	}
+	return jsontree.String(text), nil
+}
+
+// decode returns body as UTF-8.
+func decode(body []byte, contentType string) []byte {
+	r, err := charset.NewReader(bytes.NewReader(body), contentType)
+	if err != nil {
+		return nil // body is empty
+	}
+	text, _ := io.ReadAll(r) // bad input becomes U+FFFD
+	return bytes.TrimPrefix(text, []byte(byteOrderMark))
+}
+
+func mismatch(format string, args ...any) error {
+	return types.Errorf(types.ResponseMismatch, format, args...).Fix("the site may have changed; run `itda check`")
+}
+
+func tooLarge(format string, args ...any) error {
+	return types.Errorf(types.TooLarge, format, args...).Fix("ask the site for a smaller or simpler answer")
+}

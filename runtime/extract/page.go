@@ -1,0 +1,206 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// maxWork bounds the nodes visited and the bytes taken in reading one page.
+// Only records that nest in each other, and so are read over and over, reach it.
+const maxWork = 48 << 20
+
+func (a *Answer) htmlData(w Want) (jsontree.Value, error) {
+	if !a.IsHTML() {
+		return nil, mismatch("the answer is not an HTML page")
+	}
+	p, doc := a.pageReader()
+	if doc == nil {
+		return nil, p.err
+	}
+	r := w.Response
+	var data jsontree.Value
+	if r.HTML != nil && r.SSRJSON == "" {
+		data = p.read(doc, w)
+	} else {
+		p.check(doc, r.RequiredHTMLFields)
+		data = jsontree.Object{{Key: "title", Value: p.field(doc, spec.HTMLField{Selector: "title"})}}
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	if r.SSRJSON != "" {
+		return a.jsonData(w)
+	}
+	return data, nil
+}
+
+// A pageReader takes values from a page. After its first error it finds nothing.
+type pageReader struct {
+	answer    *Answer
+	selectors map[string]*css.Selector
+	work      int
+	err       error
+}
+
+// pageReader returns a reader and the page, which is nil if it does not parse.
+func (a *Answer) pageReader() (*pageReader, *html.Node) {
+	doc, err := a.document()
+	return &pageReader{answer: a, selectors: map[string]*css.Selector{}, err: err}, doc
+}
+
+func (p *pageReader) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *pageReader) read(doc *html.Node, w Want) jsontree.Object {
+	h := w.Response.HTML
+	found := p.all(doc, h.Items)
+	if len(found) > 0 {
+		p.check(doc, w.Response.RequiredHTMLFields)
+	} else if !p.mayBeEmpty(doc, w) {
+		p.fail(mismatch("nothing on the page matches the records' selector %q", h.Items))
+	}
+	data := p.records([]*html.Node{doc}, h.Page, len(found) > 0)[0].(jsontree.Object)
+	fields := h.Fields
+	if len(fields) == 0 {
+		if h.Items == "" && len(h.Page) > 0 {
+			return data
+		}
+		fields = []spec.HTMLField{{Name: "text"}}
+	}
+	return append(data, jsontree.Member{Key: "items", Value: p.records(found, fields, len(found) > 0)})
+}
+
+// mayBeEmpty tells a list with no records from a page that has changed. The
+// checks need only match here: an empty list's container has no text.
+func (p *pageReader) mayBeEmpty(doc *html.Node, w Want) bool {
+	checks, marker := w.Response.RequiredHTMLFields, w.Response.HTML.Empty
+	absent := func(c spec.HTMLCheck) bool { return len(p.all(doc, c.Selector)) == 0 }
+	return w.MayBeEmpty || marker != "" && len(p.all(doc, marker)) > 0 ||
+		w.Filtered && len(checks) > 0 && !slices.ContainsFunc(checks, absent)
+}
+
+func (p *pageReader) check(doc *html.Node, checks []spec.HTMLCheck) {
+	for _, c := range checks {
+		if !p.shows(doc, c.Selector, c.Attribute) {
+			p.fail(mismatch("nothing on the page matches the required selector %q", c.Selector))
+		}
+	}
+}
+
+// shows reports whether selector has a match that is not empty.
+func (p *pageReader) shows(doc *html.Node, selector, attribute string) bool {
+	textless := []atom.Atom{atom.Img, atom.Input, atom.Meta, atom.Link, atom.Iframe, atom.Frame, atom.Form, atom.Textarea}
+	return slices.ContainsFunc(p.all(doc, selector), func(n *html.Node) bool {
+		s, _ := p.value(n, spec.HTMLField{Attribute: attribute})
+		return s != "" || attribute == "" && slices.Contains(textless, n.DataAtom)
+	})
+}
+
+// records reads fields from each node. If strict, a required field must match
+// in every record and say something in at least one.
+func (p *pageReader) records(nodes []*html.Node, fields []spec.HTMLField, strict bool) jsontree.Array {
+	records, filled := make(jsontree.Array, len(nodes)), make([]bool, len(fields))
+	for i, n := range nodes {
+		record := make(jsontree.Object, len(fields))
+		for j, f := range fields {
+			value := p.field(n, f)
+			if value == nil && f.Required && strict {
+				p.fail(mismatch("record %d has no match for the required field %s (%q)", i+1, f.Name, f.Selector))
+			}
+			record[j], filled[j] = jsontree.Member{Key: f.Name, Value: value}, filled[j] || !isBlank(value)
+		}
+		if records[i] = record; p.err != nil {
+			break
+		}
+	}
+	for j, f := range fields {
+		if f.Required && strict && !filled[j] {
+			p.fail(mismatch("the required field %s (%q) is empty", f.Name, f.Selector))
+		}
+	}
+	return records
+}
+
+func (p *pageReader) field(record *html.Node, f spec.HTMLField) jsontree.Value {
+	for skipped := 0; skipped < f.Sibling; {
+		if record = record.NextSibling; record == nil {
+			return nil
+		}
+		if record.Type == html.ElementNode {
+			skipped++
+		}
+	}
+	var values jsontree.Array
+	for _, n := range p.all(record, f.Selector) {
+		if s, ok := p.value(n, f); ok {
+			if !f.List {
+				return jsontree.String(s)
+			}
+			values = append(values, jsontree.String(s))
+		}
+	}
+	if values == nil {
+		return nil
+	}
+	return values
+}
+
+func (p *pageReader) value(n *html.Node, f spec.HTMLField) (s string, ok bool) {
+	if f.Attribute != "" {
+		s, ok = css.Attr(n, f.Attribute)
+		s = strings.TrimSpace(s)
+	} else if ok = p.spend(n); ok {
+		s = Text(n)
+	}
+	if ok && f.AbsoluteURL {
+		u := p.answer.Resolve(s)
+		if u == nil {
+			return "", false
+		}
+		s = u.String()
+	}
+	p.work += len(s)
+	return s, ok
+}
+
+// all returns the matches under root. The empty selector means root.
+func (p *pageReader) all(root *html.Node, selector string) []*html.Node {
+	if selector == "" {
+		return []*html.Node{root}
+	}
+	s, ok := p.selectors[selector]
+	if !ok {
+		var err error
+		s, err = css.Compile(selector)
+		p.selectors[selector] = s
+		p.fail(err)
+	}
+	if !p.spend(root) {
+		return nil
+	}
+	return s.All(root)
+}
+
+// spend counts a walk through n, and reports whether to go on.
+func (p *pageReader) spend(n *html.Node) bool {
+	if p.err != nil {
+		return false
+	}
+	for d := range n.Descendants() {
+		p.work += 2 + len(d.Data)/16
+	}
+	if p.work > maxWork {
+		p.fail(tooLarge("the selectors match so much, so many times over, that reading the page would take too long"))
+	}
+	return p.err == nil
+}

@@ -1,0 +1,186 @@
+package extract_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+func TestPage(t *testing.T) {
+	const link = `link: {selector: a, attribute: href, absolute_url: true}`
+	for _, c := range []struct{ name, response, body, want string }{
+		{"checks alone", `required_html_fields: [{selector: h1}, {selector: input}]`, `<title> A  b</title><h1>x</h1><input>`, `{"title":"A b"}`},
+		{"an empty shell", `required_html_fields: [{selector: "#app"}]`, `<div id=app><div></div></div>`, `response_mismatch: #app`},
+		{"cells stay apart", `html: {items: tr}`, `<table><tr><td>2026-11-01<td>30<br>a<b>b</b>`, `{"items":[{"text":"2026-11-01 30 ab"}]}`},
+		{"hidden text", `html: {items: p}`, `<p>a&nbsp; b<script>x</script><i hidden>x</i><i style="display: none">x</i>`, `{"items":[{"text":"a b"}]}`},
+		{
+			"links", `html: {items: li, fields: {` + link + `}}`, `<base href=/x/><li><a href=" 7?a=b c">a</a><li><a href="javascript:go()">b</a>`,
+			`{"items":[{"link":"https://example.com/x/7?a=b%20c"},{"link":null}]}`,
+		},
+		{
+			"two rows", `html: {items: dt, fields: {a: {}, b: {selector: i, sibling: 1, list: true}}}`, `<dt>1</dt> <dd><i>x</i><i>y</i><dt>2`,
+			`{"items":[{"a":"1","b":["x","y"]},{"a":"2","b":null}]}`,
+		},
+		{"page and records", `html: {items: li, page: {name: {selector: h1}}}`, `<h1>T</h1><li>a`, `{"name":"T","items":[{"text":"a"}]}`},
+		{"page alone", `html: {page: {name: {selector: h1, required: true}}}`, `<h1>T</h1>`, `{"name":"T"}`},
+		{"the page as a record", `html: {fields: {name: {selector: h1}}}`, `<h1>T</h1>`, `{"items":[{"name":"T"}]}`},
+		{"required", `html: {items: li, fields: {a: {selector: b, required: true}}}`, `<li><b>a</b><li>SITEWORDS`, `response_mismatch: record 2`},
+		{"a skeleton", `html: {items: li, fields: {a: {required: true}}}`, `<li><li>`, `response_mismatch: is empty`},
+		{"no records", `html: {items: li}`, `<p>SITEWORDS`, `response_mismatch: "li"`},
+		{"marked empty", `required_html_fields: [{selector: ul}], html: {items: li, empty: .none}`, `<p class=none>`, `{"items":[]}`},
+		{"unclosed fonts", `html: {items: li}`, strings.Repeat("<FONT size=2>", 600) + "<li>a<li>b", `{"items":[{"text":"a"},{"text":"b"}]}`},
+		{"deep", `html: {items: li}`, strings.Repeat("<div>", 600), `too_large: 512`},
+		{"wide", `html: {items: li}`, strings.Repeat("<p>x", extract.MaxNodes/2+1), `too_large: elements`},
+		{"records in records", `html: {items: div}`, strings.Repeat("<div>", 500) + strings.Repeat("x", 1<<17), `too_large: too long`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			expect(t, c.want)(answer(page, c.body).Data(want(t, `{format: html, `+c.response+`}`)))
+		})
+	}
+	expect(t, "response_mismatch: not an HTML page")(answer(jsonType, "<li>").Data(want(t, `{format: html, html: {items: li}}`)))
+}
+
+func TestUnclosedTagsAreNotCopiedWithoutEnd(t *testing.T) {
+	var source strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&source, "<b id=%d>", i)
+	}
+	doc, err := answer(page, "<p>"+source.String()+strings.Repeat("<p>x", 5000)).Document()
+	if err != nil {
+		t.Fatal(err)
+	}
+	nodes := 0
+	for range doc.Descendants() {
+		nodes++
+	}
+	if nodes > 11000 || strings.Count(extract.Text(doc), "x") != 5000 {
+		t.Errorf("the page has %d nodes", nodes)
+	}
+}
+
+func TestEmptyList(t *testing.T) {
+	for _, c := range []struct {
+		checks, body      string
+		filtered, guessed bool
+		want              string
+	}{
+		{`[{selector: ul}]`, `<ul></ul>`, true, false, `{"items":[]}`},
+		{`[{selector: ul}]`, `<ul></ul>`, false, false, `response_mismatch: li`},
+		{`[{selector: ul}]`, `<form></form>`, true, false, `response_mismatch: li`},
+		{`[]`, `<ul></ul>`, true, false, `response_mismatch: li`},
+		{`[{selector: ul}]`, `<p>The end`, false, true, `{"items":[]}`},
+	} {
+		w := want(t, `{format: html, required_html_fields: `+c.checks+`, html: {items: li}}`)
+		w.Filtered, w.MayBeEmpty = c.filtered, c.guessed
+		expect(t, c.want)(answer(page, c.body).Data(w))
+	}
+}
+
+func TestCharsets(t *testing.T) {
+	for charset, word := range map[string]string{"euc-kr": "회의록", "shift_jis": "議事録", "windows-1251": "Протокол"} {
+		body, items := encoded(t, charset, word), `{"items":[{"text":"`+word+`"}]}`
+		w := want(t, `{format: html, html: {items: p}}`)
+		expect(t, items)(answer("text/html; charset="+charset, "<p>"+body).Data(w))
+		expect(t, items)(answer("text/html", "<meta charset="+charset+"><p>"+body).Data(w))
+		expect(t, `"`+word+`"`)(answer("text/csv; charset="+charset, body).Data(want(t, `{format: text}`)))
+
+		w, feed := want(t, `{format: xml}`), "<feed><title>"+body+"</title></feed>"
+		expect(t, `{"title":"`+word+`","items":[]}`)(answer("text/xml", `<?xml version="1.0" encoding="`+charset+`"?>`+feed).Data(w))
+		expect(t, `{"title":"`+word+`","items":[]}`)(answer("text/xml; charset="+charset, feed).Data(w))
+	}
+}
+
+func TestXML(t *testing.T) {
+	const one = `{"title":"News","items":[{"title":"A & B","link":"https://example.com/1","published_at":"2026-11-01T00:00:00Z","summary":"x y"}]}`
+	for _, c := range []struct{ name, body, want string }{
+		{"rss", "\ufeff" + `<rss><channel><title>News</title><item><title>A &amp; B</title><atom:link rel="self" href="/x"/><link>/1</link><m:title/>
+			<pubDate>Sun, 01 Nov 2026 09:00:00 +0900</pubDate><description><![CDATA[<p>x</p><p>y]]></description></item></channel></rss>`, one},
+		{"atom", `<feed xmlns="http://www.w3.org/2005/Atom"><title>News</title><entry><title type="html">A &amp;amp; B</title><link rel="edit" href="/x"/>
+			<link href="/1"/><updated>2026-11-01T00:00:00Z</updated><content type="xhtml"><div>x<br/>y</div></content></entry></feed>`, one},
+		{"rss 1.0", `<rdf:RDF><channel><title>News</title></channel><item><title>A &amp; B</title><link>/1</link>
+			<dc:date>2026-11-01T00:00:00Z</dc:date><description>x&nbsp;y</description></item></rdf:RDF>`, one},
+		{"other", `<a>é</a>`, `"<a>é</a>"`},
+		{"broken", `<a>SITEWORDS</b>`, `response_mismatch: not well-formed`},
+		{"plain text", `SITEWORDS`, `response_mismatch: not well-formed`},
+		{"a page", `<html><body/></html>`, `response_mismatch: web page`},
+		{"entities are not expanded", `<!DOCTYPE a [<!ENTITY e "x">]><a>&e;</a>`, `response_mismatch: not well-formed`},
+		{"deep", strings.Repeat("<a>", 1e5), `too_large: nests`},
+	} {
+		t.Run(c.name, func(t *testing.T) { expect(t, c.want)(answer("text/xml", c.body).Data(want(t, `{format: xml}`))) })
+	}
+}
+
+func TestEmbedded(t *testing.T) {
+	bomb := "["
+	for i := range 40 {
+		bomb += fmt.Sprintf("[%d,%d],", i+1, i+1)
+	}
+	const linked = `<script type="application/ld+json">{"a":1}</script>`
+	for _, c := range []struct{ name, body, want string }{
+		{"data", `<script id=data type="application/json">{"a":1}</script>`, `{"a":1}`},
+		{"__X", `<script>window.__X = {}; if (a == b) window["__X"]={"a":"};"}; go()</script>`, `{"a":"};"}`},
+		{"window.__X", `<script>window.__X=JSON.parse('{"a":"it\'s \\"\x41\\""}')</script>`, `{"a":"it's \"A\""}`},
+		{"__X", `<script>var __X = {a: undefined, /* c */ 'b': [!0, -.5,], 3: "\u00e9", default: {},}</script>`, `{"a":null,"b":[true,-0.5],"3":"é","default":{}}`},
+		{"__X", `<script>window.__X = {a: SITEWORDS()}</script>`, `response_mismatch: __X`},
+		{"__X", linked, `response_mismatch: __X`},
+		{"__X", `<script>window.__X = ` + strings.Repeat("[", 300) + `</script>`, `too_large: nests`},
+		{"ld+json", linked, `{"a":1}`},
+		{"ld+json", linked + linked, `[{"a":1},{"a":1}]`},
+		{"auto", linked + `<script>window.__A = [1]; window.__INITIAL_STATE__ = [2]</script><script id=__NEXT_DATA__>[3]</script>`, `[3]`},
+		{"auto", linked + `<script>window.__A = [1]</script>`, `[1]`},
+		{
+			"auto", `<script>window.__APOLLO_STATE__ = {"P:1":{"__typename":"P","by":{"__ref":"U:1"}},"U:1":{"__typename":"U"}}</script>`,
+			`{"P":[{"__typename":"P","by":{"__typename":"U"}}],"U":[{"__typename":"U"}]}`,
+		},
+		{
+			"auto", `<script id=__NUXT_DATA__>[["Reactive",1],{"rows":2,"self":1,"gone":-1},[3],{"id":4,"at":5},7,["Date","2026"]]</script>`,
+			`{"rows":[{"id":7,"at":"2026"}],"self":null,"gone":null}`,
+		},
+		{"auto", `<script id=__NUXT_DATA__>` + bomb + `1]</script>`, `too_large: refers to itself`},
+	} {
+		expect(t, c.want)(answer(page, c.body).Data(want(t, `{format: html, ssr_json: "`+c.name+`"}`)))
+	}
+}
+
+func FuzzAnswer(f *testing.F) {
+	for _, seed := range []string{
+		`<li><a href=/1>a</a><font><b>`, `<rss><channel><item><title>a</title></item></channel></rss>`, `</a>; rel="next", </b>; t="\""`,
+		`<script>window.__X = {a: 'b\x41', c: [!0,],}</script>`, `<script id=__NUXT_DATA__>[["Set",1],{"a":0}]</script>`, `{"a":[{"b":1}]}`,
+	} {
+		f.Add(seed)
+	}
+	wants := []extract.Want{
+		want(f, `{}`, `{b: {path: a.b, type: int, decode: html}}`),
+		want(f, `{format: xml}`),
+		want(f, `{format: html, ssr_json: auto}`),
+		want(f, `{format: html, html: {items: li, fields: {a: {selector: a, attribute: href, absolute_url: true}}}}`),
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		a := answer(page, body, "Link", body)
+		a.Links()
+		for _, w := range wants {
+			data, _ := a.Data(w)
+			if _, err := jsontree.Parse(jsontree.Encode(data)); err != nil && !strings.Contains(err.Error(), "nests") {
+				t.Errorf("the data is not JSON: %v", err)
+			}
+		}
+	})
+}
+
+func BenchmarkPage(b *testing.B) {
+	w := want(b, `{format: html, html: {items: tbody > tr, fields: {id: {selector: td.id}, title: {selector: td a, required: true},
+    link: {selector: td a, attribute: href, absolute_url: true}, by: {selector: "> td:nth-child(3)"}}}}`)
+	for _, rows := range []int{30, 3000, 30000} {
+		body := "<table>" + strings.Repeat(`<tr><td class=id>7<td><a href="/notices/7">Harbour note</a><td>mina`, rows)
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := answer(page, body).Data(w); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
