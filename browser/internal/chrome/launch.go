@@ -3,11 +3,8 @@
 package chrome
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"io"
 	"os"
 	"strings"
@@ -20,10 +17,7 @@ import (
 	"github.com/itda-go/itda/types"
 )
 
-const (
-	startLimit = 30 * time.Second
-	maxMessage = 128 << 20
-)
+const startLimit = 30 * time.Second
 
 // quietFlags keep the browser from calling its maker, and away from the
 // person's keyring.
@@ -43,7 +37,8 @@ type Options struct {
 	Visible     bool
 	Flags       []string
 	Preferences string // the profile's settings, as JSON
-	// OnEvent gets the events in order. No call is answered until it returns.
+	// OnEvent gets the events in order. No call is answered until it returns, so
+	// it may use Target.Send, but must make calls from another goroutine.
 	OnEvent func(Event)
 }
 
@@ -76,7 +71,7 @@ func Launch(ctx context.Context, o Options) (*Process, error) {
 		defer ended()
 		for e := range p.client.Event() {
 			if o.OnEvent != nil {
-				o.OnEvent(Event{e})
+				o.OnEvent(Event{Target{p, alive, proto.TargetSessionID(e.SessionID)}, e})
 			}
 		}
 		_, _ = in.Close(), out.Close()
@@ -124,71 +119,6 @@ func (p *Process) Close() {
 
 // Done is closed when the browser has ended.
 func (p *Process) Done() <-chan struct{} { return p.alive.Done() }
-
-// Browser returns the target for calls to the browser as a whole.
-func (p *Process) Browser(ctx context.Context) Target { return Target{p, ctx, ""} }
-
-// Session returns the target for calls to one attached page or worker.
-func (p *Process) Session(ctx context.Context, id proto.TargetSessionID) Target {
-	return Target{p, ctx, id}
-}
-
-// A Target is what the Call methods of package proto take.
-type Target struct {
-	process *Process
-	ctx     context.Context
-	session proto.TargetSessionID
-}
-
-// Call implements [proto.Client].
-func (t Target) Call(_ context.Context, _, method string, params any) ([]byte, error) {
-	ctx, cancel := context.WithCancel(t.ctx)
-	defer cancel()
-	defer context.AfterFunc(t.process.alive, cancel)()
-	return t.process.client.Call(ctx, string(t.session), method, params)
-}
-
-// An Event is something that the browser reports.
-type Event struct{ raw *cdp.Event }
-
-// Session returns the page or worker that e is about, if any.
-func (e Event) Session() proto.TargetSessionID { return proto.TargetSessionID(e.raw.SessionID) }
-
-// As decodes e if it is a T.
-func As[T proto.Event](e Event) (event T, ok bool) {
-	ok = e.raw.Method == event.ProtoEvent() && json.Unmarshal(e.raw.Params, &event) == nil
-	return event, ok
-}
-
-// A pipe carries messages that each end with NUL.
-type pipe struct {
-	in  io.Writer
-	out *bufio.Scanner
-}
-
-func newPipe(in io.Writer, out io.Reader) pipe {
-	messages := bufio.NewScanner(out)
-	messages.Buffer(make([]byte, 64<<10), maxMessage)
-	messages.Split(func(data []byte, _ bool) (int, []byte, error) {
-		if end := bytes.IndexByte(data, 0); end >= 0 {
-			return end + 1, data[:end], nil
-		}
-		return 0, nil, nil // a message cut short is dropped: rod would panic on it
-	})
-	return pipe{in, messages}
-}
-
-func (p pipe) Send(message []byte) error {
-	_, err := p.in.Write(append(message, 0))
-	return err
-}
-
-func (p pipe) Read() ([]byte, error) {
-	if !p.out.Scan() {
-		return nil, cmp.Or(p.out.Err(), io.EOF)
-	}
-	return p.out.Bytes(), nil
-}
 
 // A head keeps the start of what is written to it.
 type head []byte
