@@ -45,6 +45,9 @@ func New(u *url.URL, header http.Header, body []byte) *Answer {
 	return a
 }
 
+// URL returns the address that the answer came from.
+func (a *Answer) URL() *url.URL { return a.url }
+
 // Want says what a call expects of its answer.
 type Want struct {
 	Response   *spec.Response // nil, or no format, means any valid JSON

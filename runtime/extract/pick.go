@@ -118,11 +118,12 @@ func collectPaths(v jsontree.Value, prefix string, depth int, into map[string]bo
 		}
 	case jsontree.Object:
 		for _, m := range v {
-			if len(m.Key) > 40 || strings.Contains(m.Key, " ") {
-				continue
-			}
-			if into[prefix+m.Key] = true; depth > 0 {
+			switch {
+			case len(m.Key) > 40 || strings.Contains(m.Key, " "):
+			case depth > 0:
 				collectPaths(m.Value, prefix+m.Key+".", depth-1, into)
+			default:
+				into[prefix+m.Key] = true
 			}
 		}
 	}
