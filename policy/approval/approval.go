@@ -1,0 +1,166 @@
+// Package approval keeps a person's answers about changes.
+//
+// An approval is asked for with [Store.Request], answered with [Store.Decide]
+// and used, once, with [Store.Spend]. It is good only for the request that it
+// was asked for, which a [Binding] pins down.
+package approval
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+)
+
+// Lifetime is how long an approval waits for an answer, and then for its use.
+const Lifetime = 5 * time.Minute
+
+// A Status is where an approval stands.
+type Status string
+
+// The statuses of an approval that has not lapsed.
+const (
+	Pending  Status = "pending"
+	Approved Status = "approved"
+	Rejected Status = "rejected"
+	Used     Status = "used"
+)
+
+// The ways to lapse.
+const (
+	expired       Status = "expired"
+	withdrawn     Status = "withdrawn"
+	inputsChanged Status = "inputs_changed"
+	fileChanged   Status = "file_changed"
+)
+
+// A Binding is all that must stay the same between asking and sending.
+type Binding struct {
+	Site, Action, Account string
+	Inputs                string // a keyed digest
+	Definition            string // its hash
+	Credential            string // its revision
+	File                  string // its SHA-256
+}
+
+// An Approval is a change that a person is asked about.
+type Approval struct {
+	ID        string          `json:"id"`
+	Site      string          `json:"site"`
+	Action    string          `json:"action"`
+	Account   string          `json:"account"`
+	Inputs    jsontree.Object `json:"inputs"`
+	ExpiresAt time.Time       `json:"expires_at"`
+	Status    Status          `json:"status"`
+
+	Desc            string  `json:"desc,omitempty"`
+	Reclassified    string  `json:"reclassified,omitempty"`
+	PreviousOutcome string  `json:"previous_outcome,omitempty"`
+	Request         Request `json:"request"`
+
+	binding Binding
+}
+
+// A Request is what would be sent, less the credential.
+type Request struct {
+	Steps     []string `json:"steps,omitempty"` // the reads that go first
+	Method    string   `json:"method"`
+	URL       string   `json:"url"`
+	Headers   []string `json:"headers,omitempty"`
+	Body      string   `json:"body,omitempty"`
+	File      string   `json:"file,omitempty"` // name, size, hash and resolved path
+	Anonymous bool     `json:"anonymous,omitempty"`
+}
+
+// Review returns all that a person needs to decide, safe to print. The request
+// comes last, so that a long input cannot scroll it away from the question.
+func (a *Approval) Review() string {
+	var b strings.Builder
+	line := func(label, value string) {
+		if value == "" {
+			return
+		}
+		first, rest, several := strings.Cut(value, "\n")
+		fmt.Fprintf(&b, "  %-8s %s\n", label, text.Printable(first))
+		for more := range strings.SplitSeq(rest, "\n") {
+			if several { // the bar keeps a value from passing for a line of the review
+				fmt.Fprintf(&b, "  %8s | %s\n", "", text.Printable(more))
+			}
+		}
+	}
+	b.WriteString(text.Printable(strings.TrimSuffix(a.Site+"."+a.Action+": "+a.Desc, ": ")) + "\n")
+	if a.Reclassified != "" {
+		line("note", "declared a read, but counts as a change: "+a.Reclassified)
+	}
+	switch a.PreviousOutcome {
+	case types.Landed:
+		line("warning", "this same change has already landed; approving applies it again")
+	case types.Undecided:
+		line("warning", "this same change was sent before and may have landed; check the site first")
+	}
+	for _, input := range a.Inputs {
+		line("input", input.Key+" = "+jsontree.Text(input.Value))
+	}
+	line("file", a.Request.File)
+	for _, step := range a.Request.Steps {
+		line("first", step)
+	}
+	for _, header := range a.Request.Headers {
+		line("header", header)
+	}
+	line("body", a.Request.Body)
+	who := "as account " + a.Account
+	if a.Request.Anonymous {
+		who = "without signing in (account " + a.Account + ")"
+	}
+	fmt.Fprintf(&b, "%s %s %s\n", a.Request.Method, text.Printable(a.Request.URL), who)
+	return b.String()
+}
+
+var lapses = map[Status]string{
+	Used:          "has been used, and a change is sent only once",
+	expired:       "has expired",
+	withdrawn:     "was withdrawn when the site's definition or sign-in changed",
+	inputsChanged: "was for another request, and is now withdrawn",
+	fileChanged:   "was for a file with other contents, and is now withdrawn",
+}
+
+// Err returns why a cannot be used, or nil if it can.
+func (a *Approval) Err() error {
+	details := types.Details{Approval: a.ID}
+	switch a.Status {
+	case Approved:
+		return nil
+	case Pending:
+		details.ExpiresAt = a.ExpiresAt
+		return types.Errorf(types.ApprovalPending, "approval %s still waits for an answer", a.ID).
+			Fix("ask the person to run `itda approve %s` in a terminal, then call again", a.ID).With(details)
+	case Rejected:
+		return types.Errorf(types.ApprovalRejected, "the person rejected approval %s", a.ID).
+			Fix("do not ask for this change again unless they want it").With(details)
+	}
+	details.Reason = string(a.Status)
+	remedy := "if the change is still wanted, call without an approval to ask for a new one"
+	if a.Status == Used {
+		remedy = "see how it ended with `itda audit`; ask for a new approval only if the person wants the change again"
+	}
+	return types.Errorf(types.ApprovalExpired, "approval %s %s", a.ID, lapses[a.Status]).Fix("%s", remedy).With(details)
+}
+
+// mismatch returns how a lapses if it is offered for b, or "".
+func (a *Approval) mismatch(b Binding) Status {
+	switch own := a.binding; {
+	case own.Site != b.Site || own.Action != b.Action || own.Account != b.Account:
+		return inputsChanged
+	case own.Definition != b.Definition || own.Credential != b.Credential:
+		return withdrawn
+	case own.Inputs != b.Inputs:
+		return inputsChanged
+	case own.File != b.File:
+		return fileChanged
+	}
+	return ""
+}

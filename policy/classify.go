@@ -1,0 +1,235 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A Request is what [Classify] looks at.
+type Request struct {
+	Declared types.Effect // what its author says it does
+	Name     string       // the action's name, if it has one
+	Method   string
+	URL      string
+	// Route is the path as declared, such as /pages/{title}. With it, the words
+	// inside a value do not count: a page may be called "How to delete a draft".
+	Route   string
+	Header  http.Header
+	Body    []byte
+	Charset string // of the query and a form, if not UTF-8
+	HasFile bool
+}
+
+// A Verdict is what a request does, and how that is known.
+type Verdict struct {
+	// Effect is Read, Write, or Unknown for a request that must not be sent
+	// because not even a person could tell what it would do.
+	Effect  types.Effect
+	Reason  string
+	GraphQL bool // it carries a GraphQL document
+}
+
+// Classify says whether r reads or changes a site. A request is a read only if
+// it is declared one and its method, name, path, fields and GraphQL all agree.
+// Free text, such as a search, is never judged.
+func Classify(r Request) Verdict {
+	s, readable := subjectOf(r)
+	verdict := s.judge()
+	if !readable && verdict.Effect == types.Read {
+		return Verdict{Effect: types.Unknown, Reason: "the address or the body cannot be read"}
+	}
+	return verdict
+}
+
+// ClassifyAction says whether op, as declared, is a read or a change. Each of
+// its requests still has to pass [Classify].
+func ClassifyAction(op *spec.Operation) Verdict {
+	verdict := subject{
+		Request: Request{Declared: op.Effect, Name: op.Name, Method: op.Method, Route: op.Path, HasFile: op.File() != nil},
+		fields:  declaredFields(op),
+	}.judge()
+	if verdict.Effect == types.Unknown { // it is stopped when it is called
+		verdict.Effect = types.Write
+		if op.Effect == types.Read {
+			verdict.Effect = types.Read
+		}
+	}
+	return verdict
+}
+
+var (
+	assetExtensions = strings.Fields(`.js .mjs .css .map .png .jpg .jpeg .gif .svg .webp .avif .ico .woff .woff2 .ttf`)
+	// Opening a sign-in page or a commit changes nothing.
+	harmlessToOpen = append(vocabulary{"login", "signin", "authorize"}, changeNouns...)
+)
+
+// MayFollow reports whether a request that the site asks for, and no definition
+// declares, is a read: a redirect, a next-page link, or what a page loads. It
+// looks at r's Method, URL, Header and Body.
+func MayFollow(r Request) bool {
+	s, readable := subjectOf(r)
+	if !readable || s.override() != "" {
+		return false
+	}
+	if !slices.Contains(assetExtensions, strings.ToLower(path.Ext(s.path))) && harmlessToOpen.segment(s.path) != "" {
+		return false
+	}
+	s.Route = "/" // a GET of an endpoint without a document is a console or a stored query
+	queries, verdict := s.graphQL()
+	switch {
+	case verdict.Effect != types.Read:
+		return false
+	case s.Method == http.MethodPost:
+		return queries == 1
+	}
+	return isSafeMethod(s.Method) && !slices.ContainsFunc(s.fields, func(f field) bool {
+		routes := slices.Contains(verbKeys, f.name()) || slices.Contains(modeKeys, f.name())
+		return harmlessToOpen.whole(f.name()) != "" || routes && harmlessToOpen.within(f.value) != ""
+	})
+}
+
+func isSafeMethod(method string) bool {
+	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
+}
+
+// A subject is a request or a declared action, taken apart.
+type subject struct {
+	Request
+	path   string // decoded, values included
+	fields []field
+}
+
+func subjectOf(r Request) (s subject, readable bool) {
+	s.Request = r
+	s.Method = cmp.Or(strings.ToUpper(r.Method), http.MethodGet)
+	u, err := url.Parse(r.URL)
+	if err != nil {
+		return s, false
+	}
+	s.path, s.Route = u.Path, cmp.Or(r.Route, u.EscapedPath())
+	s.fields, readable = bodyFields(r)
+	s.fields = append(formFields(inAddress, u.RawQuery, r.Charset), s.fields...)
+	return s, readable
+}
+
+func (s subject) judge() Verdict {
+	if name := s.override(); name != "" {
+		return Verdict{Effect: types.Unknown, Reason: name + " overrides the method or the address"}
+	}
+	queries, verdict := s.graphQL()
+	if reason := s.declaredChange(); reason != "" {
+		return Verdict{types.Write, reason, verdict.GraphQL}
+	}
+	if verdict.Effect != types.Read {
+		return verdict
+	}
+	if reason := s.askedChange(queries); reason != "" {
+		return Verdict{types.Write, reason, verdict.GraphQL}
+	}
+	return Verdict{types.Read, "nothing asks for a change", verdict.GraphQL}
+}
+
+func (s subject) override() string {
+	for name := range s.Header {
+		if overrides(name) {
+			return name
+		}
+	}
+	for _, f := range s.fields {
+		if !f.nested && overrides(f.key) {
+			return f.key
+		}
+	}
+	return ""
+}
+
+func (s subject) declaredChange() string {
+	switch {
+	case s.Declared == types.Write:
+		return "it is declared a change"
+	case s.Declared != types.Read:
+		return "it is not declared a read"
+	case s.Method != "" && s.Method != http.MethodPost && !isSafeMethod(s.Method):
+		return "method is " + s.Method
+	case s.HasFile:
+		return "body carries a file"
+	}
+	return ""
+}
+
+// graphQL counts the GraphQL queries in s, a batch as several, and objects to
+// anything else in their place.
+func (s subject) graphQL() (queries int, verdict Verdict) {
+	endpoint := isGraphQLRoute(s.Route)
+	verdict = Verdict{Effect: types.Read, GraphQL: endpoint}
+	for _, f := range s.fields {
+		if f.key != "query" || f.open && !endpoint {
+			continue
+		}
+		kind := ast.Query
+		if !f.open {
+			kind = operationOf(f.value)
+		}
+		switch {
+		case kind == ast.Mutation || kind == ast.Subscription:
+			return 0, Verdict{types.Write, fmt.Sprintf("%s names a %s", f.in, kind), true}
+		case f.nested:
+		case kind == ast.Query:
+			verdict.GraphQL = true
+			if queries++; f.batched {
+				queries++
+			}
+		case endpoint || mayHideMutation(f.value):
+			verdict = Verdict{types.Unknown, fmt.Sprintf("the GraphQL document in the %s does not parse, or nests more than %d levels", f.in, maxGraphQLDepth), true}
+		}
+	}
+	if endpoint && queries == 0 && verdict.Effect == types.Read {
+		return 0, Verdict{types.Unknown, "a GraphQL endpoint is sent no document", true}
+	}
+	return queries, verdict
+}
+
+func (s subject) askedChange(queries int) string {
+	var known vocabulary
+	if s.Method != http.MethodPost && (strings.HasPrefix(s.Name, "get-") || strings.HasPrefix(s.Name, "list-")) {
+		known = changeNouns
+	}
+	route := spec.PathLiterals(s.Route)
+	if word := known.within(s.Name); word != "" {
+		return fmt.Sprintf("name has the change word %q", word)
+	}
+	if word := cmp.Or(known.within(route), known.segment(s.path)); word != "" {
+		return fmt.Sprintf("path has the change word %q", word)
+	}
+	for _, f := range s.fields {
+		if known.asksForChange(f) {
+			return f.in + " asks for a change"
+		}
+	}
+	if s.Method == http.MethodPost && queries != 1 && !hasReadingWord(s.Name+"/"+route) {
+		return "a POST is a read only with one GraphQL query, or a reading word such as search in its name or path"
+	}
+	return ""
+}
+
+func (ignored vocabulary) asksForChange(f field) bool {
+	name := f.name()
+	if ignored.whole(name) != "" {
+		return true
+	}
+	if f.open || f.value == "" {
+		return false
+	}
+	verb := slices.Contains(verbKeys, name)
+	return (verb || slices.Contains(modeKeys, name)) && ignored.within(f.value) != "" || verb && !hasReadingWord(f.value)
+}

@@ -1,0 +1,134 @@
+package policy
+
+import (
+	"fmt"
+	"mime"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+const (
+	maxChecks     = 30
+	maxHTMLFields = 40
+	maxRecords    = 1000
+	maxMediaTypes = 20
+	maxFileBytes  = 1 << 30
+)
+
+func (c checker) response(op *spec.Operation) {
+	r := op.Response
+	isJSON := op.Format() == "" || r.Format == spec.FormatJSON || r.Format == spec.FormatHTML && r.SSRJSON != ""
+	if op.Model != "" && c.spec.Model(op.Model) == nil {
+		var names []string
+		for _, model := range c.spec.Models {
+			names = append(names, model.Name)
+		}
+		c.fail("model", "there is no model %q%s", op.Model, text.DidYouMean(op.Model, names))
+	}
+	c.require(op.Model == "" || isJSON, "model", "needs a JSON answer")
+	if r == nil {
+		return
+	}
+	c = c.below("response")
+	isHTML, isFile := r.Format == spec.FormatHTML, r.Format == spec.FormatFile
+	c.require(isJSON || r.RequiredPointers == nil && r.ExtractPointer == "" && r.StripPrefix == "", "format", "pointers and strip_prefix need format json, or html with ssr_json")
+	c.require(isHTML || r.HTML == nil && r.RequiredHTMLFields == nil && r.SSRJSON == "", "format", "html, required_html_fields and ssr_json need format html")
+	c.require(isFile || r.MediaTypes == nil && r.MaxBytes == 0 && !r.AllowEmpty, "format", "media_types, max_bytes and allow_empty need format file")
+	c.require(r.HTML == nil || r.SSRJSON == "", "ssr_json", "cannot go with html")
+	c.require(!r.Redirects || op.Effect != types.Read, "redirects", "is for a change")
+	c.require(len(r.RequiredPointers) <= maxChecks, "required_pointers", "has more than %d", maxChecks)
+	c.require(len(r.RequiredHTMLFields) <= maxChecks, "required_html_fields", "has more than %d", maxChecks)
+	c.require(len(r.FailsWhen) <= maxChecks, "fails_when", "has more than %d", maxChecks)
+	c.pointer("extract_pointer", r.ExtractPointer)
+	for i, pointer := range r.RequiredPointers {
+		c.pointer(fmt.Sprintf("required_pointers[%d]", i), pointer)
+	}
+	for i, check := range r.RequiredHTMLFields {
+		c.item("required_html_fields", i).selector("selector", check.Selector)
+	}
+	for i, rule := range r.FailsWhen {
+		c.item("fails_when", i).failureRule(rule)
+	}
+	if r.HTML != nil {
+		c.below("html").html(r.HTML)
+	}
+	if isFile {
+		c.require(op.Effect == types.Read, "format", "only a read saves a file")
+		c.file(r)
+	}
+}
+
+func (c checker) failureRule(rule spec.FailureRule) {
+	subjects := slices.DeleteFunc([]string{rule.Pointer, rule.Selector, rule.Header}, func(s string) bool { return s == "" })
+	c.require(len(subjects) == 1, "", "must have one of pointer, selector and header")
+	c.require(rule.Equals == nil || rule.NotEquals == nil, "", "cannot have both equals and not_equals")
+	c.pointer("pointer", rule.Pointer)
+	c.selector("selector", rule.Selector)
+}
+
+func (c checker) html(h *spec.HTML) {
+	c.selector("items", h.Items)
+	c.selector("empty", h.Empty)
+	c.require(0 <= h.Limit && h.Limit <= maxRecords, "limit", "must be between 1 and %d", maxRecords)
+	count := len(h.Fields) + len(h.Page)
+	c.require(0 < count && count <= maxHTMLFields, "fields", "fields and page together must have between 1 and %d entries", maxHTMLFields)
+	c.below("fields").htmlFields(h.Fields)
+	c.below("page").htmlFields(h.Page)
+}
+
+func (c checker) htmlFields(fields []spec.HTMLField) {
+	for _, f := range fields {
+		c.require(!redact.IsCredentialName(f.Name), f.Name, "is named like a credential, and those never reach an agent")
+		c.require(f.Sibling >= 0, f.Name+".sibling", "must not be negative")
+		c.selector(f.Name+".selector", f.Selector)
+	}
+}
+
+func (c checker) file(r *spec.Response) {
+	c.require(0 < len(r.MediaTypes) && len(r.MediaTypes) <= maxMediaTypes, "media_types", "must list between 1 and %d types", maxMediaTypes)
+	for _, declared := range r.MediaTypes {
+		mediaType, _, err := mime.ParseMediaType(declared)
+		c.require(err == nil && strings.Contains(mediaType, "/"), "media_types", "%q is not a media type such as application/pdf or image/*", declared)
+	}
+	c.require(0 <= r.MaxBytes && r.MaxBytes <= maxFileBytes, "max_bytes", "must be between 1 and %d (1 GiB)", maxFileBytes)
+}
+
+func (c checker) pointer(field, pointer string) {
+	c.require(jsontree.IsPointer(pointer), field, "%q is not a JSON Pointer such as /items/0/id", pointer)
+}
+
+func (c checker) selector(field, selector string) {
+	if selector != "" {
+		_, err := css.Compile(selector)
+		c.require(err == nil, field, "%v", err)
+	}
+}
+
+// source checks where a value comes from; kinds are those allowed in field.
+func (c checker) source(field, source string, kinds ...string) {
+	kind, rest, _ := strings.Cut(source, ":")
+	if strings.HasPrefix(source, "/") {
+		kind, rest = "pointer", source
+	}
+	if !c.require(slices.Contains(kinds, kind) && (rest == "") == (kind == "body"), field, "%q is not a source of one of these kinds: %s", source, strings.Join(kinds, ", ")) {
+		return
+	}
+	switch kind {
+	case "css":
+		selector, _ := css.SplitAttribute(rest)
+		c.selector(field, selector)
+	case "json", "pointer":
+		c.pointer(field, rest)
+	case "ssr":
+		_, pointer, found := strings.Cut(rest, "#")
+		c.require(found, field, "must be ssr:<payload>#/<pointer>")
+		c.pointer(field, pointer)
+	}
+}
