@@ -16,3 +16,6 @@ const (
 	Write   Effect = "write"
 	Unknown Effect = "unknown"
 )
+
+// DefaultAccount is the account that a call uses when it names none.
+const DefaultAccount = "default"

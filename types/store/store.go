@@ -244,3 +244,22 @@ func (db *DB) Verify(ctx context.Context) error {
 }
 
 var errDamaged = errors.New("it fails SQLite's integrity check")
+
+// Rows returns the result of a query. fields points at the parts of a T that
+// its columns go into.
+func Rows[T any](ctx context.Context, db *DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, db.Failure(err)
+	}
+	defer rows.Close()
+	found := []T{}
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(fields(&row)...); err != nil {
+			return nil, db.Failure(err)
+		}
+		found = append(found, row)
+	}
+	return found, db.Failure(rows.Err())
+}

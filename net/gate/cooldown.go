@@ -1,0 +1,76 @@
+package gate
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+)
+
+const (
+	defaultCooldown = 30 * time.Second // after a 429 that names no time
+	longestCooldown = 24 * time.Hour
+)
+
+// Observe looks at an answer from u. If the site asks for a wait, it starts a
+// cooldown for every process, and returns it as a site_rate_limited error.
+func (g *Gate) Observe(ctx context.Context, u *url.URL, status int, header http.Header) error {
+	now := g.clock.Now()
+	wait, asked := askedWait(now, status, header)
+	if !asked {
+		return nil
+	}
+	err := g.db.Do(ctx, `INSERT INTO pace (site, cooled_at, cooldown) VALUES (?1, ?2, ?3)
+		ON CONFLICT DO UPDATE SET cooled_at = ?2, cooldown = ?3 WHERE cooled_at + cooldown < ?2 + ?3`, address.Site(u), now.UnixNano(), wait)
+	if err != nil {
+		return err
+	}
+	limited := rateLimited(u, wait)
+	limited.UpstreamStatus = status
+	return limited
+}
+
+// Cooling returns a site_rate_limited error while u's site has asked for a wait.
+// It is all that applies to what a page loads.
+func (g *Gate) Cooling(ctx context.Context, u *url.URL) error {
+	p, err := g.load(ctx, address.Site(u))
+	if wait := left(g.clock.Now(), p.cooledAt, p.cooldown); wait > 0 {
+		return rateLimited(u, wait)
+	}
+	return err
+}
+
+func askedWait(now time.Time, status int, header http.Header) (wait time.Duration, asked bool) {
+	if status < http.StatusBadRequest || status == http.StatusUnauthorized {
+		return 0, false
+	}
+	retryAfter := strings.TrimSpace(header.Get("Retry-After"))
+	seconds, secondsErr := strconv.ParseFloat(retryAfter, 64)
+	date, dateErr := http.ParseTime(retryAfter)
+	reset, resetErr := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
+	refused := status == http.StatusTooManyRequests || status == http.StatusForbidden
+	switch {
+	case secondsErr == nil && seconds >= 0:
+		wait = time.Duration(min(seconds, longestCooldown.Seconds()) * float64(time.Second))
+	case dateErr == nil:
+		wait = date.Sub(now)
+	case refused && resetErr == nil && header.Get("X-RateLimit-Remaining") == "0" && reset > now.Unix():
+		wait = time.Unix(reset, 0).Sub(now)
+	case status == http.StatusTooManyRequests:
+		wait = defaultCooldown
+	}
+	return min(max(wait, 0), longestCooldown), wait > 0 || status == http.StatusTooManyRequests
+}
+
+func rateLimited(u *url.URL, wait time.Duration) *types.Error {
+	seconds := max(int(math.Ceil(wait.Seconds())), 1)
+	return types.Errorf(types.SiteRateLimited, "%s asked itda to slow down", u.Host).
+		Fix("call again in %v; if it keeps happening, raise defaults.interval in the definition", time.Duration(seconds)*time.Second).
+		With(types.Details{RetryAfter: seconds, UpstreamOrigin: address.Origin(u), Paused: new(false)})
+}

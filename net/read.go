@@ -1,0 +1,104 @@
+package net
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/itda-go/itda/net/gate"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+)
+
+// A consumer takes the body of a 2xx answer.
+type consumer func(x *exchange, resp *Response, body io.Reader) error
+
+// Download sends a read over direct HTTP and hands a 2xx answer to save as it
+// arrives, with no limit on its size.
+func (c *Client) Download(ctx context.Context, req *Request, save func(*Response, io.Reader) error) (*Response, error) {
+	plain := *req
+	plain.Header = http.Header{"Accept-Encoding": {"identity"}} // the bytes as stored, and their true length
+	for name, values := range req.Header {
+		plain.Header[name] = values
+	}
+	resp, err := c.direct(ctx, &plain, func(x *exchange, resp *Response, body io.Reader) error {
+		defer x.conn.Close() // save may leave part of the body unread
+		return save(resp, x.streaming(body))
+	})
+	return resp, c.pauseFor(ctx, req, err)
+}
+
+// direct sends a read over HTTP. Each redirect and the one second try take a
+// turn of their own. A refusal comes back beside its answer.
+func (c *Client) direct(ctx context.Context, req *Request, consume consumer) (*Response, error) {
+	retried := false
+	for redirects := 0; ; {
+		resp, again, err := c.once(ctx, req, consume)
+		if again && !retried {
+			retried = true
+			continue
+		}
+		if err != nil || resp.Location() == nil {
+			return resp, err
+		}
+		if redirects++; redirects > maxRedirects {
+			return resp, refused(resp, types.RequestFailed, "%s redirects more than %d times", req.URL.Host, maxRedirects).
+				Fix("open the address in your browser, and use the one where it ends")
+		}
+		if req, err = follow(req, resp); err != nil {
+			return resp, err
+		}
+	}
+}
+
+// once makes one exchange. again is true if a second try is harmless and may succeed.
+func (c *Client) once(ctx context.Context, req *Request, consume consumer) (resp *Response, again bool, err error) {
+	x, err := c.begin(ctx, req)
+	if err != nil {
+		return nil, false, err
+	}
+	defer x.end()
+	if x.conn, err = c.reuse(x.ctx, req); err != nil {
+		return nil, false, err
+	}
+	resp, body, err := x.send(x.prepare())
+	if err != nil {
+		return nil, x.conn.reused && x.ctx.Err() == nil, err
+	}
+	if resp.Status/100 != 2 {
+		consume = (*exchange).readAll
+	}
+	if err := consume(x, resp, body); err != nil && resp.Status/100 == 2 {
+		return resp, false, err
+	} else if err == nil {
+		c.keep(req.URL, x.conn)
+		x.conn = nil
+	}
+	err = c.Refusal(ctx, req, resp)
+	e := types.AsError(err)
+	return resp, e != nil && e.Code == types.SiteRateLimited && time.Duration(e.RetryAfter)*time.Second <= gate.ShortWait, err
+}
+
+// follow returns the request that a redirect asks for, if it is safe to send.
+func follow(req *Request, resp *Response) (*Request, error) {
+	next := *req
+	next.URL, next.Cookies = resp.Location(), resp.Cookies
+	if resp.Status < http.StatusTemporaryRedirect && req.Method == http.MethodPost {
+		next.Method, next.Body, next.Header = http.MethodGet, nil, req.Header.Clone()
+		next.Header.Del("Content-Type")
+	}
+	if !address.SameOrigin(req.URL, next.URL) {
+		if !req.Roam {
+			return nil, refused(resp, types.UnsafeTarget, "%s redirects to another origin, %s", req.URL.Host, address.Origin(next.URL)).
+				Fix("if the site has moved there, change base_url in its definition")
+		}
+		next.PublicOnly = req.PublicOnly || !resp.Private
+	}
+	if next.URL.RequestURI() != req.URL.RequestURI() && !policy.MayFollow(policy.Request{URL: next.URL.String()}) {
+		return nil, refused(resp, types.UnsafeTarget, "%s redirects a read to an address that asks for a change", req.URL.Host).
+			Fix("check the action's path and inputs")
+	}
+	return &next, nil
+}

@@ -1,0 +1,184 @@
+package net
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/store"
+)
+
+// A Way is how a read travels.
+type Way string
+
+// The ways, in the order they are tried.
+const (
+	ByHTTP   Way = "http"
+	ByFetch  Way = "fetch"  // a fetch from a page of the site's origin
+	ByRender Way = "render" // the page as the browser has drawn it
+)
+
+const (
+	wayRemembered  = time.Hour
+	httpSkipped    = 5 * time.Minute
+	browserSkipped = 3 * time.Minute
+)
+
+// A Recoverer reads through the installed browser. It has one session for each
+// Name and Account of a request.
+type Recoverer interface {
+	// UserAgent returns the browser's, or "" if none is installed.
+	UserAgent(ctx context.Context) string
+	// Clearance returns the cookies that the browser has earned for req's
+	// session. It never starts one.
+	Clearance(ctx context.Context, req *Request) Jar
+	// Read sends req by ByFetch or ByRender, while the caller holds the site's
+	// turn, and returns the site's answer whatever its status. A page is offered
+	// to ready as it is drawn, and returned once that is true or it has settled.
+	Read(ctx context.Context, way Way, req *Request, ready func(*Response) bool) (*Response, error)
+	// Close ends the sessions of one account of name, or of all if account is "".
+	Close(ctx context.Context, name, account string) error
+}
+
+const waysSchema = `CREATE TABLE ways (
+	name TEXT NOT NULL, account TEXT NOT NULL, action TEXT NOT NULL, way TEXT NOT NULL,
+	worked INTEGER NOT NULL, status INTEGER NOT NULL, until INTEGER NOT NULL,
+	PRIMARY KEY (name, account, action, way)
+) WITHOUT ROWID`
+
+// browserAgent returns the user agent of the browser that reads may move to, or "".
+func (c *Client) browserAgent(ctx context.Context) string {
+	if c.config.DirectOnly || c.config.Browser == nil {
+		return ""
+	}
+	return c.config.Browser.UserAgent(ctx)
+}
+
+// Read sends a read and returns the first answer that accept takes. After a
+// challenge, or a response_mismatch from accept, it tries the browser's ways,
+// once each. A refusal comes back beside its answer.
+func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) error) (*Response, error) {
+	if req.Direct || c.browserAgent(ctx) == "" {
+		resp, err := c.readBy(ctx, ByHTTP, req, accept)
+		return resp, c.pauseFor(ctx, req, err)
+	}
+	notes, err := c.recall(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	var answer *Response
+	var failure error
+	for _, way := range plan(req, notes) {
+		resp, err := c.readBy(ctx, way, req, accept)
+		code := types.CodeOf(err)
+		recoverable := code == types.BlockedBySite || code == types.ResponseMismatch
+		browserFailed := way != ByHTTP && resp == nil && code != types.SiteRateLimited &&
+			code != types.AuthRequired && code != types.BudgetExhausted && ctx.Err() == nil
+		if !recoverable && !browserFailed {
+			if err == nil && (way != ByHTTP || len(notes) > 0) {
+				c.note(ctx, req, wayNote{way: way, worked: true}, wayRemembered)
+			}
+			return resp, c.pauseFor(ctx, req, err)
+		}
+		// A mismatch may be down to this call's inputs, so it does not close the direct way.
+		if way != ByHTTP {
+			c.note(ctx, req, wayNote{way: way}, browserSkipped)
+		} else if code == types.BlockedBySite {
+			c.note(ctx, req, wayNote{way: way, status: resp.Status}, httpSkipped)
+		}
+		// What the site said counts for more than a browser that failed, and a
+		// page that was reached for more than the challenge before it.
+		if answer == nil || code == types.ResponseMismatch && types.CodeOf(failure) != code {
+			answer, failure = resp, err
+		}
+	}
+	if failure == nil {
+		return nil, stillBlocked(req, notes)
+	}
+	return answer, failure
+}
+
+func (c *Client) readBy(ctx context.Context, way Way, req *Request, accept func(*Response) error) (resp *Response, err error) {
+	if way == ByHTTP {
+		resp, err = c.direct(ctx, req, (*exchange).readAll)
+	} else {
+		resp, err = c.inBrowser(ctx, way, req, accept)
+	}
+	if err != nil {
+		return resp, err
+	}
+	return resp, accept(resp)
+}
+
+func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept func(*Response) error) (*Response, error) {
+	x, err := c.begin(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	defer x.end()
+	resp, err := c.config.Browser.Read(x.ctx, way, req, func(r *Response) bool { return r.Status/100 == 2 && accept(r) == nil })
+	if err != nil {
+		return nil, transferFailure(x.ctx, req.URL, err)
+	}
+	return resp, c.Refusal(ctx, req, resp)
+}
+
+// A wayNote says that a way worked, or is to be skipped.
+type wayNote struct {
+	way    Way
+	worked bool
+	status int
+}
+
+// plan returns the ways to try: the one that worked, then those not skipped.
+func plan(req *Request, notes []wayNote) []Way {
+	ways := []Way{ByHTTP, ByFetch}
+	if req.Method == "" || req.Method == http.MethodGet {
+		ways = append(ways, ByRender)
+	}
+	for _, note := range notes {
+		if ways = slices.DeleteFunc(ways, func(way Way) bool { return way == note.way }); note.worked {
+			ways = slices.Insert(ways, 0, note.way)
+		}
+	}
+	return ways
+}
+
+func stillBlocked(req *Request, notes []wayNote) error {
+	err := types.Errorf(types.BlockedBySite, "%s refused this read a moment ago, in the browser too", req.URL.Host).
+		Fix("try again in a few minutes, or look at the site and run `itda resume %s`", req.Name)
+	err.Paused = new(false)
+	for _, note := range notes {
+		err.UpstreamStatus = max(err.UpstreamStatus, note.status)
+	}
+	return err
+}
+
+// recall returns the notes that still hold for req, oldest success first.
+func (c *Client) recall(ctx context.Context, req *Request) ([]wayNote, error) {
+	now := c.config.Clock.Now()
+	return store.Rows(ctx, c.db, func(n *wayNote) []any { return []any{&n.way, &n.worked, &n.status} },
+		`SELECT way, worked, status FROM ways WHERE name = ? AND account = ? AND action = ? AND until BETWEEN ? AND ? ORDER BY until`,
+		req.Name, req.Account(), req.Action, now.UnixNano(), now.Add(wayRemembered).UnixNano())
+}
+
+func (c *Client) note(ctx context.Context, req *Request, n wayNote, lasts time.Duration) {
+	if req.Action != "" && !req.Trial { // a lost note costs only a try
+		_ = c.db.Do(ctx, `INSERT OR REPLACE INTO ways VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			req.Name, req.Account(), req.Action, n.way, n.worked, n.status, c.config.Clock.Now().Add(lasts).UnixNano())
+	}
+}
+
+// Forget drops what is remembered for one account of name, or for all if
+// account is "": its pauses, its ways of reading and its browser session.
+func (c *Client) Forget(ctx context.Context, name, account string) error {
+	if err := c.Gate.Resume(ctx, name, account); err != nil {
+		return err
+	}
+	if err := c.db.Do(ctx, `DELETE FROM ways WHERE name = ?1 AND (?2 = '' OR account IN ('', ?2))`, name, account); err != nil || c.config.Browser == nil {
+		return err
+	}
+	return c.config.Browser.Close(ctx, name, account)
+}

@@ -1,0 +1,119 @@
+package net
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/net/gate"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+)
+
+// The only words of a refusal that are passed on.
+var (
+	sessionReasons = strings.Fields(`unauthenticated invalid_token token_expired session_expired login_required`)
+	denialReasons  = strings.Fields(`access_denied permission_denied insufficient_scope insufficient_permissions
+		service_disabled forbidden not_authorized`)
+)
+
+func refused(resp *Response, code types.Code, format string, args ...any) *types.Error {
+	return types.Errorf(code, format, args...).With(types.Details{UpstreamStatus: resp.Status})
+}
+
+// Refusal returns the error that resp's status stands for, and starts the
+// cooldown that it asks for. It returns nil for a 2xx, and for a redirect that
+// does not lead to a sign-in.
+func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) error {
+	host, status := resp.URL.Host, resp.Status
+	if target := resp.Location(); target != nil {
+		if address.IsSignIn(target) && !address.IsSignIn(req.URL) {
+			return signInNeeded(resp, "sends itda to a sign-in page")
+		}
+		return nil
+	}
+	if status/100 == 2 {
+		return nil
+	}
+	if err := c.Gate.Observe(ctx, resp.URL, status, resp.Header); err != nil {
+		return err
+	}
+	if by := resp.challenge(); by != "" && status != http.StatusUnauthorized {
+		return blocked(resp, by)
+	}
+	switch {
+	case status == http.StatusUnauthorized, status == http.StatusForbidden && resp.reason(sessionReasons) != "":
+		return signInNeeded(resp, "asks for a sign-in")
+	case status == http.StatusForbidden && req.Credential == nil && resp.Disguise() != nil:
+		return signInNeeded(resp, "asks for a sign-in")
+	case status == http.StatusForbidden:
+		err := refused(resp, types.APIDenied, "%s does not allow this request (HTTP 403)", host).
+			Fix("ask the site's owner for the permission, or use another account; signing in again will not help")
+		err.ProviderReason = resp.reason(denialReasons)
+		return err
+	case status == http.StatusNotFound, status == http.StatusGone:
+		return refused(resp, types.NotFound, "%s has nothing at that address (HTTP %d)", host, status).
+			Fix("check the inputs; some sites answer so for a private item until you sign in")
+	case status == http.StatusProxyAuthRequired:
+		return refused(resp, types.RequestFailed, "the proxy asks for a password").Fix("put user:password@ in HTTP_PROXY")
+	case status/100 == 4 && status != http.StatusRequestTimeout:
+		return refused(resp, types.SiteRejected, "%s rejected the request (HTTP %d)", host, status).Fix("check the inputs")
+	}
+	return refused(resp, types.RequestFailed, "%s answered HTTP %d", host, status).Fix("try again later")
+}
+
+func signInNeeded(resp *Response, how string) error {
+	return refused(resp, types.AuthRequired, "%s %s (HTTP %d)", resp.URL.Host, how, resp.Status).Fix("sign in with `itda login <site>`")
+}
+
+func blocked(resp *Response, by string) error {
+	err := refused(resp, types.BlockedBySite, "%s answered with %s instead of the page", resp.URL.Host, by).
+		Fix("tell the person: itda solves no captcha, so the way in is the site's official API or its owner")
+	err.Paused = new(false)
+	return err
+}
+
+// reason returns the first of known that a JSON answer names.
+func (r *Response) reason(known []string) (found string) {
+	if len(r.Body) > inspected {
+		return ""
+	}
+	answer, _ := jsontree.Parse(r.Body) // no JSON, no reason
+	jsontree.Walk(answer, func(_ string, v jsontree.Value) {
+		if s, ok := v.(jsontree.String); ok && len(s) < 40 {
+			if word := strings.Join(text.Words(string(s)), "_"); slices.Contains(known, word) {
+				found = cmp.Or(found, word)
+			}
+		}
+	})
+	return found
+}
+
+// pauseFor starts the pause that the refusal err calls for, and returns the
+// error to report.
+func (c *Client) pauseFor(ctx context.Context, req *Request, err error) error {
+	e := types.AsError(err)
+	if e == nil || req.Trial || e.Paused != nil && *e.Paused {
+		return err
+	}
+	ticket := c.ticket(req)
+	switch status := e.UpstreamStatus; {
+	case e.Code == types.BlockedBySite && c.config.DirectOnly:
+		ticket.Account, ticket.Revision = "", ""
+	case e.Code != types.AuthRequired || req.Credential == nil:
+		return err
+	case status/100 == 2, status/100 == 3 && req.Credential.Header != "":
+		// A page for people says nothing about a key, and a page's looks are no proof.
+		return err
+	}
+	if err := c.Gate.Pause(ctx, ticket, e.UpstreamStatus); err != nil {
+		return err
+	}
+	paused := gate.Pause{Site: address.Site(req.URL), Name: ticket.Name, Account: ticket.Account, Status: e.UpstreamStatus}.Err()
+	paused.Message = e.Message + "; paused until you act"
+	return paused
+}
