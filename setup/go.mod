@@ -28,4 +28,10 @@ replace github.com/itda-go/itda/runtime => ../runtime
 
 require github.com/itda-go/itda/browser v0.1.0
 
+require (
+	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/getkin/kin-openapi v0.153.0 // indirect
+	github.com/vektah/gqlparser/v2 v2.5.67 // indirect
+)
+
 replace github.com/itda-go/itda/browser => ../browser

@@ -1,0 +1,155 @@
+package draft
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A shape is a JSON value that stands for many answers: only its keys and kinds
+// mean anything, and a list holds at most one element.
+
+const maxChecks = 3
+
+// namingFields are those that a record is least likely to lack, best first.
+var namingFields = strings.Fields("id uuid gid key number title subject name login username slug")
+
+// Checks returns a few pointers that every answer of the given shape holds: to
+// its list and what names the records in it, or else to what names the answer.
+func Checks(shape jsontree.Value) []string {
+	list, at := mainList(shape)
+	if list == nil {
+		return fieldChecks("", shape)
+	}
+	var pointers []string
+	if at != "" {
+		pointers = append(pointers, at)
+	}
+	if len(list) > 0 {
+		pointers = append(pointers, fieldChecks(at+"/0", list[0])...)
+	}
+	return pointers
+}
+
+// IsList reports whether an answer of the given shape is a list, or wraps one.
+func IsList(shape jsontree.Value) bool {
+	list, _ := mainList(shape)
+	return list != nil
+}
+
+// mainList returns the list that shape is or wraps. A record's own lists, such
+// as an issue's labels, do not count.
+func mainList(shape jsontree.Value) (jsontree.Array, string) {
+	list, at, _ := jsontree.Records(shape)
+	for _, key := range jsontree.Split(at) {
+		if slices.ContainsFunc(shape.(jsontree.Object).Keys(), func(key string) bool { return slices.Contains(namingFields, key) }) {
+			return nil, ""
+		}
+		shape, _ = jsontree.Child(shape, key)
+	}
+	return list, at
+}
+
+func fieldChecks(at string, record jsontree.Value) []string {
+	object, _ := record.(jsontree.Object)
+	keys := without(namingFields, func(key string) bool { _, has := object.Get(key); return !has })
+	if keys == nil {
+		keys = object.Keys()
+	}
+	var pointers []string
+	for _, key := range keys[:min(len(keys), maxChecks)] {
+		pointers = append(pointers, jsontree.Join(at, key))
+	}
+	return pointers
+}
+
+// The names that sites give to the parts of paging, in lower case and without punctuation.
+var (
+	cursorInputs = strings.Fields("cursor pagetoken nextpagetoken nexttoken after pageafter pagecursor startcursor nextcursor continuationtoken paginationtoken offset")
+	cursorFields = strings.Fields("nextcursor nextpagetoken endcursor nexttoken nextpagecursor continuationtoken cursorsafter nextpageoffset")
+	pageInputs   = strings.Fields("page pagenumber pagenum pageno pageindex")
+	offsetInputs = strings.Fields("offset pageoffset startat startindex skip")
+	sizeInputs   = strings.Fields("limit perpage pagesize pagelen size count maxresults rows top")
+	nextFields   = strings.Fields("next nextpage nexturl nextlink nextpageurl nexthref")
+	moreFields   = strings.Fields("hasnextpage hasmore hasnext")
+	totalFields  = strings.Fields("total totalcount totalresults totalelements totalitems")
+	totalHeaders = strings.Fields("xtotalcount xtotal xwptotal")
+)
+
+func fold(name string) string { return strings.Join(text.Words(name), "") }
+
+// Paginate declares how the read op turns pages, if its inputs, the shape of
+// its answer and the names of the answer's headers make that plain.
+func Paginate(op *spec.Operation, shape jsontree.Value, headers []string) {
+	p := &spec.Pagination{Next: findField(shape, nextFields, "string", "null"), Total: findField(shape, totalFields, "number")}
+	for _, name := range headers {
+		if strings.EqualFold(name, "link") {
+			p.Next = "header:link"
+		} else if p.Total == "" && slices.Contains(totalHeaders, fold(name)) {
+			p.Total = "header:" + name
+		}
+	}
+	_, size := findInput(op, sizeInputs, spec.Int, spec.Float, spec.String)
+	counters, offsets := []string{spec.Int, spec.Float}, offsetInputs
+	if size != nil { // beside a size, there is no doubt of what these mean
+		counters, offsets = append(counters, spec.String), append([]string{"start"}, offsets...)
+	}
+	marker := findField(shape, cursorFields, "string", "null")
+	place, in := findInput(op, cursorInputs, spec.String)
+	pagePlace, page := findInput(op, pageInputs, counters...)
+	offsetPlace, offset := findInput(op, offsets, counters...)
+	switch {
+	case in != nil && !in.Required && (marker != "" || p.Next != "" && page == nil && offset == nil):
+		p.Style, p.Next, in.Default, in.Desc = spec.StyleCursor, cmp.Or(marker, p.Next), nil, ""
+		p.More = findField(shape, moreFields, "boolean")
+	case page != nil:
+		p.Style, place, in = spec.StylePage, pagePlace, page
+	case offset != nil:
+		p.Style, place, in = spec.StyleOffset, offsetPlace, offset
+	default:
+		return
+	}
+	if p.Style != spec.StyleCursor {
+		in.Type = spec.Int
+		in.Default, _ = spec.ConvertTo(spec.Int, in.Default)
+	}
+	if p.Send = (spec.Send{Query: in.Name}); place != spec.InQuery {
+		p.Send = spec.Send{Body: in.Name}
+	}
+	op.Pagination = p
+}
+
+func findInput(op *spec.Operation, names []string, types ...string) (spec.Place, *spec.Input) {
+	for place, in := range op.Inputs() {
+		if place != spec.InPath && place != spec.InHeader && in.Const == nil && in.Enum == nil && !in.List &&
+			slices.Contains(types, cmp.Or(in.Type, spec.String)) && slices.Contains(names, fold(in.WireName())) {
+			return place, in
+		}
+	}
+	return "", nil
+}
+
+// findField returns the pointer to the shallowest field of one of kinds, outside
+// any record, whose key (alone or after its parent's) is among names.
+func findField(shape jsontree.Value, names []string, kinds ...string) string {
+	type branch struct {
+		at, key string
+		value   jsontree.Value
+	}
+	for queue := []branch{{value: shape}}; len(queue) > 0; queue = queue[1:] {
+		parent := queue[0]
+		object, _ := parent.value.(jsontree.Object)
+		for _, m := range object {
+			key, at := fold(m.Key), jsontree.Join(parent.at, m.Key)
+			if slices.Contains(kinds, jsontree.Kind(m.Value)) && (slices.Contains(names, key) || slices.Contains(names, parent.key+key)) {
+				return at
+			}
+			queue = append(queue, branch{at, key, m.Value})
+		}
+	}
+	return ""
+}

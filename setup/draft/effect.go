@@ -1,0 +1,75 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+)
+
+func isRead(op *spec.Operation) bool { return policy.ClassifyAction(op).Effect == types.Read }
+
+// SaysRead reports whether policy would take a POST with this name or path for
+// a read: it has a reading word and no change word.
+func SaysRead(name string) bool {
+	return isRead(&spec.Operation{Name: name, Method: "POST", Path: "/", Effect: types.Read})
+}
+
+// settleEffect makes op's declared effect the one that policy will find.
+func (d *Draft) settleEffect(op *spec.Operation) {
+	if op.Effect != types.Read || isRead(op) {
+		return
+	}
+	mended := *op
+	mended.Name = readName(op)
+	var dropped []string
+	mended.Query = without(op.Query, func(in spec.Input) bool {
+		asks := !in.Required && in.Preset() == nil && !isRead(&spec.Operation{Name: mended.Name, Path: "/", Effect: types.Read, Query: []spec.Input{in}})
+		if asks {
+			dropped = append(dropped, in.WireName())
+		}
+		return asks
+	})
+	verdict := policy.ClassifyAction(&mended)
+	if verdict.Effect == types.Read {
+		if *op = mended; dropped != nil {
+			d.LeaveOut(strings.Join(dropped, ", ")+" of "+op.Name, "with it, the read would count as a change")
+		}
+		return
+	}
+	d.Notef("%s %s needs approval as a change: %s.", op.Method, op.Path, verdict.Reason)
+	op.Effect, op.Model, op.Response, op.Pagination = types.Write, "", nil, nil
+}
+
+// readName returns op's name without the change words that only say what it
+// reads, as in get-update-history. They stay where they say what it does, as in
+// reset-cache and get-or-create-user.
+func readName(op *spec.Operation) string {
+	words := strings.Split(op.Name, "-")
+	verb := slices.IndexFunc(words, SaysRead)
+	if verb < 0 {
+		return op.Name
+	}
+	// Policy lets a GET be about a commit or an upload only if its name starts with get- or list-.
+	if op.Method != "POST" && isRead(&spec.Operation{Name: "get-" + op.Name, Path: "/", Effect: types.Read}) && SaysRead(strings.Join(words[:verb+1], "-")) {
+		if lead := words[verb]; lead == "get" || lead == "list" {
+			return lead + "-" + strings.Join(slices.Delete(words, verb, verb+1), "-")
+		}
+		return "get-" + op.Name
+	}
+	var kept []string
+	for i, word := range words {
+		switch {
+		case SaysRead(strings.Join(append(kept, word, "query"), "-")):
+			kept = append(kept, word)
+		case i < verb || words[i-1] == "or" || words[i-1] == "and":
+			return op.Name
+		}
+	}
+	if len(kept) == 1 {
+		kept = append(kept, "items")
+	}
+	return strings.Join(kept, "-")
+}

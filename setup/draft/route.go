@@ -1,0 +1,72 @@
+package draft
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/spec"
+)
+
+var (
+	verbs        = map[string]string{"GET": "get", "HEAD": "check", "OPTIONS": "inspect", "POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
+	routeFillers = strings.Fields("api apis rest ajax json wp-json wp index public")
+)
+
+// NameOf names an action after its route: GET /api/notices/{id}/comments gives
+// list-notice-comments if it answers with a list.
+func NameOf(method, route string, isList bool) string {
+	var nouns []string
+	one := false // the route ends at one record
+	for segment := range strings.SplitSeq(route, "/") {
+		noun := ID(spec.PathLiterals(strings.TrimSuffix(segment, path.Ext(segment))))
+		switch {
+		case noun != "" && !isFiller(noun):
+			nouns, one = append(nouns, noun), false
+		case strings.Contains(segment, "{") && nouns != nil && !one:
+			nouns[len(nouns)-1], one = Singular(nouns[len(nouns)-1]), true
+		}
+	}
+	if nouns == nil {
+		nouns = []string{"item"}
+	}
+	nouns = slices.Compact(nouns[max(len(nouns)-3, 0):])
+	verb, last := verbs[method], nouns[len(nouns)-1]
+	switch lead, _, _ := strings.Cut(last, "-"); {
+	case !one && isVerb(lead, method): // /issues/7/confirm
+		verb, nouns = last, nouns[:len(nouns)-1]
+	case isList && (method == "GET" || method == "POST"):
+		verb = "list"
+	case method == "POST" && one:
+		verb = "update"
+	case method == "POST" && Singular(last) == last:
+		verb = "post"
+	case method == "POST":
+		nouns[len(nouns)-1] = Singular(last)
+	}
+	return ID(verb + " " + strings.Join(nouns, " "))
+}
+
+func isVerb(word, method string) bool {
+	if slices.Contains([]string{"get", "list", "search", "find", "download", "export"}, word) {
+		return method == "GET" || method == "POST"
+	}
+	return method == "POST" && !SaysRead(word+"-query")
+}
+
+func isFiller(noun string) bool {
+	return slices.Contains(routeFillers, noun) || noun[0] == 'v' && strings.Trim(noun[1:], "0123456789-") == ""
+}
+
+// Singular returns an English noun's singular, by the regular rules.
+func Singular(noun string) string {
+	for _, rule := range [][2]string{
+		{"news", "news"}, {"series", "series"}, {"movies", "movie"}, {"cookies", "cookie"}, {"caches", "cache"}, {"statuses", "status"}, {"aliases", "alias"},
+		{"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
+	} {
+		if stem, ok := strings.CutSuffix(noun, rule[0]); ok && len(noun) > 3 {
+			return stem + rule[1]
+		}
+	}
+	return noun
+}
