@@ -30,12 +30,17 @@ func (c *Client) Download(ctx context.Context, req *Request, save func(*Response
 	return resp, c.pauseFor(ctx, req, err)
 }
 
-// direct sends a read over HTTP. Each redirect and the one second try take a
-// turn of their own. A refusal comes back beside its answer.
+// direct sends a read over HTTP.
 func (c *Client) direct(ctx context.Context, req *Request, consume consumer) (*Response, error) {
+	return pursue(req, func(req *Request) (*Response, bool, error) { return c.once(ctx, req, consume) })
+}
+
+// pursue sends a read to its end. Each redirect and the one second try take a
+// turn of their own. A refusal comes back beside its answer.
+func pursue(req *Request, once func(*Request) (resp *Response, again bool, err error)) (*Response, error) {
 	retried := false
 	for redirects := 0; ; {
-		resp, again, err := c.once(ctx, req, consume)
+		resp, again, err := once(req)
 		if again && !retried {
 			retried = true
 			continue
@@ -77,8 +82,12 @@ func (c *Client) once(ctx context.Context, req *Request, consume consumer) (resp
 		x.conn = nil
 	}
 	err = c.Refusal(ctx, req, resp)
+	return resp, isShortWait(err), err
+}
+
+func isShortWait(err error) bool {
 	e := types.AsError(err)
-	return resp, e != nil && e.Code == types.SiteRateLimited && time.Duration(e.RetryAfter)*time.Second <= gate.ShortWait, err
+	return e != nil && e.Code == types.SiteRateLimited && time.Duration(e.RetryAfter)*time.Second <= gate.ShortWait
 }
 
 // follow returns the request that a redirect asks for, if it is safe to send.

@@ -26,35 +26,11 @@ const (
 	browserSkipped = 3 * time.Minute
 )
 
-// A Recoverer reads through the installed browser. It has one session for each
-// Name and Account of a request.
-type Recoverer interface {
-	// UserAgent returns the browser's, or "" if none is installed.
-	UserAgent(ctx context.Context) string
-	// Clearance returns the cookies that the browser has earned for req's
-	// session. It never starts one.
-	Clearance(ctx context.Context, req *Request) Jar
-	// Read sends req by ByFetch or ByRender, while the caller holds the site's
-	// turn, and returns the site's answer whatever its status. A page is offered
-	// to ready as it is drawn, and returned once that is true or it has settled.
-	Read(ctx context.Context, way Way, req *Request, ready func(*Response) bool) (*Response, error)
-	// Close ends the sessions of one account of name, or of all if account is "".
-	Close(ctx context.Context, name, account string) error
-}
-
 const waysSchema = `CREATE TABLE ways (
 	name TEXT NOT NULL, account TEXT NOT NULL, action TEXT NOT NULL, way TEXT NOT NULL,
 	worked INTEGER NOT NULL, status INTEGER NOT NULL, until INTEGER NOT NULL,
 	PRIMARY KEY (name, account, action, way)
 ) WITHOUT ROWID`
-
-// browserAgent returns the user agent of the browser that reads may move to, or "".
-func (c *Client) browserAgent(ctx context.Context) string {
-	if c.config.DirectOnly || c.config.Browser == nil {
-		return ""
-	}
-	return c.config.Browser.UserAgent(ctx)
-}
 
 // Read sends a read and returns the first answer that accept takes. After a
 // challenge, or a response_mismatch from accept, it tries the browser's ways,
@@ -72,21 +48,24 @@ func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) 
 	var failure error
 	for _, way := range plan(req, notes) {
 		resp, err := c.readBy(ctx, way, req, accept)
-		code := types.CodeOf(err)
-		recoverable := code == types.BlockedBySite || code == types.ResponseMismatch
-		browserFailed := way != ByHTTP && resp == nil && code != types.SiteRateLimited &&
-			code != types.AuthRequired && code != types.BudgetExhausted && ctx.Err() == nil
-		if !recoverable && !browserFailed {
-			if err == nil && (way != ByHTTP || len(notes) > 0) {
-				c.note(ctx, req, wayNote{way: way, worked: true}, wayRemembered)
-			}
+		if err == nil && (way != ByHTTP || len(notes) > 0) {
+			c.note(ctx, req, wayNote{way: way, worked: true}, wayRemembered)
+		}
+		if ctx.Err() != nil || !movesOn(way, resp, err) {
 			return resp, c.pauseFor(ctx, req, err)
 		}
-		// A mismatch may be down to this call's inputs, so it does not close the direct way.
-		if way != ByHTTP {
-			c.note(ctx, req, wayNote{way: way}, browserSkipped)
-		} else if code == types.BlockedBySite {
+		// A mismatch may be down to this call's inputs, and a timeout to this
+		// minute, so neither closes the direct way or one that has worked.
+		code := types.CodeOf(err)
+		proven := slices.Contains(notes, wayNote{way: way, worked: true})
+		switch {
+		case way == ByHTTP && code == types.BlockedBySite:
 			c.note(ctx, req, wayNote{way: way, status: resp.Status}, httpSkipped)
+		case way != ByHTTP && (!proven || code == types.BlockedBySite):
+			c.note(ctx, req, wayNote{way: way}, browserSkipped)
+		}
+		if proven && resp == nil { // the other ways would only blame the site
+			return nil, err
 		}
 		// What the site said counts for more than a browser that failed, and a
 		// page that was reached for more than the challenge before it.
@@ -100,29 +79,30 @@ func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) 
 	return answer, failure
 }
 
+// movesOn reports whether another way may mend what this one ended with.
+func movesOn(way Way, resp *Response, err error) bool {
+	switch types.CodeOf(err) {
+	case types.BlockedBySite, types.ResponseMismatch:
+		return true
+	case types.RequestFailed, types.Timeout, types.Internal:
+		return way != ByHTTP && resp == nil // the browser's failure, not the site's
+	}
+	return false
+}
+
 func (c *Client) readBy(ctx context.Context, way Way, req *Request, accept func(*Response) error) (resp *Response, err error) {
 	if way == ByHTTP {
 		resp, err = c.direct(ctx, req, (*exchange).readAll)
 	} else {
-		resp, err = c.inBrowser(ctx, way, req, accept)
+		resp, err = pursue(req, func(req *Request) (*Response, bool, error) {
+			resp, err := c.inBrowser(ctx, way, req, accept)
+			return resp, isShortWait(err), err
+		})
 	}
 	if err != nil {
 		return resp, err
 	}
 	return resp, accept(resp)
-}
-
-func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept func(*Response) error) (*Response, error) {
-	x, err := c.begin(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	defer x.end()
-	resp, err := c.config.Browser.Read(x.ctx, way, req, func(r *Response) bool { return r.Status/100 == 2 && accept(r) == nil })
-	if err != nil {
-		return nil, transferFailure(x.ctx, req.URL, err)
-	}
-	return resp, c.Refusal(ctx, req, resp)
 }
 
 // A wayNote says that a way worked, or is to be skipped.

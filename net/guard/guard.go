@@ -38,15 +38,15 @@ type Guard struct {
 type Route struct {
 	Private bool     // the host is on a private network
 	Proxy   *url.URL // if not nil, the proxy finds the host again by name
+	Targets []string // the checked addresses, as ip:port
 
-	guard   *Guard
-	targets []string
+	connect func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // Route resolves and checks u's host. It refuses a private one unless
 // allowPrivate, and a forbidden one always.
 func (g *Guard) Route(ctx context.Context, u *url.URL, allowPrivate bool) (*Route, error) {
-	r := &Route{guard: g}
+	r := &Route{connect: g.Connect}
 	if g.Proxy != nil {
 		var err error
 		if r.Proxy, err = g.Proxy(u); err != nil { // err may quote the proxy's password
@@ -70,7 +70,7 @@ func (g *Guard) Route(ctx context.Context, u *url.URL, allowPrivate bool) (*Rout
 			return nil, types.Errorf(types.UnsafeTarget, "%s is a %s address, which itda never contacts", host, name).Fix("check the address")
 		}
 		r.Private = r.Private || class == Private
-		r.targets = append(r.targets, net.JoinHostPort(ip.Unmap().String(), address.Port(u)))
+		r.Targets = append(r.Targets, net.JoinHostPort(ip.Unmap().String(), address.Port(u)))
 	}
 	if r.Private && !allowPrivate {
 		return nil, types.Errorf(types.LocalTarget, "%s is on a private network", u.Host).
@@ -93,22 +93,22 @@ func (g *Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 // On a route through a proxy, it connects to addr, which is the proxy's. It fits
 // http.Transport.DialContext.
 func (r *Route) Dial(ctx context.Context, network, addr string) (conn net.Conn, err error) {
-	connect := r.guard.Connect
+	connect := r.connect
 	if connect == nil {
 		connect = new(net.Dialer).DialContext
 	}
 	if r.Proxy != nil {
 		return connect(ctx, network, addr)
 	}
-	last := len(r.targets) - 1
-	for _, target := range r.targets[:last] {
+	last := len(r.Targets) - 1
+	for _, target := range r.Targets[:last] {
 		brief, cancel := context.WithTimeout(ctx, patience)
 		conn, err = connect(brief, network, target)
 		if cancel(); err == nil {
 			return conn, nil
 		}
 	}
-	return connect(ctx, network, r.targets[last])
+	return connect(ctx, network, r.Targets[last])
 }
 
 // DialContext checks addr and connects to it directly. It fits
