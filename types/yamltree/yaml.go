@@ -3,6 +3,7 @@ package yamltree
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -37,6 +38,9 @@ func parseYAML(source string) (root *Node, err error) {
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
+		if mended := withoutEmptyKeeps(source); mended != source {
+			return parseYAML(mended)
+		}
 		return nil, explain(err, source)
 	}
 	b := builder{anchors: map[string]anchor{}, source: source}
@@ -53,6 +57,24 @@ func parseYAML(source string) (root *Node, err error) {
 		}
 	}
 	return root, nil
+}
+
+// withoutEmptyKeeps drops the + of each |+ or >+ that no text follows, which
+// generators write for an empty string and the parser refuses.
+func withoutEmptyKeeps(source string) string {
+	lines := strings.Split(source, "\n")
+	below := 0 // the indentation of the next line with text
+	for i, line := range slices.Backward(lines) {
+		header := strings.TrimRight(line, "+123456789")
+		isBlock := strings.HasSuffix(header, ": |") || strings.HasSuffix(header, ": >")
+		if isBlock && strings.Contains(line[len(header):], "+") && below <= len(line)-len(strings.TrimLeft(line, " -")) {
+			lines[i] = header
+		}
+		if text := strings.TrimLeft(line, " "); text != "" {
+			below = len(line) - len(text)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // scan splits source into tokens, and refuses what would be costly to parse.
