@@ -1,6 +1,7 @@
 package har
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"maps"
@@ -79,8 +80,11 @@ func Encode(entries []Entry) []byte {
 			Timings:  json.RawMessage(`{"send":0,"wait":0,"receive":0}`),
 		}
 	}
-	data, _ := json.Marshal(map[string]fileLog{"log": log}) // these types always marshal
-	return append(data, '\n')
+	var file bytes.Buffer
+	enc := json.NewEncoder(&file)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(map[string]fileLog{"log": log}) // these types always marshal
+	return file.Bytes()
 }
 
 func writeRequest(r Request) fileRequest {
