@@ -29,6 +29,9 @@ func Checks(shape jsontree.Value) []string {
 	if at != "" {
 		pointers = append(pointers, at)
 	}
+	if _, counted := jsontree.Child(shape, "total"); counted {
+		pointers = append(pointers, "/total")
+	}
 	if len(list) > 0 {
 		pointers = append(pointers, fieldChecks(at+"/0", list[0])...)
 	}

@@ -130,8 +130,9 @@ func (d *Draft) index() {
 func (d *Draft) identity(op *spec.Operation) string {
 	var constants []string
 	for place, in := range op.Inputs() {
-		if in.Const != nil && !in.FromStep() && (place == spec.InQuery || place == spec.InJSON) {
-			constants = append(constants, in.WireName()+"="+jsontree.Text(in.Const))
+		fixed := in.Const != nil && (place == spec.InQuery || place == spec.InJSON) || in.Preset() != nil && IsRoutingKey(in.WireName())
+		if fixed && !in.FromStep() {
+			constants = append(constants, in.WireName()+"="+jsontree.Text(in.Preset()))
 		}
 	}
 	slices.Sort(constants)

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/net/publicsuffix"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -86,19 +85,6 @@ func (n names) claim(name string) string {
 	}
 	n[free] = 1
 	return free
-}
-
-// InputNames are the names that one action's inputs have taken.
-type InputNames map[string]bool
-
-// Input returns an input that the site knows as wire, under a valid name that
-// no earlier one has.
-func (taken InputNames) Input(wire string) spec.Input {
-	in := spec.Input{Name: spec.InputName(wire, func(name string) bool { return taken[name] })}
-	if taken[in.Name] = true; in.Name != wire {
-		in.Wire = wire
-	}
-	return in
 }
 
 var (

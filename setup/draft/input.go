@@ -1,0 +1,78 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+)
+
+const (
+	maxSchemaLevel      = 3
+	maxSchemaProperties = 12
+)
+
+// InputNames are the names that one action's inputs have taken.
+type InputNames map[string]bool
+
+// Input returns an input that the site knows as wire, under a valid name that
+// no earlier one has.
+func (taken InputNames) Input(wire string) spec.Input {
+	in := spec.Input{Name: spec.InputName(wire, func(name string) bool { return taken[name] })}
+	if taken[in.Name] = true; in.Name != wire {
+		in.Wire = wire
+	}
+	return in
+}
+
+// InputLike returns a nameless input that takes values of the given shape.
+func InputLike(shape jsontree.Value) spec.Input {
+	var in spec.Input
+	if list, ok := shape.(jsontree.Array); ok {
+		if in.List, shape = true, nil; len(list) > 0 {
+			shape = list[0]
+		}
+	}
+	switch v := shape.(type) {
+	case jsontree.Bool:
+		in.Type = spec.Bool
+	case jsontree.Number:
+		if in.Type = spec.Int; strings.ContainsAny(string(v), ".eE") {
+			in.Type = spec.Float
+		}
+	case jsontree.Array, jsontree.Object:
+		in.Type, in.Schema = spec.JSON, schemaOf(v, 1)
+	}
+	return in
+}
+
+func schemaOf(shape jsontree.Value, level int) jsontree.Object {
+	if shape == nil || level > maxSchemaLevel {
+		return jsontree.Object{}
+	}
+	schema := jsontree.Object{{Key: "type", Value: jsontree.String(jsontree.Kind(shape))}}
+	switch v := shape.(type) {
+	case jsontree.Array:
+		item, _ := jsontree.Child(v, "0")
+		return schema.With("items", schemaOf(item, level+1))
+	case jsontree.Object:
+		var properties jsontree.Object
+		for _, m := range v {
+			if len(properties) < maxSchemaProperties && level < maxSchemaLevel && !redact.IsCredentialName(m.Key) {
+				properties = append(properties, jsontree.Member{Key: m.Key, Value: schemaOf(m.Value, level+1)})
+			}
+		}
+		if properties != nil {
+			return schema.With("properties", properties)
+		}
+	}
+	return schema
+}
+
+var routingKeys = strings.Fields("act action cmd command do operation method mode op controller module task route rest_route format jsonrpc api-version")
+
+// IsRoutingKey reports whether sites use a field so named to choose what a
+// request does, as with ?action=list.
+func IsRoutingKey(key string) bool { return slices.Contains(routingKeys, strings.ToLower(key)) }

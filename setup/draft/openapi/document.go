@@ -1,0 +1,133 @@
+package openapi
+
+import (
+	"fmt"
+	"iter"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/yamltree"
+)
+
+const maxRefChain = 32
+
+// A document is a description as it was written, flaws included.
+type document struct {
+	root    *yamltree.Node
+	swagger bool // version 2.0
+	indexes map[*yamltree.Node]map[string]*yamltree.Node
+
+	deferred []*yamltree.Node // schemas that nobody has needed yet, by number
+	schemas  map[*yamltree.Node]*schema
+	report   func(flaw error) // told of each schema that cannot be read
+}
+
+func load(data []byte) (*document, error) {
+	if len(data) > MaxBytes {
+		return nil, types.Errorf(types.DataInvalid, "the document is larger than %d MiB", MaxBytes>>20).Fix("draft from the part of it that you need")
+	}
+	const remedy = "give the JSON or YAML description itself, often at /openapi.json; for a web page, use `itda draft page`"
+	root, err := yamltree.Parse(data)
+	if err != nil && Is(data) {
+		return nil, err
+	}
+	doc := &document{root: root, indexes: map[*yamltree.Node]map[string]*yamltree.Node{}, schemas: map[*yamltree.Node]*schema{}}
+	doc.swagger = strings.HasPrefix(textOf(doc.get(root, "swagger")), "2")
+	switch {
+	case doc.swagger || strings.HasPrefix(textOf(doc.get(root, "openapi")), "3"):
+		return doc, nil
+	case err != nil:
+		return nil, types.Errorf(types.DataInvalid, "that is not an OpenAPI document: %w", err).Fix(remedy)
+	case doc.get(doc.get(root, "log"), "entries") != nil:
+		return nil, types.Errorf(types.DataInvalid, "that is a browser recording, not an OpenAPI document").Fix("use `itda draft har`")
+	}
+	return nil, types.Errorf(types.DataInvalid, `that is not an OpenAPI document: it says neither "openapi: 3" nor "swagger: 2.0"`).Fix(remedy)
+}
+
+// get returns the value of key in n, or nil. n may be nil, or anything.
+func (doc *document) get(n *yamltree.Node, key string) *yamltree.Node {
+	if n == nil {
+		return nil
+	}
+	if i, err := strconv.Atoi(key); n.Kind == yamltree.List && err == nil && 0 <= i && i < len(n.Items) {
+		return n.Items[i]
+	}
+	if len(n.Keys) < 32 {
+		return n.Get(key)
+	}
+	if doc.indexes[n] == nil {
+		doc.indexes[n] = map[string]*yamltree.Node{}
+		for i, k := range n.Keys {
+			doc.indexes[n][k.Text] = n.Items[i]
+		}
+	}
+	return doc.indexes[n][key]
+}
+
+// follow returns what n refers to, or n if it is no reference.
+func (doc *document) follow(n *yamltree.Node) (*yamltree.Node, error) {
+	for chain := 0; ; chain++ {
+		ref := textOf(doc.get(n, "$ref"))
+		if ref == "" {
+			return n, nil
+		}
+		var err error
+		if n, err = doc.target(ref); err != nil {
+			return nil, err
+		}
+		if chain == maxRefChain {
+			return nil, fmt.Errorf("the reference %s leads in a circle", text.Line(ref, 120))
+		}
+	}
+}
+
+func (doc *document) target(ref string) (*yamltree.Node, error) {
+	pointer, local := strings.CutPrefix(ref, "#")
+	if !local {
+		return nil, fmt.Errorf("the reference %s is to another file", text.Line(ref, 120))
+	}
+	if decoded, err := url.PathUnescape(pointer); err == nil {
+		pointer = decoded
+	}
+	n := doc.root
+	for _, key := range jsontree.Split(pointer) {
+		n = doc.get(n, key)
+	}
+	if n == nil || n == doc.root {
+		return nil, fmt.Errorf("the reference %s leads nowhere", text.Line(ref, 120))
+	}
+	return n, nil
+}
+
+func textOf(n *yamltree.Node) string {
+	if n == nil || n.Kind == yamltree.Null {
+		return ""
+	}
+	return n.Text
+}
+
+// entries yields the keys and values of a mapping.
+func entries(n *yamltree.Node) iter.Seq2[string, *yamltree.Node] {
+	return func(yield func(string, *yamltree.Node) bool) {
+		for i := 0; n != nil && i < len(n.Keys); i++ {
+			if !yield(n.Keys[i].Text, n.Items[i]) {
+				return
+			}
+		}
+	}
+}
+
+// items returns the elements of a list. A lone value counts as a list of one.
+func items(n *yamltree.Node) []*yamltree.Node {
+	switch {
+	case n == nil || n.Kind == yamltree.Null:
+		return nil
+	case n.Kind == yamltree.List:
+		return n.Items
+	}
+	return []*yamltree.Node{n}
+}
