@@ -58,6 +58,8 @@ func (k Key) Variable() string {
 	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(name))
 }
 
+func (k Key) complete() bool { return spec.IsID(k.Site) && spec.IsID(k.Account) && k.Name != "" }
+
 // A Secret is a credential and what is known about it. [Vault.Get] sets Revision
 // and FromEnv; [Vault.Put] ignores them.
 type Secret struct {
@@ -113,7 +115,7 @@ func (v *Vault) Get(ctx context.Context, k Key) (Secret, bool, error) {
 			return Secret{Value: value, Revision: v.db.Digest(k.Variable(), value), FromEnv: true}, true, nil
 		}
 	}
-	if v.config.Store == StoreEnv {
+	if v.config.Store == StoreEnv || !k.complete() {
 		return Secret{}, false, nil
 	}
 	if listed, err := v.list(ctx, k); len(listed) == 0 {
@@ -190,7 +192,7 @@ func (v *Vault) Put(ctx context.Context, k Key, label string, s Secret) error {
 
 func admit(k Key, s Secret) error {
 	switch {
-	case !spec.IsID(k.Site) || !spec.IsID(k.Account) || k.Name == "":
+	case !k.complete():
 		return types.Errorf(types.BadRequest, "%q cannot name a secret", k.Site+"/"+k.Account+"/"+k.Name).
 			Fix("name the site and the account in lower-case letters, digits and -, starting with a letter")
 	case s.Value == "":
