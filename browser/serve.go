@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/itda-go/itda/browser/internal/chrome"
+	"github.com/itda-go/itda/browser/internal/host"
 )
 
 // Serve returns at once unless this process was started as one of the browser's
@@ -18,6 +19,8 @@ func Serve() {
 	switch args := os.Args[3:]; os.Args[2] {
 	case chrome.Supervisor:
 		err = chrome.Supervise(args)
+	case chrome.Worker:
+		err = host.Serve(args, host.IdleLimit)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -121,4 +121,3 @@ func (p pipe) Read() ([]byte, error) {
 	}
 	return p.out.Bytes(), nil
 }
-

@@ -1,0 +1,71 @@
+package host
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"sync"
+	"sync/atomic"
+
+	"github.com/itda-go/itda/browser/internal/wire"
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/net/guard"
+	"github.com/itda-go/itda/types"
+)
+
+// A caller is the [net.Referee] at the other end of a connection. The worker
+// decides nothing about addresses or waits itself, so callers with different
+// settings can share it.
+type caller struct {
+	ctx     context.Context
+	conn    *wire.Conn
+	lastID  atomic.Int64
+	waiting sync.Map // chan wire.Ruling by ID
+}
+
+// listenTo returns a context that ends when the caller hangs up.
+func listenTo(ctx context.Context, conn *wire.Conn) (context.Context, *caller) {
+	ctx, hungUp := context.WithCancel(ctx)
+	c := &caller{ctx: ctx, conn: conn}
+	go func() {
+		defer hungUp()
+		for {
+			var ruling wire.Ruling
+			if conn.Receive(&ruling) != nil {
+				return
+			}
+			if asker, ok := c.waiting.LoadAndDelete(ruling.ID); ok {
+				asker.(chan wire.Ruling) <- ruling
+			}
+		}
+	}()
+	return ctx, c
+}
+
+func (c *caller) ask(question wire.Report) wire.Ruling {
+	question.ID = int(c.lastID.Add(1))
+	answer := make(chan wire.Ruling, 1)
+	c.waiting.Store(question.ID, answer)
+	if c.conn.Send(question) == nil {
+		select {
+		case ruling := <-answer:
+			return ruling
+		case <-c.ctx.Done():
+		}
+	}
+	return wire.Ruling{Err: types.AsError(context.Canceled)}
+}
+
+func (c *caller) Admit(u *url.URL) (*guard.Route, error) {
+	ruling := c.ask(wire.Report{Admit: u})
+	if ruling.Err != nil {
+		return nil, ruling.Err
+	}
+	return ruling.Route, nil
+}
+
+func (c *caller) Observe(u *url.URL, status int, header http.Header) {
+	c.ask(wire.Report{Observe: &net.Response{URL: u, Status: status, Header: header}})
+}
+
+func (c *caller) Ready(page *net.Response) bool { return c.ask(wire.Report{Ready: page}).Ready }

@@ -1,0 +1,52 @@
+package wire
+
+import (
+	"net/url"
+
+	"github.com/itda-go/itda/browser/internal/contain"
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/net/guard"
+	"github.com/itda-go/itda/types"
+)
+
+// An Op is what a caller asks for.
+type Op string
+
+// The ops. A connection carries one.
+const (
+	Read      Op = "read"
+	Clearance Op = "clearance"
+	Close     Op = "close" // Name's sessions; with an Account, its own and the anonymous one
+	Stop      Op = "stop"
+)
+
+// An Order is the caller's first message.
+type Order struct {
+	Op            Op
+	Request       *net.Request
+	Name, Account string
+	Way           net.Way
+	Setup         contain.Setup
+}
+
+// A Report is a message from the worker: a question for the caller's
+// [net.Referee], or without an ID the result.
+type Report struct {
+	ID      int
+	Admit   *url.URL
+	Observe *net.Response
+	Ready   *net.Response
+
+	Answer  *net.Response
+	Cookies net.Jar
+	Err     *types.Error
+	Again   bool // the browser died, and a new one may do better
+}
+
+// A Ruling answers the question with its ID.
+type Ruling struct {
+	ID    int
+	Route *guard.Route
+	Ready bool
+	Err   *types.Error
+}

@@ -1,0 +1,174 @@
+package window
+
+import (
+	"encoding/base64"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/itda-go/itda/browser/internal/chrome"
+	"github.com/itda-go/itda/types/har"
+)
+
+// Past these sizes a call is recorded without its answer.
+const (
+	maxBody   = 16 << 20
+	maxBodies = har.MaxBytes / 2
+)
+
+var recordedKinds = []proto.NetworkResourceType{
+	proto.NetworkResourceTypeDocument, proto.NetworkResourceTypeXHR, proto.NetworkResourceTypeFetch,
+}
+
+// pauseAnswers holds each answer until its body is copied. The Network domain
+// would lose the body of a page that leaves at once, or of a popup that closes.
+func pauseAnswers() (enable proto.FetchEnable) {
+	for _, kind := range recordedKinds {
+		enable.Patterns = append(enable.Patterns, &proto.FetchRequestPattern{ResourceType: kind, RequestStage: proto.FetchRequestStageResponse})
+	}
+	return enable
+}
+
+// A tape records pages and the calls of their scripts.
+type tape struct {
+	mu     sync.Mutex
+	hops   []*hop
+	wire   map[proto.NetworkRequestID]*wireHeaders
+	bodies int
+}
+
+// A hop is one request of a redirect chain.
+type hop struct {
+	har.Entry
+	chain proto.NetworkRequestID
+}
+
+// wireHeaders are a chain's headers as they travelled, hop by hop. Only these
+// show Cookie and Set-Cookie truly.
+type wireHeaders struct {
+	sent, received []http.Header
+	started        []time.Time
+	unanswered     bool
+}
+
+func (t *tape) notice(e chrome.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if began, ok := chrome.As[proto.NetworkRequestWillBeSent](e); ok && slices.Contains(recordedKinds, began.Type) {
+		chain := t.chain(began.RequestID)
+		chain.started = append(chain.started, time.Now())
+		chain.unanswered = len(chain.started) > len(chain.received)
+	} else if sent, ok := chrome.As[proto.NetworkRequestWillBeSentExtraInfo](e); ok {
+		chain := t.chain(sent.RequestID)
+		chain.sent = append(chain.sent, chrome.Header(sent.Headers))
+	} else if received, ok := chrome.As[proto.NetworkResponseReceivedExtraInfo](e); ok {
+		chain := t.chain(received.RequestID)
+		chain.received, chain.unanswered = append(chain.received, chrome.Header(received.Headers)), false
+	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok {
+		t.chain(failed.RequestID).unanswered = false
+	} else if paused, ok := chrome.As[proto.FetchRequestPaused](e); ok {
+		h := &hop{entryOf(&paused), paused.NetworkID}
+		t.hops = append(t.hops, h)
+		go t.copyBody(e.From, paused.RequestID, h, t.bodies < maxBodies && worthCopying(h.Response))
+	}
+}
+
+func (t *tape) chain(id proto.NetworkRequestID) *wireHeaders {
+	if t.wire[id] == nil {
+		t.wire[id] = &wireHeaders{}
+	}
+	return t.wire[id]
+}
+
+// awaiting reports whether a call has had no answer yet.
+func (t *tape) awaiting() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, chain := range t.wire {
+		if chain.unanswered {
+			return true
+		}
+	}
+	return false
+}
+
+func entryOf(paused *proto.FetchRequestPaused) har.Entry {
+	sent, received := chrome.Header(paused.Request.Headers), chrome.AnswerHeader(paused)
+	body, _ := chrome.PostData(paused.Request)
+	entry := har.Entry{
+		Started: time.Now(),
+		Kind:    strings.ToLower(string(paused.ResourceType)),
+		Request: har.Request{
+			Method: paused.Request.Method, URL: paused.Request.URL, Header: sent,
+			Body: har.Body{Type: sent.Get("Content-Type"), Data: body},
+		},
+		Response: har.Response{Header: received, Body: har.Body{Type: received.Get("Content-Type")}},
+	}
+	if paused.ResponseStatusCode != nil {
+		entry.Response.Status = *paused.ResponseStatusCode
+	}
+	return entry
+}
+
+// worthCopying leaves out redirects, files and streams, which may never end.
+func worthCopying(r har.Response) bool {
+	kind := r.Body.MediaType()
+	has := func(word string) bool { return strings.Contains(kind, word) }
+	size, _ := strconv.Atoi(r.Header.Get("Content-Length"))
+	return r.Status >= 200 && r.Status/100 != 3 && size <= maxBody &&
+		!strings.HasPrefix(r.Header.Get("Content-Disposition"), "attachment") &&
+		slices.ContainsFunc([]string{"text/", "json", "xml", "javascript"}, has) &&
+		!slices.ContainsFunc([]string{"stream", "ndjson", "jsonl", "json-seq"}, has)
+}
+
+func (t *tape) copyBody(all chrome.Target, id proto.FetchRequestID, h *hop, wanted bool) {
+	defer all.Send(proto.FetchContinueRequest{RequestID: id})
+	if !wanted {
+		return
+	}
+	answer, err := proto.FetchGetResponseBody{RequestID: id}.Call(all)
+	if err != nil {
+		return
+	}
+	body := []byte(answer.Body)
+	if answer.Base64Encoded {
+		body, _ = base64.StdEncoding.DecodeString(answer.Body)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(body) <= maxBody {
+		h.Response.Body.Data = body
+		t.bodies += len(body)
+	}
+}
+
+// entries returns the recording so far, in the order in which it was asked for.
+func (t *tape) entries() []har.Entry {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	entries := make([]har.Entry, len(t.hops))
+	seen := map[proto.NetworkRequestID]int{}
+	for i, h := range t.hops {
+		chain, n := t.chain(h.chain), seen[h.chain]
+		seen[h.chain]++
+		entry := h.Entry
+		entry.Started = nth(chain.started, n, entry.Started)
+		entry.Request.Header = nth(chain.sent, n, entry.Request.Header)
+		entry.Response.Header = nth(chain.received, n, entry.Response.Header)
+		entries[i] = entry
+	}
+	slices.SortStableFunc(entries, func(a, b har.Entry) int { return a.Started.Compare(b.Started) })
+	return entries
+}
+
+func nth[T any](list []T, n int, otherwise T) T {
+	if n < len(list) {
+		return list[n]
+	}
+	return otherwise
+}
