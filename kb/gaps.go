@@ -1,0 +1,169 @@
+package kb
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A Rule is a kind of [Gap].
+type Rule string
+
+// The rules.
+const (
+	ReadFailing            Rule = "read_failing"
+	FlappingRead           Rule = "flapping_read"
+	ArtifactChanged        Rule = "artifact_changed"
+	ArtifactMissing        Rule = "artifact_missing"
+	ReadNeedsInput         Rule = "read_needs_input"
+	EndpointUntried        Rule = "endpoint_untried"
+	FindingWithoutEvidence Rule = "finding_without_evidence"
+	DanglingEdge           Rule = "dangling_edge"
+)
+
+// The priorities of a [Gap].
+const (
+	Broken  = 1
+	Untried = 2
+	Minor   = 3
+)
+
+// A Gap is something about a site that is worth a look.
+type Gap struct {
+	Rule     Rule   `json:"rule"`
+	Subject  string `json:"subject"`
+	Priority int    `json:"priority"`
+	Reason   string `json:"reason"`
+	Remedy   Remedy `json:"remedy"`
+}
+
+// Gaps runs the rules over site and returns what they find, worst first. def is
+// nil if the site's definition is gone or does not load. toolOf names the MCP
+// tool of one of its actions; if it is nil or gives "", remedies use itda_call.
+func (b *Base) Gaps(ctx context.Context, site string, def *spec.Spec, toolOf func(action string) string) ([]Gap, error) {
+	s := survey{Base: b, remedies: remedies{site, toolOf}, def: def, gaps: []Gap{}}
+	steps := []func(context.Context) error{s.artifacts, s.notes}
+	if def != nil {
+		s.actions = map[string]*spec.Operation{}
+		for i := range def.Operations {
+			s.actions[def.Operations[i].Name] = &def.Operations[i]
+		}
+		steps = append(steps, s.tries, s.edges)
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(s.gaps, func(a, b Gap) int { return cmp.Compare(a.Priority, b.Priority) })
+	return s.gaps, nil
+}
+
+// A survey gathers one site's gaps.
+type survey struct {
+	*Base
+	remedies
+	def     *spec.Spec
+	actions map[string]*spec.Operation
+	gaps    []Gap
+}
+
+func (s *survey) report(rule Rule, priority int, subject string, remedy Remedy, reason string, args ...any) {
+	s.gaps = append(s.gaps, Gap{rule, subject, priority, subject + " " + fmt.Sprintf(reason, args...), remedy})
+}
+
+func (s *survey) artifacts(ctx context.Context) error {
+	recorded, err := facts[string](ctx, s.db, s.site, artifactFact)
+	if err != nil {
+		return err
+	}
+	now, err := s.hashArtifacts(s.site)
+	for _, name := range slices.Backward(subjects(recorded)) {
+		switch {
+		case now[name] == "" && name == specFile:
+			s.report(ArtifactMissing, Broken, name, s.manage("remove"), "is gone; put it back, or remove what is left of the site")
+		case now[name] == "":
+			s.report(ArtifactMissing, Broken, name, s.check(), "is gone")
+		case now[name] != recorded[name]:
+			s.report(ArtifactChanged, Broken, name, s.check(), "has changed since itda last wrote or checked it")
+		}
+	}
+	return err
+}
+
+func (s *survey) notes(ctx context.Context) error {
+	notes, err := s.Notes(ctx, s.site)
+	for _, n := range notes {
+		if n.Evidence == "" {
+			s.report(FindingWithoutEvidence, Minor, n.Subject, s.describe(""), "has a note with no evidence: %s", n.Text)
+		}
+	}
+	return err
+}
+
+func (s *survey) tries(ctx context.Context) error {
+	histories, err := s.histories(ctx, s.site)
+	if err != nil {
+		return err
+	}
+	feeds, err := s.Feeds(ctx, s.def)
+	fed := map[string]Feed{}
+	for _, f := range feeds {
+		fed[f.To] = f // of several inputs the last is the most particular
+	}
+	for i := range s.def.Operations {
+		op := &s.def.Operations[i]
+		s.judge(op, histories[op.Name], fed[op.Name])
+	}
+	return err
+}
+
+func (s *survey) judge(op *spec.Operation, h history, feed Feed) {
+	needs, recent := strings.Join(op.RequiredInputs(), ", "), h.recent()
+	switch {
+	case !s.reads(op):
+		if len(h) == 0 {
+			s.report(EndpointUntried, Minor, op.Name, s.describe(op.Name), "has never been tried")
+		}
+	case h.failing():
+		s.report(ReadFailing, Broken, op.Name, s.mend(op, h[0]), "failed every recent try (%d), last with %s", len(recent), h[0])
+	case h.flapping():
+		s.report(FlappingRead, Broken, op.Name, s.try(op), "failed %d of its last %d tries", recent.failures(), len(recent))
+	case len(h) > 0:
+	case feed.From != "":
+		given := feed.Input
+		if given == needs {
+			given = "it"
+		}
+		s.report(ReadNeedsInput, Untried, op.Name, s.call(s.actions[feed.From]), "needs %s; %s gives %s at %s", needs, feed.From, given, feed.Pointer)
+	case needs != "":
+		s.report(ReadNeedsInput, Untried, op.Name, s.call(op), "needs %s, which no list read is known to give", needs)
+	default:
+		s.report(EndpointUntried, Untried, op.Name, s.try(op), "has never been tried")
+	}
+}
+
+// edges finds the feeds that were learned and have since lost an end.
+func (s *survey) edges(ctx context.Context) error {
+	learned, err := facts[Feed](ctx, s.db, s.site, feedFact)
+	if err != nil {
+		return err
+	}
+	shapes, err := s.shapes(ctx, s.site)
+	for _, subject := range subjects(learned) {
+		f := learned[subject]
+		switch from, to := s.actions[f.From], s.actions[f.To]; {
+		case from == nil:
+			s.report(DanglingEdge, Minor, subject, s.check(), "came from %s, which is gone", f.From)
+		case to == nil || !slices.ContainsFunc(to.CallerInputs(), func(in spec.Input) bool { return in.Name == f.Input }):
+			s.report(DanglingEdge, Minor, subject, s.check(), "came from %s, but is gone", f.From)
+		case !slices.Contains(recordFields(s.def, from, shapes[f.From]), f.Pointer):
+			s.report(DanglingEdge, Minor, subject, s.check(), "came from %s, which no longer gives %s", f.From, f.Pointer)
+		}
+	}
+	return err
+}
