@@ -32,4 +32,10 @@ replace github.com/itda-go/itda/browser => ../browser
 
 require github.com/itda-go/itda/setup v0.1.0
 
+require (
+	github.com/natefinch/atomic v1.0.1 // indirect
+	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
+)
+
 replace github.com/itda-go/itda/setup => ../setup
