@@ -1,0 +1,128 @@
+package page
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+const (
+	maxFeeds     = 3
+	maxDownloads = 5
+)
+
+// feeds returns a read for each RSS or Atom feed that s announces.
+func (d *drafter) feeds(s *sheet) []spec.Operation {
+	var ops []spec.Operation
+	for _, n := range s.elements(atom.Link, atom.A) {
+		kind, u := strings.ToLower(n.attr("type")), s.Resolve(n.href())
+		if !n.hasRel("alternate") || !strings.Contains(kind, "rss") && !strings.Contains(kind, "atom") || n.href() == "" || u == nil {
+			continue
+		}
+		if !address.SameOrigin(u, s.URL()) {
+			d.LeaveOut("the feed at "+address.Origin(u), "it is on another origin")
+			continue
+		}
+		r := newRoute(u, s.Charset())
+		if len(s.route.inputs()) > 0 || !d.keepValues {
+			r = r.withIDs()
+		}
+		op := d.operation(s, r, false)
+		op.Name, op.Desc, op.Evidence = "get-feed", d.describe("Read the feed", s), s.route.path()+" announces it as a feed"
+		if slices.Contains(text.Words(u.RequestURI()), "comments") {
+			op.Name, op.Desc = "get-comments-feed", d.describe("Read the comments feed", s)
+		}
+		if op.Response = (&spec.Response{Format: spec.FormatXML}); len(ops) < maxFeeds {
+			ops = append(ops, op)
+		}
+	}
+	return ops
+}
+
+func (s *sheet) elements(tags ...atom.Atom) []*node {
+	if s.tree == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.tree.nodes), func(n *node) bool { return !n.is(tags...) })
+}
+
+var (
+	isFileExtension = words(`.pdf .csv .tsv .xls .xlsx .doc .docx .ppt .pptx .odt .ods .odp .hwp .hwpx .rtf .txt .epub .zip .gz .tgz .7z .rar`)
+	isDownloadWord  = words(`download attachment attachments filedown filedownload 첨부 첨부파일 다운로드`)
+)
+
+// isDownload reports whether the link n, which leads to r, is marked as a file.
+// A word is enough only if the address names one of many: /download is a page.
+func (n *node) isDownload(r route) bool {
+	last := r.segments[len(r.segments)-1]
+	if _, marked := css.Attr(n.Node, "download"); marked || isFileExtension(strings.ToLower(path.Ext(last.value))) {
+		return true
+	}
+	said := append(text.Words(r.path()+" "+n.attr("class")), fold(last.value))
+	if n.size <= 24 {
+		said = append(said, text.Words(n.text())...)
+	}
+	return isDownloadWord(said...) && !slices.Contains(said, "edit") && (len(r.query) > 0 || len(r.withIDs().inputs()) > 0)
+}
+
+// downloads returns a file read for each shape of address that s offers files at.
+func (d *drafter) downloads(s *sheet) []spec.Operation {
+	var routes []route
+	for _, n := range s.elements(atom.A) {
+		if u := s.Resolve(n.href()); n.href() != "" && u != nil && address.SameOrigin(u, s.URL()) && n.attr("data-method") == "" {
+			if r := newRoute(u, s.Charset()); n.isDownload(r) {
+				routes = append(routes, r)
+			}
+		}
+	}
+	var ops []spec.Operation
+	groups := byForm(routes, route.form)
+	for _, group := range groups[:min(len(groups), maxDownloads)] {
+		r := d.fileRoute(group)
+		op := d.operation(s, r, false)
+		op.Name, op.Desc = "download-file", "Download a file at "+r.path()
+		if noun := r.noun(); noun != "" && !strings.Contains(noun, "down") {
+			op.Name = "download-" + draft.Singular(noun)
+		}
+		op.Evidence = s.route.path() + " has " + text.Count(len(group), "link") + " of this shape, marked as downloads"
+		op.Response = &spec.Response{Format: spec.FormatFile, MediaTypes: []string{"*/*"}}
+		ops = append(ops, op)
+	}
+	return ops
+}
+
+// fileRoute returns the address of links' files, with an input for each part
+// that is an id or differs among them, and for the name that goes with those.
+func (d *drafter) fileRoute(links []route) route {
+	r, varying := generalize(links)
+	last := &r.segments[len(r.segments)-1]
+	isName := path.Ext(last.value) != "" && last.suffix == ""
+	for _, p := range varying {
+		if p.key == "" && !isID(p.value) {
+			r.claim(p, map[bool]string{true: "name", false: "folder"}[p == last])
+		}
+	}
+	name := last.input
+	last.input = "" // so that the id, if there is one, is still called id
+	r = r.withIDs()
+	last = &r.segments[len(r.segments)-1]
+	if last.input = cmp.Or(last.input, name); last.input == "" && isName && (len(r.inputs()) > 0 || !d.keepValues) {
+		r.claim(last, "name")
+	}
+	for i, p := range r.query {
+		differs := slices.ContainsFunc(links, func(other route) bool { return other.query[i].value != p.value })
+		if p.input == "" && !p.isSecret() && (differs || strings.ContainsAny(p.value, "0123456789.") && !isRoutingKey(fold(p.key))) {
+			r.claim(&r.query[i], p.key)
+		}
+	}
+	return r
+}

@@ -1,0 +1,78 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/spec"
+)
+
+// response says how to read l, and names the fields it had to leave out.
+func (l *list) response() (r *spec.Response, refused []string) {
+	reader, container := newCardReader(l), commonAncestor(l.records)
+	var headers []string
+	if l.header != nil {
+		headers = reader.readTable(l.header)
+	} else {
+		reader.read()
+	}
+	if container.is(atom.Tbody) {
+		container = container.parent // an empty table has no tbody
+	}
+	key := keyField(reader.fields)
+	items := selectorFor(l.records, l.tails(*key)...)
+	root := container.tree.root()
+	key.Required = !slices.ContainsFunc(root.find(items), func(n *node) bool { return len(n.find(key.Selector)) == 0 })
+
+	within := container.selector()
+	r = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: within}}, HTML: &spec.HTML{Items: items, Fields: reader.fields}}
+	if headers = slices.DeleteFunc(headers, func(h string) bool { return len(container.find(h)) == 0 }); len(headers) > 0 {
+		r.RequiredHTMLFields[0].Selector += ":has(" + strings.Join(headers[:min(len(headers), maxHeaderChecks)], " ~ ") + ")"
+	}
+	return r, reader.refused
+}
+
+// maxHeaderChecks keeps the check of a wide table within a selector's limits.
+const maxHeaderChecks = 8
+
+// keyField returns the field that a record is nothing without.
+func keyField(fields []spec.HTMLField) *spec.HTMLField {
+	key := slices.IndexFunc(fields, func(f spec.HTMLField) bool { return roleOf([]string{f.Name}) == "title" || f.Name == "name" })
+	return &fields[max(key, 0)]
+}
+
+// tails returns the endings that could set l's records apart from their
+// siblings, the plainest first.
+func (l *list) tails(key spec.HTMLField) []string {
+	var ads []string
+	for _, parent := range parents(l.records) {
+		for _, sibling := range parent.children {
+			if mark := sibling.adMark(); mark != "" && sibling.Data == l.records[0].Data && len(ads) < 3 && !slices.Contains(ads, mark) {
+				ads = append(ads, mark)
+			}
+		}
+	}
+	base := ""
+	if ads != nil {
+		base = ":not(" + strings.Join(ads, ", ") + ")"
+	}
+	var tails []string
+	// An empty list often has one bare row that says so.
+	if own, _ := compound(l.records...); key.Selector == "" || strings.ContainsAny(own, ".[") || own == "article" {
+		tails = append(tails, base)
+	}
+	if l.header != nil && !strings.Contains(key.Selector, "a") {
+		base += ":has(> td + td)"
+		tails = append(tails, base)
+	}
+	if key.Selector != "" {
+		base += ":has(" + key.Selector + ")"
+		tails = append(tails, base)
+	}
+	if l.records[0].is(atom.Tr) {
+		tails = append(tails, base+":has(> td + td)", base+":not(:first-child)", base+":has(> td + td):not(:first-child)")
+	}
+	return tails
+}

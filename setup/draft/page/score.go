@@ -1,0 +1,159 @@
+package page
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// rate scores l. More records count for less and less, so that a long menu
+// does not outweigh a short list.
+func (l *list) rate(pagers []*node) {
+	l.paged = l.isFollowedBy(pagers)
+	l.score = math.Pow(float64(min(len(l.records), 100)), 0.6) * mean(l.records, l.substance) * l.regularity() * l.weight()
+	switch {
+	case l.header != nil:
+		l.score = l.score*1.5 + minScore
+	case l.titles == nil:
+		l.score *= 0.4
+	default:
+		l.score *= l.distinctness() * l.kinship() / l.titlesPerRecord()
+	}
+	if l.paged {
+		l.score *= 2
+	}
+	if l.records[0].within(atom.Main) != nil {
+		l.score *= 1.3
+	}
+	if l.records[0].is(atom.Article) {
+		l.score *= 1.1
+	}
+}
+
+// substance is how much the ith record says: its title, and less so the rest.
+func (l *list) substance(i int, n *node) float64 {
+	title, marks := 0, 1.0
+	if l.titles != nil {
+		title, marks = min(l.titles[i].size, 70), (1+l.titles[i].prominence(n))/2
+		if n.isProse() {
+			marks *= 0.2
+		}
+	}
+	if n.hasDate || l.paired && n.next() != nil && n.next().hasDate {
+		marks += 0.4
+	}
+	if n.hasImage {
+		marks += 0.2
+	}
+	rest := float64(l.size(i) - title)
+	return (float64(title) + 120*rest/(rest+120)) * marks
+}
+
+// isProse reports whether n is running text, in which a link is not a title.
+func (n *node) isProse() bool {
+	return n.own > 60 && n.own > 2*n.linked && (n.is(atom.P) || n.is(atom.Li) && !n.hasDate)
+}
+
+// regularity is 1 for records of one build and a similar length, and near 0 for
+// the parts of a page's layout.
+func (l *list) regularity() float64 {
+	usual := typical(l.records)
+	likeness := mean(l.records, func(_ int, n *node) float64 { return n.outlined().parts.likeness(usual) })
+	sizes := make([]int, len(l.records))
+	for i := range sizes {
+		sizes[i] = l.size(i)
+	}
+	slices.Sort(sizes)
+	balance := float64(sizes[len(sizes)/2]) / mean(l.records, func(i int, _ *node) float64 { return float64(sizes[i]) })
+	// Few elements are often alike by chance.
+	return math.Pow(likeness, 1+3/float64(len(sizes))) * min(1, 1.3*balance)
+}
+
+// distinctness is the share of titles that differ in their words or their link.
+func (l *list) distinctness() float64 {
+	texts, targets := map[string]bool{}, map[string]bool{}
+	for _, title := range l.titles {
+		texts[title.opening()], targets[title.attr("href")+title.attr("onclick")] = true, true
+	}
+	return float64(max(len(texts), (len(texts)+len(targets))/2)) / float64(len(l.titles))
+}
+
+// kinship is higher when the titles lead to addresses of one form, as records'
+// do and a menu's do not, and lowest when they lead within the page.
+func (l *list) kinship() float64 {
+	forms, most, inPage := map[string]int{}, 0, 0
+	for _, title := range l.titles {
+		href := title.attr("href")
+		if len(href) > 1 && href[0] == '#' && title.attr("onclick") == "" {
+			inPage++
+		}
+		form := addressForm(href)
+		if forms[form]++; form != "" {
+			most = max(most, forms[form])
+		}
+	}
+	count := float64(len(l.titles))
+	return 0.7 + 0.4*float64(most)/count - 0.5*float64(inPage)/count
+}
+
+// addressForm returns what the addresses of like records share: all but their
+// numbers, their last segment and their query's values.
+func addressForm(href string) string {
+	if _, rest, absolute := strings.Cut(href, "//"); absolute {
+		_, href, _ = strings.Cut(rest, "/")
+	}
+	path, query, _ := strings.Cut(href, "?")
+	if key, _, _ := strings.Cut(query, "="); key != "" {
+		return path + "?" + key
+	}
+	path = strings.Trim(path, "/")
+	form := strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return -1
+		}
+		return r
+	}, path[:max(strings.LastIndex(path, "/"), 0)])
+	if strings.ContainsAny(path, "0123456789") || strings.Count(path, "-") > 2 {
+		form += "/#"
+	}
+	return form
+}
+
+// titlesPerRecord is about 1 for records, and more for the rows of a grid or
+// the sections of a page, which hold several records each.
+func (l *list) titlesPerRecord() float64 {
+	return mean(l.records, func(i int, n *node) float64 {
+		title := l.titles[i]
+		twins, seen := 0, map[string]bool{}
+		for d := range n.visible(outlineLimit) {
+			if key := d.attr("href"); d.isTwin(title, n) && (key == "" || !seen[key]) {
+				twins, seen[key] = twins+d.size, true
+			}
+		}
+		return max(1, float64(twins)/float64(title.size))
+	})
+}
+
+// isTwin reports whether n and other are reached from record by the same tags
+// and classes, and are not different columns of it.
+func (n *node) isTwin(other, record *node) bool {
+	for n != other {
+		if n == record || other == record || n.Data != other.Data || len(n.hooks) > 0 != (len(other.hooks) > 0) ||
+			len(n.hooks) > 0 && n.hooks[0].selector != other.hooks[0].selector ||
+			n.is(atom.Td) && n.outlined().parts != other.outlined().parts {
+			return false
+		}
+		n, other = n.parent, other.parent
+	}
+	return true
+}
+
+// isFollowedBy reports whether one of pagers, which are in page order, comes
+// soon after the last record.
+func (l *list) isFollowedBy(pagers []*node) bool {
+	last := l.records[len(l.records)-1]
+	i, _ := slices.BinarySearchFunc(pagers, last.end, func(p *node, at int) int { return p.at - at })
+	return i < len(pagers) && pagers[i].at-last.end < 40+2*(last.end-last.at)/len(l.records)
+}

@@ -1,0 +1,140 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A sheet is a page and what was found on it. Of list, embedded and subject,
+// the first that is not nil is what the page is about.
+type sheet struct {
+	*extract.Answer
+	err   error
+	route route
+	tree  *tree // nil unless the answer is HTML
+	forms []*htmlform.Form
+
+	list     *list
+	embedded *embeddedList
+	subject  *subject
+
+	record *route // the address of its list's records
+	parent *sheet // the list that it is a record of
+}
+
+func newSheet(a *extract.Answer) *sheet {
+	s := &sheet{Answer: a, route: newRoute(a.URL(), a.Charset())}
+	if _, err := a.Data(extract.Want{}); a.IsHTML() && err != nil { // some servers call their JSON HTML
+		s.study()
+	}
+	if s.list == nil && s.embedded == nil {
+		s.route = s.route.withIDs()
+	}
+	return s
+}
+
+func (s *sheet) study() {
+	doc, err := s.Document()
+	if s.err = err; err != nil {
+		return
+	}
+	s.tree, s.forms = newTree(doc), htmlform.All(s.Answer)
+	s.list, s.embedded = s.tree.mainList(s.tree.pagers()), findEmbedded(s.Answer)
+	s.subject = s.findSubject()
+	s.record = s.recordRoute()
+	if s.list != nil && (s.list.score < sureScore/3 && s.list.header == nil && s.embedded != nil && s.embedded.score > 2*s.list.score || s.isAboutSubject()) {
+		s.list, s.record = nil, nil
+	}
+	if s.list == nil && s.subject != nil && s.subject.prose > 4*shortText {
+		s.embedded = nil
+	}
+}
+
+// isAboutSubject reports whether the page's list only accompanies its subject,
+// as comments and related links do.
+func (s *sheet) isAboutSubject() bool {
+	if s.subject == nil {
+		return false
+	}
+	l, prose := s.list, s.subject.prose
+	listed := int(mean(l.records, func(i int, _ *node) float64 { return float64(l.size(i)) })) * len(l.records)
+	numbered := len(s.route.withIDs().inputs()) > 0
+	switch {
+	case s.record != nil && s.isNumberedRecord(*s.record):
+		return true
+	case l.weight() < 0.5:
+		return prose > shortText || numbered
+	case l.paged:
+		return false
+	case l.score < sureScore:
+		return prose > listed || numbered && l.header == nil && l.score < sureScore/2
+	}
+	return prose > 3*listed || prose > listed && s.meta("og:type") == "article"
+}
+
+// isNumberedRecord reports whether s has the address of a record with a number.
+func (s *sheet) isNumberedRecord(record route) bool {
+	own, ok := record.match(s.route)
+	return ok && !slices.ContainsFunc(own.inputs(), func(p part) bool { return p.input == "id" && !isID(p.value) })
+}
+
+func (s *sheet) title() string {
+	if n := s.tree.first(func(n *node) bool { return n.is(atom.Title) }); n != nil {
+		return n.text()
+	}
+	return ""
+}
+
+var titleSeparator = lazy(`\s+(?:[-–—|·:»>/]|::)\s+|\s*[|｜]\s*`)
+
+// shortTitle returns the first part of the title, which names the page.
+func (s *sheet) shortTitle() string {
+	if s.tree == nil {
+		return ""
+	}
+	return strings.ReplaceAll(text.Line(titleSeparator().Split(s.title(), 2)[0], 40), `"`, "'")
+}
+
+// siteTitle returns the site's name, which titles usually end with.
+func (s *sheet) siteTitle() string {
+	if s.tree == nil {
+		return ""
+	}
+	parts := titleSeparator().Split(s.title(), -1)
+	return text.Line(cmp.Or(s.meta("og:site_name"), parts[len(parts)-1]), 60)
+}
+
+func (s *sheet) meta(property string) string {
+	if n := s.tree.first(func(n *node) bool { return n.is(atom.Meta) && n.attr("property") == property }); n != nil {
+		return n.attr("content")
+	}
+	return ""
+}
+
+// setCharset makes op send its text as the page's own forms and links do.
+func (s *sheet) setCharset(op *spec.Operation) {
+	if s.tree != nil && !strings.HasPrefix(s.Charset(), "utf-") {
+		op.Body = &spec.Body{Charset: s.Charset()}
+	}
+}
+
+// textFields read any page of the site as a title and its text, for pages that
+// were not seen.
+func (s *sheet) textFields() (fields []spec.HTMLField, region string) {
+	region = "body"
+	for _, selector := range []string{"main", "[role=main]", "#content", "#main"} {
+		if found := s.tree.root().find(selector); len(found) == 1 && (s.list == nil || found[0].holds(s.list.records[0])) {
+			region = selector
+			break
+		}
+	}
+	return []spec.HTMLField{{Name: "title", Selector: "title"}, {Name: "body", Selector: region, Required: true}}, region
+}
