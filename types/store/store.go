@@ -227,7 +227,7 @@ func (db *DB) Failure(err error) error {
 	}
 	if damaged(err) {
 		return types.Errorf(types.Internal, "%s is damaged: %w", filepath.Join(db.home, FileName), err).
-			Fix("restore it from a backup, or move it aside with its -wal and -shm files; definitions, secrets and the audit log are kept elsewhere")
+			Fix("restore it from a backup, or move it aside with its -wal and -shm files and sign in again; definitions and the audit log are kept elsewhere")
 	}
 	return types.Errorf(types.Internal, "cannot use the data directory %s: %w", db.home, err).
 		Fix("check that it is yours to write and that the disk has room, or set ITDA_HOME to another folder")
