@@ -32,7 +32,7 @@ func maskData(key string) string {
 var fieldWords = sync.OnceValue(func() map[string]bool {
 	stems := map[string]bool{}
 	for word := range strings.FieldsSeq(`id uid uuid key name title headline subject type kind status state code message
-		error ok success data result item record row entry list node edge value content text body rendered raw summary
+		error ok success data result hit item record row entry list node edge value content text body rendered raw summary
 		description label url uri href link path slug self next prev previous first last cursor page limit offset total count
 		size length width height number index version date time at on created updated modified start end from to min max
 		user author owner login email enabled active meta info detail query response amount price currency lat lng lon`) {
