@@ -102,7 +102,11 @@ func (w *window) follow(t chrome.Target, info *proto.TargetTargetInfo) {
 	w.tabs[info.TargetID] = t.ID
 	if w.first == "" {
 		w.first = t.ID
-		t.Send(proto.PageEnable{}, proto.PageNavigate{URL: w.page.String()})
+		go func() {
+			// Commands still unanswered when a tab navigates miss the new page's start.
+			_ = proto.PageEnable{}.Call(t)
+			t.Send(proto.PageNavigate{URL: w.page.String()})
+		}()
 	}
 }
 

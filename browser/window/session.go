@@ -78,38 +78,44 @@ func (w *window) keepSession(ctx context.Context, site *url.URL, enter <-chan st
 }
 
 // glance brings a session up to date, and reports whether the window is open.
+// Cookies are read after the storage, so that they are never the older of the
+// two, and count only if a tab is still there afterwards.
 func (w *window) glance(ctx context.Context, site *url.URL, s Session) (_ Session, open bool) {
 	all := w.process.Browser(ctx)
-	// Cookies first: they are whole only if a tab is still there afterwards.
+	tab, before, _ := sitePage(all, site)
+	storage := w.storage(ctx, tab, before)
 	jar, err := chrome.Cookies(all, site)
-	if err != nil {
-		return s, false
-	}
-	targets, err := proto.TargetGetTargets{}.Call(all)
-	if err != nil {
-		return s, false
+	_, page, open := sitePage(all, site)
+	if storage != nil && page != nil && address.SameOrigin(before, page) {
+		s.Page, s.Storage = page, storage
 	}
 	s.Cookies = jar
-	var page *url.URL
-	var tab proto.TargetTargetID
+	return s, open && err == nil
+}
+
+// sitePage finds a tab that shows the site, on its very origin if there is one.
+func sitePage(all chrome.Target, site *url.URL) (tab proto.TargetTargetID, page *url.URL, anyTab bool) {
+	targets, err := proto.TargetGetTargets{}.Call(all)
+	if err != nil {
+		return "", nil, false
+	}
 	for _, info := range targets.TargetInfos {
 		if info.Type != proto.TargetTargetInfoTypePage {
 			continue
 		}
-		open = true
+		anyTab = true
 		if u, err := address.Parse(info.URL); err == nil && address.SameSite(u, site) && (page == nil || !address.SameOrigin(page, site)) {
-			page, tab = u, info.TargetID
+			tab, page = info.TargetID, u
 		}
 	}
-	if page != nil {
-		if storage, err := w.storage(ctx, tab, page); err == nil {
-			s.Page, s.Storage = page, storage
-		}
-	}
-	return s, open
+	return tab, page, anyTab
 }
 
-func (w *window) storage(ctx context.Context, tab proto.TargetTargetID, page *url.URL) (map[string]string, error) {
+// storage returns nil when it cannot be read just now.
+func (w *window) storage(ctx context.Context, tab proto.TargetTargetID, page *url.URL) map[string]string {
+	if page == nil {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second) // a page that shows a dialog does not answer
 	defer cancel()
 	w.mu.Lock()
@@ -120,11 +126,11 @@ func (w *window) storage(ctx context.Context, tab proto.TargetTargetID, page *ur
 		id := &proto.DOMStorageStorageID{StorageKey: proto.DOMStorageSerializedStorageKey(address.Origin(page) + "/"), IsLocalStorage: local}
 		items, err := proto.DOMStorageGetDOMStorageItems{StorageID: id}.Call(target)
 		if err != nil {
-			return nil, err
+			return nil
 		}
 		for _, item := range items.Entries {
 			storage[item[0]] = item[1]
 		}
 	}
-	return storage, nil
+	return storage
 }

@@ -35,6 +35,8 @@ func (r *read) judge(p *proto.FetchRequestPaused) proto.Request {
 	isTop := isPage && r.render || inTab && !r.render && isCall(p.ResourceType)
 	answered := p.ResponseStatusCode != nil || p.ResponseErrorReason != ""
 	switch {
+	case isPage && p.NetworkID == "": // a download, which is no navigation of the tab
+		return refusal(p)
 	case isTop && answered:
 		return r.topAnswer(p, u)
 	case isTop:
