@@ -85,6 +85,9 @@ var (
 
 func fold(name string) string { return strings.Join(text.Words(name), "") }
 
+// IsPageSize reports whether an input so named says how many records a page has.
+func IsPageSize(name string) bool { return slices.Contains(sizeInputs, fold(name)) }
+
 // Paginate declares how the read op turns pages, if its inputs, the shape of
 // its answer and the names of the answer's headers make that plain.
 func Paginate(op *spec.Operation, shape jsontree.Value, headers []string) {

@@ -23,7 +23,7 @@ func (d *Draft) AddAuth(a spec.Auth) string {
 	for i := range d.Spec.Auth {
 		known := &d.Spec.Auth[i]
 		taken.claim(known.Name)
-		keys.claim(known.Secret())
+		keys[known.Secret()] = 1
 		if known.Kind != a.Kind || !strings.EqualFold(known.Header, a.Header) || known.Prefix != a.Prefix || known.Scheme != a.Scheme || known.Origin != a.Origin {
 			continue
 		}

@@ -5,12 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 )
 
 var (
-	verbs        = map[string]string{"GET": "get", "HEAD": "check", "OPTIONS": "inspect", "POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
-	routeFillers = strings.Fields("api apis rest ajax json wp-json wp index public")
+	verbs         = map[string]string{"GET": "get", "HEAD": "check", "OPTIONS": "inspect", "POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
+	readingVerbs  = strings.Fields("get list search find download export")
+	changingVerbs = strings.Fields("archive assign attach check close copy mark merge move reopen restore retry run share star start sync write")
+	routeFillers  = strings.Fields("api apis rest ajax json wp-json wp index public")
 )
 
 // NameOf names an action after its route: GET /api/notices/{id}/comments gives
@@ -32,9 +35,11 @@ func NameOf(method, route string, isList bool) string {
 	}
 	nouns = slices.Compact(nouns[max(len(nouns)-3, 0):])
 	verb, last := verbs[method], nouns[len(nouns)-1]
-	switch lead, _, _ := strings.Cut(last, "-"); {
-	case !one && isVerb(lead, method): // /issues/7/confirm
-		verb, nouns = last, nouns[:len(nouns)-1]
+	switch lead, rest, _ := strings.Cut(last, "-"); {
+	case !one && isVerb(lead, method) && rest != "" && !strings.HasPrefix(rest, "by-"): // /user/getUserInfo
+		return last
+	case !one && isVerb(lead, method): // /issues/7/confirm, /pets/findByTag
+		verb, nouns[len(nouns)-1] = lead, rest
 	case isList && (method == "GET" || method == "POST"):
 		verb = "list"
 	case method == "POST" && one:
@@ -47,11 +52,17 @@ func NameOf(method, route string, isList bool) string {
 	return ID(verb + " " + strings.Join(nouns, " "))
 }
 
+// isVerb reports whether a route that ends in word says what its request does.
 func isVerb(word, method string) bool {
-	if slices.Contains([]string{"get", "list", "search", "find", "download", "export"}, word) {
-		return method == "GET" || method == "POST"
+	switch {
+	case method != "GET" && method != "POST":
+		return false
+	case slices.Contains(readingVerbs, word):
+		return true
+	case method == "GET":
+		return !isRead(&spec.Operation{Name: "get-" + word, Path: "/", Effect: types.Read})
 	}
-	return method == "POST" && !SaysRead(word+"-query")
+	return slices.Contains(changingVerbs, word) || !SaysRead(word+"-query")
 }
 
 func isFiller(noun string) bool {

@@ -17,7 +17,7 @@ import (
 
 // Introspection is the query that asks an endpoint what it offers.
 const Introspection = `query IntrospectionQuery { __schema { queryType { name } mutationType { name } types { kind name ` +
-	`fields { name description args { name description defaultValue type { ...TypeRef } } type { ...TypeRef } } enumValues { name } } } } ` +
+	`fields { name description args { name description defaultValue type { ...TypeRef } } type { ...TypeRef } } enumValues { name } possibleTypes { name } } } } ` +
 	`fragment TypeRef on __Type { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name ofType { kind name } } } } } }`
 
 // MaxBytes is the size of the largest answer to [Introspection] that [Add] reads.
@@ -39,9 +39,10 @@ type (
 		}
 	}
 	namedType struct {
-		Kind, Name string
-		Fields     []field
-		EnumValues []struct{ Name string }
+		Kind, Name    string
+		Fields        []field
+		EnumValues    []struct{ Name string }
+		PossibleTypes []typeRef
 	}
 	field struct {
 		Name, Description string

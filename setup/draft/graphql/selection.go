@@ -1,6 +1,7 @@
 package graphql
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -69,6 +70,9 @@ func (s schema) connection(t typeRef) selection {
 
 // record selects t's own scalars, and then some of each object that it holds.
 func (s schema) record(t typeRef) []string {
+	if t.Kind == "UNION" {
+		return s.members(t)
+	}
 	parts := s.scalars(t, maxSelected)
 	room := maxSelected - len(parts)
 	share := maxNested
@@ -82,6 +86,27 @@ func (s schema) record(t typeRef) []string {
 		}
 		if nested := s.scalars(inner, min(room, share)); nested != nil {
 			parts, room = append(parts, f.Name+braces(nested)), room-len(nested)
+		}
+	}
+	return parts
+}
+
+// members selects a few scalars of each type in a union. A server refuses one
+// name with two types, so the first type to use a name keeps it.
+func (s schema) members(union typeRef) []string {
+	parts, taken := []string{"__typename"}, map[string]typeRef{}
+	all := s.types[union.Name].PossibleTypes
+	for _, member := range all[:min(len(all), maxSelected/maxNested)] {
+		names := slices.DeleteFunc(s.scalars(member, max(maxSelected/len(all), maxNested)), func(name string) bool {
+			fields := s.types[member.Name].Fields
+			own := fields[slices.IndexFunc(fields, func(f field) bool { return f.Name == name })].Type
+			if _, known := taken[name]; !known {
+				taken[name] = own
+			}
+			return !reflect.DeepEqual(taken[name], own)
+		})
+		if len(names) > 0 && isName(member.Name) {
+			parts = append(parts, "... on "+member.Name+braces(names))
 		}
 	}
 	return parts

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 const (
@@ -158,15 +159,21 @@ func (doc *document) isFile(p property) bool {
 
 func (doc *document) hasFile(s *schema) bool { return slices.ContainsFunc(s.properties, doc.isFile) }
 
+func isFileName(name string) bool {
+	return slices.ContainsFunc(text.Words(name), func(word string) bool {
+		return slices.Contains(strings.Fields("file files upload attachment image photo video audio document archive"), word)
+	})
+}
+
 func (a *action) addMultipart(s *schema) {
 	parts := &spec.Multipart{}
 	for _, p := range a.writable(s) {
 		switch required := s.required[p.name]; {
 		case a.isFile(p) && parts.File == nil:
 			parts.File = &spec.FilePart{Name: p.name, From: a.names.Input("file").Name, Optional: !required}
-		case a.isFile(p):
+		case a.isFile(p) && (!required || isFileName(p.name)):
 			a.omitted.Add(p.name, required, "an action sends one file")
-		default:
+		default: // some generators call every part binary
 			if in, ok := a.input(p.name, a.schema(p.ref), "", required, false); ok {
 				parts.Fields = append(parts.Fields, in)
 			}

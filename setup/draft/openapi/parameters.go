@@ -52,6 +52,10 @@ func (a *action) pathInput(wire string, spans bool) string {
 		return in.Name
 	}
 	p := cmp.Or(a.written.Parameters.GetByInAndName("path", wire), &openapi3.Parameter{})
+	// In /sessions/{session_id}, a session is a record like any other, and the name is the document's alone.
+	if redact.IsCredentialName(wire) && strings.HasPrefix(draft.ID(wire), "session") && strings.Contains(a.endpoint.path, "sessions/{"+wire+"}") {
+		wire = "id"
+	}
 	in, _ := a.input(wire, a.schema(p.Schema), p.Description, true, false)
 	in.Wire, in.Required = "", false // a path's inputs have no name on the wire, and are required anyway
 	in.Slashes = spans || p.AllowReserved || p.Extensions["x-multi-segment"] == true
