@@ -104,7 +104,8 @@ func (r *referee) keepWait(err error) error {
 
 func (r *referee) Ready(resp *Response) bool {
 	if resp.Status/100 != 2 {
-		return resp.challenge() == "" // only a challenge may still turn into the page
+		// Only a challenge may still turn into the page, and one that is at work may not look it.
+		return resp.Status != http.StatusForbidden && resp.Status != http.StatusServiceUnavailable && resp.challenge() == ""
 	}
 	return r.accept(resp) == nil
 }

@@ -18,6 +18,8 @@ type exchange struct {
 	req    *Request
 	turn   *gate.Turn
 	conn   *connection
+	// cookies are the request's, and those that the browser has earned.
+	cookies Jar
 
 	ctx    context.Context
 	cancel context.CancelCauseFunc
@@ -62,16 +64,16 @@ func (x *exchange) end() {
 func (x *exchange) prepare() *http.Request {
 	c, req := x.client, x.req
 	header := http.Header{"Accept": {"*/*"}, "Accept-Language": {"*"}, "User-Agent": {"itda/" + types.Version}}
-	cookies := req.Cookies
+	x.cookies = req.Cookies
 	if agent := c.browserAgent(x.ctx); agent != "" {
 		header.Set("User-Agent", agent)
-		cookies = c.config.Browser.Clearance(x.ctx, req).With(cookies...)
+		x.cookies = c.config.Browser.Clearance(x.ctx, req).With(req.Cookies...)
 	}
 	for name, values := range req.Header {
 		header[name] = values
 	}
 	u := req.Credential.Apply(req.URL, header)
-	if line := cookies.For(u, c.config.Clock.Now()).Header(); line != "" {
+	if line := x.cookies.For(u, c.config.Clock.Now()).Header(); line != "" {
 		header.Set("Cookie", line)
 	}
 	out := &http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: u, Header: header, Body: http.NoBody}
@@ -90,7 +92,7 @@ func (x *exchange) send(out *http.Request) (*Response, io.Reader, error) {
 	}
 	return &Response{
 		Status: in.StatusCode, Header: in.Header, URL: x.req.URL, Private: x.conn.private,
-		Cookies: x.req.Cookies.Update(x.req.URL, in.Header, x.client.config.Clock.Now()),
+		Cookies: x.cookies.Update(x.req.URL, in.Header, x.client.config.Clock.Now()),
 	}, in.Body, nil
 }
 
