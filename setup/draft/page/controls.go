@@ -40,7 +40,7 @@ func (f *form) inputs() []spec.Input {
 		case !extract.IsHidden(c.Node):
 			in, ok = f.visible(c), true
 		}
-		if ok && len(inputs) < maxControls {
+		if ok {
 			in.Name, in.Wire = f.name(c.Name)
 			inputs = append(inputs, in)
 		}
@@ -121,7 +121,7 @@ func (f *form) fromPage(c htmlform.Control) (spec.Input, bool) {
 	if found := f.sheet.tree.root().find(selector); len(found) > 0 && found[0].Node != c.Node && found[0].attr("value") != c.Value() {
 		selector = f.node.selector() + " " + selector
 	}
-	if found, _ := f.sheet.Value(nil, "css:"+selector+"@value"); found != strings.TrimSpace(c.Value()) || found == "" {
+	if found := f.sheet.tree.root().find(selector); len(found) == 0 || found[0].attr("value") != c.Value() {
 		f.drafter.LeaveOut("the hidden field "+c.Name+" of "+f.op.Path, "it cannot be read from the page again")
 		return spec.Input{}, false
 	}

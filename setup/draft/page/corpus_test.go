@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,8 @@ import (
 // TestCorpus drafts each page that a corpus's manifest.tsv lists, and runs the
 // draft's first action on it. A list is right if its count is within a tenth of
 // the label's and it has the first and last record; another page, if its title
-// comes out in the right characters.
+// comes out in the right characters. Each page is also tried bare, without its
+// classes and ids, to show how much the structure alone gives.
 func TestCorpus(t *testing.T) {
 	dir := os.Getenv("ITDA_CORPUS")
 	if dir == "" {
@@ -33,7 +35,8 @@ func TestCorpus(t *testing.T) {
 		t.Fatal(err)
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "page\tkind\tlabelled\tfound\tright\trecords")
+	fmt.Fprintln(table, "page\tkind\tlabelled\tfound\tright\tright bare\trecords")
+	names := regexp.MustCompile(`(?i)\s(class|id|itemprop|role)=("[^"]*"|'[^']*')`)
 	total, right := map[string]int{}, map[string]int{}
 	for line := range strings.Lines(string(manifest)) {
 		columns := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
@@ -53,9 +56,13 @@ func TestCorpus(t *testing.T) {
 		if total[label["kind"]]++; ok {
 			right[label["kind"]]++
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%v\t%s\n", filepath.Base(columns[0]), label["kind"], label["records"], found, ok, selector)
+		_, _, okBare := scorePage(names.ReplaceAll(body, nil), label)
+		if okBare && label["kind"] == "list" {
+			right["bare"]++
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%v\t%v\t%s\n", filepath.Base(columns[0]), label["kind"], label["records"], found, ok, okBare, selector)
 	}
-	fmt.Fprintf(table, "lists right: %d of %d; other pages right: %d of %d\n", right["list"], total["list"], right["detail"], total["detail"])
+	fmt.Fprintf(table, "lists right: %d of %d (bare: %d); other pages right: %d of %d\n", right["list"], total["list"], right["bare"], right["detail"], total["detail"])
 	if err := table.Flush(); err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -34,25 +33,20 @@ type probe struct {
 
 func newProbe(records []*node, selector string, sibling int) *probe {
 	p := &probe{selector: selector, sibling: sibling, matches: make([]*node, len(records)), texts: make([]string, len(records))}
-	compiled, err := css.Compile(selector)
 	seen := map[string]bool{}
 	for i, n := range records {
 		if sibling > 0 {
 			n = n.next()
 		}
-		if n != nil && selector != "" {
-			if err != nil {
-				break
-			}
-			found := compiled.All(n.Node)
-			if p.several = p.several || len(found) > 1; len(found) == 0 {
-				continue
-			}
-			n = n.tree.byHTML[found[0]]
-		}
-		if p.matches[i] = n; n == nil {
+		if n == nil {
 			continue
 		}
+		found := n.find(selector)
+		if p.several = p.several || len(found) > 1; len(found) == 0 {
+			continue
+		}
+		n = found[0]
+		p.matches[i] = n
 		if p.example, p.texts[i] = cmp.Or(p.example, n), n.text(); p.texts[i] != "" {
 			p.filled++
 			seen[p.texts[i]] = true
@@ -264,7 +258,7 @@ func (r *cardReader) takeNamed() {
 		}
 		name := className(p.example.hooks[i].words, r.records[0].words())
 		constant := p.distinct == 1 && p.filled > 2 && roleOf([]string{name}) == "" && name != "status"
-		if name == "" || name == "summary" || name == "published_at" || constant || r.has(name) || r.repeats(p) {
+		if name == "" || name == "summary" || name == "published_at" || constant || p.example.plain() > shortText && !r.has("summary") || r.has(name) || r.repeats(p) {
 			continue
 		}
 		f := p.field(name)

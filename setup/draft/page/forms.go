@@ -15,7 +15,7 @@ import (
 
 const (
 	maxForms    = 40
-	maxControls = 60
+	maxControls = 100
 
 	// formErrors are where common frameworks say why a form was refused, in a
 	// page that they send with status 200.
@@ -28,7 +28,7 @@ func (d *drafter) forms(s *sheet) []spec.Operation {
 	var ops []spec.Operation
 	seen := map[string]bool{}
 	for _, f := range s.forms {
-		if f.Action == nil || len(f.Controls) > maxControls*4 {
+		if f.Action == nil || !isOrdinary(f.Action) {
 			continue
 		}
 		form := &form{Form: f, drafter: d, sheet: s, target: newRoute(f.Action, s.Charset()), node: s.tree.byHTML[f.Node]}
@@ -75,11 +75,14 @@ func (f *form) draft() *spec.Operation {
 		d.AddAuth(spec.Auth{Name: "session", Kind: spec.AuthBrowser, Login: &spec.Login{Path: f.loginPath(), User: user, Password: password}})
 	case !address.SameOrigin(f.Action, f.sheet.URL()):
 		d.LeaveOut("a form", "it goes to another origin, "+address.Origin(f.Action))
+	case len(f.Controls) > maxControls:
+		d.LeaveOut(what, "it has more than "+text.Count(maxControls, "field"))
 	case f.hasControl("password"):
 		d.LeaveOut(what, "it asks for a password")
 	case isSignOut(fold(f.Action.Path[strings.LastIndex(f.Action.Path, "/")+1:])):
 	case f.isSearch():
 		return f.search()
+	case f.Submit.Node == nil && !f.hasControl("text", "textarea", "email", "file"): // only a script sends it, who knows with what
 	case f.Method == "POST" || f.hasControl("textarea"):
 		return f.change()
 	}
@@ -116,11 +119,8 @@ func (f *form) search() *spec.Operation {
 	}
 	results := f.results()
 	f.start(results != nil)
-	f.op.Effect, f.op.Name = types.Read, "search-"+cmp.Or(f.target.noun(), s.route.noun(), "site")
+	f.op.Effect, f.op.Name = types.Read, searchName(cmp.Or(f.target.noun(), "site"))
 	f.op.Desc = d.describe("Search with the form", s)
-	if f.op.Name == "search-search" {
-		f.op.Name = "search"
-	}
 	inputs := f.inputs()
 	if results != nil && f.extend(results, inputs) {
 		return nil
@@ -142,6 +142,13 @@ func (f *form) search() *spec.Operation {
 	}}
 	d.Notef("The form at %s is read as text and links; give the address of a page of its results as well, to get records.", f.op.Path)
 	return &f.op
+}
+
+func searchName(noun string) string {
+	if isSearchWord(noun) {
+		return "search"
+	}
+	return "search-" + noun
 }
 
 // results returns the read of the list that f leads to, if it was among the pages.

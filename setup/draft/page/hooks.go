@@ -138,9 +138,19 @@ var (
 	isMenuRole = words(`navigation menu menubar banner contentinfo tablist dialog listbox`)
 	isMenuWord = words(`gnb lnb snb breadcrumb breadcrumbs dropdown pagination pager paging pagenav toc tabs sitemap masthead
 		cookie consent modal share sharing social toolbar languages`)
-	isAsideWord = words(`side aside widget widgets related popular recommended recommendations trending comments commentlist replies
-		timeline journals history filter filters facet facets tagcloud blogroll carousel slider ticker header rail references`)
-	isAdWord = words(`ad ads advert adverts advertisement advertising adsense sponsor sponsors sponsored promo promoted banner banners`)
+	isAsideWord = words(`side aside widget widgets related popular recommended recommendations trending
+		filter filters facet facets calendar tagcloud blogroll carousel slider ticker header rail references`)
+	isTalkWord = words(`comments commentlist replies respond timeline journals history`)
+	isAdWord   = words(`ad ads advert adverts advertisement advertising adsense sponsor sponsors sponsored promo promoted banner banners`)
+)
+
+// How likely an element is to hold the page's content, where 1 is sure.
+const (
+	navigationWeight = 0.1 // by its tag or role
+	menuWeight       = 0.15
+	hiddenWeight     = 0.2
+	asideWeight      = 0.3
+	talkWeight       = 0.35 // comments on the content
 )
 
 // weigh settles how likely n is to be the page's content, from what the page
@@ -153,20 +163,23 @@ func (n *node) weigh() {
 	switch {
 	case n.hasMain:
 	case n.hidden:
-		own = 0.2
+		own = hiddenWeight
 	case n.is(atom.Nav, atom.Footer, atom.Dialog, atom.Menu), isMenuRole(n.attr("role")):
-		own = 0.1
-	case 2*n.plain() > n.tree.root().plain() && 3*n.size > n.tree.root().size: // a wrapper named for its layout, as in content-sidebar
+		own = navigationWeight
+	case 2*n.plain() > n.tree.root().plain() && 4*n.size > n.tree.root().size: // a wrapper named for its layout, as in content-sidebar
 	case n.is(atom.Header), isMenuWord(w...), isAdWord(w...), slices.ContainsFunc(w, namesMenu):
-		own = 0.15
+		own = menuWeight
 	case n.is(atom.Aside), n.attr("role") == "complementary", isAsideWord(w...), slices.ContainsFunc(w, func(s string) bool { return strings.Contains(s, "sidebar") }):
-		own = 0.3
+		own = asideWeight
+	case isTalkWord(w...):
+		own = talkWeight
 	}
 	n.weight = min(own, n.parent.weight)
 }
 
 func namesMenu(word string) bool {
-	return strings.HasPrefix(word, "nav") && word != "navy" || strings.HasSuffix(word, "nav") || strings.Contains(word, "menu") || strings.Contains(word, "footer")
+	return !strings.HasPrefix(word, "has") && (strings.HasPrefix(word, "nav") && word != "navy" || strings.HasSuffix(word, "nav") ||
+		strings.Contains(word, "menu") || strings.Contains(word, "footer"))
 }
 
 // isContent reports whether nothing marks n as a menu, a sidebar or the like.

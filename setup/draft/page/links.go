@@ -15,17 +15,14 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-const (
-	maxFeeds     = 3
-	maxDownloads = 5
-)
+const maxDownloads = 5
 
 // feeds returns a read for each RSS or Atom feed that s announces.
 func (d *drafter) feeds(s *sheet) []spec.Operation {
 	var ops []spec.Operation
 	for _, n := range s.elements(atom.Link, atom.A) {
 		kind, u := strings.ToLower(n.attr("type")), s.Resolve(n.href())
-		if !n.hasRel("alternate") || !strings.Contains(kind, "rss") && !strings.Contains(kind, "atom") || n.href() == "" || u == nil {
+		if !n.hasRel("alternate") || !strings.Contains(kind, "rss") && !strings.Contains(kind, "atom") || n.href() == "" || u == nil || !isOrdinary(u) {
 			continue
 		}
 		if !address.SameOrigin(u, s.URL()) {
@@ -41,7 +38,9 @@ func (d *drafter) feeds(s *sheet) []spec.Operation {
 		if slices.Contains(text.Words(u.RequestURI()), "comments") {
 			op.Name, op.Desc = "get-comments-feed", d.describe("Read the comments feed", s)
 		}
-		if op.Response = (&spec.Response{Format: spec.FormatXML}); len(ops) < maxFeeds {
+		op.Response = &spec.Response{Format: spec.FormatXML}
+		// The first of each kind: the rest are other formats, or narrower.
+		if !slices.ContainsFunc(ops, func(known spec.Operation) bool { return known.Name == op.Name }) {
 			ops = append(ops, op)
 		}
 	}
@@ -78,20 +77,31 @@ func (n *node) isDownload(r route) bool {
 func (d *drafter) downloads(s *sheet) []spec.Operation {
 	var routes []route
 	for _, n := range s.elements(atom.A) {
-		if u := s.Resolve(n.href()); n.href() != "" && u != nil && address.SameOrigin(u, s.URL()) && n.attr("data-method") == "" {
+		if u := s.target(n); u != nil && n.attr("data-method") == "" && n.weight > menuWeight {
 			if r := newRoute(u, s.Charset()); n.isDownload(r) {
+				// The page itself in another format is one file, not one of many.
+				last, own := &r.segments[len(r.segments)-1], s.route.segments[len(s.route.segments)-1].value
+				if extension := path.Ext(last.value); last.value == own+extension {
+					last.value, last.suffix = own, extension
+				}
 				routes = append(routes, r)
 			}
 		}
 	}
 	var ops []spec.Operation
-	groups := byForm(routes, route.form)
+	groups := byForm(routes, func(r route) string { return r.form() + r.segments[len(r.segments)-1].suffix })
 	for _, group := range groups[:min(len(groups), maxDownloads)] {
 		r := d.fileRoute(group)
 		op := d.operation(s, r, false)
 		op.Name, op.Desc = "download-file", "Download a file at "+r.path()
 		if noun := r.noun(); noun != "" && !strings.Contains(noun, "down") {
-			op.Name = "download-" + draft.Singular(noun)
+			op.Name = "download-" + noun
+		}
+		if len(r.inputs()) > 0 {
+			op.Name = draft.Singular(op.Name)
+		}
+		if format := r.segments[len(r.segments)-1].suffix; isFileExtension(format) {
+			op.Name += "-" + format[1:]
 		}
 		op.Evidence = s.route.path() + " has " + text.Count(len(group), "link") + " of this shape, marked as downloads"
 		op.Response = &spec.Response{Format: spec.FormatFile, MediaTypes: []string{"*/*"}}

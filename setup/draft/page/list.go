@@ -26,24 +26,40 @@ type list struct {
 	header  *node   // a table's row of column names
 	paired  bool    // each record goes on in the element after it
 	paged   bool
+	weight  float64
 	score   float64
 }
 
 // mainList returns the best list of the page, or nil if it has none.
 func (t *tree) mainList(pagers []*node) *list {
 	var best *list
-	consider := func(elements []*node) {
+	consider := func(elements []*node, doubt float64) {
 		l := newList(elements)
 		if l == nil {
 			return
 		}
 		l.rate(pagers)
-		if l.score >= minScore && (l.weight() > 0.5 || l.score >= sureScore) && (best == nil || l.score > best.score) {
+		if l.score *= doubt; l.score >= minScore && (l.weight > 0.5 || l.score >= sureScore) && l.beats(best) {
 			best = l
 		}
 	}
-	explore([]*node{t.root()}, consider)
+	explore([]*node{t.root()}, func(elements []*node) { consider(elements, 1) })
+	// Records may also be dealt out over columns or sections that are not alike.
+	for _, k := range kinds(t.nodes) {
+		if k.hook != "" {
+			consider(k.nodes, 0.8)
+		}
+	}
 	return best
+}
+
+// beats reports whether l is better than other, which may be nil. A part of each
+// of other's records, or some of a named kind, must be clearly better.
+func (l *list) beats(other *list) bool {
+	if other != nil && other.holds(l.records[0]) && (len(l.records) == len(other.records) || len(sharedHooks(other.records)) > 0) {
+		return l.score > 1.15*other.score
+	}
+	return other == nil || l.score > other.score
 }
 
 // explore offers the like children of each parent, and those of all parents
@@ -52,7 +68,7 @@ func explore(parents []*node, offer func([]*node)) {
 	var children []*node
 	for _, parent := range parents {
 		children = append(children, parent.children...)
-		if len(parents) > 1 && (len(parent.children) >= minRecords || parent.is(atom.Tbody)) {
+		if len(parents) > 1 && (len(parent.children) >= minRecords || parent.is(atom.Tbody) || parent.callsItselfList()) {
 			for _, kind := range kinds(parent.children) {
 				offer(kind.nodes)
 			}
@@ -76,7 +92,7 @@ func explore(parents []*node, offer func([]*node)) {
 	}
 }
 
-// A kind is the elements that share a tag and perhaps a hook.
+// A kind is the elements that share a depth, a tag and perhaps a hook.
 type kind struct {
 	hook  string
 	nodes []*node
@@ -91,12 +107,16 @@ func (k *kind) rank() int {
 
 func kinds(elements []*node) []*kind {
 	var all []*kind
-	byKey := map[[2]string]*kind{}
+	type key struct {
+		depth     int
+		tag, hook string
+	}
+	byKey := map[key]*kind{}
 	join := func(n *node, hook string) {
-		k := byKey[[2]string{n.Data, hook}]
+		k := byKey[key{n.depth, n.Data, hook}]
 		if k == nil {
 			k = &kind{hook: hook}
-			all, byKey[[2]string{n.Data, hook}] = append(all, k), k
+			all, byKey[key{n.depth, n.Data, hook}] = append(all, k), k
 		}
 		if len(k.nodes) == 0 || k.nodes[len(k.nodes)-1] != n {
 			k.nodes = append(k.nodes, n)
@@ -119,32 +139,79 @@ func kinds(elements []*node) []*kind {
 
 // newList keeps those of elements that are built like records, or returns nil.
 func newList(elements []*node) *list {
-	l := &list{header: headerRow(elements[0])}
-	if len(elements) < minRecords && l.header == nil {
+	first := elements[0]
+	l, fewest := &list{header: headerRow(first)}, minRecords
+	if l.header != nil || first.parent.callsItselfList() && len(first.hooks) > 0 && len(first.parent.children) == len(elements) {
+		fewest = 1
+	}
+	if len(elements) < fewest {
 		return nil
 	}
-	elements = slices.DeleteFunc(slices.Clone(elements), func(n *node) bool { return n.size == 0 || n.hidden || n.isHeaderRow() || n.isAd() })
-	if l.header != nil {
-		l.records = slices.DeleteFunc(elements, func(n *node) bool { return !fitsHeader(n, l.header) })
-		if path, count := titlePath(l.records); count == len(l.records) {
-			l.records, l.titles = withTitle(l.records, path)
+	elements = slices.DeleteFunc(slices.Clone(elements), func(n *node) bool {
+		return n.size == 0 || n.hidden || n.isHeaderRow() || n.isAd() || l.header != nil && !fitsHeader(n, l.header)
+	})
+	switch path, count := titlePath(elements); {
+	case l.header != nil:
+		if l.records, l.titles = withTitle(elements, path); len(l.records) < len(elements) {
+			l.records, l.titles = elements, nil
 		}
-		if len(l.records) == 0 {
-			return nil
-		}
-		return l
-	}
-	if path, count := titlePath(elements); count >= minRecords && 4*count >= len(elements) {
+	case count >= fewest && 4*count >= len(elements):
 		l.records, l.titles = withTitle(elements, path)
-	} else {
+		l.dropSecondRows()
+		l.dropStrangers()
+	default:
 		l.records = slices.DeleteFunc(elements, func(n *node) bool { return !n.standsWithoutTitle() })
 	}
-	if len(l.records) < minRecords {
+	if len(l.records) < fewest || l.isShort() && (l.titles == nil || l.titles[0].prominence(l.records[0]) == 1 || first.end-first.at > outlineLimit/2) {
 		return nil
 	}
-	l.paired = arePaired(l.records)
+	l.paired = l.header == nil && arePaired(l.records)
 	return l
 }
+
+// dropSecondRows halves a list in which every other element continues the one
+// before it: it follows at once, and its link is of another kind.
+func (l *list) dropSecondRows() {
+	var records, titles []*node
+	for i := 0; i+1 < len(l.records); i += 2 {
+		if l.records[i].next() != l.records[i+1] || l.titles[i+1].isLike(l.titles[i]) || !l.titles[i+1].isLike(l.titles[1]) {
+			return
+		}
+		records, titles = append(records, l.records[i]), append(titles, l.titles[i])
+	}
+	if len(records) >= minRecords {
+		l.records, l.titles = records, titles
+	}
+}
+
+// dropStrangers removes what shares only a link's place with the records, such
+// as a bar to sort them and a pager.
+func (l *list) dropStrangers() {
+	if len(l.records) <= minRecords {
+		return
+	}
+	usual, model := typical(l.records), l.titles[len(l.titles)/2]
+	var records, titles []*node
+	for i, n := range l.records {
+		if n.outlined().parts.likeness(usual) >= 0.5 || l.titles[i].isLike(model) {
+			records, titles = append(records, n), append(titles, l.titles[i])
+		}
+	}
+	if 4*len(records) >= 3*len(l.records) {
+		l.records, l.titles = records, titles
+	}
+}
+
+// callsItselfList reports whether n is marked as a list, so that even one or two
+// titled elements in it are records.
+func (n *node) callsItselfList() bool {
+	return n != nil && len(n.hooks) > 0 && (n.is(atom.Ul, atom.Ol) || isListWord(n.words()...))
+}
+
+var isListWord = words(`list results`)
+
+// isShort reports whether l is a list only because its markup says so.
+func (l *list) isShort() bool { return len(l.records) < minRecords && l.header == nil }
 
 // titlePath returns the path at which the elements have the most different
 // text, and how many have something there.
@@ -155,7 +222,7 @@ func titlePath(elements []*node) (best string, count int) {
 			counts[s.path]++
 			if key := [2]string{s.path, s.node.opening()}; !seen[key] {
 				seen[key] = true
-				worth[s.path] += math.Sqrt(float64(min(s.node.size, 80))) * s.node.prominence(n)
+				worth[s.path] += math.Sqrt(float64(s.node.appeal())) * s.node.prominence(n)
 			}
 			if count == 0 || worth[s.path] > worth[best] || s.path == best {
 				best, count = s.path, counts[s.path]
@@ -165,14 +232,39 @@ func titlePath(elements []*node) (best string, count int) {
 	return best, count
 }
 
+// withTitle returns the elements that have a title at path, and those titles. A
+// record built a little differently, say without a picture, has its title
+// elsewhere but marked alike.
 func withTitle(elements []*node, path string) (records, titles []*node) {
+	at := func(n *node, test func(slot) bool) *node {
+		if i := slices.IndexFunc(n.outlined().titles, test); i >= 0 {
+			return n.outlined().titles[i].node
+		}
+		return nil
+	}
+	onPath := func(s slot) bool { return s.path == path }
+	i := slices.IndexFunc(elements, func(n *node) bool { return at(n, onPath) != nil })
+	if i < 0 {
+		return nil, nil
+	}
+	model := at(elements[i], onPath)
 	for _, n := range elements {
-		all := n.outlined().titles
-		if i := slices.IndexFunc(all, func(s slot) bool { return s.path == path }); i >= 0 {
-			records, titles = append(records, n), append(titles, all[i].node)
+		title := at(n, onPath)
+		if title == nil && len(n.hooks) > 0 && elements[i].has(n.hooks[0].selector) {
+			title = at(n, func(s slot) bool { return s.node.isLike(model) })
+		}
+		if title != nil {
+			records, titles = append(records, n), append(titles, title)
 		}
 	}
 	return records, titles
+}
+
+// isLike reports whether the links or headings n and other have one tag and
+// class, and lead to addresses of one form.
+func (n *node) isLike(other *node) bool {
+	return n.Data == other.Data && (len(n.hooks)+len(other.hooks) == 0 || len(n.hooks) > 0 && other.has(n.hooks[0].selector)) &&
+		addressForm(n.attr("href")) == addressForm(other.attr("href"))
 }
 
 // opening returns enough of n's text to tell it from another's.
@@ -247,10 +339,6 @@ func (l *list) size(i int) int {
 		return l.records[i].size + next.size
 	}
 	return l.records[i].size
-}
-
-func (l *list) weight() float64 {
-	return mean(l.records, func(_ int, n *node) float64 { return n.weight })
 }
 
 func mean(nodes []*node, of func(int, *node) float64) float64 {

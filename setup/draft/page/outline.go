@@ -95,11 +95,19 @@ func (o *outline) visit(n *node, limit int, path string, depth int) {
 	}
 }
 
-// offer keeps the longest text at each path.
+// appeal is how much n's text could pass for a title. A date cannot.
+func (n *node) appeal() int {
+	if n.hasDate && n.size < 24 {
+		return 1
+	}
+	return min(n.size, 80)
+}
+
+// offer keeps the best title at each path.
 func (o *outline) offer(s slot) {
 	for i, known := range o.titles {
 		if known.path == s.path {
-			if s.node.size > known.node.size {
+			if s.node.appeal() > known.node.appeal() {
 				o.titles[i] = s
 			}
 			return

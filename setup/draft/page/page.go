@@ -112,7 +112,7 @@ func (d *drafter) readPage(s *sheet) {
 		var refused []string
 		r.Response, refused = s.list.response()
 		d.refuse(refused, s)
-		r.Name, r.Desc = "list-"+cmp.Or(noun, s.list.noun()), d.describe("List the records", s)
+		r.Name, r.Desc = "list-"+cmp.Or(noun, s.list.noun(), "items"), d.describe("List the records", s)
 		r.Evidence += " shows " + text.Count(len(s.list.records), "record")
 		s.paginate(&r.Operation)
 	case s.embedded != nil:
@@ -129,6 +129,9 @@ func (d *drafter) readPage(s *sheet) {
 			r.Name, r.Desc = recordName(s.route, s.parent)
 		}
 		r.Evidence += " shows one subject"
+	}
+	if rest, isList := strings.CutPrefix(r.Name, "list-"); isList && slices.ContainsFunc(s.route.query, func(p part) bool { return isSearchKey(fold(p.key)) && p.value != "" }) {
+		r.Name = searchName(rest)
 	}
 	if _, err := s.Data(extract.Want{Response: r.Response, Model: d.Spec.Model(r.Model)}); r.Response == nil || err != nil {
 		if !d.checkTitle(r) {

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -51,20 +50,19 @@ func (t *tree) pagers() []*node {
 	var previous *node
 	for _, n := range t.nodes {
 		if number := n.number(); number > 0 {
-			if previous != nil && n.at-previous.end < 4 && previous.number()+1 == number {
-				pagers = append(pagers, previous)
+			if previous != nil && n.at-previous.end < 4 && previous.number()+1 == number || pagePattern().MatchString(n.attr("href")) {
+				pagers = append(pagers, n)
 			}
 			previous = n
-		} else if n.is(atom.A) && n.isNext() && (n.hasRel("next") || pagePattern().MatchString(n.attr("href"))) {
+		} else if n.is(atom.A) && n.size <= 30 && (n.hasRel("next") && n.size <= 12 && strings.ContainsAny(n.attr("href"), "?") || pagePattern().MatchString(n.attr("href")) && (n.size < 8 || n.isNext())) {
 			pagers = append(pagers, n)
 		}
 	}
-	slices.SortFunc(pagers, func(a, b *node) int { return a.at - b.at })
 	return pagers
 }
 
 var (
-	pagePattern     = lazy(`(?i)page\w*[=/-]?\d|[?&;](?:p|pg|start|offset)=\d`)
+	pagePattern     = lazy(`(?i)page\w*[=/-]?\d|[?&;](?:pg|start|offset)=\d`)
 	pathPagePattern = lazy(`^(.*?)/(?:(page|p|seite)/(\d+)|(page[-_]?)(\d+)(\.html?)?)(/?)$`)
 )
 
@@ -78,8 +76,8 @@ type turn struct {
 
 // turnOf returns the turn that the link n makes from s, if it makes one.
 func (s *sheet) turnOf(n *node) (turn, bool) {
-	u := s.Resolve(n.href())
-	if n.href() == "" || u == nil || !address.SameOrigin(u, s.URL()) {
+	u := s.target(n)
+	if u == nil {
 		return turn{}, false
 	}
 	to, here := newRoute(u, s.Charset()), s.route.path()

@@ -20,12 +20,10 @@ func (s *sheet) recordLinks() []*url.URL {
 	}
 	var links []*url.URL
 	for _, title := range s.list.titles {
-		if title = title.within(atom.A); title == nil || title.href() == "" {
-			continue
-		}
-		if u := s.Resolve(title.href()); u != nil && address.SameOrigin(u, s.URL()) {
-			u.Fragment, u.RawFragment = "", ""
-			links = append(links, u)
+		if a := title.within(atom.A); a != nil {
+			if u := s.target(a); u != nil {
+				links = append(links, u)
+			}
 		}
 	}
 	return links
@@ -110,13 +108,16 @@ func (d *drafter) readRecords() {
 
 // recordName names and describes the read of one record at r. list may be nil.
 func recordName(r route, list *sheet) (name, desc string) {
-	noun := r.noun()
+	// Some words name the list, not what is in it.
+	kinds := map[string]string{"board": "post", "blog": "post", "forum": "thread", "wiki": "page", "news": "article"}
+	noun, own := r.noun(), ""
 	if list != nil && list.list != nil {
-		noun = cmp.Or(noun, list.route.noun(), list.list.noun())
+		if own = list.list.noun(); noun == "" && own == "" {
+			noun = list.route.noun()
+		}
 	}
-	noun = draft.Singular(cmp.Or(noun, "item"))
-	if slices.Contains([]string{"board", "blog", "forum", "wiki", "news"}, noun) { // these name the list, not what is in it
-		noun += "-item"
+	if noun = draft.Singular(noun); noun == "" || kinds[noun] != "" {
+		noun = cmp.Or(draft.Singular(own), kinds[noun], "item")
 	}
 	where := r.path()
 	for _, p := range r.query {
@@ -127,7 +128,7 @@ func recordName(r route, list *sheet) (name, desc string) {
 	return "get-" + noun, "Read one " + strings.ReplaceAll(noun, "-", " ") + ", at " + where
 }
 
-// noun returns what l's records call themselves, in the plural.
+// noun returns what l's records call themselves, in the plural, or "".
 func (l *list) noun() string {
 	for _, h := range sharedHooks(l.records) {
 		for _, word := range h.words {
@@ -136,7 +137,7 @@ func (l *list) noun() string {
 			}
 		}
 	}
-	return "items"
+	return ""
 }
 
 var isRecordNoun = words(`post article product issue event thread topic result job notice book project question order message quote`)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,6 +35,23 @@ func (l *list) response() (r *spec.Response, refused []string) {
 	return r, reader.refused
 }
 
+// linkPrefix returns how the links of all l's records start, short of any number.
+func (l *list) linkPrefix() string {
+	if l.titles == nil {
+		return ""
+	}
+	prefix := l.titles[0].href()
+	if digit := strings.IndexAny(prefix, "0123456789"); digit >= 0 {
+		prefix = prefix[:digit]
+	}
+	for _, title := range l.titles {
+		for !strings.HasPrefix(title.href(), prefix) {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	return prefix[:strings.LastIndexAny(prefix, "/?=")+1]
+}
+
 // maxHeaderChecks keeps the check of a wide table within a selector's limits.
 const maxHeaderChecks = 8
 
@@ -63,13 +81,20 @@ func (l *list) tails(key spec.HTMLField) []string {
 	if own, _ := compound(l.records...); key.Selector == "" || strings.ContainsAny(own, ".[") || own == "article" {
 		tails = append(tails, base)
 	}
-	if l.header != nil && !strings.Contains(key.Selector, "a") {
+	if l.header != nil && l.titles == nil {
 		base += ":has(> td + td)"
 		tails = append(tails, base)
 	}
 	if key.Selector != "" {
 		base += ":has(" + key.Selector + ")"
 		tails = append(tails, base)
+	}
+	if prefix := quoted(l.linkPrefix()); prefix != "" {
+		tails = append(tails, base+":has(a[href^="+prefix+"])", base+"[href^="+prefix+"]")
+	}
+	if first := l.records[0]; l.paired && len(l.records) > 1 && first.parent == l.records[1].parent {
+		period := l.records[1].place - first.place
+		tails = append(tails, fmt.Sprintf("%s:nth-child(%dn+%d)", base, period, first.place))
 	}
 	if l.records[0].is(atom.Tr) {
 		tails = append(tails, base+":has(> td + td)", base+":not(:first-child)", base+":has(> td + td):not(:first-child)")

@@ -12,7 +12,12 @@ import (
 // does not outweigh a short list.
 func (l *list) rate(pagers []*node) {
 	l.paged = l.isFollowedBy(pagers)
-	l.score = math.Pow(float64(min(len(l.records), 100)), 0.6) * mean(l.records, l.substance) * l.regularity() * l.weight()
+	l.weight = mean(l.records, func(_ int, n *node) float64 { return n.weight })
+	// Menus and sidebars have no pages, whatever their wrappers are called.
+	if l.paged && l.weight > navigationWeight && !l.isTalk() {
+		l.weight = math.Pow(l.weight, 0.35)
+	}
+	l.score = math.Pow(float64(min(len(l.records), 100)), 0.6) * mean(l.records, l.substance) * l.regularity() * l.weight
 	switch {
 	case l.header != nil:
 		l.score = l.score*1.5 + minScore
@@ -24,13 +29,16 @@ func (l *list) rate(pagers []*node) {
 	if l.paged {
 		l.score *= 2
 	}
-	if l.records[0].within(atom.Main) != nil {
+	if l.records[0].inMain {
 		l.score *= 1.3
 	}
 	if l.records[0].is(atom.Article) {
 		l.score *= 1.1
 	}
 }
+
+// isTalk reports whether l is the comments on something.
+func (l *list) isTalk() bool { return l.records[0].weight == talkWeight }
 
 // substance is how much the ith record says: its title, and less so the rest.
 func (l *list) substance(i int, n *node) float64 {
@@ -125,27 +133,43 @@ func addressForm(href string) string {
 // the sections of a page, which hold several records each.
 func (l *list) titlesPerRecord() float64 {
 	return mean(l.records, func(i int, n *node) float64 {
-		title := l.titles[i]
-		twins, seen := 0, map[string]bool{}
-		for d := range n.visible(outlineLimit) {
-			if key := d.attr("href"); d.isTwin(title, n) && (key == "" || !seen[key]) {
-				twins, seen[key] = twins+d.size, true
+		count := float64(n.twinText(l.titles[i])) / float64(l.titles[i].size)
+		if l.paired && n.next() != nil {
+			n = n.next()
+		}
+		// Under a section's own heading, it is the links that are the titles.
+		for _, s := range n.outlined().titles {
+			if s.node.size > 12 && s.node != l.titles[i] && 2*n.twinText(s.node) > l.size(i) {
+				count = max(count, float64(n.twinText(s.node))/float64(s.node.size))
 			}
 		}
-		return max(1, float64(twins)/float64(title.size))
+		return max(1, count)
 	})
 }
 
-// isTwin reports whether n and other are reached from record by the same tags
-// and classes, and are not different columns of it.
+// twinText measures the text of title and its twins in n, each link once.
+func (n *node) twinText(title *node) int {
+	total, seen := 0, map[string]bool{}
+	for d := range n.visible(outlineLimit) {
+		if !d.isTwin(title, n) {
+			continue
+		}
+		if href := d.href(); href == "" || !seen[href] {
+			total, seen[href] = total+d.size, true
+		}
+	}
+	return total
+}
+
+// isTwin reports whether n is like other, and reached from record by the same tags.
 func (n *node) isTwin(other, record *node) bool {
-	for n != other {
-		if n == record || other == record || n.Data != other.Data || len(n.hooks) > 0 != (len(other.hooks) > 0) ||
-			len(n.hooks) > 0 && n.hooks[0].selector != other.hooks[0].selector ||
-			n.is(atom.Td) && n.outlined().parts != other.outlined().parts {
+	if n.depth != other.depth || !n.isLike(other) {
+		return false
+	}
+	for ; n != other && n != record; n, other = n.parent, other.parent {
+		if n.Data != other.Data {
 			return false
 		}
-		n, other = n.parent, other.parent
 	}
 	return true
 }
@@ -155,5 +179,5 @@ func (n *node) isTwin(other, record *node) bool {
 func (l *list) isFollowedBy(pagers []*node) bool {
 	last := l.records[len(l.records)-1]
 	i, _ := slices.BinarySearchFunc(pagers, last.end, func(p *node, at int) int { return p.at - at })
-	return i < len(pagers) && pagers[i].at-last.end < 40+2*(last.end-last.at)/len(l.records)
+	return i < len(pagers) && pagers[i].at-last.end < 40 && !l.holds(pagers[i])
 }

@@ -38,6 +38,8 @@ func sharedHooks(nodes []*node) []hook {
 	for _, h := range nodes[0].hooks {
 		switch {
 		case slices.ContainsFunc(nodes, func(n *node) bool { return !n.has(h.selector) }):
+		case isRecordNoun(h.words...) && len(h.words) == 1:
+			meaningful = slices.Insert(meaningful, 0, h)
 		case h.words != nil:
 			meaningful = append(meaningful, h)
 		default:
@@ -157,6 +159,17 @@ func mistakes(found []*node, wanted map[*node]bool) int {
 
 // selector returns a selector for n alone.
 func (n *node) selector() string { return selectorFor([]*node{n}, "") }
+
+// fieldSelector returns a selector whose first match is n, which is all that a
+// field needs.
+func (n *node) fieldSelector() string {
+	if own, _ := compound(n); strings.ContainsAny(own, ".[") && len(n.words()) > 0 {
+		if found := n.tree.root().find(own); len(found) > 0 && found[0] == n {
+			return own
+		}
+	}
+	return n.selector()
+}
 
 // localSelectors returns ways to select n from record, sturdiest first.
 func localSelectors(n, record *node) []string {

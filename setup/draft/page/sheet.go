@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -70,12 +72,15 @@ func (s *sheet) isAboutSubject() bool {
 	switch {
 	case s.record != nil && s.isNumberedRecord(*s.record):
 		return true
-	case l.weight() < 0.5:
-		return prose > shortText || numbered
+	case l.isTalk(), l.isShort():
+		return prose > 2*shortText || numbered || l.isTalk() && l.score < sureScore
 	case l.paged:
 		return false
-	case l.score < sureScore:
-		return prose > listed || numbered && l.header == nil && l.score < sureScore/2
+	case l.score >= sureScore:
+	case l.header != nil || l.titles != nil && l.kinship() > 1:
+		return prose > 2*listed+shortText || numbered && l.header == nil && l.score < sureScore/2
+	default:
+		return 2*prose > listed || numbered
 	}
 	return prose > 3*listed || prose > listed && s.meta("og:type") == "article"
 }
@@ -84,6 +89,21 @@ func (s *sheet) isAboutSubject() bool {
 func (s *sheet) isNumberedRecord(record route) bool {
 	own, ok := record.match(s.route)
 	return ok && !slices.ContainsFunc(own.inputs(), func(p part) bool { return p.input == "id" && !isID(p.value) })
+}
+
+// target returns where on the page's origin the link n leads, or nil.
+func (s *sheet) target(n *node) *url.URL {
+	u := s.Resolve(n.href())
+	if n.href() == "" || u == nil || !address.SameOrigin(u, s.URL()) || !isOrdinary(u) {
+		return nil
+	}
+	u.Fragment, u.RawFragment = "", ""
+	return u
+}
+
+// isOrdinary reports whether u is short enough to be worth taking apart.
+func isOrdinary(u *url.URL) bool {
+	return len(u.Path)+len(u.RawQuery) <= 2048 && strings.Count(u.Path, "/") <= 24
 }
 
 func (s *sheet) title() string {

@@ -30,13 +30,13 @@ func (s *sheet) findSubject() *subject {
 	// Text counts for its own block, and less for the blocks around that.
 	worth := map[*node]float64{}
 	for _, n := range s.tree.nodes[sub.headline.parent.at:] {
-		if n.is(atom.Dt, atom.Th) && n.isContent() && n.size > 0 && n.size <= 40 && n.next() != nil && n.next().is(atom.Dd, atom.Td) {
+		if n.isLabel() {
 			sub.labels = append(sub.labels, n)
 		}
-		if n.own == 0 || !n.isContent() || sub.headline.holds(n) || n.is(atom.A, atom.Label, atom.Button, atom.Th, atom.Dt) || n.isHeading() {
+		if !sub.isText(n) {
 			continue
 		}
-		if s.list == nil || !s.list.holds(n) {
+		if n.isContent() && (s.list == nil || !s.list.holds(n)) {
 			sub.prose += n.own
 		}
 		block := n
@@ -44,23 +44,45 @@ func (s *sheet) findSubject() *subject {
 			block = block.parent
 		}
 		for share := 1.0; share > 0.2 && block.parent != nil; share, block = share/2, block.parent {
-			worth[block] += share * float64(n.own*n.own) / float64(n.own+20) * block.bodyLikelihood()
+			worth[block] += share * n.weight * float64(n.own*n.own) / float64(n.own+20) * sub.bodyLikelihood(block)
 			if sub.body == nil || worth[block] > worth[sub.body] {
 				sub.body = block
 			}
 		}
 	}
-	if sub.body == nil && sub.labels == nil && !s.tree.root().hasDate || sub.prose < 10 && sub.labels == nil {
+	if sub.labels == nil && (sub.body == nil || sub.body.plain() < 10) {
 		return nil
 	}
 	return sub
 }
 
+// isLabel reports whether n names the value that follows it.
+func (n *node) isLabel() bool {
+	value := n.next()
+	return value != nil && n.size > 0 && n.size <= 40 && n.weight >= asideWeight && (n.isContent() || n.is(atom.Dt, atom.Th) && n.inMain) &&
+		(n.is(atom.Dt, atom.Th) && value.is(atom.Dd, atom.Td) || n.has(".label") && value.has(".value"))
+}
+
+// isText reports whether n has text of its own that could be part of the body.
+func (sub *subject) isText(n *node) bool {
+	if n.own == 0 || n.weight < asideWeight || sub.headline.holds(n) || n.is(atom.A, atom.Label, atom.Button, atom.Th, atom.Dt) || n.isHeading() {
+		return false
+	}
+	form := n.within(atom.Form)
+	return form == nil || form.holds(sub.headline) // some frameworks wrap the whole page in one
+}
+
 var isBodyWord = words(`content contents con cont body description desc text wiki markup markdown prose output`)
 
-func (n *node) bodyLikelihood() float64 {
+func (sub *subject) bodyLikelihood(n *node) float64 {
+	if n.holds(sub.headline) {
+		return 0.7
+	}
 	for _, h := range n.hooks {
 		if len(h.words) > 0 && isBodyWord(h.words[len(h.words)-1]) {
+			if isRecordNoun(h.words...) || slices.Contains(h.words, "entry") || slices.Contains(h.words, "render") {
+				return 6
+			}
 			return 2
 		}
 	}
@@ -87,7 +109,7 @@ func (s *sheet) headline() *node {
 		if strings.Contains(title, label) {
 			score += 1 + 2*float64(len(label))/float64(len(title))
 		}
-		if !n.isContent() && n.within(atom.Article, atom.Main) == nil {
+		if !n.isContent() && !n.inMain && n.within(atom.Article) == nil {
 			score -= 2.5
 		}
 		if label == site && site != title || slices.ContainsFunc(n.children, func(a *node) bool { return a.hasRel("home") || a.attr("href") == "/" }) {
@@ -103,17 +125,20 @@ func (s *sheet) headline() *node {
 // fields says how to read sub from any page like its own.
 func (sub *subject) fields() fieldSet {
 	var set fieldSet
-	set.add(spec.HTMLField{Name: "headline", Selector: sub.headline.selector(), Required: true})
+	set.add(spec.HTMLField{Name: "headline", Selector: sub.headline.fieldSelector(), Required: true})
 	root := sub.headline.tree.root()
 	for _, label := range sub.labels[:min(len(sub.labels), maxFields)] {
 		name, value := fieldName(label.text()), label.next()
 		selector := label.Data + ":contains(" + quoted(label.text()) + ") + " + value.Data
+		if label.has(".label") {
+			selector = ".label:contains(" + quoted(label.text()) + ") + .value"
+		}
 		if found := root.find(selector); name != "" && len(found) > 0 && found[0] == value && !set.has(name) {
 			set.add(spec.HTMLField{Name: name, Selector: selector})
 		}
 	}
 	sub.addNear(&set, "published_at", "meta[property='article:published_time']", func(n *node) bool {
-		return n.is(atom.Time) || n.attr("datetime") != "" || n.hasDate && n.size <= 40 && (n.role() == "published_at" || n.own == n.size)
+		return n.is(atom.Time) || n.attr("datetime") != "" || n.hasDate && (n.size <= 40 && n.role() == "published_at" || n.size <= 20 && n.own == n.size && !strings.HasSuffix(n.text(), "ago"))
 	})
 	sub.addNear(&set, "author", "", func(n *node) bool {
 		return n.size > 0 && n.size <= 60 && (n.role() == "author" || n.hasRel("author"))
@@ -123,7 +148,7 @@ func (sub *subject) fields() fieldSet {
 		for steps := 0; len(body.words()) == 0 && body.is(atom.Div) && steps < 3 && !body.parent.holds(sub.headline); steps++ {
 			body = body.parent
 		}
-		set.add(spec.HTMLField{Name: "body", Selector: body.selector()})
+		set.add(spec.HTMLField{Name: "body", Selector: body.fieldSelector()})
 	}
 	return set
 }
@@ -143,11 +168,15 @@ func (sub *subject) addNear(set *fieldSet, name, meta string, test func(*node) b
 		n := slices.MinFunc(near, func(a, b *node) int { return cmp.Compare(distance(a), distance(b)) })
 		for d := range n.visible(8) {
 			if d.attr("datetime") != "" && name == "published_at" {
-				set.add(spec.HTMLField{Name: name, Selector: d.selector(), Attribute: "datetime"})
+				set.add(spec.HTMLField{Name: name, Selector: d.fieldSelector(), Attribute: "datetime"})
 				return
 			}
 		}
-		set.add(spec.HTMLField{Name: name, Selector: n.selector()})
+		selector := n.fieldSelector()
+		if name == "author" && len(n.children) > 0 && n.children[0].is(atom.A) && n.children[0].size > 0 {
+			selector += " > a"
+		}
+		set.add(spec.HTMLField{Name: name, Selector: selector})
 	} else if meta != "" && len(h.tree.root().find(meta)) > 0 {
 		set.add(spec.HTMLField{Name: name, Selector: meta, Attribute: "content"})
 	}

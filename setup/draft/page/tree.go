@@ -13,11 +13,18 @@ import (
 	"github.com/itda-go/itda/types/css"
 )
 
+// maxSearched bounds the trying of selectors on one page. Past it they find
+// nothing, and the draft makes do with what it has.
+const maxSearched = 40_000_000
+
 // A tree is a page's elements in order, each measured once.
 type tree struct {
 	nodes  []*node
 	byHTML map[*html.Node]*node
 	hooks  map[string]hook // by class name
+
+	selectors map[string]*css.Selector
+	searched  int // elements that selectors have been run over
 }
 
 // A node is an element and what it holds. Text is measured by [width].
@@ -27,12 +34,14 @@ type node struct {
 	parent   *node
 	children []*node
 	at, end  int // it and its descendants are tree.nodes[at:end]
+	depth    int
 	place    int // among its parent's children, from 1
 	hooks    []hook
 	hidden   bool
 
 	own, size, linked int // its own text, all its text, and that within links
 	hasImage, hasDate bool
+	inMain            bool
 	hasMain           bool
 	weight            float64 // from 1 for content down to 0.1 for a menu
 
@@ -40,7 +49,7 @@ type node struct {
 }
 
 func newTree(doc *html.Node) *tree {
-	t := &tree{byHTML: map[*html.Node]*node{}, hooks: map[string]hook{}}
+	t := &tree{byHTML: map[*html.Node]*node{}, hooks: map[string]hook{}, selectors: map[string]*css.Selector{}}
 	t.grow(doc, nil)
 	for _, n := range t.nodes {
 		n.weigh()
@@ -52,7 +61,11 @@ func (t *tree) grow(element *html.Node, parent *node) *node {
 	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), hidden: extract.IsHidden(element)}
 	t.nodes, t.byHTML[element] = append(t.nodes, n), n
 	n.hooks = t.hooksOf(n)
-	n.hasImage, n.hasDate, n.hasMain = n.is(atom.Img), n.is(atom.Time), n.is(atom.Main) || n.attr("role") == "main"
+	if n.inMain = n.is(atom.Main) || n.attr("role") == "main"; parent != nil {
+		n.depth = parent.depth + 1
+	}
+	n.hasImage, n.hasDate, n.hasMain = n.is(atom.Img), n.is(atom.Time), n.inMain
+	n.inMain = n.inMain || parent != nil && parent.inMain
 	opaque := n.is(atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Svg, atom.Select, atom.Textarea, atom.Iframe)
 	for c := element.FirstChild; c != nil && !opaque; c = c.NextSibling {
 		if c.Type == html.TextNode {
@@ -107,8 +120,12 @@ func (n *node) find(selector string) []*node {
 	if selector == "" {
 		return []*node{n}
 	}
-	compiled, err := css.Compile(selector)
-	if err != nil {
+	compiled, ok := n.tree.selectors[selector]
+	if !ok {
+		compiled, _ = css.Compile(selector) // one that is too long to use finds nothing
+		n.tree.selectors[selector] = compiled
+	}
+	if n.tree.searched += n.end - n.at; compiled == nil || n.tree.searched > maxSearched {
 		return nil
 	}
 	var found []*node
@@ -130,14 +147,6 @@ func (n *node) visible(limit int) iter.Seq[*node] {
 			} else if i++; !yield(d) {
 				return
 			}
-		}
-	}
-}
-
-// ancestors yields the elements around n, nearest first.
-func (n *node) ancestors() iter.Seq[*node] {
-	return func(yield func(*node) bool) {
-		for a := n.parent; a != nil && a.parent != nil && yield(a); a = a.parent { //nolint:revive // the loop's condition does the work
 		}
 	}
 }
