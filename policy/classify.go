@@ -71,6 +71,8 @@ var (
 	assetExtensions = strings.Fields(`.js .mjs .css .map .png .jpg .jpeg .gif .svg .webp .avif .ico .woff .woff2 .ttf`)
 	// Opening a sign-in page or a commit changes nothing.
 	harmlessToOpen = append(vocabulary{"login", "signin", "authorize"}, changeNouns...)
+	// With no field to act on, these show a form.
+	formPages = strings.Fields(`add create edit`)
 )
 
 // MayFollow reports whether a request that the site asks for, and no definition
@@ -81,7 +83,11 @@ func MayFollow(r Request) bool {
 	if !readable || s.override() != "" {
 		return false
 	}
-	if !slices.Contains(assetExtensions, strings.ToLower(path.Ext(s.path))) && harmlessToOpen.segment(s.path) != "" {
+	folder, last := path.Split(strings.TrimSuffix(s.path, "/"))
+	if len(s.fields) == 0 && slices.Contains(formPages, stem(last)) {
+		s.path = folder
+	}
+	if !slices.Contains(assetExtensions, strings.ToLower(path.Ext(last))) && harmlessToOpen.segment(s.path) != "" {
 		return false
 	}
 	s.Route = "/" // a GET of an endpoint without a document is a console or a stored query

@@ -183,6 +183,9 @@ func (c checker) pagination(op *spec.Operation) {
 		c.source("total", p.Total, "pointer", "header")
 	}
 	c.pointer("more", p.More)
+	if p.First != "" && c.path("first", p.First) {
+		c.references("first", op, spec.PathPlaceholders(p.First), op.Preflight)
+	}
 	named := slices.DeleteFunc([]spec.Pair{{Name: "query", Value: p.Send.Query}, {Name: "params", Value: p.Send.Params}, {Name: "body", Value: p.Send.Body}},
 		func(send spec.Pair) bool { return send.Value == "" })
 	if !c.require(len(named) == 1, "send", "must name one input, under query, params or body") {

@@ -27,12 +27,8 @@ func (p Pause) Err() *types.Error {
 		return types.Errorf(types.BlockedBySite, "%s blocked itda, so requests to it are paused", p.Site).
 			Fix("look at the site in your browser, then run `itda resume %s`", p.Name).With(details)
 	}
-	login := "itda login " + p.Name
-	if p.Account != types.DefaultAccount {
-		login += " --account " + p.Account
-	}
 	return types.Errorf(types.AuthRequired, "%s does not accept the credential of account %s, which is paused", p.Name, p.Account).
-		Fix("sign in again with `%s`; if the credential is good, run `itda resume %s`", login, p.Name).With(details)
+		Fix("sign in again with `%s`; if the credential is good, run `itda resume %s`", types.LoginCommand(p.Name, p.Account), p.Name).With(details)
 }
 
 // Pause pauses the credential that t carries, or the whole site if it has none.

@@ -99,3 +99,9 @@ func (a *Answer) HasQueryErrors() bool {
 	list, _ := found.(jsontree.Array)
 	return len(list) > 0
 }
+
+// JSON returns the whole answer, or the embedded data that r names, if it is JSON.
+func (a *Answer) JSON(r *spec.Response) (jsontree.Value, bool) {
+	v, err := a.whole(r)
+	return v, err == nil
+}

@@ -25,7 +25,8 @@ const shortest = 4
 
 // A Redactor hides secrets. The zero value knows none, and goes by names alone.
 type Redactor struct {
-	forms []string // each secret, plain and re-encoded, longest first
+	forms []string        // each secret, plain and re-encoded, longest first
+	noted map[string]bool // whole values
 }
 
 // Add makes secrets known.
@@ -144,7 +145,7 @@ func (r *Redactor) JSON(v jsontree.Value) jsontree.Value { return r.value("", v)
 func (r *Redactor) value(key string, v jsontree.Value) jsontree.Value {
 	switch v := v.(type) {
 	case jsontree.String:
-		if len(v) >= shortest && IsCredentialName(key) && (Opaque(string(v)) || endsIn(key, passwordEndings)) {
+		if r.noted[string(v)] || isSecret(key, string(v)) {
 			return jsontree.String(Private)
 		}
 		return jsontree.String(r.Text(string(v)))
@@ -168,8 +169,23 @@ func (r *Redactor) value(key string, v jsontree.Value) jsontree.Value {
 	return v
 }
 
-// People choose passwords, so any word may be one.
-var passwordEndings = []string{"password", "passwd"}
+// Note remembers the secrets that stand under credential names in v, so that
+// they stay hidden when a model gives them other names.
+func (r *Redactor) Note(v jsontree.Value) {
+	jsontree.Walk(v, func(key string, v jsontree.Value) {
+		if s, ok := v.(jsontree.String); ok && isSecret(key, string(s)) {
+			if r.noted == nil {
+				r.noted = map[string]bool{}
+			}
+			r.noted[string(s)] = true
+		}
+	})
+}
+
+func isSecret(key, value string) bool {
+	// People choose passwords, so any word may be one.
+	return len(value) >= shortest && IsCredentialName(key) && (Opaque(value) || endsIn(key, []string{"password", "passwd"}))
+}
 
 // Error returns a copy of err without secrets, and without its cause, which may
 // hold them. It returns nil for nil.

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/text"
 )
 
 // SessionSecret is the name under which a signed-in session is stored.
@@ -12,6 +15,15 @@ const SessionSecret = "session"
 // IsID reports whether s may name a site, an action or an account.
 func IsID(s string) bool {
 	return s != "" && len(s) <= 64 && 'a' <= s[0] && s[0] <= 'z' && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+// CheckAccount returns bad_request unless name can be an account's.
+func CheckAccount(name string) error {
+	if IsID(name) {
+		return nil
+	}
+	return types.Errorf(types.BadRequest, "%q cannot be an account's name", text.Line(name, 80)).
+		Fix("use lower-case letters, digits and -, starting with a letter")
 }
 
 func find[T any](list []T, matches func(*T) bool) *T {

@@ -39,8 +39,12 @@ type Upload struct {
 func (s *Spec) Render(v Values) (*Request, error) {
 	op := v.Op
 	req := &Request{Method: op.Method, Header: http.Header{}}
+	path := op.Path
+	if page := op.PageInput(); page != nil && op.Pagination.First != "" && jsontree.Text(v.Of(page)) == jsontree.Text(page.Default) {
+		path = op.Pagination.First
+	}
 	var err error
-	if req.URL, err = v.address(s.BaseOf(op), op.Path); err != nil {
+	if req.URL, err = v.address(s.BaseOf(op), path); err != nil {
 		return nil, err
 	}
 	req.URL.RawQuery = v.urlEncode(op.Query)
@@ -158,4 +162,13 @@ func (v Values) renderMultipart(req *Request, body *Multipart) {
 	_ = w.Close()
 	req.Body = buf.Bytes()
 	req.Header.Set("Content-Type", w.FormDataContentType())
+}
+
+// MultipartFields returns the text parts of a multipart body, a line each.
+func (v Values) MultipartFields() string {
+	var lines []string
+	for _, f := range v.fields(v.Op.Body.Multipart.Fields) {
+		lines = append(lines, f.Name+"="+string(jsontree.Encode(jsontree.String(f.Value))))
+	}
+	return strings.Join(lines, "\n")
 }

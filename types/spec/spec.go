@@ -142,7 +142,7 @@ type Input struct {
 	Enum     []jsontree.Value `yaml:"enum"`
 	Wire     string           `yaml:"wire" doc:"the name that the site knows"`
 	Slashes  bool             `yaml:"slashes" doc:"a path input that may span segments"`
-	Encode   string           `yaml:"encode" enum:"base64"`
+	Encode   string           `yaml:"encode" enum:"base64 quote" doc:"quote sends a double-quoted string, as query languages take one"`
 	Desc     string           `yaml:"desc"`
 	Schema   jsontree.Value   `yaml:"schema" doc:"the JSON Schema of a json input"`
 }
@@ -253,6 +253,7 @@ type Pagination struct {
 	Next  string `yaml:"next" doc:"a pointer, header:link or css:<selector>@href"`
 	More  string `yaml:"more" doc:"a pointer that is true while there is more"`
 	Total string `yaml:"total" doc:"a pointer or header:<name>"`
+	First string `yaml:"first" doc:"the path of the first page, if it is not the action's with a page number"`
 	Send  Send   `yaml:"send,required" doc:"the input that takes the marker"`
 }
 

@@ -54,7 +54,9 @@ func (v Values) sent(in *Input, depth int) jsontree.Value {
 	}
 	encoded := texts(items(in, value))
 	for i, s := range encoded {
-		encoded[i] = base64.StdEncoding.EncodeToString([]byte(s))
+		if encoded[i] = base64.StdEncoding.EncodeToString([]byte(s)); in.Encode == "quote" {
+			encoded[i] = string(jsontree.Encode(jsontree.String(s)))
+		}
 	}
 	if in.List && in.Join == "" {
 		return jsontree.Strings(encoded)

@@ -1,5 +1,5 @@
-// Package text makes strings fit for people: safe in a terminal, quoted for a
-// shell, split into words, or matched against a slip of the finger.
+// Package text handles text that people write and read: it opens their files,
+// makes strings safe in a terminal or a shell, and sees through their slips.
 package text
 
 import (
@@ -10,16 +10,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/agnivade/levenshtein"
-	utf "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
-
-// FromFile returns a text file's contents as UTF-8, obeying a byte order mark.
-func FromFile(data []byte) []byte {
-	decoded, _, _ := transform.Bytes(utf.BOMOverride(transform.Nop), data) // bad input becomes U+FFFD
-	return decoded
-}
 
 // Line returns s on one line of at most limit characters.
 func Line(s string, limit int) string {

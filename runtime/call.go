@@ -1,0 +1,209 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/runtime/internal/paging"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// Call runs an action. A read runs at once. A change first fails with
+// approval_required; once a person has approved it, the same request with that
+// Approval sends it, once. Every error is a [*types.Error].
+func (r *Runtime) Call(ctx context.Context, req Request) (*Result, error) {
+	site, op, err := r.Sites.Action(ctx, req.Action)
+	if err != nil {
+		return nil, types.AsError(err)
+	}
+	c := &call{Runtime: r, req: req, spec: site.Spec, op: op, definition: site.Hash, stage: types.StageCall}
+	return c.run(ctx)
+}
+
+// A call is one run of an action.
+type call struct {
+	*Runtime
+	req        Request
+	spec       *spec.Spec
+	op         *spec.Operation
+	definition string // its hash
+	stage      types.Stage
+	unsaved    map[string]vault.Secret // by name, ahead of the vault's
+	publicOnly bool
+
+	given      jsontree.Object // the caller's inputs
+	position   paging.Position
+	values     spec.Values // given, with the page marker and what preflight found
+	credential *net.Credential
+	cookies    net.Jar
+	referer    string
+	redactor   *redact.Redactor
+	record     audit.Record // filled in on the way
+	attempted  bool
+}
+
+// run is the road that every call takes.
+func (c *call) run(ctx context.Context) (*Result, error) {
+	started := c.Clock.Now()
+	c.redactor = &redact.Redactor{}
+	c.record = audit.Record{Kind: audit.Call, Site: c.spec.Site.Name, Action: c.op.Name}
+	result, err := c.dispatch(ctx)
+	err = c.redactor.Error(c.advise(err))
+	took := c.Clock.Now().Sub(started)
+	// The caller must learn how a change ended even if the log cannot.
+	if logErr := c.log(ctx, result, err, took); logErr != nil && err == nil && c.record.Settles == 0 {
+		err = logErr
+	}
+	if err != nil {
+		return nil, err
+	}
+	result.Status, result.Site, result.Action, result.Effect = types.OK, c.spec.Site.Name, c.op.Name, c.record.Effect
+	result.Meta.HTTPStatus, result.Meta.DurationMS = c.record.HTTPStatus, took.Milliseconds()
+	result.Account, result.Untrusted, result.Note = c.record.Account, true, Note
+	return result, nil
+}
+
+func (c *call) dispatch(ctx context.Context) (*Result, error) {
+	if err := c.bind(ctx); err != nil {
+		return nil, err
+	}
+	verdict, err := c.classify()
+	if err != nil {
+		return nil, err
+	}
+	if c.record.Effect = verdict.Effect; verdict.Effect == types.Write && c.op.Effect == types.Read {
+		c.record.Reclassified = verdict.Reason
+	}
+	if verdict.Effect == types.Write && (c.stage != types.StageCall || c.req.Next != "") {
+		return nil, types.Errorf(types.BadRequest, "%s is a change (%s), which is never tried or paged", c.op.Name, verdict.Reason).
+			Fix("call it on its own, and have a person approve it")
+	}
+	if err := c.signIn(ctx); err != nil {
+		return nil, err
+	}
+	if verdict.Effect == types.Write {
+		return c.change(ctx)
+	}
+	return c.read(ctx)
+}
+
+func (c *call) account() string { return cmp.Or(c.req.Account, types.DefaultAccount) }
+
+func (c *call) bind(ctx context.Context) error {
+	if err := spec.CheckAccount(c.account()); err != nil {
+		return err
+	}
+	args, err := c.req.args()
+	if err != nil {
+		return err
+	}
+	if c.given, err = c.op.Bind(args); err != nil {
+		return err
+	}
+	c.values = spec.Values{Op: c.op, Given: c.given}
+	c.record.Inputs = c.given.Keys()
+	c.record.InputsDigest = c.DB.Digest(c.spec.Site.Name, c.op.Name, string(jsontree.Encode(c.values.Visible())))
+	if c.req.Next == "" {
+		return nil
+	}
+	if c.position, err = c.handles.Resolve(ctx, c.req.Next, c.binding()); err != nil {
+		return err
+	}
+	c.values.Given, err = c.position.Apply(c.op, c.given)
+	return err
+}
+
+// binding is what a page handle is good for.
+func (c *call) binding() string { return c.DB.Digest(c.record.InputsDigest, c.account(), c.definition) }
+
+// classify judges the action as declared, and then the request as rendered.
+func (c *call) classify() (policy.Verdict, error) {
+	_, verdict, err := c.render(c.values)
+	if declared := policy.ClassifyAction(c.op); verdict.Effect == types.Read && declared.Effect != types.Read {
+		verdict = declared
+	}
+	if err == nil && verdict.Effect == types.Unknown {
+		err = types.Errorf(types.EffectUnknown, "itda cannot tell what this request would do: %s", verdict.Reason).
+			Fix("correct the inputs or the definition; nothing was sent")
+	}
+	return verdict, err
+}
+
+// render builds a request and judges it.
+func (c *call) render(values spec.Values) (*spec.Request, policy.Verdict, error) {
+	op := values.Op
+	if values.Step == nil {
+		// Until preflight has run, its values are a word that decides nothing.
+		values.Step = func(string) string { return "view" }
+	}
+	req, err := c.spec.Render(values)
+	if err != nil {
+		return nil, policy.Verdict{}, err
+	}
+	judged := policy.Request{
+		Declared: op.Effect, Name: op.Name, Route: op.Path,
+		Method: req.Method, URL: req.URL.String(), Header: req.Header, Body: req.Body, HasFile: req.Upload != nil,
+	}
+	if op.Body != nil {
+		judged.Charset = op.Body.Charset
+	}
+	return req, policy.Classify(judged), nil
+}
+
+// outgoing addresses a rendered request on this call's behalf.
+func (c *call) outgoing(req *spec.Request) *net.Request {
+	c.attempted = true
+	return &net.Request{
+		Method: req.Method, URL: req.URL, Header: req.Header, Body: req.Body,
+		Name: c.spec.Site.Name, Credential: c.credential, Cookies: c.cookies,
+		Interval: c.spec.Defaults.Interval, Timeout: c.spec.Defaults.Timeout,
+		PublicOnly: c.publicOnly, Trial: c.stage != types.StageCall && c.stage != types.StageCheck,
+	}
+}
+
+// advise gives err the remedy that only this call can spell out.
+func (c *call) advise(err error) error {
+	e := types.AsError(err)
+	site := c.spec.Site.Name
+	switch {
+	case e == nil:
+		return nil
+	case e.Code == types.ResponseMismatch:
+		e.Fix("run `itda check %s`; if the site has changed, run `itda refresh %[1]s` or edit its definition", site)
+	case e.Code != types.AuthRequired || e.UpstreamStatus == 0 || e.Paused != nil:
+	case c.spec.AuthOf(c.op) == nil:
+		e.Fix("%s is anonymous: give it an auth entry in the definition, or run `itda setup %s --user <name> --force`", c.op.Name, text.Quote(c.spec.Site.BaseURL))
+	default:
+		e.Fix("sign in with `%s`", types.LoginCommand(site, c.account()))
+	}
+	return e
+}
+
+// log writes the call to the audit log and tells the recorder.
+func (c *call) log(ctx context.Context, result *Result, err error, took time.Duration) error {
+	c.record.Outcome = string(types.CodeOf(err))
+	if e := types.AsError(err); e != nil {
+		c.record.HTTPStatus, c.record.Sent = cmp.Or(e.UpstreamStatus, c.record.HTTPStatus), e.Sent
+	}
+	if c.Recorder != nil {
+		try := types.Try{
+			Site: c.spec.Site.Name, Action: c.op.Name, Stage: c.stage, Code: types.CodeOf(err),
+			Attempted: c.attempted && ctx.Err() == nil, HTTPStatus: c.record.HTTPStatus, At: c.Clock.Now(), Duration: took,
+		}
+		if result != nil && c.req.Fields == nil {
+			try.Data = result.Data
+		}
+		defer c.Recorder.Record(context.WithoutCancel(ctx), try)
+	}
+	_, err = c.Audit.Append(ctx, c.record)
+	return err
+}

@@ -1,0 +1,204 @@
+// Package catalog finds the definitions installed in a data directory.
+//
+// [Catalog.Load] reads one site and [Catalog.Action] one action. A definition is
+// read again whenever its file has changed, so edits take effect at once.
+package catalog
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/store"
+	"github.com/itda-go/itda/types/text"
+)
+
+// FileName is a definition's name in its site's folder.
+const FileName = "spec.yaml"
+
+// Parsing takes a millisecond for each 8 KB, so a larger definition is also kept
+// as one small excerpt for each action.
+const excerptsFrom = 12 << 10
+
+const schema = `CREATE TABLE excerpts (
+	site TEXT NOT NULL, action TEXT NOT NULL, hash TEXT NOT NULL, definition BLOB NOT NULL, PRIMARY KEY (site, action)
+)`
+
+// A Site is an installed definition. Callers must not modify it.
+type Site struct {
+	Name string
+	Path string
+	Hash string     // the file's SHA-256
+	Spec *spec.Spec // nil if Err is not
+	Err  error
+}
+
+// A Catalog is the set of installed sites. It is safe for concurrent use.
+type Catalog struct {
+	db     *store.DB
+	loaded sync.Map // name to *Site
+}
+
+// Open returns the catalog of db's data directory.
+func Open(db *store.DB) (*Catalog, error) { return &Catalog{db: db}, db.Migrate("catalog", schema) }
+
+// Dir returns the folder of the site called name, or of all sites if it is "".
+func (c *Catalog) Dir(name string) string { return filepath.Join(c.db.Home(), "specs", name) }
+
+// Has reports whether a site called name is installed, whole or broken.
+func (c *Catalog) Has(name string) bool {
+	_, err := os.Lstat(filepath.Join(c.Dir(name), FileName))
+	return spec.IsID(name) && err == nil
+}
+
+// Names returns the installed sites' names in order.
+func (c *Catalog) Names() []string {
+	entries, _ := os.ReadDir(c.Dir("")) // no folder, no sites
+	var names []string
+	for _, entry := range entries {
+		if c.Has(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// Select returns the site called name, or every site if name is "". Broken
+// sites are among them.
+func (c *Catalog) Select(name string) ([]*Site, error) {
+	names := []string{name}
+	if name == "" {
+		names = c.Names()
+	} else if err := c.Require(name); err != nil {
+		return nil, err
+	}
+	sites := make([]*Site, len(names))
+	for i, name := range names {
+		sites[i] = c.parse(c.read(name))
+	}
+	return sites, nil
+}
+
+// Require returns not_found unless a site called name is installed.
+func (c *Catalog) Require(name string) error {
+	if c.Has(name) {
+		return nil
+	}
+	return types.Errorf(types.NotFound, "no site called %q is installed%s", text.Line(name, 80), text.DidYouMean(name, c.Names())).
+		Fix("list the sites with `itda ls`, or add one with `itda setup <address>`")
+}
+
+// Load returns the site called name, or what is wrong with it.
+func (c *Catalog) Load(name string) (*Site, error) {
+	if err := c.Require(name); err != nil {
+		return nil, err
+	}
+	site := c.parse(c.read(name))
+	return site, site.Err
+}
+
+// read returns the site called name, unparsed unless it was loaded before.
+func (c *Catalog) read(name string) (*Site, []byte) {
+	site := &Site{Name: name, Path: filepath.Join(c.Dir(name), FileName)}
+	data, err := text.ReadFile(site.Path, spec.MaxBytes)
+	if err != nil {
+		site.Err = err
+		return site, nil
+	}
+	sum := sha256.Sum256(data)
+	site.Hash = hex.EncodeToString(sum[:])
+	if known, ok := c.loaded.Load(name); ok && known.(*Site).Hash == site.Hash {
+		return known.(*Site), data
+	}
+	return site, data
+}
+
+func (c *Catalog) parse(site *Site, data []byte) *Site {
+	if site.Spec != nil || site.Err != nil {
+		return site
+	}
+	s, err := policy.Load(data)
+	if err == nil && s.Site.Name != site.Name {
+		err = types.Invalid([]types.Problem{s.Problem("site.name", "is %s, but the folder is called %s", s.Site.Name, site.Name)})
+	}
+	if e := types.AsError(err); e != nil {
+		site.Err = types.Errorf(e.Code, "%s: %s", site.Path, e.Message).With(e.Details).
+			Fix("edit it until `itda spec validate %s` finds no problem, or run `itda remove %s`", text.Quote(site.Path), site.Name)
+	} else {
+		site.Spec = s
+	}
+	c.loaded.Store(site.Name, site)
+	return site
+}
+
+// Action finds an action by its full name, <site>.<action>. The site's Spec may
+// hold no more than that action needs.
+func (c *Catalog) Action(ctx context.Context, fullName string) (*Site, *spec.Operation, error) {
+	name, action, found := strings.Cut(strings.TrimSpace(fullName), ".")
+	if !found {
+		return nil, nil, types.Errorf(types.BadRequest, "%q is not an action's full name", text.Line(fullName, 80)).
+			Fix("write it as <site>.<action>; `itda ls` lists them")
+	}
+	if err := c.Require(name); err != nil {
+		return nil, nil, err
+	}
+	site, data := c.read(name)
+	if site.Spec == nil && len(data) >= excerptsFrom {
+		if site.Spec = c.excerpt(ctx, site, action); site.Spec == nil && c.parse(site, data).Err == nil {
+			c.saveExcerpts(ctx, site)
+		}
+	}
+	if c.parse(site, data).Err != nil {
+		return nil, nil, site.Err
+	}
+	op := site.Spec.Operation(action)
+	if op == nil {
+		return nil, nil, types.Errorf(types.NotFound, "%s has no action %q%s", name, text.Line(action, 80), text.DidYouMean(action, site.Spec.OperationNames())).
+			Fix("list its actions with `itda ls %s`", name)
+	}
+	return site, op, nil
+}
+
+func (c *Catalog) excerpt(ctx context.Context, site *Site, action string) *spec.Spec {
+	var data []byte
+	err := c.db.QueryRowContext(ctx, `SELECT definition FROM excerpts WHERE site = ? AND action = ? AND hash = ?`, site.Name, action, site.Hash).Scan(&data)
+	if err != nil {
+		return nil
+	}
+	s, err := policy.Load(data)
+	if err != nil {
+		return nil
+	}
+	return s
+}
+
+// saveExcerpts is only a speed-up, so a failure is no loss.
+func (c *Catalog) saveExcerpts(ctx context.Context, site *Site) {
+	_ = c.db.Tx(ctx, func(tx *sql.Tx) error {
+		_, err := tx.Exec(`DELETE FROM excerpts WHERE site = ?`, site.Name)
+		for i := 0; err == nil && i < len(site.Spec.Operations); i++ {
+			op := &site.Spec.Operations[i]
+			_, err = tx.Exec(`INSERT INTO excerpts VALUES (?, ?, ?, ?)`, site.Name, op.Name, site.Hash, site.Spec.Excerpt(op).YAML())
+		}
+		return err
+	})
+}
+
+// Remove deletes the folder of the site called name.
+func (c *Catalog) Remove(ctx context.Context, name string) error {
+	if err := c.Require(name); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(c.Dir(name)); err != nil {
+		return c.db.Failure(err)
+	}
+	return c.db.Do(ctx, `DELETE FROM excerpts WHERE site = ?`, name)
+}

@@ -1,0 +1,192 @@
+package runtime
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy/approval"
+	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/runtime/internal/files"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// change sends an approved request at most once, or asks for its approval.
+func (c *call) change(ctx context.Context) (*Result, error) {
+	reviewed, err := c.spec.Render(c.values)
+	if err != nil {
+		return nil, err
+	}
+	binding := approval.Binding{
+		Site: c.spec.Site.Name, Action: c.op.Name, Account: c.account(), Inputs: c.record.InputsDigest, Definition: c.definition,
+	}
+	if c.credential != nil {
+		binding.Credential = c.credential.Revision
+	}
+	var upload *files.Upload
+	if reviewed.Upload != nil {
+		if upload, err = files.OpenUpload(reviewed.Upload.Path, c.DB.Home()); err != nil {
+			return nil, err
+		}
+		defer upload.Close()
+		binding.File, c.record.FileSHA256 = upload.SHA256, upload.SHA256
+	}
+	if c.req.Approval == "" {
+		return nil, c.ask(ctx, binding, reviewed, upload)
+	}
+	if err := c.Approvals.Check(ctx, c.req.Approval, binding); err != nil {
+		c.record.Approval = types.AsError(err).Approval
+		return nil, err
+	}
+	c.record.Approval = c.req.Approval
+	before := c.sight(ctx)
+	result, err := c.send(ctx, binding, upload)
+	if c.record.Settles == 0 {
+		return nil, err
+	}
+	return c.settle(ctx, before, result, err)
+}
+
+// ask records the request for a person to review.
+func (c *call) ask(ctx context.Context, binding approval.Binding, req *spec.Request, upload *files.Upload) error {
+	review := approval.Request{Method: req.Method, URL: req.URL.String(), Anonymous: c.credential == nil}
+	if c.op.Body == nil || c.op.Body.Multipart == nil {
+		review.Body = string(req.Body)
+	} else {
+		review.Body = c.values.MultipartFields()
+		req.Header.Set("Content-Type", "multipart/form-data") // its boundary is new each time
+	}
+	if upload != nil {
+		review.File = upload.String()
+	}
+	for _, name := range slices.Sorted(maps.Keys(req.Header)) {
+		for _, value := range req.Header[name] {
+			review.Headers = append(review.Headers, name+": "+value)
+		}
+	}
+	for _, step := range c.op.Preflight {
+		first, _, err := c.renderStep(step)
+		if err != nil {
+			return err
+		}
+		review.Steps = append(review.Steps, first.Method+" "+first.URL.String())
+	}
+	a, err := c.Approvals.Request(ctx, binding, approval.Approval{
+		Inputs: c.values.Visible(), Desc: c.op.Desc, Reclassified: c.record.Reclassified, Request: review,
+	})
+	if err != nil {
+		return err
+	}
+	c.record.Approval = a.ID
+	return types.Errorf(types.ApprovalRequired, "%s.%s changes the site, so a person must approve it first; nothing was sent", a.Site, a.Action).
+		Fix("ask the person to run `itda approve %s` in a terminal, then call again with the same inputs and that approval (--approval %[1]s)", a.ID).
+		With(types.Details{Approval: a.ID, ExpiresAt: a.ExpiresAt, Reclassified: a.Reclassified, PreviousOutcome: a.PreviousOutcome})
+}
+
+// send runs preflight and sends the change. Until it sets record.Settles, the
+// approval stays usable.
+func (c *call) send(ctx context.Context, binding approval.Binding, upload *files.Upload) (*Result, error) {
+	if err := c.preflight(ctx, true); err != nil {
+		return nil, net.NotSent(err)
+	}
+	rendered, verdict, err := c.render(c.values)
+	if err != nil {
+		return nil, net.NotSent(err)
+	}
+	if c.referer != "" && rendered.Header.Get("Referer") == "" {
+		rendered.Header.Set("Referer", c.referer)
+	}
+	change := &net.Change{Request: *c.outgoing(rendered), Commit: func() error { return c.commit(ctx, binding) }}
+	if upload != nil {
+		body, at := rendered.Body, rendered.Upload.Offset
+		change.Stream = io.MultiReader(bytes.NewReader(body[:at]), upload, bytes.NewReader(body[at:]))
+		change.Length = int64(len(body)) + upload.Size
+	}
+	resp, err := c.Net.SendOnce(ctx, change)
+	if upload != nil && upload.Err() != nil {
+		return nil, net.OutcomeUnknown(upload.Err())
+	}
+	var data jsontree.Value
+	if err == nil {
+		data, err = c.outcome(resp, verdict.GraphQL)
+	}
+	if err = c.answered(resp, err); err != nil {
+		return nil, err
+	}
+	_, pointer, _ := jsontree.Records(data)
+	result, _, err := c.shape(data, pointer)
+	return result, err
+}
+
+// commit puts the spent approval and the intent on the disk before the first
+// byte leaves, so a crash from here on reads as unknown, never as still approved.
+func (c *call) commit(ctx context.Context, binding approval.Binding) error {
+	if err := c.Approvals.Spend(ctx, c.req.Approval, binding); err != nil {
+		if c.attempted = false; types.AsError(err).Approval == "" {
+			return net.NotSent(err)
+		}
+		return err
+	}
+	intent := c.record
+	intent.Kind, intent.Outcome, intent.HTTPStatus = audit.ChangeStarted, audit.Started, 0
+	seq, err := c.Audit.Append(ctx, intent)
+	if err != nil {
+		_ = c.Approvals.Settle(ctx, c.req.Approval, "") // at worst the next review warns for nothing
+		return net.NotSent(err)
+	}
+	c.record.Settles, c.record.HTTPStatus = seq, 0
+	return nil
+}
+
+// outcome reads the site's 2xx, 302 or 303 answer to a change.
+func (c *call) outcome(resp *net.Response, isGraphQL bool) (jsontree.Value, error) {
+	answer := extract.New(resp.URL, resp.Header, resp.Body)
+	if resp.Status/100 == 3 {
+		location := ""
+		if target := resp.Location(); target != nil {
+			location = target.String()
+		}
+		return jsontree.Object{{Key: "location", Value: jsontree.String(location)}}, nil
+	}
+	data, err := c.check(resp, answer, isGraphQL)
+	switch code := types.CodeOf(err); {
+	case code != types.OK && code != types.ResponseMismatch && code != types.QueryFailed && code != types.TooLarge:
+		return nil, err
+	case c.op.Response != nil && c.op.Response.Redirects:
+		return nil, types.Errorf(types.SiteRejected, "the site showed the form again instead of accepting it").Fix("check the inputs, then ask for a new approval")
+	case err == nil, code == types.ResponseMismatch && c.op.Format() == "":
+		return data, nil
+	}
+	return nil, net.OutcomeUnknown(err)
+}
+
+// settle asks the confirm read where that helps, and notes how the change ended.
+func (c *call) settle(ctx context.Context, before *sighting, result *Result, err error) (*Result, error) {
+	outcome := ""
+	switch types.CodeOf(err) {
+	case types.OK:
+		if outcome = types.Landed; c.subject() != "" && c.op.Confirm.Always {
+			c.record.OutcomeCheck = c.confirm(ctx, before)
+			result.Meta.OutcomeCheck = c.record.OutcomeCheck
+		}
+	case types.OutcomeUnknown:
+		if outcome = types.Undecided; c.subject() != "" {
+			c.record.OutcomeCheck = c.confirm(ctx, before)
+			err = withOutcomeCheck(types.AsError(err), c.record.OutcomeCheck)
+		}
+	}
+	if check := c.record.OutcomeCheck; check != nil && check.Result == types.Landed {
+		outcome = types.Landed
+	} else if check != nil && check.Result == types.NotLanded {
+		outcome = ""
+	}
+	// If this fails, the next review says "may have landed", which is true.
+	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.req.Approval, outcome)
+	return result, err
+}

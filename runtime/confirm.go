@@ -1,0 +1,93 @@
+package runtime
+
+import (
+	"context"
+	"strings"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A sighting is what the confirm read shows of a change's subject.
+type sighting struct {
+	matches int
+	more    bool // the list goes on past this page
+	total   *int
+	records string
+}
+
+// subject returns the text that confirm looks for, or "" if there is none.
+func (c *call) subject() string {
+	if c.op.Confirm == nil {
+		return ""
+	}
+	_, name, _ := strings.Cut(c.op.Confirm.Match.From, ".")
+	_, in := c.op.Input(name)
+	return oneLine(c.values.Of(in))
+}
+
+// sight runs the change's confirm read. It returns nil if there is none or it fails.
+func (c *call) sight(ctx context.Context) *sighting {
+	confirm, subject := c.op.Confirm, c.subject()
+	if subject == "" {
+		return nil
+	}
+	op := c.spec.Operation(confirm.Read)
+	given, err := op.Bind(c.values.Args(confirm.Args))
+	if err != nil {
+		return nil
+	}
+	// As a trial it pauses nothing, so its failure cannot hold up the change.
+	read := &call{
+		Runtime: c.Runtime, req: Request{Account: c.req.Account}, spec: c.spec, op: op, stage: types.StageSetup,
+		given: given, values: spec.Values{Op: op, Given: given}, redactor: c.redactor,
+	}
+	if read.signIn(ctx) != nil {
+		return nil
+	}
+	p, err := read.fetch(ctx)
+	if err != nil {
+		return nil
+	}
+	records, _, _ := jsontree.Records(p.data)
+	s := &sighting{total: p.Total(), records: string(jsontree.Encode(records))}
+	_, s.more = p.Next()
+	for _, value := range jsontree.FindAll(p.data, confirm.Match.Pointer) {
+		if oneLine(value) == subject {
+			s.matches++
+		}
+	}
+	return s
+}
+
+// oneLine is how a page would show v: sites trim and fold white space.
+func oneLine(v jsontree.Value) string { return strings.Join(strings.Fields(jsontree.Text(v)), " ") }
+
+// confirm looks again after the change. It counts matches, because an older
+// record may have the same title.
+func (c *call) confirm(ctx context.Context, before *sighting) *types.OutcomeCheck {
+	check := &types.OutcomeCheck{Read: c.op.Confirm.Read, Result: types.Undecided}
+	switch after := c.sight(ctx); {
+	case after == nil:
+	case before == nil:
+		if after.matches == 0 && !after.more {
+			check.Result = types.NotLanded
+		}
+	case after.matches > before.matches:
+		check.Result = types.Landed
+	case !after.more, after.records == before.records && after.total != nil && before.total != nil && *after.total == *before.total:
+		check.Result = types.NotLanded
+	}
+	return check
+}
+
+func withOutcomeCheck(e *types.Error, check *types.OutcomeCheck) error {
+	switch e.OutcomeCheck = check; check.Result {
+	case types.Landed:
+		e.Fix("%s shows that it landed: tell the person, and do not ask for it again", check.Read)
+	case types.NotLanded:
+		e.Fix("%s shows no trace of it: the person may ask for a new approval", check.Read)
+	}
+	return e
+}

@@ -1,0 +1,38 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime/internal/files"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+// download saves the read's answer as a file. A trial only looks at its start.
+func (c *call) download(ctx context.Context) (*Result, error) {
+	req, _, err := c.readRequest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{}
+	resp, err := c.Net.Download(ctx, req, func(resp *net.Response, body io.Reader) (err error) {
+		d := files.Download{Want: c.op.Response, Response: resp, Body: body, Progress: c.req.Progress}
+		if c.stage != types.StageCall {
+			return d.Probe()
+		}
+		c.hide(resp.Cookies)
+		dir := cmp.Or(c.req.Out, filepath.Join(c.DB.Home(), files.Folder, c.spec.Site.Name))
+		result.File, err = d.Save(dir, c.redactor.Text(files.NameOf(resp)))
+		return err
+	})
+	if err = c.answered(resp, err); err != nil || result.File == nil {
+		return result, err
+	}
+	c.record.FileSHA256 = result.File.SHA256
+	result.Data, err = jsontree.From(result.File)
+	return result, err
+}

@@ -1,0 +1,60 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A Trial is a read of a definition that need not be installed.
+type Trial struct {
+	Request            // its Action is the operation's name alone
+	Spec    *spec.Spec // from policy.Load
+	// Stage is the occasion. Only a check may pause a site or an account.
+	Stage types.Stage
+	// Secrets, by name, are used in place of stored ones; see [NewSecret].
+	Secrets map[string]vault.Secret
+	// PublicOnly refuses private addresses, for a draft made from a public page.
+	PublicOnly bool
+}
+
+// Try takes a read down the same road as [Runtime.Call]. It never sends a
+// change, asks for an approval or saves a file.
+func (r *Runtime) Try(ctx context.Context, t Trial) (*Result, error) {
+	op := t.Spec.Operation(t.Action)
+	if op == nil || t.Stage == types.StageCall {
+		return nil, types.Errorf(types.BadRequest, "cannot try %q", t.Action).Fix("name a read of the definition, and a stage other than call")
+	}
+	c := &call{Runtime: r, req: t.Request, spec: t.Spec, op: op, stage: t.Stage, unsaved: t.Secrets, publicOnly: t.PublicOnly}
+	return c.run(ctx)
+}
+
+// Fetch reads one page or document to draft from, as a browser would open it. A
+// challenge or a request to sign in is an error, which comes beside its answer
+// and pauses nothing. The answer is not redacted.
+func (r *Runtime) Fetch(ctx context.Context, req net.Request) (*net.Response, error) {
+	req.Method, req.Trial = cmp.Or(req.Method, http.MethodGet), true
+	req.Roam = req.Method == http.MethodGet
+	if !policy.MayFollow(policy.Request{Method: req.Method, URL: req.URL.String(), Header: req.Header, Body: req.Body}) {
+		return nil, types.Errorf(types.BadURL, "opening %s might change something", address.Bare(req.URL)).
+			Fix("give the address of a page that only shows things")
+	}
+	resp, err := r.Net.Read(ctx, &req, (*net.Response).Disguise)
+	record := audit.Record{
+		Kind: audit.Setup, Site: cmp.Or(req.Name, req.URL.Host), Action: address.Origin(req.URL),
+		Effect: types.Read, Account: req.Account(), Outcome: string(types.CodeOf(err)),
+	}
+	if resp != nil {
+		record.HTTPStatus = resp.Status
+	}
+	_, logErr := r.Audit.Append(ctx, record)
+	return resp, cmp.Or(err, logErr)
+}
