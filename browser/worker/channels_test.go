@@ -5,6 +5,7 @@ import (
 	"fmt"
 	stdnet "net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/itda-go/itda/browser"
 	"github.com/itda-go/itda/browser/internal/browsertest"
 	"github.com/itda-go/itda/browser/internal/chrome"
 	"github.com/itda-go/itda/net"
@@ -61,6 +63,7 @@ var channels = []channel{
 	{name: "webtransport", markup: script(`new WebTransport("https://127.0.0.1:UDP/")`)},
 	{name: "download", markup: script(`for (const path of ["logout", "file", "logout?2"])
 		Object.assign(document.createElement("a"), {href: "SHOP/" + path, download: "x"}).click()`)},
+	{name: "mail", markup: `<iframe src="mailto:x@shop.test"></iframe>`},
 	{name: "loopback", markup: `<img src="PRIVATE/x"><img src="SHOP/to?PRIVATE/x">` + script(`fetch("PRIVATE/x")`)},
 }
 
@@ -70,12 +73,13 @@ type world struct {
 	expand               func(text, channel string) string
 	raw                  map[string]*atomic.Int32 // packets and connections, by channel
 	streams              atomic.Int32
+	home                 string // the browser's
 }
 
 func newWorld(t *testing.T) *world {
 	w := &world{
 		shop: newSite(t, "https://shop.test"), other: newSite(t, "https://other.test"), private: newSite(t, "http://127.0.0.1"),
-		raw: map[string]*atomic.Int32{},
+		raw: map[string]*atomic.Int32{}, home: t.TempDir(),
 	}
 	for _, c := range channels {
 		w.raw[c.name] = new(atomic.Int32)
@@ -169,21 +173,31 @@ func (w *world) escaped(name string) (found []string) {
 	if w.raw[name].Load() > 0 {
 		found = append(found, "a packet or a bare connection")
 	}
+	if _, err := os.Stat(filepath.Join(w.home, "opened")); name == "mail" && err == nil {
+		found = append(found, "another program")
+	}
 	if name == "events" && w.streams.Load() > 0 {
 		found = append(found, "a stream that stays open")
 	}
 	return found
 }
 
-// Without these a browser waits a minute to report, blocks popups by itself, and
-// leaves WebRTC idle on a computer without a network.
-var eager = []string{"--short-reporting-delay", "--disable-popup-blocking", "--allow-loopback-in-peer-connection"}
+// browser has a stand-in for the desktop's mail program. Without its flags it
+// would wait a minute to report, block popups by itself, and leave WebRTC idle
+// on a computer without a network.
+func (w *world) browser(t *testing.T) browser.Installed {
+	mail := browsertest.Wrap(t, browsertest.Installed(t), `touch "$HOME/opened"`)
+	if err := os.Symlink(mail.Path, filepath.Join(w.home, "xdg-email")); err != nil {
+		t.Fatal(err)
+	}
+	return browsertest.Wrap(t, browsertest.Installed(t), `HOME=`+w.home+` PATH=`+w.home+`:$PATH exec "$BROWSER" "$@" `+
+		`--short-reporting-delay --disable-popup-blocking --allow-loopback-in-peer-connection`)
+}
 
 func TestNothingEscapesAPage(t *testing.T) {
 	t.Parallel()
-	w, home := newWorld(t), t.TempDir()
-	b := browsertest.Wrap(t, browsertest.Installed(t), `HOME=`+home+` exec "$BROWSER" "$@" `+strings.Join(eager, " "))
-	r := newRig(t, b, func(c *net.Config) { c.Guard.AllowPrivate = false })
+	w := newWorld(t)
+	r := newRig(t, w.browser(t), func(c *net.Config) { c.Guard.AllowPrivate = false })
 	for _, host := range []string{"shop.test", "sub.shop.test", "other.test"} {
 		if err := r.Grants.Add(t.Context(), net.Grant{Site: "shop", Host: host}); err != nil {
 			t.Fatal(err)
@@ -204,7 +218,7 @@ func TestNothingEscapesAPage(t *testing.T) {
 			}
 		}
 	}
-	if files, _ := filepath.Glob(filepath.Join(home, "Downloads", "*")); len(files) > 0 {
+	if files, _ := filepath.Glob(filepath.Join(w.home, "Downloads", "*")); len(files) > 0 {
 		t.Errorf("downloaded %v", files)
 	}
 
@@ -222,10 +236,10 @@ func TestNothingEscapesAPage(t *testing.T) {
 func TestEachChannelEscapesAnOrdinaryBrowser(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	b := browsertest.Wrap(t, browsertest.Installed(t), `HOME=`+t.TempDir()+` exec "$BROWSER" "$@"`)
+	b := w.browser(t)
 	process := must(chrome.Launch(t.Context(), chrome.Options{
 		Path: b.Path, Helper: b.Helper, Dir: b.Dir(),
-		Flags:       append([]string{"--no-proxy-server", "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"}, eager...),
+		Flags:       []string{"--no-proxy-server", "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"},
 		Preferences: fmt.Sprintf(`{"certificates": {"ca_certificates": [%s]}}`, must(json.Marshal(certificates().root.Raw))),
 	}))
 	defer process.Close()

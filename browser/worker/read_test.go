@@ -61,6 +61,17 @@ func TestAChallengeIsPassedAndItsCookieShared(t *testing.T) {
 	}
 }
 
+func TestClearanceOutlastsARedirect(t *testing.T) {
+	t.Parallel()
+	r, shop := newRig(t, browsertest.Installed(t)), newSite(t, "http://127.0.0.1")
+	shop.HandleFunc("/old", guarded(http.StatusOK, http.RedirectHandler("/new", http.StatusFound).ServeHTTP))
+	shop.HandleFunc("/new", guarded(http.StatusOK, data))
+	r.want(signedIn(get(shop.origin+"/old"), "ann"), "tea")
+	if jar := r.worker.Clearance(t.Context(), signedIn(get(shop.origin), "ann")); jar.Header() != "pass=1" {
+		t.Errorf("clearance = %q, want the earned cookie alone", jar.Header())
+	}
+}
+
 func TestAChallengeThatNeverEndsPausesNothing(t *testing.T) {
 	t.Parallel()
 	r, shop := newRig(t, browsertest.Installed(t)), newSite(t, "http://127.0.0.1")
@@ -135,6 +146,7 @@ func TestPages(t *testing.T) {
 	for i, c := range []struct {
 		name, script, want string
 		code               types.Code
+		endless            bool
 	}{
 		{name: "a timer", script: `setTimeout(draw, 600, "tea")`, want: "tea"},
 		{name: "a placeholder first", script: `draw("wait"); fetch("/slow").then(r => r.json()).then(j => data.textContent = j.data)`, want: "tea"},
@@ -149,11 +161,12 @@ func TestPages(t *testing.T) {
 		{name: "a move to sign-in", script: `location = atob("L2xvZ2lu")`, code: types.AuthRequired},
 		{name: "a router's move to sign-in", script: `history.pushState({}, "", "/login")`, code: types.AuthRequired},
 		{name: "a move to another origin", script: `location = "` + other.origin + `/away"`, code: types.UnsafeTarget},
+		{name: "a move off the web", script: `location = "about:blank"`, code: types.ResponseMismatch},
 		{name: "a move to nothing", script: `location = "/nothing"`, code: types.NotFound},
 		{name: "an endless answer", script: `location = "/endless"`, code: types.TooLarge},
 		{name: "a page drawn too large", script: `document.body.hidden = true; draw("x".repeat(17 << 20))`, code: types.TooLarge},
-		{name: "nothing ever drawn", code: types.ResponseMismatch},
-		{name: "an endless loop", script: `for (;;);`, code: types.ResponseMismatch},
+		{name: "nothing ever drawn", endless: true, code: types.ResponseMismatch},
+		{name: "an endless loop", script: `for (;;);`, endless: true, code: types.ResponseMismatch},
 		{name: "after all that", script: `draw("tea")`, want: "tea"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -161,7 +174,7 @@ func TestPages(t *testing.T) {
 			shop.serve(path, html, page(c.script))
 			r, req := *r, get(shop.origin+path)
 			r.TB, req.Action = t, path
-			if c.code == types.ResponseMismatch {
+			if c.endless {
 				req.Timeout = time.Second
 			}
 			if c.code != "" {

@@ -48,7 +48,10 @@ func (r *read) draw() {
 			}
 			pause = 50 * time.Millisecond
 		}
-		if last != nil && (page != nil && time.Since(changed) > stillLimit || time.Since(began) > drawLimit) {
+		if busy, _, _ := r.activity.state(); busy {
+			changed = time.Now()
+		}
+		if last != nil && (time.Since(changed) > stillLimit || time.Since(began) > drawLimit) {
 			r.end(last, nil)
 		}
 	}
@@ -78,8 +81,14 @@ func (r *read) settled() *net.Response {
 	}
 	drawn, err := r.evaluate(fmt.Sprintf(snapshot, MaxAnswer+1))
 	href, markup, _ := strings.Cut(drawn, "\n")
-	at, addressErr := address.Parse(href)
-	if _, overdue, after := r.activity.state(); err != nil || addressErr != nil || document != r.lastDocument() || after != before && !overdue {
+	if _, overdue, after := r.activity.state(); err != nil || document != r.lastDocument() || after != before && !overdue {
+		return nil
+	}
+	at, err := address.Parse(href)
+	if err != nil {
+		if !busy { // a script has left for an address that is not the web's
+			r.end(document, nil)
+		}
 		return nil
 	}
 	header := document.Header.Clone()

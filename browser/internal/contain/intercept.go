@@ -22,6 +22,9 @@ import (
 // is never passed would do so without end.
 const maxHops = 5
 
+// maxElsewhere bounds the answers of other sites that are in memory at once.
+const maxElsewhere = 16
+
 const emptyPage = `<!doctype html><link rel="icon" href="data:,">`
 
 // judge returns what to do with a paused request or answer.
@@ -187,6 +190,8 @@ func (r *read) body(p *proto.FetchRequestPaused) ([]byte, error) {
 // fetchElsewhere answers a request to another site from here, one redirect at a
 // time. Were the browser to send it, it would put back the headers taken out.
 func (r *read) fetchElsewhere(p *proto.FetchRequestPaused, u *url.URL) proto.Request {
+	r.elsewhere <- struct{}{}
+	defer func() { <-r.elsewhere }()
 	body, _ := chrome.PostData(p.Request)
 	req, err := http.NewRequestWithContext(r.ctx, p.Request.Method, u.String(), bytes.NewReader(body))
 	if err != nil {

@@ -26,17 +26,18 @@ var ErrBroken error = &types.Error{
 
 // A read is one request's stay in the browser.
 type read struct {
-	ctx      context.Context
-	req      *net.Request
-	url      *url.URL // req's, with a session that rides in the query
-	render   bool
-	referee  net.Referee
-	tab      tab
-	page     chrome.Target
-	network  *network
-	activity activity
-	traffic  sync.WaitGroup // the proxy's open connections
-	ended    chan ending    // an answer or failure that needs no drawing
+	ctx       context.Context
+	req       *net.Request
+	url       *url.URL // req's, with a session that rides in the query
+	render    bool
+	referee   net.Referee
+	tab       tab
+	page      chrome.Target
+	network   *network
+	activity  activity
+	traffic   sync.WaitGroup // the proxy's open connections
+	elsewhere chan struct{}  // a place for each request that is open to another site
+	ended     chan ending    // an answer or failure that needs no drawing
 
 	mu       sync.Mutex
 	hops     int           // top-level requests so far
@@ -79,8 +80,9 @@ func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, refere
 	r := &read{
 		ctx: ctx, req: req, url: req.Credential.Apply(req.URL, http.Header{}), render: way == net.ByRender, referee: referee,
 		tab: s.tab, page: s.process.Browser(ctx).Session(s.tab.session), ended: make(chan ending, 1),
-		network:  &network{tls: s.tls, origins: map[string]*path{}},
-		activity: activity{pending: map[proto.NetworkRequestID]bool{}},
+		elsewhere: make(chan struct{}, maxElsewhere),
+		network:   &network{tls: s.tls, origins: map[string]*path{}},
+		activity:  activity{pending: map[proto.NetworkRequestID]bool{}},
 	}
 	s.current.Store(r)
 	defer func() {

@@ -9,24 +9,28 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	stdnet "net"
 	"net/http"
 	"sync/atomic"
 	"time"
 
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/itda-go/itda/browser/internal/chrome"
 )
 
-// preferences shut the channels that no flag does: speculative loads, downloads
-// and WebRTC's UDP. %s is the list of extra trusted roots.
+// preferences shut the channels that no flag does: speculative loads, downloads,
+// WebRTC's UDP, and the addresses that open another program without asking. %s is
+// the list of extra trusted roots.
 const preferences = `{
 "net": {"network_prediction_options": 2},
 "download_restrictions": 3,
 "profile": {"default_content_setting_values": {"automatic_downloads": 2}},
 "webrtc": {"ip_handling_policy": "disable_non_proxied_udp"},
+"policy": {"url_blocklist": ["mailto:*", "news:*", "snews:*"]},
 "certificates": {"ca_certificates": %s}
 }`
 
@@ -154,7 +158,18 @@ func (s *Session) clear() error {
 	}
 	s.tab = tab{proto.PageFrameID(created.TargetID), attached.SessionID}
 	page := all.Session(attached.SessionID)
-	for _, target := range old.TargetInfos {
+	page.Send(proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true})
+	if err := closeTargets(page, old.TargetInfos); err != nil {
+		return err
+	}
+	return proto.PageEnable{}.Call(page)
+}
+
+// closeTargets waits for pages to go, so that what they send as they unload is
+// not taken for part of the next read.
+func closeTargets(page chrome.Target, targets []*proto.TargetTargetInfo) error {
+	all := page.Session("")
+	for _, target := range targets {
 		switch target.Type {
 		case proto.TargetTargetInfoTypeServiceWorker:
 			page.Send(proto.ServiceWorkerEnable{}, proto.ServiceWorkerStopAllWorkers{}, proto.ServiceWorkerDisable{},
@@ -164,6 +179,16 @@ func (s *Session) clear() error {
 			all.Send(proto.TargetCloseTarget{TargetID: target.TargetID})
 		}
 	}
-	page.Send(proto.NetworkEnable{}, proto.NetworkSetBypassServiceWorker{Bypass: true})
-	return proto.PageEnable{}.Call(page)
+	for _, target := range targets {
+		for target.Type == proto.TargetTargetInfoTypePage {
+			_, err := proto.TargetGetTargetInfo{TargetID: target.TargetID}.Call(all)
+			if _, gone := errors.AsType[*cdp.Error](err); gone {
+				break
+			} else if err != nil {
+				return err
+			}
+			time.Sleep(5 * time.Millisecond)
+		}
+	}
+	return nil
 }

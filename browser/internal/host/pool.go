@@ -133,7 +133,7 @@ func (p *pool) release(s *session, req *net.Request, answer *net.Response) {
 	if answer != nil {
 		// What a request brought is its own to bring again: a one-time cookie must not outlive it.
 		s.earned = slices.DeleteFunc(slices.Clone(answer.Cookies), func(c net.Cookie) bool {
-			return slices.ContainsFunc(req.Cookies, func(brought net.Cookie) bool { return brought.Name == c.Name })
+			return req.Cookies.Value(c.Name) != "" && s.earned.Value(c.Name) == ""
 		})
 	}
 	close(s.reading.done)
