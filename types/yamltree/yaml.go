@@ -246,6 +246,7 @@ func (b *builder) alias(name string, line, depth int) (*Node, error) {
 func (b *builder) mapping(pairs []*ast.MappingValueNode, line, depth int) (*Node, error) {
 	m := &Node{Kind: Map, Line: line}
 	var merged []*Node
+	at := 0
 	for _, pair := range pairs {
 		key, err := b.node(pair.Key, depth+1)
 		if err != nil {
@@ -260,16 +261,16 @@ func (b *builder) mapping(pairs []*ast.MappingValueNode, line, depth int) (*Node
 		case !pair.Key.IsMergeKey():
 			m.Keys, m.Items = append(m.Keys, key), append(m.Items, value)
 		case value.Kind == List:
-			merged = append(merged, value.Items...)
+			merged, at = append(merged, value.Items...), len(m.Keys)
 		default:
-			merged = append(merged, value)
+			merged, at = append(merged, value), len(m.Keys)
 		}
 	}
-	return m, merge(m, merged)
+	return m, merge(m, at, merged)
 }
 
-// merge adds to m the keys of others that it lacks, as "<<" asks.
-func merge(m *Node, others []*Node) error {
+// merge adds to m the keys of others that it lacks, where its "<<" stood.
+func merge(m *Node, at int, others []*Node) error {
 	if len(others) == 0 {
 		return nil
 	}
@@ -277,6 +278,7 @@ func merge(m *Node, others []*Node) error {
 	for _, key := range m.Keys {
 		has[key.Text] = true
 	}
+	var keys, items []*Node
 	for _, other := range others {
 		if other.Kind != Map {
 			return syntaxError(m.Line, "<< merges mappings only")
@@ -284,9 +286,10 @@ func merge(m *Node, others []*Node) error {
 		for i, key := range other.Keys {
 			if !has[key.Text] {
 				has[key.Text] = true
-				m.Keys, m.Items = append(m.Keys, key), append(m.Items, other.Items[i])
+				keys, items = append(keys, key), append(items, other.Items[i])
 			}
 		}
 	}
+	m.Keys, m.Items = slices.Insert(m.Keys, at, keys...), slices.Insert(m.Items, at, items...)
 	return nil
 }
