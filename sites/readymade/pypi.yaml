@@ -19,7 +19,7 @@ models:
     name: {}
     version: {}
     description: {path: summary}
-    license: {path: license_expression}
+    license_expression: {}      # older packages name theirs among the classifiers
     classifiers: {}
     requires_python: {}
     dependencies: {path: requires_dist}

@@ -239,7 +239,7 @@ operations:
 
   # A post that waits for a moderator has no id yet, so these two declare no response.
   - name: create-topic
-    desc: Start a topic
+    desc: Start a topic; no data comes back if it waits for a moderator
     method: POST
     path: /posts.json
     auth: key-required
@@ -254,7 +254,7 @@ operations:
     confirm: *posted
 
   - name: create-post
-    desc: Reply to a topic
+    desc: Reply to a topic; no data comes back if it waits for a moderator
     method: POST
     path: /posts.json
     auth: key-required
