@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +49,7 @@ func findEmbedded(a *extract.Answer) *embeddedList {
 		case jsontree.Object:
 			kind, _ := v.Get("@type")
 			for _, m := range v {
-				if w := text.Words(m.Key); !isFurnitureKey(w...) && jsontree.Text(kind) != "BreadcrumbList" && len(pointer)+len(m.Key) < 300 && isContainer(m.Value) {
+				if w := text.Words(m.Key); !isFurnitureKey(w...) && jsontree.Text(kind) != "BreadcrumbList" && len(pointer)+len(m.Key) < 300 && !strings.ContainsAny(m.Key, "({ ") && isContainer(m.Value) {
 					l.pointer = jsontree.Join(pointer, m.Key)
 					search(l, m.Value, map[bool]float64{false: weight, true: weight / 4}[isSideKey(w...)])
 				}
@@ -99,7 +98,7 @@ func (l *embeddedList) rate(weight float64) {
 	for _, s := range l.scalars[:min(len(l.scalars), maxModelFields)] {
 		l.score += float64(s.width) / float64(len(records))
 	}
-	if l.score *= weight * math.Pow(float64(min(len(l.records), 100)), 0.6); !slices.ContainsFunc(l.scalars, func(s scalar) bool { return s.rank < len(telling) }) {
+	if l.score *= weight * bulk(len(l.records)); !slices.ContainsFunc(l.scalars, func(s scalar) bool { return s.rank < len(telling) }) {
 		l.score /= 3
 	}
 	if l.score < minScore/2 {

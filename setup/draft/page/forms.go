@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -80,6 +81,8 @@ func (f *form) draft() *spec.Operation {
 	case f.hasControl("password"):
 		d.LeaveOut(what, "it asks for a password")
 	case isSignOut(fold(f.Action.Path[strings.LastIndex(f.Action.Path, "/")+1:])):
+	case f.Method == "GET" && isFileExtension(path.Ext(f.Action.Path)):
+		d.LeaveOut(what, "it exports a file")
 	case f.isSearch():
 		return f.search()
 	case f.Submit.Node == nil && !f.hasControl("text", "textarea", "email", "file"): // only a script sends it, who knows with what
@@ -89,6 +92,8 @@ func (f *form) draft() *spec.Operation {
 	return nil
 }
 
+var isIntentKey = words(`act action cmd command do operation mode op`)
+
 var isSignOut = words(`logout signout logoff logoutphp logoutdo`)
 
 func (f *form) loginPath() string {
@@ -97,112 +102,6 @@ func (f *form) loginPath() string {
 	return r.String()
 }
 
-var isSearchWord = words(`search find filter query 검색 検索 搜索`)
-
-// isSearch reports whether f only asks: it is a GET, or a POST that calls itself
-// a search, as older boards' do.
-func (f *form) isSearch() bool {
-	if f.hasControl("textarea", "file") || !slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool { return c.Type != "hidden" && c.Type != "submit" }) {
-		return false
-	}
-	said := text.Words(f.Submit.Label)
-	if f.Submit.Label == "" {
-		said = append(f.node.words(), text.Words(f.node.attr("name")+" "+f.node.attr("role"))...)
-	}
-	return f.Method == "GET" || isSearchWord(said...) && draft.SaysRead("search-"+draft.ID(strings.Join(said, " ")))
-}
-
-func (f *form) search() *spec.Operation {
-	d, s := f.drafter, f.sheet
-	if f.Method == "GET" {
-		f.target.query = nil // a browser replaces it
-	}
-	results := f.results()
-	f.start(results != nil)
-	f.op.Effect, f.op.Name = types.Read, searchName(cmp.Or(f.target.noun(), "site"))
-	f.op.Desc = d.describe("Search with the form", s)
-	inputs := f.inputs()
-	if results != nil && f.extend(results, inputs) {
-		return nil
-	}
-	if i := slices.IndexFunc(inputs, func(in spec.Input) bool { return isSearchKey(fold(in.Name)) }); i >= 0 && inputs[i].Preset() == nil {
-		inputs[i].Required = true
-	}
-	if f.send(inputs); results != nil {
-		f.op.Response, f.op.Model = results.Response, results.Model
-		if page := results.PageInput(); page != nil && f.Method == "GET" && results.Pagination.Send.Query != "" && !f.taken[page.Name] {
-			f.op.Query, f.op.Pagination = append(f.op.Query, *page), results.Pagination
-		}
-		return &f.op
-	}
-	// The page of results was not seen, so all that is sure is that it has text and links.
-	fields, region := s.textFields()
-	f.op.Response = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: region}}, HTML: &spec.HTML{
-		Items: region + " a[href]", Page: fields, Fields: []spec.HTMLField{{Name: "text"}, {Name: "link", Attribute: "href", AbsoluteURL: true}},
-	}}
-	d.Notef("The form at %s is read as text and links; give the address of a page of its results as well, to get records.", f.op.Path)
-	return &f.op
-}
-
-func searchName(noun string) string {
-	if isSearchWord(noun) {
-		return "search"
-	}
-	return "search-" + noun
-}
-
-// results returns the read of the list that f leads to, if it was among the pages.
-func (f *form) results() *read {
-	for _, r := range f.drafter.reads {
-		_, same := route{segments: r.route.segments}.match(f.target)
-		if same && len(r.route.inputs()) == 0 && (r.sheet.list != nil || r.sheet.embedded != nil) && !slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool {
-			ours := r.route.get(c.Name)
-			return c.Type == "hidden" && isRoutingKey(fold(c.Name)) && ours != nil && ours.value != c.Value()
-		}) {
-			return r
-		}
-	}
-	return nil
-}
-
-// extend makes f's inputs optional ones of r, if f is r's own request with more
-// to say.
-func (f *form) extend(r *read, inputs []spec.Input) bool {
-	needsMore := slices.ContainsFunc(inputs, func(in spec.Input) bool { return in.Const != nil && r.route.get(in.WireName()) == nil })
-	if f.Method != "GET" || needsMore || r.Pagination != nil && r.Pagination.Send.Params != "" {
-		return false
-	}
-	for _, in := range inputs {
-		_, known := r.Input(in.WireName())
-		switch {
-		case known == nil:
-			r.offer([]spec.Input{in})
-			if _, added := r.Input(in.WireName()); added != nil && in.Enum != nil && isScopeWord(text.Words(in.WireName())...) {
-				added.Default = in.Default
-			}
-		case in.Const == nil && known != r.PageInput(): // the form lets a person change what the address fixed
-			known.Default, known.Const, known.Desc = known.Preset(), nil, in.Desc
-			if known.Default == nil || slices.Contains(in.Enum, known.Default) {
-				known.Enum = in.Enum
-			}
-		}
-	}
-	if f.Charset != "" {
-		r.Body = &spec.Body{Charset: f.Charset}
-	}
-	if h := r.Response.HTML; h != nil && len(r.sheet.tree.root().find(emptyMarks)) == 0 {
-		h.Empty = emptyMarks
-	}
-	return true
-}
-
-// emptyMarks are how pages often say that nothing was found.
-const emptyMarks = ".nodata, .no-data, .no-result, .no-results, .empty-list"
-
-// isScopeWord knows the names of a search's choice of where to look, without
-// which older boards do not search.
-var isScopeWord = words(`search sfl field scope target condition cnd`)
-
 func (f *form) change() *spec.Operation {
 	f.start(false)
 	f.op.Effect = types.Write
@@ -210,8 +109,8 @@ func (f *form) change() *spec.Operation {
 	f.send(inputs)
 	f.op.Name = f.changeName()
 	f.op.Desc = f.drafter.describe("Send the form", f.sheet)
-	if label := text.Line(f.Submit.Label, 24); label != "" && f.drafter.keepValues {
-		f.op.Desc = f.drafter.describe(`Send the "`+label+`" form`, f.sheet)
+	if label := text.Line(f.Submit.Label, 24); label != "" && f.drafter.keepValues && !isDismissal(fold(label)) {
+		f.op.Desc = f.drafter.describe("Send the “"+label+"” form", f.sheet)
 	}
 	if len(f.sheet.tree.root().find(formErrors)) == 0 {
 		f.op.Response = &spec.Response{FailsWhen: []spec.FailureRule{{Selector: formErrors}}}
@@ -219,9 +118,17 @@ func (f *form) change() *spec.Operation {
 	return &f.op
 }
 
+// A dialog's first button is often one that does not say what the form does.
+var isDismissal = words(`cancel close no 취소 닫기`)
+
 var isFormVerb = words(`new write insert add create save submit post send proc process update ok action form do php`)
 
 func (f *form) changeName() string {
+	for _, c := range f.Controls {
+		if c.Type == "hidden" && isIntentKey(fold(c.Name)) && isWord(c.Value()) && draft.ID(c.Value()) != "" {
+			return c.Value() + " " + draft.Singular(f.target.noun())
+		}
+	}
 	if f.op.Method == "POST" && len(f.target.segments) > 1 {
 		last := f.target.segments[len(f.target.segments)-1].value
 		if w := text.Words(last); len(w) > 0 && !slices.ContainsFunc(w, func(word string) bool { return !isFormVerb(word) }) && last != "update" {
@@ -234,7 +141,7 @@ func (f *form) changeName() string {
 // start settles the action's address. Where the page is one record, the form's
 // ids are inputs too, so that the action works on the others.
 func (f *form) start(isList bool) {
-	if !isList && f.Method == "POST" {
+	if f.Method == "POST" && !isList || !f.drafter.keepValues {
 		f.target = f.target.withIDs()
 		for _, own := range f.sheet.route.inputs() {
 			for i, p := range f.target.segments {

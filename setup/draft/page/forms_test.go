@@ -35,7 +35,7 @@ func TestForms(t *testing.T) {
 				<input name="post[title]" required><input type=hidden name=pin value=0><input type=checkbox name=pin value=1><input name=api_key>
 				<input type=submit name=commit value=Save><input type=submit name=preview></form>`,
 			action: "post-board", arguments: `{"title":"Lunch"}`, sent: "POST /board/new _csrf=FRESH&kind=memo&post%5Btitle%5D=Lunch&commit=Save",
-			want: []string{"effect: write", "path: /board?tab=all", `css:input[name=\"_csrf\"]@value`, "!OLD", "read: list-board", "Left out the field api_key"},
+			want: []string{"effect: write", "path: /board?tab=all", `css:input[name=_csrf]@value`, "!OLD", "read: list-board", "Left out the field api_key"},
 		},
 		{
 			name: "another method", address: "/board",

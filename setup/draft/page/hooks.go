@@ -39,7 +39,7 @@ var (
 	isState = words(`odd even alt first last active selected current open closed new old unread read hot sticky featured hover
 		on off visible hidden show hide loaded lazy lazyload disabled focus expanded collapsed highlight published`)
 	startsState = words(`is has no not with without js status category tag format type priority tracker ng`)
-	startsLook  = words(`col cols row span grid flex d m mt mb ml mr ms me mx my p pt pb pl pr ps pe px py w h gap space text font bg border rounded
+	startsLook  = words(`col cols columns row span grid flex d m mt mb ml mr ms me mx my p pt pb pl pr ps pe px py w h gap space text font bg border rounded
 		shadow align justify items self order pull float clearfix clear cf fl fr left right center block inline relative absolute
 		tw u uk fa icon glyphicon btn ui small large medium bold light dark muted truncate overflow leading tracking transition
 		min max sr line group underline uppercase nowrap ellipsis hentry container wrapper wrap inner outer cursor`)
@@ -72,11 +72,11 @@ func classHook(class string) hook {
 	}
 	// CSS modules add a hash to a name that lasts: Card_title__x8Kq2.
 	if at := strings.LastIndex(class, "__"); at > 0 && isHash(class[at+2:]) && !isGenerated(class[:at]) {
-		return hook{`[class*="` + class[:at+2] + `"]`, text.Words(class[:at])}
+		return hook{"[class*=" + class[:at+2] + "]", text.Words(class[:at])}
 	}
 	w := text.Words(class)
 	switch {
-	case isGenerated(class), isState(w[0]) && len(w) <= 2 && !isThing(w[len(w)-1]), len(w) > 1 && (startsState(w[0]) && !isThing(w[len(w)-1]) || isState(w[len(w)-1])):
+	case isGenerated(class), isState(w[0]) && len(w) <= 2 && !isThing(w[len(w)-1]), len(w) > 1 && (startsState(w[0]) && !isThing(w[len(w)-1]) || isState(w[len(w)-1]) && w[len(w)-1] != "on"):
 		return hook{}
 	case startsLook(w[0]) && !isThing(w[len(w)-1]) && roleOf(w[1:]) == "":
 		return hook{selector: "." + class}

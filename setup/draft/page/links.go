@@ -19,6 +19,9 @@ const maxDownloads = 5
 
 // feeds returns a read for each RSS or Atom feed that s announces.
 func (d *drafter) feeds(s *sheet) []spec.Operation {
+	if s.parent != nil { // its own feed is of one record, and the site's is on the list's page
+		return nil
+	}
 	var ops []spec.Operation
 	for _, n := range s.elements(atom.Link, atom.A) {
 		kind, u := strings.ToLower(n.attr("type")), s.Resolve(n.href())
@@ -63,7 +66,7 @@ var (
 // A word is enough only if the address names one of many: /download is a page.
 func (n *node) isDownload(r route) bool {
 	last := r.segments[len(r.segments)-1]
-	if _, marked := css.Attr(n.Node, "download"); marked || isFileExtension(strings.ToLower(path.Ext(last.value))) {
+	if _, marked := css.Attr(n.Node, "download"); marked || isFileExtension(strings.ToLower(path.Ext(last.value+last.suffix))) {
 		return true
 	}
 	said := append(text.Words(r.path()+" "+n.attr("class")), fold(last.value))
@@ -88,6 +91,14 @@ func (d *drafter) downloads(s *sheet) []spec.Operation {
 			}
 		}
 	}
+	// Where one link views an attachment and another downloads it, the second is the file.
+	downloads := map[string]bool{}
+	for _, r := range routes {
+		downloads[r.segments[0].value] = downloads[r.segments[0].value] || strings.Contains(r.path(), "/download/")
+	}
+	routes = slices.DeleteFunc(routes, func(r route) bool {
+		return downloads[r.segments[0].value] && path.Ext(r.path()) == "" && !strings.Contains(r.path(), "/download/")
+	})
 	var ops []spec.Operation
 	groups := byForm(routes, func(r route) string { return r.form() + r.segments[len(r.segments)-1].suffix })
 	for _, group := range groups[:min(len(groups), maxDownloads)] {

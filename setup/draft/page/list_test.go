@@ -150,8 +150,9 @@ func TestPaging(t *testing.T) {
 		{"/board", `<a href=?page=1>2</a><a href=?page=2>3</a>`, `page: {type: int, default: 0}`, "/board?page=0", ""},
 		{"/board", `<a href=?start=20>2</a><a href=?start=40>3</a>`, `{style: offset, send: {query: offset}}`, "/board", ""},
 		{"/board", `<a href=?after=t3_x>Next</a>`, `style: cursor`, "/board", "?after=t3_x"},
-		{"/board/", `<a class=next href=/board/page/2/>Older</a>`, `send: {params: page}`, "/board/page/1/", "/board/page/2/"},
-		{"/board", `<a rel=next href=/other?page=2>Next</a>`, `!pagination`, "/board", ""},
+		{"/board/", `<a class=next href=/board/page/2/>Older</a>`, `path: /board/page/{page}/`, "/board/", "/board/page/2/"},
+		{"/board", `<a rel=next href=/board/list.php?p=2>More</a>`, `path: /board/list.php`, "/board", ""},
+		{"/board", `<a rel=next href="/other?kind=b&page=2">Next</a>`, `!pagination`, "/board", ""},
 	} {
 		a := site(c.address, notices(1, 5)+c.pager)
 		s, text := finish(t, page.Draft, a)

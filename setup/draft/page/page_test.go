@@ -123,7 +123,7 @@ func ExampleDraft() {
 	fmt.Print(string(d.Spec.Operations[0].YAML()))
 	// Output:
 	// - name: list-notices
-	//   desc: "List the records of the page \"Notices\""
+	//   desc: List the records of the page “Notices”
 	//   method: GET
 	//   path: /notices
 	//   effect: read

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/draft"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -70,8 +71,9 @@ var (
 type turn struct {
 	link  *node
 	key   string // of the query; "" if the page is in the path
-	path  string // with {page}
 	value string
+	// path and first are set if the first page has a path of its own.
+	path, first string
 }
 
 // turnOf returns the turn that the link n makes from s, if it makes one.
@@ -80,31 +82,32 @@ func (s *sheet) turnOf(n *node) (turn, bool) {
 	if u == nil {
 		return turn{}, false
 	}
-	to, here := newRoute(u, s.Charset()), s.route.path()
+	to, here := newRoute(u, s.Charset()), newRoute(s.URL(), "").path()
 	if m := pathPagePattern().FindStringSubmatch(to.path()); m != nil {
 		if ours := pathPagePattern().FindStringSubmatch(here); ours != nil {
-			here = ours[1]
+			here = cmp.Or(ours[1]+ours[7], "/")
 		}
-		prefix := cmp.Or(m[4], m[2]+"/")
-		return turn{link: n, path: m[1] + "/" + prefix + "{page}" + m[6] + m[7], value: m[3] + m[5]}, m[1] == strings.TrimSuffix(here, "/")
+		t := turn{link: n, value: m[3] + m[5], path: m[1] + "/" + cmp.Or(m[4], m[2]+"/") + "{page}" + m[6] + m[7], first: here}
+		return t, m[1] == strings.TrimSuffix(here, "/")
 	}
-	var changed []part
-	for _, p := range to.query {
-		if ours := s.route.get(p.key); p.value != "" && (ours == nil || ours.value != p.value) && !p.isSecret() {
-			changed = append(changed, p)
-		}
-	}
+	changed := slices.DeleteFunc(to.clone().query, func(p part) bool {
+		ours := s.route.get(p.key)
+		return p.value == "" || p.isSecret() || ours != nil && ours.value == p.value
+	})
 	i := slices.IndexFunc(changed, func(p part) bool { return isPageKey(fold(p.key)) && isID(p.value) })
 	if i < 0 {
 		i = slices.IndexFunc(changed, func(p part) bool { return isOffsetKey(fold(p.key)) || p.value == strconv.Itoa(n.number()) })
 	}
-	if i < 0 && len(changed) == 1 {
-		i = 0
-	}
-	if i < 0 || to.path() != here {
+	if i < 0 && len(changed) != 1 {
 		return turn{}, false
 	}
-	return turn{link: n, key: changed[i].key, value: changed[i].value}, true
+	t := turn{link: n, key: changed[max(i, 0)].key, value: changed[max(i, 0)].value}
+	if to.path() == here {
+		return t, true
+	}
+	// A list at / may go on at /news?p=2. Only its own pager is trusted for that.
+	t.path, t.first = to.path(), here
+	return t, len(changed) == 1 && t.value == "2" && s.list != nil && s.list.isFollowedBy([]*node{n}) && policy.MayFollow(policy.Request{URL: u.String()})
 }
 
 // turns returns the link to the next page and the lowest numbered link. Either
@@ -123,6 +126,9 @@ func (s *sheet) turns() (next, numbered turn) {
 			next = t
 		}
 	}
+	if next.link != nil && next.key != numbered.key { // such as a choice of 20 or 50 to a page
+		numbered = turn{}
+	}
 	// On Korean boards "next" often skips to the next ten pages.
 	if next.link != nil && numbered.link != nil && numbered.link.number() == 2 && next.value != numbered.value && s.route.get(next.key) == nil && next.key != "" {
 		next = turn{}
@@ -134,10 +140,13 @@ func (s *sheet) turns() (next, numbered turn) {
 func (s *sheet) paginate(op *spec.Operation) {
 	next, numbered := s.turns()
 	t := cmp.Or(next, numbered)
-	if t.link == nil {
+	if t.link == nil || t.first != "" && op.Params != nil {
 		return
 	}
-	p := &spec.Pagination{Style: spec.StylePage, Next: s.nextSource(next)}
+	p := &spec.Pagination{Style: spec.StylePage, Next: s.nextSource(next), First: t.first}
+	if op.Path = cmp.Or(t.path, op.Path); t.first != "" && t.key != "" {
+		p.Next = "" // a call follows no link to another path, but it can count
+	}
 	in := spec.Input{Name: "page", Type: spec.Int}
 	value, err := strconv.Atoi(t.value)
 	label := 2
@@ -148,7 +157,7 @@ func (s *sheet) paginate(op *spec.Operation) {
 	switch {
 	case t.key == "":
 		in.Default, p.Send.Params = jsontree.Int(1), in.Name
-		op.Path, op.Params, op.Pagination = t.path, []spec.Input{in}, p
+		op.Params, op.Pagination = []spec.Input{in}, p
 		return
 	case err != nil || !isPageKey(fold(t.key)) && !isOffsetKey(fold(t.key)) && numbered.link == nil && value > 2:
 		p.Style, in = spec.StyleCursor, spec.Input{Name: "cursor"}

@@ -115,6 +115,23 @@ func (r route) get(key string) *part {
 	return nil
 }
 
+// searchKey returns the key of r's query that holds the words searched for, or "".
+func (r route) searchKey() string {
+	for _, p := range r.query {
+		if isSearchKey(fold(p.key)) && p.value != "" {
+			return p.key
+		}
+	}
+	return ""
+}
+
+// endsInID reports whether r is the address of one numbered thing.
+func (r route) endsInID() bool {
+	segments := slices.DeleteFunc(slices.Clone(r.segments), func(p part) bool { return p.value == "" })
+	return len(segments) > 0 && isID(segments[len(segments)-1].value) && !pathPagePattern().MatchString(r.path()) ||
+		slices.ContainsFunc(r.query, func(p part) bool { return isIDKey(fold(p.key)) && isID(p.value) })
+}
+
 // inputs returns the parts of r that are inputs.
 func (r route) inputs() []part {
 	return slices.DeleteFunc(slices.Concat(r.segments, r.query), func(p part) bool { return p.input == "" })
@@ -240,7 +257,7 @@ func (r route) noun() string {
 
 // declare returns the input that stands for p, whose value is its default if keep.
 func (p part) declare(keep bool) spec.Input {
-	in := spec.Input{Name: p.input, Required: p.key != ""}
+	in := spec.Input{Name: p.input, Required: true}
 	if p.key != p.input {
 		in.Wire = p.key
 	}

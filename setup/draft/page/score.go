@@ -8,8 +8,13 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// rate scores l. More records count for less and less, so that a long menu
-// does not outweigh a short list.
+// bulk is what a number of records counts for. Each adds less than the last, so
+// that a long menu does not outweigh a short list.
+func bulk(records int) float64 {
+	return math.Pow(float64(records), 0.25) * math.Pow(float64(min(records, 100)), 0.35)
+}
+
+// rate scores l.
 func (l *list) rate(pagers []*node) {
 	l.paged = l.isFollowedBy(pagers)
 	l.weight = mean(l.records, func(_ int, n *node) float64 { return n.weight })
@@ -17,7 +22,7 @@ func (l *list) rate(pagers []*node) {
 	if l.paged && l.weight > navigationWeight && !l.isTalk() {
 		l.weight = math.Pow(l.weight, 0.35)
 	}
-	l.score = math.Pow(float64(min(len(l.records), 100)), 0.6) * mean(l.records, l.substance) * l.regularity() * l.weight
+	l.score = bulk(len(l.records)) * mean(l.records, l.substance) * l.regularity() * l.weight
 	switch {
 	case l.header != nil:
 		l.score = l.score*1.5 + minScore
@@ -39,6 +44,17 @@ func (l *list) rate(pagers []*node) {
 
 // isTalk reports whether l is the comments on something.
 func (l *list) isTalk() bool { return l.records[0].weight == talkWeight }
+
+// leadsAway reports whether most of l's titles are links to other pages, as the
+// headings of an article's sections are not.
+func (l *list) leadsAway() bool {
+	return l.titles != nil && mean(l.titles, func(_ int, n *node) float64 {
+		if a := n.within(atom.A); a == nil || len(a.attr("href")) > 1 && a.attr("href")[0] == '#' {
+			return 0
+		}
+		return 1
+	}) > 0.5
+}
 
 // substance is how much the ith record says: its title, and less so the rest.
 func (l *list) substance(i int, n *node) float64 {

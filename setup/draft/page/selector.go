@@ -203,10 +203,16 @@ func localSelectors(n, record *node) []string {
 	return append(ways, path[1:])
 }
 
-// quoted returns s as a CSS string, or "" if it is not fit to be one.
+// quoted returns s as a value in a selector. What is not fit to be one gives "",
+// with which a selector does not compile, and so finds nothing.
 func quoted(s string) string {
-	if s == "" || len(s) > 60 || strings.ContainsAny(s, "\"\\{}") || s != text.Printable(s) {
+	switch {
+	case s == "" || len(s) > 100 || strings.ContainsAny(s, `"\{}`) || s != text.Printable(s):
 		return ""
+	case isIdentifier(strings.TrimLeft(s, "_")):
+		return s
+	case strings.Contains(s, "'"):
+		return `"` + s + `"`
 	}
-	return `"` + s + `"`
+	return "'" + s + "'"
 }

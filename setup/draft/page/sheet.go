@@ -37,7 +37,7 @@ func newSheet(a *extract.Answer) *sheet {
 	if _, err := a.Data(extract.Want{}); a.IsHTML() && err != nil { // some servers call their JSON HTML
 		s.study()
 	}
-	if s.list == nil && s.embedded == nil {
+	if s.list == nil && s.embedded == nil && s.route.endsInID() {
 		s.route = s.route.withIDs()
 	}
 	return s
@@ -68,7 +68,7 @@ func (s *sheet) isAboutSubject() bool {
 	}
 	l, prose := s.list, s.subject.prose
 	listed := int(mean(l.records, func(i int, _ *node) float64 { return float64(l.size(i)) })) * len(l.records)
-	numbered := len(s.route.withIDs().inputs()) > 0
+	numbered := s.route.endsInID()
 	switch {
 	case s.record != nil && s.isNumberedRecord(*s.record):
 		return true
@@ -76,6 +76,8 @@ func (s *sheet) isAboutSubject() bool {
 		return prose > 2*shortText || numbered || l.isTalk() && l.score < sureScore
 	case l.paged:
 		return false
+	case l.header == nil && !l.leadsAway() && listed > 5*shortText*len(l.records) && !l.records[0].hasDate:
+		return true
 	case l.score >= sureScore:
 	case l.header != nil || l.titles != nil && l.kinship() > 1:
 		return prose > 2*listed+shortText || numbered && l.header == nil && l.score < sureScore/2
@@ -120,7 +122,7 @@ func (s *sheet) shortTitle() string {
 	if s.tree == nil {
 		return ""
 	}
-	return strings.ReplaceAll(text.Line(titleSeparator().Split(s.title(), 2)[0], 40), `"`, "'")
+	return strings.NewReplacer("“", "", "”", "").Replace(text.Line(titleSeparator().Split(s.title(), 2)[0], 40))
 }
 
 // siteTitle returns the site's name, which titles usually end with.

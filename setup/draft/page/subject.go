@@ -43,7 +43,7 @@ func (s *sheet) findSubject() *subject {
 		for !block.is(atom.Div, atom.Article, atom.Section, atom.Main, atom.Td, atom.Body) && block.parent.parent != nil {
 			block = block.parent
 		}
-		for share := 1.0; share > 0.2 && block.parent != nil; share, block = share/2, block.parent {
+		for share := 1.0; share > 0.2 && (share == 1 || n.isContent()) && block.parent != nil; share, block = share/2, block.parent {
 			worth[block] += share * n.weight * float64(n.own*n.own) / float64(n.own+20) * sub.bodyLikelihood(block)
 			if sub.body == nil || worth[block] > worth[sub.body] {
 				sub.body = block
@@ -106,11 +106,13 @@ func (s *sheet) headline() *node {
 		if n.role() == "title" || n.parent.role() == "title" {
 			score++
 		}
-		if strings.Contains(title, label) {
+		if strings.Contains(strings.ToLower(title), strings.ToLower(label)) {
 			score += 1 + 2*float64(len(label))/float64(len(title))
 		}
-		if !n.isContent() && !n.inMain && n.within(atom.Article) == nil {
-			score -= 2.5
+		if n.inMain || n.within(atom.Article) != nil {
+			score += 0.5
+		} else if !n.isContent() {
+			score -= 2
 		}
 		if label == site && site != title || slices.ContainsFunc(n.children, func(a *node) bool { return a.hasRel("home") || a.attr("href") == "/" }) {
 			score -= 3.5

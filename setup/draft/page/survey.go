@@ -22,9 +22,6 @@ type Survey struct {
 	TitleOnly bool // it shows no list, data or subject
 	Scripted  bool // it has scripts that could fetch data
 
-	SignInForm  bool // it is a sign-in form and little else
-	NeedsSignIn bool // it is that, or says that a sign-in is needed
-
 	GraphQL []*url.URL // endpoints on its origin that it names
 	Record  *url.URL   // a record of its main list; drafting that too gives the records' read real fields
 }
@@ -35,8 +32,7 @@ func Look(a *extract.Answer) Survey {
 	if s.tree == nil {
 		return Survey{}
 	}
-	v := Survey{Scripted: s.isScripted(), SignInForm: s.isSignIn(), GraphQL: s.graphQL(), Record: s.firstRecord()}
-	v.NeedsSignIn = v.SignInForm || s.asksForSignIn()
+	v := Survey{Scripted: s.isScripted(), GraphQL: s.graphQL(), Record: s.firstRecord()}
 	v.TitleOnly = s.list == nil && s.embedded == nil && s.subject == nil
 	for _, n := range s.elements(atom.Iframe, atom.Frame) {
 		switch u := a.Resolve(n.attr("src")); {
@@ -72,18 +68,6 @@ func (s *sheet) isSignIn() bool {
 		_, _, ok := f.SignIn()
 		n := s.tree.byHTML[f.Node]
 		return ok && n != nil && (n.isContent() && s.list == nil || address.IsSignIn(s.URL()) || s.list == nil && s.subject == nil)
-	})
-}
-
-var signInNotice = lazy(`(?i)\b(?:log|sign)[ -]?in (?:is )?(?:required|needed|to (?:see|view|continue|access|read))` +
-	`|\b(?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in(?: to (?:see|view|continue|access|read)|[.!]|$)|^please (?:log|sign)[ -]?in[.!]?$` +
-	`|로그인이 필요|로그인 후 (?:이용|사용|열람|확인)|로그인하셔야`)
-
-// asksForSignIn reports whether a page with nothing else to show says that a
-// sign-in is needed. Beside an article, such words are only about commenting.
-func (s *sheet) asksForSignIn() bool {
-	return s.isBare() && slices.ContainsFunc(s.tree.nodes, func(n *node) bool {
-		return n.own > 0 && n.size < 3*shortText && n.end-n.at < 8 && (n.isContent() || n.is(atom.Title)) && signInNotice().MatchString(n.text())
 	})
 }
 

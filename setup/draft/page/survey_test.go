@@ -17,10 +17,8 @@ func TestLook(t *testing.T) {
 		`<iframe src=/frame></iframe>` + notices(1, 9):                                              "Frames:[/frame] Record:/board/1",
 		`<script>fetch("\/api\/graphql"); go("https://other.example/graphql")</script>`:             "TitleOnly:true Scripted:true GraphQL:[/api/graphql]",
 		`<script>var capital = 1</script><a href=/tags/graphql>x</a>`:                               "TitleOnly:true",
-		`<h1>Welcome</h1>` + signIn:                                                                 "TitleOnly:true SignInForm:true NeedsSignIn:true",
+		`<h1>Welcome</h1>` + signIn:                                                                 "TitleOnly:true",
 		signIn + notices(1, 9):                                                                      "Record:/board/1",
-		`<p>Please log in to see this page.`:                                                        "TitleOnly:true NeedsSignIn:true",
-		`<p>로그인이 필요합니다.`:                                                                            "TitleOnly:true NeedsSignIn:true",
 		`<h1>News</h1><p>The pier is closed.<p>You must be logged in to post a comment.`:            "",
 		`<ul>` + repeat(1, 9, `<li><a href=/board/#/delete>Harbour notice number #</a> 2026-11-01`): "",
 	} {
