@@ -251,7 +251,7 @@ func TestThePersonsProxyCarriesTheBrowser(t *testing.T) {
 	shop := scriptDrawn(t, "https://shop.test")
 	tunnels := make(chan string, 100)
 	listener := must(stdnet.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
+	defer func() { _ = listener.Close() }()
 	go func() {
 		_ = http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 			tunnels <- req.Host + " " + req.Header.Get("Proxy-Authorization")
