@@ -72,15 +72,16 @@ func fieldChecks(at string, record jsontree.Value) []string {
 
 // The names that sites give to the parts of paging, in lower case and without punctuation.
 var (
-	cursorInputs = strings.Fields("cursor pagetoken nextpagetoken nexttoken after pageafter pagecursor startcursor nextcursor continuationtoken paginationtoken offset")
-	cursorFields = strings.Fields("nextcursor nextpagetoken endcursor nexttoken nextpagecursor continuationtoken cursorsafter nextpageoffset")
-	pageInputs   = strings.Fields("page pagenumber pagenum pageno pageindex")
-	offsetInputs = strings.Fields("offset pageoffset startat startindex skip")
-	sizeInputs   = strings.Fields("limit perpage pagesize pagelen size count maxresults rows top")
-	nextFields   = strings.Fields("next nextpage nexturl nextlink nextpageurl nexthref")
-	moreFields   = strings.Fields("hasnextpage hasmore hasnext")
-	totalFields  = strings.Fields("total totalcount totalresults totalelements totalitems")
-	totalHeaders = strings.Fields("xtotalcount xtotal xwptotal")
+	cursorInputs  = strings.Fields("cursor pagetoken nextpagetoken nexttoken after pageafter pagecursor startcursor nextcursor continuationtoken paginationtoken offset")
+	cursorFields  = strings.Fields("nextcursor nextpagetoken endcursor nexttoken nextpagecursor continuationtoken cursorsafter nextpageoffset")
+	pageInputs    = strings.Fields("page pagenumber pagenum pageno pageindex")
+	offsetInputs  = strings.Fields("offset pageoffset startat startindex skip")
+	sizeInputs    = strings.Fields("limit perpage pagesize pagelen size count maxresults rows top")
+	nextFields    = strings.Fields("next nextpage nexturl nextlink nextpageurl nexthref")
+	moreFields    = strings.Fields("hasnextpage hasmore hasnext")
+	totalFields   = strings.Fields("total totalcount totalresults totalelements totalitems")
+	pagingParents = strings.Fields("meta metadata responsemetadata pagination paging page pageinfo links next nextpage cursor cursors info")
+	totalHeaders  = strings.Fields("xtotalcount xtotal xwptotal")
 )
 
 func fold(name string) string { return strings.Join(text.Words(name), "") }
@@ -139,8 +140,9 @@ func findInput(op *spec.Operation, names []string, types ...string) (spec.Place,
 	return "", nil
 }
 
-// findField returns the pointer to the shallowest field of one of kinds, outside
-// any record, whose key (alone or after its parent's) is among names.
+// findField returns the pointer to the shallowest field of one of kinds whose key
+// (alone or after its parent's) is among names. It must tell of the list: a
+// commit's stats.total does not.
 func findField(shape jsontree.Value, names []string, kinds ...string) string {
 	type branch struct {
 		at, key string
@@ -149,9 +151,11 @@ func findField(shape jsontree.Value, names []string, kinds ...string) string {
 	for queue := []branch{{value: shape}}; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
 		object, _ := parent.value.(jsontree.Object)
+		ofList := parent.at == "" || slices.Contains(pagingParents, parent.key) ||
+			slices.ContainsFunc(object, func(m jsontree.Member) bool { return jsontree.Kind(m.Value) == "array" || m.Key == "pageInfo" })
 		for _, m := range object {
 			key, at := fold(m.Key), jsontree.Join(parent.at, m.Key)
-			if slices.Contains(kinds, jsontree.Kind(m.Value)) && (slices.Contains(names, key) || slices.Contains(names, parent.key+key)) {
+			if ofList && slices.Contains(kinds, jsontree.Kind(m.Value)) && (slices.Contains(names, key) || slices.Contains(names, parent.key+key)) {
 				return at
 			}
 			queue = append(queue, branch{at, key, m.Value})

@@ -161,6 +161,7 @@ func TestPaginate(t *testing.T) {
 	for _, c := range []struct{ inputs, answer, want string }{
 		{"page:int", `[{"next": ""}]`, "page page  "},
 		{"page per_page", `{"links": {"next": ""}, "meta": {"total": 0}}`, "page page /links/next /meta/total"},
+		{"page:int", `{"files": [], "stats": {"total": 0}}`, "page page  "},
 		{"page", `{}`, ""},
 		{"start:int", `[]`, ""},
 		{"start:int rows:int", `[]`, "offset start  "},

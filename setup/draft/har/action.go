@@ -232,6 +232,8 @@ func (a *action) addHeaders() {
 		switch {
 		case name == "X-Requested-With" && value == "XMLHttpRequest", name == "Accept" && strings.HasPrefix(value, "application/vnd.") && !strings.Contains(value, ","):
 			a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: value})
+		case name == "Accept" && strings.HasPrefix(value, jsonType) && !strings.Contains(a.last.url.Host+a.op.Path, "api") && a.last.operations == nil:
+			a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: jsonType}) // the same address may also serve a page
 		case isFormToken(name) && a.op.Method != http.MethodGet:
 			if placeholder := a.fetch(name); placeholder != "" {
 				a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: placeholder})

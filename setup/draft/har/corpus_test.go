@@ -21,11 +21,11 @@ import (
 func TestCorpus(t *testing.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	samples := drafttest.Corpus(t, "har")
-	fmt.Fprintln(table, "recording\tentries\treads\tchanges\tnotes")
+	_, _ = fmt.Fprintln(table, "recording\tentries\treads\tchanges\tnotes")
 	for _, sample := range samples {
 		entries := parse(t, drafttest.Read(t, sample.Path))
 		if _, err := har.Draft(entries, har.Options{}); types.CodeOf(err) == types.NoActions {
-			fmt.Fprintf(table, "%s\t%d\t0\t0\t%v\n", sample.Name, len(entries), err)
+			_, _ = fmt.Fprintf(table, "%s\t%d\t0\t0\t%v\n", sample.Name, len(entries), err)
 			if sample.Expected["api_calls"] != "0" {
 				t.Errorf("%s has API calls, and none was drafted", sample.Name)
 			}
@@ -40,7 +40,7 @@ func TestCorpus(t *testing.T) {
 			t.Errorf("%s: the stored copy drafts differently:\n%s", sample.Name, diff)
 		}
 		reads := strings.Count(written, "effect: read")
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\n", sample.Name, len(entries), reads, len(r.Spec.Operations)-reads, len(r.Notes))
+		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\n", sample.Name, len(entries), reads, len(r.Spec.Operations)-reads, len(r.Notes))
 	}
 	if err := table.Flush(); err != nil {
 		t.Error(err)

@@ -76,16 +76,17 @@ func serverRendered() []archive.Entry {
 		entry("GET /login", signInPage, "< Set-Cookie: JSESSIONID=canary0before1a2b3c; Path=/"),
 		entry("POST /login 302", form, ">> who=canarymina&word=canary+pass", "< Location: /notices", "< Set-Cookie: JSESSIONID="+session),
 		entry("GET /notices", cookie, html(`<title>Notices</title><meta name="csrf-token" content="`+csrf+`"><script>var me = {name: "canarymina", apiKey: 'canary1key2only3here'}</script>`,
-			`<form action=/notices><input name=q></form>`+board("")+`<a href="/feed?key=canary1feed2key3a4b5c6d7e8f">Feed</a><!-- `+session+` -->`)),
+			`<form action=/notices><input name=q></form>`+board("")+`<a href="/feed?key=canary1feed2key3a4b5c6d7e8f">Feed</a><a href="/wiki/canary%20title">Wiki</a><!-- `+session+` -->`)),
 		entry("GET /notices?q=canary+%EA%B2%80%EC%83%89", cookie, html("<title>Search: canary 검색</title>", `<form action=/notices><input name=q value="canary 검색"></form>`+
 			board("")+`<a rel=next href="/notices?q=canary%20%EA%B2%80%EC%83%89&amp;page=2">Next</a>`)),
 		entry("GET /notices/new", cookie, html("<title>Write</title>", `<form method=post action=/notices><input type=hidden name=_csrf value=`+csrf+
 			`><input type=hidden name=board value=free><input name=title><textarea name=body>canary draft</textarea><input type=checkbox name=pinned><input type=submit name=go value=Post></form>`)),
 		entry("POST /notices 303", cookie, form, ">> _csrf="+csrf+"&board=free&title=canary+title&body=canary%0Aline&pinned=on&go=Post", "< Location: /notices/46-canary-title"),
 		entry("POST /notices/42 302", cookie, form, ">> _method=delete&authenticity_token="+csrf, "< Location: /notices"),
-		entry("POST /notices/42/attach", cookie, "> X-CSRF-Token: "+csrf, "> X-Requested-With: XMLHttpRequest", "> Content-Type: multipart/form-data; boundary=b", multipart, `{"ok": true}`),
+		entry("POST /notices/42/attach", cookie, "> X-CSRF-Token: "+csrf, "> X-Requested-With: XMLHttpRequest", "> Accept: application/json, */*", "> Content-Type: multipart/form-data; boundary=b", multipart, `{"ok": true}`),
 		entry("POST /notices/42/photo", cookie, "> Content-Type: multipart/form-data; boundary=b", "> Content-Length: 900", `{}`),
 		entry("GET /files/7/canary.csv", cookie, "< Content-Type: text/csv", `< Content-Disposition: attachment; filename="canary.csv"`, "canary,1"),
+		entry("GET /wiki/canary%20title", cookie, html("<title>canary title</title>", "")),
 		entry("GET /api/canary/9 404", cookie, `{}`),
 		entry("GET /logout 302", cookie, "< Location: /login"),
 	}

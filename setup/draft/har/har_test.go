@@ -16,6 +16,7 @@ import (
 	"github.com/itda-go/itda/setup/draft/internal/drafttest"
 	"github.com/itda-go/itda/types"
 	archive "github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/spec"
 )
 
 func TestDraft(t *testing.T) {
@@ -32,7 +33,7 @@ func TestDraft(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r, written := drafted(t, c.entries, c.opts)
-			drafttest.Golden(t, c.name+".golden", written)
+			drafttest.Golden(t, c.name+".golden", callsIn(t, r))
 			if !maps.Equal(r.Secrets, c.secrets) {
 				t.Errorf("secrets = %v, want %v", r.Secrets, c.secrets)
 			}
@@ -52,6 +53,19 @@ func TestDraft(t *testing.T) {
 			}
 		})
 	}
+}
+
+// callsIn returns the actions drafted from calls, and the notes on them. Of the
+// pages, which have their own tests, it only checks that the list is signed in.
+func callsIn(t *testing.T, r *har.Result) string {
+	t.Helper()
+	s := *r.Spec
+	if list := s.Operation("list-notices"); s.Site.BaseURL == site && (list == nil || list.Auth != "session") {
+		t.Errorf("the list page was drafted as %+v", list)
+	}
+	s.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(op spec.Operation) bool { return !strings.Contains(op.Evidence, "recorded call") })
+	notes := slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool { return strings.HasPrefix(strings.TrimPrefix(note, "Left out "), "/") })
+	return string(s.YAML(notes...))
 }
 
 func TestRequests(t *testing.T) {

@@ -68,7 +68,7 @@ func (r *drafter) trim(d *draft.Draft) {
 			d.Notes = slices.DeleteFunc(d.Notes, func(note string) bool { return strings.HasPrefix(note, op.Path+" ") })
 			return true
 		}
-		return strings.Contains(op.Path, blanked)
+		return strings.Contains(op.Path, blanked) || strings.Contains(op.Path, textID)
 	})
 }
 

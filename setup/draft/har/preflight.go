@@ -21,7 +21,7 @@ const maxLookBack = 100
 // earlier returns the reads of a's origin that came before its last sample, latest first.
 func (a *action) earlier() []*call {
 	var reads []*call
-	for _, c := range slices.Concat(a.recording.pages, a.calls[max(a.last.index-maxLookBack, 0):a.last.index]) {
+	for _, c := range slices.Concat(a.pages, a.calls[max(a.last.index-maxLookBack, 0):a.last.index]) {
 		if c.index < a.last.index && c.isGET() && !c.signsIn && !c.redirected() && address.SameOrigin(c.url, a.last.url) {
 			reads = append(reads, c)
 		}
@@ -36,7 +36,7 @@ func (a *action) form() (*call, *htmlform.Form) {
 		return nil, nil
 	}
 	path := routeOf(a.last.url).path
-	for _, c := range slices.Backward(a.recording.pages) {
+	for _, c := range slices.Backward(a.pages) {
 		for _, form := range c.page.forms {
 			if c.index < a.last.index && form.Method == "POST" && form.Action != nil && address.SameOrigin(c.url, a.last.url) && routeOf(form.Action).path == path {
 				return c, form

@@ -41,8 +41,9 @@ func (v *visit) redacted() []har.Entry {
 func (r redactor) request(c *call) har.Request {
 	path, query := r.namer.blank(c), r.fields(c.query)
 	if c.page != nil { // a page is read again at the address that it has
-		path, query = r.scrubber.secrets.Replace(c.url.EscapedPath()), r.pageQuery(c.query)
+		path, query = c.url.EscapedPath(), r.pageQuery(c.query)
 	}
+	path = r.scrubber.path(r.scrubber.secrets.Replace(path))
 	copied := har.Request{Method: c.Request.Method, Header: r.requestHeader(c)}
 	switch {
 	case c.operations != nil:

@@ -24,8 +24,19 @@ var (
 	})
 )
 
-// address scrubs a link. What was typed is looked for only in its query, since
-// a word in its path is the site's.
+// path replaces each whole segment that is private. A plain word there is the
+// site's, even if someone also searched for it.
+func (s *scrubber) path(path string) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if plain := unescape(segment); s.private[plain] && !isPlainWord(plain) {
+			segments[i] = textID
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// address scrubs the secrets in a text, and what was typed in the queries of its links.
 func (s *scrubber) address(link string) string {
 	link = s.secrets.Replace(link)
 	if !strings.Contains(link, "=") {
@@ -117,7 +128,8 @@ func (s *scrubber) element(n *html.Node) {
 		case slices.Contains([]string{"class", "id", "name", "type", "rel", "role", "method", "enctype", "for"}, a.Key):
 			*value = s.secrets.Replace(a.Val)
 		case a.Key == "href" || a.Key == "action" || a.Key == "src":
-			*value = s.address(a.Val)
+			path, _, _ := strings.Cut(a.Val, "?")
+			*value = s.address(s.path(path) + a.Val[len(path):])
 		case holds && isInput && isTypedControl(strings.ToLower(attr(n, "type"))):
 			*value = ""
 		case holds && a.Val != "" && (s.isSecret(name, a.Val) && !namesTheToken(name) || isInput && redact.LooksSecret(a.Val)), isSecretField(a.Key) && redact.Opaque(a.Val):

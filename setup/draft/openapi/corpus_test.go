@@ -17,10 +17,10 @@ import (
 func TestCorpus(t *testing.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	row := func(name string, inUse, kept, secret, other int) {
-		fmt.Fprintf(table, "%s\t%d\t%d\t%.1f%%\t%d\t%d\n", name, inUse, kept, 100*float64(kept)/float64(inUse), secret, other)
+		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%.1f%%\t%d\t%d\n", name, inUse, kept, 100*float64(kept)/float64(inUse), secret, other)
 	}
 	samples := drafttest.Corpus(t, "openapi")
-	fmt.Fprintln(table, "document\tin use\tdrafted\tshare\tneed a credential\tother")
+	_, _ = fmt.Fprintln(table, "document\tin use\tdrafted\tshare\tneed a credential\tother")
 	var allInUse, allKept, allSecret, allOther int
 	for _, sample := range samples {
 		s, written := drafted(t, drafttest.Read(t, sample.Path), "https://corpus.test/"+sample.Name, draft.Options{})

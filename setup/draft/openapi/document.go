@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/text"
@@ -23,7 +25,8 @@ type document struct {
 
 	deferred []*yamltree.Node // schemas that nobody has needed yet, by number
 	schemas  map[*yamltree.Node]*schema
-	report   func(flaw error) // told of each schema that cannot be read
+	derived  map[*openapi3.SchemaRef]*schema // those that stand nowhere in the document as they are
+	report   func(flaw error)                // told of each schema that cannot be read
 }
 
 func load(data []byte) (*document, error) {
@@ -35,7 +38,7 @@ func load(data []byte) (*document, error) {
 	if err != nil && Is(data) {
 		return nil, err
 	}
-	doc := &document{root: root, indexes: map[*yamltree.Node]map[string]*yamltree.Node{}, schemas: map[*yamltree.Node]*schema{}}
+	doc := &document{root: root, indexes: map[*yamltree.Node]map[string]*yamltree.Node{}, schemas: map[*yamltree.Node]*schema{}, derived: map[*openapi3.SchemaRef]*schema{}}
 	doc.swagger = strings.HasPrefix(textOf(doc.get(root, "swagger")), "2")
 	switch {
 	case doc.swagger || strings.HasPrefix(textOf(doc.get(root, "openapi")), "3"):

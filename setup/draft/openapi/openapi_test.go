@@ -180,7 +180,7 @@ func TestReferenceBomb(t *testing.T) {
 	text := "openapi: 3.0.0\npaths: {/a: {get: {responses: {200: &c {content: {application/json: {schema: {$ref: '#/s/0'}}}}}}, post: {requestBody: *c}}}\ns:\n"
 	for i := range 60 {
 		next := fmt.Sprintf(ref, i+1)
-		text += strings.ReplaceAll("  - {oneOf: [N, N, N], properties: {a: N, b: N, c: N}}\n", "N", next)
+		text += strings.ReplaceAll("  - {oneOf: [{allOf: [N], properties: {b: N}}, {allOf: [N], properties: {c: N}}, {properties: {a: N}}]}\n", "N", next)
 	}
 	if s, _ := drafted(t, []byte(text+"  - {}\n"), "https://port.test/", draft.Options{}); len(s.Operations) != 2 {
 		t.Errorf("got %v", s.OperationNames())

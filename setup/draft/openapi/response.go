@@ -46,7 +46,7 @@ func (a *action) addResponse() error {
 	case s.kind == "file" && !strings.HasPrefix(mediaType, "text/plain") || undescribed && a.looksLikeDownload(status):
 		r.Format, r.MediaTypes = spec.FormatFile, fileTypes(response.Content)
 	case undescribed || isJSON(mediaType):
-		if mediaType != jsonType && strings.HasSuffix(mediaType, "+json") && !strings.Contains(mediaType, "*") {
+		if (mediaType != jsonType || len(response.Content) > 1) && strings.HasSuffix(mediaType, "json") && !strings.Contains(mediaType, "*") {
 			a.op.Headers = append(a.op.Headers, spec.Pair{Name: "Accept", Value: mediaType})
 		}
 		draft.Paginate(&a.op, a.answerShape(false), slices.Sorted(maps.Keys(response.Headers)))

@@ -46,10 +46,12 @@ func (doc *document) schemaAt(ref *openapi3.SchemaRef, depth int) *schema {
 	switch {
 	case ref == nil:
 		return &schema{}
-	case ref.Ref == "":
-		return doc.flatten(ref.Value, depth)
+	case ref.Ref != "":
+		return doc.schemaOf(doc.deferred[position(ref)], depth)
+	case doc.derived[ref] == nil:
+		doc.derived[ref] = doc.flatten(ref.Value, depth)
 	}
-	return doc.schemaOf(doc.deferred[position(ref)], depth)
+	return doc.derived[ref]
 }
 
 // position orders deferred schemas as the document does.

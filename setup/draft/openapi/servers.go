@@ -88,10 +88,11 @@ func (r *drafter) serverAddresses(n *yamltree.Node) []string {
 	}
 	var addresses []string
 	for _, s := range listed {
-		written := strings.TrimSpace(s.URL)
+		var values []string
 		for name, v := range s.Variables {
-			written = strings.ReplaceAll(written, "{"+name+"}", cmp.Or(append([]string{v.Default}, v.Enum...)...))
+			values = append(values, "{"+name+"}", cmp.Or(append([]string{v.Default}, v.Enum...)...))
 		}
+		written := strings.NewReplacer(values...).Replace(strings.TrimSpace(s.URL))
 		// Of a host that is still unknown, only the path is of use.
 		if last := strings.LastIndexByte(written, '}'); last >= 0 {
 			_, path, _ := strings.Cut(written[last:], "/")

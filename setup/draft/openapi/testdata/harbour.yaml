@@ -30,6 +30,7 @@ paths:
           content:
             application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Berth'}}}
     post:
+      description: |2+
       operationId: createBerth
       requestBody:
         content:
@@ -85,6 +86,7 @@ paths:
       responses:
         200:
           content:
+            application/xml: {}
             application/json:
               schema:
                 required: [ships]
