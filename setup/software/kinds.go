@@ -128,15 +128,17 @@ var kinds = []kind{{
 
 const wordPressAPI = "https://api.w.org/"
 
-// wordPressRoot returns the address of the API's index. Under a name other than
-// wp-json that does not tell where the site is, but its assets do, and every
-// site answers to rest_route.
+// wordPressRoot returns the address of the API's index. The sign-in page does not
+// link it, and a renamed one does not tell where the site is. Then the assets do,
+// and every site answers to rest_route.
 func wordPressRoot(p page) string {
 	const byQuery = "/index.php?rest_route=/"
 	installed := strings.TrimRight(p.assetRoot("/wp-includes/", "/wp-content/", "/wp-admin/"), "/")
 	api, err := url.Parse(p.link(wordPressAPI))
 	switch {
-	case err != nil || *api == url.URL{}:
+	case err != nil:
+		return installed + byQuery
+	case *api == url.URL{} && p.generator("WordPress"):
 		return installed + "/wp-json"
 	case api.Query().Has("rest_route"):
 		api.Path, api.RawQuery = strings.TrimRight(strings.TrimSuffix(api.Path, "index.php"), "/"), ""

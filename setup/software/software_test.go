@@ -53,7 +53,7 @@ var pages = []struct{ name, page, software, confirm string }{
 	{"wordpress without pretty links", `<link rel="https://api.w.org/" href="/blog/index.php?rest_route=/">`, "wordpress", "/blog/index.php?rest_route=/&_fields=name,namespaces"},
 	{"wordpress with a renamed API", `<link rel="https://api.w.org/" href="/api/"><script src="/wp-includes/a.js"></script>`, "wordpress", "/index.php?rest_route=/&_fields=name,namespaces"},
 	{"wordpress after a plug-in's generator", `<meta name="generator" content="Elementor"><meta name="generator" content="WordPress 6.7">`, "wordpress", "/wp-json/?_fields=name,namespaces"},
-	{"wordpress's sign-in page", `<link href="/b/wp-admin/css/login.css"><body class="login wp-core-ui">`, "wordpress", "/b/wp-json/?_fields=name,namespaces"},
+	{"wordpress's sign-in page", `<link href="/b/wp-admin/css/login.css"><body class="login wp-core-ui">`, "wordpress", "/b/index.php?rest_route=/&_fields=name,namespaces"},
 	{"a blog about gitea", `<meta name="keywords" content="gitea"><meta name="generator" content="WordPress 6">`, "wordpress", "/wp-json/?_fields=name,namespaces"},
 
 	{"an API on another site", `<link rel="https://api.w.org/" href="https://elsewhere.example/wp-json/">`, "wordpress", "/wp-json/?_fields=name,namespaces"},
