@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -67,4 +68,19 @@ func (c *Client) MayBePrivate(ctx context.Context, req *Request, u *url.URL) boo
 	err := c.db.QueryRowContext(ctx, `SELECT 1 FROM grants WHERE name = ? AND host IN (?, ?)`,
 		req.Name, exact, strings.TrimSuffix(exact, ":"+address.Port(u))).Scan(&granted)
 	return err == nil && granted
+}
+
+// CheckPrivate returns local_target if u is a private address that the definition
+// called name may not reach. It looks u's name up, briefly, and sends nothing.
+func (c *Client) CheckPrivate(ctx context.Context, name string, u *url.URL) error {
+	req := &Request{Name: name}
+	if c.MayBePrivate(ctx, req, u) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	if _, err := c.Route(ctx, req, u); types.CodeOf(err) == types.LocalTarget {
+		return err
+	}
+	return nil
 }

@@ -194,8 +194,8 @@ func (c *Catalog) saveExcerpts(ctx context.Context, site *Site) {
 
 // Remove deletes the folder of the site called name.
 func (c *Catalog) Remove(ctx context.Context, name string) error {
-	if err := c.Require(name); err != nil {
-		return err
+	if !spec.IsID(name) {
+		return c.Require(name)
 	}
 	if err := os.RemoveAll(c.Dir(name)); err != nil {
 		return c.db.Failure(err)

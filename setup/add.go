@@ -1,0 +1,95 @@
+package setup
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/internal/splice"
+	"github.com/itda-go/itda/sites"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// An Origin says where a written definition is.
+type Origin struct {
+	Source  string    // a file, an address, a ready-made site's name, or - for Stdin
+	Stdin   io.Reader // may be nil
+	BaseURL string    // replaces the definition's
+	SHA256  string    // that the file must have
+}
+
+// Obtain reads and checks a written definition.
+func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
+	info, statErr := os.Stat(from.Source)
+	isFile := statErr == nil && !info.IsDir()
+	var data []byte
+	var err error
+	switch name := strings.ToLower(from.Source); {
+	case slices.Contains(sites.ReadyMadeNames(), name) && !isFile:
+		data, err = m.readyMade(ctx, name, from.BaseURL)
+		from.BaseURL = ""
+	case slices.Contains(sites.TemplateNames(), name) && !isFile:
+		err = types.Errorf(types.BadRequest, "%s is a template, which needs the address of a site that runs it", name).
+			Fix("run `itda setup <address> --as %s`", name)
+	default:
+		data, err = m.readSource(ctx, from.Source, from.Stdin, spec.MaxBytes)
+		if e := types.AsError(err); e != nil && e.Code == types.NotFound && spec.IsID(name) {
+			e.Message += text.DidYouMean(name, sites.ReadyMadeNames())
+			e.Fix("give a definition's file or address, or one of %s", strings.Join(sites.ReadyMadeNames(), ", "))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(data)
+	if got := hex.EncodeToString(sum[:]); from.SHA256 != "" && !strings.EqualFold(got, strings.TrimSpace(from.SHA256)) {
+		return nil, types.Errorf(types.DataInvalid, "the definition's SHA-256 is %s, not the one you gave", got).
+			Fix("get the file and its hash again from someone you trust")
+	}
+	if from.BaseURL != "" {
+		base, err := address.Typed(from.BaseURL)
+		if err != nil {
+			return nil, err
+		}
+		if data, err = splice.SetBaseURL(data, strings.TrimRight(base.String(), "/")); err != nil {
+			return nil, err
+		}
+	}
+	return NewCandidate(data)
+}
+
+// readSource returns the bytes at an address, in a file, or for "-" on stdin.
+func (m *Manager) readSource(ctx context.Context, source string, stdin io.Reader, limit int) ([]byte, error) {
+	switch {
+	case source == "-" && stdin != nil:
+		return text.ReadAll("standard input", stdin, limit)
+	case !isAddress(source):
+		return text.ReadFile(source, limit)
+	}
+	u, err := address.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	resp, err := m.Fetch(ctx, net.Request{URL: u, Direct: true})
+	if err != nil {
+		return nil, err
+	}
+	return resp.Body, nil
+}
+
+func isAddress(source string) bool { return strings.Contains(source, "://") }
+
+func (m *Manager) readyMade(ctx context.Context, name, baseURL string) ([]byte, error) {
+	if name == sites.NPM && m.npmRegistry != nil && baseURL == "" {
+		baseURL = m.npmRegistry(ctx)
+	}
+	return sites.ReadyMade(name, baseURL)
+}

@@ -1,0 +1,125 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// listed is how many actions of a kind a review names.
+const listed = 25
+
+// review tells the person where s sends requests and credentials, and what it
+// lets an agent do. If it replaces a site, what is new is marked.
+func (m *Manager) review(s *spec.Spec, p Person) {
+	var old *spec.Spec
+	if site, err := m.Sites.Load(s.Site.Name); err == nil {
+		old = site.Spec
+		tell(p, "This replaces the installed %s.", s.Site.Name)
+	}
+	mark := func(line string, of func(*spec.Spec) []string) string {
+		if old != nil && !slices.Contains(of(old), line) {
+			return line + " (new)"
+		}
+		return line
+	}
+	tell(p, "%s (%s)", cmp.Or(s.Site.Title, s.Site.Name), s.Site.Name)
+	for _, origin := range originsOf(s) {
+		tell(p, "  sends requests to %s", mark(origin, originsOf))
+	}
+	for _, credential := range credentialsOf(s) {
+		tell(p, "  signs in with %s", mark(credential, credentialsOf))
+	}
+	var reads, changes []string
+	fresh := map[string]bool{}
+	for i := range s.Operations {
+		op := &s.Operations[i]
+		line, verdict := op.Name, policy.ClassifyAction(op)
+		if op.Desc != "" {
+			line += ": " + op.Desc
+		}
+		if verdict.Effect != types.Read {
+			line += fmt.Sprintf(" [%s %s]", op.Method, op.Path)
+		}
+		if verdict.Effect != types.Read && op.Effect == types.Read {
+			line += " (declared a read, but " + verdict.Reason + ")"
+		}
+		if news := newsOf(old, op); news != "" {
+			line += news
+			fresh[line] = true
+		}
+		if verdict.Effect == types.Read {
+			reads = append(reads, line)
+		} else {
+			changes = append(changes, line)
+		}
+	}
+	tellSome(p, "An agent can read, at once:", reads, fresh)
+	tellSome(p, "An agent can ask to change, each time with your approval:", changes, fresh)
+}
+
+func newsOf(old *spec.Spec, op *spec.Operation) string {
+	if old == nil {
+		return ""
+	}
+	switch was := old.Operation(op.Name); {
+	case was == nil:
+		return " (new)"
+	case !bytes.Equal(was.YAML(), op.YAML()):
+		return " (changed)"
+	}
+	return ""
+}
+
+// tellSome names the first few lines, and all that are new.
+func tellSome(p Person, heading string, lines []string, fresh map[string]bool) {
+	if len(lines) > 0 {
+		p.Tell(heading)
+	}
+	unlisted := 0
+	for i, line := range lines {
+		if i < listed || fresh[line] {
+			p.Tell("  " + line)
+		} else {
+			unlisted++
+		}
+	}
+	if unlisted > 0 {
+		tell(p, "  and %s", text.Count(unlisted, "other"))
+	}
+}
+
+func originsOf(s *spec.Spec) []string {
+	var origins []string
+	for i := range s.Operations {
+		if u, err := address.Parse(s.BaseOf(&s.Operations[i])); err == nil && !slices.Contains(origins, address.Origin(u)) {
+			origins = append(origins, address.Origin(u))
+		}
+	}
+	return origins
+}
+
+func credentialsOf(s *spec.Spec) []string {
+	var lines []string
+	for i, a := range s.Auth {
+		scope, err := address.Parse(s.ScopeOf(&s.Auth[i]))
+		if err != nil || a.Kind == spec.AuthNone {
+			continue
+		}
+		line := "your session, sent to " + address.Site(scope)
+		if a.Kind == spec.AuthHeader {
+			line = fmt.Sprintf("your %s, sent as %s to %s", a.Secret(), a.Header, address.Origin(scope))
+		}
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,88 @@
+package setup
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/splice"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// sources is sources.json: what a definition was drafted from. It holds no secret.
+type sources struct {
+	Pages       []string `json:"pages,omitempty"`
+	Auth        string   `json:"auth,omitempty"`    // the entry that the pages were read with
+	Watched     bool     `json:"watched,omitempty"` // the first page was watched as it loaded
+	Description string   `json:"description,omitempty"`
+	GraphQL     []string `json:"graphql,omitempty"`
+	Recording   string   `json:"recording,omitempty"`
+	Template    string   `json:"template,omitempty"`
+	BaseURL     string   `json:"base_url,omitempty"`
+	Include     string   `json:"include,omitempty"`
+	Lang        string   `json:"lang,omitempty"`
+	// Drafted has the hash of each operation as it was drafted; one that differs
+	// now was edited by hand.
+	Drafted   map[string]string `json:"drafted"`
+	DraftedAt time.Time         `json:"drafted_at"`
+}
+
+func newSources(o draft.Options) *sources {
+	return &sources{BaseURL: o.BaseURL, Include: o.Include, Lang: o.Lang}
+}
+
+func (s *sources) encode(now time.Time) []byte {
+	s.DraftedAt = now.UTC().Truncate(time.Millisecond)
+	data, _ := json.MarshalIndent(s, "", "  ") // strings and a time always marshal
+	return append(data, '\n')
+}
+
+func (m *Manager) loadSources(name string) (*sources, error) {
+	path := filepath.Join(m.Sites.Dir(name), sourcesFile)
+	data, err := text.ReadFile(path, spec.MaxBytes)
+	if types.CodeOf(err) == types.NotFound {
+		return nil, types.Errorf(types.BadRequest, "%s was not drafted from the site, so there is nothing to draft it from again", name).
+			Fix("edit its definition, or install a newer one with `itda add <file or name> --force`")
+	} else if err != nil {
+		return nil, err
+	}
+	var s sources
+	if err := json.Unmarshal(text.FromFile(data), &s); err != nil {
+		return nil, types.Errorf(types.DataInvalid, "%s is damaged: %w", path, err).Fix("correct it, or set the site up again with --force")
+	}
+	return &s, nil
+}
+
+// shareable returns u without the parts of its query that may be secrets.
+func shareable(u *url.URL) string {
+	clean := *u
+	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
+		key, value, _ := strings.Cut(pair, "=")
+		return redact.IsSecretQueryKey(key) && redact.Opaque(value)
+	}), "&")
+	return clean.String()
+}
+
+// draftedHashes returns a hash for each operation of s, whose text is yaml. It
+// covers the operation's meaning, its comments and its model.
+func draftedHashes(yaml []byte, s *spec.Spec) map[string]string {
+	texts, hashes := splice.Operations(yaml), map[string]string{}
+	for _, op := range s.Operations {
+		alone := spec.Spec{Operations: []spec.Operation{op}}
+		if model := s.Model(op.Model); model != nil {
+			alone.Models = []spec.Model{*model}
+		}
+		sum := sha256.Sum256(append(alone.YAML(), texts[op.Name]...))
+		hashes[op.Name] = hex.EncodeToString(sum[:])
+	}
+	return hashes
+}
