@@ -189,9 +189,10 @@ func contains(word string) filter {
 			at := len(spans)
 			spans = append(spans, [2]int{whole.Len()})
 			for n := parent.FirstChild; n != nil && parent.DataAtom != atom.Template; n = n.NextSibling {
-				if n.Type == html.ElementNode {
+				switch n.Type {
+				case html.ElementNode:
 					visit(n)
-				} else if n.Type == html.TextNode {
+				case html.TextNode:
 					whole.WriteString(strings.ToLower(n.Data))
 				}
 			}

@@ -1,6 +1,7 @@
 package page_test
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -34,8 +35,8 @@ func TestCorpus(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "page\tkind\tlabelled\tfound\tright\tright bare\trecords")
+	var rows bytes.Buffer
+	fmt.Fprintln(&rows, "page\tkind\tlabelled\tfound\tright\tright bare\trecords")
 	names := regexp.MustCompile(`(?i)\s(class|id|itemprop|role)=("[^"]*"|'[^']*')`)
 	total, right := map[string]int{}, map[string]int{}
 	for line := range strings.Lines(string(manifest)) {
@@ -60,10 +61,11 @@ func TestCorpus(t *testing.T) {
 		if okBare && label["kind"] == "list" {
 			right["bare"]++
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%v\t%v\t%s\n", filepath.Base(columns[0]), label["kind"], label["records"], found, ok, okBare, selector)
+		fmt.Fprintf(&rows, "%s\t%s\t%s\t%d\t%v\t%v\t%s\n", filepath.Base(columns[0]), label["kind"], label["records"], found, ok, okBare, selector)
 	}
-	fmt.Fprintf(table, "lists right: %d of %d (bare: %d); other pages right: %d of %d\n", right["list"], total["list"], right["bare"], right["detail"], total["detail"])
-	if err := table.Flush(); err != nil {
+	fmt.Fprintf(&rows, "lists right: %d of %d (bare: %d); other pages right: %d of %d\n", right["list"], total["list"], right["bare"], right["detail"], total["detail"])
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	if _, err := rows.WriteTo(table); err != nil || table.Flush() != nil {
 		t.Fatal(err)
 	}
 	if 10*right["list"] < 8*total["list"] || right["detail"] < total["detail"] {

@@ -14,7 +14,10 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-const maxModelFields = 8
+const (
+	maxModelFields = 8
+	maxPayloads    = 100
+)
 
 // An embeddedList is a list of records in the data that a page carries.
 type embeddedList struct {
@@ -65,7 +68,8 @@ func findEmbedded(a *extract.Answer) *embeddedList {
 			}
 		}
 	}
-	for _, name := range a.Payloads() {
+	names := a.Payloads()
+	for _, name := range names[:min(len(names), maxPayloads)] {
 		if v, err := a.Payload(name); err == nil && name != "dataLayer" {
 			if blocks, ok := v.(jsontree.Array); ok && name == "ld+json" { // unlike things, not a list
 				for i, block := range blocks {

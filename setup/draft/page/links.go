@@ -23,9 +23,10 @@ func (d *drafter) feeds(s *sheet) []spec.Operation {
 		return nil
 	}
 	var ops []spec.Operation
-	for _, n := range s.elements(atom.Link, atom.A) {
-		kind, u := strings.ToLower(n.attr("type")), s.Resolve(n.href())
-		if !n.hasRel("alternate") || !strings.Contains(kind, "rss") && !strings.Contains(kind, "atom") || n.href() == "" || u == nil || !isOrdinary(u) {
+	announced := slices.DeleteFunc(s.elements(atom.Link, atom.A), func(n *node) bool { return !n.isFeed() })
+	for _, n := range announced[:min(len(announced), maxAddresses)] {
+		u := s.Resolve(n.href())
+		if u == nil || !isOrdinary(u) {
 			continue
 		}
 		if !address.SameOrigin(u, s.URL()) {
@@ -48,6 +49,11 @@ func (d *drafter) feeds(s *sheet) []spec.Operation {
 		}
 	}
 	return ops
+}
+
+func (n *node) isFeed() bool {
+	kind := strings.ToLower(n.attr("type"))
+	return n.hasRel("alternate") && n.href() != "" && (strings.Contains(kind, "rss") || strings.Contains(kind, "atom"))
 }
 
 func (s *sheet) elements(tags ...atom.Atom) []*node {

@@ -12,6 +12,7 @@ import (
 // beside it, one build, a pager after them, and a place in the page's content.
 
 const (
+	maxLooked  = 6_000_000 // elements, over all the lists tried; the outermost are tried first
 	minRecords = 3
 	minScore   = 16  // three bare links of a few words each
 	sureScore  = 150 // a handful of records with a title and a line of text each
@@ -31,7 +32,14 @@ type list struct {
 // mainList returns the best list of the page, or nil if it has none.
 func (t *tree) mainList(pagers []*node) *list {
 	var best *list
+	looked := 0
 	consider := func(elements []*node, doubt float64) {
+		for _, n := range elements {
+			looked += min(n.end-n.at, outlineLimit)
+		}
+		if looked > maxLooked {
+			return
+		}
 		l := newList(elements)
 		if l == nil {
 			return

@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -64,6 +65,7 @@ func call(t testing.TB, s *spec.Spec, action string, a *extract.Answer) jsontree
 	op := s.Operation(action)
 	if op == nil {
 		t.Fatalf("there is no %s among %v", action, s.OperationNames())
+		return nil
 	}
 	data, err := a.Data(extract.Want{Response: op.Response, Model: s.Model(op.Model)})
 	if err != nil {
@@ -234,18 +236,42 @@ func FuzzDraft(f *testing.F) {
 		f.Add(layout.content(1, 3))
 	}
 	f.Add(`<h1>A</h1><form method=post action=/7/x><input type=hidden name=csrf value=1><select name=a><option>b</select><button></button></form><a rel=next href=?page=2>2</a>`)
-	f.Fuzz(func(t *testing.T, body string) {
-		a := answer("/board/7", "<title>T</title>"+body)
-		page.Look(a)
-		page.Descriptions([]*extract.Answer{a})
-		d, err := page.Draft([]*extract.Answer{a}, draft.Options{})
-		if err != nil {
-			t.Fatal(err)
+	f.Fuzz(draftsSoundly)
+}
+
+func TestTagSoup(t *testing.T) {
+	pieces := strings.Split(`<div>|<div class=item>|</div>|<ul class=list>|<li class=post>|</ul>|<table>|<tr>|<td>|<td colspan=2>|<th>|</table>|<dl>|<dt>|<dd>|`+
+		`<h1>|</h1>|<h2 class=title>|</h2>|<a href=/n/#>|<a href=?page=#>|<a href=/f/#.pdf>|<a>|</a>|</a>|<p>|<b>|<br>|<time>|<main>|<nav>|<x:y>|<span hidden>|`+
+		`<form method=post action=/n/#>|<form>|<input name=a#>|<input type=hidden name=token value=#>|<button>|</form>|#|Next|2026-11-01|Harbour notice #|Harbour notice #`, "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func(count int) string {
+		var b strings.Builder
+		for range random.IntN(count) {
+			b.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		if _, err := d.Finish(); err == nil && d.Spec.Operations[0].Path == "/board/7" && d.Spec.Operations[0].Effect == "read" {
-			call(t, d.Spec, d.Spec.Operations[0].Name, a)
+		return b.String()
+	}
+	for range 1500 {
+		draftsSoundly(t, repeat(1, 1, some(12))+repeat(1, random.IntN(7), some(16))+repeat(2, 1, some(12)))
+	}
+}
+
+// draftsSoundly checks that a page gives only valid actions, the first of which reads it.
+func draftsSoundly(t *testing.T, body string) {
+	a := answer("/board", "<title>T</title>"+body)
+	page.Look(a)
+	page.Descriptions([]*extract.Answer{a})
+	d, err := page.Draft([]*extract.Answer{a}, draft.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(d.Spec.Operations) > 0 && strings.HasPrefix(d.Spec.Operations[0].Evidence, "GET /board ") {
+		first := d.Spec.Operations[0].Name
+		if _, err := d.Finish(); err != nil || d.Spec.Operation(first) == nil {
+			t.Fatalf("%s\nlost its read: %v", body, d.Notes)
 		}
-	})
+		call(t, d.Spec, first, a)
+	}
 }
 
 func BenchmarkDraft(b *testing.B) {

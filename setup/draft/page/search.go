@@ -87,7 +87,7 @@ func (f *form) extend(r *read, inputs []spec.Input) bool {
 	if f.Method == "GET" && needsMore && slices.ContainsFunc(inputs, func(in spec.Input) bool { return r.route.searchKey() == in.WireName() }) {
 		return true // r is this search already
 	}
-	if f.Method != "GET" || needsMore {
+	if f.Method != "GET" || needsMore || f.op.Preflight != nil {
 		return false
 	}
 	for _, in := range inputs {

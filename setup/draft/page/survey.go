@@ -43,7 +43,7 @@ func Look(a *extract.Answer) Survey {
 			v.OtherFrames = appendNew(v.OtherFrames, u)
 		}
 	}
-	v.Shell = len(v.Frames) > 0 && s.isBare() && len(s.forms) == 0 && len(s.tree.root().find(`link[rel~=alternate][type*=xml]`)) == 0
+	v.Shell = len(v.Frames) > 0 && s.isBare() && len(s.forms) == 0 && s.tree.first((*node).isFeed) == nil
 	return v
 }
 

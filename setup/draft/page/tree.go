@@ -68,10 +68,11 @@ func (t *tree) grow(element *html.Node, parent *node) *node {
 	n.inMain = n.inMain || parent != nil && parent.inMain
 	opaque := n.is(atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Svg, atom.Select, atom.Textarea, atom.Iframe)
 	for c := element.FirstChild; c != nil && !opaque; c = c.NextSibling {
-		if c.Type == html.TextNode {
+		switch c.Type {
+		case html.TextNode:
 			n.own += width(c.Data)
 			n.hasDate = n.hasDate || len(c.Data) < 200 && mentionsDate(c.Data)
-		} else if c.Type == html.ElementNode {
+		case html.ElementNode:
 			n.adopt(t.grow(c, n))
 		}
 	}
