@@ -27,7 +27,7 @@ func newList(elements []*node) *list {
 		if l.records, l.titles = withTitle(elements, path); len(l.records) < len(elements) {
 			l.records, l.titles = elements, nil
 		}
-	case count >= fewest && 4*count >= len(elements):
+	case count >= fewest && 4*count >= len(elements) && (count == len(elements) || !isBoilerplate(elements, path)):
 		l.records, l.titles = withTitle(elements, path)
 		l.dropSecondRows()
 		l.dropStrangers()
@@ -37,7 +37,7 @@ func newList(elements []*node) *list {
 	if len(l.records) < fewest || l.isShort() && (l.titles == nil || l.titles[0].prominence(l.records[0]) == 1 || first.end-first.at > outlineLimit/2) {
 		return nil
 	}
-	l.paired = l.header == nil && arePaired(l.records)
+	l.paired = arePaired(l.records) && (l.header == nil || len(l.records) > 1 && l.records[0].next() != nil && len(l.records[0].next().children) <= 2)
 	return l
 }
 
@@ -104,9 +104,16 @@ func titlePath(elements []*node) (best string, count int) {
 	return best, count
 }
 
+// isBoilerplate reports whether the elements that have a link at path all say
+// the same with it, as "Website" does.
+func isBoilerplate(elements []*node, path string) bool {
+	_, titles := withTitle(elements, path)
+	return !slices.ContainsFunc(titles, func(n *node) bool { return n.opening() != titles[0].opening() })
+}
+
 // withTitle returns the elements that have a title at path, and those titles. A
 // record built a little differently, say without a picture, has its title
-// elsewhere but marked alike.
+// elsewhere.
 func withTitle(elements []*node, path string) (records, titles []*node) {
 	at := func(n *node, test func(slot) bool) *node {
 		if i := slices.IndexFunc(n.outlined().titles, test); i >= 0 {
@@ -123,7 +130,8 @@ func withTitle(elements []*node, path string) (records, titles []*node) {
 	for _, n := range elements {
 		title := at(n, onPath)
 		if title == nil && len(n.hooks) > 0 && elements[i].has(n.hooks[0].selector) {
-			title = at(n, func(s slot) bool { return s.node.isLike(model) })
+			alike := n.outlined().parts.likeness(elements[i].outlined().parts) > 0.6
+			title = cmp.Or(at(n, func(s slot) bool { return s.node.isLike(model) }), at(n, func(s slot) bool { return alike && s.node.appeal() > 4 }))
 		}
 		if title != nil {
 			records, titles = append(records, n), append(titles, title)
@@ -143,7 +151,7 @@ func (n *node) isLike(other *node) bool {
 func (n *node) opening() string {
 	var b strings.Builder
 	for d := range n.visible(6) {
-		if d.own > 0 && d.FirstChild != nil {
+		if b.WriteString(d.attr("alt")); d.own > 0 {
 			b.WriteString(d.FirstChild.Data[:min(len(d.FirstChild.Data), 200)])
 			b.WriteString(d.LastChild.Data[:min(len(d.LastChild.Data), 200)])
 		}

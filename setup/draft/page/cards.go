@@ -196,7 +196,11 @@ func (r *cardReader) read() {
 		r.add(spec.HTMLField{Name: "text"})
 		return
 	}
-	r.add(title.field("title"))
+	if f := title.field("title"); title.filled == 0 && title.example.pictured {
+		r.add(spec.HTMLField{Name: f.Name, Selector: strings.TrimSpace(f.Selector + " img"), Attribute: "alt"})
+	} else {
+		r.add(f)
+	}
 	if link := r.linkTo(title); link != nil {
 		r.add(link.link())
 	}
@@ -235,13 +239,14 @@ func (r *cardReader) takeRest() {
 				return 0
 			}
 			return p.share(func(i int, n *node) bool {
-				missed := n.size
+				size := width(p.texts[i])
+				missed := size
 				for _, used := range r.used {
 					if m := used.matches[i]; m != nil && n.holds(m) {
-						missed -= m.size
+						missed -= width(used.texts[i])
 					}
 				}
-				return missed >= 4 && (3*missed > n.size || len(r.used) == 1)
+				return missed >= 4 && (3*missed > size || len(r.used) == 1)
 			}) - 0.5
 		})
 		if whole != nil {

@@ -40,7 +40,7 @@ var (
 		on off visible hidden show hide loaded lazy lazyload disabled focus expanded collapsed highlight published`)
 	startsState = words(`is has no not with without js status category tag format type priority tracker ng`)
 	startsLook  = words(`col cols columns row span grid flex d m mt mb ml mr ms me mx my p pt pb pl pr ps pe px py w h gap space text font bg border rounded
-		shadow align justify items self order pull float clearfix clear cf fl fr left right center block inline relative absolute
+		shadow align alignwide alignfull aligncenter justify items self order pull float clearfix clear cf fl fr left right center block inline relative absolute
 		tw u uk fa icon glyphicon btn ui small large medium bold light dark muted truncate overflow leading tracking transition
 		min max sr line group underline uppercase nowrap ellipsis hentry container wrapper wrap inner outer cursor`)
 	startsGenerated = words(`css sc jsx svelte astro emotion jss`)

@@ -62,11 +62,23 @@ func (t *tree) mainList(pagers []*node) *list {
 // beats reports whether l is better than other, which may be nil. A part of each
 // of other's records, or some of a named kind, must be clearly better.
 func (l *list) beats(other *list) bool {
-	if other != nil && other.holds(l.records[0]) && (len(l.records) == len(other.records) || len(sharedHooks(other.records)) > 0) {
-		return l.score > 1.15*other.score
+	const margin = 1.15
+	switch {
+	case other == nil:
+		return true
+	case len(l.records) > len(other.records) && l.records[0].parent == other.records[0].parent && l.holds(other.records[0]) && l.isOneKind():
+		return margin*l.score > other.score
+	case !other.holds(l.records[0]):
+	case l.records[0].parent == other.records[0].parent && 2*len(l.records) <= len(other.records)+1: // every other row
+		return l.score > margin*margin*other.score
+	case len(l.records) == len(other.records) || other.isOneKind():
+		return l.score > margin*other.score
 	}
-	return other == nil || l.score > other.score
+	return l.score > other.score
 }
+
+// isOneKind reports whether the markup itself says that l's records belong together.
+func (l *list) isOneKind() bool { return l.records[0].is(atom.Li) || len(sharedHooks(l.records)) > 0 }
 
 // explore offers the like children of each parent, and those of all parents
 // together: the cards of a grid are cousins. Then it goes down a level.
@@ -149,6 +161,16 @@ func (l *list) size(i int) int {
 		return l.records[i].size + next.size
 	}
 	return l.records[i].size
+}
+
+// stride returns how much text there is from one record to the next, when each
+// is a linked heading that the text after it belongs to, and otherwise 0.
+func (l *list) stride() int {
+	first, last := l.records[0], l.records[len(l.records)-1]
+	if !l.paired || first == last || first.parent != last.parent || !first.isHeading() || first.linked == 0 || first.children[0].href() == "" {
+		return 0
+	}
+	return (last.offset - first.offset) / (len(l.records) - 1)
 }
 
 func mean(nodes []*node, of func(int, *node) float64) float64 {

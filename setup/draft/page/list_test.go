@@ -97,6 +97,21 @@ var layouts = []layout{
 		want:   `{"title":"Notice 101",` + link + `,"summary":"The pier is closed on day 101."}`,
 	},
 	{
+		name: "pictures", before: `<div class=gallery>`, after: `</div>`,
+		record: `<div><a href=/n/#><img src=/#.jpg alt="The pier on day #"></a></div>`,
+		want:   `{"title":"The pier on day 101",` + link + `}`,
+	},
+	{
+		name:   "paragraphs",
+		record: `<p><a href=/n/#>Notice #</a><br>The pier is closed on day #, so please use the other gate until the work is done.`,
+		want:   `{"title":"Notice 101",` + link + `,"text":"Notice 101 The pier is closed on day 101, so please use the other gate until the work is done."}`,
+	},
+	{
+		name: "table with second rows", before: `<table><tr><th>Post<th>Place<th>Pay`, after: `</table>`,
+		record: `<tr><td><a href=/n/#>Pilot #</a><td>North<td>9<tr><td colspan=3>Nights only`,
+		want:   `{"post":"Pilot 101","place":"North","pay":"9",` + link + `,"details":"Nights only"}`,
+	},
+	{
 		name: "no links", before: `<div>`, after: `</div>`,
 		record: `<div class=quote><span class=saying>A ship in harbour is safe on day #.</span> <small class=author>Mina</small></div>`,
 		want:   `{"title":"A ship in harbour is safe on day 101.","author":"Mina"}`,

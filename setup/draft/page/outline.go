@@ -95,9 +95,10 @@ func (o *outline) visit(n *node, limit int, path string, depth int) {
 	}
 }
 
-// appeal is how much n's text could pass for a title. A date cannot.
+// appeal is how much n's text could pass for a title. A date or an
+// image does so only if there is nothing else.
 func (n *node) appeal() int {
-	if n.hasDate && n.size < 24 {
+	if n.hasDate && n.size < 24 || n.pictured {
 		return 1
 	}
 	return min(n.size, 80)

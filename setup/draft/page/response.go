@@ -15,7 +15,9 @@ func (l *list) response() (r *spec.Response, refused []string) {
 	reader, container := newCardReader(l), commonAncestor(l.records)
 	var headers []string
 	if l.header != nil {
-		headers = reader.readTable(l.header)
+		if headers = reader.readTable(l.header); l.paired {
+			reader.add(spec.HTMLField{Name: "details", Sibling: 1})
+		}
 	} else {
 		reader.read()
 	}
@@ -28,6 +30,9 @@ func (l *list) response() (r *spec.Response, refused []string) {
 	key.Required = !slices.ContainsFunc(root.find(items), func(n *node) bool { return len(n.find(key.Selector)) == 0 })
 
 	within := container.selector()
+	if container.text() == "" { // a check needs something to show
+		within += " img"
+	}
 	r = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: within}}, HTML: &spec.HTML{Items: items, Fields: reader.fields}}
 	if headers = slices.DeleteFunc(headers, func(h string) bool { return len(container.find(h)) == 0 }); len(headers) > 0 {
 		r.RequiredHTMLFields[0].Selector += ":has(" + strings.Join(headers[:min(len(headers), maxHeaderChecks)], " ~ ") + ")"
@@ -81,7 +86,8 @@ func (l *list) tails(key spec.HTMLField) []string {
 	if own, _ := compound(l.records...); key.Selector == "" || strings.ContainsAny(own, ".[") || own == "article" {
 		tails = append(tails, base)
 	}
-	if l.header != nil && l.titles == nil {
+	plain := base
+	if l.header != nil && (l.titles == nil || l.paired) {
 		base += ":has(> td + td)"
 		tails = append(tails, base)
 	}
@@ -89,15 +95,15 @@ func (l *list) tails(key spec.HTMLField) []string {
 		base += ":has(" + key.Selector + ")"
 		tails = append(tails, base)
 	}
+	if l.records[0].is(atom.Tr) {
+		tails = append(tails, base+":has(> td + td)", base+":not(:first-child)", base+":has(> td + td):not(:first-child)")
+	}
 	if prefix := quoted(l.linkPrefix()); prefix != "" {
-		tails = append(tails, base+":has(a[href^="+prefix+"])", base+"[href^="+prefix+"]")
+		tails = append(tails, plain+":has(a[href^="+prefix+"])", plain+"[href^="+prefix+"]")
 	}
 	if first := l.records[0]; l.paired && len(l.records) > 1 && first.parent == l.records[1].parent {
 		period := l.records[1].place - first.place
 		tails = append(tails, fmt.Sprintf("%s:nth-child(%dn+%d)", base, period, first.place))
-	}
-	if l.records[0].is(atom.Tr) {
-		tails = append(tails, base+":has(> td + td)", base+":not(:first-child)", base+":has(> td + td):not(:first-child)")
 	}
 	return tails
 }

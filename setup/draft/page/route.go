@@ -248,7 +248,11 @@ func (r route) noun() string {
 	for _, p := range slices.Backward(r.segments) {
 		plain, _ := url.PathUnescape(p.value)
 		w := slices.DeleteFunc(strings.Split(draft.ID(strings.TrimSuffix(plain, path.Ext(plain))), "-"), func(word string) bool { return isRouteFiller(word) })
-		if noun := strings.Join(w, "-"); p.input == "" && len(noun) > 1 && len(w) <= 3 && !strings.ContainsAny(noun, "0123456789") {
+		noun := strings.Join(w, "-")
+		if len(noun) > len("viewer") { // viewtopic, showthread
+			noun = strings.TrimPrefix(strings.TrimPrefix(noun, "view"), "show")
+		}
+		if p.input == "" && len(noun) > 1 && len(w) <= 3 && !strings.ContainsAny(noun, "0123456789") {
 			return noun
 		}
 	}

@@ -27,12 +27,14 @@ func (l *list) rate(pagers []*node) {
 	case l.header != nil:
 		l.score = l.score*1.5 + minScore
 	case l.titles == nil:
-		l.score *= 0.4
+		if l.score *= 0.4; l.paged || slices.ContainsFunc(sharedHooks(l.records), func(h hook) bool { return h.words != nil }) {
+			l.score *= 1.5
+		}
 	default:
 		l.score *= l.distinctness() * l.kinship() / l.titlesPerRecord()
 	}
 	if l.paged {
-		l.score *= 2
+		l.score *= 2.5
 	}
 	if l.records[0].inMain {
 		l.score *= 1.3
@@ -61,8 +63,11 @@ func (l *list) substance(i int, n *node) float64 {
 	title, marks := 0, 1.0
 	if l.titles != nil {
 		title, marks = min(l.titles[i].size, 70), (1+l.titles[i].prominence(n))/2
-		if n.isProse() {
-			marks *= 0.2
+		if n.isProse() && l.titles[i].offset > n.offset {
+			return 0
+		}
+		if n.isSubmenuItem() {
+			marks *= 0.25
 		}
 	}
 	if n.hasDate || l.paired && n.next() != nil && n.next().hasDate {
@@ -75,9 +80,16 @@ func (l *list) substance(i int, n *node) float64 {
 	return (float64(title) + 120*rest/(rest+120)) * marks
 }
 
-// isProse reports whether n is running text, in which a link is not a title.
+// isSubmenuItem reports whether n is a few words of link, in a list within a list.
+func (n *node) isSubmenuItem() bool {
+	item := n.within(atom.Li)
+	return n.plain() == 0 && n.size < 30 && item != nil && item.parent.within(atom.Li) != nil
+}
+
+// isProse reports whether n is running text, in which a link is a title only if
+// it comes first.
 func (n *node) isProse() bool {
-	return n.own > 60 && n.own > 2*n.linked && (n.is(atom.P) || n.is(atom.Li) && !n.hasDate)
+	return n.own > 40 && n.own > 2*n.linked && (n.is(atom.P) || n.is(atom.Li) && !n.hasDate)
 }
 
 // regularity is 1 for records of one build and a similar length, and near 0 for
@@ -195,5 +207,6 @@ func (n *node) isTwin(other, record *node) bool {
 func (l *list) isFollowedBy(pagers []*node) bool {
 	last := l.records[len(l.records)-1]
 	i, _ := slices.BinarySearchFunc(pagers, last.end, func(p *node, at int) int { return p.at - at })
-	return i < len(pagers) && pagers[i].at-last.end < 40 && !l.holds(pagers[i])
+	return i < len(pagers) && pagers[i].at-last.end < 40 && !l.holds(pagers[i]) &&
+		pagers[i].offset-last.offset < 3*max(l.size(len(l.records)-1), l.stride())+4*shortText
 }

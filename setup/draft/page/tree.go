@@ -23,6 +23,7 @@ type tree struct {
 	byHTML map[*html.Node]*node
 	hooks  map[string]hook // by class name
 
+	text      int // how much has been measured
 	selectors map[string]*css.Selector
 	searched  int // elements that selectors have been run over
 }
@@ -39,7 +40,9 @@ type node struct {
 	hooks    []hook
 	hidden   bool
 
-	own, size, linked int // its own text, all its text, and that within links
+	own, size, linked int  // its own text, all its text, and that within links
+	offset            int  // how much text comes before it
+	pictured          bool // it is a link that shows only an image, whose alt is its text
 	hasImage, hasDate bool
 	inMain            bool
 	hasMain           bool
@@ -58,7 +61,7 @@ func newTree(doc *html.Node) *tree {
 }
 
 func (t *tree) grow(element *html.Node, parent *node) *node {
-	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), hidden: extract.IsHidden(element)}
+	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), offset: t.text, hidden: extract.IsHidden(element)}
 	t.nodes, t.byHTML[element] = append(t.nodes, n), n
 	n.hooks = t.hooksOf(n)
 	if n.inMain = n.is(atom.Main) || n.attr("role") == "main"; parent != nil {
@@ -70,13 +73,16 @@ func (t *tree) grow(element *html.Node, parent *node) *node {
 	for c := element.FirstChild; c != nil && !opaque; c = c.NextSibling {
 		switch c.Type {
 		case html.TextNode:
-			n.own += width(c.Data)
+			n.own, t.text = n.own+width(c.Data), t.text+width(c.Data)
 			n.hasDate = n.hasDate || len(c.Data) < 200 && mentionsDate(c.Data)
 		case html.ElementNode:
 			n.adopt(t.grow(c, n))
 		}
 	}
 	if n.size += n.own; n.is(atom.A) {
+		if n.size == 0 && len(n.children) == 1 && n.children[0].is(atom.Img) {
+			n.size, n.pictured = min(width(n.children[0].attr("alt")), 40), true
+		}
 		n.linked = n.size
 	}
 	n.end = len(t.nodes)
