@@ -83,6 +83,8 @@ type Request struct {
 	// Roam follows redirects to other origins, as opening a page does. They get
 	// no credential, and a public site cannot lead to a private one.
 	Roam bool
+	// Within, if set, lists the only sites and origins that Roam may lead to.
+	Within []string
 	// Direct keeps this read off the browser.
 	Direct bool
 	// Trial reports a refusal without pausing anything.

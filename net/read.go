@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
+	"slices"
 	"time"
 
 	"github.com/itda-go/itda/net/gate"
@@ -99,7 +101,7 @@ func follow(req *Request, resp *Response) (*Request, error) {
 		next.Header.Del("Content-Type")
 	}
 	if !address.SameOrigin(req.URL, next.URL) {
-		if !req.Roam {
+		if !req.mayRoam(next.URL) {
 			return nil, refused(resp, types.UnsafeTarget, "%s redirects to another origin, %s", req.URL.Host, address.Origin(next.URL)).
 				Fix("if the site has moved there, change base_url in its definition")
 		}
@@ -110,4 +112,8 @@ func follow(req *Request, resp *Response) (*Request, error) {
 			Fix("check the action's path and inputs")
 	}
 	return &next, nil
+}
+
+func (r *Request) mayRoam(to *url.URL) bool {
+	return r.Roam && (r.Within == nil || slices.Contains(r.Within, address.Site(to)) || slices.Contains(r.Within, address.Origin(to)))
 }
