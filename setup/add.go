@@ -40,7 +40,7 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 		err = types.Errorf(types.BadRequest, "%s is a template, which needs the address of a site that runs it", name).
 			Fix("run `itda setup <address> --as %s`", name)
 	default:
-		data, err = m.readSource(ctx, from.Source, from.Stdin, spec.MaxBytes)
+		data, err = m.readSource(ctx, from.Source, "", from.Stdin, spec.MaxBytes)
 		if e := types.AsError(err); e != nil && e.Code == types.NotFound && spec.IsID(name) {
 			e.Message += text.DidYouMean(name, sites.ReadyMadeNames())
 			e.Fix("give a definition's file or address, or one of %s", strings.Join(sites.ReadyMadeNames(), ", "))
@@ -67,7 +67,7 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 }
 
 // readSource returns the bytes at an address, in a file, or for "-" on stdin.
-func (m *Manager) readSource(ctx context.Context, source string, stdin io.Reader, limit int) ([]byte, error) {
+func (m *Manager) readSource(ctx context.Context, source, site string, stdin io.Reader, limit int) ([]byte, error) {
 	switch {
 	case source == "-" && stdin != nil:
 		return text.ReadAll("standard input", stdin, limit)
@@ -78,7 +78,7 @@ func (m *Manager) readSource(ctx context.Context, source string, stdin io.Reader
 	if err != nil {
 		return nil, err
 	}
-	resp, err := m.Fetch(ctx, net.Request{URL: u, Direct: true})
+	resp, err := m.Fetch(ctx, net.Request{URL: u, Name: site, Direct: true})
 	if err != nil {
 		return nil, err
 	}

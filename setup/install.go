@@ -46,6 +46,7 @@ type Candidate struct {
 	secrets   map[string]vault.Secret // by name, to be stored with it
 	recorded  bool                    // the secrets were seen in a recording, so keeping them needs a yes
 	locked    bool                    // the site answers nothing without a key
+	stopped   bool                    // the site has refused itda, so nothing more is sent
 }
 
 // NewCandidate checks a definition.

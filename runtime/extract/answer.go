@@ -129,3 +129,6 @@ func mismatch(format string, args ...any) error {
 func tooLarge(format string, args ...any) error {
 	return types.Errorf(types.TooLarge, format, args...).Fix("ask the site for a smaller or simpler answer")
 }
+
+// Body returns the answer's bytes. Callers must not modify them.
+func (a *Answer) Body() []byte { return a.body }

@@ -212,3 +212,18 @@ func SetBaseURL(source []byte, baseURL string) ([]byte, error) {
 	}
 	return s.YAML(), nil
 }
+
+// SetLanguage returns source with lang as its Accept-Language, if that is not "".
+func SetLanguage(source []byte, lang string) []byte {
+	s, err := spec.Parse(source)
+	if err != nil || lang == "" {
+		return source
+	}
+	f, _ := open(source) // it has just parsed
+	s.Defaults.Headers = append(s.Defaults.Headers, spec.Pair{Name: "Accept-Language", Value: lang})
+	if f.root.Get("defaults") != nil {
+		return s.YAML()
+	}
+	f.put(len(f.lines), len(f.lines), "\n"+string((&spec.Spec{Defaults: s.Defaults}).YAML()), 0)
+	return f.bytes()
+}

@@ -1,0 +1,187 @@
+package setup
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/draft/graphql"
+	"github.com/itda-go/itda/setup/draft/openapi"
+	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// maxFoundDescription bounds a description that nobody asked for by name.
+const maxFoundDescription = 4 << 20
+
+// DraftOpenAPI drafts from an OpenAPI document in a file or at an address.
+func (m *Manager) DraftOpenAPI(ctx context.Context, source string, o draft.Options, p Person) (*Candidate, error) {
+	d, err := m.draftOpenAPI(ctx, source, o)
+	if err != nil {
+		return nil, err
+	}
+	from := newSources(o)
+	if u, err := address.Parse(source); err == nil {
+		from.Description = shareable(u)
+	} else if from.Description, err = filepath.Abs(source); err != nil {
+		return nil, err
+	}
+	return finish(d, from, p)
+}
+
+func (m *Manager) draftOpenAPI(ctx context.Context, source string, o draft.Options) (*draft.Draft, error) {
+	data, err := m.readSource(ctx, source, o.Name, nil, openapi.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return openapi.Draft(data, source, o)
+}
+
+// DraftPages drafts from pages that open without signing in.
+func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Options, p Person) (*Candidate, error) {
+	var v *visit
+	for _, typed := range addresses {
+		u, err := address.Typed(typed)
+		if err == nil && v == nil {
+			v, err = m.newVisit(u, o, p)
+		}
+		if err == nil {
+			v.public = false // the person named this address too
+			err = v.open(ctx, u)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if v == nil {
+		return nil, types.Errorf(types.BadRequest, "no page was given").Fix("give the address of a page")
+	}
+	d, err := v.draftPages(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	return v.finish(d)
+}
+
+// draftPages drafts the pages that were opened and, if withAPIs, the API
+// description and GraphQL endpoints that they lead to.
+func (v *visit) draftPages(ctx context.Context, withAPIs bool) (*draft.Draft, error) {
+	survey := page.Look(v.pages[0])
+	if survey.Record != nil && len(v.pages) == 1 { // one record shows what reading a record should return
+		if resp, err := v.fetch(ctx, v.request(survey.Record)); err == nil && address.SameOrigin(resp.URL, survey.Record) {
+			v.pages = append(v.pages, extract.New(resp.URL, resp.Header, resp.Body))
+		}
+	}
+	d, err := page.Draft(v.pages, v.options)
+	if err != nil {
+		return nil, err
+	}
+	pointers := page.Descriptions(v.pages)
+	if withAPIs {
+		v.mergeDescription(ctx, d, pointers)
+		v.introspect(ctx, d, survey.GraphQL)
+	} else if len(pointers) > 0 {
+		d.Notef("The site describes more of its API at %s; `itda draft openapi` drafts from such a document.", address.Bare(pointers[0].URL))
+	}
+	v.signActions(d)
+	return d, ctx.Err()
+}
+
+// signActions has every action of d sign in as the visit did.
+func (v *visit) signActions(d *draft.Draft) {
+	if v.auth == nil {
+		return
+	}
+	auth := *v.auth
+	d.Spec.Auth = append(slices.DeleteFunc(d.Spec.Auth, func(a spec.Auth) bool { return a.Kind == spec.AuthBrowser || a.Name == auth.Name }), auth)
+	kind, key := auth.Source()
+	for i := range d.Spec.Operations {
+		op := &d.Spec.Operations[i]
+		if d.Spec.AuthOf(op) == nil {
+			op.Auth = auth.Name
+		}
+		if kind == "query" { // the session rides in the site's links, and is no input
+			isSession := func(in spec.Input) bool { return in.WireName() == key }
+			if op.Query = slices.DeleteFunc(op.Query, isSession); op.Body != nil {
+				op.Body.Form = slices.DeleteFunc(op.Body.Form, func(in spec.Input) bool { return isSession(in) && !in.FromStep() })
+			}
+		}
+	}
+}
+
+func (v *visit) finish(d *draft.Draft) (*Candidate, error) {
+	for _, note := range v.notes {
+		d.Notef("%s", note)
+	}
+	c, err := finish(d, v.sources, v.person)
+	if err != nil {
+		return nil, err
+	}
+	c.pages, c.secrets, c.PublicOnly = v.pages, v.session, v.public
+	return c, nil
+}
+
+// mergeDescription adds the reads of the API description that the pages point
+// at, or else of /openapi.json. Every request waits its turn, so no other path is tried.
+func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, pointers []page.Pointer) {
+	get := func(u *url.URL) *extract.Answer {
+		if u == nil {
+			return nil
+		}
+		return v.document(ctx, u)
+	}
+	merge := func(a *extract.Answer, whateverItIs bool) bool {
+		if a == nil || !whateverItIs && !openapi.Is(a.Body()) {
+			return false
+		}
+		if len(a.Body()) > maxFoundDescription {
+			d.LeaveOut("the API description at "+address.Bare(a.URL()), "it is larger than 4 MiB; `itda draft openapi` reads it")
+		} else if openapi.MergeReads(d, a.Body(), shareable(a.URL()), v.options) {
+			v.sources.Description = shareable(a.URL())
+		}
+		return true
+	}
+	if len(pointers) > 0 {
+		best := pointers[0]
+		switch a := get(best.URL); {
+		case a == nil:
+		case best.Kind == page.Catalog:
+			if slices.ContainsFunc(page.CatalogEntries(a), func(u *url.URL) bool { return merge(get(u), false) }) {
+				return
+			}
+		case a.IsHTML() && page.ViewedDocument(a) != nil:
+			merge(get(page.ViewedDocument(a)), true)
+			return
+		case merge(a, best.Kind == page.ServiceDesc || best.Kind == page.DescriptionFile):
+			return
+		}
+		if best.Kind != page.DescribedBy && best.Kind != page.Viewer {
+			return
+		}
+	}
+	merge(get(v.pages[0].URL().ResolveReference(&url.URL{Path: "/openapi.json"})), false)
+}
+
+// introspect asks GraphQL endpoints what they offer. One that does not say is no failure.
+func (v *visit) introspect(ctx context.Context, d *draft.Draft, endpoints []*url.URL) {
+	for _, u := range endpoints[:min(len(endpoints), 2)] {
+		if slices.Contains(v.sources.GraphQL, address.Bare(u)) {
+			continue
+		}
+		req := v.request(u)
+		req.Method, req.Direct = http.MethodPost, true
+		req.Header.Set("Content-Type", "application/json")
+		req.Header.Set("Accept", "application/json")
+		req.Body = jsontree.Encode(jsontree.Object{{Key: "query", Value: jsontree.String(graphql.Introspection)}})
+		if resp, err := v.fetch(ctx, req); err == nil && graphql.Add(d, u, resp.Body) {
+			v.sources.GraphQL = append(v.sources.GraphQL, address.Bare(u))
+		}
+	}
+}

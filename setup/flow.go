@@ -1,0 +1,195 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/software"
+	"github.com/itda-go/itda/sites"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/text"
+)
+
+// NoTemplate, as an [Options].Template, reads the page like any other.
+const NoTemplate = "none"
+
+// A Window says when setup may open the browser.
+type Window int
+
+// The choices.
+const (
+	WhenNeeded Window = iota // watch a page that scripts draw, then offer to record
+	WatchOnly
+	Never
+	RecordFirst
+)
+
+// The steps of a setup.
+const (
+	stepLook = iota + 1
+	stepDraft
+	stepTry
+	stepSave
+)
+
+// Options say what to set up.
+type Options struct {
+	URL, Name, Lang string
+	Template        string // the software to take the site for, [NoTemplate], or "" to recognise it
+	Window          Window
+	Consent
+	// User, if set, signs in through the site's own form with what Password reads.
+	User     string
+	Password SecretReader
+	// ToolOf, if set, names an action's MCP tool in the remedies of gaps.
+	ToolOf func(site, action string) string
+}
+
+// Setup looks at one address, drafts a definition, tries its reads and installs
+// what works. Until its last step it writes no definition or secret.
+func (m *Manager) Setup(ctx context.Context, o Options, p Person) (*Outcome, error) {
+	u, err := address.Typed(o.URL)
+	if err != nil {
+		return nil, err
+	}
+	o.Template = strings.ToLower(strings.TrimSpace(o.Template))
+	if known := append(sites.TemplateNames(), NoTemplate); o.Template != "" && !slices.Contains(known, o.Template) {
+		return nil, types.Errorf(types.BadRequest, "there is no template %q%s", text.Line(o.Template, 40), text.DidYouMean(o.Template, known)).
+			Fix("choose one of %s", strings.Join(known, ", "))
+	}
+	if name := sites.ReadyMadeFor(u); name != "" && o.Template == "" && o.Window != RecordFirst {
+		return m.setUpReadyMade(ctx, name, o, p)
+	}
+	v, err := m.newVisit(u, draft.Options{Name: o.Name, Lang: o.Lang}, p)
+	if err != nil {
+		return nil, err
+	}
+	name := v.options.Name
+	if err := m.checkFree(name, o.Consent); err != nil {
+		return nil, err
+	}
+	if refusal := m.Net.CheckPrivate(ctx, name, u); refusal != nil {
+		if err := m.offerGrant(ctx, name, u.String(), refusal, p); err != nil {
+			return nil, err
+		}
+		defer func() {
+			if !m.Sites.Has(name) { // a later site of this name must not inherit it
+				_ = m.Net.Grants.Revoke(context.WithoutCancel(ctx), net.GrantFor(name, u))
+			}
+		}()
+	}
+	v.user, v.password, v.framesCount = o.User, o.Password, true
+	p.Step(stepLook, stepSave, "Looking at "+u.Host)
+	c, err := v.draftSite(ctx, u, o)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	c.stopped = v.stopped
+	return m.Adopt(ctx, c, o, p)
+}
+
+func (m *Manager) setUpReadyMade(ctx context.Context, name string, o Options, p Person) (*Outcome, error) {
+	p.Step(stepLook, stepSave, "Choosing a definition")
+	line := "This is " + sites.Title(name) + ". Using its JSON API."
+	p.Tell(line)
+	yaml, err := m.readyMade(ctx, name, "")
+	if err != nil {
+		return nil, err
+	}
+	c, err := NewCandidate(yaml)
+	if err != nil {
+		return nil, err
+	}
+	p.Step(stepDraft, stepSave, "Reading its actions")
+	outcome, err := m.Adopt(ctx, c, o, p)
+	if err == nil {
+		outcome.Notes = append([]string{line}, outcome.Notes...)
+	}
+	return outcome, err
+}
+
+// draftSite drafts from the best that the site offers: the template of its
+// software, else its pages, else what its scripts ask for, else a recording.
+func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidate, error) {
+	if o.Window == RecordFirst {
+		v.sources.Pages = []string{shareable(u)}
+		defer v.person.Step(stepDraft, stepSave, "Drafting actions")
+		return v.record(ctx, u, "", nil)
+	}
+	unread := v.open(ctx, u)
+	if unread == nil && v.user != "" && v.auth == nil {
+		unread = v.signInAnyway(ctx, u)
+	}
+	triedToSignIn := unread != nil && v.user != "" && v.auth == nil && types.CodeOf(unread) != types.NotFound
+	if o.Template != NoTemplate && !triedToSignIn && !v.stopped && (v.last != nil || o.Template != "") {
+		match, verdict, err := v.recognise(ctx, u, o.Template)
+		if err != nil {
+			return nil, err
+		}
+		if match != nil {
+			v.person.Step(stepDraft, stepSave, "Drafting actions")
+			c, err := v.fillTemplate(ctx, match)
+			if err == nil {
+				c.locked = verdict == software.NeedsSignIn
+			}
+			return c, err
+		}
+	}
+	if _, asked := v.person.(Terminal); types.CodeOf(unread) == types.AuthRequired && asked && o.Window == WhenNeeded && !o.Yes && v.user == "" {
+		return v.offerRecording(ctx, u, nil, "The page needs a sign-in.", unread)
+	}
+	if unread != nil {
+		return nil, unread
+	}
+	v.person.Step(stepDraft, stepSave, "Drafting actions")
+	return v.draftFromPages(ctx, u, o)
+}
+
+// signInAnyway signs in to a site whose page opened without, and opens it again.
+func (v *visit) signInAnyway(ctx context.Context, u *url.URL) error {
+	if err := v.signIn(ctx, v.last.URL); err != nil {
+		return err
+	}
+	v.pages, v.notes, v.sources.Pages = nil, nil, nil
+	return v.open(ctx, u)
+}
+
+func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Candidate, error) {
+	d, err := v.draftPages(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	if survey := page.Look(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.stopped {
+		switch err := v.watch(ctx, d); {
+		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
+			return nil, err
+		case err != nil:
+			tell(v.person, "Could not watch the page load: %s.", err)
+		}
+	}
+	if realReads(d) > 0 || slices.ContainsFunc(d.Spec.Operations, isChange) {
+		return v.finish(d)
+	}
+	needed := types.Errorf(types.NeedsRecording, "%s shows itda only its title: no list, data, form or API", address.Bare(u)).
+		Fix("in a terminal, run `itda record %s --install` and use the site; or give the address of a page with a list", text.Quote(shareable(u)))
+	if o.Window != WhenNeeded {
+		return v.finish(d)
+	}
+	return v.offerRecording(ctx, u, d, "The page shows little by itself.", needed)
+}
+
+// offerRecording records the person using the site if they agree, and otherwise fails with refusal.
+func (v *visit) offerRecording(ctx context.Context, u *url.URL, also *draft.Draft, why string, refusal error) (*Candidate, error) {
+	agreed, err := agrees(ctx, v.person, why+" Open a browser window and record you using the site?", true, false)
+	if !agreed {
+		return nil, cmp.Or(err, refusal)
+	}
+	return v.record(ctx, u, "", also)
+}

@@ -1,0 +1,200 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/splice"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A merge brings a fresh draft into an installed definition, action by action.
+type merge struct {
+	plan    *Plan
+	from    *sources
+	now     map[string]string // the hashes of the installed actions
+	results []Result          // of their check
+	fresh   *Candidate
+
+	merged *spec.Spec
+	taken  []string // the actions that come from the fresh draft
+	added  []string // those of them that are new
+	gone   []string
+}
+
+func (mg *merge) edited(name string) bool { return mg.now[name] != mg.from.Drafted[name] }
+
+func (mg *merge) note(mark, name, format string, args ...any) {
+	mg.plan.Lines = append(mg.plan.Lines, mark+" "+name+" "+fmt.Sprintf(format, args...))
+}
+
+// combine builds the merged definition, with every new action still in it.
+func (mg *merge) combine() {
+	old := mg.plan.installed.Spec
+	merged := *old
+	merged.Operations, merged.Models, merged.Auth = slices.Clone(old.Operations), slices.Clone(old.Models), slices.Clone(old.Auth)
+	mg.merged = &merged
+	drafted := mg.align()
+	for i, op := range old.Operations {
+		again := drafted.Operation(op.Name)
+		failed := slices.ContainsFunc(mg.results, func(r Result) bool { return r.Action == op.Name && r.verdict() == SiteChanged })
+		switch {
+		case mg.edited(op.Name):
+			mg.note("=", op.Name, "kept as you edited it")
+		case again == nil && failed && !mg.neededByEdited(op.Name):
+			mg.gone = append(mg.gone, op.Name)
+			mg.note("-", op.Name, "dropped: the site no longer has it")
+		case again != nil:
+			if parts := differences(old, &op, drafted, again); parts != nil {
+				merged.Operations[i] = mg.take(drafted, *again)
+				mg.note("~", op.Name, "changed: %s", strings.Join(parts, ", "))
+			}
+		}
+	}
+	for _, op := range drafted.Operations {
+		if _, deletedByHand := mg.from.Drafted[op.Name]; old.Operation(op.Name) == nil && !deletedByHand {
+			merged.Operations, mg.added = append(merged.Operations, mg.take(drafted, op)), append(mg.added, op.Name)
+		}
+	}
+}
+
+func (mg *merge) neededByEdited(name string) bool {
+	return slices.ContainsFunc(mg.plan.installed.Spec.Operations, func(op spec.Operation) bool {
+		return mg.edited(op.Name) && slices.Contains(op.Needs(), name)
+	})
+}
+
+// align returns the fresh draft in the installed definition's terms: under its
+// address, and with its name for a request that it already has.
+func (mg *merge) align() *spec.Spec {
+	old, drafted := mg.plan.installed.Spec, *mg.fresh.Spec
+	drafted.Operations = slices.Clone(drafted.Operations)
+	placer := draft.Draft{Spec: &spec.Spec{Site: old.Site}}
+	renamed := map[string]string{}
+	for i := range drafted.Operations {
+		op := &drafted.Operations[i]
+		base := drafted.BaseOf(op)
+		op.BaseURL = ""
+		placer.Place(op, base)
+		twin := slices.IndexFunc(old.Operations, func(was spec.Operation) bool {
+			return was.Method == op.Method && was.Path == op.Path && was.BaseURL == op.BaseURL && drafted.Operation(was.Name) == nil
+		})
+		if twin >= 0 && old.Operation(op.Name) == nil {
+			renamed[op.Name], op.Name = old.Operations[twin].Name, old.Operations[twin].Name
+		}
+	}
+	for i, op := range drafted.Operations {
+		if op.Confirm != nil && renamed[op.Confirm.Read] != "" {
+			confirm := *op.Confirm
+			confirm.Read, drafted.Operations[i].Confirm = renamed[confirm.Read], &confirm
+		}
+	}
+	return &drafted
+}
+
+// take returns op for the merged definition, and brings its model and auth along.
+func (mg *merge) take(drafted *spec.Spec, op spec.Operation) spec.Operation {
+	merged := mg.merged
+	mg.taken = append(mg.taken, op.Name)
+	if auth := drafted.AuthOf(&op); auth != nil && merged.AuthOf(&op) == nil {
+		merged.Auth = append(merged.Auth, *auth)
+	}
+	model := drafted.Model(op.Model)
+	if model == nil {
+		return op
+	}
+	shared := slices.ContainsFunc(merged.Operations, func(other spec.Operation) bool { return other.Model == op.Model && other.Name != op.Name })
+	if have := merged.Model(op.Model); have != nil && !shared {
+		*have = *model
+	} else {
+		op.Model = (&draft.Draft{Spec: merged}).AddModel(*model)
+	}
+	return op
+}
+
+// differences names the keys in which two versions of an action differ. A new
+// wording alone is no reason to rewrite one: a page's title may change daily.
+func differences(oldSpec *spec.Spec, old *spec.Operation, newSpec *spec.Spec, fresh *spec.Operation) []string {
+	var keys []string
+	was, is := reflect.ValueOf(*old), reflect.ValueOf(*fresh)
+	for field := range was.Type().Fields() {
+		a, b := spec.Operation{}, spec.Operation{}
+		reflect.ValueOf(&a).Elem().FieldByIndex(field.Index).Set(was.FieldByIndex(field.Index))
+		reflect.ValueOf(&b).Elem().FieldByIndex(field.Index).Set(is.FieldByIndex(field.Index))
+		differs := !bytes.Equal(a.YAML(), b.YAML())
+		if field.Name == "Model" {
+			differs = !reflect.DeepEqual(fieldsOf(oldSpec, old), fieldsOf(newSpec, fresh))
+		}
+		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); differs {
+			keys = append(keys, key)
+		}
+	}
+	if !slices.ContainsFunc(keys, func(key string) bool { return key != "desc" && key != "evidence" }) {
+		return nil
+	}
+	return keys
+}
+
+func fieldsOf(s *spec.Spec, op *spec.Operation) []spec.ModelField {
+	if model := s.Model(op.Model); model != nil {
+		return model.Fields
+	}
+	return nil
+}
+
+// tryAdded tries each new read once, and keeps it only if it answers. What cannot
+// be tried is added only while the site is there to be drafted.
+func (mg *merge) tryAdded(ctx context.Context, t *trials) {
+	for _, name := range mg.added {
+		op := mg.merged.Operation(name)
+		triable := whyUntriable(op) == ""
+		if triable {
+			t.tryOne(ctx, op)
+		}
+		if triable && t.status[name] != string(types.OK) || mg.plan.Before.Verdict == Unreachable {
+			mg.gone = append(mg.gone, name)
+		} else {
+			mg.note("+", name, "added: %s", op.Desc)
+		}
+	}
+}
+
+// write gives the plan the new text, if it differs from source.
+func (mg *merge) write(source []byte) error {
+	merged := without(mg.merged, func(name string) bool { return slices.Contains(mg.gone, name) })
+	// Models and auth entries come along only with an action that stays.
+	old := mg.plan.installed.Spec
+	usedBy := func(uses func(spec.Operation) bool) bool { return slices.ContainsFunc(merged.Operations, uses) }
+	merged.Models = slices.DeleteFunc(merged.Models, func(model spec.Model) bool {
+		return old.Model(model.Name) == nil && !usedBy(func(op spec.Operation) bool { return op.Model == model.Name })
+	})
+	merged.Auth = append(merged.Auth[:len(old.Auth)], slices.DeleteFunc(merged.Auth[len(old.Auth):], func(a spec.Auth) bool {
+		return !usedBy(func(op spec.Operation) bool { return op.Auth == a.Name })
+	})...)
+	yaml, err := splice.Update(source, merged)
+	if err != nil || bytes.Equal(yaml, source) {
+		return err
+	}
+	c, err := NewCandidate(yaml)
+	if err != nil {
+		return types.Errorf(types.Conflict, "the new draft does not fit with the actions that you edited: %w", err).
+			Fix("edit the definition by hand, or set the site up again with --force")
+	}
+	from := *mg.from
+	from.Drafted = maps.Collect(maps.All(from.Drafted))
+	for name, hash := range draftedHashes(yaml, c.Spec) {
+		if slices.Contains(mg.taken, name) || !mg.edited(name) {
+			from.Drafted[name] = hash
+		}
+	}
+	maps.DeleteFunc(from.Drafted, func(name, _ string) bool { return slices.Contains(mg.gone, name) })
+	c.sources, c.pages, mg.plan.candidate = &from, mg.fresh.pages, c
+	return nil
+}

@@ -1,0 +1,170 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/itda-go/itda/browser/window"
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/draft/har"
+	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	archive "github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// DraftHAR drafts from a recording that a browser's developer tools saved.
+func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p Person) (*Candidate, error) {
+	entries, err := readRecording(file)
+	if err != nil {
+		return nil, err
+	}
+	options := har.Options{Options: o}
+	recorded, err := har.Draft(entries, options)
+	if err != nil {
+		return nil, err
+	}
+	base, err := address.Parse(recorded.Spec.Site.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	o.Name = recorded.Spec.Site.Name
+	v, err := m.newVisit(base, o, p)
+	if err != nil {
+		return nil, err
+	}
+	v.introspect(ctx, recorded.Draft, recorded.GraphQL)
+	c, err := v.finish(recorded.Draft)
+	if err == nil {
+		c.keepRecording(entries, options)
+	}
+	return c, err
+}
+
+func readRecording(file string) ([]archive.Entry, error) {
+	data, err := text.ReadFile(file, archive.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return archive.Parse(data)
+}
+
+func (c *Candidate) keepRecording(entries []archive.Entry, options har.Options) {
+	c.recording, c.sources.Recording = archive.Encode(har.Redact(entries, options)), recordingFile
+}
+
+// Record opens a browser window at a page, and drafts from what the person does
+// there. If saveAs is not "", the whole recording is also written to that file.
+func (m *Manager) Record(ctx context.Context, typed, saveAs string, o draft.Options, p Person) (*Candidate, error) {
+	u, err := address.Typed(typed)
+	if err != nil {
+		return nil, err
+	}
+	v, err := m.newVisit(u, o, p)
+	if err != nil {
+		return nil, err
+	}
+	v.sources.Pages = []string{shareable(u)}
+	return v.record(ctx, u, saveAs, nil)
+}
+
+// record drafts from a recording, ahead of the actions of also, which may be nil.
+func (v *visit) record(ctx context.Context, u *url.URL, saveAs string, also *draft.Draft) (*Candidate, error) {
+	waiting, stop := context.WithCancel(ctx)
+	entries, session, err := window.Record(ctx, v.browser, window.Visit{Open: u, Enter: enter(waiting, v.person), Opened: func() {
+		v.person.Tell("Use the site in the window that just opened, as an agent should: sign in, search, open an item, send a form.")
+		v.person.Tell("Press Enter here or close the window when you are done.")
+	}})
+	if stop(); err != nil {
+		return nil, err
+	}
+	if saveAs != "" {
+		if err := atomic.WriteFile(saveAs, bytes.NewReader(archive.Encode(entries))); err != nil {
+			tell(v.person, "The recording was not saved: %v.", err) // and is still drafted
+		} else {
+			tell(v.person, "Saved the recording as %s. It holds your cookies and tokens, so delete it when you are done.", saveAs)
+		}
+	}
+	options := har.Options{Options: v.options, Page: u, Storage: session.Storage}
+	recorded, err := har.Draft(entries, options)
+	if err != nil {
+		return nil, err
+	}
+	if also != nil {
+		recorded.Merge(also)
+	}
+	secrets := v.signInAsRecorded(recorded, session)
+	v.introspect(ctx, recorded.Draft, recorded.GraphQL)
+	c, err := v.finish(recorded.Draft)
+	if err != nil {
+		return nil, err
+	}
+	if c.secrets, c.recorded = secrets, true; saveAs != "" {
+		c.keepRecording(entries, options)
+	}
+	return c, nil
+}
+
+// signInAsRecorded returns the secrets that a recording showed, by name, and has
+// the rest of the visit use the first.
+func (v *visit) signInAsRecorded(recorded *har.Result, session window.Session) map[string]vault.Secret {
+	secrets := map[string]vault.Secret{}
+	for i, a := range recorded.Spec.Auth {
+		auth, value := &recorded.Spec.Auth[i], recorded.Secrets[a.Name]
+		if held := secretIn(session, auth); held != "" && (a.Kind == spec.AuthBrowser || value == "") {
+			value = held // the window's cookies are the latest, and have their attributes
+		}
+		used := slices.ContainsFunc(recorded.Spec.Operations, func(op spec.Operation) bool { return op.Auth == a.Name })
+		if _, known := secrets[a.Secret()]; value == "" || known || !used {
+			continue
+		}
+		secrets[a.Secret()] = runtime.NewSecret(recorded.Spec, auth, value)
+		if len(secrets) == 1 {
+			_ = v.use(recorded.Spec, &a, secrets[a.Secret()]) // if it has expired, the visit goes on without
+		}
+	}
+	return secrets
+}
+
+// watch lets the page load in a window, and returns d with what it asked for by
+// itself. The page's own address stays first.
+func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
+	u := v.pages[0].URL()
+	entries, err := window.Watch(ctx, v.browser, u)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(entries, func(e archive.Entry) bool {
+		at, err := url.Parse(e.Request.URL)
+		return err == nil && e.Kind == "document" && address.IsSignIn(at) && !address.IsSignIn(u)
+	}) {
+		return types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
+			Fix("in a terminal, run `itda record %s --install` and sign in there", text.Quote(shareable(u)))
+	}
+	before := realReads(d)
+	if watched, err := har.Draft(entries, har.Options{Options: v.options, Page: u}); err == nil {
+		d.Merge(watched.Draft)
+		v.introspect(ctx, d, watched.GraphQL)
+		v.sources.Watched = true
+	}
+	tell(v.person, "Watched the page load: %s, %s drafted.", text.Count(len(entries), "call"), text.Count(realReads(d)-before, "read"))
+	return nil
+}
+
+// realReads counts the reads of d that return more than a page's title.
+func realReads(d *draft.Draft) (n int) {
+	for i := range d.Spec.Operations {
+		if op := &d.Spec.Operations[i]; op.Effect == types.Read && !page.ChecksTitleOnly(op) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,168 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"path/filepath"
+
+	"github.com/itda-go/itda/runtime/catalog"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/draft/har"
+	"github.com/itda-go/itda/setup/software"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A Plan is what drafting a site again would change.
+type Plan struct {
+	Site   string
+	Before SiteVerdict // of the definition as it is installed
+	Lines  []string    // one for each action that is added (+), changed (~), dropped (-) or kept as edited (=)
+
+	installed *catalog.Site
+	candidate *Candidate // nil if nothing would change
+}
+
+// Changed reports whether there is anything to write.
+func (p *Plan) Changed() bool { return p.candidate != nil }
+
+// PlanRefresh checks a site, drafts it again from its sources, and works out the
+// difference. It writes no definition.
+func (m *Manager) PlanRefresh(ctx context.Context, name string, p Person) (*Plan, error) {
+	site, err := m.Sites.Load(name)
+	if err != nil {
+		return nil, err
+	}
+	from, err := m.loadSources(name)
+	if err != nil {
+		return nil, err
+	}
+	source, err := text.ReadFile(site.Path, spec.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	p.Step(1, 3, "Checking "+name+" as it is installed")
+	before, err := m.Check(ctx, name, "", nil)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{Site: name, Before: before.Sites[0], installed: site}
+	tell(p, "As installed: %s (%s).", plan.Before.Verdict, plan.Before.Hint)
+	p.Step(2, 3, "Drafting it again")
+	fresh, err := m.redraft(ctx, site.Spec, from, p)
+	if err != nil {
+		return nil, err
+	}
+	p.Step(3, 3, "Trying what is new")
+	mg := &merge{plan: plan, from: from, now: draftedHashes(source, site.Spec), results: before.Results, fresh: fresh}
+	mg.combine()
+	t := &trials{Manager: m, candidate: &Candidate{Spec: mg.merged, PublicOnly: fresh.PublicOnly, stopped: fresh.stopped}, person: p, stage: types.StageRefresh, status: map[string]string{}}
+	mg.tryAdded(ctx, t)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return plan, mg.write(source)
+}
+
+// ApplyRefresh writes a plan, keeps the definition before it as spec.yaml.bak,
+// and checks the site. each is as for [Manager.Check].
+func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(Result)) (*Report, error) {
+	if site, err := m.Sites.Load(plan.Site); err != nil || site.Hash != plan.installed.Hash {
+		return nil, cmp.Or[error](err, types.Errorf(types.Conflict, "the definition of %s was edited meanwhile", plan.Site).Fix("refresh it again"))
+	}
+	if c := plan.candidate; c != nil {
+		files := map[string][]byte{catalog.FileName: c.YAML, sourcesFile: c.sources.encode(m.Clock.Now())}
+		if err := m.replace(ctx, c.Spec, files, c.pages); err != nil {
+			return nil, err
+		}
+	}
+	return m.Check(ctx, plan.Site, "", each)
+}
+
+// redraft drafts the installed site s again from its sources.
+func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *sources, p Person) (*Candidate, error) {
+	options := draft.Options{Name: s.Site.Name, Include: from.Include, Lang: from.Lang, BaseURL: from.BaseURL}
+	if from.Template != "" {
+		options.BaseURL = ""
+	}
+	v := &visit{Manager: m, person: p, options: options, sources: &sources{}}
+	unread := v.reopen(ctx, s, from)
+	var d *draft.Draft
+	var err error
+	switch {
+	case from.Template != "":
+		return v.fillTemplate(ctx, &software.Match{Software: from.Template, Base: from.BaseURL})
+	case unread != nil && from.Recording == "":
+		return nil, unread
+	case len(v.pages) > 0:
+		if d, err = v.draftPages(ctx, true); err == nil && from.Watched {
+			err = v.watch(ctx, d)
+		}
+	case from.Description != "":
+		d, err = m.draftOpenAPI(ctx, from.Description, options)
+	}
+	if err == nil && from.Recording != "" {
+		d, err = v.addRecording(d, filepath.Join(m.Sites.Dir(s.Site.Name), filepath.Base(from.Recording)))
+	}
+	if err == nil && d == nil {
+		err = types.Errorf(types.DataInvalid, "the sources of %s name no page, description or recording", s.Site.Name).Fix("set the site up again with --force")
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, endpoint := range from.GraphQL {
+		if u, err := address.Parse(endpoint); err == nil {
+			v.introspect(ctx, d, []*url.URL{u})
+		}
+	}
+	return v.finish(d)
+}
+
+// reopen opens the source pages again, signed in if they first were.
+func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *sources) error {
+	if auth := s.AuthOf(&spec.Operation{Auth: from.Auth}); auth != nil {
+		secret, found, err := v.Vault.Get(ctx, vault.Key{Site: s.Site.Name, Account: types.DefaultAccount, Name: auth.Secret()})
+		if err == nil && !found {
+			err = types.Errorf(types.AuthRequired, "%s was drafted signed in, and has no session now", s.Site.Name).Fix("run `%s` first", types.LoginCommand(s.Site.Name, ""))
+		}
+		if err == nil {
+			err = v.use(s, auth, secret)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, page := range from.Pages {
+		u, err := address.Parse(page)
+		if v.public = false; err == nil {
+			err = v.open(ctx, u)
+		}
+		if e := types.AsError(err); e != nil && e.Code == types.AuthRequired && v.auth != nil {
+			return e.Fix("sign in again with `%s`", types.LoginCommand(s.Site.Name, ""))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addRecording adds the actions of a stored recording to d, which may be nil.
+func (v *visit) addRecording(d *draft.Draft, file string) (*draft.Draft, error) {
+	entries, err := readRecording(file)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := har.Draft(entries, har.Options{Options: v.options})
+	switch {
+	case err != nil:
+		return nil, err
+	case d == nil:
+		return recorded.Draft, nil
+	}
+	d.Merge(recorded.Draft)
+	return d, nil
+}

@@ -1,0 +1,104 @@
+package setup
+
+import (
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/splice"
+	"github.com/itda-go/itda/setup/software"
+	"github.com/itda-go/itda/sites"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+)
+
+func answerOf(resp *net.Response) software.Answer {
+	return software.Answer{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body}
+}
+
+// recognise tells what software the site at u runs, and confirms that with one
+// request. forced, if not "", names it whatever the site says.
+func (v *visit) recognise(ctx context.Context, u *url.URL, forced string) (*software.Match, software.Verdict, error) {
+	shown := software.Answer{URL: u}
+	if resp := v.last; resp != nil {
+		if target := resp.Location(); target != nil && address.SameSite(target, u) { // a private site shows its sign-in page
+			if signIn, _ := v.fetch(ctx, v.request(target)); signIn != nil {
+				resp = signIn
+			}
+		}
+		shown = answerOf(resp)
+	}
+	match, found := software.Recognise(shown)
+	if forced != "" {
+		var err error
+		if match, err = software.Force(forced, shown); err != nil {
+			return nil, 0, err
+		}
+	} else if !found {
+		return nil, 0, nil
+	}
+	confirm, err := address.Parse(match.ConfirmURL())
+	if err != nil {
+		return nil, 0, err
+	}
+	verdict := software.Refuted
+	if resp, _ := v.fetch(ctx, net.Request{URL: confirm, Name: v.options.Name, PublicOnly: v.public}); resp != nil {
+		verdict = match.Judge(answerOf(resp))
+	}
+	switch title := sites.Title(match.Software); {
+	case verdict != software.Refuted:
+		tell(v.person, "This looks like %s. Using its API at %s.", title, match.Base)
+	case forced != "":
+		tell(v.person, "Using the %s API at %s as you asked, though it gave no answer like %[1]s's.", title, match.Base)
+	default:
+		return nil, 0, nil
+	}
+	return &match, verdict, nil
+}
+
+// fillTemplate returns the definition for match, with the actions of the pages
+// that were opened after its own.
+func (v *visit) fillTemplate(ctx context.Context, match *software.Match) (*Candidate, error) {
+	yaml, err := sites.Fill(match.Software, spec.Site{Name: v.options.Name, Title: match.Title, BaseURL: match.Base})
+	if err != nil {
+		return nil, err
+	}
+	template, err := NewCandidate(yaml)
+	if err != nil {
+		return nil, err
+	}
+	v.sources.Template, v.sources.BaseURL = match.Software, match.Base
+	d := &draft.Draft{Spec: template.Spec}
+	if len(v.pages) > 0 {
+		if own := slices.IndexFunc(d.Spec.Auth, hasForm); own >= 0 && v.auth != nil { // one session serves the API and the pages
+			v.auth = new(d.Spec.Auth[own])
+			v.sources.Auth = v.auth.Name
+		}
+		pages, err := v.draftPages(ctx, false)
+		if err != nil && types.CodeOf(err) != types.NoActions {
+			return nil, err
+		} else if err == nil {
+			d.Merge(pages)
+		}
+	}
+	c, err := v.finish(d)
+	if err != nil {
+		return nil, err
+	}
+	if yaml, err = splice.Update(yaml, c.Spec); err != nil { // which keeps the template's comments
+		return nil, err
+	}
+	return c, c.rewrite(splice.SetLanguage(yaml, v.options.Lang))
+}
+
+// rewrite gives c another text.
+func (c *Candidate) rewrite(yaml []byte) error {
+	checked, err := NewCandidate(yaml)
+	if err == nil {
+		c.YAML, c.Spec = checked.YAML, checked.Spec
+	}
+	return err
+}
