@@ -33,6 +33,8 @@ replace github.com/itda-go/itda/browser => ../browser
 require github.com/itda-go/itda/setup v0.1.0
 
 require (
+	github.com/kljensen/snowball v0.10.0 // indirect
+	github.com/modelcontextprotocol/go-sdk v1.8.0 // indirect
 	github.com/natefinch/atomic v1.0.1 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect

@@ -1,0 +1,192 @@
+package mcp
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/itda-go/itda/mcp/internal/search"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime/catalog"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+const (
+	maxDirect    = 30 // actions
+	maxToolName  = 50
+	pollInterval = time.Second
+)
+
+// Remembering how many actions there were lets a server start in catalog mode
+// without parsing a definition.
+const countsTable = `CREATE TABLE action_counts (scope TEXT PRIMARY KEY, stamp TEXT NOT NULL, actions INTEGER NOT NULL)`
+
+// A listing is the tools on offer, which follow the definitions on disk.
+type listing struct {
+	mu    sync.Mutex
+	stamp string // of the files that it was made from
+	tools []*sdk.Tool
+	index func() *search.Index
+	// A name, once given, never passes to another action while the server runs.
+	actionOf map[string]string
+	toolOf   map[string]string
+}
+
+// watch notices a site that is added, changed or removed elsewhere.
+func (s *server) watch(ctx context.Context) {
+	for tick := time.Tick(pollInterval); ; {
+		select {
+		case <-tick:
+			s.relist(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// relist brings the listing up to date, and tells the client if it differs.
+func (s *server) relist(ctx context.Context) {
+	l := &s.listing
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	stamp := s.stamp()
+	if stamp == l.stamp {
+		return
+	}
+	l.stamp, l.index = stamp, sync.OnceValue(s.buildIndex)
+	direct := s.Mode == Direct || s.Mode == "" && s.count(ctx, stamp) <= maxDirect
+	var tools []*sdk.Tool
+	for _, t := range s.fixed {
+		if !t.catalog || !direct {
+			tools = append(tools, &t.Tool)
+		}
+	}
+	if direct {
+		for site, op := range s.actions {
+			t := describe(site, op)
+			t.Name = l.name(t.Title)
+			tools = append(tools, &t)
+		}
+	}
+	if !reflect.DeepEqual(tools, l.tools) {
+		l.tools = tools
+		s.announce()
+	}
+}
+
+// stamp differs whenever a definition that this server serves does.
+func (s *server) stamp() string {
+	hash := sha256.New()
+	for _, name := range s.Sites.Names() {
+		if info, err := os.Stat(filepath.Join(s.Sites.Dir(name), catalog.FileName)); err == nil && (s.Site == "" || s.Site == name) {
+			fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+func (s *server) count(ctx context.Context, stamp string) (n int) {
+	if s.DB.QueryRowContext(ctx, `SELECT actions FROM action_counts WHERE scope = ? AND stamp = ?`, s.Site, stamp).Scan(&n) == nil {
+		return n
+	}
+	for range s.actions {
+		n++
+	}
+	_ = s.DB.Do(ctx, `REPLACE INTO action_counts VALUES (?, ?, ?)`, s.Site, stamp, n) // only a speed-up
+	return n
+}
+
+// actions yields all that this server serves. itda_sites says why a site has none.
+func (s *server) actions(yield func(*spec.Spec, *spec.Operation) bool) {
+	sites, _ := s.Sites.Select(s.Site)
+	for _, site := range sites {
+		for i := 0; site.Err == nil && i < len(site.Spec.Operations); i++ {
+			if !yield(site.Spec, &site.Spec.Operations[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (s *server) buildIndex() *search.Index {
+	var actions []search.Action
+	for site, op := range s.actions {
+		actions = append(actions, search.Action{Site: &site.Site, Op: op, Effect: policy.ClassifyAction(op).Effect})
+	}
+	return search.New(actions)
+}
+
+// name returns the tool name of the action with this full name. Several clients
+// refuse a whole list over one name that is long or has a dot.
+func (l *listing) name(action string) string {
+	if name, ok := l.toolOf[action]; ok {
+		return name
+	}
+	name := strings.NewReplacer(".", "_", "-", "_").Replace(action)
+	if _, taken := l.actionOf[name]; taken || len(name) > maxToolName {
+		sum := sha256.Sum256([]byte(action))
+		suffix := fmt.Sprintf("_%x", sum[:4])
+		name = name[:min(len(name), maxToolName-len(suffix))] + suffix
+	}
+	l.actionOf[name], l.toolOf[action] = action, name
+	return name
+}
+
+// current returns the listing, up to date and locked.
+func (s *server) current(ctx context.Context) *listing {
+	s.relist(ctx)
+	s.listing.mu.Lock()
+	return &s.listing
+}
+
+func (s *server) tools(ctx context.Context) []*sdk.Tool {
+	l := s.current(ctx)
+	defer l.mu.Unlock()
+	return l.tools
+}
+
+func (s *server) index(ctx context.Context) *search.Index {
+	l := s.current(ctx)
+	build := l.index
+	l.mu.Unlock()
+	return build()
+}
+
+// toolNames returns what names an action's own tool, or gives "" if it has none.
+func (s *server) toolNames(ctx context.Context) func(site, action string) string {
+	names := map[string]string{}
+	for _, t := range s.tools(ctx) {
+		names[t.Title] = t.Name
+	}
+	return func(site, action string) string { return names[site+"."+action] }
+}
+
+// find returns the tool with this name or title.
+func (s *server) find(ctx context.Context, name string) (*tool, error) {
+	if i := slices.IndexFunc(s.fixed, func(t *tool) bool { return t.Name == name }); i >= 0 {
+		return s.fixed[i], nil
+	}
+	if strings.Contains(name, ".") {
+		return actionTool(name), nil
+	}
+	l := s.current(ctx)
+	defer l.mu.Unlock()
+	if action, ok := l.actionOf[name]; ok {
+		return actionTool(action), nil
+	}
+	names := make([]string, len(l.tools))
+	for i, t := range l.tools {
+		names[i] = t.Name
+	}
+	return nil, fmt.Errorf("unknown tool %q%s", text.Line(name, 80), text.DidYouMean(name, names))
+}

@@ -1,0 +1,113 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/itda-go/itda/policy/approval"
+	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+const defaultLast, maxLast = 20, 200
+
+type manageArgs struct {
+	Action, Site, Account string
+	Last                  int
+}
+
+func manageTool() *tool {
+	return fixedTool("itda_manage",
+		"Look after a site. refresh drafts it again, remove deletes it, resume ends its pause: the person confirms each of those. "+
+			"approvals lists what waits for them, audit the newest calls, fsck the gaps. It cannot approve.", mayDelete,
+		[]spec.Input{
+			{Name: "action", Required: true, Enum: jsontree.Strings([]string{"refresh", "remove", "resume", "approvals", "audit", "fsck"})},
+			{Name: "site", Desc: "Needed to refresh, remove or resume"},
+			{Name: "account", Desc: "resume: only this account"},
+			{Name: "last", Type: spec.Int, Desc: "audit: how many records; 20 if left out, 200 at most"},
+		}, (*call).manage)
+}
+
+func (c *call) manage(ctx context.Context, args manageArgs) (outcome any, err error) {
+	if args.Site, err = c.confine(args.Site); err != nil {
+		return nil, err
+	}
+	switch args.Action {
+	case "approvals":
+		return c.approvals(ctx, args.Site)
+	case "audit":
+		return c.audit(ctx, args.Site, cmp.Or(min(max(args.Last, 0), maxLast), defaultLast))
+	case "fsck":
+		return c.Fsck(ctx, args.Site, c.toolNames(ctx))
+	}
+	if args.Site == "" {
+		return nil, types.Errorf(types.BadRequest, "%s needs a site", args.Action).Fix("give site; itda_sites lists them")
+	}
+	switch args.Action {
+	case "remove":
+		return c.remove(ctx, args.Site)
+	default:
+		return c.resumeSite(args.Site, args.Account)
+	}
+}
+
+// done is the result of an action that has nothing more to say.
+type done struct {
+	Action string `json:"action"`
+	Site   string `json:"site"`
+}
+
+func (c *call) remove(ctx context.Context, site string) (any, error) {
+	// A site whose folder is gone can still be removed.
+	if known, _ := c.KB.Sites(ctx); !slices.Contains(known, site) && !c.Sites.Has(site) {
+		return nil, c.Sites.Require(site)
+	}
+	return c.confirm("Remove "+site+"? This deletes its definition and its stored sign-ins. Downloads and the audit log stay.",
+		"itda remove "+site, func(ctx context.Context, c *call) (any, error) {
+			defer c.relist(ctx)
+			return done{"remove", site}, c.Remove(ctx, site, setup.Consent{Yes: true}, c.progress)
+		})
+}
+
+func (c *call) resumeSite(site, account string) (any, error) {
+	command := "itda resume " + site
+	_, err := c.Sites.Load(site)
+	if err == nil && account != "" {
+		command, err = command+" --account "+text.Quote(account), spec.CheckAccount(account)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.confirm("Resume "+site+"? itda pauses a site that has blocked it or refused a sign-in. Resume only if that is settled.",
+		command, func(ctx context.Context, c *call) (any, error) {
+			return done{"resume", site}, c.Resume(ctx, site, account)
+		})
+}
+
+func (c *call) approvals(ctx context.Context, site string) (any, error) {
+	open, err := c.Approvals.List(ctx)
+	open = slices.DeleteFunc(open, func(a approval.Approval) bool { return site != "" && a.Site != site })
+	return struct {
+		Approvals []approval.Approval `json:"approvals"`
+	}{append([]approval.Approval{}, open...)}, err
+}
+
+// audit lists the newest first, so that a cut drops the oldest.
+func (c *call) audit(ctx context.Context, site string, last int) (any, error) {
+	records, err := c.Audit.Last(ctx, site, last)
+	if err != nil {
+		return nil, err
+	}
+	unknown, err := c.Audit.Unsettled(ctx, maxLast)
+	unknown = slices.DeleteFunc(unknown, func(r audit.Record) bool { return site != "" && r.Site != site })
+	slices.Reverse(records)
+	return struct {
+		Records        []audit.Record `json:"records"`
+		UnknownOutcome []audit.Record `json:"unknown_outcome"`
+	}{append([]audit.Record{}, records...), append([]audit.Record{}, unknown...)}, err
+}
