@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/types/jsontree"
 )
 
 func TestForms(t *testing.T) {
@@ -81,9 +82,16 @@ func TestFormsKeepThePagesCharset(t *testing.T) {
 	equal(t, request(t, s, "create-note", `{"title":"한"}`), "POST /notes title=%C7%D1")
 }
 
+func TestAPageThatIsOnlyASearchForm(t *testing.T) {
+	s, _ := finish(t, page.Draft, site("/search", `<form><input type=search name=q></form>`))
+	equal(t, request(t, s, "search", `{"q":"rope"}`), "GET /search?q=rope")
+	contains(t, jsontree.Text(call(t, s, "search", site("/search?q=rope", notices(1, 2)))), `{"text":"Harbour notice number 2","link":"`+origin+`/board/2"}`)
+}
+
 func TestAPageOfResultsGivesTheSearchItsRecords(t *testing.T) {
 	const form = `<form action=/find><input name=q></form>`
 	s, _ := finish(t, page.Draft, site("/board", form+notices(1, 5)), site("/find?q=rope", form+notices(1, 4)))
 	equal(t, fmt.Sprint(s.OperationNames()), "[list-board search get-post]")
 	equal(t, request(t, s, "search", `{"q":"buoy"}`), "GET /find?q=buoy")
+	equal(t, jsontree.Text(call(t, s, "search", site("/find?q=x", `<p class=search-no-results>Nothing found`))), `{"items":[]}`)
 }

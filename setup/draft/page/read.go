@@ -33,39 +33,17 @@ func (d *drafter) readPage(s *sheet) {
 	}
 	r := &read{sheet: s, route: s.route}
 	r.Operation = d.operation(s, s.route, d.keepValues && s.parent == nil)
-	noun := s.route.noun()
 	switch {
 	case s.tree == nil:
 		d.readData(r)
-	case s.list != nil:
-		var refused []string
-		r.Response, refused = s.list.response()
-		d.refuse(refused, s)
-		r.Name, r.Desc = "list-"+cmp.Or(noun, s.list.noun(), "items"), d.describe("List the records", s)
-		r.Evidence += " shows " + text.Count(len(s.list.records), "record")
-		s.paginate(&r.Operation)
-	case s.embedded != nil:
-		r.Response, r.Model = s.embedded.response(), d.AddModel(s.embedded.model(noun))
-		r.Name, r.Desc = "list-"+cmp.Or(noun, s.embedded.noun(), "items"), d.describe("List the records", s)
-		r.Evidence += " embeds " + text.Count(len(s.embedded.records), "record") + " in " + s.embedded.payload
-		s.paginate(&r.Operation)
+	case s.list != nil || s.embedded != nil:
+		d.readList(r)
 	case s.subject != nil:
-		fields := s.subject.fields()
-		d.refuse(fields.refused, s)
-		r.Response = &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: fields.fields}}
-		r.Name, r.Desc = "get-"+cmp.Or(noun, "page"), d.describe("Read the text", s)
-		if len(s.route.inputs()) > 0 {
-			r.Name, r.Desc = recordName(s.route, s.parent)
-		}
-		r.Evidence += " shows one subject"
+		d.readSubject(r)
 	}
-	if rest, isList := strings.CutPrefix(r.Name, "list-"); isList && s.route.searchKey() != "" {
-		r.Name, r.Desc = searchName(rest), "Search, and list the records found at "+s.route.path()
-	}
-	if _, err := s.Data(extract.Want{Response: r.Response, Model: d.Spec.Model(r.Model)}); r.Response == nil || err != nil {
-		if !d.checkTitle(r) {
-			return
-		}
+	_, err := s.Data(extract.Want{Response: r.Response, Model: d.Spec.Model(r.Model)})
+	if (r.Response == nil || err != nil) && !d.checkTitle(r) {
+		return
 	}
 	// Of two pages at one address, the one with records says more.
 	if i := slices.IndexFunc(d.reads, r.sameAddress); i < 0 {
@@ -75,6 +53,40 @@ func (d *drafter) readPage(s *sheet) {
 	} else {
 		d.reads[i].offer(r.Query)
 	}
+}
+
+func (d *drafter) readList(r *read) {
+	s := r.sheet
+	noun := s.route.noun()
+	if s.list != nil {
+		var refused []string
+		r.Response, refused = s.list.response()
+		d.refuse(refused, s)
+		noun = cmp.Or(noun, s.list.noun(), "items")
+		r.Evidence += " shows " + text.Count(len(s.list.records), "record")
+	} else {
+		r.Response, r.Model = s.embedded.response(), d.AddModel(s.embedded.model(noun))
+		noun = cmp.Or(noun, s.embedded.noun(), "items")
+		r.Evidence += " embeds " + text.Count(len(s.embedded.records), "record") + " in " + s.embedded.payload
+	}
+	r.Name, r.Desc = "list-"+noun, d.describe("List the records", s)
+	if s.route.searchKey() != "" {
+		r.Name, r.Desc = searchName(noun), "Search, and list the records found at "+s.route.path()
+		r.expectEmpty()
+	}
+	s.paginate(&r.Operation)
+}
+
+func (d *drafter) readSubject(r *read) {
+	s := r.sheet
+	fields := s.subject.fields()
+	d.refuse(fields.refused, s)
+	r.Response = &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: fields.fields}}
+	r.Name, r.Desc = "get-"+cmp.Or(s.route.noun(), "page"), d.describe("Read the text", s)
+	if len(s.route.inputs()) > 0 {
+		r.Name, r.Desc = recordName(s.route, s.parent)
+	}
+	r.Evidence += " shows one subject"
 }
 
 func (r *read) sameAddress(other *read) bool {

@@ -37,8 +37,10 @@ func (f *form) search() *spec.Operation {
 	f.op.Effect, f.op.Name = types.Read, searchName(cmp.Or(f.target.noun(), "site"))
 	f.op.Desc = d.describe("Search with the form", s)
 	inputs := f.inputs()
-	if results != nil && f.extend(results, inputs) {
-		return nil
+	if results != nil {
+		if results.expectEmpty(); f.extend(results, inputs) {
+			return nil
+		}
 	}
 	if i := slices.IndexFunc(inputs, func(in spec.Input) bool { return isSearchKey(fold(in.Name)) }); i >= 0 && inputs[i].Preset() == nil {
 		inputs[i].Required = true
@@ -50,6 +52,11 @@ func (f *form) search() *spec.Operation {
 		}
 		return &f.op
 	}
+	// A page that is only a search form has the search's address, and gives way to it.
+	asked := &read{Operation: f.op, sheet: s}
+	d.reads = slices.DeleteFunc(d.reads, func(r *read) bool {
+		return f.Method == "GET" && r.sameAddress(asked) && f.hasControl("text", "search") && r.sheet.tree != nil && r.sheet.isBare()
+	})
 	// The page of results was not seen, so all that is sure is that it has text and links.
 	fields, region := s.textFields()
 	f.op.Response = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: region}}, HTML: &spec.HTML{
@@ -108,14 +115,19 @@ func (f *form) extend(r *read, inputs []spec.Input) bool {
 	if f.Charset != "" {
 		r.Body = &spec.Body{Charset: f.Charset}
 	}
-	if h := r.Response.HTML; h != nil && len(r.sheet.tree.root().find(emptyMarks)) == 0 {
-		h.Empty = emptyMarks
-	}
 	return true
 }
 
-// emptyMarks are how pages often say that nothing was found.
-const emptyMarks = ".nodata, .no-data, .no-result, .no-results, .empty-list"
+// emptyMarks are how pages often say that nothing was found. Many then leave out
+// the list's container, which would look like a changed page.
+const emptyMarks = "[class*=no-result], [class*=noresult], [class*=nonefound], .nodata, .no-data, .empty-list"
+
+// expectEmpty lets r, which can be searched, come back with no records.
+func (r *read) expectEmpty() {
+	if h := r.Response.HTML; h != nil && len(r.sheet.tree.root().find(emptyMarks)) == 0 {
+		h.Empty = emptyMarks
+	}
+}
 
 // isScopeWord knows the names of a search's choice of where to look, without
 // which older boards do not search.

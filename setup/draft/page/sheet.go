@@ -75,6 +75,8 @@ func (s *sheet) isAboutSubject() bool {
 	switch {
 	case s.record != nil && s.isNumberedRecord(*s.record):
 		return true
+	case l.isTalk() && l.paged && !numbered && prose < 8*shortText && listed > 3*prose: // a page of reviews or replies
+		return false
 	case l.isTalk(), l.isShort():
 		return prose > 2*shortText || numbered || l.isTalk() && l.score < sureScore
 	case l.paged:
