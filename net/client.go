@@ -10,6 +10,7 @@ import (
 	"crypto/x509"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -118,6 +119,6 @@ func (r *Response) Location() *url.URL {
 	if err != nil || target.Scheme != "http" && target.Scheme != "https" {
 		return nil
 	}
-	target.User = nil
+	target.User, target.RawQuery = nil, strings.ReplaceAll(target.RawQuery, " ", "%20")
 	return target
 }

@@ -13,10 +13,12 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
 )
 
 const (
-	inspected = 512 << 10 // bytes; a larger answer is no mere refusal
+	inspected  = 512 << 10 // bytes; a larger answer is no mere refusal
+	shortError = 4 << 10   // the same for JSON that comes with a 2xx status
 	// Characters of visible text. A page with more has content of its own,
 	// whatever script or sign-in box it also carries.
 	littleText = 1200
@@ -36,6 +38,7 @@ var (
 		{"awswafintegration", "a bot manager's challenge"}, {"errors.edgesuite.net", "a bot manager's block"},
 		{"sucuri_cloudproxy_js", "a bot manager's challenge"},
 	}
+	errorKeys   = strings.Fields(`error errors error_code errorcode code reason message msg`)
 	signInWords = []string{
 		"log in", "login", "log on", "logon", "sign in", "sign-in", "signin", "로그인", "ログイン", "登录", "登入", "anmeld", "connexion", "iniciar sesión", "вход",
 	}
@@ -52,13 +55,25 @@ var (
 // It goes by looks, so ask only when the answer has not proved itself data.
 func (r *Response) Disguise() error {
 	page := r.look()
-	if r.reason(sessionReasons) != "" || !address.IsSignIn(r.URL) && page.asksToSignIn(r.URL) {
+	if r.isSignInError() || !address.IsSignIn(r.URL) && page.asksToSignIn(r.URL) {
 		return signInNeeded(r, "asks for a sign-in")
 	}
 	if by := r.challengeIn(page); by != "" {
 		return blocked(r, by)
 	}
 	return nil
+}
+
+// isSignInError reports whether r is a JSON error that asks for a sign-in. A
+// record that is called "Login required" is not.
+func (r *Response) isSignInError() bool {
+	object, _ := r.json(shortError).(jsontree.Object)
+	if _, isRecord := object.Get("id"); isRecord {
+		return false
+	}
+	return slices.ContainsFunc(object, func(m jsontree.Member) bool {
+		return slices.Contains(errorKeys, strings.ToLower(m.Key)) && reasonIn(m.Value, sessionReasons) != ""
+	})
 }
 
 // challenge names the kind of challenge or block that r is, or returns "".
@@ -110,8 +125,11 @@ func (r *Response) look() look {
 	if contentType == "" {
 		contentType = http.DetectContentType(r.Body)
 	}
+	if len(r.Body) > inspected || !strings.Contains(strings.ToLower(contentType), "html") {
+		return look{}
+	}
 	decoded, err := charset.NewReader(bytes.NewReader(r.Body), contentType)
-	if err != nil || len(r.Body) > inspected || !strings.Contains(contentType, "html") {
+	if err != nil {
 		return look{}
 	}
 	page := look{isHTML: true}

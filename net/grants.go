@@ -24,6 +24,7 @@ type Grants struct{ db *store.DB }
 
 // ParseGrant reads a host[:port], or takes it from a whole address.
 func ParseGrant(site, host string) (Grant, error) {
+	host = strings.TrimSpace(host)
 	whole := strings.Contains(host, "://")
 	if !whole {
 		host = "http://" + host

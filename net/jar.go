@@ -72,7 +72,8 @@ func (j Jar) With(cookies ...Cookie) Jar {
 
 // Update returns j after an answer from u with the given header.
 func (j Jar) Update(u *url.URL, header http.Header, now time.Time) Jar {
-	for _, line := range header.Values("Set-Cookie") {
+	lines := header.Values("Set-Cookie")
+	for _, line := range lines[:min(len(lines), maxCookiesSet)] {
 		pair, rest, _ := strings.Cut(line, ";")
 		name, value, ok := strings.Cut(pair, "=")
 		attributes, err := http.ParseSetCookie("name=value;" + rest)
@@ -99,7 +100,11 @@ func (j Jar) Update(u *url.URL, header http.Header, now time.Time) Jar {
 	return slices.DeleteFunc(slices.Clone(j), func(c Cookie) bool { return c.expired(now) })
 }
 
-const maxCookieAge = 400 * 24 * 60 * 60 // seconds, as in browsers
+// Limits like those of browsers.
+const (
+	maxCookieAge  = 400 * 24 * 60 * 60 // seconds
+	maxCookiesSet = 180                // by one answer
+)
 
 // For returns the cookies that go to u, longest path first.
 func (j Jar) For(u *url.URL, now time.Time) Jar {

@@ -46,14 +46,14 @@ func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) erro
 		return blocked(resp, by)
 	}
 	switch {
-	case status == http.StatusUnauthorized, status == http.StatusForbidden && resp.reason(sessionReasons) != "":
+	case status == http.StatusUnauthorized, status == http.StatusForbidden && reasonIn(resp.json(inspected), sessionReasons) != "":
 		return signInNeeded(resp, "asks for a sign-in")
 	case status == http.StatusForbidden && req.Credential == nil && resp.Disguise() != nil:
 		return signInNeeded(resp, "asks for a sign-in")
 	case status == http.StatusForbidden:
 		err := refused(resp, types.APIDenied, "%s does not allow this request (HTTP 403)", host).
 			Fix("ask the site's owner for the permission, or use another account; signing in again will not help")
-		err.ProviderReason = resp.reason(denialReasons)
+		err.ProviderReason = reasonIn(resp.json(inspected), denialReasons)
 		return err
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return refused(resp, types.NotFound, "%s has nothing at that address (HTTP %d)", host, status).
@@ -77,12 +77,17 @@ func blocked(resp *Response, by string) error {
 	return err
 }
 
-// reason returns the first of known that a JSON answer names.
-func (r *Response) reason(known []string) (found string) {
-	if len(r.Body) > inspected {
-		return ""
+// json returns r's body if that is JSON of at most limit bytes, or else nil.
+func (r *Response) json(limit int) jsontree.Value {
+	if len(r.Body) > limit {
+		return nil
 	}
-	answer, _ := jsontree.Parse(r.Body) // no JSON, no reason
+	answer, _ := jsontree.Parse(r.Body)
+	return answer
+}
+
+// reasonIn returns the first of known that answer names.
+func reasonIn(answer jsontree.Value, known []string) (found string) {
 	jsontree.Walk(answer, func(_ string, v jsontree.Value) {
 		if s, ok := v.(jsontree.String); ok && len(s) < 40 {
 			if word := strings.Join(text.Words(string(s)), "_"); slices.Contains(known, word) {
@@ -106,8 +111,8 @@ func (c *Client) pauseFor(ctx context.Context, req *Request, err error) error {
 		ticket.Account, ticket.Revision = "", ""
 	case e.Code != types.AuthRequired || req.Credential == nil:
 		return err
-	case status/100 == 2, status/100 == 3 && req.Credential.Header != "":
-		// A page for people says nothing about a key, and a page's looks are no proof.
+	case status/100 < 3, status/100 == 3 && req.Credential.Header != "":
+		// What a 2xx says may be about one item, and a page for people says nothing about a key.
 		return err
 	}
 	if err := c.Gate.Pause(ctx, ticket, e.UpstreamStatus); err != nil {

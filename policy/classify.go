@@ -179,7 +179,7 @@ func (s subject) graphQL() (queries int, verdict Verdict) {
 	endpoint := isGraphQLRoute(s.Route)
 	verdict = Verdict{Effect: types.Read, GraphQL: endpoint}
 	for _, f := range s.fields {
-		if f.key != "query" || f.open && !endpoint {
+		if !strings.EqualFold(f.key, "query") || f.open && !endpoint {
 			continue
 		}
 		kind := ast.Query

@@ -44,7 +44,7 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 		c.record.Approval = types.AsError(err).Approval
 		return nil, err
 	}
-	c.record.Approval = c.req.Approval
+	c.record.Approval = approval.ID(c.req.Approval)
 	before := c.sight(ctx)
 	result, err := c.send(ctx, binding, upload)
 	if c.record.Settles == 0 {
@@ -71,11 +71,14 @@ func (c *call) ask(ctx context.Context, binding approval.Binding, req *spec.Requ
 		}
 	}
 	for _, step := range c.op.Preflight {
-		first, _, err := c.renderStep(step)
-		if err != nil {
+		switch first, _, err := c.renderStep(step); {
+		case err == nil:
+			review.Steps = append(review.Steps, first.Method+" "+first.URL.String())
+		case slices.ContainsFunc(step.Args, func(arg spec.Pair) bool { return spec.UsesStep(arg.Value) }):
+			review.Steps = append(review.Steps, "the read "+step.Op) // its address is not known yet
+		default:
 			return err
 		}
-		review.Steps = append(review.Steps, first.Method+" "+first.URL.String())
 	}
 	a, err := c.Approvals.Request(ctx, binding, approval.Approval{
 		Inputs: c.values.Visible(), Desc: c.op.Desc, Reclassified: c.record.Reclassified, Request: review,

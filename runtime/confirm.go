@@ -14,7 +14,7 @@ type sighting struct {
 	matches int
 	more    bool // the list goes on past this page
 	total   *int
-	records string
+	records string // their digest
 }
 
 // subject returns the text that confirm looks for, or "" if there is none.
@@ -50,8 +50,7 @@ func (c *call) sight(ctx context.Context) *sighting {
 	if err != nil {
 		return nil
 	}
-	records, _, _ := jsontree.Records(p.data)
-	s := &sighting{total: p.Total(), records: string(jsontree.Encode(records))}
+	s := &sighting{total: p.Total(), records: p.Digest}
 	_, s.more = p.Next()
 	for _, value := range jsontree.FindAll(p.data, confirm.Match.Pointer) {
 		if oneLine(value) == subject {

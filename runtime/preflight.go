@@ -51,7 +51,7 @@ func (c *call) runStep(ctx context.Context, step spec.Step, forChange bool, foun
 	if err != nil {
 		return err
 	}
-	if verdict.Effect != types.Read && !forChange { // a change's steps were in its review
+	if verdict.Effect != types.Read && (!forChange || step.Op != "") { // a change's review showed its paths
 		return effectChanged(verdict.Reason)
 	}
 	var declared *spec.Response

@@ -21,6 +21,7 @@ const defaultHTMLLimit = 100
 type page struct {
 	paging.Page
 	data jsontree.Value
+	list string // the pointer to its records
 }
 
 func (c *call) read(ctx context.Context) (*Result, error) {
@@ -31,11 +32,8 @@ func (c *call) read(ctx context.Context) (*Result, error) {
 	// A page that the site never promised may be past the end of the list.
 	if c.position.Guessed != "" {
 		e := types.AsError(err)
-		if e != nil && (e.UpstreamStatus == http.StatusBadRequest || e.UpstreamStatus == http.StatusNotFound) {
-			c.record.HTTPStatus = e.UpstreamStatus
-			return &Result{Data: c.noRecords()}, nil
-		}
-		if err == nil && p.Digest == c.position.Guessed {
+		if e == nil && p.Digest == c.position.Guessed ||
+			e != nil && e.Preflight == "" && (e.UpstreamStatus == http.StatusBadRequest || e.UpstreamStatus == http.StatusNotFound) {
 			return &Result{Data: c.noRecords()}, nil
 		}
 	}
@@ -91,11 +89,31 @@ func (c *call) fetch(ctx context.Context) (*page, error) {
 	if err = c.answered(resp, err); err != nil {
 		return nil, err
 	}
-	records, _, _ := jsontree.Records(p.data)
-	if p.Records = len(records); c.op.Pagination != nil {
-		p.Digest = c.DB.Digest(string(jsontree.Encode(records)))
+	p.list = c.findList(p.data)
+	if p.Records = len(p.records()); c.op.Pagination != nil {
+		p.Digest = c.DB.Digest(string(jsontree.Encode(p.records())))
 	}
 	return p, nil
+}
+
+// findList returns the pointer to the records in data. What the definition
+// says of them counts for more than which list is longest.
+func (c *call) findList(data jsontree.Value) string {
+	r := cmp.Or(c.op.Response, &spec.Response{})
+	switch {
+	case c.req.Next != "":
+		return c.position.List
+	case r.HTML != nil && r.HTML.Items != "":
+		return "/items"
+	}
+	_, pointer, _ := jsontree.Records(data, r.RequiredPointers...)
+	return pointer
+}
+
+func (p *page) records() jsontree.Array {
+	found, _ := jsontree.Find(p.data, p.list)
+	records, _ := found.(jsontree.Array)
+	return records
 }
 
 // answered takes note of an answer, and adds its facts to err.
@@ -125,9 +143,7 @@ func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool)
 			Fix("check the inputs; if the site's schema has changed, run `itda refresh %s`", c.spec.Site.Name)
 	}
 	data, err := answer.Data(c.want())
-	// A page proves itself by the records that it yields. Any page has a title.
-	unproven := answer.IsHTML() && (declared == nil || declared.SSRJSON == "" && (declared.HTML == nil || !hasRecords(data)))
-	if err != nil || unproven {
+	if err != nil || !proves(declared, data) {
 		if refusal := resp.Disguise(); refusal != nil {
 			return nil, refusal
 		}
@@ -138,9 +154,14 @@ func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool)
 	return data, err
 }
 
-func hasRecords(data jsontree.Value) bool {
-	records, _, _ := jsontree.Records(data)
-	return len(records) > 1
+// proves reports whether passing r's checks rules out a refusal in disguise. A
+// page proves itself by the records that it yields, since any page has a title.
+func proves(r *spec.Response, data jsontree.Value) bool {
+	if r != nil && r.HTML != nil {
+		records, _, _ := jsontree.Records(data)
+		return len(records) > 1
+	}
+	return r != nil && (r.SSRJSON != "" || r.ExtractPointer != "" || len(r.RequiredPointers) > 0)
 }
 
 func (c *call) want() extract.Want {
@@ -155,22 +176,15 @@ func (c *call) want() extract.Want {
 
 // present gives the caller its part of a page, and a handle for the rest.
 func (c *call) present(ctx context.Context, p *page) (*Result, error) {
-	records, pointer, _ := jsontree.Records(p.data)
-	limit := len(records)
+	data, records := p.data, p.records()
+	from, to := min(c.position.Skip, len(records)), len(records)
 	if r := c.op.Response; r != nil && r.HTML != nil && r.HTML.Items != "" {
-		pointer, limit = "/items", cmp.Or(r.HTML.Limit, defaultHTMLLimit)
+		to = min(to, from+cmp.Or(r.HTML.Limit, defaultHTMLLimit))
 	}
-	if c.position.Skip > 0 {
-		pointer = c.position.List
+	if to-from < len(records) {
+		data = jsontree.Replace(data, p.list, records[from:to])
 	}
-	found, _ := jsontree.Find(p.data, pointer)
-	records, isList := found.(jsontree.Array)
-	data, from := p.data, min(c.position.Skip, len(records))
-	to := min(from+limit, len(records))
-	if isList {
-		data = jsontree.Replace(data, pointer, records[from:to])
-	}
-	result, kept, err := c.shape(data, pointer)
+	result, kept, err := c.shape(data, p.list)
 	if err != nil {
 		return nil, err
 	}
@@ -182,7 +196,7 @@ func (c *call) present(ctx context.Context, p *page) (*Result, error) {
 		next, more = c.position, true
 		next.Skip = to
 	}
-	result.Meta.Total, next.List = p.Total(), pointer
+	result.Meta.Total, next.List = p.Total(), p.list
 	if more && c.stage == types.StageCall {
 		result.Meta.Next, err = c.handles.Issue(ctx, c.binding(), next)
 	}

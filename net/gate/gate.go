@@ -173,6 +173,10 @@ func (g *Gate) load(ctx context.Context, site string) (p pace, err error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		return p, nil
 	}
+	// After the clock is set back a cooldown starts again, rather than last until the clock catches up.
+	if now := g.clock.Now().UnixNano(); err == nil && p.cooledAt > now {
+		p.cooledAt, err = now, g.db.Do(ctx, `UPDATE pace SET cooled_at = ? WHERE site = ?`, now, site)
+	}
 	return p, g.db.Failure(err)
 }
 

@@ -18,6 +18,9 @@ import (
 // Lifetime is how long an approval waits for an answer, and then for its use.
 const Lifetime = 5 * time.Minute
 
+// ID returns an approval's id from what was typed or pasted for it.
+func ID(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
+
 // A Status is where an approval stands.
 type Status string
 

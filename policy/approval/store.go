@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/itda-go/itda/types"
@@ -138,7 +137,7 @@ func (s *Store) use(ctx context.Context, in transaction, id string, b Binding, t
 // Settle records how the change sent under id ended: types.Landed,
 // types.Undecided, or "" if it was not applied.
 func (s *Store) Settle(ctx context.Context, id, outcome string) error {
-	return s.db.Do(ctx, `UPDATE approvals SET outcome = ? WHERE id = ?`, outcome, id)
+	return s.db.Do(ctx, `UPDATE approvals SET outcome = ? WHERE id = ?`, outcome, ID(id))
 }
 
 // Withdraw ends every open approval for site.
@@ -171,7 +170,7 @@ func (s *Store) change(ctx context.Context, in transaction, id string, edit func
 	var a *Approval
 	var objection error
 	err := s.update(ctx, in, func(tx *sql.Tx) error {
-		rows, err := list(tx, `id = ?`, strings.ToLower(strings.TrimSpace(id)))
+		rows, err := list(tx, `id = ?`, ID(id))
 		if err != nil {
 			return err
 		}

@@ -151,7 +151,7 @@ func (c *Catalog) Action(ctx context.Context, fullName string) (*Site, *spec.Ope
 		return nil, nil, err
 	}
 	site, data := c.read(name)
-	if site.Spec == nil && len(data) >= excerptsFrom {
+	if site.Spec == nil && site.Err == nil && len(data) >= excerptsFrom {
 		if site.Spec = c.excerpt(ctx, site, action); site.Spec == nil && c.parse(site, data).Err == nil {
 			c.saveExcerpts(ctx, site)
 		}

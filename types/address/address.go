@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -20,7 +21,7 @@ var defaultPorts = map[string]string{"http": "80", "https": "443"}
 // Parse reads an absolute http or https address, and drops its fragment.
 func Parse(raw string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(raw))
-	if err != nil || defaultPorts[u.Scheme] == "" || u.Hostname() == "" {
+	if err != nil || defaultPorts[u.Scheme] == "" || u.Hostname() == "" || !isPort(Port(u)) {
 		// The text is left out: it may hold a password.
 		return nil, types.Errorf(types.BadURL, "that is not an http or https address").
 			Fix("write it in full, like https://example.com/board")
@@ -54,6 +55,11 @@ func host(u *url.URL) string {
 		name = ascii
 	}
 	return strings.TrimSuffix(net.JoinHostPort(name, Port(u)), ":"+defaultPorts[u.Scheme])
+}
+
+func isPort(digits string) bool {
+	_, err := strconv.ParseUint(digits, 10, 16)
+	return err == nil
 }
 
 // Port returns u's port, or its scheme's.

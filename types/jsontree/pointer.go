@@ -108,19 +108,40 @@ func edit(v Value, keys []string, change func(Value) Value) Value {
 }
 
 // Records returns the list that v is about, and its pointer: v itself, or else
-// the longest list within v's objects, lists of objects first.
-func Records(v Value) (list Array, pointer string, ok bool) {
-	switch v := v.(type) {
-	case Array:
-		return v, "", true
-	case Object:
-		for _, m := range v {
-			if inner, at, found := Records(m.Value); found && (!ok || outranks(inner, list)) {
-				list, pointer, ok = inner, Join("", m.Key)+at, true
-			}
+// the longest list within v's objects, lists of objects first. A list that one
+// of the hints points at or into goes before all others.
+func Records(v Value, hints ...string) (list Array, pointer string, ok bool) {
+	for _, hint := range hints {
+		if inner, at, found := listOn(v, hint); found && (!ok || outranks(inner, list)) {
+			list, pointer, ok = inner, at, true
+		}
+	}
+	object, isObject := v.(Object)
+	switch {
+	case ok:
+		return list, pointer, true
+	case !isObject:
+		return listOn(v, "")
+	}
+	for _, m := range object {
+		if inner, at, found := Records(m.Value); found && (!ok || outranks(inner, list)) {
+			list, pointer, ok = inner, Join("", m.Key)+at, true
 		}
 	}
 	return list, pointer, ok
+}
+
+// listOn returns the first list on the way to pointer, and where it is.
+func listOn(v Value, pointer string) (list Array, at string, ok bool) {
+	for _, key := range Split(pointer) {
+		if _, ok := v.(Array); ok {
+			break
+		}
+		v, _ = Child(v, key)
+		at = Join(at, key)
+	}
+	list, ok = v.(Array)
+	return list, at, ok
 }
 
 func outranks(a, b Array) bool {

@@ -5,12 +5,9 @@
 package redact
 
 import (
-	"cmp"
 	"encoding/base64"
-	"encoding/hex"
-	"html"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/itda-go/itda/types"
@@ -25,7 +22,7 @@ const shortest = 4
 
 // A Redactor hides secrets. The zero value knows none, and goes by names alone.
 type Redactor struct {
-	forms []string        // each secret, plain and re-encoded, longest first
+	forms []string        // each secret, plain and re-encoded
 	noted map[string]bool // whole values
 }
 
@@ -36,14 +33,14 @@ func (r *Redactor) Add(secrets ...string) {
 			r.forms = append(append(r.forms, secret), encodings(secret)...)
 		}
 	}
-	slices.SortFunc(r.forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	slices.Sort(r.forms)
 	r.forms = slices.Compact(r.forms)
 }
 
 // encodings returns secret in hex and base64. Within longer base64 text it may
 // start at any of three offsets, and its edge characters depend on its neighbours.
 func encodings(secret string) []string {
-	forms := []string{hex.EncodeToString([]byte(secret))}
+	forms := []string{fmt.Sprintf("%x", secret), fmt.Sprintf("%X", secret)}
 	for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
 		whole := enc.EncodeToString([]byte(secret))
 		forms = append(forms, whole, strings.TrimRight(whole, "="))
@@ -59,12 +56,8 @@ var queryPair = lazy(`[?&;#]([\w.%\[\]-]+)=([^&;#\s"'<>]+)`)
 
 // Text returns s without secrets.
 func (r *Redactor) Text(s string) string {
-	escaped := strings.ContainsAny(s, `%\&+`)
-	for _, form := range r.forms {
-		s = strings.ReplaceAll(s, form, Private)
-		if escaped {
-			s = hideEscaped(s, form)
-		}
+	if len(r.forms) > 0 {
+		s = hide(s, locate(s, r.forms, escapeLayers))
 	}
 	if !strings.Contains(s, "=") {
 		return s
@@ -75,68 +68,6 @@ func (r *Redactor) Text(s string) string {
 		}
 		return pair
 	})
-}
-
-// hideEscaped hides secret where some of its characters are escaped.
-func hideEscaped(s, secret string) string {
-	var b strings.Builder
-	kept := 0
-	for i := 0; i+len(secret) <= len(s); i++ {
-		if c := s[i]; c != secret[0] && c != '%' && c != '\\' && c != '&' {
-			continue
-		}
-		if n := spelled(s[i:], secret); n > 0 {
-			b.WriteString(s[kept:i] + Private)
-			kept = i + n
-			i = kept - 1
-		}
-	}
-	if kept == 0 {
-		return s
-	}
-	return b.String() + s[kept:]
-}
-
-// spelled returns the length of the prefix of s that spells secret, or 0.
-func spelled(s, secret string) int {
-	rest := s
-	for secret != "" && rest != "" {
-		if plain, n := unescapeFirst(rest); n > 0 && strings.HasPrefix(secret, plain) {
-			rest, secret = rest[n:], secret[len(plain):]
-		} else if rest[0] == secret[0] {
-			rest, secret = rest[1:], secret[1:]
-		} else {
-			break
-		}
-	}
-	if secret != "" {
-		return 0
-	}
-	return len(s) - len(rest)
-}
-
-// unescapeFirst decodes the URL, JSON or HTML escape that s starts with, and
-// returns its length, or 0.
-func unescapeFirst(s string) (string, int) {
-	switch {
-	case s[0] == '+':
-		return " ", 1
-	case s[0] == '%' && len(s) >= 3:
-		if b, err := hex.DecodeString(s[1:3]); err == nil {
-			return string(b), 3
-		}
-	case strings.HasPrefix(s, `\/`):
-		return "/", 2
-	case s[0] == '\\':
-		if r, _, tail, err := strconv.UnquoteChar(s, '"'); err == nil {
-			return string(r), len(s) - len(tail)
-		}
-	case s[0] == '&':
-		if end := strings.IndexByte(s[:min(len(s), 10)], ';'); end > 0 {
-			return html.UnescapeString(s[:end+1]), end + 1
-		}
-	}
-	return "", 0
 }
 
 // JSON returns a copy of v without secrets.

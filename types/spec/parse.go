@@ -123,7 +123,12 @@ func (d *decoder) object(path string, n *yamltree.Node, into reflect.Value) {
 	d.entries(path, n, func(at, key string, value *yamltree.Node) {
 		f, known := l.field(key)
 		switch {
+		case known && key != f.key && n.Get(f.key) != nil:
+			d.fail(at, "repeats the key %s", f.key)
 		case known:
+			line := d.spec.lines[at]
+			at = strings.TrimSuffix(at, key) + f.key // in the letter case that checks name it by
+			d.spec.lines[at] = line
 			before := len(d.problems)
 			d.value(at, value, into.Field(f.index))
 			if d.choose(at, f.enum, into.Field(f.index)); len(d.problems) > before {

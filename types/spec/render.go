@@ -70,7 +70,7 @@ func (s *Spec) Render(v Values) (*Request, error) {
 
 // RenderStep builds the GET of a preflight step that has a path.
 func (s *Spec) RenderStep(v Values, step Step) (*Request, error) {
-	req, err := s.Render(Values{Op: &Operation{Method: http.MethodGet, Path: "/", BaseURL: v.Op.BaseURL}})
+	req, err := s.Render(Values{Op: &Operation{Method: http.MethodGet, Path: "/", BaseURL: v.Op.BaseURL}, Step: v.Step})
 	if err != nil {
 		return nil, err
 	}

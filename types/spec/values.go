@@ -58,7 +58,7 @@ func (v Values) sent(in *Input, depth int) jsontree.Value {
 			encoded[i] = string(jsontree.Encode(jsontree.String(s)))
 		}
 	}
-	if in.List && in.Join == "" {
+	if in.List && in.Join == "" || len(encoded) != 1 {
 		return jsontree.Strings(encoded)
 	}
 	return jsontree.String(encoded[0])

@@ -16,8 +16,9 @@ func Cut(data jsontree.Value, pointer string, limit int) (short jsontree.Value, 
 		return data, 0, false
 	}
 	found, _ := jsontree.Find(data, pointer)
+	list, _ := found.(jsontree.Array)
 	// The few labels of a long article are not what makes it long.
-	if list, _ := found.(jsontree.Array); len(list) > 1 && size(list) > min(excess, limit/2) {
+	if len(list) > 1 && size(list) > min(excess, limit/2) {
 		for kept = len(list); kept > 1 && excess > 0; kept-- {
 			excess -= size(list[kept-1]) + len(",")
 		}
@@ -29,7 +30,12 @@ func Cut(data jsontree.Value, pointer string, limit int) (short jsontree.Value, 
 	if allowance == 0 { // too wide and deep for any record to stay whole
 		return shorten(jsontree.String(jsontree.Encode(data)), limit/2), kept, true
 	}
-	return shorten(data, allowance), kept, true
+	short = shorten(data, allowance)
+	found, _ = jsontree.Find(short, pointer)
+	if rest, _ := found.(jsontree.Array); len(rest) < len(list) {
+		kept = len(rest)
+	}
+	return short, kept, true
 }
 
 func size(v jsontree.Value) int { return len(jsontree.Encode(v)) }

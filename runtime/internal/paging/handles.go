@@ -42,28 +42,35 @@ func (h *Handles) Issue(ctx context.Context, binding string, p Position) (string
 	var random [16]byte
 	rand.Read(random[:])
 	id, now := "ic_"+hex.EncodeToString(random[:]), h.clock.Now()
-	position, err := json.Marshal(p)
-	if err != nil {
+	position, _ := json.Marshal(p) // strings and numbers always marshal
+	if err := h.expire(ctx); err != nil {
 		return "", err
 	}
-	return id, h.db.Do(ctx, `DELETE FROM page_handles WHERE issued_at < ?; INSERT INTO page_handles VALUES (?, ?, ?, ?)`,
-		now.Add(-remembered).Unix(), id, binding, now.Unix(), position)
+	return id, h.db.Do(ctx, `INSERT INTO page_handles VALUES (?, ?, ?, ?)`, id, binding, now.Unix(), position)
+}
+
+// expire erases the markers whose time is up, so a clock set back revives none.
+func (h *Handles) expire(ctx context.Context) error {
+	now := h.clock.Now()
+	return h.db.Do(ctx, `UPDATE page_handles SET position = NULL WHERE position IS NOT NULL AND issued_at NOT BETWEEN ? AND ?;
+		DELETE FROM page_handles WHERE issued_at < ?`, now.Add(-lifetime).Unix(), now.Add(lifetime).Unix(), now.Add(-remembered).Unix())
 }
 
 // Resolve returns the position behind a handle.
 func (h *Handles) Resolve(ctx context.Context, id, binding string) (p Position, err error) {
 	const remedy = "start again without next"
-	var issued int64
+	if err := h.expire(ctx); err != nil {
+		return p, err
+	}
 	var position []byte
-	err = h.db.QueryRowContext(ctx, `SELECT issued_at, position FROM page_handles WHERE id = ? AND binding = ?`, strings.TrimSpace(id), binding).
-		Scan(&issued, &position)
-	switch age := h.clock.Now().Sub(time.Unix(issued, 0)); {
+	err = h.db.QueryRowContext(ctx, `SELECT position FROM page_handles WHERE id = ? AND binding = ?`, strings.TrimSpace(id), binding).Scan(&position)
+	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return p, types.Errorf(types.PaginationInvalid, "that page handle is not for this action, account, inputs and definition").
 			Fix("give the same inputs as the call that returned it, or " + remedy)
 	case err != nil:
 		return p, h.db.Failure(err)
-	case age > lifetime || age < -lifetime:
+	case position == nil:
 		return p, types.Errorf(types.PaginationExpired, "that page handle is more than %d minutes old", lifetime/time.Minute).Fix(remedy)
 	}
 	return p, json.Unmarshal(position, &p)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,7 +77,9 @@ func (p Page) Next() (next Position, ok bool) {
 	}
 	switch next.Seen = p.At.Seen + p.Records; {
 	case paging.Style == spec.StyleOffset:
-		next.Seen = number + p.Records
+		if next.Seen = number + p.Records; number > 0 && jsontree.Text(op.PageInput().Default) == "1" {
+			next.Seen-- // the site counts from 1
+		}
 	case paging.Style == spec.StylePage && p.At.Seen == 0: // at least this many, if the caller chose the page
 		next.Seen = max(number, 1) * p.Records
 	}
@@ -90,9 +93,14 @@ func (p Page) Next() (next Position, ok bool) {
 	case paging.Style == spec.StylePage:
 		next.Marker, next.Guessed = strconv.Itoa(number+1), p.Digest
 	default:
-		next.Marker, next.Guessed = strconv.Itoa(next.Seen), p.Digest
+		next.Marker, next.Guessed = strconv.Itoa(number+p.Records), p.Digest
 	}
-	return next, next.Marker != "" && next.Marker != current
+	if paging.Style == spec.StyleCursor {
+		return next, !slices.Contains([]string{"", "0", "false", current}, next.Marker)
+	}
+	following, err := strconv.Atoi(next.Marker)
+	// A site that counts from 0 and is asked for no page names 1 as the next.
+	return next, err == nil && (following > number || current == "" && following == 1)
 }
 
 // marker returns the value that the answer gives for the page input. Of an
