@@ -1,0 +1,158 @@
+// Package prepare lets an agent draft a site's definition from the site's own
+// docs, without showing it anything that the site holds.
+//
+// Make a [Desk] and give each [Call] to [Desk.Do], beginning with [Start]. Every
+// [Result] names the call to make next. itda does the reading and shows shapes;
+// the agent proposes operations; itda keeps those that the evidence carries and
+// tries the reads among them. No change is ever sent.
+package prepare
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+const maxSessions = 8
+
+// A Desk holds the preparations under way, in memory. It is safe for concurrent use.
+type Desk struct {
+	// ToolOf, if set, names an action's MCP tool in the gaps that install returns.
+	ToolOf func(site, action string) string
+
+	manager  *setup.Manager
+	mu       sync.Mutex
+	sessions []*session // the last used last
+}
+
+// New returns a desk with no sessions.
+func New(m *setup.Manager) *Desk { return &Desk{manager: m} }
+
+// Do makes one call, and tells p how it is going. Beside an error, which is a
+// [*types.Error], the result still has its Feedback.
+func (d *Desk) Do(ctx context.Context, c Call, p setup.Person) (*Result, error) {
+	c.Op = strings.ToLower(strings.TrimSpace(c.Op))
+	r := &Result{Op: c.Op, Untrusted: true, Note: runtime.Note}
+	s, err := d.sessionFor(ctx, c)
+	if err == nil {
+		err = s.do(ctx, c, p, r)
+	} else {
+		e := types.AsError(err)
+		r.Feedback = []Feedback{{Kind: string(e.Code), Subject: "session", Reason: e.Remedy, Next: &Call{Op: Start}}}
+	}
+	r.Status = types.CodeOf(err)
+	r.fit()
+	if err != nil {
+		return r, types.AsError(err)
+	}
+	return r, nil
+}
+
+// Site returns the name of the site that a session prepares, or "".
+func (d *Desk) Site(id string) string {
+	if s := d.find(func(s *session) bool { return s.id == strings.TrimSpace(id) }); s != nil {
+		return s.name
+	}
+	return ""
+}
+
+func (d *Desk) sessionFor(ctx context.Context, c Call) (*session, error) {
+	switch {
+	case !slices.Contains(Ops(), c.Op):
+		return nil, types.Errorf(types.BadRequest, "there is no such op%s", text.DidYouMean(c.Op, Ops())).Fix("give op as one of %s", strings.Join(Ops(), ", "))
+	case c.Op == Start:
+		return d.open(ctx, c)
+	case c.Session == "":
+		return nil, missing(c.Op, "session", "the one that start returned")
+	}
+	if s := d.find(func(s *session) bool { return s.id == strings.TrimSpace(c.Session) }); s != nil {
+		return s, nil
+	}
+	return nil, types.Errorf(types.SessionUnknown, "there is no such session; the last %d are kept, and only while the server runs", maxSessions).
+		Fix("call start with the site's url")
+}
+
+func missing(op, argument, what string) error {
+	return types.Errorf(types.BadRequest, "%s needs %s", op, argument).Fix("give %s: %s", argument, what)
+}
+
+func (d *Desk) find(wanted func(*session) bool) *session {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.touch(wanted)
+}
+
+// touch returns the last used session that is wanted, and counts it as used now.
+func (d *Desk) touch(wanted func(*session) bool) *session {
+	for i, s := range slices.Backward(d.sessions) {
+		if wanted(s) {
+			d.sessions = append(slices.Delete(d.sessions, i, i+1), s)
+			return s
+		}
+	}
+	return nil
+}
+
+// open returns the site's unfinished session, or a new one. It sends nothing.
+func (d *Desk) open(ctx context.Context, c Call) (*session, error) {
+	if strings.TrimSpace(c.URL) == "" {
+		return nil, missing(Start, "url", "the address of a page of the site, or of its API's docs")
+	}
+	entry, err := address.Typed(c.URL)
+	if err != nil {
+		return nil, err
+	}
+	given := strings.ToLower(strings.TrimSpace(c.Name))
+	resumes := func(s *session) bool {
+		return s.site == address.Site(entry) && !s.finished.Load() &&
+			(s.name == given || given == "" && (s.name == draft.SiteName(entry) || s.startedAt == address.Origin(entry)))
+	}
+	name := cmp.Or(given, draft.SiteName(entry))
+	if s := d.find(resumes); s != nil {
+		name = s.name
+	}
+	if err := d.checkName(name, entry); err != nil {
+		return nil, err
+	}
+	route, err := d.manager.Net.Route(ctx, &net.Request{Name: name, URL: entry}, entry)
+	if err != nil {
+		return nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	s := d.touch(resumes)
+	if s == nil {
+		s = newSession(d, name, entry, !route.Private)
+		d.sessions = append(d.sessions[max(len(d.sessions)-maxSessions+1, 0):], s)
+	}
+	return s, nil
+}
+
+// checkName refuses the name of another site, whose keys and grants go by it.
+func (d *Desk) checkName(name string, entry *url.URL) error {
+	if !spec.IsID(name) || name == "itda" {
+		return types.Errorf(types.BadRequest, "that cannot be a site's name").Fix("give name as lower-case letters, digits and -, starting with a letter")
+	}
+	site, err := d.manager.Sites.Load(name)
+	if err != nil {
+		return nil // it is free, or broken and in need of a new definition
+	}
+	for _, own := range []string{site.Spec.Site.BaseURL, site.Spec.Site.SourceURL} {
+		if u, err := address.Parse(own); err == nil && address.SameSite(u, entry) {
+			return nil
+		}
+	}
+	return types.Errorf(types.SiteExists, "%s is the name of another site, at %s", name, site.Spec.Site.BaseURL).Fix("call start with another name")
+}

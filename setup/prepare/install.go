@@ -1,0 +1,110 @@
+package prepare
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// install hands the proposal to the steps with which a setup ends.
+func (s *session) install(ctx context.Context, replace bool, r *Result) error {
+	if s.outcome == nil || !s.m.Sites.Has(s.name) {
+		if err := cmp.Or(s.needProposal(), s.refusal, s.checkFree(replace)); err != nil {
+			return err
+		}
+		if err := s.adopt(ctx, replace); err != nil {
+			return err
+		}
+		s.finished.Store(true)
+	}
+	r.Outcome = new(*s.outcome)
+	return nil
+}
+
+func (s *session) checkFree(replace bool) error {
+	if s.m.Sites.Has(s.name) && !replace {
+		return types.Errorf(types.SiteExists, "a site called %s is already installed", s.name).
+			Fix("if the person wants all its actions replaced by these, call install with replace")
+	}
+	return s.desk.checkName(s.name, s.entry)
+}
+
+func (s *session) adopt(ctx context.Context, replace bool) error {
+	// A JSON read has no check of its answer until one has been seen.
+	for _, name := range s.untried() {
+		if op := s.proposal.Operation(name); lacksPointers(op) && op.RequiredInputs() == nil {
+			s.check(ctx, Check{Action: name})
+		}
+	}
+	if err := cmp.Or(ctx.Err(), s.refusal); err != nil {
+		return err
+	}
+	def, removed := s.checked()
+	if len(def.Operations) == 0 {
+		return types.Errorf(types.NothingWorks, "every kept read failed its check").Fix("correct the reads and propose again, or stop")
+	}
+	d := &draft.Draft{Spec: def, Header: []string{
+		"Drafted by an agent with itda_prepare, from " + shown(s.entry, sampled) + ".",
+		"Review it like any draft: remove the actions that agents should not call.",
+	}}
+	yaml, err := d.Finish()
+	if err != nil {
+		return err
+	}
+	candidate := &setup.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.publicOnly}
+	outcome, err := s.m.Adopt(ctx, candidate, setup.Options{Consent: setup.Consent{Force: replace}, ToolOf: s.desk.ToolOf}, s.person)
+	if err != nil {
+		return err
+	}
+	s.outcome, outcome.Removed = outcome, append(removed, outcome.Removed...)
+	for i, action := range outcome.Actions {
+		if op := s.proposal.Operation(action.Name); op != nil && s.lastTrial(op) != nil && s.lastTrial(op).err == nil {
+			outcome.Actions[i].Status = string(types.OK) // setup has no inputs to try it with
+		}
+		if !strings.Contains(s.written, action.Desc) { // a description's own words
+			outcome.Actions[i].Desc = draft.Phrase(action.Name)
+		}
+	}
+	return nil
+}
+
+// checked returns the proposal as its checks leave it: without the reads that
+// failed, and with the pointers taken from the answers of the others.
+func (s *session) checked() (*spec.Spec, []setup.Removed) {
+	def, removed := *s.proposal, []setup.Removed{}
+	def.Operations, def.Auth = nil, slices.Clone(def.Auth)
+	for _, op := range s.proposal.Operations {
+		t := s.lastTrial(&op)
+		if t != nil && t.condemns() {
+			removed = append(removed, setup.Removed{Name: op.Name, Reason: t.Why})
+			continue
+		}
+		if t != nil && t.RequiredPointers != nil {
+			op.Response = new(*cmp.Or(op.Response, &spec.Response{}))
+			op.Response.Format, op.Response.RequiredPointers = spec.FormatJSON, t.RequiredPointers
+		}
+		def.Operations = append(def.Operations, op)
+	}
+	untie(&def)
+	return &def, removed
+}
+
+// untie takes out of def what only points to a read that it no longer has.
+func untie(def *spec.Spec) {
+	for i, op := range def.Operations {
+		if op.Confirm != nil && def.Operation(op.Confirm.Read) == nil {
+			def.Operations[i].Confirm = nil
+		}
+	}
+	for i, a := range def.Auth {
+		if def.Operation(a.Verify) == nil {
+			def.Auth[i].Verify = ""
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package prepare
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/spec"
+)
+
+const (
+	maxLinks     = 20   // shapes shown for one page
+	maxLeads     = 200  // addresses kept of one page
+	maxReadBytes = 1500 // of one operation shown as YAML
+)
+
+func (s *session) learnPage(doc *document, answer *extract.Answer, resp *net.Response) {
+	doc.Kind = kindPage
+	root, err := answer.Document()
+	if err != nil {
+		doc.flaw = err.Error()
+		return
+	}
+	s.draftShapes(doc, resp)
+	found := readProse(pageLines(root))
+	o := newOutline(root, doc.records(root), found.mentions)
+	doc.isRecord = doc.isRecord || doc.role != asDocs && o.isAboutOneRecord()
+	s.learnProse(doc, found)
+	// Signed in, even a page's own headings greet the person by name.
+	if !doc.isRecord && !doc.SignedIn {
+		title, _ := answer.Value(nil, "css:title")
+		doc.Title, doc.Headings = label(title), o.headings()
+	}
+	if doc.role == asPage && o.documented[root] && isDocsAddress(doc.url) {
+		doc.role = asDocs
+	}
+	if doc.role != asDocs {
+		doc.Reads, doc.Embedded = doc.reads(), embeddedShapes(answer)
+	}
+	s.addLeads(doc, answer)
+	s.addLinks(doc, o.anchors(answer))
+	s.addScripts(doc, answer, root)
+}
+
+// records returns the elements of the list that the drafter found.
+func (doc *document) records(root *html.Node) []*html.Node {
+	if doc.draft == nil {
+		return nil
+	}
+	for _, op := range doc.draft.Spec.Operations {
+		if op.Format() == spec.FormatHTML && op.Response.HTML != nil {
+			if items, err := css.Compile(op.Response.HTML.Items); err == nil {
+				return items.All(root)
+			}
+		}
+	}
+	return nil
+}
+
+// reads returns the drafted reads of pages, for the agent to copy selectors from.
+func (doc *document) reads() []string {
+	if doc.draft == nil {
+		return nil
+	}
+	var reads []string
+	for _, op := range doc.draft.Spec.Operations {
+		if op.Model = ""; op.Format() == spec.FormatHTML && len(op.YAML()) <= maxReadBytes {
+			reads = append(reads, string(op.YAML()))
+		}
+	}
+	return first(reads, 2)
+}
+
+// addLeads notes where the page says that more is to be found.
+func (s *session) addLeads(doc *document, answer *extract.Answer) {
+	for _, pointer := range first(page.Descriptions([]*extract.Answer{answer}), 3) {
+		s.lead(doc, linkTo(pointer.URL, sampled, asDescription))
+	}
+	survey := page.Look(answer)
+	for _, u := range first(survey.GraphQL, 2) {
+		s.lead(doc, linkTo(u, declared, asSchema))
+	}
+	if survey.Shell {
+		for _, u := range first(survey.Frames, 4) {
+			if l := s.lead(doc, linkTo(u, linked, asPage)); l != nil {
+				doc.frames = append(doc.frames, l)
+			}
+		}
+	}
+}
+
+// addLinks groups the page's links by their shapes, documentation first.
+func (s *session) addLinks(doc *document, anchors []anchor) {
+	byShape := map[string]*link{}
+	for _, l := range doc.leads {
+		byShape[l.Address] = l
+	}
+	for _, docs := range []bool{true, false} {
+		for _, a := range anchors {
+			if a.docs != docs || a.url.Host == doc.url.Host && a.url.RequestURI() == doc.url.RequestURI() {
+				continue
+			}
+			l := linkTo(a.url, a.doubt, asPage)
+			if docs {
+				l = linkTo(a.url, a.doubt, asDocs)
+			}
+			if known := byShape[l.Address]; known != nil {
+				known.Count++
+			} else if len(doc.leads) < maxLeads {
+				byShape[l.Address] = s.lead(doc, l)
+			}
+		}
+	}
+	for _, l := range first(slices.DeleteFunc(slices.Clone(doc.leads), func(l *link) bool { return l.role == asSchema }), maxLinks) {
+		short := l.Link
+		if rest, ok := strings.CutPrefix(l.Address, s.origin()+"/"); ok {
+			short.Address = "/" + rest
+		}
+		doc.Links = append(doc.Links, short)
+	}
+}
+
+func (s *session) addScripts(doc *document, answer *extract.Answer, root *html.Node) {
+	for n := range root.Descendants() {
+		switch {
+		case !is(n, atom.Script) || strings.Contains(attr(n, "type"), "json"):
+		case attr(n, "src") != "":
+			if u := answer.Resolve(attr(n, "src")); u != nil && len(doc.leads) < 2*maxLeads {
+				s.lead(doc, linkTo(u, sampled, asScript))
+			}
+		case n.FirstChild != nil:
+			doc.inline = first(append(doc.inline, scriptMentions(n.FirstChild.Data)...), maxMentions)
+		}
+	}
+}

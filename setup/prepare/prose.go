@@ -1,0 +1,309 @@
+package prepare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+const (
+	maxMentions = 2000 // routes taken from one document
+	maxFields   = 30   // names shown for one route or form
+)
+
+// A line is one line of a document, in the manner of Markdown.
+type line struct {
+	text    string
+	code    bool // a whole code sample
+	heading bool
+	node    *html.Node // where it starts, in a page
+}
+
+// A mention is a route as a document writes it. Its address may hold values.
+type mention struct {
+	method, address string
+	doubt           doubt
+	fields          []string       // the names that its section defines
+	sample          jsontree.Value // the last JSON sample of its section
+	heads           bool           // it stands in a heading
+	node            *html.Node
+}
+
+func (m *mention) isTemplate() bool {
+	_, p, _ := splitAddress(m.address)
+	return slices.ContainsFunc(segments(p), placeholder().MatchString)
+}
+
+// textLines splits plain text or Markdown.
+func textLines(document string) []line {
+	var lines []line
+	for i, part := range strings.Split(document, "```") {
+		if i%2 == 1 {
+			_, sample, _ := strings.Cut(part, "\n") // after the language's name
+			lines = append(lines, line{text: sample, code: true})
+			continue
+		}
+		for s := range strings.Lines(part) {
+			lines = append(lines, line{text: strings.TrimSpace(s), heading: strings.HasPrefix(s, "#")})
+		}
+	}
+	return lines
+}
+
+// A lineWriter turns a page into lines.
+type lineWriter struct {
+	lines []line
+	text  strings.Builder
+	start *html.Node
+}
+
+func pageLines(root *html.Node) []line {
+	var w lineWriter
+	w.write(root)
+	w.end()
+	return w.lines
+}
+
+func (w *lineWriter) write(n *html.Node) {
+	switch {
+	case n.Type == html.TextNode:
+		w.add(n, n.Data)
+	case extract.IsHidden(n), is(n, atom.Textarea, atom.Select), extract.IsBlock(n) && hasClass(n, isRemark):
+	case is(n, atom.Code, atom.Tt):
+		w.add(n, "`"+extract.Text(n)+"`")
+	case is(n, atom.Pre):
+		w.end()
+		w.lines = append(w.lines, line{text: verbatim(n), code: true, node: n})
+	case isHeading(n):
+		w.end()
+		w.lines = append(w.lines, line{text: extract.Text(n), heading: true, node: n})
+	case is(n, atom.Td, atom.Th):
+		w.add(n, " | "+extract.Text(n))
+	default:
+		if extract.IsBlock(n) {
+			w.end()
+			defer w.end()
+		}
+		for child := range n.ChildNodes() {
+			w.write(child)
+		}
+	}
+}
+
+func (w *lineWriter) add(n *html.Node, s string) {
+	w.start = cmp.Or(w.start, n)
+	w.text.WriteString(s)
+}
+
+func (w *lineWriter) end() {
+	s := strings.Join(strings.Fields(w.text.String()), " ")
+	if methodAlone().MatchString(s) { // a badge, with its path in the next block
+		w.text.Reset()
+		w.text.WriteString(s + " ")
+		return
+	}
+	if s != "" {
+		w.lines = append(w.lines, line{text: s, node: w.start})
+	}
+	w.text.Reset()
+	w.start = nil
+}
+
+func verbatim(n *html.Node) string {
+	var b strings.Builder
+	for inner := range n.Descendants() {
+		if inner.Type == html.TextNode {
+			b.WriteString(inner.Data)
+		} else if extract.IsBlock(inner) {
+			b.WriteByte('\n')
+		}
+	}
+	return b.String()
+}
+
+const (
+	methods = `(GET|POST|PUT|PATCH|DELETE|HEAD)`
+	target  = "((?:https?://|/)[^\\s\"'`|*\\\\]*)"
+	marks   = "[\\s`*|:]*"
+	name    = `([a-z_][\w.\[\]-]*)`
+)
+
+var (
+	methodAlone = lazy("^`?" + methods + "`?$")
+	methodFirst = lazy(`\b` + methods + `(?: requests? (?:to|on|at))?` + marks + target)
+	methodLast  = lazy("^" + marks + target + "[\\s`]*[|(]" + marks + methods + `\b`)
+	quotedPath  = lazy("(?:^|[\\s`\"'(])" + target)
+	curlMethod  = lazy(`(?:-X|--request)\s*["']?` + methods)
+	curlData    = lazy(`\s(?:-d|-F|--data[\w-]*|--form|--json)\s`)
+	saysBase    = lazy(`(?i)\bbase[ _-]?(?:url|uri|address|path)|\bapi root|\broot (?:url|endpoint)|\brelative to\b|\bprefixed (?:with|by)\b`)
+	saysExample = lazy(`(?i)\bexample\b[^.]|\be\.g\.|for instance|such as|\btry\b|\bcurl\b|HTTP/[12]|예시|예:`)
+
+	definedName = lazy("^[-*| ]*`?" + name + "`?[\\s|:(*—–-]+(?i:string|int|integer|number|float|bool|boolean|array|object|optional|required)\\b")
+	rowName     = lazy("^\\| ?`?" + name + "`? ?\\|")
+	namesHeader = lazy(`(?i)^\| ?(?:(?:query )?param(?:eter)?s?|fields?|arguments?) ?\|`)
+	namedInText = lazy("(?:`[^`]+`(?:,? (?:and |or )?)?)+ (?:query |path |body )?(?:param|field)|(?:[Pp]aram(?:eter)?s?|[Ff]ields?|[Tt]akes|[Aa]ccepts):? (?:`[^`]+`(?:,? (?:and |or )?)?)+")
+	inBackticks = lazy("`" + name + "`")
+)
+
+// prose is what a document's words and samples say about an API.
+type prose struct {
+	mentions []*mention
+	bases    []string // what it calls the base address
+
+	section      []*mention // those that the lines now being read are about
+	inNameTable  bool
+	expectedBase bool
+}
+
+func readProse(lines []line) *prose {
+	p := &prose{}
+	for _, l := range lines {
+		if l.heading && !aboutRoute().MatchString(l.text) {
+			p.section = nil
+		}
+		if !l.code {
+			p.readLine(l)
+		} else if sample, err := jsontree.Parse([]byte(l.text)); err == nil {
+			for _, m := range p.section {
+				m.sample = sample
+			}
+		} else {
+			for s := range strings.Lines(strings.ReplaceAll(l.text, "\\\n", " ")) {
+				p.readLine(line{text: strings.TrimSpace(s), code: true, node: l.node})
+			}
+		}
+	}
+	return p
+}
+
+// aboutRoute matches the headings that go on about the route before them.
+var aboutRoute = lazy(`(?i)param|request|response|example|field|body|quer|return|argument`)
+
+func (p *prose) readLine(l line) {
+	found := first(mentionsIn(l), maxMentions-len(p.mentions))
+	if named := saysBase().MatchString(l.text); (named || p.expectedBase) && !methodFirst().MatchString(l.text) {
+		base := quotedPath().FindStringSubmatch(l.text)
+		if p.expectedBase = named && base == nil; base != nil {
+			p.bases = first(appendNew(p.bases, strings.TrimRight(trimAddress(base[1]), "/")), 4)
+			return
+		}
+	} else if l.text != "" {
+		p.expectedBase = false
+	}
+	p.mentions = append(p.mentions, found...)
+	if len(found) > 0 && (found[0].doubt == declared || p.section == nil) {
+		p.section = found[len(found)-1:]
+	}
+	for _, m := range p.section {
+		m.fields = first(appendNew(m.fields, first(p.namesIn(l), maxFields)...), maxFields)
+	}
+}
+
+// namesIn returns the parameters and fields that l defines.
+func (p *prose) namesIn(l line) []string {
+	if l.code {
+		return nil
+	}
+	found := definedName().FindAllStringSubmatch(l.text, 1)
+	if p.inNameTable && found == nil {
+		found = rowName().FindAllStringSubmatch(l.text, 1)
+	}
+	p.inNameTable = namesHeader().MatchString(l.text) || p.inNameTable && strings.HasPrefix(l.text, "|")
+	for _, phrase := range namedInText().FindAllString(l.text, maxFields) {
+		found = append(found, inBackticks().FindAllStringSubmatch(phrase, maxFields)...)
+	}
+	var names []string
+	for _, match := range found {
+		names = append(names, match[1])
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !isFieldName(name) })
+}
+
+// mentionsIn finds GET /items, /items (GET), a curl command, and a path that
+// stands in code without a method.
+func mentionsIn(l line) []*mention {
+	if !strings.Contains(l.text, "/") {
+		return nil
+	}
+	var found []*mention
+	add := func(method, written string, d doubt) {
+		found = append(found, &mention{method: method, address: trimAddress(written), doubt: d, heads: l.heading, node: l.node})
+	}
+	for _, at := range methodFirst().FindAllStringSubmatchIndex(l.text, maxMentions) {
+		written, d := l.text[at[4]:at[5]], declared
+		if at[3] == at[4] && methodAlone().MatchString(strings.TrimLeft(trimAddress(written), "/")) { // GET/POST
+			continue
+		}
+		if saysExample().MatchString(l.text[max(at[0]-200, 0):at[0]]) || strings.HasPrefix(l.text[at[5]:], " HTTP/") ||
+			!placeholder().MatchString(written) && !strings.Contains(written, "/:") && strings.Trim(l.text[:at[0]], "#-*|` ") != "" {
+			d = sampled
+		}
+		add(l.text[at[2]:at[3]], written, d)
+	}
+	if match := methodLast().FindStringSubmatch(l.text); match != nil && found == nil {
+		add(match[2], match[1], declared)
+	}
+	if found != nil {
+		return found
+	}
+	method, isCommand := "GET", strings.Contains(l.text, "curl ")
+	if match := curlMethod().FindStringSubmatch(l.text); match != nil {
+		method = match[1]
+	} else if isCommand && curlData().MatchString(l.text) && !strings.Contains(l.text, " -G") {
+		method = "POST"
+	}
+	for _, at := range quotedPath().FindAllStringSubmatchIndex(l.text, maxMentions) {
+		written := trimAddress(l.text[at[2]:at[3]])
+		_, p, _ := splitAddress(written)
+		switch {
+		case isCommand && strings.HasPrefix(written, "http"):
+			add(method, written, sampled)
+			return found // any other address is data
+		case !isCommand && looksLikeAPI(p) && (l.code || l.text[at[0]] == '`' || written[0] == '/'):
+			add(cmp.Or(calledWith(l.text, at[2]-1, at[3]), method), written, sampled)
+		}
+	}
+	return found
+}
+
+func trimAddress(written string) string { return strings.TrimRight(written, ".,;:!?)]。") }
+
+var (
+	scriptAddress = lazy("[\"'`](?:\\$\\{[\\w.]+\\})?((?:https?://|/)[\\w/{}$.:@?=&%-]{2,200})[\"'`](\\s*\\+)?")
+	callBefore    = lazy(`(?i)(?:\.|\.open\(["'])(get|post|put|patch|delete)(?:\(|["'],)\s*$|\bfetch\(\s*$`)
+	optionAfter   = lazy(`(?i)^[^;)]{0,120}?\b(?:method|type)["']?\s*:\s*["']` + methods)
+)
+
+// calledWith returns the method of the request that code makes for the address
+// quoted at code[from:to], or "" if it is not plainly a request.
+func calledWith(code string, from, to int) string {
+	from = max(from, 0)
+	before := callBefore().FindStringSubmatch(code[max(from-24, 0):from])
+	if after := optionAfter().FindStringSubmatch(code[to:min(to+160, len(code))]); after != nil {
+		return strings.ToUpper(after[1])
+	} else if before != nil {
+		return strings.ToUpper(cmp.Or(before[1], "GET"))
+	}
+	return ""
+}
+
+// scriptMentions returns the requests that a program names.
+func scriptMentions(code string) []*mention {
+	var found []*mention
+	for _, at := range scriptAddress().FindAllStringSubmatchIndex(code, 20*maxMentions) {
+		written, method := code[at[2]:at[3]], calledWith(code, at[0], at[1])
+		if at[4] >= 0 && strings.HasSuffix(written, "/") { // "/items/" + id
+			written += "{id}"
+		}
+		if _, p, _ := splitAddress(written); !strings.HasPrefix(written, "//") && (method != "" || looksLikeAPI(p)) {
+			found = append(found, &mention{method: cmp.Or(method, "GET"), address: written, doubt: sampled})
+		}
+	}
+	return first(found, maxMentions)
+}

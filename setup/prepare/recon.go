@@ -1,0 +1,158 @@
+package prepare
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/draft/graphql"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+// How many of each recon reads, which leaves half the budget to the agent.
+const (
+	reconDocs         = 6
+	reconDescriptions = 3
+	reconScripts      = 6
+	reconSchemas      = 2
+	reconRoutes       = 5
+)
+
+// A survey is one run of recon. Running it again finds the same documents in the
+// session's memory.
+type survey struct {
+	*session
+	result *Result
+	found  []*document
+	tried  map[string]bool
+	halted bool
+}
+
+func (s *session) recon(ctx context.Context, bundles bool, r *Result) error {
+	entry, err := s.fetch(ctx, linkTo(s.entry, sampled, asPage), net.Request{})
+	if code := types.CodeOf(err); err != nil && code != types.NotFound && code != types.AuthRequired && code != types.APIDenied {
+		return err
+	}
+	v := &survey{session: s, result: r, tried: map[string]bool{s.entry.String(): true}}
+	if err != nil { // an API's root often refuses, and may still have a description
+		r.tell(string(types.CodeOf(err)), shown(s.entry, sampled), err.Error(), nil)
+	} else {
+		v.found = append(v.found, entry)
+		for _, frame := range entry.frames {
+			v.visit(ctx, frame, true)
+		}
+	}
+	v.follow(ctx, asDocs, reconDocs)
+	v.follow(ctx, asDescription, reconDescriptions)
+	if !slices.ContainsFunc(v.found, func(doc *document) bool { return doc.Kind == kindDescription }) {
+		v.guess(ctx, "/openapi.json")
+	}
+	if bundles {
+		for _, doc := range v.found {
+			s.addMentions(doc, fromScript, slices.Clone(doc.inline))
+		}
+		v.follow(ctx, asScript, reconScripts)
+	}
+	v.follow(ctx, asSchema, reconSchemas)
+	v.probe(ctx)
+
+	s.surveyed = true
+	s.show(r, v.found...)
+	r.Candidates = s.describeCandidates()
+	if len(r.Routes) == 0 && !bundles && entry != nil && entry.isScripted() {
+		r.tell("scripts_unread", entry.ID, "no route is documented, but the page's scripts may name some", &Call{Op: Recon, Session: s.id, Bundles: true})
+	}
+	return cmp.Or(ctx.Err(), s.refusal)
+}
+
+func (doc *document) isScripted() bool {
+	return doc.inline != nil || slices.ContainsFunc(doc.leads, func(l *link) bool { return l.role == asScript })
+}
+
+// follow reads up to limit of the leads that have a role, and those of what it reads.
+func (v *survey) follow(ctx context.Context, wanted role, limit int) {
+	for range limit {
+		var leads []*link
+		for _, doc := range v.found {
+			for _, l := range doc.leads {
+				if l.role == wanted && !v.tried[l.url.String()] && (wanted != asScript || address.Site(doc.url) == v.site) {
+					leads = append(leads, l)
+				}
+			}
+		}
+		if len(leads) == 0 {
+			return
+		}
+		v.visit(ctx, slices.MinFunc(leads, func(a, b *link) int { return v.promise(b) - v.promise(a) }), true)
+	}
+}
+
+// promise ranks the site's own pages above others', and an API's above a manual's.
+func (v *survey) promise(l *link) (score int) {
+	if address.Site(l.url) == v.site {
+		score += 2
+	}
+	if p := strings.ToLower(l.url.Host + l.url.Path); strings.Contains(p, "api") || strings.Contains(p, "reference") {
+		score++
+	}
+	return score
+}
+
+// visit reads l. A failure is feedback, if the site gave reason to expect better.
+func (v *survey) visit(ctx context.Context, l *link, expected bool) {
+	if v.tried[l.url.String()] = true; v.halted {
+		return
+	}
+	var req net.Request
+	if l.role == asSchema {
+		req.Method, req.Header = http.MethodPost, http.Header{"Content-Type": {"application/json"}}
+		req.Body = jsontree.Encode(jsontree.Object{{Key: "query", Value: jsontree.String(graphql.Introspection)}})
+	}
+	doc, err := v.fetch(ctx, l, req)
+	code := types.CodeOf(err)
+	v.halted = code == types.BudgetExhausted || code == types.SiteRateLimited || v.refusal != nil || ctx.Err() != nil
+	switch {
+	case err != nil && (expected || v.halted):
+		v.result.tell(string(code), l.Address, err.Error(), nil)
+	case err != nil || !expected && doc.Kind != kindDescription: // many sites answer any path with their home page
+	case doc.flaw != "":
+		v.result.tell("unreadable", doc.ID, doc.flaw, nil)
+		fallthrough
+	default:
+		v.found = appendNew(v.found, doc)
+	}
+}
+
+func (v *survey) guess(ctx context.Context, p string) {
+	if u, err := address.Parse(v.origin() + p); err == nil && !v.tried[u.String()] {
+		v.visit(ctx, linkTo(u, declared, asDescription), false)
+	}
+}
+
+// probe reads the first documented routes that need no input, to learn the
+// shapes of their answers. A description has said what its routes answer.
+func (v *survey) probe(ctx context.Context) {
+	left := reconRoutes
+	for _, r := range slices.Clone(v.routes) {
+		origin, p := v.addressOf(r)
+		u, err := address.Parse(origin + p)
+		if err != nil || left == 0 || r.source != fromDocs && r.source != fromScript || !slices.Contains(v.found, r.doc) ||
+			isOpen(p) || !v.inScope(u) || v.tried[u.String()] {
+			continue
+		}
+		switch {
+		case strings.HasSuffix(p, "/graphql"):
+			v.visit(ctx, linkTo(u, declared, asSchema), true)
+		case r.isRead():
+			v.visit(ctx, linkTo(u, declared, asPage), true)
+		default:
+			continue
+		}
+		left--
+	}
+}

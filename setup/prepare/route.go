@@ -1,0 +1,258 @@
+package prepare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/kb"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A source is where a route was found.
+type source string
+
+const (
+	fromDocs        source = "docs"
+	fromDescription source = "description"
+	fromScript      source = "script"
+	fromPage        source = "page" // a form, a feed or the links of a list
+	fromRead        source = "read" // itda read the path itself
+)
+
+// What a description says of a route's sign-in.
+const (
+	signInNeeded   = "needed"
+	signInUnusable = "unusable"
+)
+
+// A route is a request that the evidence carries.
+type route struct {
+	Route
+	source source
+	doc    *document
+	parts  []string // the segments of Path
+	raw    []string // the same as they were written, with any values
+}
+
+func (r *route) String() string { return r.Method + " " + r.Server + r.Path }
+
+// cited returns the id under which the agent has seen r.
+func (r *route) cited() string {
+	if r.source == fromRead {
+		return r.From
+	}
+	return r.ID
+}
+
+// isDocumented reports whether the site offers r as part of its API.
+func (r *route) isDocumented() bool { return r.source != fromPage && r.source != fromRead }
+
+func (r *route) isRead() bool {
+	op := spec.Operation{Name: "get", Method: r.Method, Path: r.Path, Effect: types.Read}
+	return r.Method == "GET" && policy.ClassifyAction(&op).Effect == types.Read
+}
+
+// addMentions takes in the routes that doc writes of.
+func (s *session) addMentions(doc *document, from source, mentions []*mention) {
+	// Templates first, so that each example can fold into the route that it shows.
+	examples := slices.DeleteFunc(slices.Clone(mentions), (*mention).isTemplate)
+	templates := slices.DeleteFunc(mentions, func(m *mention) bool { return !m.isTemplate() })
+	for _, m := range slices.Concat(templates, examples) {
+		origin, p, query := splitAddress(m.address)
+		if doc.isRecord {
+			m.doubt = sampled
+		}
+		r := &route{Route: Route{Method: m.method, Server: origin, Path: generalise(p, m.doubt)}, source: from, doc: doc, raw: segments(p)}
+		if m.isTemplate() || m.heads && !isOpen(r.Path) {
+			r = s.addRoute(r)
+		} else {
+			r = s.addExample(r)
+		}
+		r.Query = first(appendNew(r.Query, queryKeys(query)...), maxFields)
+		r.Fields = first(appendNew(r.Fields, m.fields...), maxFields)
+		if m.sample != nil && r.Sample == nil {
+			r.Sample = shapeOf(m.sample, maxSampleBytes)
+		}
+	}
+}
+
+// addExample returns the documented route that example fills in, and learns
+// where that route is served. An example of no known route is one itself.
+func (s *session) addExample(example *route) *route {
+	below := s.belowBase(example.raw)
+	for _, r := range s.routes {
+		if r.Method != example.Method || !r.isDocumented() || r.Server != "" && example.Server != "" && r.Server != example.Server {
+			continue
+		}
+		for _, given := range [][]string{example.raw, below} {
+			if !slices.EqualFunc(r.parts, given, func(part, value string) bool { return part == value || isOpen(part) && !isRouteWord(value) }) {
+				continue
+			}
+			if prefix := example.raw[:len(example.raw)-len(given)]; r.Server == "" && (example.Server != "" || len(prefix) > 0) {
+				s.addBase(example.Server + "/" + strings.Join(prefix, "/"))
+			}
+			return r
+		}
+	}
+	return s.addRoute(example)
+}
+
+// A base is an address that the docs say routes start from.
+type base struct {
+	origin string // "" for the site's own
+	parts  []string
+}
+
+func (s *session) addBase(written string) {
+	origin, p, _ := splitAddress(written)
+	b := base{origin, segments(p)}
+	if generalise(p, declared) != p || len(s.bases) == maxBases ||
+		slices.ContainsFunc(s.bases, func(known base) bool { return known.origin == origin && slices.Equal(known.parts, b.parts) }) {
+		return
+	}
+	s.bases = append(s.bases, b)
+	s.servers = appendNew(s.servers, cmp.Or(origin, s.origin()))
+}
+
+func (b base) starts(parts []string) bool { return slices.Equal(first(parts, len(b.parts)), b.parts) }
+
+func (b base) path() string { return strings.TrimSuffix("/"+strings.Join(b.parts, "/"), "/") }
+
+func (s *session) baseURL(b base) string { return cmp.Or(b.origin, s.origin()) + b.path() }
+
+// addRoute returns the session's route that is r, which it adds if need be.
+func (s *session) addRoute(r *route) *route {
+	key := string(r.source) + " " + blank(r.String())
+	if !r.isDocumented() {
+		key += " " + r.doc.ID
+	}
+	if known := s.routeByKey[key]; known != nil {
+		return known
+	}
+	r.ID, r.From, r.parts = s.newID(), r.doc.ID, segments(r.Path)
+	if len(r.raw) != len(r.parts) {
+		r.raw = r.parts
+	}
+	if len(s.routes) < maxRoutes {
+		s.routes, s.routeByKey[key] = append(s.routes, r), r
+	}
+	if r.Server != "" {
+		s.servers = appendNew(s.servers, r.Server)
+	}
+	return r
+}
+
+// belowBase returns parts without the documented base path, or else without a
+// start such as /api/v2.
+func (s *session) belowBase(parts []string) []string {
+	for _, b := range s.bases {
+		if len(b.parts) > 0 && b.starts(parts) {
+			return parts[len(b.parts):]
+		}
+	}
+	return withoutPrefix(parts)
+}
+
+// addressOf returns where r is, going by the documented base address.
+func (s *session) addressOf(r *route) (origin, p string) {
+	if r.Server != "" {
+		return r.Server, r.Path
+	}
+	if len(s.bases) == 0 || r.source != fromDocs {
+		return s.origin(), r.Path
+	}
+	b := s.bases[0]
+	if p = r.Path; !b.starts(r.parts) && !strings.HasPrefix(p, "/api/") {
+		p = b.path() + p
+	}
+	return cmp.Or(b.origin, s.origin()), p
+}
+
+// A request is the method and address of something that a definition would send.
+type request struct {
+	method, origin string
+	parts          []string
+}
+
+func requestOf(method, base, p string) request {
+	origin, p, _ := splitAddress(strings.TrimSuffix(base, "/") + p)
+	return request{cmp.Or(method, "GET"), origin, segments(p)}
+}
+
+// carries reports whether r is the route of req. Docs often leave out a start
+// such as /api/v10, so one of the two may lack it.
+func (s *session) carries(r *route, req request) bool {
+	if r.Method != req.method && (req.method != "HEAD" || r.Method != "GET") || r.Server != "" && r.Server != req.origin {
+		return false
+	}
+	return r.matches(req.parts, 0) ||
+		r.Server == "" && r.matches(s.belowBase(req.parts), 0) ||
+		req.method == "GET" && r.matches(req.parts, len(r.raw)-len(s.belowBase(r.raw))) // its try will tell
+}
+
+// matches reports whether parts are r's segments from the given one on.
+func (r *route) matches(parts []string, from int) bool {
+	if len(parts) != len(r.raw)-from {
+		return false
+	}
+	for i, part := range parts {
+		known, raw := r.parts[from+i], r.raw[from+i]
+		same := part == raw || isOpen(part) && blank(part) == blank(known) || isOpen(known) && strings.Trim(part, "0123456789") == ""
+		// What itda read may be one record of many, though nothing in its path says so.
+		if !same && (r.source != fromRead || !isOpen(part) || len(withoutPrefix(parts[:i])) == 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// routesFor returns the routes that carry req.
+func (s *session) routesFor(req request) []*route {
+	var found []*route
+	for _, r := range s.routes {
+		if s.carries(r, req) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+const (
+	maxRoutes      = spec.MaxOperations
+	maxBases       = 8
+	maxShapeBytes  = 2000
+	maxSampleBytes = 500
+)
+
+// shapeOf returns the shape of v, as deep as fits in limit bytes.
+func shapeOf(v jsontree.Value, limit int) jsontree.Value {
+	shape := kb.ShapeOf(v)
+	for depth := 8; depth > 0 && len(jsontree.Encode(shape)) > limit; depth-- {
+		shape = pruned(shape, depth, limit/32*depth)
+	}
+	return shape
+}
+
+// pruned returns shape down to the given depth, and with the first keys of each object.
+func pruned(shape jsontree.Value, depth, keys int) jsontree.Value {
+	switch v := shape.(type) {
+	case jsontree.Array:
+		if len(v) > 0 {
+			return jsontree.Array{pruned(v[0], depth, keys)}
+		}
+	case jsontree.Object:
+		if depth == 0 {
+			return jsontree.String(jsontree.Kind(v))
+		}
+		kept := jsontree.Object(slices.Clone(first(v, keys)))
+		for i := range kept {
+			kept[i].Value = pruned(kept[i].Value, depth-1, keys)
+		}
+		return kept
+	}
+	return shape
+}

@@ -1,0 +1,130 @@
+package prepare
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+func isRead(op *spec.Operation) bool { return policy.ClassifyAction(op).Effect == types.Read }
+
+func namesFile(p string) bool { return isFileType(strings.ToLower(path.Ext(p))) }
+
+func requestFor(def *spec.Spec, op *spec.Operation) request {
+	return requestOf(op.Method, def.BaseOf(op), op.Path)
+}
+
+// judge returns the route that carries op, an operation of def, or why none does.
+func (s *session) judge(def *spec.Spec, op *spec.Operation) (backing *route, why string) {
+	req := requestFor(def, op)
+	if !slices.Contains(s.servers, req.origin) {
+		return nil, fmt.Sprintf("%s is not a server that the site documented or answered from", req.origin)
+	}
+	routes := s.routesFor(req)
+	if len(routes) == 0 {
+		return nil, s.unknownRoute(req)
+	}
+	if why = cmp.Or(s.judgeSignIn(def, op, routes), s.judgeAnswer(op, req), s.judgeSteps(def, op)); why != "" {
+		return nil, why
+	}
+	return routes[max(slices.IndexFunc(routes, (*route).isDocumented), 0)], ""
+}
+
+func (s *session) unknownRoute(req request) string {
+	asked := req.method + " /" + strings.Join(req.parts, "/")
+	var known []string
+	for _, r := range s.routes {
+		if r.isDocumented() {
+			known = append(known, r.Method+" "+r.Path)
+		}
+	}
+	return "its method and path are not a route in the docs, a description or a script, nor a path that itda read" + text.DidYouMean(asked, first(known, 500))
+}
+
+// isSession reports whether a stands for a person's sign-in rather than for a key.
+func isSession(a *spec.Auth) bool {
+	kind, _ := a.Source()
+	return a.Kind == spec.AuthBrowser && kind != "query" || kind == "storage"
+}
+
+func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*route) string {
+	demand := ""
+	for _, r := range routes {
+		demand = cmp.Or(demand, r.SignIn)
+	}
+	signedIn := slices.ContainsFunc(routes, func(r *route) bool { return r.doc.SignedIn && !r.isDocumented() })
+	answered := slices.ContainsFunc(routes, func(r *route) bool { return r.source == fromRead })
+	if req := requestFor(def, op); req.method != "GET" { // a change goes to a path that can be read
+		req.method = "GET"
+		signedIn = signedIn || slices.ContainsFunc(s.routesFor(req), func(r *route) bool { return r.doc.SignedIn && r.source == fromRead })
+	}
+	switch auth := def.AuthOf(op); {
+	case demand == signInUnusable && !signedIn && !answered:
+		return "the description says that it needs a sign-in which itda cannot use"
+	case auth == nil && demand != "" && !answered:
+		return "the description says that it needs a sign-in, and it names no auth entry"
+	case auth == nil:
+	case !s.isKnown(def.ScopeOf(auth)):
+		return "its credential would go to a server that the site has not documented or answered from"
+	case isSession(auth) && !signedIn:
+		return "it signs in, and its path has not been read with the session; call session with step read and the path"
+	}
+	return ""
+}
+
+func (s *session) isKnown(written string) bool {
+	u, err := address.Parse(written)
+	return err == nil && (address.Site(u) == s.site || slices.Contains(s.servers, address.Origin(u)))
+}
+
+func (s *session) judgeAnswer(op *spec.Operation, req request) string {
+	if !isRead(op) {
+		return ""
+	}
+	kind := ""
+	if doc := s.answerTo(req); doc != nil && len(op.RequiredInputs()) == len(op.Params) && op.Headers == nil {
+		kind = doc.Kind
+	}
+	switch format := op.Format(); {
+	case format != spec.FormatFile && (kind == kindFile || namesFile(op.Path)) && format != spec.FormatText:
+		return "it answers with a file, so it must declare format: file and its media_types"
+	case page.ChecksTitleOnly(op), format == "" && kind == kindPage:
+		return "it reads a page and has nothing to return; give it format: html with html.items and html.fields, or html.page"
+	}
+	return ""
+}
+
+// judgeSteps holds the other requests that op makes to the same rule as its own.
+func (s *session) judgeSteps(def *spec.Spec, op *spec.Operation) string {
+	var paths []string
+	for _, step := range op.Preflight {
+		paths = append(paths, step.Path)
+	}
+	if op.Pagination != nil {
+		paths = append(paths, op.Pagination.First)
+	}
+	for _, p := range paths {
+		if p != "" && len(s.routesFor(requestOf("GET", def.BaseOf(op), p))) == 0 {
+			return "it also opens " + text.Line(p, 100) + ", which is not documented and which itda has not read"
+		}
+	}
+	return ""
+}
+
+// onlyOpensHome reports whether ops do no more than open the home page.
+func onlyOpensHome(def *spec.Spec, ops []spec.Operation) bool {
+	return len(ops) > 0 && !slices.ContainsFunc(ops, func(op spec.Operation) bool {
+		r := op.Response
+		checks := op.Model != "" || r != nil && (r.HTML != nil || r.SSRJSON != "" || r.ExtractPointer != "" || r.RequiredPointers != nil)
+		return checks || !isRead(&op) || len(requestFor(def, &op).parts) > 0 || op.Query != nil
+	})
+}
