@@ -55,7 +55,7 @@ func isChange(op spec.Operation) bool { return !isRead(&op) }
 // and installs c without those that failed. Of o it uses Consent and ToolOf.
 func (m *Manager) Adopt(ctx context.Context, c *Candidate, o Options, p Person) (*Outcome, error) {
 	name := c.Spec.Site.Name
-	if err := m.checkFree(name, o.Consent); err != nil {
+	if err := m.CheckFree(name, o.Consent); err != nil {
 		return nil, err
 	}
 	defer func() {

@@ -72,7 +72,7 @@ func (m *Manager) Setup(ctx context.Context, o Options, p Person) (*Outcome, err
 		return nil, err
 	}
 	name := v.options.Name
-	if err := m.checkFree(name, o.Consent); err != nil {
+	if err := m.CheckFree(name, o.Consent); err != nil {
 		return nil, err
 	}
 	if refusal := m.Net.CheckPrivate(ctx, name, u); refusal != nil {

@@ -79,7 +79,7 @@ type Consent struct {
 // Install shows the person what c would let an agent do, and installs it.
 func (m *Manager) Install(ctx context.Context, c *Candidate, consent Consent, p Person) error {
 	name := c.Spec.Site.Name
-	if err := m.checkFree(name, consent); err != nil {
+	if err := m.CheckFree(name, consent); err != nil {
 		return err
 	}
 	m.review(c.Spec, p)
@@ -100,7 +100,8 @@ func (m *Manager) Install(ctx context.Context, c *Candidate, consent Consent, p 
 	return nil
 }
 
-func (m *Manager) checkFree(name string, consent Consent) error {
+// CheckFree returns site_exists if installing a site called name would replace one unasked.
+func (m *Manager) CheckFree(name string, consent Consent) error {
 	if m.Sites.Has(name) && !consent.Force {
 		return types.Errorf(types.SiteExists, "a site called %s is already installed", name).
 			Fix("replace it with --force, or give the new one another name")

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/sites"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+func (a *app) addingCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "setup", Category: groupAdd, ArgsUsage: "<address>", Action: a.with(a.setup),
+		Usage:       "look at a site, try its reads, and save what works",
+		Description: examples("itda setup https://wiki.example.com", "itda setup intranet.corp/board --user mina --name board"),
+		Flags: []cli.Flag{
+			option("name", "the site's `name`, if not one from its host"), langFlag(),
+			option("user", "sign in through the site's own form as this `user`"),
+			option("as", "take the site for this `software`: "+strings.Join(sites.TemplateNames(), ", ")),
+			toggle("no-template", "read the page even if its software is known"),
+			toggle("record", "record you using the site, in a browser window"),
+			toggle("no-record", "never open a browser window"),
+			toggle("watch-only", "watch the page load if need be, but never ask you to record"),
+			option("client", "connect this MCP `client` afterwards, or none"),
+			forceFlag(), yesFlag(), jsonFlag(),
+		},
+	}, {
+		Name: "add", Category: groupAdd, ArgsUsage: "<definition>", Action: a.with(a.add),
+		Usage:       "install a definition: a file, an address, - for stdin, or " + strings.Join(sites.ReadyMadeNames(), ", "),
+		Description: examples("itda add spec.yaml", "itda add github"),
+		Flags: []cli.Flag{
+			option("base-url", "point it at this `address` instead"), option("sha256", "refuse it unless it has this `hash`"), forceFlag(), yesFlag(),
+		},
+	}, {
+		Name: "remove", Category: groupAdd, ArgsUsage: "<site>", Action: a.with(a.remove), ShellComplete: a.completeSites,
+		Usage: "delete a site and its secrets", Description: examples("itda remove board"), Flags: []cli.Flag{yesFlag()},
+	}, {
+		Name: "spec", Category: groupAdd, Usage: "check a definition, or print the format's schema",
+		Description: examples("itda spec validate spec.yaml"),
+		Commands: []*cli.Command{{
+			Name: "validate", ArgsUsage: "<file>", Action: takes(a.validate), Flags: []cli.Flag{jsonFlag()},
+			Usage: "list a definition's problems, and install nothing", Description: examples("itda spec validate spec.yaml"),
+		}, {
+			Name: "schema", Usage: "print the JSON Schema of the format, for editors", Description: examples("itda spec schema > itda.schema.json"),
+			Action: takes(func(context.Context, *cli.Command, []string) error { return a.out.JSON(spec.Schema()) }),
+		}},
+	}, {
+		Name: "demo", Category: groupAdd, Action: takes(a.demo),
+		Usage:       "tour itda on a built-in site, leaving nothing behind",
+		Description: examples("itda demo", "itda demo --serve &  itda demo --spec | itda add -"),
+		Flags: []cli.Flag{
+			toggle("serve", "only serve the site"), &cli.Uint16Flag{Name: "port", Value: 8787, Usage: "the `port` to serve it on"},
+			toggle("spec", "print its definition"),
+		},
+	}}
+}
+
+func langFlag() cli.Flag { return option("lang", "ask the site for this `language`, such as ko") }
+
+func (a *app) setup(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	for _, err := range []error{atMostOne(c, "record", "no-record", "watch-only"), atMostOne(c, "as", "no-template"), checkClient(c.String("client"))} {
+		if err != nil {
+			return err
+		}
+	}
+	o := setup.Options{
+		URL: args[0], Name: c.String("name"), Lang: c.String("lang"), Template: c.String("as"),
+		Consent: consent(c), User: c.String("user"), Password: a.in.Secret,
+	}
+	if c.Bool("no-template") {
+		o.Template = setup.NoTemplate
+	}
+	for flag, window := range map[string]setup.Window{"record": setup.RecordFirst, "no-record": setup.Never, "watch-only": setup.WatchOnly} {
+		if c.Bool(flag) {
+			o.Window = window
+		}
+	}
+	outcome, err := m.Setup(ctx, o, a.person())
+	if err != nil {
+		return err
+	}
+	if a.json {
+		err = a.out.JSON(outcome)
+	} else {
+		a.showOutcome(m, outcome)
+	}
+	a.offerClient(ctx, c.String("client"), o.Yes)
+	if outcome.Try != "" && !a.json {
+		a.out.Line(console.Bold.Of("Try it: "), outcome.Try)
+	}
+	return err
+}
+
+func (a *app) showOutcome(m *setup.Manager, outcome *setup.Outcome) {
+	reads := 0
+	for _, action := range outcome.Actions {
+		if action.Effect == types.Read {
+			reads++
+		}
+	}
+	a.out.Line(console.Good.Of("Saved "+outcome.Site), ": ", text.Count(reads, "read"), " and ", text.Count(len(outcome.Actions)-reads, "change"),
+		", in ", m.Sites.Dir(outcome.Site))
+	if len(outcome.Gaps) > 0 {
+		a.out.Line("Worth a look:")
+		a.showGaps(outcome.Gaps)
+	}
+}
+
+func (a *app) add(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	candidate, err := m.Obtain(ctx, setup.Origin{Source: args[0], Stdin: a.Stdin, BaseURL: c.String("base-url"), SHA256: c.String("sha256")})
+	if err != nil {
+		return err
+	}
+	return a.install(ctx, m, c, candidate)
+}
+
+func (a *app) install(ctx context.Context, m *setup.Manager, c *cli.Command, candidate *setup.Candidate) error {
+	if err := m.Install(ctx, candidate, consent(c), a.person()); err != nil {
+		return err
+	}
+	name := candidate.Spec.Site.Name
+	a.out.Line(console.Good.Of("Installed "+name), " with ", text.Count(len(candidate.Spec.Operations), "action"), ". See them with: itda ls ", name)
+	return nil
+}
+
+func (a *app) remove(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	if err := m.Remove(ctx, args[0], consent(c), a.person()); err != nil {
+		return err
+	}
+	a.out.Linef("Removed %s.", args[0])
+	return nil
+}

@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/policy/approval"
+	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/clock"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+)
+
+const watchInterval = 300 * time.Millisecond
+
+func (a *app) approvalCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "approvals", Category: groupOversees, Action: a.with(a.approvals),
+		Usage: "list the changes that wait, or were answered just now", Description: examples("itda approvals"), Flags: []cli.Flag{jsonFlag()},
+	}, {
+		Name: "approve", Category: groupOversees, ArgsUsage: "[id]", Action: a.with(a.approve), ShellComplete: a.completeApprovals,
+		Usage:       "review a change and answer yes or no; with no id, each that waits",
+		Description: examples("itda approve", "itda approve --watch"), Flags: []cli.Flag{toggle("watch", "stay open for new ones")},
+	}, {
+		Name: "reject", Category: groupOversees, ArgsUsage: "<id>", Action: a.with(a.reject), ShellComplete: a.completeApprovals,
+		Usage: "refuse a change, or take back an approval that is not used yet", Description: examples("itda reject <id>"),
+	}, {
+		Name: "audit", Category: groupOversees, Action: a.with(a.audit),
+		Usage: "show or verify the log of calls, approvals and changes", Description: examples("itda audit --site board --limit 50", "itda audit --verify"),
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "limit", Value: 20, Usage: "show this `many` records"}, option("site", "show only this `site`"),
+			toggle("verify", "check that no record was edited, removed or moved"), jsonFlag(),
+		},
+	}}
+}
+
+func (a *app) approvals(ctx context.Context, m *setup.Manager, _ *cli.Command, _ []string) error {
+	list, err := m.Approvals.List(ctx)
+	if err != nil || a.json {
+		return a.printJSON(list, err)
+	}
+	var rows [][]any
+	for _, p := range list {
+		rows = append(rows, []any{p.ID, p.Site + "." + p.Action, status(string(p.Status)), p.ExpiresAt.Local().Format(time.TimeOnly), text.Line(jsontree.Text(p.Inputs), 120)})
+	}
+	a.showTable("No change is waiting.", rows, "ID", "ACTION", "STATUS", "UNTIL", "INPUTS")
+	return nil
+}
+
+func (a *app) approve(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	if err := a.needTerminal("approving a change"); err != nil {
+		return err
+	}
+	if args[0] != "" {
+		p, err := m.Approvals.Get(ctx, args[0])
+		switch {
+		case err != nil:
+		case p.Status == approval.Pending:
+			err = a.decide(ctx, m, p)
+		case p.Status == approval.Approved:
+			a.out.Linef("%s is approved already.", p.ID)
+		default:
+			err = p.Err()
+		}
+		if err != nil || !c.Bool("watch") {
+			return err
+		}
+	}
+	return a.approveEach(ctx, m, c.Bool("watch"))
+}
+
+// approveEach goes through the changes that wait, and with watch goes on waiting for more.
+func (a *app) approveEach(ctx context.Context, m *setup.Manager, watch bool) error {
+	for idle := false; ; {
+		list, err := m.Approvals.List(ctx)
+		next := slices.IndexFunc(list, func(p approval.Approval) bool { return p.Status == approval.Pending })
+		switch {
+		case err != nil:
+		case next >= 0:
+			idle = false
+			if err = a.decide(ctx, m, &list[next]); types.CodeOf(err).Exit() == types.ApprovalExpired.Exit() {
+				a.report(types.AsError(err)) // it lapsed during the review; the others still wait
+				err = nil
+			}
+		case !watch:
+			a.prompts().Line("No change is waiting.")
+			return nil
+		case !idle:
+			idle = true
+			a.prompts().Line(console.Faint.Of("Waiting for changes to review; press Ctrl-C to stop."))
+		default:
+			err = clock.System{}.Sleep(ctx, watchInterval)
+		}
+		if watch && ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (a *app) decide(ctx context.Context, m *setup.Manager, p *approval.Approval) error {
+	a.prompts().Line()
+	a.prompts().Text(p.Review())
+	yes, err := a.in.Confirm(ctx, "Let this be sent, once?", false)
+	if err != nil {
+		return err
+	}
+	if p, err = m.Decide(ctx, p.ID, yes); err != nil {
+		return err
+	}
+	if yes {
+		a.out.Line(console.Good.Of("Approved"), " ", p.ID, " until ", p.ExpiresAt.Local().Format(time.TimeOnly), ". It is sent when it is called again with this approval.")
+	} else {
+		a.out.Line(console.Bad.Of("Rejected"), " ", p.ID, ".")
+	}
+	return nil
+}
+
+func (a *app) reject(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
+	p, err := m.Decide(ctx, args[0], false)
+	if err != nil {
+		return err
+	}
+	a.out.Linef("Rejected %s (%s.%s).", p.ID, p.Site, p.Action)
+	return nil
+}
+
+type verification struct {
+	Status  types.Code `json:"status"`
+	Records int64      `json:"records"`
+}
+
+func (a *app) audit(ctx context.Context, m *setup.Manager, c *cli.Command, _ []string) error {
+	if c.Bool("verify") {
+		records, err := m.Audit.Verify(ctx)
+		if err != nil || a.json {
+			return a.printJSON(verification{types.OK, records}, err)
+		}
+		a.out.Line(console.Good.Of("ok"), ": the audit log is verified; ", text.Count(int(records), "record"), ", none edited, removed or moved")
+		return nil
+	}
+	if c.Int("limit") < 1 {
+		return usage(c, "--limit must be at least 1")
+	}
+	records, err := m.Audit.Last(ctx, c.String("site"), c.Int("limit"))
+	if err != nil || a.json {
+		return a.printJSON(records, err)
+	}
+	var rows [][]any
+	for _, r := range records {
+		outcome, subject := status(r.Outcome), r.Site+"."+r.Action
+		if r.OutcomeCheck != nil {
+			outcome.Text += " (" + r.OutcomeCheck.Result + ")"
+		}
+		if r.Sent != nil {
+			outcome.Text += " (not sent)"
+		}
+		if r.Kind == audit.Setup {
+			subject = r.Site + " " + r.Action
+		}
+		rows = append(rows, []any{r.Seq, when(r.At), r.Kind, subject, outcome, r.Account})
+	}
+	a.showTable("The log has no such record.", rows, "SEQ", "AT", "KIND", "ACTION", "OUTCOME", "ACCOUNT")
+	return nil
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/types"
+)
+
+// A reader is a person who is shown progress and cannot be asked.
+type reader struct {
+	notes    *console.Stream
+	indented bool // under a step
+}
+
+func (r *reader) Step(n, of int, doing string) {
+	r.indented = true
+	r.notes.Line(console.Faint.Of(fmt.Sprintf("[%d/%d] ", n, of)), console.Bold.Of(doing))
+}
+
+func (r *reader) Tell(line string) {
+	if r.indented {
+		line = "      " + line
+	}
+	r.notes.Line(line)
+}
+
+// A typist is a person at a terminal.
+type typist struct {
+	*reader
+	*console.Input
+}
+
+func (a *app) person() setup.Person {
+	if a.in.IsTerminal() {
+		return typist{&reader{notes: a.prompts()}, a.in}
+	}
+	return &reader{notes: a.err}
+}
+
+// needTerminal refuses what only a person may do, unless one is typing.
+func (a *app) needTerminal(what string) error {
+	if a.in.IsTerminal() {
+		return nil
+	}
+	return types.Errorf(types.BadRequest, "%s needs a terminal, and piped input is not a person", what).
+		Fix("ask the person to run this command in a terminal")
+}

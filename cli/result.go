@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+)
+
+// Records with more fields than this read better as JSON.
+const maxColumns = 10
+
+// showResult prints a call's data: a table for a person if it is a list of flat
+// records, and otherwise JSON or the text itself.
+func (a *app) showResult(r *runtime.Result) {
+	switch data, isText := r.Data.(jsontree.String); {
+	case r.File != nil:
+		a.out.Linef("Saved %s (%s, sha256 %s)", r.File.Path, text.Count(int(r.File.Bytes), "byte"), r.File.SHA256)
+	case isText:
+		a.out.Text(string(data))
+	case r.Effect != types.Read || !a.out.IsTerminal() || !a.showRecords(r.Data):
+		a.out.Text(string(console.Indent(jsontree.Encode(r.Data))))
+	}
+	if r.Effect == types.Write {
+		a.err.Line(console.Good.Of("Sent once"), "; the site answered HTTP ", r.Meta.HTTPStatus, ".")
+	}
+	if check := r.Meta.OutcomeCheck; check != nil {
+		a.err.Linef("Checked with %s: %s.", check.Read, check.Result)
+	}
+	if r.Meta.Total != nil {
+		a.err.Linef("%d in all.", *r.Meta.Total)
+	}
+	if r.Meta.Next != "" {
+		a.err.Line("There is more: call again with --next ", r.Meta.Next)
+	}
+}
+
+func (a *app) showRecords(data jsontree.Value) bool {
+	records, pointer, _ := jsontree.Records(data)
+	var columns []string
+	for _, record := range records {
+		object, _ := record.(jsontree.Object)
+		for _, m := range object {
+			if _, flat := cell(m.Value); !flat {
+				return false
+			}
+			if !slices.Contains(columns, m.Key) {
+				columns = append(columns, m.Key)
+			}
+		}
+		if object == nil || len(columns) > maxColumns {
+			return false
+		}
+	}
+	around, _ := jsontree.Remove(data, pointer).(jsontree.Object)
+	if columns == nil || len(around) > 4 || slices.ContainsFunc(around, func(m jsontree.Member) bool { _, flat := cell(m.Value); return !flat }) {
+		return false
+	}
+	for _, m := range around {
+		value, _ := cell(m.Value)
+		a.out.Line(console.Faint.Of(m.Key+": "), value)
+	}
+	rows := make([][]any, len(records))
+	for i, record := range records {
+		for _, column := range columns {
+			v, _ := jsontree.Child(record, column)
+			value, _ := cell(v)
+			rows[i] = append(rows[i], text.Line(value, 400))
+		}
+	}
+	a.out.Table(columns, rows)
+	return true
+}
+
+// cell returns v as text, if it is a plain value or a list of them.
+func cell(v jsontree.Value) (s string, flat bool) {
+	items, isList := v.(jsontree.Array)
+	if !isList {
+		items = jsontree.Array{v}
+	}
+	parts := make([]string, len(items))
+	for i, item := range items {
+		if kind := jsontree.Kind(item); kind == "object" || kind == "array" {
+			return "", false
+		}
+		parts[i] = jsontree.Text(item)
+	}
+	return strings.Join(parts, ", "), true
+}

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+func (a *app) signInCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "login", Category: groupSignIn, ArgsUsage: "<site>", Action: a.with(a.login), ShellComplete: a.completeSites,
+		Usage:       "store a key, or sign in and store the session",
+		Description: examples(`echo "$KEY" | itda login board`, "itda login board --user mina", "itda login board --browser --account work"),
+		Flags: []cli.Flag{
+			option("user", "sign in through the site's own form as this `user`"), option("secret", "store the secret of this `name`"),
+			toggle("browser", "sign in yourself, in a browser window"), option("url", "open the window at this `page`"),
+			accountFlag(), option("label", "a `note` on the account"),
+		},
+	}, {
+		Name: "logout", Category: groupSignIn, ArgsUsage: "<site>", Action: a.with(a.logout), ShellComplete: a.completeSites,
+		Usage: "delete an account's stored secrets", Description: examples("itda logout board"), Flags: []cli.Flag{accountFlag()},
+	}, {
+		Name: "accounts", Category: groupSignIn, ArgsUsage: "[site]", Action: a.with(a.accounts), ShellComplete: a.completeSites,
+		Usage: "list the accounts and the names of their secrets", Description: examples("itda accounts"), Flags: []cli.Flag{jsonFlag()},
+	}, {
+		Name: "allow", Category: groupSignIn, ArgsUsage: "[site] [host[:port]]", Action: a.with(a.allow), ShellComplete: a.completeSites,
+		Usage:       "let one site reach one private host, or list those that may",
+		Description: examples("itda allow wiki wiki.corp:8443", "itda allow wiki wiki.corp:8443 --revoke", "itda allow"),
+		Flags:       []cli.Flag{toggle("revoke", "take the permission back"), jsonFlag()},
+	}}
+}
+
+func (a *app) login(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	if err := cmp.Or(atMostOne(c, "user", "secret", "browser"), atMostOne(c, "user", "secret", "url")); err != nil {
+		return err
+	}
+	done, err := m.Login(ctx, setup.SignIn{
+		Site: args[0], Account: c.String("account"), Label: c.String("label"),
+		User: c.String("user"), Secret: c.String("secret"), Browser: c.Bool("browser"), URL: c.String("url"),
+		Read: a.in.Secret, Piped: !a.in.IsTerminal(),
+	}, a.person())
+	if err != nil {
+		return err
+	}
+	what := done.Secret + " for " + done.Site + "/" + done.Account
+	if done.Cookies > 0 {
+		what += " (" + text.Count(done.Cookies, "cookie") + ")"
+	}
+	a.out.Line(console.Good.Of("Signed in"), ". Saved the ", what, ". Secrets are in ", m.Vault.Where(), "; agents see only the account's name.")
+	return nil
+}
+
+func (a *app) logout(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	account := cmp.Or(c.String("account"), types.DefaultAccount)
+	deleted, err := m.Logout(ctx, args[0], account)
+	switch {
+	case err != nil:
+		return err
+	case len(deleted) == 0:
+		a.out.Linef("Nothing was stored for %s/%s.", args[0], account)
+	default:
+		a.out.Linef("Deleted the %s of %s/%s.", strings.Join(deleted, " and "), args[0], account)
+	}
+	return nil
+}
+
+func (a *app) accounts(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
+	accounts, err := m.Vault.Accounts(ctx, args[0])
+	if err == nil && len(accounts) == 0 && args[0] != "" {
+		err = m.Sites.Require(args[0])
+	}
+	if err != nil || a.json {
+		return a.printJSON(accounts, err)
+	}
+	var rows [][]any
+	for _, account := range accounts {
+		rows = append(rows, []any{account.Site, account.ID, strings.Join(account.Secrets, ", "), when(account.Expires), account.Label})
+	}
+	a.showTable("No secret is stored.", rows, "SITE", "ACCOUNT", "SECRETS", "EXPIRES", "LABEL")
+	return nil
+}
+
+// showTable prints rows, whose first two columns stay whole, or says that there are none.
+func (a *app) showTable(none string, rows [][]any, header ...string) {
+	if len(rows) == 0 {
+		a.err.Line(none)
+		return
+	}
+	a.out.Table(header, rows, 0, 1)
+}
+
+func when(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Local().Format(time.DateTime)
+}
+
+func (a *app) allow(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	site, host := args[0], args[1]
+	if host == "" && !c.Bool("revoke") {
+		return a.listGrants(ctx, m, site)
+	}
+	if !spec.IsID(site) {
+		return usage(c, "itda allow needs a site's name, then a host")
+	}
+	grant := net.Grant{Site: site}
+	if host != "" {
+		var err error
+		if grant, err = net.ParseGrant(site, host); err != nil {
+			return err
+		}
+	}
+	if c.Bool("revoke") {
+		if err := m.Net.Grants.Revoke(ctx, grant); err != nil {
+			return err
+		}
+		return a.listGrants(ctx, m, site)
+	}
+	if err := a.needTerminal("allowing a private host"); err != nil {
+		return err
+	}
+	if yes, err := a.in.Confirm(ctx, fmt.Sprintf("Let %s reach the private host %s?", site, grant.Host), false); !yes {
+		return cmp.Or[error](err, types.Errorf(types.Declined, "you said no, so nothing was allowed").Fix("run it again if you change your mind"))
+	}
+	if err := m.Net.Grants.Add(ctx, grant); err != nil {
+		return err
+	}
+	a.out.Linef("%s may now reach %s.", site, grant.Host)
+	return nil
+}
+
+func (a *app) listGrants(ctx context.Context, m *setup.Manager, site string) error {
+	grants, err := m.Net.Grants.List(ctx)
+	grants = slices.DeleteFunc(grants, func(g net.Grant) bool { return site != "" && g.Site != site })
+	if err != nil || a.json {
+		return a.printJSON(grants, err)
+	}
+	var rows [][]any
+	for _, grant := range grants {
+		rows = append(rows, []any{grant.Site, grant.Host})
+	}
+	a.showTable("No private host is allowed.", rows, "SITE", "HOST")
+	return nil
+}
