@@ -12,6 +12,7 @@ import (
 	"github.com/goccy/go-yaml/scanner"
 	"github.com/goccy/go-yaml/token"
 
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -19,6 +20,7 @@ const (
 	maxDepth   = 128
 	maxKeys    = 10_000  // in one mapping: the parser's time grows with their square
 	maxAliased = 1 << 22 // bytes that aliases may add, counting 16 for each value
+	maxMarks   = 1 << 20
 	nodeCost   = 16
 )
 
@@ -79,6 +81,9 @@ func withoutEmptyKeeps(source string) string {
 
 // scan splits source into tokens, and refuses what would be costly to parse.
 func scan(source string) (token.Tokens, error) {
+	if countMarks(source) > maxMarks {
+		return nil, types.Errorf(types.DataInvalid, "the file has too many values to read as YAML").Fix("write it as JSON, or split it")
+	}
 	var s scanner.Scanner
 	var tokens token.Tokens
 	s.Init(source)
@@ -91,15 +96,17 @@ func scan(source string) (token.Tokens, error) {
 	}
 	type block struct{ column, keys int }
 	var blocks []block
-	flow := 0
+	flow, labels := 0, 0 // the parser also recurses for each anchor or tag on one value
 	for _, t := range tokens {
 		switch t.Type {
 		case token.SequenceStartType, token.MappingStartType:
 			flow++
 		case token.SequenceEndType, token.MappingEndType:
 			flow--
-		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
-			if flow > 0 {
+		case token.AnchorType, token.TagType:
+			labels++
+		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType, token.CollectEntryType:
+			if labels = 0; flow > 0 {
 				break
 			}
 			column, keys := t.Position.Column, 0
@@ -116,11 +123,27 @@ func scan(source string) (token.Tokens, error) {
 				return nil, syntaxError(t.Position.Line, "a mapping has more than %d keys", maxKeys).Fix("write the file as JSON, or split the mapping")
 			}
 		}
-		if flow+len(blocks) > maxDepth {
+		if flow+len(blocks)+labels > maxDepth {
 			return nil, tooDeep(t.Position.Line)
 		}
 	}
 	return tokens, nil
+}
+
+// countMarks counts the characters that may start a token. The scanner takes in
+// the whole file at once, and each token costs it hundreds of bytes.
+func countMarks(source string) (marks int) {
+	for i := range len(source) {
+		switch source[i] {
+		case '[', ']', '{', '}', ',', ':', '&', '*', '!', '#', '"', '\'', '|', '>':
+			marks++
+		case '-', '?', '.':
+			if i == 0 || source[i-1] <= ' ' {
+				marks++
+			}
+		}
+	}
+	return marks
 }
 
 // explain turns the parser's error into one that names a line and a likely cause.
