@@ -27,6 +27,7 @@ type connection struct {
 	*http.ClientConn
 	private bool
 	reused  bool
+	closing bool // its last answer said so
 	timer   *time.Timer
 }
 

@@ -90,6 +90,7 @@ func (x *exchange) send(out *http.Request) (*Response, io.Reader, error) {
 	if err != nil {
 		return nil, nil, transferFailure(x.ctx, x.req.URL, err)
 	}
+	x.conn.closing = in.Close
 	return &Response{
 		Status: in.StatusCode, Header: in.Header, URL: x.req.URL, Private: x.conn.private,
 		Cookies: x.cookies.Update(x.req.URL, in.Header, x.client.config.Clock.Now()),

@@ -79,7 +79,7 @@ func (c *Client) once(ctx context.Context, req *Request, consume consumer) (resp
 	}
 	if err := consume(x, resp, body); err != nil && resp.Status/100 == 2 {
 		return resp, false, err
-	} else if err == nil {
+	} else if err == nil && !x.conn.closing {
 		c.keep(req.URL, x.conn)
 		x.conn = nil
 	}
