@@ -131,7 +131,7 @@ func TestFormsNeedASessionAndItsToken(t *testing.T) {
 	form := multipart.NewWriter(&body)
 	_ = form.WriteField("_csrf", token)
 	part, _ := form.CreateFormFile("attachment", "menu.txt")
-	fmt.Fprint(part, "noodles")
+	_, _ = io.WriteString(part, "noodles")
 	_ = form.Close()
 	v.send(v.request("POST", "/board/9/attach", body.String(), "Content-Type", form.FormDataContentType()), 200, "/board/files/2")
 	v.get("/board/files/2", 200, "noodles")
