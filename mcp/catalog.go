@@ -36,8 +36,8 @@ type actionSummary struct {
 	InputSchema any          `json:"input_schema,omitempty"`
 }
 
-func (c *call) search(ctx context.Context, args struct{ Query string }) (any, error) {
-	found := c.index(ctx).Find(args.Query)
+func (c *call) search(_ context.Context, args struct{ Query string }) (any, error) {
+	found := c.index().Find(args.Query)
 	result := struct {
 		Actions []actionSummary `json:"actions"`
 		Matches int             `json:"matches"`

@@ -83,8 +83,7 @@ func (f *form) answerIn(reply *sdk.ElicitResult) answer {
 // confirm runs do once the person has said yes. command does the same in a terminal.
 func (c *call) confirm(question, command string, do handler) (any, error) {
 	if !c.showsForms() {
-		return nil, types.Errorf(types.NeedsConfirmation, "only the person can agree to this, and this client shows no forms").
-			Fix("ask them to run `%s` in a terminal", command)
+		return nil, needsConfirmation(command)
 	}
 	return &form{message: question, field: "confirm", label: "Yes, go ahead", then: func(ctx context.Context, c *call, a answer) (any, error) {
 		switch a {
@@ -97,4 +96,9 @@ func (c *call) confirm(question, command string, do handler) (any, error) {
 				Fix("ask the person whether they want it; they can also run `%s` in a terminal", command)
 		}
 	}}, nil
+}
+
+func needsConfirmation(command string) error {
+	return types.Errorf(types.NeedsConfirmation, "only the person can agree to this, and this client shows no forms").
+		Fix("ask them to run `%s` in a terminal", command)
 }

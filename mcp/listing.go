@@ -33,10 +33,11 @@ const countsTable = `CREATE TABLE action_counts (scope TEXT PRIMARY KEY, stamp T
 
 // A listing is the tools on offer, which follow the definitions on disk.
 type listing struct {
-	mu    sync.Mutex
-	stamp string // of the files that it was made from
-	tools []*sdk.Tool
-	index func() *search.Index
+	mu     sync.Mutex
+	stamp  string // of the files that it was made from
+	tools  []*sdk.Tool
+	direct bool
+	index  func() *search.Index
 	// A name, once given, never passes to another action while the server runs.
 	actionOf map[string]string
 	toolOf   map[string]string
@@ -47,7 +48,7 @@ func (s *server) watch(ctx context.Context) {
 	for tick := time.Tick(pollInterval); ; {
 		select {
 		case <-tick:
-			s.relist(ctx)
+			s.relist()
 		case <-ctx.Done():
 			return
 		}
@@ -55,7 +56,7 @@ func (s *server) watch(ctx context.Context) {
 }
 
 // relist brings the listing up to date, and tells the client if it differs.
-func (s *server) relist(ctx context.Context) {
+func (s *server) relist() {
 	l := &s.listing
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -64,14 +65,14 @@ func (s *server) relist(ctx context.Context) {
 		return
 	}
 	l.stamp, l.index = stamp, sync.OnceValue(s.buildIndex)
-	direct := s.Mode == Direct || s.Mode == "" && s.count(ctx, stamp) <= maxDirect
+	l.direct = s.Mode == Direct || s.Mode == "" && s.count(stamp) <= maxDirect
 	var tools []*sdk.Tool
 	for _, t := range s.fixed {
-		if !t.catalog || !direct {
+		if !t.catalog || !l.direct {
 			tools = append(tools, &t.Tool)
 		}
 	}
-	if direct {
+	if l.direct {
 		for site, op := range s.actions {
 			t := describe(site, op)
 			t.Name = l.name(t.Title)
@@ -95,7 +96,8 @@ func (s *server) stamp() string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
-func (s *server) count(ctx context.Context, stamp string) (n int) {
+func (s *server) count(stamp string) (n int) {
+	ctx := context.Background() // the listing outlives the call that happens to make it
 	if s.DB.QueryRowContext(ctx, `SELECT actions FROM action_counts WHERE scope = ? AND stamp = ?`, s.Site, stamp).Scan(&n) == nil {
 		return n
 	}
@@ -143,43 +145,45 @@ func (l *listing) name(action string) string {
 }
 
 // current returns the listing, up to date and locked.
-func (s *server) current(ctx context.Context) *listing {
-	s.relist(ctx)
+func (s *server) current() *listing {
+	s.relist()
 	s.listing.mu.Lock()
 	return &s.listing
 }
 
-func (s *server) tools(ctx context.Context) []*sdk.Tool {
-	l := s.current(ctx)
+func (s *server) tools() []*sdk.Tool {
+	l := s.current()
 	defer l.mu.Unlock()
 	return l.tools
 }
 
-func (s *server) index(ctx context.Context) *search.Index {
-	l := s.current(ctx)
+func (s *server) index() *search.Index {
+	l := s.current()
 	build := l.index
 	l.mu.Unlock()
 	return build()
 }
 
-// toolNames returns what names an action's own tool, or gives "" if it has none.
-func (s *server) toolNames(ctx context.Context) func(site, action string) string {
-	names := map[string]string{}
-	for _, t := range s.tools(ctx) {
-		names[t.Title] = t.Name
+// toolOf names an action's own tool, or returns "" if it has none. It may be
+// asked about a site that was installed a moment ago.
+func (s *server) toolOf(site, action string) string {
+	l := s.current()
+	defer l.mu.Unlock()
+	if !l.direct {
+		return ""
 	}
-	return func(site, action string) string { return names[site+"."+action] }
+	return l.toolOf[site+"."+action]
 }
 
 // find returns the tool with this name or title.
-func (s *server) find(ctx context.Context, name string) (*tool, error) {
+func (s *server) find(name string) (*tool, error) {
 	if i := slices.IndexFunc(s.fixed, func(t *tool) bool { return t.Name == name }); i >= 0 {
 		return s.fixed[i], nil
 	}
 	if strings.Contains(name, ".") {
 		return actionTool(name), nil
 	}
-	l := s.current(ctx)
+	l := s.current()
 	defer l.mu.Unlock()
 	if action, ok := l.actionOf[name]; ok {
 		return actionTool(action), nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
@@ -43,12 +44,14 @@ func (c *call) manage(ctx context.Context, args manageArgs) (outcome any, err er
 	case "audit":
 		return c.audit(ctx, args.Site, cmp.Or(min(max(args.Last, 0), maxLast), defaultLast))
 	case "fsck":
-		return c.Fsck(ctx, args.Site, c.toolNames(ctx))
+		return c.Fsck(ctx, args.Site, c.toolOf)
 	}
 	if args.Site == "" {
 		return nil, types.Errorf(types.BadRequest, "%s needs a site", args.Action).Fix("give site; itda_sites lists them")
 	}
 	switch args.Action {
+	case "refresh":
+		return c.refresh(ctx, args.Site)
 	case "remove":
 		return c.remove(ctx, args.Site)
 	default:
@@ -62,6 +65,39 @@ type done struct {
 	Site   string `json:"site"`
 }
 
+type refreshed struct {
+	done
+	Changed bool          `json:"changed"`
+	Changes []string      `json:"changes"`
+	Verdict setup.Verdict `json:"verdict"`
+	Hint    string        `json:"hint"`
+}
+
+func (c *call) refresh(ctx context.Context, site string) (any, error) {
+	command := "itda refresh " + site
+	if err := c.Sites.Require(site); err != nil || !c.showsForms() { // spare the site a draft that nobody can confirm
+		return nil, cmp.Or(err, needsConfirmation(command))
+	}
+	plan, err := c.PlanRefresh(ctx, site, c.progress)
+	if err != nil {
+		return nil, err
+	}
+	result := func(v setup.SiteVerdict) refreshed {
+		return refreshed{done{"refresh", site}, plan.Changed(), append([]string{}, plan.Lines...), v.Verdict, v.Hint}
+	}
+	if !plan.Changed() {
+		return result(plan.Before), nil
+	}
+	return c.confirm("Write this new definition of "+site+"?\n\n"+strings.Join(plan.Lines, "\n"), command, func(ctx context.Context, c *call) (any, error) {
+		defer c.relist()
+		after, err := c.ApplyRefresh(ctx, plan, c.checked)
+		if err != nil {
+			return nil, err
+		}
+		return result(after.Sites[0]), nil
+	})
+}
+
 func (c *call) remove(ctx context.Context, site string) (any, error) {
 	// A site whose folder is gone can still be removed.
 	if known, _ := c.KB.Sites(ctx); !slices.Contains(known, site) && !c.Sites.Has(site) {
@@ -69,7 +105,7 @@ func (c *call) remove(ctx context.Context, site string) (any, error) {
 	}
 	return c.confirm("Remove "+site+"? This deletes its definition and its stored sign-ins. Downloads and the audit log stay.",
 		"itda remove "+site, func(ctx context.Context, c *call) (any, error) {
-			defer c.relist(ctx)
+			defer c.relist()
 			return done{"remove", site}, c.Remove(ctx, site, setup.Consent{Yes: true}, c.progress)
 		})
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/itda-go/itda/setup"
 )
 
 const (
@@ -47,6 +49,12 @@ func (p *progress) Step(_, _ int, doing string) { p.Tell(doing) }
 
 // Tell implements setup.Person.
 func (p *progress) Tell(line string) { p.advance(0, 0, line, 0) }
+
+func (p *progress) checked(r setup.Result) {
+	if r.Status != setup.Skipped {
+		p.Tell(r.Site + "." + r.Action + ": " + string(r.Status))
+	}
+}
 
 func (p *progress) downloaded(done, total int64) {
 	p.advance(float64(done), float64(total), "Downloading", downloadInterval)

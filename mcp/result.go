@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
+	"errors"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -15,9 +16,8 @@ import (
 )
 
 const (
-	maxResult = 24_000 // bytes of text
-	maxJSON   = maxResult - len(runtime.Note+"\n")
-	maxData   = maxJSON - 900 // the rest of a call's envelope is never longer
+	maxResult = 24_000           // bytes of text
+	maxData   = maxResult - 1000 // the note and the rest of the envelope are never longer
 )
 
 func success(outcome any) *sdk.CallToolResult {
@@ -36,7 +36,12 @@ func success(outcome any) *sdk.CallToolResult {
 	return result
 }
 
-func failure(err error) *sdk.CallToolResult { return report(types.AsError(err)) }
+func failure(err error) *sdk.CallToolResult {
+	if advised, ok := errors.AsType[advisedError](err); ok {
+		return report(advised)
+	}
+	return report(types.AsError(err))
+}
 
 // report puts what a fixed tool returns, or an error, in a call's envelope.
 func report(outcome any) *sdk.CallToolResult {
@@ -48,11 +53,10 @@ func report(outcome any) *sdk.CallToolResult {
 	if _, ok := envelope.Get("status"); !ok {
 		envelope = slices.Insert(envelope, 0, jsontree.Member{Key: "status", Value: jsontree.String(types.OK)})
 	}
-	envelope = envelope.With("untrusted", jsontree.Bool(true)).With("note", jsontree.String(runtime.Note))
-	for size(envelope) > maxJSON {
-		envelope = envelope.With("truncated", jsontree.Bool(true))
-		envelope = shorten(envelope, size(envelope)-maxJSON).(jsontree.Object)
+	for size(envelope) > maxData {
+		envelope = shorten(envelope, size(envelope)-maxData).(jsontree.Object).With("truncated", jsontree.Bool(true))
 	}
+	envelope = envelope.With("untrusted", jsontree.Bool(true)).With("note", jsontree.String(runtime.Note))
 	result := resultOf(jsontree.Encode(envelope))
 	_, result.IsError = outcome.(error)
 	return result
@@ -65,8 +69,8 @@ func resultOf(envelope []byte) *sdk.CallToolResult {
 	}
 }
 
-// shorten takes up to excess bytes, and at least one, off the end of v's largest
-// part. No part loses more than half, so that the next largest gets its turn.
+// shorten takes about excess bytes off the end of v's largest part. No part loses
+// more than half at a time, so that the next largest gets its turn.
 func shorten(v jsontree.Value, excess int) jsontree.Value {
 	whole := size(v)
 	excess = min(excess, whole/2)
@@ -74,26 +78,29 @@ func shorten(v jsontree.Value, excess int) jsontree.Value {
 	case jsontree.String:
 		return jsontree.String(strings.ToValidUTF8(string(v[:max(len(v)-excess, len(v)/2)]), ""))
 	case jsontree.Array:
-		for i, item := range v {
-			if size(item) > whole/2 {
-				v[i] = shorten(item, excess)
-				return v
-			}
+		if i := slices.IndexFunc(v, func(item jsontree.Value) bool { return size(item) > whole/2 }); i >= 0 {
+			v[i] = shorten(v[i], excess)
+			return v
 		}
 		for ; excess > 0 && len(v) > 0; v = v[:len(v)-1] {
 			excess -= size(v[len(v)-1]) + len(",")
 		}
 		return v
 	case jsontree.Object:
+		var largest *jsontree.Value
+		most := whole / 8 // below that, it is large by the number of its keys
 		for i, m := range v {
-			if size(m.Value) > whole/8 && !slices.ContainsFunc(v, func(other jsontree.Member) bool { return size(other.Value) > size(m.Value) }) {
-				v[i].Value = shorten(m.Value, excess)
-				return v
+			if n := size(m.Value); n > most {
+				largest, most = &v[i].Value, n
 			}
 		}
-		return v[:len(v)/2]
+		if largest == nil {
+			return v[:len(v)/2]
+		}
+		*largest = shorten(*largest, excess)
+		return v
 	}
-	return jsontree.Number("0")
+	return nil
 }
 
 func size(v jsontree.Value) int { return len(jsontree.Encode(v)) }

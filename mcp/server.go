@@ -23,6 +23,7 @@ import (
 	"github.com/itda-go/itda/mcp/internal/schema"
 	"github.com/itda-go/itda/mcp/internal/stdio"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/prepare"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/text"
 )
@@ -49,6 +50,7 @@ type server struct {
 	*setup.Manager
 	Options
 	protocol *sdk.Server
+	desk     *prepare.Desk
 	fixed    []*tool
 	listing  listing
 	forms    sync.Map // the open ones, by their state
@@ -58,7 +60,7 @@ type server struct {
 // protocol to out, and returns only once a change that has left is recorded.
 func Serve(ctx context.Context, m *setup.Manager, options Options, in io.Reader, out io.Writer) error {
 	s := &server{Manager: m, Options: options}
-	if err := s.open(ctx); err != nil {
+	if err := s.open(); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -72,7 +74,7 @@ func Serve(ctx context.Context, m *setup.Manager, options Options, in io.Reader,
 	return nil
 }
 
-func (s *server) open(ctx context.Context) error {
+func (s *server) open() error {
 	if s.Mode != "" && s.Mode != Direct && s.Mode != Catalog {
 		return types.Errorf(types.BadRequest, "there is no mode %q", text.Line(s.Mode, 80)).Fix("use %s or %s, or leave the choice to itda", Direct, Catalog)
 	}
@@ -88,8 +90,10 @@ func (s *server) open(ctx context.Context) error {
 	})
 	s.protocol.AddReceivingMiddleware(s.route)
 	s.listing.actionOf, s.listing.toolOf = map[string]string{}, map[string]string{}
+	s.desk = prepare.New(s.Manager)
+	s.desk.ToolOf = s.toolOf
 	s.fixed = append(catalogTools(), siteTools()...)
-	s.relist(ctx)
+	s.relist()
 	return nil
 }
 
@@ -111,7 +115,7 @@ type callKey struct{}
 func (s *server) route(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		if req, ok := req.(*sdk.CallToolRequest); ok {
-			t, err := s.find(ctx, req.Params.Name)
+			t, err := s.find(req.Params.Name)
 			if err != nil {
 				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 			}
@@ -127,7 +131,7 @@ func (s *server) route(next sdk.MethodHandler) sdk.MethodHandler {
 		}
 		result, err := next(ctx, method, req)
 		if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
-			list.Tools = s.tools(ctx)
+			list.Tools = s.tools()
 		}
 		return result, err
 	}

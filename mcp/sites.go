@@ -16,6 +16,8 @@ func siteTools() []*tool {
 	site := spec.Input{Name: "site", Required: true}
 	anySite := spec.Input{Name: "site", Desc: "All sites if left out"}
 	return []*tool{
+		setupTool(),
+		prepareTool(),
 		fixedTool("itda_sites", "List the installed sites and how they fare. With site: its actions and gaps too. Sends nothing.", looksUp,
 			[]spec.Input{anySite}, (*call).sites),
 		fixedTool("itda_login", "Open a browser window in which the person signs in to a site by hand. You never see the password or the session.", adds,
@@ -68,13 +70,12 @@ func (c *call) sites(ctx context.Context, args struct{ Site string }) (any, erro
 	if name == "" {
 		return result, nil
 	}
-	toolOf := c.toolNames(ctx)
 	if standing := list[0].Standing; standing != nil {
 		for _, a := range standing.Actions {
-			result.Actions = append(result.Actions, actionEntry{a.Name, toolOf(name, a.Name), a.Effect, a.Desc, a.ActionHealth})
+			result.Actions = append(result.Actions, actionEntry{a.Name, c.toolOf(name, a.Name), a.Effect, a.Desc, a.ActionHealth})
 		}
 	}
-	gaps, err := c.Fsck(ctx, name, toolOf)
+	gaps, err := c.Fsck(ctx, name, c.toolOf)
 	if err != nil {
 		return nil, err
 	}
@@ -112,11 +113,7 @@ func (c *call) check(ctx context.Context, args struct{ Site, Account string }) (
 	if err != nil {
 		return nil, err
 	}
-	return c.Check(ctx, site, args.Account, func(r setup.Result) {
-		if r.Status != setup.Skipped {
-			c.Tell(r.Site + "." + r.Action + ": " + string(r.Status))
-		}
-	})
+	return c.Check(ctx, site, args.Account, c.checked)
 }
 
 func (c *call) shape(ctx context.Context, args struct{ Site, Action, Page string }) (any, error) {

@@ -139,6 +139,9 @@ func (index *Index) score(r request, e entry) float64 {
 	if r.wantsChange != (e.Effect != types.Read) {
 		score *= 0.75
 	}
+	if e.Op.Method == http.MethodDelete && !r.speaksOf(stem("delete")) {
+		score *= 0.75
+	}
 	return score
 }
 
@@ -148,7 +151,7 @@ func (index *Index) focus(r request, e entry) float64 {
 	for _, term := range e.about {
 		rarity := index.rarity(meanings{term: 1})
 		all += rarity
-		if slices.ContainsFunc(r.words, func(m meanings) bool { return m[term] > 0 }) {
+		if r.speaksOf(term) {
 			asked += rarity
 		}
 	}

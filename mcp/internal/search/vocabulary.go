@@ -6,6 +6,11 @@ import (
 	"sync"
 )
 
+var (
+	questions   = []string{"what", "which", "who", "when", "where", "is", "are", "does", "did", "has"}
+	determiners = []string{"a", "an", "one", "the", "this", "that", "my"}
+)
+
 var fillers = []string{
 	"a", "about", "am", "an", "and", "any", "are", "as", "at", "be", "by", "can", "could", "did", "do", "does", "for", "from",
 	"has", "have", "how", "in", "into", "is", "it", "its", "of", "on", "or", "please", "s", "some", "that", "the", "their",

@@ -13,6 +13,7 @@ import (
 const (
 	maxQuery  = 500 // characters
 	asSynonym = 0.8
+	asHint    = 0.6
 )
 
 // A request is a query taken apart.
@@ -22,24 +23,56 @@ type request struct {
 	wantsChange bool
 }
 
+func (r request) speaksOf(term string) bool {
+	return slices.ContainsFunc(r.words, func(m meanings) bool { return m[term] > 0 })
+}
+
 // meanings are the terms that one word may stand for, and how closely.
 type meanings map[string]float64
 
 func parseRequest(query string) request {
-	r := request{text: strings.ToLower(text.Line(query, maxQuery))}
-	sawVerb := false
-	for _, term := range queryTerms(text.Line(query, maxQuery)) {
+	query = text.Line(query, maxQuery)
+	words, found := text.Words(query), queryTerms(query)
+	r := request{text: strings.ToLower(query), wantsChange: wantsChange(words, found)}
+	for _, term := range found {
 		m := meanings{}
 		for _, synonym := range vocabulary().synonyms[term] {
 			m[synonym] = asSynonym
 		}
 		m[term] = 1
 		r.words = append(r.words, m)
-		if changes, isVerb := vocabulary().verbs[term]; isVerb && !sawVerb {
-			r.wantsChange, sawVerb = changes, true
+	}
+	if !r.wantsChange && slices.ContainsFunc(words, isPlural) {
+		r.words = append(r.words, meanings{"list": asHint})
+	} else if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(determiners, word) }) {
+		for _, m := range r.words { // it is about one thing
+			if m["list"] == asSynonym {
+				delete(m, "list")
+			}
 		}
 	}
 	return r
+}
+
+// wantsChange goes by the first verb. A question is a read whatever follows, and
+// a first word that takes an object is a verb: "star a repository", "open an issue".
+func wantsChange(words, terms []string) bool {
+	if len(terms) == 0 || slices.Contains(questions, words[0]) {
+		return false
+	}
+	if _, known := vocabulary().verbs[terms[0]]; (!known || words[0] == "open") && len(words) > 2 && slices.Contains(determiners, words[1]) {
+		return true
+	}
+	for _, term := range terms {
+		if changes, isVerb := vocabulary().verbs[term]; isVerb {
+			return changes
+		}
+	}
+	return false
+}
+
+func isPlural(word string) bool {
+	return strings.HasSuffix(word, "s") && stem(word) != word && !slices.Contains(fillers, word)
 }
 
 // queryTerms is terms, with the English for any Korean that the vocabulary knows.
@@ -66,12 +99,14 @@ func terms(s string) (found []string) {
 					found = append(found, string(run[i:min(i+2, len(run))]))
 				}
 			case !slices.Contains(fillers, string(run)):
-				found = append(found, english.Stem(string(run), true))
+				found = append(found, stem(string(run)))
 			}
 		}
 	}
 	return found
 }
+
+func stem(word string) string { return english.Stem(word, true) }
 
 // splitScripts parts a word such as "PR을" where its script changes.
 func splitScripts(word string) (runs [][]rune) {

@@ -1,0 +1,65 @@
+package mcp
+
+import (
+	"context"
+
+	"github.com/itda-go/itda/setup/prepare"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+const checkSchema = `{"type":"object","properties":{"action":{"type":"string"},"inputs":{"type":"object"}},"required":["action"]}`
+
+func prepareTool() *tool {
+	check, _ := jsontree.Parse([]byte(checkSchema))
+	steps := []string{prepare.StepInspect, prepare.StepVerify, prepare.StepRead}
+	return fixedTool("itda_prepare",
+		"Draft a site's definition yourself from its docs, when itda_setup finds too little. Begin with op start; "+
+			"each result's feedback names the next call. You see shapes, never the site's values, and no change is sent.", adds,
+		[]spec.Input{
+			{Name: "op", Required: true, Enum: jsontree.Strings(prepare.Ops())},
+			{Name: "session", Desc: "From start, for every other op"},
+			{Name: "url", Desc: "start: a page of the site. read: an address, a path or a link's id"},
+			{Name: "name", Desc: "start: the site's name"},
+			{Name: "bundles", Type: spec.Bool, Desc: "recon: also look in scripts"},
+			{Name: "q", Desc: "search: words to find in the evidence"},
+			{Name: "step", Enum: jsontree.Strings(steps), Desc: "session: what to do with the person's sign-in"},
+			{Name: "account", Desc: "session"},
+			{Name: "path", Desc: "session: what to read signed in"},
+			{Name: "spec", Desc: "propose: the whole definition, as YAML"},
+			{Name: "use_recon", Type: spec.Bool, Desc: "propose: add recon's candidates"},
+			{Name: "checks", Type: spec.JSON, List: true, Schema: check, Desc: "verify: up to 6 reads. An input may be $result:<read>:<pointer>"},
+			replaceInput,
+		}, (*call).prepare)
+}
+
+// An advisedError is a failure of itda_prepare, with the call to make next.
+type advisedError struct {
+	*failed
+	Feedback []prepare.Feedback `json:"feedback"`
+}
+
+// failed lets types.Error be embedded without its name hiding its method.
+type failed = types.Error
+
+func (e advisedError) Unwrap() error { return e.failed }
+
+func (c *call) prepare(ctx context.Context, args prepare.Call) (any, error) {
+	if c.Site != "" {
+		return nil, c.confined("prepare a site")
+	}
+	do := func(ctx context.Context, c *call, force bool) (any, error) {
+		args.Replace = force
+		result, err := c.desk.Do(ctx, args, c.progress)
+		if err != nil {
+			return nil, advisedError{types.AsError(err), result.Feedback}
+		}
+		return result, nil
+	}
+	site := c.desk.Site(args.Session)
+	if args.Op != prepare.Install || site == "" {
+		return do(ctx, c, false)
+	}
+	return c.install(ctx, args.Replace, "the site's docs by the agent", "itda remove "+site, do)
+}
