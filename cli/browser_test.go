@@ -1,0 +1,238 @@
+package cli_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/itda-go/itda/browser"
+	"github.com/itda-go/itda/browser/worker"
+	"github.com/itda-go/itda/net/gate"
+)
+
+const teaShopSpec = `
+site: {name: teas, base_url: "%s"}
+operations:
+  - {name: list-drawn, path: /drawn, effect: read, response: {format: html, html: {items: li.tea, fields: {name: {selector: a, required: true}}}}}
+  - {name: list-guarded, path: /guarded, effect: read, response: {format: json, required_pointers: [/items]}}
+  - {name: list-walled, path: /walled, effect: read, response: {format: json, required_pointers: [/items]}}
+`
+
+const (
+	teaChallenge = `<html><script>document.cookie = "pass=1"; location.reload()</script>`
+	teaPage      = `<!doctype html><title>Teas</title><ul id="app"></ul><script>fetch("/teas").then(r => r.json()).then(({items}) =>
+		app.innerHTML = items.map(t => '<li class="tea"><a href="/tea/' + t.id + '">' + t.name + '</a>').join(""))</script>`
+)
+
+// A teaShop is an installed site that only a browser can read, and the shell of its user.
+type teaShop struct {
+	testing.TB
+	url     string
+	browser browser.Installed
+	env     []string
+	relents atomic.Bool // /walled lets everyone in
+
+	mu   sync.Mutex
+	ways map[string][]string // how each path was asked for
+}
+
+func newTeaShop(t testing.TB, env ...string) *teaShop {
+	s := &teaShop{TB: t, browser: browser.Installed{Home: t.TempDir()}, ways: map[string][]string{}}
+	if _, err := s.browser.Find(); err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip("SKIPPED: ", err)
+	}
+	server := httptest.NewServer(s)
+	t.Cleanup(server.Close)
+	t.Cleanup(func() { _ = worker.New(s.browser, "").Stop(context.Background()) })
+	s.url = server.URL
+	s.env = append([]string{"ITDA_HOME=" + s.browser.Home, "ITDA_ALLOW_LOCAL=1", "ITDA_SECRET_STORE=env", "ITDA_TRANSPORT=auto"}, env...)
+	file := filepath.Join(t.TempDir(), "spec.yaml")
+	if err := os.WriteFile(file, fmt.Appendf(nil, teaShopSpec, s.url), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.run(0, "", "add", file, "-y")
+	return s
+}
+
+func (s *teaShop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	way := map[string]string{"": "http", "cors": "fetch", "navigate": "render"}[r.Header.Get("Sec-Fetch-Mode")]
+	s.ways[r.URL.Path] = append(s.ways[r.URL.Path], way)
+	s.mu.Unlock()
+	_, uncleared := r.Cookie("pass")
+	switch path := r.URL.Path; {
+	case path == "/drawn":
+		_, _ = fmt.Fprint(w, teaPage)
+	case path == "/walled" && !s.relents.Load(), strings.HasPrefix(path, "/guarded") && uncleared != nil:
+		_, _ = fmt.Fprint(w, teaChallenge)
+	case path == "/guarded/board":
+		_, _ = fmt.Fprint(w, `<title>Board</title><table><tr><th>Name<th>Price`+strings.Repeat(`<tr><td>Tea<td>3`, 5)+`</table>`)
+	default:
+		teas := make([]string, 30)
+		for i := range teas {
+			teas[i] = fmt.Sprintf(`{"id":%d,"name":"Tea %[1]d"}`, i+1)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"items":[%s]}`, strings.Join(teas, ","))
+	}
+}
+
+func (s *teaShop) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("itda", args...)
+	cmd.Env = append(cmd.Environ(), s.env...)
+	return cmd
+}
+
+// run checks a command's exit status, and its output with the spaces taken out.
+func (s *teaShop) run(exit int, holds string, args ...string) {
+	s.Helper()
+	cmd := s.command(args...)
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != exit || !strings.Contains(strings.Join(strings.Fields(string(out)), ""), holds) {
+		s.Fatalf("itda %s: %v, want exit %d and %s\n%s", strings.Join(args, " "), err, exit, holds, out)
+	}
+}
+
+func (s *teaShop) wantWays(path, want string) {
+	s.Helper()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if got := strings.Join(s.ways[path], " "); got != want {
+		s.Errorf("%s was asked for by %q, want %q", path, got, want)
+	}
+}
+
+func (s *teaShop) profiles() []string {
+	found, _ := filepath.Glob(filepath.Join(s.browser.Dir(), "profiles", "*", "Default"))
+	return found
+}
+
+func TestBrowserPassesAChallenge(t *testing.T) {
+	t.Parallel()
+	s := newTeaShop(t)
+	s.run(0, `"name":"Tea30"`, "call", "teas.list-guarded", "--json")
+	s.wantWays("/guarded", "http fetch render render")
+	s.run(0, "price:", "draft", "page", s.url+"/guarded/board")
+}
+
+func TestBrowserThatIsNeverLetInPausesNothing(t *testing.T) {
+	t.Parallel()
+	s := newTeaShop(t)
+	s.run(12, `"paused":false`, "call", "teas.list-walled", "--json")
+	s.run(12, "blocked_by_site", "draft", "page", s.url+"/walled")
+	s.run(0, "Tea30", "call", "teas.list-guarded", "--json")
+}
+
+func TestBrowserTurnedOffPausesUntilResume(t *testing.T) {
+	t.Parallel()
+	s := newTeaShop(t, "ITDA_TRANSPORT=http")
+	s.run(12, `"paused":true`, "call", "teas.list-walled", "--json")
+	s.relents.Store(true)
+	s.run(12, `"paused":true`, "call", "teas.list-walled", "--json")
+	s.wantWays("/walled", "http")
+	s.run(0, "", "resume", "teas")
+	s.run(0, "Tea30", "call", "teas.list-walled", "--json")
+	if _, err := os.Stat(s.browser.Dir()); err == nil {
+		t.Error("a browser was started")
+	}
+}
+
+func TestBrowserStaysWarmBetweenCalls(t *testing.T) {
+	t.Parallel()
+	s := newTeaShop(t)
+	s.run(0, `{"name":"Tea30"}`, "call", "teas.list-drawn", "--json")
+	first := s.profiles()
+	s.run(0, `{"name":"Tea30"}`, "call", "teas.list-drawn", "--json")
+	s.wantWays("/drawn", "http fetch render render")
+	if len(first) != 1 || !slices.Equal(first, s.profiles()) {
+		t.Errorf("the profiles were %v, then %v", first, s.profiles())
+	}
+	for _, closing := range [][]string{{"resume", "teas"}, {"remove", "teas", "-y"}} {
+		s.run(0, "Tea30", "call", "teas.list-drawn", "--json")
+		if s.run(0, "", closing...); len(s.profiles()) > 0 {
+			t.Errorf("%s left the session open", closing[0])
+		}
+	}
+}
+
+// BenchmarkScriptDrawnPage reads 30 records from a warm browser. The readers take
+// turns, so that they meet the same load, and far enough apart that itda's pacing
+// adds nothing. Playwright MCP joins in if playwright-mcp is on the PATH.
+func BenchmarkScriptDrawnPage(b *testing.B) {
+	s := newTeaShop(b)
+	agent := s.connect(s.command("mcp"))
+	readers := map[string]func(){
+		"itda-call": func() { s.run(0, "Tea30", "call", "teas.list-drawn", "--json") },
+		"itda-mcp":  func() { s.await(agent, "teas_list_drawn", `{}`, "") },
+	}
+	if peer := s.playwright(); peer != nil {
+		readers["playwright-mcp"] = func() { s.await(peer, "browser_navigate", `{"url":"`+s.url+`/drawn"}`, "browser_snapshot") }
+	}
+	for _, read := range readers {
+		read()
+	}
+	took := map[string][]time.Duration{}
+	for b.Loop() {
+		for name, read := range readers {
+			time.Sleep(gate.Interval)
+			start := time.Now()
+			read()
+			took[name] = append(took[name], time.Since(start))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for name, times := range took {
+		slices.Sort(times)
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-median-ms")
+	}
+}
+
+func (s *teaShop) playwright() *mcp.ClientSession {
+	if _, err := exec.LookPath("playwright-mcp"); err != nil {
+		return nil
+	}
+	path, _ := s.browser.Find()
+	args := []string{"--headless", "--isolated", "--executable-path", path}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	cmd := exec.Command("playwright-mcp", args...) // it turns background networking off by itself
+	cmd.Dir = s.TempDir()
+	return s.connect(cmd)
+}
+
+func (s *teaShop) connect(server *exec.Cmd) *mcp.ClientSession {
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(s.Context(), &mcp.CommandTransport{Command: server}, nil)
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.Cleanup(func() { _ = session.Close() })
+	return session
+}
+
+// await calls a tool, and then another until the last record is in the result.
+func (s *teaShop) await(session *mcp.ClientSession, tool, args, then string) {
+	result, err := session.CallTool(s.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(args)})
+	said, _ := json.Marshal(result)
+	if err != nil || result.IsError {
+		s.Fatalf("%s: %v %s", tool, err, said)
+	}
+	if !strings.Contains(string(said), "Tea 30") {
+		s.await(session, then, `{}`, then)
+	}
+}
