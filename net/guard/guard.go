@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -61,8 +62,13 @@ func (g *Guard) Route(ctx context.Context, u *url.URL, allowPrivate bool) (*Rout
 	case len(ips) == 0 && r.Proxy == nil:
 		return nil, types.Errorf(types.RequestFailed, "the name %s does not resolve", host).Fix("check its spelling, and your network or VPN")
 	case err != nil: // on many company networks only the proxy resolves outside names
-		_, public := publicsuffix.PublicSuffix(host[strings.LastIndexByte(host, '.')+1:])
-		r.Private = !public || !strings.Contains(host, ".")
+		name := strings.TrimSuffix(strings.ToLower(host), ".")
+		ending := name[strings.LastIndexByte(name, '.')+1:]
+		if _, err := strconv.ParseUint(ending, 0, 32); err == nil { // the proxy would take it for an IP address
+			return nil, types.Errorf(types.UnsafeTarget, "%s is an IP address in a form that cannot be checked", host).Fix("write it as four numbers, like 10.0.0.5")
+		}
+		_, public := publicsuffix.PublicSuffix(ending)
+		r.Private = !public || ending == name
 	}
 	for _, ip := range ips {
 		class, name := Classify(ip)

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/itda-go/itda/types"
@@ -41,45 +42,35 @@ func Open(db *store.DB, c clock.Clock) (*Store, error) {
 // Request asks for an approval of a, bound to b. While the same request waits
 // for an answer it returns that one, so that one change is one question.
 func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, error) {
-	result := &a
-	return result, s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
-		earlier, err := list(tx, `inputs_digest = ? AND (status = 'pending' OR outcome != '')`, b.Inputs)
-		if err != nil {
-			return err
+	var random [16]byte
+	rand.Read(random[:])
+	a.ID, a.Site, a.Action, a.Account = hex.EncodeToString(random[:]), b.Site, b.Action, b.Account
+	review, err := json.Marshal(a)
+	if err != nil {
+		return nil, err
+	}
+	err = s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
+		waiting, err := list(tx, `inputs_digest = ? AND status = 'pending'`, b.Inputs)
+		if i := slices.IndexFunc(waiting, func(w Approval) bool { return w.binding == b }); i >= 0 {
+			a.ID = waiting[i].ID
+		} else if err == nil {
+			_, err = tx.Exec(`INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, '', ?)`,
+				a.ID, b.Site, b.Action, b.Account, b.Inputs, b.Definition, b.Credential, b.File, s.deadline().Unix(), review)
 		}
-		for _, e := range earlier {
-			switch own := e.binding; {
-			case e.Status == Pending && e.mismatch(b) == "":
-				*result = e.Approval
-				return nil
-			case own.Site == b.Site && own.Action == b.Action && own.Account == b.Account && own.File == b.File && e.outcome != "":
-				a.PreviousOutcome = e.outcome
-			}
-		}
-		var id [16]byte
-		rand.Read(id[:])
-		a.ID, a.Site, a.Action, a.Account = hex.EncodeToString(id[:]), b.Site, b.Action, b.Account
-		a.Status, a.ExpiresAt = Pending, s.deadline()
-		review, err := json.Marshal(a)
-		if err != nil {
-			return err
-		}
-		_, err = tx.Exec(`INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?)`,
-			a.ID, b.Site, b.Action, b.Account, b.Inputs, b.Definition, b.Credential, b.File, a.Status, a.ExpiresAt.Unix(), review)
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return s.Get(ctx, a.ID)
 }
 
 func (s *Store) deadline() time.Time { return s.clock.Now().Add(Lifetime).UTC().Truncate(time.Second) }
 
 // List returns the approvals whose time is not up, oldest first.
-func (s *Store) List(ctx context.Context) ([]Approval, error) {
-	current := []Approval{}
-	err := s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
-		rows, err := list(tx, `review IS NOT NULL AND status IN ('pending', 'approved', 'rejected', 'used')`)
-		for _, row := range rows {
-			current = append(current, row.Approval)
-		}
+func (s *Store) List(ctx context.Context) (current []Approval, err error) {
+	err = s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
+		current, err = list(tx, `review IS NOT NULL AND status IN ('pending', 'approved', 'rejected', 'used')`)
 		return err
 	})
 	return current, err
@@ -178,8 +169,8 @@ func (s *Store) change(ctx context.Context, in transaction, id string, edit func
 			objection = types.Errorf(types.NotFound, "there is no approval %q", text.Line(id, 40)).Fix("list them with `itda approvals`")
 			return nil
 		}
-		a = &rows[0].Approval
-		before, outcome := a.Status, rows[0].outcome
+		a = &rows[0]
+		before, outcome := a.Status, ""
 		if objection = edit(a); a.Status == before {
 			return nil
 		}
@@ -195,34 +186,33 @@ func (s *Store) change(ctx context.Context, in transaction, id string, edit func
 	return a, objection
 }
 
-type row struct {
-	Approval
-	outcome string
-}
+// previousOutcome is how the same change ended under other approvals. "landed" sorts first.
+const previousOutcome = `SELECT coalesce(min(outcome), '') FROM approvals AS p WHERE p.id != a.id AND p.outcome != ''
+	AND (p.inputs_digest, p.site, p.action, p.account, p.file) = (a.inputs_digest, a.site, a.action, a.account, a.file)`
 
-func list(tx *sql.Tx, where string, args ...any) ([]row, error) {
-	rows, err := tx.Query(`SELECT id, site, action, account, inputs_digest, definition, credential, file, status, expires_at, outcome,
-		coalesce(review, '{}') FROM approvals WHERE `+where+` ORDER BY rowid`, args...)
+func list(tx *sql.Tx, where string, args ...any) ([]Approval, error) {
+	rows, err := tx.Query(`SELECT id, site, action, account, inputs_digest, definition, credential, file, status, expires_at,
+		(`+previousOutcome+`), coalesce(review, '{}') FROM approvals AS a WHERE `+where+` ORDER BY rowid`, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var found []row
+	found := []Approval{}
 	for rows.Next() {
-		var r row
-		var id string
+		var a Approval
+		var id, previous string
 		var status Status
 		var expires int64
 		var review []byte
-		b := &r.binding
-		if err := rows.Scan(&id, &b.Site, &b.Action, &b.Account, &b.Inputs, &b.Definition, &b.Credential, &b.File, &status, &expires, &r.outcome, &review); err != nil {
+		b := &a.binding
+		if err := rows.Scan(&id, &b.Site, &b.Action, &b.Account, &b.Inputs, &b.Definition, &b.Credential, &b.File, &status, &expires, &previous, &review); err != nil {
 			return nil, err
 		}
-		if err := json.Unmarshal(review, &r.Approval); err != nil {
+		if err := json.Unmarshal(review, &a); err != nil {
 			return nil, err
 		}
-		r.ID, r.Status, r.ExpiresAt = id, status, time.Unix(expires, 0).UTC()
-		found = append(found, r)
+		a.ID, a.Status, a.ExpiresAt, a.PreviousOutcome = id, status, time.Unix(expires, 0).UTC(), previous
+		found = append(found, a)
 	}
 	return found, rows.Err()
 }

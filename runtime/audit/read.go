@@ -104,7 +104,7 @@ func (l *Log) newest(ctx context.Context, containing []byte, limit int, wanted f
 				r.Outcome = Unknown
 			}
 			delete(settled, r.Seq)
-			if settled[r.Settles] = true; wanted(r) {
+			if settled[r.Settles] = true; wanted(r) && limit > 0 {
 				records = append(records, r)
 			}
 			return len(records) < limit, nil

@@ -1,0 +1,129 @@
+package policy_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+func ExampleClassify() {
+	for _, address := range []string{"/notices?q=delete", "/notices/7/delete", "/graphql?query=mutation{wipe}", "/graphql"} {
+		verdict := policy.Classify(policy.Request{Declared: types.Read, Method: "GET", URL: address})
+		fmt.Printf("%s: %s\n", verdict.Effect, verdict.Reason)
+	}
+	// Output:
+	// read: nothing asks for a change
+	// write: path has the change word "delete"
+	// write: address names a mutation
+	// unknown: a GraphQL endpoint is sent no document
+}
+
+// request reads "METHOD address body". A body that is not JSON is a form.
+func request(line string) policy.Request {
+	parts := append(strings.SplitN(line, " ", 3), "")
+	return policy.Request{
+		Declared: types.Read, Method: parts[0], URL: parts[1], Body: []byte(parts[2]),
+		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
+	}
+}
+
+func document(query string) string {
+	return string(jsontree.Encode(jsontree.Object{{Key: "query", Value: jsontree.String(query)}}))
+}
+
+func nested(levels int) string { return strings.Repeat("{a", levels) + strings.Repeat("}", levels) }
+
+func TestClassify(t *testing.T) {
+	for want, lines := range map[types.Effect][]string{
+		types.Read: {
+			"GET /posts", "HEAD /address/updates/deleted", "GET /repos/runs/releases/blocks/subscriptions",
+			"GET /x?last_update=1&q=delete+everything", "GET /x?action=query", "GET /x?action=", "GET /x?mode=compact",
+			"GET /x?query=mutation+testing", "GET /x?query=a{b",
+			"POST /search q=delete", `POST /userList {"a":{"text":"remove"}}`,
+			"POST /graphql " + document(`query Q { mutation(why: "mutation { x }") } # mutation { y }`),
+			"POST /api " + document("{ me }"), "POST /graphql " + document(nested(32)),
+		},
+		types.Write: {
+			"PUT /x", "PATCH /x", "delete /x", "POST /x a=1",
+			"GET /logout", "GET /Log-Out", "GET /deleteItem.do", "GET /%64elete", "GET /%2564elete", "GET /ｄｅｌｅｔｅ", "GET /markAsRead", "GET /글삭제", "GET /commit/7",
+			"GET /x?delete=7", "GET /x?action=trash", "GET /x?ACTION=view&cmd=viewAndDelete", "GET /x?mode=edit", "GET /x?a[do]=purge", "GET /x?%64o=zap",
+			"POST /search op=delete", `POST /search {"a":[{"b":{"op":"delete"}}]}`, `POST /search {"action":["view","zap"]}`,
+			"POST /graphql " + document("query A { a } mutation B { b }"), "POST /graphql " + document("subscription { a }"),
+			"POST /graphql [" + document("{ a }") + "," + document("mutation { b }") + "]", "POST /graphql [" + document("{ a }") + "]",
+			`POST /graphql {"query":"{ a }","Query":"mutation { b }"}`, "POST /graphql?query=mutation{b} " + document("{ a }"),
+			"GET /x?query=" + url.QueryEscape("\ufeff,mutation{b}"),
+		},
+		types.Unknown: {
+			"POST /graphql {}", `POST /graphql {"query":7}`, "POST /graphql " + document("{ a"), "POST /graphql " + document(nested(33)),
+			"POST /graphql " + document(nested(100_000)), "GET /x?query=mutation{b", "GET /x?_method=DELETE", "PUT /x _method=GET", "GET /%zz",
+		},
+	} {
+		for _, line := range lines {
+			if got := policy.Classify(request(line)); got.Effect != want || got.Reason == "" {
+				t.Errorf("%.90s is %s (%s), want %s", line, got.Effect, got.Reason, want)
+			}
+		}
+	}
+}
+
+func TestClassifyUsesAllThatIsKnown(t *testing.T) {
+	contentType := func(value string) http.Header { return http.Header{"Content-Type": {value}} }
+	for _, c := range []struct {
+		request policy.Request
+		want    types.Effect
+	}{
+		{policy.Request{Name: "get-commit", URL: "/commit/7"}, types.Read},
+		{policy.Request{Name: "get-commit", URL: "/commit/7", Method: "POST"}, types.Write},
+		{policy.Request{Name: "send-mail", URL: "/x"}, types.Write},
+		{policy.Request{Name: "search", URL: "/x", Method: "POST"}, types.Read},
+		{policy.Request{Route: "/p/{name}", URL: "/p/create-react-app"}, types.Read},
+		{policy.Request{Route: "/p/{name}", URL: "/p/delete.do"}, types.Write},
+		{policy.Request{Route: "/p/{name}", URL: "/p/a%2Flogout;x"}, types.Write},
+		{policy.Request{URL: "/x?mode=%BB%E8%C1%A6", Charset: "euc-kr"}, types.Write},
+		{policy.Request{URL: "/x", HasFile: true}, types.Write},
+		{policy.Request{URL: "/x", Header: http.Header{"X-Http-Method-Override": {"PUT"}}}, types.Unknown},
+		{policy.Request{URL: "/find", Method: "POST", Header: contentType("application/graphql"), Body: []byte("mutation { a }")}, types.Write},
+		{policy.Request{URL: "/find", Method: "POST", Header: contentType("text/xml"), Body: []byte("<delete/>")}, types.Unknown},
+		{policy.Request{URL: "/find", Method: "POST", Header: contentType("multipart/form-data; boundary=b"),
+			Body: []byte("--b\r\nContent-Disposition: form-data; name=act\r\n\r\nzap\r\n--b--\r\n")}, types.Write},
+	} {
+		if got := policy.Classify(c.request); got.Effect == types.Read {
+			t.Errorf("%+v is a read though nobody declared it one", c.request)
+		}
+		c.request.Declared = types.Read
+		if got := policy.Classify(c.request); got.Effect != c.want {
+			t.Errorf("%+v is %s (%s), want %s", c.request, got.Effect, got.Reason, c.want)
+		}
+	}
+}
+
+func TestMayFollow(t *testing.T) {
+	for line, want := range map[string]bool{
+		"GET /board?page=2": true, "GET /login?next=/": true, "GET /issues/7/edit": true, "GET /js/delete.js": true, "GET /wiki/How_to_delete": true,
+		"GET /x?action=history": true, "POST /graphql " + document("{ a }"): true,
+		"GET /logout": false, "GET /7/edit?title=x": false, "GET /x?action=delete": false, "GET /x?query=mutation{a}": false, "GET /x?_method=PUT": false,
+		"POST /search q=1": false, "DELETE /x": false, "POST /graphql [" + document("{ a }") + "]": false, "POST /logout " + document("{ a }"): false,
+	} {
+		if policy.MayFollow(request(line)) != want {
+			t.Errorf("MayFollow(%s) is not %t", line, want)
+		}
+	}
+}
+
+// Nothing that stands beside a mutation makes its request a read.
+func FuzzClassify(f *testing.F) {
+	f.Add("/search", "action=view", "{ me }")
+	f.Fuzz(func(t *testing.T, path, query, body string) {
+		r := request("POST /" + url.PathEscape(path) + "?query=mutation{a}& " + document(body))
+		r.URL += query
+		if policy.Classify(r).Effect == types.Read || policy.MayFollow(r) {
+			t.Errorf("%+v passes as a read", r)
+		}
+	})
+}
