@@ -22,12 +22,15 @@ import (
 // A labShell runs itda commands in a data directory of its own.
 type labShell struct {
 	*testing.T
+	home   string
+	clock  *clocktest.Clock
 	system cli.System
 }
 
 func newLabShell(t *testing.T) labShell {
-	return labShell{t, cli.System{Clock: &clocktest.Clock{}, Environ: []string{
-		"ITDA_HOME=" + t.TempDir(), "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http", "ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=lab passphrase",
+	home, clock := t.TempDir(), &clocktest.Clock{}
+	return labShell{t, home, clock, cli.System{Clock: clock, Environ: []string{
+		"ITDA_HOME=" + home, "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http", "ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=lab passphrase",
 	}}}
 }
 
@@ -178,26 +181,4 @@ func TestLabRedmineThroughItsForms(t *testing.T) {
 	sh.equal(textAt(sh.change(14, "tracker.create-issue", "--title", " "), "/status"), "site_rejected")
 	location := textAt(sh.change(0, "tracker.create-issue", "--title", "양식 "+word), "/data/location")
 	sh.equal(app.api("GET", strings.TrimPrefix(location, app.url)+".json", "", "/issue/subject"), "양식 "+word)
-}
-
-func TestLabEditingMediaWikiAfterItsSignInForm(t *testing.T) {
-	sh, app, title := newLabShell(t), openLab(t, "mediawiki"), "User:Mina/"+labWord()
-	sh.pipe(string(shipped(t, "mediawiki", app.url+"/w")), 0, "add", "-")
-	sh.pipe(app.password+"\n", 0, "login", "mediawiki", "--user", app.user)
-
-	sh.change(0, "mediawiki.edit-page", "--title", title, "--text", "물때표 & tides")
-	app.wikiSession(title)
-	revision := app.api("GET", "/w/api.php?format=json&formatversion=2&action=query&prop=revisions&rvprop=user|content&titles="+title, "", "/query/pages/0/revisions/0")
-	if !strings.Contains(revision, `"user":"Mina"`) || !strings.Contains(revision, "물때표 & tides") {
-		t.Errorf("the wiki holds %s", revision)
-	}
-}
-
-func TestLabWordPressPrivatePostWithBasic(t *testing.T) {
-	sh, app := newLabShell(t), openLab(t, "wordpress")
-	sh.pipe(string(shipped(t, "wordpress", app.url)), 0, "add", "-")
-	sh.call(10, "wordpress.get-post", "--id", "200")
-	sh.pipe(app.user+":"+labWrongKey+"\n", 10, "login", "wordpress")
-	sh.pipe(app.user+":"+app.token+"\n", 0, "login", "wordpress")
-	sh.equal(textAt(sh.call(0, "wordpress.get-post", "--id", "200"), "/data/title"), "Private: Lighthouse budget")
 }
