@@ -18,7 +18,7 @@ func (s *session) candidates() *draft.Draft {
 	d := &draft.Draft{Spec: &spec.Spec{Version: 1, Site: spec.Site{Name: s.name, BaseURL: s.origin()}}}
 	merge := func(wanted func(*document) bool) {
 		for _, doc := range s.docs {
-			if doc.draft == nil || doc.SignedIn || !wanted(doc) {
+			if doc.draft == nil || doc.SignedIn || doc.isHollow || !wanted(doc) {
 				continue
 			}
 			part := *doc.draft.Spec
@@ -48,10 +48,13 @@ func (s *session) candidates() *draft.Draft {
 func (s *session) draftRead(d *draft.Draft, r *route) {
 	origin, p := s.addressOf(r)
 	shape := r.Sample
-	if read := s.answerTo(requestOf("GET", origin, p)); read != nil && read.Kind != kindJSON {
-		return // the page drafter has it
-	} else if read != nil {
-		shape = read.Shape
+	switch probed := s.fetched[" "+origin+p]; {
+	case probed.doc != nil && probed.doc.Kind == kindJSON && !probed.doc.isHollow:
+		shape = probed.doc.Shape
+	case probed.doc != nil: // the page drafter has it, if it is worth having
+		return
+	case probed.err != nil && types.CodeOf(probed.err) != types.SiteRejected: // which may only want an input
+		return
 	}
 	op := spec.Operation{Method: "GET", Path: p, Effect: types.Read, Response: &spec.Response{Format: spec.FormatJSON}}
 	if namesFile(p) {
@@ -71,11 +74,13 @@ func (s *session) draftRead(d *draft.Draft, r *route) {
 			in := names.Input(key)
 			if isFixed {
 				in.Const = jsontree.String(fixed)
+			} else if key == "page" || key == "offset" || draft.IsPageSize(key) {
+				in.Type = spec.Int
 			}
 			op.Query = append(op.Query, in)
 		}
 	}
-	draft.Paginate(&op, shape, nil)
+	draft.Paginate(&op, exemplar(shape), nil)
 	d.Place(&op, origin)
 	d.Add(op)
 }

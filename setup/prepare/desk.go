@@ -53,7 +53,10 @@ func (d *Desk) Do(ctx context.Context, c Call, p setup.Person) (*Result, error) 
 		r.Feedback = []Feedback{{Kind: string(e.Code), Subject: "session", Reason: e.Remedy, Next: &Call{Op: Start}}}
 	}
 	r.Status = types.CodeOf(err)
-	r.fit()
+	if r.fit(); r.Omitted > 0 && r.Outcome == nil {
+		cut := Feedback{"omitted", text.Count(r.Omitted, "item"), "left out for size; give q, to find the routes that the person needs", &Call{Op: Search, Session: r.Session}}
+		r.Feedback = slices.Insert(r.Feedback, 0, cut)
+	}
 	if err != nil {
 		return r, types.AsError(err)
 	}

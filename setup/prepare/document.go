@@ -36,6 +36,7 @@ type document struct {
 	url      *url.URL
 	role     role
 	isRecord bool         // it shows one record, so its title and headings are values
+	isHollow bool         // it holds nothing but an error
 	draft    *draft.Draft // what the drafters made of it, or nil
 	flaw     string       // why they made nothing
 	leads    []*link      // where it points, best first
@@ -51,7 +52,9 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	}
 	doc := &document{Evidence: Evidence{ID: s.newID(), Address: shown(resp.URL, doubt), SignedIn: signedIn}, url: resp.URL, role: l.role}
 	origin, p, query := splitAddress(doc.Address)
-	doc.isRecord = isOpen(p) || query != "" && l.role != asDocs
+	if doc.isRecord = isOpen(p) || query != ""; l.role == asDocs {
+		doc.isRecord = isOpen(shown(resp.URL, sampled))
+	}
 	s.docs, s.servers = append(s.docs, doc), appendNew(s.servers, origin)
 
 	answer := extract.New(resp.URL, resp.Header, resp.Body)
@@ -68,10 +71,10 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	case strings.Contains(media, "script") || l.role == asScript:
 		doc.Kind = kindScript
 		s.addMentions(doc, fromScript, scriptMentions(string(resp.Body)))
-	case disposition == "attachment" || !isJSON && !strings.HasPrefix(media, "text/") && !strings.HasSuffix(media, "xml") || media == "text/csv":
+	case disposition == "attachment" || !isJSON && !strings.HasPrefix(media, "text/") && !strings.HasSuffix(media, "xml") && !strings.HasSuffix(media, "json") || media == "text/csv":
 		doc.Kind = kindFile
 	case isJSON:
-		doc.Kind, doc.Shape = kindJSON, shapeOf(data, maxShapeBytes)
+		doc.Kind, doc.Shape, doc.isHollow = kindJSON, shapeOf(data, maxShapeBytes), hollow(data) != nil && !draft.IsList(data)
 		for _, u := range page.CatalogEntries(answer) {
 			s.lead(doc, linkTo(u, declared, asDescription))
 		}

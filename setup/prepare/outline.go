@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/text"
@@ -173,11 +174,15 @@ func (o *outline) anchors(page *extract.Answer) []anchor {
 		if a.url == nil {
 			continue
 		}
-		foreign := o.inRecord(n) || strings.Contains(attr(n, "rel"), "ugc")
-		said := text.Words(extract.Text(n))
-		a.docs = !foreign && (isDocsAddress(a.url) || len(said) <= 4 && slices.ContainsFunc(said, isDocsWord))
-		if foreign || o.inList(n) && !isDocsAddress(a.url) {
+		said, own := text.Words(extract.Text(n)), address.SameSite(a.url, page.URL())
+		switch {
+		case o.inRecord(n) || strings.Contains(attr(n, "rel"), "ugc"):
 			a.doubt = listed
+		case o.inList(n) && (!own || !isDocsAddress(a.url)):
+			// A list may be a menu, but it may be of visitors' links, whose words can be any.
+			a.doubt, a.docs = listed, len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !isDocsWord(word) })
+		default:
+			a.docs = isDocsAddress(a.url) || len(said) <= 4 && slices.ContainsFunc(said, isDocsWord)
 		}
 		all = append(all, a)
 	}

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"regexp"
@@ -37,7 +38,8 @@ var (
 		top random featured export import download upload feed rss atom page view show detail write login logout settings bulk batch
 		comments replies tags labels files attachments history members items`)
 	isCollection = words(`blog news wiki board forum user profile people post item article product story tag category status u p t`)
-	isExtension  = words(`.json .xml .html .htm .php .do .jsp .asp .aspx .yaml .yml .js .md .txt`)
+	isExtension  = words(`.json .xml .html .htm .yaml .yml .js .md .txt`)
+	isProgram    = words(`.php .do .jsp .asp .aspx .cgi`)
 	isFileType   = words(`.pdf .csv .xls .xlsx .doc .docx .ppt .pptx .hwp .hwpx .zip .gz .tgz .epub .png .jpg .jpeg .gif`)
 )
 
@@ -68,7 +70,8 @@ func generalise(p string, d doubt) string {
 		case part == "":
 		case placeholder().MatchString(stem) && !isValue(placeholder().ReplaceAllString(stem, "x"), "", declared):
 			part = placeholder().ReplaceAllStringFunc(stem, placeholderName) + extension
-		case d == listed && before == "" && i < len(parts)-1 && parts[i+1] != "" && !isValue(stem, "", linked): // the /posts of /posts/7
+		case isProgram(extension) && !isValue(stem, before, declared): // viewThread.jsp
+		case d == listed && before == "" && i < len(parts)-1 && namesMany(stem) && !isValue(stem, "", linked): // the /posts of /posts/7
 		case isValue(stem, before, d):
 			if ids++; ids == 1 {
 				part = "{id}" + extension
@@ -84,7 +87,7 @@ func generalise(p string, d doubt) string {
 }
 
 func cutExtension(segment string) (stem, extension string) {
-	if e := path.Ext(segment); isExtension(strings.ToLower(e)) || isFileType(strings.ToLower(e)) {
+	if e := path.Ext(segment); isExtension(strings.ToLower(e)) || isProgram(e) || isFileType(strings.ToLower(e)) {
 		return strings.TrimSuffix(segment, e), e
 	}
 	return segment, ""
@@ -112,7 +115,12 @@ func isValue(segment, before string, d doubt) bool {
 	case d == linked:
 		return before != "" && !isPrefix(before, "api") || count > 1
 	}
-	return count > 2 || isCollection(before) || draft.Singular(before) != before && !isPrefixWord(before)
+	return count > 2 || namesMany(before)
+}
+
+// namesMany reports whether what follows segment in a path is likely one of many.
+func namesMany(segment string) bool {
+	return isCollection(segment) || draft.Singular(segment) != segment && !isPrefixWord(segment)
 }
 
 // isPrefix reports whether segment says which API is meant, as those of /rest/api/2 do.
@@ -164,7 +172,7 @@ func shown(u *url.URL, d doubt) string {
 		d = declared
 	}
 	query := strings.Join(queryKeys(u.RawQuery), "&")
-	return strings.TrimSuffix(address.Origin(u)+generalise(u.EscapedPath(), d)+"?"+query, "?")
+	return strings.TrimSuffix(address.Origin(u)+generalise(cmp.Or(u.EscapedPath(), "/"), d)+"?"+query, "?")
 }
 
 // splitAddress takes apart an address or a path, which may hold placeholders.

@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -16,14 +14,6 @@ const (
 	maxMentions = 2000 // routes taken from one document
 	maxFields   = 30   // names shown for one route or form
 )
-
-// A line is one line of a document, in the manner of Markdown.
-type line struct {
-	text    string
-	code    bool // a whole code sample
-	heading bool
-	node    *html.Node // where it starts, in a page
-}
 
 // A mention is a route as a document writes it. Its address may hold values.
 type mention struct {
@@ -40,93 +30,6 @@ func (m *mention) isTemplate() bool {
 	return slices.ContainsFunc(segments(p), placeholder().MatchString)
 }
 
-// textLines splits plain text or Markdown.
-func textLines(document string) []line {
-	var lines []line
-	for i, part := range strings.Split(document, "```") {
-		if i%2 == 1 {
-			_, sample, _ := strings.Cut(part, "\n") // after the language's name
-			lines = append(lines, line{text: sample, code: true})
-			continue
-		}
-		for s := range strings.Lines(part) {
-			lines = append(lines, line{text: strings.TrimSpace(s), heading: strings.HasPrefix(s, "#")})
-		}
-	}
-	return lines
-}
-
-// A lineWriter turns a page into lines.
-type lineWriter struct {
-	lines []line
-	text  strings.Builder
-	start *html.Node
-}
-
-func pageLines(root *html.Node) []line {
-	var w lineWriter
-	w.write(root)
-	w.end()
-	return w.lines
-}
-
-func (w *lineWriter) write(n *html.Node) {
-	switch {
-	case n.Type == html.TextNode:
-		w.add(n, n.Data)
-	case extract.IsHidden(n), is(n, atom.Textarea, atom.Select), extract.IsBlock(n) && hasClass(n, isRemark):
-	case is(n, atom.Code, atom.Tt):
-		w.add(n, "`"+extract.Text(n)+"`")
-	case is(n, atom.Pre):
-		w.end()
-		w.lines = append(w.lines, line{text: verbatim(n), code: true, node: n})
-	case isHeading(n):
-		w.end()
-		w.lines = append(w.lines, line{text: extract.Text(n), heading: true, node: n})
-	case is(n, atom.Td, atom.Th):
-		w.add(n, " | "+extract.Text(n))
-	default:
-		if extract.IsBlock(n) {
-			w.end()
-			defer w.end()
-		}
-		for child := range n.ChildNodes() {
-			w.write(child)
-		}
-	}
-}
-
-func (w *lineWriter) add(n *html.Node, s string) {
-	w.start = cmp.Or(w.start, n)
-	w.text.WriteString(s)
-}
-
-func (w *lineWriter) end() {
-	s := strings.Join(strings.Fields(w.text.String()), " ")
-	if methodAlone().MatchString(s) { // a badge, with its path in the next block
-		w.text.Reset()
-		w.text.WriteString(s + " ")
-		return
-	}
-	if s != "" {
-		w.lines = append(w.lines, line{text: s, node: w.start})
-	}
-	w.text.Reset()
-	w.start = nil
-}
-
-func verbatim(n *html.Node) string {
-	var b strings.Builder
-	for inner := range n.Descendants() {
-		if inner.Type == html.TextNode {
-			b.WriteString(inner.Data)
-		} else if extract.IsBlock(inner) {
-			b.WriteByte('\n')
-		}
-	}
-	return b.String()
-}
-
 const (
 	methods = `(GET|POST|PUT|PATCH|DELETE|HEAD)`
 	target  = "((?:https?://|/)[^\\s\"'`|*\\\\]*)"
@@ -135,14 +38,15 @@ const (
 )
 
 var (
-	methodAlone = lazy("^`?" + methods + "`?$")
-	methodFirst = lazy(`\b` + methods + `(?: requests? (?:to|on|at))?` + marks + target)
-	methodLast  = lazy("^" + marks + target + "[\\s`]*[|(]" + marks + methods + `\b`)
-	quotedPath  = lazy("(?:^|[\\s`\"'(])" + target)
-	curlMethod  = lazy(`(?:-X|--request)\s*["']?` + methods)
-	curlData    = lazy(`\s(?:-d|-F|--data[\w-]*|--form|--json)\s`)
-	saysBase    = lazy(`(?i)\bbase[ _-]?(?:url|uri|address|path)|\bapi root|\broot (?:url|endpoint)|\brelative to\b|\bprefixed (?:with|by)\b`)
-	saysExample = lazy(`(?i)\bexample\b[^.]|\be\.g\.|for instance|such as|\btry\b|\bcurl\b|HTTP/[12]|예시|예:`)
+	methodAlone  = lazy("^`?" + methods + "`?$")
+	methodChoice = lazy(`^/ ?` + methods + `\b`) // as in GET/POST
+	methodFirst  = lazy(`\b` + methods + `(?: requests? (?:to|on|at))?` + marks + target)
+	methodLast   = lazy("^" + marks + target + "[\\s`]*[|(]" + marks + methods + `\b`)
+	quotedPath   = lazy("(?:^|[\\s`\"'(])" + target)
+	curlMethod   = lazy(`(?:-X|--request)\s*["']?` + methods)
+	curlData     = lazy(`\s(?:-d|-F|--data[\w-]*|--form|--json)\s`)
+	saysBase     = lazy(`(?i)\bbase[ _-]?(?:url|uri|address|path)|\bapi root|\broot (?:url|endpoint)|\brelative to\b|\bprefixed (?:with|by)\b`)
+	saysExample  = lazy(`(?i)\bexample\b[^.]|\be\.g\.|for instance|such as|\btry\b|\bcurl\b|HTTP/[12]|예시|예:`)
 
 	definedName = lazy("^[-*| ]*`?" + name + "`?[\\s|:(*—–-]+(?i:string|int|integer|number|float|bool|boolean|array|object|optional|required)\\b")
 	rowName     = lazy("^\\| ?`?" + name + "`? ?\\|")
@@ -186,6 +90,9 @@ func readProse(lines []line) *prose {
 var aboutRoute = lazy(`(?i)param|request|response|example|field|body|quer|return|argument`)
 
 func (p *prose) readLine(l line) {
+	if l.text == "" {
+		return
+	}
 	found := first(mentionsIn(l), maxMentions-len(p.mentions))
 	if named := saysBase().MatchString(l.text); (named || p.expectedBase) && !methodFirst().MatchString(l.text) {
 		base := quotedPath().FindStringSubmatch(l.text)
@@ -193,7 +100,7 @@ func (p *prose) readLine(l line) {
 			p.bases = first(appendNew(p.bases, strings.TrimRight(trimAddress(base[1]), "/")), 4)
 			return
 		}
-	} else if l.text != "" {
+	} else {
 		p.expectedBase = false
 	}
 	p.mentions = append(p.mentions, found...)
@@ -237,11 +144,10 @@ func mentionsIn(l line) []*mention {
 	}
 	for _, at := range methodFirst().FindAllStringSubmatchIndex(l.text, maxMentions) {
 		written, d := l.text[at[4]:at[5]], declared
-		if at[3] == at[4] && methodAlone().MatchString(strings.TrimLeft(trimAddress(written), "/")) { // GET/POST
+		if methodChoice().MatchString(l.text[at[4]:]) {
 			continue
 		}
-		if saysExample().MatchString(l.text[max(at[0]-200, 0):at[0]]) || strings.HasPrefix(l.text[at[5]:], " HTTP/") ||
-			!placeholder().MatchString(written) && !strings.Contains(written, "/:") && strings.Trim(l.text[:at[0]], "#-*|` ") != "" {
+		if saysExample().MatchString(l.text[max(at[0]-200, 0):at[0]]) || strings.HasPrefix(l.text[at[5]:], " HTTP/") {
 			d = sampled
 		}
 		add(l.text[at[2]:at[3]], written, d)
@@ -273,37 +179,3 @@ func mentionsIn(l line) []*mention {
 }
 
 func trimAddress(written string) string { return strings.TrimRight(written, ".,;:!?)]。") }
-
-var (
-	scriptAddress = lazy("[\"'`](?:\\$\\{[\\w.]+\\})?((?:https?://|/)[\\w/{}$.:@?=&%-]{2,200})[\"'`](\\s*\\+)?")
-	callBefore    = lazy(`(?i)(?:\.|\.open\(["'])(get|post|put|patch|delete)(?:\(|["'],)\s*$|\bfetch\(\s*$`)
-	optionAfter   = lazy(`(?i)^[^;)]{0,120}?\b(?:method|type)["']?\s*:\s*["']` + methods)
-)
-
-// calledWith returns the method of the request that code makes for the address
-// quoted at code[from:to], or "" if it is not plainly a request.
-func calledWith(code string, from, to int) string {
-	from = max(from, 0)
-	before := callBefore().FindStringSubmatch(code[max(from-24, 0):from])
-	if after := optionAfter().FindStringSubmatch(code[to:min(to+160, len(code))]); after != nil {
-		return strings.ToUpper(after[1])
-	} else if before != nil {
-		return strings.ToUpper(cmp.Or(before[1], "GET"))
-	}
-	return ""
-}
-
-// scriptMentions returns the requests that a program names.
-func scriptMentions(code string) []*mention {
-	var found []*mention
-	for _, at := range scriptAddress().FindAllStringSubmatchIndex(code, 20*maxMentions) {
-		written, method := code[at[2]:at[3]], calledWith(code, at[0], at[1])
-		if at[4] >= 0 && strings.HasSuffix(written, "/") { // "/items/" + id
-			written += "{id}"
-		}
-		if _, p, _ := splitAddress(written); !strings.HasPrefix(written, "//") && (method != "" || looksLikeAPI(p)) {
-			found = append(found, &mention{method: cmp.Or(method, "GET"), address: written, doubt: sampled})
-		}
-	}
-	return first(found, maxMentions)
-}

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+)
+
+const (
+	maxRoutes = spec.MaxOperations
+	maxBases  = 8
 )
 
 // A source is where a route was found.
@@ -35,6 +38,7 @@ type route struct {
 	source source
 	doc    *document
 	parts  []string // the segments of Path
+	prefix int      // how many of them are a base
 	raw    []string // the same as they were written, with any values
 }
 
@@ -84,7 +88,7 @@ func (s *session) addMentions(doc *document, from source, mentions []*mention) {
 // where that route is served. An example of no known route is one itself.
 func (s *session) addExample(example *route) *route {
 	below := s.belowBase(example.raw)
-	for _, r := range s.routes {
+	for _, r := range s.near(example.raw) {
 		if r.Method != example.Method || !r.isDocumented() || r.Server != "" && example.Server != "" && r.Server != example.Server {
 			continue
 		}
@@ -137,8 +141,12 @@ func (s *session) addRoute(r *route) *route {
 	if len(r.raw) != len(r.parts) {
 		r.raw = r.parts
 	}
+	r.prefix = len(r.parts) - len(s.belowBase(r.parts))
 	if len(s.routes) < maxRoutes {
 		s.routes, s.routeByKey[key] = append(s.routes, r), r
+		for _, topic := range s.topics(r.parts) {
+			s.routesByTopic[topic] = append(s.routesByTopic[topic], r)
+		}
 	}
 	if r.Server != "" {
 		s.servers = appendNew(s.servers, r.Server)
@@ -170,89 +178,4 @@ func (s *session) addressOf(r *route) (origin, p string) {
 		p = b.path() + p
 	}
 	return cmp.Or(b.origin, s.origin()), p
-}
-
-// A request is the method and address of something that a definition would send.
-type request struct {
-	method, origin string
-	parts          []string
-}
-
-func requestOf(method, base, p string) request {
-	origin, p, _ := splitAddress(strings.TrimSuffix(base, "/") + p)
-	return request{cmp.Or(method, "GET"), origin, segments(p)}
-}
-
-// carries reports whether r is the route of req. Docs often leave out a start
-// such as /api/v10, so one of the two may lack it.
-func (s *session) carries(r *route, req request) bool {
-	if r.Method != req.method && (req.method != "HEAD" || r.Method != "GET") || r.Server != "" && r.Server != req.origin {
-		return false
-	}
-	return r.matches(req.parts, 0) ||
-		r.Server == "" && r.matches(s.belowBase(req.parts), 0) ||
-		req.method == "GET" && r.matches(req.parts, len(r.raw)-len(s.belowBase(r.raw))) // its try will tell
-}
-
-// matches reports whether parts are r's segments from the given one on.
-func (r *route) matches(parts []string, from int) bool {
-	if len(parts) != len(r.raw)-from {
-		return false
-	}
-	for i, part := range parts {
-		known, raw := r.parts[from+i], r.raw[from+i]
-		same := part == raw || isOpen(part) && blank(part) == blank(known) || isOpen(known) && strings.Trim(part, "0123456789") == ""
-		// What itda read may be one record of many, though nothing in its path says so.
-		if !same && (r.source != fromRead || !isOpen(part) || len(withoutPrefix(parts[:i])) == 0) {
-			return false
-		}
-	}
-	return true
-}
-
-// routesFor returns the routes that carry req.
-func (s *session) routesFor(req request) []*route {
-	var found []*route
-	for _, r := range s.routes {
-		if s.carries(r, req) {
-			found = append(found, r)
-		}
-	}
-	return found
-}
-
-const (
-	maxRoutes      = spec.MaxOperations
-	maxBases       = 8
-	maxShapeBytes  = 2000
-	maxSampleBytes = 500
-)
-
-// shapeOf returns the shape of v, as deep as fits in limit bytes.
-func shapeOf(v jsontree.Value, limit int) jsontree.Value {
-	shape := kb.ShapeOf(v)
-	for depth := 8; depth > 0 && len(jsontree.Encode(shape)) > limit; depth-- {
-		shape = pruned(shape, depth, limit/32*depth)
-	}
-	return shape
-}
-
-// pruned returns shape down to the given depth, and with the first keys of each object.
-func pruned(shape jsontree.Value, depth, keys int) jsontree.Value {
-	switch v := shape.(type) {
-	case jsontree.Array:
-		if len(v) > 0 {
-			return jsontree.Array{pruned(v[0], depth, keys)}
-		}
-	case jsontree.Object:
-		if depth == 0 {
-			return jsontree.String(jsontree.Kind(v))
-		}
-		kept := jsontree.Object(slices.Clone(first(v, keys)))
-		for i := range kept {
-			kept[i].Value = pruned(kept[i].Value, depth-1, keys)
-		}
-		return kept
-	}
-	return shape
 }

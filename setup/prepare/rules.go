@@ -36,7 +36,9 @@ func (s *session) judge(def *spec.Spec, op *spec.Operation) (backing *route, why
 	if why = cmp.Or(s.judgeSignIn(def, op, routes), s.judgeAnswer(op, req), s.judgeSteps(def, op)); why != "" {
 		return nil, why
 	}
-	return routes[max(slices.IndexFunc(routes, (*route).isDocumented), 0)], ""
+	// A page may have the path that the docs give a route below their base.
+	fits := func(r *route) bool { return r.isDocumented() != (op.Format() == spec.FormatHTML) }
+	return routes[max(slices.IndexFunc(routes, fits), 0)], ""
 }
 
 func (s *session) unknownRoute(req request) string {

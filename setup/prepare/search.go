@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/setup/draft"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -80,7 +81,12 @@ func (s *session) review(r *Result) error {
 	covered := map[*route]bool{}
 	if s.proposal != nil {
 		for i := range s.proposal.Operations {
-			for _, route := range s.routesFor(requestFor(s.proposal, &s.proposal.Operations[i])) {
+			op := &s.proposal.Operations[i]
+			routes := s.routesFor(requestFor(s.proposal, op))
+			if op.Format() == spec.FormatHTML && slices.ContainsFunc(routes, func(r *route) bool { return !r.isDocumented() }) {
+				continue
+			}
+			for _, route := range routes {
 				covered[route] = true
 			}
 		}

@@ -40,15 +40,16 @@ type session struct {
 	lastID  int
 	asked   map[string]bool // the calls made so far
 
-	scope      []string // the site, and the origins that it links as documentation
-	servers    []string // the origins that it documented or answered from
-	bases      []base
-	docs       []*document
-	fetched    map[string]fetched
-	links      []*link
-	routes     []*route
-	routeByKey map[string]*route
-	surveyed   bool // recon has run
+	scope         []string // the site, and the origins that it links as documentation
+	servers       []string // the origins that it documented or answered from
+	bases         []base
+	docs          []*document
+	fetched       map[string]fetched
+	links         []*link
+	routes        []*route
+	routeByKey    map[string]*route
+	routesByTopic map[string][]*route
+	surveyed      bool // recon has run
 
 	proposal  *spec.Spec      // its kept operations
 	written   string          // the proposal as the agent wrote it
@@ -63,7 +64,7 @@ func newSession(d *Desk, name string, entry *url.URL, publicOnly bool) *session 
 	return &session{
 		desk: d, m: d.manager, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: address.Site(entry), startedAt: address.Origin(entry),
 		publicOnly: publicOnly, entry: entry, account: types.DefaultAccount, left: fullBudgets, scope: []string{address.Site(entry)},
-		asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*route{},
+		asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*route{}, routesByTopic: map[string][]*route{},
 		proposals: map[string]bool{}, trials: map[string]*trial{}, latest: map[string]*trial{},
 	}
 }

@@ -44,7 +44,7 @@ func (s *session) verify(ctx context.Context, checks []Check, r *Result) error {
 	for i, c := range checks {
 		s.person.Step(i+1, len(checks), "Trying "+c.Action)
 		t := s.check(ctx, c)
-		if i == 0 && t.Status == types.BudgetExhausted || ctx.Err() != nil {
+		if i == 0 && (t.Status == types.BudgetExhausted || t.Status == types.BlockedBySite) || ctx.Err() != nil {
 			return t.err
 		}
 		r.Checks = append(r.Checks, t.Checked)
@@ -70,7 +70,8 @@ func (s *session) check(ctx context.Context, c Check) *trial {
 	definition := textOf(s.proposal, op)
 	t := s.tryOnce(ctx, s.proposal, op, inputs)
 	// A read that has worked is not undone by a try with poorer inputs.
-	if known := s.latest[definition]; (known == nil || known.err != nil || t.err == nil) && (t.Status != types.BadRequest || known == nil) {
+	known := s.latest[definition]
+	if better := known == nil || t.err == nil || known.err != nil && t.HTTPStatus != 0; better && t.Status != types.BlockedBySite && ctx.Err() == nil {
 		s.latest[definition] = t
 	}
 	return t
