@@ -134,3 +134,17 @@ func transcribe(result *runtime.Result, err error) string {
 	}
 	return line
 }
+
+// A private Gitea or MediaWiki answers 403 to whoever has not signed in.
+func TestAnAnonymousRefusalPointsAtLogin(t *testing.T) {
+	private := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
+	defer private.Close()
+	r := newSiteRig(t, shipped(t, "gitea", private.URL))
+	for secret, want := range map[string]bool{"": true, "key-for-the-mock": false} {
+		r.secret = secret
+		_, err := r.try("list-repos", "")
+		if e := types.AsError(err); e.Code != types.APIDenied || strings.Contains(e.Remedy, "itda login gitea") != want {
+			t.Errorf("with the key %q: %s, %s", secret, e.Code, e.Remedy)
+		}
+	}
+}

@@ -179,6 +179,8 @@ func (c *call) advise(err error) error {
 		return nil
 	case e.Code == types.ResponseMismatch:
 		e.Fix("run `itda check %s`; if the site has changed, run `itda refresh %[1]s` or edit its definition", site)
+	case e.Code == types.APIDenied && c.credential == nil && c.spec.AuthOf(c.op) != nil:
+		e.Fix("it went out anonymously; sign in with `%s`", types.LoginCommand(site, c.account()))
 	case e.Code != types.AuthRequired || e.UpstreamStatus == 0 || e.Paused != nil:
 	case c.spec.AuthOf(c.op) == nil:
 		e.Fix("%s is anonymous: give it an auth entry in the definition, or run `itda setup %s --user <name> --force`", c.op.Name, text.Quote(c.spec.Site.BaseURL))
