@@ -1,7 +1,7 @@
 PREFIX  ?= /usr/local
 VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' types/doc.go)
 MODULES := $(shell go list -m -f '{{.Dir}}')
-BUILD   := go build -trimpath -ldflags '-s -w'
+BUILD   := go build -ldflags '-s -w'
 RELEASE := itda_$(VERSION)_$(shell go env GOOS)_$(shell go env GOARCH)
 
 .PHONY: build demo test test-real test-corpus test-tsclient lint fuzz bench install dist release clean
@@ -34,6 +34,7 @@ install: build ## copy bin/itda to PREFIX/bin
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/itda "$(DESTDIR)$(PREFIX)/bin/itda"
 
+dist: BUILD += -trimpath
 dist: build ## write an archive and its checksum to dist/
 	rm -rf dist && mkdir -p dist/$(RELEASE)/completions
 	cp -R bin/itda README.md AGENTS.md CHANGELOG.md SECURITY.md LICENSE docs dist/$(RELEASE)
