@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/urfave/cli/v3"
 
@@ -49,6 +51,7 @@ func (a *app) serveMCP(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	signal.Ignore(syscall.SIGPIPE) // a client that dies must not take a change in flight with it
 	if a.in.IsTerminal() {
 		a.err.Line("Serving MCP on standard input. To connect a client, press Ctrl-C and run `itda mcp install <client>`.")
 	}

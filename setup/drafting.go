@@ -63,16 +63,16 @@ func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Op
 	if v == nil {
 		return nil, types.Errorf(types.BadRequest, "no page was given").Fix("give the address of a page")
 	}
-	d, err := v.draftPages(ctx, true)
+	d, err := v.draftPages(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return v.finish(d)
 }
 
-// draftPages drafts the pages that were opened and, if withAPIs, the API
-// description and GraphQL endpoints that they lead to.
-func (v *visit) draftPages(ctx context.Context, withAPIs bool) (*draft.Draft, error) {
+// draftPages drafts the pages that were opened, and the record, API description
+// and GraphQL endpoints that they lead to.
+func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 	survey := page.Look(v.pages[0])
 	if survey.Record != nil && len(v.pages) == 1 { // one record shows what reading a record should return
 		if resp, err := v.fetch(ctx, v.request(survey.Record)); err == nil && address.SameOrigin(resp.URL, survey.Record) {
@@ -83,13 +83,8 @@ func (v *visit) draftPages(ctx context.Context, withAPIs bool) (*draft.Draft, er
 	if err != nil {
 		return nil, err
 	}
-	pointers := page.Descriptions(v.pages)
-	if withAPIs {
-		v.mergeDescription(ctx, d, pointers)
-		v.introspect(ctx, d, survey.GraphQL)
-	} else if len(pointers) > 0 {
-		d.Notef("The site describes more of its API at %s; `itda draft openapi` drafts from such a document.", address.Bare(pointers[0].URL))
-	}
+	v.mergeDescription(ctx, d, page.Descriptions(v.pages))
+	v.introspect(ctx, d, survey.GraphQL)
 	v.signActions(d)
 	return d, ctx.Err()
 }

@@ -135,7 +135,7 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 		}
 		if match != nil {
 			v.person.Step(stepDraft, stepSave, "Drafting actions")
-			c, err := v.fillTemplate(ctx, match)
+			c, err := v.fillTemplate(match)
 			if err == nil {
 				c.locked = verdict == software.NeedsSignIn
 			}
@@ -162,7 +162,7 @@ func (v *visit) signInAnyway(ctx context.Context, u *url.URL) error {
 }
 
 func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Candidate, error) {
-	d, err := v.draftPages(ctx, true)
+	d, err := v.draftPages(ctx)
 	if err != nil {
 		return nil, err
 	}

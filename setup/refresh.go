@@ -95,11 +95,11 @@ func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *sources, p Pe
 	var err error
 	switch {
 	case from.Template != "":
-		return v.fillTemplate(ctx, &software.Match{Software: from.Template, Base: from.BaseURL})
+		return v.fillTemplate(&software.Match{Software: from.Template, Base: from.BaseURL})
 	case unread != nil && from.Recording == "":
 		return nil, unread
 	case len(v.pages) > 0:
-		if d, err = v.draftPages(ctx, true); err == nil && from.Watched {
+		if d, err = v.draftPages(ctx); err == nil && from.Watched {
 			err = v.watch(ctx, d)
 		}
 	case from.Description != "":

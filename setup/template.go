@@ -7,10 +7,10 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/draft/page"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/setup/software"
 	"github.com/itda-go/itda/sites"
-	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -61,7 +61,7 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, forced string) (*soft
 
 // fillTemplate returns the definition for match, with the actions of the pages
 // that were opened after its own.
-func (v *visit) fillTemplate(ctx context.Context, match *software.Match) (*Candidate, error) {
+func (v *visit) fillTemplate(match *software.Match) (*Candidate, error) {
 	yaml, err := sites.Fill(match.Software, spec.Site{Name: v.options.Name, Title: match.Title, BaseURL: match.Base})
 	if err != nil {
 		return nil, err
@@ -73,16 +73,7 @@ func (v *visit) fillTemplate(ctx context.Context, match *software.Match) (*Candi
 	v.sources.Template, v.sources.BaseURL = match.Software, match.Base
 	d := &draft.Draft{Spec: template.Spec}
 	if len(v.pages) > 0 {
-		if own := slices.IndexFunc(d.Spec.Auth, hasForm); own >= 0 && v.auth != nil { // one session serves the API and the pages
-			v.auth = new(d.Spec.Auth[own])
-			v.sources.Auth = v.auth.Name
-		}
-		pages, err := v.draftPages(ctx, false)
-		if err != nil && types.CodeOf(err) != types.NoActions {
-			return nil, err
-		} else if err == nil {
-			d.Merge(pages)
-		}
+		v.addPages(d)
 	}
 	c, err := v.finish(d)
 	if err != nil {
@@ -92,6 +83,28 @@ func (v *visit) fillTemplate(ctx context.Context, match *software.Match) (*Candi
 		return nil, err
 	}
 	return c, c.rewrite(splice.SetLanguage(yaml, v.options.Lang))
+}
+
+// addPages adds the actions of the opened pages to a template's.
+func (v *visit) addPages(template *draft.Draft) {
+	if own := slices.IndexFunc(template.Spec.Auth, hasForm); own >= 0 && v.auth != nil { // one session serves the API and the pages
+		v.auth = new(template.Spec.Auth[own])
+		v.sources.Auth = v.auth.Name
+	}
+	if pointers := page.Descriptions(v.pages); len(pointers) > 0 {
+		template.Notef("The site describes more of its API at %s; `itda draft openapi` drafts from such a document.", address.Bare(pointers[0].URL))
+	}
+	d, err := page.Draft(v.pages, v.options)
+	if err != nil { // the template is enough
+		return
+	}
+	v.signActions(d)
+	for i, op := range d.Spec.Operations {
+		if template.Spec.Operation(op.Name) != nil {
+			d.Spec.Operations[i].Name += "-on-page"
+		}
+	}
+	template.Merge(d)
 }
 
 // rewrite gives c another text.
