@@ -3,7 +3,6 @@ package mcp_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -41,7 +40,7 @@ func TestArgumentsReachTheSiteAsGiven(t *testing.T) {
 - {name: get-item, path: /item, effect: read, query: {id: {type: int}, price: {type: float}, where: {type: json}}}`,
 		func(w http.ResponseWriter, req *http.Request) {
 			query = req.URL.Query()
-			io.WriteString(w, `{"id":9007199254740993,"name":"<b>잇다</b>"}`)
+			fmt.Fprint(w, `{"id":9007199254740993,"name":"<b>잇다</b>"}`)
 		})
 	a := r.connect(mcp.Options{}, nil)
 	for tool, args := range map[string]string{
@@ -75,7 +74,6 @@ func TestSlipsAreNamed(t *testing.T) {
 		{"itda_manage", `{"action":"remove"}`, types.BadRequest, "needs a site"},
 		{"itda_manage", `{"action":"audit","last":99999999999999999999}`, types.BadRequest, "do not fit"},
 		{"itda_login", `{"site":"sandbox","password":"x"}`, types.BadRequest, `no input "password"`},
-		{"itda_login", `{"site":"sandbox","page":"https://elsewhere.example/login"}`, types.IdentityUnavailable, ""},
 		{"itda_shape", `{"site":"sandbox"}`, types.BadRequest, "action or of a page"},
 		{"itda_sites", `{"site":"../sandbox"}`, types.NotFound, "no site"},
 	} {
@@ -94,7 +92,7 @@ func TestCutListResumesWhereItStopped(t *testing.T) {
 		for i := range rows {
 			rows[i] = fmt.Sprintf(`{"id":%d,"t":"<회의>"}`, i)
 		}
-		io.WriteString(w, `{"rows":[`+strings.Join(rows, ",")+`]}`)
+		fmt.Fprint(w, `{"rows":[`+strings.Join(rows, ",")+`]}`)
 	})
 	a := r.connect(mcp.Options{}, nil)
 	seen, next := 0, ""
@@ -136,6 +134,9 @@ func TestDownloadIsALinkWithProgress(t *testing.T) {
 		t.Error("the result holds the file's bytes")
 	}
 	equal(t, "token", await(t, "progress", progress).ProgressToken, "file")
+
+	before := r.connectAs("2025-03-26", mcp.Options{}, nil).call("sandbox_get_attachment", `{"file_id":1}`, types.OK)
+	equal(t, "blocks for a client that knows no links", len(before.Content), 1)
 }
 
 func TestNoResultHoldsASecret(t *testing.T) {

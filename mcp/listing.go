@@ -90,7 +90,7 @@ func (s *server) stamp() string {
 	hash := sha256.New()
 	for _, name := range s.Sites.Names() {
 		if info, err := os.Stat(filepath.Join(s.Sites.Dir(name), catalog.FileName)); err == nil && (s.Site == "" || s.Site == name) {
-			fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
+			_, _ = fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
 		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))

@@ -111,7 +111,7 @@ func TestCorpus(t *testing.T) {
 			r := newRig(t)
 			data, err := os.ReadFile(file)
 			r.must(err)
-			d, err := openapi.Draft(data, file, draft.Options{Name: "corpus", BaseURL: r.host(nil)})
+			d, err := openapi.Draft(data, file, draft.Options{Name: "corpus", BaseURL: r.host(http.NotFoundHandler())})
 			r.must(err)
 			definition, err := d.Finish()
 			r.must(err)

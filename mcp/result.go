@@ -20,7 +20,10 @@ const (
 	maxData   = maxResult - 1000 // the note and the rest of the envelope are never longer
 )
 
-func success(outcome any) *sdk.CallToolResult {
+// linksSince is the first protocol with resource links. An older client refuses a result that has one.
+const linksSince = "2025-06-18"
+
+func success(outcome any, protocol string) *sdk.CallToolResult {
 	called, ok := outcome.(*runtime.Result)
 	if !ok {
 		return report(outcome)
@@ -30,7 +33,7 @@ func success(outcome any) *sdk.CallToolResult {
 		return failure(err)
 	}
 	result := resultOf(envelope)
-	if called.File != nil {
+	if called.File != nil && protocol >= linksSince {
 		result.Content = append(result.Content, link(called.File))
 	}
 	return result

@@ -115,19 +115,7 @@ type callKey struct{}
 func (s *server) route(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		if req, ok := req.(*sdk.CallToolRequest); ok {
-			t, err := s.find(req.Params.Name)
-			if err != nil {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
-			}
-			c := &call{server: s, tool: t}
-			req.Params.Name = dispatcher
-			result, err := next(context.WithValue(ctx, callKey{}, c), method, req)
-			// The SDK puts a form to an older client itself, and fails on a bad answer.
-			if err != nil && c.state != "" && ctx.Err() == nil {
-				req.Params.RequestState, req.Params.InputResponses = c.state, nil
-				return c.run(ctx, req), nil
-			}
-			return result, err
+			return s.dispatch(ctx, req, func(ctx context.Context) (sdk.Result, error) { return next(ctx, method, req) })
 		}
 		result, err := next(ctx, method, req)
 		if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
@@ -135,6 +123,23 @@ func (s *server) route(next sdk.MethodHandler) sdk.MethodHandler {
 		}
 		return result, err
 	}
+}
+
+func (s *server) dispatch(ctx context.Context, req *sdk.CallToolRequest, next func(context.Context) (sdk.Result, error)) (sdk.Result, error) {
+	t, err := s.find(req.Params.Name)
+	if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
+	}
+	c := &call{server: s, tool: t, progress: follow(ctx, req)}
+	defer c.stop()
+	req.Params.Name = dispatcher
+	result, err := next(context.WithValue(ctx, callKey{}, c))
+	// The SDK puts a form to an older client itself, and fails on an empty or bad answer.
+	if err != nil && c.state != "" && ctx.Err() == nil {
+		req.Params.RequestState, req.Params.InputResponses = c.state, nil
+		return c.run(ctx, req), nil
+	}
+	return result, err
 }
 
 // confine returns the site that a tool is to work on, or "" for all of them.

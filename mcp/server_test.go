@@ -107,7 +107,7 @@ func (s stall) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	s.arrived <- req.Method
 	select {
 	case <-s.release:
-		io.WriteString(w, "{}")
+		fmt.Fprint(w, "{}")
 	case <-req.Context().Done():
 		s.dropped <- req.Method
 	}
@@ -132,7 +132,7 @@ func TestChangeInFlightOutlivesItsClient(t *testing.T) {
 			defer stop()
 			ended := make(chan error)
 			go func() { ended <- mcp.Serve(ctx, r.Manager, mcp.Options{}, serverIn, io.Discard) }()
-			io.WriteString(in, handshake+callLine(1, "slow_create", r.approved("slow.create"))+callLine(2, "other_get_slow", `{}`))
+			fmt.Fprint(in, handshake+callLine(1, "slow_create", r.approved("slow.create"))+callLine(2, "other_get_slow", `{}`))
 			await(t, "the change", site.arrived)
 			await(t, "the read", witness.arrived)
 			if leave == "the input closes" {
@@ -176,10 +176,10 @@ func BenchmarkWarmRead(b *testing.B) {
 		in, out, _ := r.start(mcp.Options{})
 		answers := json.NewDecoder(out)
 		var answer json.RawMessage
-		io.WriteString(in, handshake)
+		fmt.Fprint(in, handshake)
 		r.must(answers.Decode(&answer))
 		for id := 1; b.Loop(); id++ {
-			io.WriteString(in, callLine(id, "sandbox_list_notices", `{}`))
+			fmt.Fprint(in, callLine(id, "sandbox_list_notices", `{}`))
 			r.must(answers.Decode(&answer))
 		}
 		holds(b, string(answer), `"status":"ok"`)

@@ -89,7 +89,7 @@ func summarize(site setup.Site) siteSummary {
 		return s
 	}
 	s.Title, s.BaseURL, s.Health, s.LastCheck, s.SessionExpires = site.Title, site.BaseURL, &site.Health, site.LastCheck, site.SessionExpires
-	for _, a := range site.Standing.Actions {
+	for _, a := range site.Actions {
 		if a.Effect == types.Read {
 			s.Reads++
 		} else {

@@ -3,7 +3,6 @@ package mcp_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -119,6 +118,17 @@ func TestSetupLeavesSignInsAndPrivateHostsToThePerson(t *testing.T) {
 	equal(t, "sites", len(r.Sites.Names()), 0)
 }
 
+func TestLoginTakesNoKeyAndOpensNoOtherSite(t *testing.T) {
+	r := newRig(t)
+	r.env["ITDA_SECRET_STORE"], r.env["ITDA_VAULT_PASSPHRASE"] = "file", "a passphrase for the test"
+	r.Manager = r.open()
+	r.addSandbox()
+	r.addSite("keyed", manyActions(1)+`auth: [{name: key, kind: header, header: X-Key, value_from: "store:keyed/key"}]`, nil)
+	a := r.connect(mcp.Options{}, nil)
+	holds(t, a.call("itda_login", `{"site":"keyed","account":"work"}`, types.BadRequest).at("/remedy"), "itda login keyed --account work", "terminal")
+	a.call("itda_login", `{"site":"sandbox","page":"`+r.host(http.NotFoundHandler())+`/login"}`, types.BadURL)
+}
+
 func TestResumeAsksFirst(t *testing.T) {
 	r := newRig(t)
 	var blocking atomic.Bool
@@ -127,7 +137,7 @@ func TestResumeAsksFirst(t *testing.T) {
 			w.Header().Set("Cf-Mitigated", "challenge")
 			w.WriteHeader(http.StatusForbidden)
 		}
-		io.WriteString(w, "[]")
+		fmt.Fprint(w, "[]")
 	})
 	p := &person{action: "decline"}
 	a := r.connect(mcp.Options{}, p.client())
@@ -144,9 +154,9 @@ func TestResumeAsksFirst(t *testing.T) {
 func TestConfinedServerReachesOneSite(t *testing.T) {
 	r := newRig(t)
 	r.addSandbox()
-	r.addSite("payroll", "- {name: list-pay, path: /pay, effect: read}\n- {name: create-pay, method: POST, path: /pay}", func(_ http.ResponseWriter, req *http.Request) {
-		t.Errorf("the other site received %s", req.URL)
-	})
+	offLimits := func(_ http.ResponseWriter, req *http.Request) { t.Errorf("another site received %s", req.URL) }
+	elsewhere := r.host(http.HandlerFunc(offLimits))
+	r.addSite("payroll", "- {name: list-pay, path: /pay, effect: read}\n- {name: create-pay, method: POST, path: /pay}", offLimits)
 	r.connect(mcp.Options{}, nil).call("payroll_create_pay", `{}`, types.ApprovalRequired)
 	for _, mode := range []string{mcp.Direct, mcp.Catalog} {
 		a := r.connect(mcp.Options{Site: "sandbox", Mode: mode}, agreeing().client())
@@ -154,8 +164,8 @@ func TestConfinedServerReachesOneSite(t *testing.T) {
 			{"payroll.list-pay", `{}`},
 			{"itda_call", `{"action":" payroll.list-pay"}`},
 			{"itda_describe", `{"action":"payroll.list-pay"}`},
-			{"itda_setup", `{"url":"https://example.com"}`},
-			{"itda_prepare", `{"op":"start","url":"https://example.com"}`},
+			{"itda_setup", `{"url":"` + elsewhere + `"}`},
+			{"itda_prepare", `{"op":"start","url":"` + elsewhere + `"}`},
 			{"itda_login", `{"site":"payroll"}`},
 			{"itda_check", `{"site":"payroll"}`},
 			{"itda_sites", `{"site":"payroll"}`},

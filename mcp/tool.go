@@ -39,8 +39,7 @@ func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.C
 				Fix("before repeating a change, look at `itda audit`; please report this"))
 		}
 	}()
-	c.req, c.progress = req, follow(ctx, req)
-	defer c.progress.stop()
+	c.req = req
 	outcome, err := c.handle(ctx)
 	if err != nil {
 		return failure(err)
@@ -48,7 +47,7 @@ func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.C
 	if f, ok := outcome.(*form); ok {
 		return c.ask(f)
 	}
-	return success(outcome)
+	return success(outcome, req.ProtocolVersion())
 }
 
 func (c *call) handle(ctx context.Context) (outcome any, err error) {
