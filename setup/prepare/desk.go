@@ -148,9 +148,12 @@ func (d *Desk) checkName(name string, entry *url.URL) error {
 	if !spec.IsID(name) || name == "itda" {
 		return types.Errorf(types.BadRequest, "that cannot be a site's name").Fix("give name as lower-case letters, digits and -, starting with a letter")
 	}
+	if !d.manager.Sites.Has(name) {
+		return nil
+	}
 	site, err := d.manager.Sites.Load(name)
 	if err != nil {
-		return nil // it is free, or broken and in need of a new definition
+		return types.Errorf(types.SiteExists, "%s is the name of a site whose definition is broken", name).Fix("call start with another name, or have the person remove that site")
 	}
 	for _, own := range []string{site.Spec.Site.BaseURL, site.Spec.Site.SourceURL} {
 		if u, err := address.Parse(own); err == nil && address.SameSite(u, entry) {

@@ -80,9 +80,9 @@ func (s *session) fetch(ctx context.Context, l *link, req net.Request) (*documen
 	switch e := types.AsError(err); {
 	case e == nil:
 	case e.Code == types.UnsafeTarget:
-		e.Fix("itda reads only %s and the hosts that it links as documentation; if the site has moved, call start with its new address", s.site)
+		err = e.Fix("itda reads only %s and the hosts that it links as documentation; if the site has moved, call start with its new address", s.site)
 	case e.Code == types.AuthRequired && req.Credential == nil:
-		e.Fix("call session with step inspect, to see whether the person has signed in")
+		err = e.Fix("call session with step inspect, to see whether the person has signed in")
 	}
 	if s.observe(err, address.Site(l.url)); isSettled(err, false) && ctx.Err() == nil {
 		s.fetched[key] = fetched{doc, err}

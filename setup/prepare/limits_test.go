@@ -1,12 +1,14 @@
 package prepare_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup/prepare"
 	"github.com/itda-go/itda/setup/prepare/preparetest"
@@ -17,6 +19,11 @@ const listSeeds = `{name: list-seeds, path: /api/v2/seeds, effect: read, query: 
 
 func redirectTo(target string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, target, http.StatusFound) }
+}
+
+func challenge(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Cf-Mitigated", "challenge")
+	w.WriteHeader(http.StatusForbidden)
 }
 
 func TestReadsStayWithTheSiteAndItsDocs(t *testing.T) {
@@ -40,9 +47,11 @@ func TestReadsStayWithTheSiteAndItsDocs(t *testing.T) {
 		a.refused(prepare.Call{Op: prepare.Read, URL: "/things/{id}"}, types.BadURL)
 		a.refused(prepare.Call{Op: prepare.Read, URL: "e999"}, types.NotFound)
 	})
-	lent := a.proposal(`{name: list-things, path: /api/things, effect: read, auth: key}`)
-	lent.Spec = strings.Replace(lent.Spec, site.URL, other.URL, 1)
-	same(t, "a key for another site", verdicts(a.must(lent)), "list-things dropped")
+	for _, elsewhere := range []string{other.URL, docs.URL} {
+		lent := a.proposal(`{name: list-things, path: /api/things, effect: read, auth: key}`)
+		lent.Spec = strings.Replace(lent.Spec, site.URL, elsewhere, 1)
+		same(t, "a key for another site", verdicts(a.must(lent)), "list-things dropped")
+	}
 	same(t, "the docs host received", docs.Requests(), "GET /guide", "GET /more")
 	same(t, "the other site received", other.Requests())
 }
@@ -72,10 +81,7 @@ func TestPrivateAddressNeedsThePersonsLeave(t *testing.T) {
 
 func TestBlockStopsTheSession(t *testing.T) {
 	a, _ := surveyed(t, preparetest.New(t))
-	a.site.HandleFunc("/guarded", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Cf-Mitigated", "challenge")
-		w.WriteHeader(http.StatusForbidden)
-	})
+	a.site.HandleFunc("/guarded", challenge)
 	a.must(a.proposal(listSeeds))
 	r := a.refused(prepare.Call{Op: prepare.Read, URL: "/guarded"}, types.BlockedBySite)
 	if last := r.Feedback[len(r.Feedback)-1]; last.Kind != "blocked" || last.Next != nil {
@@ -140,6 +146,30 @@ func TestBudgets(t *testing.T) {
 	a.must(prepare.Call{Op: prepare.Install})
 }
 
+// A passingBrowser is given every answer that direct HTTP is not.
+type passingBrowser struct{ net.Recoverer }
+
+func (passingBrowser) UserAgent(context.Context) string                { return "test" }
+func (passingBrowser) Clearance(context.Context, *net.Request) net.Jar { return nil }
+
+func (passingBrowser) Read(_ context.Context, _ net.Way, req *net.Request, _ net.Referee) (*net.Response, error) {
+	return &net.Response{Status: http.StatusOK, URL: req.URL, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(`{"id": 1}`)}, nil
+}
+
+func TestRecoveryInTheBrowserIsCounted(t *testing.T) {
+	site := preparetest.Empty(t)
+	site.Serve("/{$}", "text/plain", "GET /api/things/{id}")
+	site.HandleFunc("/api/things/", challenge)
+	a := newAgent(t, site, func(c *runtime.Config) { c.Browser = passingBrowser{} })
+	a.start()
+	a.must(prepare.Call{Op: prepare.Recon})
+	a.must(a.proposal(`{name: get-thing, path: "/api/things/{id}", effect: read, params: {id: {}}}`))
+	r := a.must(verify(check("get-thing", "id", "1")))
+	if same(t, "the check", outcomes(r), "get-thing ok"); r.Budgets.CheckRequests != 22 {
+		t.Errorf("%d requests are left", r.Budgets.CheckRequests)
+	}
+}
+
 func TestRounds(t *testing.T) {
 	a, _ := surveyed(t, preparetest.New(t))
 	operations := []string{listSeeds}
@@ -175,7 +205,7 @@ func TestSessions(t *testing.T) {
 	})
 	var others sync.WaitGroup
 	for n := range 7 {
-		others.Go(func() { a.do(prepare.Call{Op: prepare.Start, URL: a.site.URL, Name: fmt.Sprint("seeds-", n)}) })
+		others.Go(func() { _, _ = a.do(prepare.Call{Op: prepare.Start, URL: a.site.URL, Name: fmt.Sprint("seeds-", n)}) })
 	}
 	others.Wait()
 	a.must(prepare.Call{Op: prepare.Review})

@@ -71,7 +71,7 @@ func (s *session) load(c Call) (*draft.Draft, error) {
 		e.Issues = first(e.Issues, maxIssues)
 		return nil, e.Fix("correct it and propose again, which costs no round")
 	}
-	if def.Site.SourceURL != "" && !s.isKnown(def.Site.SourceURL) {
+	if def.Site.SourceURL != "" && !s.isOwnServer(def.Site.SourceURL) {
 		return nil, types.Errorf(types.UnsafeTarget, "site.source_url is not on this site").Fix("leave it out, or give %s", s.origin())
 	}
 	def.Rename(s.name)

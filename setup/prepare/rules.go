@@ -10,7 +10,6 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/draft/page"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -75,17 +74,20 @@ func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*rout
 	case auth == nil && demand != "" && !answered:
 		return "the description says that it needs a sign-in, and it names no auth entry"
 	case auth == nil:
-	case !s.isKnown(def.ScopeOf(auth)):
-		return "its credential would go to a server that the site has not documented or answered from"
+	case !s.isOwnServer(def.ScopeOf(auth)):
+		return "its credential would go to a server that is neither the site's nor its API's"
 	case isSession(auth) && !signedIn:
 		return "it signs in, and its path has not been read with the session; call session with step read and the path"
 	}
 	return ""
 }
 
-func (s *session) isKnown(written string) bool {
-	u, err := address.Parse(written)
-	return err == nil && (address.Site(u) == s.site || slices.Contains(s.servers, address.Origin(u)))
+// isOwnServer reports whether an address is on the site or on a server of its
+// API. A host that only serves its docs is neither.
+func (s *session) isOwnServer(written string) bool {
+	origin, _, _ := splitAddress(written)
+	return siteOf(written) == s.site || slices.ContainsFunc(s.bases, func(b base) bool { return b.origin == origin }) ||
+		slices.ContainsFunc(s.routes, func(r *route) bool { return r.Server == origin && r.isDocumented() })
 }
 
 func (s *session) judgeAnswer(op *spec.Operation, req request) string {
