@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func refused(resp *Response, code types.Code, format string, args ...any) *types
 func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) error {
 	host, status := resp.URL.Host, resp.Status
 	if target := resp.Location(); target != nil {
-		if address.IsSignIn(target) && !address.IsSignIn(req.URL) {
+		if leadsToSignIn(*req.URL, *target) {
 			return signInNeeded(resp, "sends itda to a sign-in page")
 		}
 		return nil
@@ -64,6 +65,13 @@ func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) erro
 		return refused(resp, types.SiteRejected, "%s rejected the request (HTTP %d)", host, status).Fix("check the inputs")
 	}
 	return refused(resp, types.RequestFailed, "%s answered HTTP %d", host, status).Fix("try again later")
+}
+
+func leadsToSignIn(from, to url.URL) bool {
+	if from.Host == to.Host { // on a host called sso, not every page is the sign-in
+		from.Host, to.Host = "", ""
+	}
+	return address.IsSignIn(&to) && !address.IsSignIn(&from)
 }
 
 func signInNeeded(resp *Response, how string) error {

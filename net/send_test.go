@@ -177,6 +177,22 @@ func TestAPublicPageCannotLeadToAPrivateOne(t *testing.T) {
 	}
 }
 
+func TestARedirectToASignInIsNoSuccess(t *testing.T) {
+	client := clientFor(t, httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, r.FormValue("to"), http.StatusFound)
+	})), nil)
+	for address, want := range map[string]types.Code{
+		"http://example.com/users?to=http://sso.example.com/": types.AuthRequired,
+		"http://sso.example.com/users?to=/login":              types.AuthRequired,
+		"http://sso.example.com/users?to=/users/7":            types.OK,
+		"http://example.com/login?to=/login/done":             types.OK,
+	} {
+		if _, err := client.SendOnce(t.Context(), change("POST", address)); types.CodeOf(err) != want {
+			t.Errorf("%s gives %v, want %s", address, err, want)
+		}
+	}
+}
+
 // A proxy answers plain requests itself, and tunnels all others to one server.
 type proxy struct {
 	behind *httptest.Server

@@ -115,6 +115,13 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	if upload != nil && upload.Err() != nil {
 		return nil, net.OutcomeUnknown(upload.Err())
 	}
+	if err == nil && resp.Status/100 == 2 && c.op.Format() == spec.FormatFile { // a download that counts as a change
+		result, err := c.save(resp, bytes.NewReader(resp.Body))
+		if err != nil {
+			err = net.OutcomeUnknown(err)
+		}
+		return result, c.answered(resp, err)
+	}
 	var data jsontree.Value
 	if err == nil {
 		data, err = c.outcome(resp, verdict.GraphQL)

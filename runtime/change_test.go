@@ -25,14 +25,15 @@ operations:
 var post = runtime.Request{Action: "post", Inputs: inputs{"title": "Lunch"}}
 
 func TestOutcomeOfAChange(t *testing.T) {
-	w := newWorld(t, `
-defaults: {timeout: 500ms}
+	t.Parallel()
+	const definition = `
 operations:
   - {name: post, method: POST, path: /x, body: {json: {title: {}}}}
   - {name: checked, method: POST, path: /x, body: {json: {title: {}}}, response: {required_pointers: [/id]}}
   - {name: form, method: POST, path: /x, body: {form: {title: {}}}, response: {redirects: true}}
   - {name: ruled, method: POST, path: /x, body: {form: {title: {}}}, response: {fails_when: [{pointer: /error}, {selector: .flash}, {header: X-Error, status: api_denied}]}}
-  - {name: graph, method: POST, path: /x, body: {json: {title: {}, query: {const: "mutation { a }"}}}}`, nil)
+  - {name: graph, method: POST, path: /x, body: {json: {title: {}, query: {const: "mutation { a }"}}}}`
+	w := newWorld(t, definition, nil)
 	for i, c := range []struct {
 		name, action string
 		site         http.HandlerFunc
@@ -73,6 +74,7 @@ operations:
 		{"a demand to sign in", "post", answer(200, `{"error":"session_expired"}`), types.AuthRequired, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			w.define(impatientFor(c.name) + definition)
 			w.serve(c.site)
 			req := w.approved(runtime.Request{Action: c.action, Inputs: inputs{"title": fmt.Sprint(i)}})
 			result, err := w.call(req)

@@ -36,6 +36,7 @@ operations:
 const headerKey = `kind: header, header: X-Key, value_from: "store:s/api-key"`
 
 func TestEachKindOfSecretIsSentAndNeverShown(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ entry, variable, secret, header, sent string }{
 		"key":     {headerKey, "API_KEY", canary, "X-Key", canary},
 		"bearer":  {`kind: header, header: Authorization, prefix: "Bearer ", value_from: "storage:token"`, "SESSION", canary, "Authorization", "Bearer " + canary},

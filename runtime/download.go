@@ -18,21 +18,26 @@ func (c *call) download(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{}
+	var result *Result
 	resp, err := c.Net.Download(ctx, req, func(resp *net.Response, body io.Reader) (err error) {
-		d := files.Download{Want: c.op.Response, Response: resp, Body: body, Progress: c.req.Progress}
-		if c.stage != types.StageCall {
-			return d.Probe()
-		}
-		c.hide(resp.Cookies)
-		dir := cmp.Or(c.req.Out, filepath.Join(c.DB.Home(), files.Folder, c.spec.Site.Name))
-		result.File, err = d.Save(dir, c.redactor.Text(files.NameOf(resp)))
+		result, err = c.save(resp, body)
 		return err
 	})
-	if err = c.answered(resp, err); err != nil || result.File == nil {
-		return result, err
+	return result, c.answered(resp, err)
+}
+
+func (c *call) save(resp *net.Response, body io.Reader) (*Result, error) {
+	d := files.Download{Want: c.op.Response, Response: resp, Body: body, Progress: c.req.Progress}
+	if c.stage != types.StageCall {
+		return &Result{}, d.Probe()
 	}
-	c.record.FileSHA256 = result.File.SHA256
-	result.Data, err = jsontree.From(result.File)
-	return result, err
+	c.hide(resp.Cookies)
+	dir := cmp.Or(c.req.Out, filepath.Join(c.DB.Home(), files.Folder, c.spec.Site.Name))
+	file, err := d.Save(dir, c.redactor.Text(files.NameOf(resp)))
+	if err != nil {
+		return nil, err
+	}
+	c.record.FileSHA256 = file.SHA256
+	manifest, err := jsontree.From(file)
+	return &Result{Data: manifest, File: file}, err
 }

@@ -22,7 +22,6 @@ import (
 )
 
 const withFiles = `
-defaults: {timeout: 1s}
 operations:
   - {name: get, path: /files/report, effect: read, response: {media_types: [application/pdf, "text/*"], max_bytes: 10}}
   - {name: big, path: /big, effect: read, response: {media_types: ["*/*"], max_bytes: 1073741824, allow_empty: true}}
@@ -42,6 +41,7 @@ func then(rest http.HandlerFunc) http.HandlerFunc {
 }
 
 func TestAFailedDownloadLeavesNothing(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t, withFiles, nil)
 	for name, c := range map[string]struct {
 		site http.HandlerFunc
@@ -66,6 +66,7 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 		}), types.RequestLeaseLost},
 	} {
 		t.Run(name, func(t *testing.T) {
+			w.define(impatientFor(name) + withFiles)
 			w.serve(c.site)
 			out := t.TempDir()
 			_, err := w.call(runtime.Request{Action: "get", Out: filepath.Join(out, "new")})
@@ -102,8 +103,17 @@ func TestADownloadGetsASafeName(t *testing.T) {
 	equal(t, "an allowed empty file's size", w.ok(runtime.Request{Action: "big"}).File.Bytes, 0)
 }
 
+func TestADownloadThatCountsAsAChangeIsSavedOnceApproved(t *testing.T) {
+	w := newWorld(t, `operations: [{name: get, path: /f, effect: read, query: {cmd: {const: fileDown}}, response: {media_types: [application/pdf]}}]`, pdf(200, "%PDF"))
+	equal(t, "the file's size", w.ok(w.approved(get)).File.Bytes, 4)
+	w.serve(answer(200, "<p>No"))
+	w.fails(w.approved(get), types.OutcomeUnknown)
+	w.saw("GET /f?cmd=fileDown", "GET /f?cmd=fileDown")
+}
+
 func TestASlowDownloadIsLimitedBySilenceOnly(t *testing.T) {
-	w := newWorld(t, withFiles, then(func(w http.ResponseWriter, _ *http.Request) {
+	t.Parallel()
+	w := newWorld(t, impatientFor("silence")+withFiles, then(func(w http.ResponseWriter, _ *http.Request) {
 		for range 6 {
 			time.Sleep(200 * time.Millisecond)
 			_, _ = io.WriteString(w, "x")
@@ -152,6 +162,7 @@ func TestAnUploadIsBoundToItsBytes(t *testing.T) {
 }
 
 func TestAFileThatChangesOnTheWayStopsTheUpload(t *testing.T) {
+	t.Parallel()
 	path := writeFile(t, "big.bin", "")
 	must(t, os.Truncate(path, 48<<20))
 	arrived := make(chan string, 1)
@@ -166,7 +177,7 @@ func TestAFileThatChangesOnTheWayStopsTheUpload(t *testing.T) {
 	}))
 	defer site.Close()
 	w := newWorld(t, withFiles, nil)
-	w.defineAt(site.URL, strings.Replace(withFiles, "1s", "45s", 1))
+	w.defineAt(site.URL, withFiles)
 	equal(t, "the reason", w.fails(w.approved(attach(path)), types.OutcomeUnknown).Reason, "file_changed")
 	equal(t, "whether other bytes arrived", strings.Contains(<-arrived, "unapproved"), false)
 }
@@ -208,7 +219,7 @@ func BenchmarkGibibyte(b *testing.B) {
 	}))
 	defer site.Close()
 	w := newWorld(b, withFiles, nil)
-	w.defineAt(site.URL, strings.Replace(withFiles, "1s", "45s", 1))
+	w.defineAt(site.URL, withFiles)
 	path := writeFile(b, "big.bin", "")
 	must(b, os.Truncate(path, size))
 	measure := func(move func()) func(*testing.B) {

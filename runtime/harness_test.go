@@ -232,6 +232,15 @@ func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 
 func stall(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
+// impatientFor shortens the time limit of the case called "silence" alone, so
+// that a busy machine fails no other.
+func impatientFor(name string) string {
+	if name == "silence" {
+		return "defaults: {timeout: 1s}"
+	}
+	return ""
+}
+
 func data(r *runtime.Result) string { return string(jsontree.Encode(r.Data)) }
 
 func must(t testing.TB, err error) {

@@ -100,8 +100,8 @@ func (c *call) fetch(ctx context.Context) (*page, error) {
 // says of them counts for more than which list is longest.
 func (c *call) findList(data jsontree.Value) string {
 	r := cmp.Or(c.op.Response, &spec.Response{})
-	switch {
-	case c.req.Next != "":
+	switch before, _ := jsontree.Find(data, c.position.List); {
+	case c.req.Next != "" && jsontree.Kind(before) == "array":
 		return c.position.List
 	case r.HTML != nil && r.HTML.Items != "":
 		return "/items"

@@ -22,8 +22,8 @@ const (
 )
 
 func TestDataIsToldFromARefusal(t *testing.T) {
+	t.Parallel()
 	const definition = `
-defaults: {timeout: 200ms}
 operations:
   - {name: list, path: /x, effect: read, response: {required_pointers: [/items]}}
   - {name: any, path: /x, effect: read}
@@ -92,6 +92,7 @@ operations:
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			w.Net.Close() // a kept connection that drops is tried again
+			w.define(impatientFor(c.name) + definition)
 			w.serve(c.site)
 			_, err := w.call(runtime.Request{Action: c.action})
 			equal(t, "the outcome", types.CodeOf(err), c.want)

@@ -28,7 +28,7 @@ func Cut(data jsontree.Value, pointer string, limit int) (short jsontree.Value, 
 	}
 	allowance := sort.Search(limit, func(n int) bool { return size(shorten(data, n+1)) > limit })
 	if allowance == 0 { // too wide and deep for any record to stay whole
-		return shorten(jsontree.String(jsontree.Encode(data)), limit/2), kept, true
+		return shorten(jsontree.String(jsontree.Encode(data)), limit/2-100), kept, true // quoting may double it
 	}
 	short = shorten(data, allowance)
 	found, _ = jsontree.Find(short, pointer)

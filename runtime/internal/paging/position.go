@@ -95,12 +95,8 @@ func (p Page) Next() (next Position, ok bool) {
 	default:
 		next.Marker, next.Guessed = strconv.Itoa(number+p.Records), p.Digest
 	}
-	if paging.Style == spec.StyleCursor {
-		return next, !slices.Contains([]string{"", "0", "false", current}, next.Marker)
-	}
-	following, err := strconv.Atoi(next.Marker)
-	// A site that counts from 0 and is asked for no page names 1 as the next.
-	return next, err == nil && (following > number || current == "" && following == 1)
+	endings := []string{"", "0", "-1", "false", current} // how sites say that nothing follows
+	return next, !slices.Contains(endings, next.Marker)
 }
 
 // marker returns the value that the answer gives for the page input. Of an
