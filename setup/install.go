@@ -161,20 +161,18 @@ func (m *Manager) replace(ctx context.Context, s *spec.Spec, files map[string][]
 	if previous, err := os.ReadFile(filepath.Join(m.Sites.Dir(name), catalog.FileName)); err == nil {
 		files[previousFile] = previous
 	}
-	if err := m.writeFiles(name, files); err != nil {
-		return err
-	}
 	if err := m.reset(ctx, name, ""); err != nil {
 		return err
 	}
-	if err := m.KB.Learn(ctx, s); err != nil {
+	if err := m.writeFiles(name, files); err != nil {
 		return err
 	}
+	// It is installed now, whatever follows. What a full disk keeps from being
+	// learned, fsck reports and the next check learns.
+	_ = m.KB.Learn(ctx, s)
 	for _, page := range pages {
 		if doc, err := page.Document(); err == nil && page.IsHTML() {
-			if err := m.KB.LearnPage(ctx, s, page.URL(), doc); err != nil {
-				return err
-			}
+			_ = m.KB.LearnPage(ctx, s, page.URL(), doc)
 		}
 	}
 	return nil

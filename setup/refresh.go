@@ -80,7 +80,11 @@ func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(Result
 			return nil, err
 		}
 	}
-	return m.Check(ctx, plan.Site, "", each)
+	report, err := m.Check(ctx, plan.Site, "", each)
+	if e := types.AsError(err); e != nil && plan.Changed() {
+		return nil, types.Errorf(e.Code, "%s was updated, but not checked: %w", plan.Site, e).Fix("%s; then run `itda check %s`", e.Remedy, plan.Site)
+	}
+	return report, err
 }
 
 // redraft drafts the installed site s again from its sources.

@@ -89,7 +89,10 @@ func (m *Manager) remember(ctx context.Context, key vault.Key, label string, sec
 	if used, _, _ := m.Vault.Get(ctx, key); used.FromEnv {
 		tell(p, "Warning: %s is set, and calls will use it in place of what was just stored.", key.Variable())
 	}
-	return m.reset(ctx, key.Site, key.Account)
+	if err := m.reset(ctx, key.Site, key.Account); err != nil { // the secret is stored all the same
+		tell(p, "Warning: %s. Once that is mended, run `itda resume %s`.", err, key.Site)
+	}
+	return nil
 }
 
 // A signIn is one run of Login.
