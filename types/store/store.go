@@ -18,6 +18,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -73,6 +74,9 @@ func (db *DB) open() error {
 		return err
 	}
 	defer opening.Close()
+	if isEmptied(path) {
+		return errEmptied
+	}
 	if err := makePrivate(path); err != nil {
 		return err
 	}
@@ -97,6 +101,16 @@ func (db *DB) open() error {
 		return err
 	}
 	return db.load()
+}
+
+// isEmptied tells a database that has lost its contents, which SQLite would take
+// for a new one, from one whose first opening was cut short.
+func isEmptied(path string) bool {
+	if info, err := os.Stat(path); err != nil || info.Size() > 0 {
+		return false
+	}
+	beside, _ := os.ReadDir(filepath.Dir(path)) // opening reports a folder that cannot be read
+	return slices.ContainsFunc(beside, func(e fs.DirEntry) bool { return e.Name() != "locks" && !strings.HasPrefix(e.Name(), FileName) })
 }
 
 // makePrivate creates the file at path before SQLite can, with a looser mode,
@@ -225,7 +239,7 @@ func (db *DB) Failure(err error) error {
 		errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	if damaged(err) {
+	if damaged(err) || errors.Is(err, errEmptied) {
 		return types.Errorf(types.Internal, "%s is damaged: %w", filepath.Join(db.home, FileName), err).
 			Fix("restore it from a backup, or move it aside with its -wal and -shm files and sign in again; definitions and the audit log are kept elsewhere")
 	}
@@ -243,7 +257,10 @@ func (db *DB) Verify(ctx context.Context) error {
 	return db.Failure(err)
 }
 
-var errDamaged = errors.New("it fails SQLite's integrity check")
+var (
+	errDamaged = errors.New("it fails SQLite's integrity check")
+	errEmptied = errors.New("it is empty")
+)
 
 // Rows returns the result of a query. fields points at the parts of a T that
 // its columns go into.
