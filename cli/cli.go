@@ -141,7 +141,7 @@ func (a *app) config() (setup.Config, error) {
 	config, err := runtime.FromEnv(a.getenv)
 	installed := browser.Installed{Home: config.Home, Path: a.getenv("ITDA_BROWSER"), Helper: a.Executable}
 	config.Clock, config.Browser, config.Secrets.Keyring = a.Clock, worker.New(installed, config.CAFile), keyring.New(a.Executable)
-	return setup.Config{Runtime: config, Browser: installed, NPMRegistry: a.npmRegistry}, err
+	return setup.Config{Runtime: config, Browser: installed, NPMRegistry: a.npmRegistry, Environ: a.Environ}, err
 }
 
 // open opens the data directory.

@@ -45,7 +45,7 @@ func (c *call) setUp(ctx context.Context, args setupArgs) (any, error) {
 	}
 	return c.install(ctx, args.Replace, args.URL, command, func(ctx context.Context, c *call, force bool) (any, error) {
 		return c.Setup(ctx, setup.Options{
-			URL: args.URL, Name: args.Name, Template: args.Template, Consent: setup.Consent{Force: force}, ToolOf: c.toolOf,
+			URL: args.URL, Name: args.Name, Template: args.Template, Consent: setup.Consent{Force: force}, ByAgent: true, ToolOf: c.toolOf,
 		}, c.progress)
 	})
 }

@@ -48,6 +48,8 @@ type Options struct {
 	// User, if set, signs in through the site's own form with what Password reads.
 	User     string
 	Password SecretReader
+	// ByAgent says that an agent, not the person, chose URL and Name.
+	ByAgent bool
 	// ToolOf, if set, names an action's MCP tool in the remedies of gaps.
 	ToolOf func(site, action string) string
 }
@@ -90,6 +92,9 @@ func (m *Manager) Setup(ctx context.Context, o Options, p Person) (*Outcome, err
 	c, err := v.draftSite(ctx, u, o)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
+	}
+	if err := m.CheckUnclaimed(name, originsOf(c.Spec)...); err != nil && o.ByAgent {
+		return nil, err
 	}
 	c.stopped = v.stopped
 	return m.Adopt(ctx, c, o, p)

@@ -12,7 +12,9 @@ import (
 	"github.com/itda-go/itda/setup/draft"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/yamltree"
 )
 
 // A merge brings a fresh draft into an installed definition, action by action.
@@ -122,17 +124,16 @@ func (mg *merge) take(drafted *spec.Spec, op spec.Operation) spec.Operation {
 // differences names the keys in which two versions of an action differ. A new
 // wording alone is no reason to rewrite one: a page's title may change daily.
 func differences(oldSpec *spec.Spec, old *spec.Operation, newSpec *spec.Spec, fresh *spec.Operation) []string {
+	was, is := partsOf(old), partsOf(fresh)
 	var keys []string
-	was, is := reflect.ValueOf(*old), reflect.ValueOf(*fresh)
-	for field := range was.Type().Fields() {
-		a, b := spec.Operation{}, spec.Operation{}
-		reflect.ValueOf(&a).Elem().FieldByIndex(field.Index).Set(was.FieldByIndex(field.Index))
-		reflect.ValueOf(&b).Elem().FieldByIndex(field.Index).Set(is.FieldByIndex(field.Index))
-		differs := !bytes.Equal(a.YAML(), b.YAML())
-		if field.Name == "Model" {
-			differs = !reflect.DeepEqual(fieldsOf(oldSpec, old), fieldsOf(newSpec, fresh))
+	for _, key := range slices.Concat(was.Keys(), is.Keys()) {
+		before, _ := was.Get(key)
+		after, _ := is.Get(key)
+		same := reflect.DeepEqual(before, after)
+		if key == "model" { // under whatever name
+			same = reflect.DeepEqual(fieldsOf(oldSpec, old), fieldsOf(newSpec, fresh))
 		}
-		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); differs {
+		if !same && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
@@ -140,6 +141,13 @@ func differences(oldSpec *spec.Spec, old *spec.Operation, newSpec *spec.Spec, fr
 		return nil
 	}
 	return keys
+}
+
+// partsOf returns op by the keys that it is written with.
+func partsOf(op *spec.Operation) jsontree.Object {
+	written, _ := yamltree.Parse(op.YAML()) // what itda writes, it reads
+	parts, _ := written.Items[0].JSON().(jsontree.Object)
+	return parts
 }
 
 func fieldsOf(s *spec.Spec, op *spec.Operation) []spec.ModelField {
@@ -168,7 +176,7 @@ func (mg *merge) tryAdded(ctx context.Context, t *trials) {
 
 // write gives the plan the new text, if it differs from source.
 func (mg *merge) write(source []byte) error {
-	merged := without(mg.merged, func(name string) bool { return slices.Contains(mg.gone, name) })
+	merged := mg.merged.Without(mg.gone...)
 	// Models and auth entries come along only with an action that stays.
 	old := mg.plan.installed.Spec
 	usedBy := func(uses func(spec.Operation) bool) bool { return slices.ContainsFunc(merged.Operations, uses) }

@@ -24,6 +24,8 @@ type Config struct {
 	Browser browser.Installed // for the windows that a person signs in to or records in
 	// NPMRegistry, if set, returns the address of the person's npm registry, or "".
 	NPMRegistry func(context.Context) string
+	// Environ is the environment that Runtime came from; see [Manager.CheckUnclaimed].
+	Environ []string
 }
 
 // A Manager is a runtime with the knowledge base attached.
@@ -33,6 +35,7 @@ type Manager struct {
 
 	browser     browser.Installed
 	npmRegistry func(context.Context) string
+	environ     []string
 }
 
 // Open opens the data directory, and creates it if need be.
@@ -47,7 +50,7 @@ func Open(config Config) (*Manager, error) {
 		return nil, err
 	}
 	rt.Recorder = base
-	return &Manager{rt, base, config.Browser, config.NPMRegistry}, nil
+	return &Manager{rt, base, config.Browser, config.NPMRegistry, config.Environ}, nil
 }
 
 func effectOf(op *spec.Operation) types.Effect { return policy.ClassifyAction(op).Effect }

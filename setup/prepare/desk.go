@@ -149,7 +149,7 @@ func (d *Desk) checkName(name string, entry *url.URL) error {
 		return types.Errorf(types.BadRequest, "that cannot be a site's name").Fix("give name as lower-case letters, digits and -, starting with a letter")
 	}
 	if !d.manager.Sites.Has(name) {
-		return nil
+		return d.manager.CheckUnclaimed(name, address.Origin(entry))
 	}
 	site, err := d.manager.Sites.Load(name)
 	if err != nil {

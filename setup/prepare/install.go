@@ -78,33 +78,18 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 // failed, and with the pointers taken from the answers of the others.
 func (s *session) checked() (*spec.Spec, []setup.Removed) {
 	def, removed := *s.proposal, []setup.Removed{}
-	def.Operations, def.Auth = nil, slices.Clone(def.Auth)
-	for _, op := range s.proposal.Operations {
-		t := s.lastTrial(&op)
-		if t != nil && t.condemns() {
-			removed = append(removed, setup.Removed{Name: op.Name, Reason: t.Why})
-			continue
-		}
-		if t != nil && t.RequiredPointers != nil {
+	def.Operations = slices.Clone(def.Operations)
+	var failed []string
+	for i := range def.Operations {
+		op := &def.Operations[i]
+		switch t := s.lastTrial(op); {
+		case t == nil:
+		case t.condemns():
+			failed, removed = append(failed, op.Name), append(removed, setup.Removed{Name: op.Name, Reason: t.Why})
+		case t.RequiredPointers != nil:
 			op.Response = new(*cmp.Or(op.Response, &spec.Response{}))
 			op.Response.Format, op.Response.RequiredPointers = spec.FormatJSON, t.RequiredPointers
 		}
-		def.Operations = append(def.Operations, op)
 	}
-	untie(&def)
-	return &def, removed
-}
-
-// untie takes out of def what only points to a read that it no longer has.
-func untie(def *spec.Spec) {
-	for i, op := range def.Operations {
-		if op.Confirm != nil && def.Operation(op.Confirm.Read) == nil {
-			def.Operations[i].Confirm = nil
-		}
-	}
-	for i, a := range def.Auth {
-		if def.Operation(a.Verify) == nil {
-			def.Auth[i].Verify = ""
-		}
-	}
+	return def.Without(failed...), removed
 }

@@ -85,13 +85,14 @@ func (s *session) load(c Call) (*draft.Draft, error) {
 // sift leaves in d the operations that the evidence carries, and says why.
 func (s *session) sift(d *draft.Draft) []Operation {
 	def := d.Spec
-	verdicts, kept := make([]Operation, len(def.Operations)), map[string]bool{}
+	verdicts := make([]Operation, len(def.Operations))
+	var dropped []string
 	for i := range def.Operations {
-		verdicts[i] = s.settle(def, &def.Operations[i])
-		kept[verdicts[i].Name] = verdicts[i].Status == Kept
+		if verdicts[i] = s.settle(def, &def.Operations[i]); verdicts[i].Status != Kept {
+			dropped = append(dropped, verdicts[i].Name)
+		}
 	}
-	def.Operations = slices.DeleteFunc(def.Operations, func(op spec.Operation) bool { return !kept[op.Name] })
-	untie(def)
+	d.Spec = def.Without(dropped...)
 	// Finishing also drops what cannot stand without a dropped read.
 	if _, err := d.Finish(); err != nil {
 		d.Spec.Operations = nil

@@ -144,3 +144,24 @@ func (s *Spec) Excerpt(op *Operation) *Spec {
 	}
 	return small
 }
+
+// Without returns a copy of s that lacks the named actions, and whatever cannot
+// do without them.
+func (s *Spec) Without(gone ...string) *Spec {
+	kept := *s
+	kept.Auth = slices.Clone(s.Auth)
+	kept.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(op Operation) bool {
+		return slices.Contains(gone, op.Name) || slices.ContainsFunc(op.Preflight, func(step Step) bool { return slices.Contains(gone, step.Op) })
+	})
+	for i, op := range kept.Operations {
+		if op.Confirm != nil && kept.Operation(op.Confirm.Read) == nil {
+			kept.Operations[i].Confirm = nil
+		}
+	}
+	for i, a := range kept.Auth {
+		if kept.Operation(a.Verify) == nil {
+			kept.Auth[i].Verify = ""
+		}
+	}
+	return &kept
+}
