@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/internal/paging"
@@ -56,9 +57,10 @@ func (c *call) run(ctx context.Context) (*Result, error) {
 	started := c.Clock.Now()
 	c.redactor = &redact.Redactor{}
 	c.record = audit.Record{Kind: audit.Call, Site: c.spec.Site.Name, Action: c.op.Name}
-	result, err := c.dispatch(ctx)
+	var waited time.Duration
+	result, err := c.dispatch(gate.Timed(ctx, &waited))
 	err = c.redactor.Error(c.advise(err))
-	took := c.Clock.Now().Sub(started)
+	took := c.Clock.Now().Sub(started) - waited
 	// The caller must learn how a change ended even if the log cannot.
 	if logErr := c.log(ctx, result, err, took); logErr != nil && err == nil && c.record.Settles == 0 {
 		err = logErr

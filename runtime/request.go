@@ -72,7 +72,7 @@ type File = files.Saved
 // Meta is what a [Result] says about its data.
 type Meta struct {
 	HTTPStatus   int                 `json:"http_status"`
-	DurationMS   int64               `json:"duration_ms"`
+	DurationMS   int64               `json:"duration_ms"`    // less the wait for a turn
 	Next         string              `json:"next,omitempty"` // a handle for the rest of the list
 	Total        *int                `json:"total,omitempty"`
 	OutcomeCheck *types.OutcomeCheck `json:"outcome_check,omitempty"`

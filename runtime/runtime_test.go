@@ -132,3 +132,10 @@ func TestALargeDefinitionRunsAsItsFileSays(t *testing.T) {
 	w.fails(runtime.Request{Action: "../s.get"}, types.NotFound)
 	equal(t, "the sites", fmt.Sprint(w.Sites.Names()), "[renamed s]")
 }
+
+func TestDurationLeavesOutTheWaitForATurn(t *testing.T) {
+	w := newWorld(t, "defaults: {interval: 30s}\n"+oneRead, answer(200, "1"))
+	w.ok(runtime.Request{Action: "get"})
+	second := w.ok(runtime.Request{Action: "get"})
+	equal(t, "whether the skipped 30 s are counted", second.Meta.DurationMS > 25_000, false)
+}

@@ -82,7 +82,16 @@ type Turn struct {
 	sending time.Time
 }
 
-type meterKey struct{}
+type (
+	meterKey struct{}
+	timerKey struct{}
+)
+
+// Timed returns a context under which each turn adds the time that it was waited
+// for to waited. Take the turns one at a time.
+func Timed(ctx context.Context, waited *time.Duration) context.Context {
+	return context.WithValue(ctx, timerKey{}, waited)
+}
 
 // Metered returns a context under which each turn first calls spend, and is
 // refused with its error.
@@ -96,6 +105,9 @@ func (g *Gate) Take(ctx context.Context, t Ticket) (*Turn, error) {
 		if err := spend(); err != nil {
 			return nil, err
 		}
+	}
+	if waited, ok := ctx.Value(timerKey{}).(*time.Duration); ok {
+		defer func(since time.Time) { *waited += g.clock.Now().Sub(since) }(g.clock.Now())
 	}
 	site := address.Site(t.URL)
 	name := sha256.Sum256([]byte(site))
