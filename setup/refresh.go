@@ -140,16 +140,26 @@ func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *sources) error {
 			return err
 		}
 	}
+	var gone error
 	for _, page := range from.Pages {
 		u, err := address.Parse(page)
 		if v.public = false; err == nil {
 			err = v.open(ctx, u)
 		}
-		if e := types.AsError(err); e != nil && e.Code == types.AuthRequired && v.auth != nil {
+		switch e := types.AsError(err); {
+		case e == nil:
+		case e.Code == types.AuthRequired && v.auth != nil:
 			return e.Fix("sign in again with `%s`", types.LoginCommand(s.Site.Name, ""))
-		} else if err != nil {
+		case e.Code == types.NotFound:
+			tell(v.person, "The page %s is gone.", page)
+			gone = types.Errorf(types.NotFound, "the pages that %s was drafted from are gone", s.Site.Name).
+				Fix("run `itda setup <address> --name %s --force` with the page's new address", s.Site.Name)
+		default:
 			return err
 		}
+	}
+	if len(v.pages) == 0 {
+		return gone
 	}
 	return nil
 }
