@@ -135,11 +135,12 @@ func (in *Input) Secret(ctx context.Context, prompt string) (string, error) {
 	}
 	defer func() { _ = term.Restore(fd, state) }()
 	in.discard()
+	in.prompts.write(in.prompts.render(Bold.Of(prompt + ": ")))
 	return in.await(ctx, func() answer {
 		line, err := term.NewTerminal(struct {
 			io.Reader
 			io.Writer
-		}{in.r, in.prompts.w}, "").ReadPassword(text.Printable(prompt) + ": ")
+		}{in.r, in.prompts.w}, "").ReadPassword("")
 		return answer{line, err}
 	})
 }
