@@ -16,7 +16,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -74,10 +73,25 @@ type Record struct {
 // A link is a record's place in the chain.
 type link struct {
 	seq        int64
-	prev, hash string
+	prev, hash digest
 }
 
-var origin = link{hash: strings.Repeat("0", 2*sha256.Size)}
+// A digest is a SHA-256 in hex. It is no string, so that reading a log of any
+// length allocates nothing.
+type digest [hashLen]byte
+
+func digestOf(parts ...[]byte) (d digest) {
+	hash := sha256.New()
+	for _, part := range parts {
+		hash.Write(part)
+	}
+	hex.Encode(d[:], hash.Sum(make([]byte, 0, sha256.Size)))
+	return d
+}
+
+func (d digest) String() string { return string(d[:]) }
+
+var origin = link{hash: digest(bytes.Repeat([]byte("0"), hashLen))}
 
 // A Log is the audit log of one data directory.
 type Log struct {
@@ -113,7 +127,7 @@ func (l *Log) Append(ctx context.Context, r Record) (seq int64, err error) {
 		if head.seq >= last.seq { // if the log was cut, the gap stays visible
 			last = head
 		}
-		r.Seq, r.At, r.Prev = last.seq+1, l.clock.Now().UTC().Truncate(time.Millisecond), last.hash
+		r.Seq, r.At, r.Prev = last.seq+1, l.clock.Now().UTC().Truncate(time.Millisecond), last.hash.String()
 		line, hash, err := encode(r)
 		if err != nil {
 			return err
@@ -143,7 +157,9 @@ func (l *Log) locked(do func() error) error {
 
 func (l *Log) head(ctx context.Context) (link, error) {
 	var head link
-	err := l.db.QueryRowContext(ctx, `SELECT seq, hash FROM audit_head`).Scan(&head.seq, &head.hash)
+	var hash string
+	err := l.db.QueryRowContext(ctx, `SELECT seq, hash FROM audit_head`).Scan(&head.seq, &hash)
+	copy(head.hash[:], hash)
 	if errors.Is(err, sql.ErrNoRows) {
 		return origin, nil
 	}
@@ -191,8 +207,7 @@ func encode(r Record) (line []byte, hash string, err error) {
 	if line, err = json.Marshal(r); err != nil {
 		return nil, "", err
 	}
-	sum := sha256.Sum256(line)
-	hash = hex.EncodeToString(sum[:])
+	hash = digestOf(line).String()
 	return append(line[:len(line)-1], hashKey+hash+"\"}\n"...), hash, nil
 }
 
@@ -206,9 +221,8 @@ func decode(line []byte) (found link, whole bool) {
 	if prevAt < 0 || !numbered || !bytes.HasPrefix(line[hashAt:], []byte(hashKey)) || !bytes.HasSuffix(line, []byte(`"}`)) {
 		return link{}, false
 	}
-	sum := sha256.Sum256(append(line[:hashAt:hashAt], '}'))
-	found = link{prev: string(line[prevAt+len(prevKey):][:hashLen]), hash: hex.EncodeToString(sum[:])}
-	if found.hash != string(line[hashAt+len(hashKey):][:hashLen]) {
+	found = link{prev: digest(line[prevAt+len(prevKey):]), hash: digestOf(line[:hashAt], []byte("}"))}
+	if found.hash != digest(line[hashAt+len(hashKey):]) {
 		return link{}, false
 	}
 	for ; '0' <= digits[0] && digits[0] <= '9'; digits = digits[1:] {
