@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
@@ -18,7 +19,12 @@ var fieldName = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func looksLikeData(key string) bool {
-	return len(key) > 64 || !fieldName().MatchString(key) || redact.LooksSecret(key)
+	return len(key) > 64 || !isWords(key) && !fieldName().MatchString(key) || redact.LooksSecret(key)
+}
+
+// isWords knows the commonest names, so that most calls never compile fieldName.
+func isWords(key string) bool {
+	return key != "" && key[0] != '_' && !strings.ContainsFunc(key, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) })
 }
 
 func maskData(key string) string {
