@@ -4,7 +4,7 @@ MODULES := $(shell go list -m -f '{{.Dir}}')
 BUILD   := go build -ldflags '-s -w'
 RELEASE := itda_$(VERSION)_$(shell go env GOOS)_$(shell go env GOARCH)
 
-.PHONY: build demo test test-real test-corpus test-tsclient lint fuzz bench install dist release clean
+.PHONY: build demo test test-real test-corpus test-tsclient test-install lint fuzz bench install dist release clean
 
 build: ## write bin/itda
 	@test "$$(go env CGO_ENABLED)" = 1 || { echo "itda's SQLite needs cgo: install a C compiler, and set CGO_ENABLED=1" >&2; exit 1; }
@@ -24,11 +24,25 @@ test-corpus: ## score the drafters on CORPUS=<dir>
 	@test -f "$(CORPUS)/manifest.tsv" || { echo "set CORPUS to a folder with a manifest.tsv" >&2; exit 1; }
 	ITDA_CORPUS="$(abspath $(CORPUS))" go test -count=1 -v -run '^TestCorpus' ./setup/draft/... ./mcp ./cli
 
-lint: ## run golangci-lint, and go vet for Linux, macOS and Windows
+test-tsclient: ## drive the MCP server with the official TypeScript client; needs npm
+	cd mcp/testdata/tsclient && npm install --no-audit --no-fund --ignore-scripts
+	go test -count=1 -tags tsclient -run '^TestTypeScriptClient$$' ./cli
+
+test-install: ## release the last commit in a scratch clone, and install it in each way
+	eval "$$(sites/lab/lab env)" && .ci/try-install
+
+fuzz: ## run each fuzz target for FUZZTIME=1m
+	.ci/fuzz
+
+bench: build ## measure itda beside curl and two MCP servers; needs npm and Chromium
+	go run ./cli/internal/bench $(BENCHFLAGS)
+
+lint: ## run golangci-lint, vet for Linux, macOS and Windows, and build each module alone
 	golangci-lint run $(addsuffix /...,$(MODULES))
 	go vet -tags lab,tsclient work
 	GOOS=darwin CGO_ENABLED=0 go vet work
 	GOOS=windows CGO_ENABLED=0 go vet work
+	for module in $(MODULES); do (cd $$module && export GOWORK=off && go build ./... && go mod tidy -diff) || exit; done
 
 install: build ## copy bin/itda to PREFIX/bin
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"time"
 
@@ -69,9 +70,7 @@ func (x *exchange) prepare() *http.Request {
 		header.Set("User-Agent", agent)
 		x.cookies = c.config.Browser.Clearance(x.ctx, req).With(req.Cookies...)
 	}
-	for name, values := range req.Header {
-		header[name] = values
-	}
+	maps.Copy(header, req.Header)
 	u := req.Credential.Apply(req.URL, header)
 	if line := x.cookies.For(u, c.config.Clock.Now()).Header(); line != "" {
 		header.Set("Cookie", line)

@@ -3,6 +3,7 @@ package net
 import (
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -22,9 +23,7 @@ type consumer func(x *exchange, resp *Response, body io.Reader) error
 func (c *Client) Download(ctx context.Context, req *Request, save func(*Response, io.Reader) error) (*Response, error) {
 	plain := *req
 	plain.Header = http.Header{"Accept-Encoding": {"identity"}} // the bytes as stored, and their true length
-	for name, values := range req.Header {
-		plain.Header[name] = values
-	}
+	maps.Copy(plain.Header, req.Header)
 	resp, err := c.direct(ctx, &plain, func(x *exchange, resp *Response, body io.Reader) error {
 		defer x.conn.Close() // save may leave part of the body unread
 		return save(resp, x.streaming(body))

@@ -141,14 +141,14 @@ func (w *world) ok(req runtime.Request) *runtime.Result {
 }
 
 // fails makes a call that must end with code and a remedy.
-func (w *world) fails(req runtime.Request, code types.Code) *types.Error {
+func (w *world) fails(req runtime.Request, code types.Code) types.Error {
 	w.t.Helper()
 	_, err := w.call(req)
 	e := types.AsError(err)
 	if e == nil || e.Code != code || e.Remedy == "" {
 		w.t.Fatalf("got %s (%v), want %s with a remedy", types.CodeOf(err), err, code)
 	}
-	return e
+	return *e
 }
 
 // approved returns req with an approval that a person has granted.
