@@ -111,6 +111,7 @@ func TestADefinitionSurvivesWriteAndParse(t *testing.T) {
 	for _, s := range awkward {
 		checkRoundTrip(t, s)
 	}
+	checkRoundTrip(t, strings.Repeat("long ", 300))
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 1500 {
 		checkRoundTrip(t, awkwardText(random))

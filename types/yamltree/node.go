@@ -20,6 +20,13 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
+const (
+	maxDepth  = 128
+	maxValues = 2_000_000 // of a JSON file, keys included
+)
+
+var errTooDeep = fmt.Errorf("values nest more than %d levels deep", maxDepth)
+
 // A Kind is the type of a [Node].
 type Kind uint8
 
@@ -44,7 +51,7 @@ type Node struct {
 
 // Parse reads the one document in data.
 func Parse(data []byte) (*Node, error) {
-	data = bytes.ReplaceAll(text.FromFile(data), []byte("\r\n"), []byte("\n"))
+	data = text.FromFile(data)
 	for i, line := 0, 1; i < len(data); {
 		r, size := utf8.DecodeRune(data[i:])
 		if r == 0 || r == utf8.RuneError && size == 1 {
@@ -55,15 +62,17 @@ func Parse(data []byte) (*Node, error) {
 		}
 	}
 	if json.Valid(data) { // far quicker, and JSON may be indented with tabs
-		r := jsonReader{jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), data, 0, 1}
+		r := jsonReader{jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), data, 0, 1, 0}
 		return r.node()
 	}
-	return parseYAML(string(data))
+	return parseYAML(strings.ReplaceAll(string(data), "\r\n", "\n"))
 }
 
 func syntaxError(line int, format string, args ...any) *types.Error {
 	return types.Errorf(types.DataInvalid, "line %d: %s", line, fmt.Sprintf(format, args...)).Fix("correct that line of the file")
 }
+
+func tooDeep(line int) error { return syntaxError(line, "%v", errTooDeep).Fix("flatten the file") }
 
 // Get returns the value of key in a Map, or nil.
 func (n *Node) Get(key string) *Node {
@@ -102,9 +111,9 @@ func (n *Node) JSON() jsontree.Value {
 
 // A jsonReader builds nodes from valid JSON, counting lines as it goes.
 type jsonReader struct {
-	dec          *jsontext.Decoder
-	data         []byte
-	offset, line int
+	dec                  *jsontext.Decoder
+	data                 []byte
+	offset, line, values int
 }
 
 var jsonKinds = map[jsontext.Kind]Kind{'"': String, '0': Number, 't': Bool, 'f': Bool, '[': List, '{': Map}
@@ -113,6 +122,9 @@ func (r *jsonReader) node() (*Node, error) {
 	token, err := r.dec.ReadToken()
 	if err != nil {
 		return nil, syntaxError(r.line, "%v", err)
+	}
+	if r.values++; r.values > maxValues {
+		return nil, syntaxError(r.line, "the file has more than %d values", maxValues).Fix("split it")
 	}
 	end := int(r.dec.InputOffset())
 	r.line += bytes.Count(r.data[r.offset:end], []byte("\n"))
