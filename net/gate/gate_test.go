@@ -25,7 +25,7 @@ func (c *stillClock) Sleep(_ context.Context, d time.Duration) error {
 
 var noon = time.Date(2026, 11, 1, 12, 0, 0, 0, time.UTC)
 
-func open(t *testing.T) (*gate.Gate, *stillClock) {
+func open(t testing.TB) (*gate.Gate, *stillClock) {
 	db, err := store.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/itda-go/itda/setup/draft"
 	"github.com/itda-go/itda/setup/draft/graphql"
@@ -151,4 +152,19 @@ func ExampleParse() {
 	r, _ := graphql.Parse(`{ search(text: "my diagnosis") { title } }`, "")
 	fmt.Println(r.Document)
 	// Output: query ($text: String!) { search(text: $text) { title } }
+}
+
+func FuzzAdd(f *testing.F) {
+	f.Add(introspect(gqlparser.MustLoadSchema(&ast.Source{Input: "type Query { a(b: ID!): [A] } type Mutation { c: Int } type A { id: ID, a: A }"})))
+	f.Add([]byte(`{"data":{"__schema":{"queryType":{"name":"Q"},"types":[{"name":"Q","fields":[{"name":"a","args":[{"name":"b","type":{"kind":"SCALAR","name":"ID"}}],"type":{"kind":"SCALAR","name":"Int"}}]}]}}}`))
+	f.Fuzz(func(t *testing.T, answer []byte) {
+		d, _ := draft.New("https://port.test", "", draft.Options{})
+		graphql.Add(d, endpoint, answer)
+		for _, op := range d.Spec.Operations {
+			document := jsontree.Text(op.Body.JSON[0].Const)
+			if query, err := parser.ParseQuery(&ast.Source{Input: document}); err != nil || len(query.Operations) != 1 || query.Operations[0].Operation != ast.Query {
+				t.Errorf("%s is not one query: %v", document, err)
+			}
+		}
+	})
 }
