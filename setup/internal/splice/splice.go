@@ -207,10 +207,9 @@ func SetBaseURL(source []byte, baseURL string) ([]byte, error) {
 		at := site.Get("base_url").Line - 1
 		if line := f.lines[at]; strings.HasPrefix(strings.TrimSpace(line), "base_url:") {
 			f.put(at, at+1, "base_url: "+string(jsontree.Encode(jsontree.String(baseURL))), indentOf(line))
-			return f.bytes(), nil
 		}
 	}
-	return s.YAML(), nil
+	return f.orAnew(s), nil
 }
 
 // SetLanguage returns source with lang as its Accept-Language, if that is not "".
@@ -221,9 +220,14 @@ func SetLanguage(source []byte, lang string) []byte {
 	}
 	f, _ := open(source) // it has just parsed
 	s.Defaults.Headers = append(s.Defaults.Headers, spec.Pair{Name: "Accept-Language", Value: lang})
-	if f.root.Get("defaults") != nil {
-		return s.YAML()
-	}
 	f.put(len(f.lines), len(f.lines), "\n"+string((&spec.Spec{Defaults: s.Defaults}).YAML()), 0)
-	return f.bytes()
+	return f.orAnew(s)
+}
+
+// orAnew returns the edited text if it reads as want, and else want written anew.
+func (f *file) orAnew(want *spec.Spec) []byte {
+	if got, err := spec.Parse(f.bytes()); err == nil && bytes.Equal(got.YAML(), want.YAML()) {
+		return f.bytes()
+	}
+	return want.YAML()
 }
