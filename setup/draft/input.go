@@ -14,6 +14,9 @@ const (
 	maxSchemaProperties = 12
 )
 
+// Redacted stands for a secret in the copy of a recording that is drafted from.
+const Redacted = "<redacted>"
+
 // InputNames are the names that one action's inputs have taken.
 type InputNames map[string]bool
 
@@ -22,6 +25,21 @@ type InputNames map[string]bool
 func (taken InputNames) Input(wire string) spec.Input {
 	in := spec.Input{Name: spec.InputName(wire, func(name string) bool { return taken[name] })}
 	if taken[in.Name] = true; in.Name != wire {
+		in.Wire = wire
+	}
+	return in
+}
+
+// Field is [InputNames.Input] for a form's field. It calls issue[subject]
+// subject, as the records of a list will.
+func (taken InputNames) Field(wire string) spec.Input {
+	short := strings.TrimSuffix(strings.TrimSuffix(wire, "[]"), "]")
+	short = short[strings.LastIndexAny(short, "[$")+1:]
+	if taken[short] || strings.Trim(short, "0123456789") == "" || !spec.IsInputName(short) {
+		short = wire
+	}
+	in := taken.Input(short)
+	if in.Name != wire {
 		in.Wire = wire
 	}
 	return in

@@ -168,7 +168,7 @@ func parts(body har.Body) []har.Param {
 		}
 		p := har.Param{Name: part.FormName()}
 		if strings.Contains(part.Header.Get("Content-Disposition"), "filename") {
-			p.FileName = cmp.Or(part.FileName(), "file")
+			p.FileName = cmp.Or(part.FileName(), noFile)
 		} else {
 			value, _ := io.ReadAll(part) // a cut part fails the next NextPart
 			p.Value = string(value)
@@ -208,7 +208,9 @@ func (c *call) readAnswer() {
 // sent visits every name and value of c's query and body.
 func (c *call) sent(visit func(name, value string)) {
 	for _, p := range slices.Concat(c.query, c.form) {
-		visit(p.Name, cmp.Or(p.FileName, p.Value))
+		if p.FileName != noFile {
+			visit(p.Name, cmp.Or(p.FileName, p.Value))
+		}
 	}
 	jsontree.Walk(c.json, func(key string, v jsontree.Value) {
 		if s, ok := v.(jsontree.String); ok {

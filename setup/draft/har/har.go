@@ -17,7 +17,7 @@ import (
 // Options are a person's choices, and what the recorder knew beside the entries.
 type Options struct {
 	draft.Options                   // BaseURL keeps only the calls under it
-	Page          *url.URL          // the page that the recording was started at, if known
+	Page          *url.URL          // the page that itda started the recording at; nil for an export
 	Storage       map[string]string // the signed-in origin's localStorage and sessionStorage
 }
 
@@ -54,7 +54,7 @@ func Draft(entries []har.Entry, opts Options) (*Result, error) {
 	r := &drafter{recording: shapes, Result: Result{Draft: d}, base: base, chosen: v.base != nil, options: opts.Options}
 	r.addCalls()
 	r.addPages()
-	v.note(d)
+	v.note(d, opts.Page == nil)
 	if len(d.Spec.Operations) == 0 && opts.Include == "" {
 		return nil, v.nothingDrafted(d.Notes)
 	}

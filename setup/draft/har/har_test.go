@@ -176,6 +176,41 @@ func TestFormInALegacyCharset(t *testing.T) {
 	}
 }
 
+func TestAFormNeedsOnlyWhatThePersonHadToFillIn(t *testing.T) {
+	const controls = `<form method=post action=/tasks enctype=multipart/form-data><input name=task[title]><input name=task[day] value=2026-01-02>
+		<select name=task[kind]><option value=4>Chore</select><input type=hidden name=task[open] value=0><input type=checkbox name=task[open] value=1>
+		<input type=hidden name=stage value=7><input type=file name=doc></form>`
+	const part = "--b\r\nContent-Disposition: form-data; name=%q%s\r\n\r\n%s\r\n"
+	parts := ">> " + fmt.Sprintf(part, "doc", `; filename=""`, "")
+	for field := range strings.FieldsSeq("task[title]=T task[day]=2026-01-02 task[kind]=4 task[open]=0 task[open]=1 stage=7") {
+		name, value, _ := strings.Cut(field, "=")
+		parts += fmt.Sprintf(part, name, "", value)
+	}
+	// What a record's own form shows must be sent back, or it could be lost.
+	for page, want := range map[string]string{"/tasks/new": "title* day kind open", "/tasks/new?id=3": "title* day* kind* open stage*", "/tasks": "title* day* kind* open stage*"} {
+		r, _ := drafted(t, []archive.Entry{
+			entry("GET "+page, html("", controls)), entry("POST /tasks 302", "> Content-Type: multipart/form-data; boundary=b", parts+"--b--\r\n"),
+		}, har.Options{})
+		body, got := r.Spec.Operation("create-task").Body.Multipart, []string{}
+		for _, in := range body.Fields {
+			if !in.FromStep() && !in.List {
+				got = append(got, in.Name+map[bool]string{true: "*"}[in.Required])
+			}
+		}
+		if strings.Join(got, " ") != want || !body.File.Optional {
+			t.Errorf("from %s: %s and %+v, want %s and an optional file", page, got, body.File, want)
+		}
+	}
+}
+
+func TestATokenThatWasRenewedIsStillTheStoredOne(t *testing.T) {
+	r, _ := drafted(t, []archive.Entry{entry("GET /api/a", "> Authorization: Bearer old", "[]"), entry("GET /api/b", withAuth, "[]")},
+		har.Options{Storage: map[string]string{"jwt": bearer}})
+	if len(r.Spec.Auth) != 1 || r.Spec.Auth[0].ValueFrom != "storage:jwt" || r.Secrets["session"] != bearer {
+		t.Errorf("auth = %+v, secrets = %v", r.Spec.Auth, r.Secrets)
+	}
+}
+
 func TestWhichSite(t *testing.T) {
 	shell, article := entry("GET /", html("", "")), entry("GET /", html("<title>Notices</title>", board("")))
 	own, foreign := entry("GET /api/ships", "[]"), entry("GET https://data.other.test/tides", "[]")

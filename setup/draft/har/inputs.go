@@ -80,7 +80,7 @@ func (a *action) inputs(pick func(*call) []field) []spec.Input {
 		in := draft.InputLike(u.shape)
 		in.Required, in.List = u.samples == len(a.samples), in.List || u.repeats || strings.HasSuffix(name, "[]")
 		if a.settle(&in, field{name, u.shape}) {
-			named := a.names.Input(name)
+			named := a.names.Field(name)
 			in.Name, in.Wire = named.Name, named.Wire
 			inputs = append(inputs, in)
 		}
@@ -97,7 +97,7 @@ func (a *action) settle(in *spec.Input, f field) bool {
 		return false
 	case a.isFixed(f):
 		*in = spec.Input{Const: f.value}
-	case f.value == jsontree.String(hidden) || isSecretField(f.name) || isPreset(control):
+	case f.value == jsontree.String(hidden) || isSecretField(f.name) || a.isPreset(control):
 		placeholder := a.fetch(f.name)
 		if *in = (spec.Input{Default: jsontree.String(placeholder)}); placeholder == "" {
 			a.omitted.Add(f.name, false, noSource)
@@ -106,14 +106,17 @@ func (a *action) settle(in *spec.Input, f field) bool {
 	case control.Type == "submit":
 		*in = spec.Input{Const: jsontree.String(control.Value())}
 	case control.Type == "checkbox":
+		in.Required, in.List = false, in.List && (len(control.Options) > 1 || strings.HasSuffix(f.name, "[]"))
+	case control.Value() != "" && !control.Required && a.isBlankForm():
 		in.Required = false
 	}
 	return true
 }
 
 // isPreset reports whether the page fills in c, with more than the id of a record.
-func isPreset(c htmlform.Control) bool {
-	return c.Type == "hidden" && (c.Value() == pageToken || c.Value() != "" && !isID(c.Value()) && !strings.Contains(c.Value(), blanked))
+func (a *action) isPreset(c htmlform.Control) bool {
+	value := c.Value()
+	return c.Type == "hidden" && (value == pageToken || value != "" && !strings.Contains(value, blanked) && (!isID(value) || a.isBlankForm()))
 }
 
 func (a *action) addBody() error {
@@ -186,9 +189,16 @@ func (a *action) addMultipart(body *spec.Body, c *call) {
 		switch file := body.Multipart.File; {
 		case p.FileName == "":
 		case file == nil:
-			body.Multipart.File = &spec.FilePart{Name: p.Name, From: a.names.Input("file").Name}
+			body.Multipart.File = &spec.FilePart{Name: p.Name, From: a.names.Input("file").Name, Optional: a.wentWithout(p.Name)}
 		case file.Name != p.Name:
 			a.omitted.Add(p.Name, false, "an action sends one file")
 		}
 	}
+}
+
+// wentWithout reports whether any sample had no file for the part called name.
+func (a *action) wentWithout(name string) bool {
+	return slices.ContainsFunc(a.samples, func(c *call) bool {
+		return !slices.ContainsFunc(c.form, func(p har.Param) bool { return p.Name == name && p.FileName != "" && p.FileName != noFile })
+	})
 }

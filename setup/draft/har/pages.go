@@ -61,13 +61,11 @@ func (r *drafter) addPages() {
 // trim takes out of a draft of pages what would be noise beside the calls.
 func (r *drafter) trim(d *draft.Draft) {
 	isUseful := func(op spec.Operation) bool { return op.Effect == types.Read && !pages.ChecksTitleOnly(&op) }
-	hasReads := slices.ContainsFunc(r.Spec.Operations, isUseful) || slices.ContainsFunc(d.Spec.Operations, isUseful)
+	if slices.ContainsFunc(r.Spec.Operations, isUseful) || slices.ContainsFunc(d.Spec.Operations, isUseful) {
+		pages.DropTitleChecks(d)
+	}
 	d.Header = nil
 	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
-		if hasReads && pages.ChecksTitleOnly(&op) {
-			d.Notes = slices.DeleteFunc(d.Notes, func(note string) bool { return strings.HasPrefix(note, op.Path+" ") })
-			return true
-		}
 		return strings.Contains(op.Path, blanked) || strings.Contains(op.Path, textID)
 	})
 }

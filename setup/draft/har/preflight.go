@@ -2,6 +2,7 @@ package har
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 const noSource = "it is a token, and no recorded page or answer hands it out"
@@ -35,10 +37,10 @@ func (a *action) form() (*call, *htmlform.Form) {
 	if a.last.form == nil {
 		return nil, nil
 	}
-	path := routeOf(a.last.url).path
+	target := routeOf(a.last.url).path
 	for _, c := range slices.Backward(a.pages) {
 		for _, form := range c.page.forms {
-			if c.index < a.last.index && form.Method == "POST" && form.Action != nil && address.SameOrigin(c.url, a.last.url) && routeOf(form.Action).path == path {
+			if c.index < a.last.index && form.Method == "POST" && form.Action != nil && address.SameOrigin(c.url, a.last.url) && routeOf(form.Action).path == target {
 				return c, form
 			}
 		}
@@ -49,11 +51,23 @@ func (a *action) form() (*call, *htmlform.Form) {
 // formControl returns the control called name in a's form. It is empty if there is none.
 func (a *action) formControl(name string) htmlform.Control {
 	if _, form := a.form(); form != nil {
-		if i := slices.IndexFunc(form.Controls, func(c htmlform.Control) bool { return c.Name == name }); i >= 0 {
-			return form.Controls[i]
+		for _, c := range slices.Backward(form.Controls) { // a checkbox follows the hidden field that stands for it unticked
+			if c.Name == name {
+				return c
+			}
 		}
 	}
 	return htmlform.Control{}
+}
+
+// isBlankForm reports whether a's form is for a new record, so that what it shows
+// filled in are the site's defaults and not the values of any record.
+func (a *action) isBlankForm() bool {
+	source, _ := a.form()
+	return source != nil && !slices.ContainsFunc(source.query, func(p har.Param) bool { return isID(p.Value) }) &&
+		slices.ContainsFunc(text.Words(path.Base(source.url.Path)), func(word string) bool {
+			return slices.Contains([]string{"new", "create", "add", "write", "compose"}, word)
+		})
 }
 
 // fetch adds the preflight step that gets a fresh value for the field or header

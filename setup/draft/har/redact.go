@@ -16,9 +16,10 @@ import (
 
 // What stands for a value in a redacted recording.
 const (
-	blanked         = "redacted"   // any text
-	hidden          = "<redacted>" // a secret
+	blanked         = "redacted" // any text
+	hidden          = draft.Redacted
 	hiddenInStorage = "<redacted:storage:"
+	noFile          = "(none)" // the name in a file part for which no file was chosen
 )
 
 // A redactor copies what a draft needs out of a visit. It keeps what it knows
@@ -27,10 +28,11 @@ type redactor struct {
 	*visit
 	namer    *namer
 	scrubber *scrubber
+	stored   map[carrier]string
 }
 
 func (v *visit) redacted() []har.Entry {
-	r := redactor{v, newNamer(v.calls), newScrubber(v)}
+	r := redactor{v, newNamer(v.calls), newScrubber(v), v.storedTokens()}
 	entries := make([]har.Entry, len(v.calls))
 	for i, c := range v.calls {
 		entries[i] = har.Entry{Started: c.Started, Kind: c.Kind, Request: r.request(c), Response: r.response(c)}
@@ -86,7 +88,7 @@ func (r redactor) requestHeader(c *call) http.Header {
 	}
 	if t := c.token(); t != nil {
 		value := hidden
-		if key := r.storageKey(t.value); key != "" {
+		if key := r.stored[c.carrier(t)]; key != "" {
 			value = hiddenInStorage + key + ">"
 		} else if strings.HasPrefix(t.value, hiddenInStorage) {
 			value = t.value
@@ -180,6 +182,7 @@ func (r redactor) fields(sent []har.Param) []har.Param {
 		switch {
 		case !r.scrubber.isName(p.Name) || isNoise(p):
 			continue
+		case p.FileName == noFile:
 		case p.FileName != "" || p.Value == "(binary)":
 			p.FileName, p.Value = blanked, ""
 		case r.isSecret(p.Name, p.Value):

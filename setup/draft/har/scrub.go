@@ -131,7 +131,9 @@ func (s *scrubber) element(n *html.Node) {
 			path, _, _ := strings.Cut(a.Val, "?")
 			*value = s.address(s.path(path) + a.Val[len(path):])
 		case holds && isInput && isTypedControl(strings.ToLower(attr(n, "type"))):
-			*value = ""
+			if a.Val != "" {
+				*value = blanked
+			}
 		case holds && a.Val != "" && (s.isSecret(name, a.Val) && !namesTheToken(name) || isInput && redact.LooksSecret(a.Val)), isSecretField(a.Key) && redact.Opaque(a.Val):
 			*value = pageToken
 		case strings.Contains(a.Val, `"`) || strings.HasPrefix(a.Key, "on"):

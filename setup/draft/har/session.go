@@ -201,6 +201,23 @@ func (v *visit) storageKey(value string) string {
 	return cmp.Or(keys...)
 }
 
+// A carrier is how a token travels.
+type carrier struct{ origin, header, prefix string }
+
+func (c *call) carrier(t *token) carrier { return carrier{address.Origin(c.url), t.header, t.prefix} }
+
+// storedTokens returns the storage key behind each carrier that has one. Storage
+// holds only the latest token, and earlier calls may have sent one since renewed.
+func (v *visit) storedTokens() map[carrier]string {
+	keys := map[carrier]string{}
+	for _, c := range v.calls {
+		if t := c.token(); t != nil {
+			keys[c.carrier(t)] = cmp.Or(v.storageKey(t.value), keys[c.carrier(t)])
+		}
+	}
+	return keys
+}
+
 func (v *visit) keepsUnsentToken() bool {
 	sent := map[string]bool{}
 	for _, c := range v.calls {

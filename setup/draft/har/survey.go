@@ -180,7 +180,7 @@ func isTelemetry(c *call) bool {
 }
 
 // note says what the recording held that is not in the draft, and what it lacked.
-func (v *visit) note(d *draft.Draft) {
+func (v *visit) note(d *draft.Draft, exported bool) {
 	if len(v.elsewhere) > 0 {
 		d.Notef("Skipped telemetry and calls to other addresses: %s. --base-url drafts another address.", v.elsewhere)
 	}
@@ -192,7 +192,7 @@ func (v *visit) note(d *draft.Draft) {
 	}) {
 		d.Notef("The recording lacks the content of some answers, so those calls have no field checks and those pages no actions. Save it with content.")
 	}
-	if !slices.ContainsFunc(v.calls, func(c *call) bool { return c.Request.Header.Get("Cookie") != "" || c.token() != nil }) && v.queryKey == "" {
+	if exported && !slices.ContainsFunc(v.calls, func(c *call) bool { return c.Request.Header.Get("Cookie") != "" || c.token() != nil }) && v.queryKey == "" {
 		d.Notef("The recording holds no cookie and no token, so a sign-in could not be seen. If the site needs one, use `itda record`: browsers leave them out of an export by default.")
 	}
 	if v.keepsUnsentToken() {

@@ -41,33 +41,25 @@ func (f *form) inputs() []spec.Input {
 			in, ok = f.visible(c), true
 		}
 		if ok {
-			in.Name, in.Wire = f.name(c.Name)
+			named := f.taken.Field(c.Name)
+			in.Name, in.Wire = named.Name, named.Wire
 			inputs = append(inputs, in)
 		}
 	}
 	return inputs
 }
 
-// name calls issue[subject] subject, as the records of a list will.
-func (f *form) name(wire string) (name, differs string) {
-	short := strings.TrimSuffix(strings.TrimSuffix(wire, "[]"), "]")
-	short = short[strings.LastIndexAny(short, "[$")+1:]
-	if f.taken[short] || isID(short) || !spec.IsInputName(short) {
-		short = wire
-	}
-	if name = f.taken.Input(short).Name; name != wire {
-		differs = wire
-	}
-	return name, differs
-}
-
 var isTokenWord = words(`token nonce csrf xsrf csrfmiddlewaretoken viewstate eventvalidation sesskey securitytoken formkey lockversion`)
+
+func isTokenName(name string) bool {
+	return redact.IsCredentialName(name) || isTokenWord(append(text.Words(name), fold(name))...)
+}
 
 // hidden returns the input for a hidden control. What changes from one showing
 // of the form to the next is read from the page again before each request.
 func (f *form) hidden(c htmlform.Control) (spec.Input, bool) {
 	value, key := c.Value(), fold(c.Name)
-	isToken := redact.IsCredentialName(c.Name) || isTokenWord(append(text.Words(c.Name), key)...) || redact.LooksSecret(value) || len(value) > 200
+	isToken := isTokenName(c.Name) || redact.LooksSecret(value) || len(value) > 200
 	record := slices.IndexFunc(f.sheet.route.inputs(), func(p part) bool { return p.value == value })
 	switch {
 	case value == "" && (isToken || f.Method == "GET"), f.op.Effect == types.Read && isPageKey(key):
@@ -125,15 +117,29 @@ func (f *form) fromPage(c htmlform.Control) (spec.Input, bool) {
 		f.drafter.LeaveOut("the hidden field "+c.Name+" of "+f.op.Path, "it cannot be read from the page again")
 		return spec.Input{}, false
 	}
+	return spec.Input{Default: jsontree.String(f.extract(c.Name, "css:"+selector+"@value"))}, true
+}
+
+// sendPageToken sends, as the page's scripts would, the token of a page whose form has none.
+func (f *form) sendPageToken() {
+	const meta = "meta[name=csrf-token]"
+	hasOwn := slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool { return isTokenName(c.Name) })
+	if f.Method == "POST" && !hasOwn && len(f.sheet.tree.root().find(meta)) > 0 {
+		f.op.Headers = append(f.op.Headers, spec.Pair{Name: "X-CSRF-Token", Value: f.extract("csrf", "css:"+meta+"@content")})
+	}
+}
+
+// extract has a preflight step read source from f's page, and returns its placeholder.
+func (f *form) extract(field, source string) string {
 	if f.op.Preflight == nil {
 		f.op.Preflight = []spec.Step{{Name: "form", Path: f.pagePath()}}
 	}
 	step := &f.op.Preflight[0]
-	name := spec.InputName(cmp.Or(strings.Join(text.Words(c.Name), "_"), "token"), func(name string) bool {
+	name := spec.InputName(cmp.Or(strings.Join(text.Words(field), "_"), "token"), func(name string) bool {
 		return slices.ContainsFunc(step.Extract, func(e spec.Pair) bool { return e.Name == name })
 	})
-	step.Extract = append(step.Extract, spec.Pair{Name: name, Value: "css:" + selector + "@value"})
-	return spec.Input{Default: jsontree.String("{{" + spec.StepPrefix + "form." + name + "}}")}, true
+	step.Extract = append(step.Extract, spec.Pair{Name: name, Value: source})
+	return "{{" + spec.StepPrefix + "form." + name + "}}"
 }
 
 // pagePath returns the address of f's page for a preflight step.

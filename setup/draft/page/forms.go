@@ -74,6 +74,7 @@ func (f *form) draft() *spec.Operation {
 	switch {
 	case signsIn && address.SameSite(f.Action, f.sheet.URL()):
 		d.AddAuth(spec.Auth{Name: "session", Kind: spec.AuthBrowser, Login: &spec.Login{Path: f.loginPath(), User: user, Password: password}})
+	case f.sheet.isSignIn(): // nothing else on such a page is what the person came for
 	case !address.SameOrigin(f.Action, f.sheet.URL()):
 		d.LeaveOut("a form", "it goes to another origin, "+address.Origin(f.Action))
 	case len(f.Controls) > maxControls:
@@ -107,6 +108,7 @@ func (f *form) change() *spec.Operation {
 	f.op.Effect = types.Write
 	inputs := f.inputs()
 	f.send(inputs)
+	f.sendPageToken()
 	f.op.Name = f.changeName()
 	f.op.Desc = f.drafter.describe("Send the form", f.sheet)
 	if label := text.Line(f.Submit.Label, 24); label != "" && f.drafter.keepValues && !isDismissal(fold(label)) {

@@ -39,6 +39,11 @@ func TestForms(t *testing.T) {
 			want: []string{"effect: write", "path: /board?tab=all", `css:input[name=_csrf]@value`, "!OLD", "read: list-board", "Left out the field api_key"},
 		},
 		{
+			name: "a token that scripts add", address: "/board",
+			form: `<meta name=csrf-token content=OLD><form method=post action=/likes data-remote=true><input name=note></form>`,
+			want: []string{`X-CSRF-Token: "{{step.form.csrf}}"`, "css:meta[name=csrf-token]@content", "!OLD"},
+		},
+		{
 			name: "another method", address: "/board",
 			form:   `<form method=post action=/board/7><input type=hidden name=_method value=delete><button>Remove</button></form>`,
 			action: "delete-board", arguments: `{"id":9}`, sent: "DELETE /board/9", want: []string{"!_method"},
@@ -80,6 +85,12 @@ func TestFormsKeepThePagesCharset(t *testing.T) {
 		"Content-Type", "text/html; charset=euc-kr"))
 	equal(t, request(t, s, "list-board", `{"q":"한"}`), "GET /board?name=%C7%D1&q=%C7%D1")
 	equal(t, request(t, s, "create-note", `{"title":"한"}`), "POST /notes title=%C7%D1")
+}
+
+func TestASignInPageGivesOnlyItsSignIn(t *testing.T) {
+	const forms = `<form method=post><input name=user><input type=password name=pw></form><form action=/find><input name=q></form>`
+	_, text := finish(t, page.Draft, site("/board", notices(1, 5)), site("/login", forms))
+	contains(t, text, "login: {path: /login", "!/find")
 }
 
 func TestAPageThatIsOnlyASearchForm(t *testing.T) {

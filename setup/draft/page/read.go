@@ -135,6 +135,16 @@ func ChecksTitleOnly(op *spec.Operation) bool {
 	return op.Format() == spec.FormatHTML && op.Response.HTML == nil && op.Response.SSRJSON == ""
 }
 
+// DropTitleChecks takes such reads out of d, with the notes on them.
+func DropTitleChecks(d *draft.Draft) {
+	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
+		if ChecksTitleOnly(&op) {
+			d.Notes = slices.DeleteFunc(d.Notes, func(note string) bool { return strings.HasPrefix(note, op.Path+" ") })
+		}
+		return ChecksTitleOnly(&op)
+	})
+}
+
 // readData drafts the read of an answer that is not a page.
 func (d *drafter) readData(r *read) {
 	s := r.sheet

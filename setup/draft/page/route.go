@@ -104,7 +104,8 @@ func (r route) String() string {
 }
 
 func (p part) isSecret() bool {
-	return redact.IsCredentialName(p.key) || strings.HasSuffix(fold(p.key), "sessid") || redact.LooksSecret(p.value) || redact.IsSecretQueryKey(p.key) && redact.Opaque(p.value)
+	return redact.IsCredentialName(p.key) || strings.HasSuffix(fold(p.key), "sessid") || redact.LooksSecret(p.value) ||
+		p.value == draft.Redacted || redact.IsSecretQueryKey(p.key) && redact.Opaque(p.value)
 }
 
 // get returns the part of r's query that has key, or nil.
