@@ -42,8 +42,7 @@ func (b Installed) Find() (string, error) {
 			Fix("set ITDA_BROWSER to the executable of Chrome, Edge or Chromium, or unset it")
 	}
 	return "", types.Errorf(types.BadRequest, "no Chrome, Edge or Chromium is installed").
-		Fix("install one, or set ITDA_BROWSER to it. Without one, sign in with `itda login <site> --user <name>`, " +
-			"or save a HAR file in any browser's developer tools and run `itda draft har <file>`")
+		Fix("install one, or set ITDA_BROWSER to its executable")
 }
 
 func usualPlaces() []string {

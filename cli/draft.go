@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -46,6 +47,11 @@ func (a *app) draftingCommands() []*cli.Command {
 		Description: examples("itda record https://intranet.example.com/board --name board --install"),
 		Flags:       flags(option("save", "also write the recording, secrets and all, to this `file`")),
 		Action: a.drafting(func(ctx context.Context, m *setup.Manager, c *cli.Command, args []string, o draft.Options) (*setup.Candidate, error) {
+			if u, err := address.Typed(args[0]); err == nil && c.Bool("install") && o.Name == "" { // before a person spends minutes recording
+				if err := m.CheckFree(draft.SiteName(u), consent(c)); err != nil {
+					return nil, err
+				}
+			}
 			return m.Record(ctx, args[0], c.String("save"), o, a.person())
 		}),
 	}}
@@ -55,7 +61,7 @@ func (a *app) draftingCommands() []*cli.Command {
 func (a *app) drafting(from drafter) cli.ActionFunc {
 	return a.with(func(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
 		o := draft.Options{Name: c.String("name"), BaseURL: c.String("base-url"), Include: c.String("include"), Lang: c.String("lang")}
-		if c.Bool("install") && o.Name != "" { // before a person spends minutes recording
+		if c.Bool("install") && o.Name != "" {
 			if err := m.CheckFree(o.Name, consent(c)); err != nil {
 				return err
 			}

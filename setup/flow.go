@@ -126,7 +126,7 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 	if o.Window == RecordFirst {
 		v.sources.Pages = []string{shareable(u)}
 		defer v.person.Step(stepDraft, stepSave, "Drafting actions")
-		return v.record(ctx, u, "", nil)
+		return v.record(ctx, u, "")
 	}
 	unread := v.open(ctx, u)
 	if unread == nil && v.user != "" && v.auth == nil {
@@ -147,11 +147,8 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 			return c, err
 		}
 	}
-	if _, asked := v.person.(Terminal); types.CodeOf(unread) == types.AuthRequired && asked && o.Window == WhenNeeded && !o.Yes && v.user == "" {
-		return v.offerRecording(ctx, u, nil, "The page needs a sign-in.", unread)
-	}
 	if unread != nil {
-		return nil, unread
+		return v.offerSignIn(ctx, u, o, unread)
 	}
 	v.person.Step(stepDraft, stepSave, "Drafting actions")
 	return v.draftFromPages(ctx, u, o)
@@ -174,7 +171,7 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 	if survey := page.Look(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.stopped {
 		switch err := v.watch(ctx, d); {
 		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
-			return nil, err
+			return v.offerSignIn(ctx, u, o, err)
 		case err != nil:
 			tell(v.person, "Could not watch the page load: %s.", err)
 		}
@@ -187,14 +184,22 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 	if o.Window != WhenNeeded {
 		return v.finish(d)
 	}
-	return v.offerRecording(ctx, u, d, "The page shows little by itself.", needed)
+	return v.offerRecording(ctx, u, "The page shows little by itself.", needed)
+}
+
+// offerSignIn offers a recording if err is that the page needs a sign-in, and otherwise fails with it.
+func (v *visit) offerSignIn(ctx context.Context, u *url.URL, o Options, err error) (*Candidate, error) {
+	if types.CodeOf(err) != types.AuthRequired || o.Window != WhenNeeded || o.Yes || v.user != "" {
+		return nil, err
+	}
+	return v.offerRecording(ctx, u, "The page needs a sign-in.", err)
 }
 
 // offerRecording records the person using the site if they agree, and otherwise fails with refusal.
-func (v *visit) offerRecording(ctx context.Context, u *url.URL, also *draft.Draft, why string, refusal error) (*Candidate, error) {
+func (v *visit) offerRecording(ctx context.Context, u *url.URL, why string, refusal error) (*Candidate, error) {
 	agreed, err := agrees(ctx, v.person, why+" Open a browser window and record you using the site?", true, false)
 	if !agreed {
 		return nil, cmp.Or(err, refusal)
 	}
-	return v.record(ctx, u, "", also)
+	return v.record(ctx, u, "")
 }

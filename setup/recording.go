@@ -73,18 +73,17 @@ func (m *Manager) Record(ctx context.Context, typed, saveAs string, o draft.Opti
 		return nil, err
 	}
 	v.sources.Pages = []string{shareable(u)}
-	return v.record(ctx, u, saveAs, nil)
+	return v.record(ctx, u, saveAs)
 }
 
-// record drafts from a recording, ahead of the actions of also, which may be nil.
-func (v *visit) record(ctx context.Context, u *url.URL, saveAs string, also *draft.Draft) (*Candidate, error) {
+func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candidate, error) {
 	waiting, stop := context.WithCancel(ctx)
 	entries, session, err := window.Record(ctx, v.browser, window.Visit{Open: u, Enter: enter(waiting, v.person), Opened: func() {
 		v.person.Tell("Use the site in the window that just opened, as an agent should: sign in, search, open an item, send a form.")
 		v.person.Tell("Press Enter here or close the window when you are done.")
 	}})
 	if stop(); err != nil {
-		return nil, err
+		return nil, withoutWindow(err, "save a HAR file in any browser's developer tools and run `itda draft har <file>`")
 	}
 	if saveAs != "" {
 		if err := atomic.WriteFile(saveAs, bytes.NewReader(archive.Encode(entries))); err != nil {
@@ -98,8 +97,9 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string, also *dra
 	if err != nil {
 		return nil, err
 	}
-	if also != nil {
-		recorded.Merge(also)
+	// The next sign-in should open where this one did: an app need not be at its host's root.
+	if base, _ := address.Parse(recorded.Spec.Site.BaseURL); slices.ContainsFunc(recorded.Spec.Auth, isSession) && address.SameSite(u, base) && len(u.Path) > 1 {
+		recorded.Spec.Site.SourceURL = address.Bare(u)
 	}
 	secrets := v.signInAsRecorded(recorded, session)
 	v.introspect(ctx, recorded.Draft, recorded.GraphQL)
@@ -119,8 +119,8 @@ func (v *visit) signInAsRecorded(recorded *har.Result, session window.Session) m
 	secrets := map[string]vault.Secret{}
 	for i, a := range recorded.Spec.Auth {
 		auth, value := &recorded.Spec.Auth[i], recorded.Secrets[a.Name]
-		if held := secretIn(session, auth); held != "" && (a.Kind == spec.AuthBrowser || value == "") {
-			value = held // the window's cookies are the latest, and have their attributes
+		if held := secretIn(session, auth); held != "" {
+			value = held // it is the latest, and its cookies have their attributes
 		}
 		used := slices.ContainsFunc(recorded.Spec.Operations, func(op spec.Operation) bool { return op.Auth == a.Name })
 		if _, known := secrets[a.Secret()]; value == "" || known || !used {
@@ -134,8 +134,8 @@ func (v *visit) signInAsRecorded(recorded *har.Result, session window.Session) m
 	return secrets
 }
 
-// watch lets the page load in a window, and returns d with what it asked for by
-// itself. The page's own address stays first.
+// watch lets the page load in a window, and adds to d what it asked for by
+// itself, if that holds a read. The page's own address stays first.
 func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	u := v.pages[0].URL()
 	entries, err := window.Watch(ctx, v.browser, u)
@@ -150,10 +150,12 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 			Fix("in a terminal, run `itda record %s --install` and sign in there", text.Quote(shareable(u)))
 	}
 	before := realReads(d)
-	if watched, err := har.Draft(entries, har.Options{Options: v.options, Page: u}); err == nil {
+	if watched, err := har.Draft(entries, har.Options{Options: v.options, Page: u}); err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
 		d.Merge(watched.Draft)
 		v.introspect(ctx, d, watched.GraphQL)
-		v.sources.Watched = true
+	}
+	if v.sources.Watched = realReads(d) > before; v.sources.Watched {
+		page.DropTitleChecks(d)
 	}
 	tell(v.person, "Watched the page load: %s, %s drafted.", text.Count(len(entries), "call"), text.Count(realReads(d)-before, "read"))
 	return nil

@@ -7,14 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/browser/window"
-	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
-	"github.com/itda-go/itda/setup/login"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -172,129 +167,6 @@ func (s *signIn) typed(ctx context.Context) (string, error) {
 			Fix("type it at the prompt, or pipe it in: echo \"$KEY\" | %s", types.LoginCommand(s.Site, s.Account))
 	}
 	return value, err
-}
-
-func (s *signIn) byForm(ctx context.Context) (string, error) {
-	if t, ok := s.person.(Terminal); ok && s.User == "" && s.auth.Login.User != "" {
-		var err error
-		if s.User, err = t.Ask(ctx, "User name on "+s.Site); err != nil {
-			return "", err
-		}
-	}
-	if s.User == "" && s.auth.Login.User != "" {
-		return "", types.Errorf(types.BadRequest, "the sign-in form of %s needs a user name", s.Site).Fix("add --user <name>")
-	}
-	page, err := s.formPage()
-	if err != nil {
-		return "", err
-	}
-	form, err := login.Find(ctx, s.Runtime, *page, s.auth.Login)
-	if err != nil {
-		return "", err
-	}
-	queryKey := ""
-	if kind, key := s.auth.Source(); kind == "query" {
-		queryKey = key
-	}
-	outcome, err := submit(ctx, form, s.User, s.Site, queryKey, s.Read)
-	if err != nil {
-		return "", err
-	}
-	return outcome.Encode(), nil
-}
-
-// formPage returns the request for the page that login.path names.
-func (s *signIn) formPage() (*net.Request, error) {
-	op := &spec.Operation{}
-	if base, scope := s.spec.Site.BaseURL, s.spec.ScopeOf(s.auth); !sameOrigin(base, scope) {
-		u, _ := address.Parse(scope) // the definition was validated
-		op.BaseURL = address.Origin(u)
-	}
-	page, err := s.spec.RenderStep(spec.Values{Op: op}, spec.Step{Path: s.auth.Login.Path})
-	if err != nil {
-		return nil, err
-	}
-	return &net.Request{URL: page.URL, Header: page.Header, Name: s.Site, Interval: s.spec.Defaults.Interval, Timeout: s.spec.Defaults.Timeout}, nil
-}
-
-func sameOrigin(a, b string) bool {
-	first, err := address.Parse(a)
-	second, otherErr := address.Parse(b)
-	return err == nil && otherErr == nil && address.SameOrigin(first, second)
-}
-
-// submit asks for the password and sends the form.
-func submit(ctx context.Context, form *login.Form, user, site, queryKey string, read SecretReader) (*login.Outcome, error) {
-	password, err := read(ctx, fmt.Sprintf("Password for %s on %s (sent once to the form at %s, never saved)", user, site, form.Page.Host))
-	if err != nil {
-		return nil, err
-	}
-	if password == "" {
-		return nil, types.Errorf(types.BadRequest, "no password was given").Fix("type it at the prompt, or pipe it in as the first line")
-	}
-	return form.Submit(ctx, user, password, queryKey)
-}
-
-func (s *signIn) inWindow(ctx context.Context) (string, error) {
-	scope, _ := address.Parse(s.spec.ScopeOf(s.auth)) // the definition was validated
-	open, err := address.Typed(cmp.Or(s.URL, s.spec.Site.SourceURL, s.spec.Site.BaseURL))
-	if strings.HasPrefix(s.URL, "/") {
-		open, err = scope.Parse(s.URL)
-	}
-	if err != nil || s.Read == nil && !address.SameSite(open, scope) { // an agent may not send the person elsewhere to sign in
-		return "", types.Errorf(types.BadURL, "that is not a page of %s", address.Site(scope)).Fix("give the address of the site's sign-in page, or leave it out")
-	}
-	waiting, stop := context.WithCancel(ctx)
-	defer stop()
-	var first *window.Session
-	visit := window.Visit{Open: open, Site: scope, Enter: enter(waiting, s.person), Opened: func() {
-		tell(s.person, "Sign in to %s in the browser window that just opened.", s.Site)
-		s.person.Tell("If itda does not notice when you are signed in, press Enter here or close the window.")
-	}}
-	session, err := window.SignIn(ctx, s.browser, visit, func(now window.Session) bool {
-		first = cmp.Or(first, &now)
-		if value := secretIn(now, s.auth); value == "" || now.Page == nil || address.IsSignIn(now.Page) {
-			return false
-		} else if s.verifyingRead() != "" {
-			return s.verify(ctx, value) == nil
-		}
-		// Most sites set their cookie before the sign-in, so it has to change.
-		return markIn(now, s.auth) != markIn(*first, s.auth)
-	})
-	value := secretIn(session, s.auth)
-	if err == nil && value == "" {
-		err = types.Errorf(types.AuthRequired, "the window held no session of %s", s.Site).Fix("run it again, and finish signing in before you close the window")
-	}
-	return value, err
-}
-
-// markIn returns the one value that shows a sign-in by a, or "".
-func markIn(session window.Session, a *spec.Auth) string {
-	switch kind, key := a.Source(); {
-	case kind == "cookie":
-		return session.Cookies.Value(key)
-	case kind == "query" && session.Page != nil:
-		return session.Page.Query().Get(key)
-	case kind == "storage":
-		if quoted, err := jsontree.Parse([]byte(session.Storage[key])); err == nil && jsontree.Kind(quoted) == "string" {
-			return jsontree.Text(quoted)
-		}
-		return session.Storage[key]
-	}
-	return ""
-}
-
-// secretIn returns the secret that a window holds for a, or "".
-func secretIn(session window.Session, a *spec.Auth) string {
-	switch kind, _ := a.Source(); {
-	case kind == "storage", kind != "" && markIn(session, a) == "":
-		return markIn(session, a)
-	case kind == "query":
-		return runtime.Session{Cookies: session.Cookies, Query: markIn(session, a)}.Encode()
-	case len(session.Cookies) == 0:
-		return ""
-	}
-	return runtime.Session{Cookies: session.Cookies}.Encode()
 }
 
 func (s *signIn) verifyingRead() string {

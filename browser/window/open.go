@@ -34,7 +34,9 @@ type window struct {
 	mu          sync.Mutex
 	tabs        map[proto.TargetTargetID]proto.TargetSessionID
 	first       proto.TargetSessionID
+	firstFrame  proto.PageFrameID
 	navigations int
+	leaving     bool // the first tab has asked for a page that is not there yet
 	loaded      bool // the page that was opened has loaded, or has been left
 }
 
@@ -75,9 +77,13 @@ func (w *window) notice(e chrome.Event) {
 	if attached, ok := chrome.As[proto.TargetAttachedToTarget](e); ok {
 		w.follow(e.From.Session(attached.SessionID), attached.TargetInfo)
 	}
-	if moved, ok := chrome.As[proto.PageFrameNavigated](e); ok && e.From.ID == w.first &&
-		moved.Frame.ParentID == "" && moved.Frame.URL != "about:blank" {
+	if started, ok := chrome.As[proto.PageFrameStartedLoading](e); ok && started.FrameID == w.firstFrame {
+		w.leaving = true
+	} else if stopped, ok := chrome.As[proto.PageFrameStoppedLoading](e); ok && stopped.FrameID == w.firstFrame {
+		w.leaving = false
+	} else if moved, ok := chrome.As[proto.PageFrameNavigated](e); ok && moved.Frame.ID == w.firstFrame && moved.Frame.URL != "about:blank" {
 		w.navigations++
+		w.leaving = false
 	}
 	_, load := chrome.As[proto.PageLoadEventFired](e)
 	w.loaded = w.loaded || w.navigations > 1 || w.navigations == 1 && load && e.From.ID == w.first
@@ -101,7 +107,7 @@ func (w *window) follow(t chrome.Target, info *proto.TargetTargetInfo) {
 	}
 	w.tabs[info.TargetID] = t.ID
 	if w.first == "" {
-		w.first = t.ID
+		w.first, w.firstFrame = t.ID, proto.PageFrameID(info.TargetID)
 		go func() {
 			// Commands still unanswered when a tab navigates miss the new page's start.
 			_ = proto.PageEnable{}.Call(t)

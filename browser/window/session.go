@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/url"
 	"reflect"
 	"time"
@@ -20,7 +21,8 @@ const glanceEvery = 200 * time.Millisecond
 type Session struct {
 	Cookies net.Jar           // the site's own
 	Page    *url.URL          // the site's page that was last open; nil if none was
-	Storage map[string]string // localStorage and sessionStorage of Page's origin
+	Storage map[string]string // localStorage and sessionStorage of Page's origin; a JSON string is decoded
+	Away    bool              // a tab shows another site, or is on its way to another page
 }
 
 // attend waits for the visit to end.
@@ -82,33 +84,49 @@ func (w *window) keepSession(ctx context.Context, site *url.URL, enter <-chan st
 // two, and count only if a tab is still there afterwards.
 func (w *window) glance(ctx context.Context, site *url.URL, s Session) (_ Session, open bool) {
 	all := w.process.Browser(ctx)
-	tab, before, _ := sitePage(all, site)
-	storage := w.storage(ctx, tab, before)
+	before := look(all, site)
+	storage := w.storage(ctx, before.tab, before.page)
 	jar, err := chrome.Cookies(all, site)
-	_, page, open := sitePage(all, site)
-	if storage != nil && page != nil && address.SameOrigin(before, page) {
-		s.Page, s.Storage = page, storage
+	w.mu.Lock()
+	leaving := w.leaving
+	w.mu.Unlock()
+	now := look(all, site)
+	current := storage != nil && now.page != nil && address.SameOrigin(before.page, now.page)
+	if current {
+		s.Page, s.Storage = now.page, storage
 	}
-	s.Cookies = jar
-	return s, open && err == nil
+	s.Cookies, s.Away = jar, leaving || now.elsewhere || !current
+	return s, now.open && err == nil
 }
 
-// sitePage finds a tab that shows the site, on its very origin if there is one.
-func sitePage(all chrome.Target, site *url.URL) (tab proto.TargetTargetID, page *url.URL, anyTab bool) {
+// A view is what the tabs show.
+type view struct {
+	tab  proto.TargetTargetID // one that shows the site, on its very origin if there is one
+	page *url.URL             // what that tab shows; nil without one
+
+	open      bool // there is a tab
+	elsewhere bool // one shows another site
+}
+
+func look(all chrome.Target, site *url.URL) (v view) {
 	targets, err := proto.TargetGetTargets{}.Call(all)
 	if err != nil {
-		return "", nil, false
+		return v
 	}
 	for _, info := range targets.TargetInfos {
 		if info.Type != proto.TargetTargetInfoTypePage {
 			continue
 		}
-		anyTab = true
-		if u, err := address.Parse(info.URL); err == nil && address.SameSite(u, site) && (page == nil || !address.SameOrigin(page, site)) {
-			tab, page = info.TargetID, u
+		v.open = true
+		switch u, err := address.Parse(info.URL); {
+		case err != nil:
+		case !address.SameSite(u, site):
+			v.elsewhere = true
+		case v.page == nil || !address.SameOrigin(v.page, site):
+			v.tab, v.page = info.TargetID, u
 		}
 	}
-	return tab, page, anyTab
+	return v
 }
 
 // storage returns nil when it cannot be read just now.
@@ -129,7 +147,9 @@ func (w *window) storage(ctx context.Context, tab proto.TargetTargetID, page *ur
 			return nil
 		}
 		for _, item := range items.Entries {
-			storage[item[0]] = item[1]
+			value := item[1]
+			_ = json.Unmarshal([]byte(value), &value) // many apps keep even a token as JSON
+			storage[item[0]] = value
 		}
 	}
 	return storage

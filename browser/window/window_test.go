@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -71,7 +72,7 @@ func TestSignInEndsWhenTheCallerIsContent(t *testing.T) {
 	t.Parallel()
 	start := serve(t, map[string]string{
 		"/start": signInPage,
-		"/home":  `<script>localStorage.token = "t"; sessionStorage.tab = "1"</script>`,
+		"/home":  `<script>localStorage.token = '"t"'; sessionStorage.tab = "1"</script>`,
 	}, signInSite())
 	var first string
 	session, err := window.SignIn(t.Context(), desktop(t), window.Visit{Open: start}, func(s window.Session) bool {
@@ -83,6 +84,37 @@ func TestSignInEndsWhenTheCallerIsContent(t *testing.T) {
 	got := fmt.Sprint(first, " ", session.Cookies.Header(), " ", session.Storage, " ", session.Page.RequestURI())
 	if want := "sid=anonymous sid=of-ann map[tab:1 token:t] /home?key=7"; err != nil || got != want {
 		t.Errorf("got %s, %v\nwant %s", got, err, want)
+	}
+}
+
+func TestACookieSetOnTheWayToSigningInIsSeenAsAway(t *testing.T) {
+	t.Parallel()
+	mux, sawLeaving := http.NewServeMux(), make(chan struct{})
+	mux.HandleFunc("/sso", func(w http.ResponseWriter, req *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "pending"})
+		http.Redirect(w, req, "/slow", http.StatusFound)
+	})
+	mux.HandleFunc("/slow", func(w http.ResponseWriter, req *http.Request) {
+		<-sawLeaving
+		http.Redirect(w, req, "//"+strings.Replace(req.Host, "shop", "other", 1)+"/provider", http.StatusFound)
+	})
+	start := serve(t, map[string]string{
+		"/start":    `<script>onload = () => setTimeout(() => location = "/sso", 500)</script>`,
+		"/provider": `<script>fetch("/arrived")</script>`,
+	}, mux)
+	enter := make(chan struct{})
+	mux.HandleFunc("/arrived", func(http.ResponseWriter, *http.Request) { close(enter) })
+	release := sync.OnceFunc(func() { close(sawLeaving) })
+	defer release()
+	session, err := window.SignIn(t.Context(), desktop(t), window.Visit{Open: start, Enter: enter}, func(s window.Session) bool {
+		if s.Cookies.Value("sid") == "" {
+			return false
+		}
+		release()
+		return !s.Away
+	})
+	if err != nil || !session.Away {
+		t.Errorf("the visit ended with %+v, %v", session, err)
 	}
 }
 
@@ -178,7 +210,7 @@ func TestWithoutADisplayTheErrorSaysWhatToDo(t *testing.T) {
 	browsertest.Display(t) // only where X is what a browser looks for
 	b := browsertest.Wrap(t, browsertest.Installed(t), `unset DISPLAY WAYLAND_DISPLAY XDG_SESSION_TYPE; exec "$BROWSER" "$@"`)
 	_, err := window.Watch(t.Context(), b, serve(t, nil, http.NewServeMux()))
-	if e := types.AsError(err); e == nil || !strings.Contains(e.Message, "no display") || !strings.Contains(e.Remedy, "itda draft har") {
+	if e := types.AsError(err); e == nil || !strings.Contains(e.Message, "no display") || !strings.Contains(e.Remedy, "desktop") {
 		t.Errorf("got %+v", e)
 	}
 	browsertest.Gone(t, b)

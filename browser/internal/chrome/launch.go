@@ -103,9 +103,7 @@ func (o Options) flags() []string {
 
 func startFailure(o Options, complaints string) error {
 	if o.Visible && (strings.Contains(complaints, "$DISPLAY") || strings.Contains(complaints, "platform failed to initialize")) {
-		return types.Errorf(types.BadRequest, "there is no display to open a browser window on").
-			Fix("run this on a desktop. From here, sign in with `itda login <site> --user <name>`, " +
-				"or save a HAR file in a browser's developer tools and run `itda draft har <file>`")
+		return types.Errorf(types.BadRequest, "there is no display to open a browser window on").Fix("run this on a desktop")
 	}
 	return types.Errorf(types.RequestFailed, "the browser at %s did not start", o.Path).
 		Fix("run it yourself to see why, or set ITDA_BROWSER to another Chrome, Edge or Chromium")
