@@ -111,9 +111,9 @@ func writeBlock(b *strings.Builder, it item, lead, indent string) {
 		case it.brackets == "[]":
 			writeBlock(b, child, lead+"- ", indent+"  ")
 		case oneLine:
-			fmt.Fprintf(b, "%s%s: %s\n", lead, key(child.key, "\n"+indent), child.inline(false))
+			fmt.Fprintf(b, "%s%s: %s\n", lead, quote(child.key, true), child.inline(false))
 		default:
-			fmt.Fprintf(b, "%s%s:\n", lead, key(child.key, "\n"+indent))
+			fmt.Fprintf(b, "%s%s:\n", lead, quote(child.key, true))
 			writeBlock(b, child, indent+"  ", indent+"  ")
 		}
 		lead = indent
@@ -130,18 +130,10 @@ func (it item) inline(inFlow bool) string {
 	parts := make([]string, len(it.children))
 	for i, child := range it.children {
 		if parts[i] = child.inline(true); it.brackets == "{}" {
-			parts[i] = key(child.key, " ") + ": " + parts[i]
+			parts[i] = quote(child.key, true) + ": " + parts[i]
 		}
 	}
 	return it.brackets[:1] + strings.Join(parts, ", ") + it.brackets[1:]
-}
-
-// key writes s as a key. YAML wants a long one marked, and gap ahead of its colon.
-func key(s, gap string) string {
-	if s = quote(s, true); len(s) > 1000 {
-		return "? " + s + gap
-	}
-	return s
 }
 
 var keywords = strings.Fields("null true false yes no on off y n")
