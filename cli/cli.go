@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -36,11 +37,17 @@ type System struct {
 	Clock          clock.Clock // the computer's if nil
 }
 
+// softMemoryLimit has garbage collected early, so that the largest inputs fit in 512 MB.
+const softMemoryLimit = 350 << 20
+
 // Main runs the command that the process was started with, and exits.
 func Main() {
 	browser.Serve()
 	if len(os.Args) > 1 && os.Args[1] == keyring.Arg {
 		os.Exit(keyring.Serve(os.Stdin, os.Stdout))
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	executable, _ := os.Executable() // without it, only the helpers fail
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 
 	"github.com/itda-go/itda/types/jsontree"
 )
@@ -19,106 +20,127 @@ type anchor struct {
 	cost, depth int
 }
 
-// A builder converts the YAML parser's tree.
+// A builder converts the parser's tree.
 type builder struct {
 	source  string
-	hidden  bool // some characters are on the privatePlane
-	anchors map[*yaml.Node]anchor
+	anchors map[string]anchor
 	cost    int // of all values so far, aliases expanded
 	aliased int
 	deepest int
 }
 
-func (b *builder) node(from *yaml.Node, depth int) (*Node, error) {
-	if from.Anchor == "" {
-		return b.value(from, depth)
+func (b *builder) node(from ast.Node, depth int) (*Node, error) {
+	line := from.GetToken().Position.Line
+	b.cost += nodeCost
+	b.deepest = max(b.deepest, depth)
+	switch from := from.(type) {
+	case *ast.MappingNode:
+		if text, ok := splitText(from); ok {
+			return &Node{Kind: String, Line: line, Text: text}, nil
+		}
+		return b.mapping(from.Values, line, depth)
+	case *ast.MappingValueNode:
+		return b.mapping([]*ast.MappingValueNode{from}, line, depth)
+	case *ast.MappingKeyNode:
+		return b.node(from.Value, depth)
+	case *ast.SequenceNode:
+		list := &Node{Kind: List, Line: line, Items: make([]*Node, len(from.Values))}
+		for i, item := range from.Values {
+			var err error
+			if list.Items[i], err = b.node(item, depth+1); err != nil {
+				return nil, err
+			}
+		}
+		return list, nil
+	case *ast.AnchorNode:
+		cost, outer := b.cost, b.deepest
+		b.deepest = depth
+		n, err := b.node(from.Value, depth)
+		b.anchors[from.Name.GetToken().Value] = anchor{n, b.cost - cost, b.deepest - depth}
+		b.deepest = max(b.deepest, outer)
+		return n, err
+	case *ast.AliasNode:
+		return b.alias(from.Value.GetToken().Value, line, depth)
+	case *ast.TagNode:
+		if !strings.HasPrefix(from.Start.Value, "!!") {
+			return nil, syntaxError(line, "the YAML tag %s is not supported", from.Start.Value).Fix("remove it, or put the value in quotes")
+		}
+		n, err := b.node(from.Value, depth)
+		if err == nil && from.Start.Value == "!!str" && n.Kind < List {
+			n = &Node{Kind: String, Line: line, Text: n.Text}
+		}
+		return n, err
+	case *ast.LiteralNode:
+		b.cost += len(from.Value.Value)
+		return &Node{Kind: String, Line: line, Text: from.Value.Value}, nil
 	}
-	cost, outer := b.cost, b.deepest
-	b.deepest = depth
-	n, err := b.value(from, depth)
-	b.anchors[from] = anchor{n, b.cost - cost, b.deepest - depth}
-	b.deepest = max(b.deepest, outer)
-	return n, err
+	n := scalar(from)
+	b.cost += len(n.Text)
+	return n, nil
 }
 
-func (b *builder) value(from *yaml.Node, depth int) (n *Node, err error) {
-	b.cost += nodeCost + len(from.Value)
-	switch b.deepest = max(b.deepest, depth); {
-	case depth > maxDepth:
-		return nil, tooDeep(from.Line)
-	case from.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(from.Tag, "!!"):
-		return nil, syntaxError(from.Line, "the YAML tag %s is not supported", from.Tag).Fix("remove it, or put the value in quotes")
-	case from.Kind == yaml.AliasNode:
-		return b.alias(from, depth)
-	case from.Kind == yaml.ScalarNode:
-		return b.scalar(from), nil
-	case from.Kind == yaml.MappingNode:
-		return b.mapping(from, depth)
+// splitText rejoins an item such as the read:user of {scopes: [read:user]}, which
+// the parser takes for a pair though no space follows its colon.
+func splitText(m *ast.MappingNode) (text string, ok bool) {
+	if len(m.Values) != 1 || m.End != nil {
+		return "", false
 	}
-	list := &Node{Kind: List, Line: from.Line, Items: make([]*Node, len(from.Content))}
-	for i := 0; i < len(list.Items) && err == nil; i++ {
-		list.Items[i], err = b.take(from, i, depth)
-	}
-	return list, err
+	key, colon, value := m.Values[0].Key.GetToken(), m.Values[0].Start, m.Values[0].Value.GetToken()
+	plain := key.Indicator == token.NotIndicator && value.Indicator == token.NotIndicator
+	return key.Value + ":" + value.Value, plain && colon.Next == value && strings.HasPrefix(value.Origin, value.Value) && value.Type != token.ImplicitNullType
 }
 
-// take converts a child and lets go of it, so that both trees are never whole.
-func (b *builder) take(parent *yaml.Node, i, depth int) (*Node, error) {
-	child := parent.Content[i]
-	parent.Content[i] = nil
-	return b.node(child, depth+1)
-}
-
-func (b *builder) scalar(from *yaml.Node) *Node {
-	n := &Node{Kind: String, Line: from.Line, Text: from.Value}
+func scalar(from ast.Node) *Node {
+	t := from.GetToken()
+	n := &Node{Kind: String, Line: t.Position.Line, Text: t.Value}
 	switch {
-	case from.Style&^yaml.TaggedStyle != 0, from.Style != 0 && from.Tag == "!!str": // quoted, a block or tagged as text
-	case from.Tag == "!!null":
+	case t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType:
+	case from.Type() == ast.NullType:
 		n.Kind = Null
-	case from.Tag == "!!bool":
+	case from.Type() == ast.BoolType:
 		n.Kind = Bool
 	case jsontree.IsNumber(n.Text):
 		n.Kind = Number
-	}
-	if b.hidden {
-		n.Text = strings.Map(reveal, n.Text)
+	default:
+		// The scanner drops tabs inside a plain value.
+		if written := strings.TrimSpace(t.Origin); strings.ReplaceAll(written, "\t", "") == n.Text {
+			n.Text = written
+		}
 	}
 	return n
 }
 
-func (b *builder) alias(from *yaml.Node, depth int) (*Node, error) {
-	a, ok := b.anchors[from.Alias]
-	if !ok { // it is within its own anchor
-		return nil, noAnchor(from.Line)
+func (b *builder) alias(name string, line, depth int) (*Node, error) {
+	a, ok := b.anchors[name]
+	if !ok {
+		return nil, syntaxError(line, "no anchor &%s comes before this alias", name).Fix("define the anchor, or put a value that starts with * in quotes")
 	}
 	b.cost += a.cost
 	if b.aliased += a.cost; b.aliased > maxAliased {
-		return nil, syntaxError(from.Line, "aliases expand to more than %d MiB", maxAliased>>20).Fix("use fewer aliases")
+		return nil, syntaxError(line, "aliases expand to more than %d MiB", maxAliased>>20).Fix("use fewer aliases")
 	}
 	if b.deepest = max(b.deepest, depth+a.depth); b.deepest > maxDepth {
-		return nil, tooDeep(from.Line)
+		return nil, tooDeep(line)
 	}
 	return a.node, nil
 }
 
-func (b *builder) mapping(from *yaml.Node, depth int) (*Node, error) {
-	pairs := len(from.Content) / 2
-	m := &Node{Kind: Map, Line: from.Line, Keys: make([]*Node, 0, pairs), Items: make([]*Node, 0, pairs)}
+func (b *builder) mapping(pairs []*ast.MappingValueNode, line, depth int) (*Node, error) {
+	m := &Node{Kind: Map, Line: line}
 	var merged []*Node
 	at := 0
-	for i := range pairs {
-		isMerge := from.Content[2*i].Value == "<<" && from.Content[2*i].Style == 0
-		key, err := b.take(from, 2*i, depth)
+	for _, pair := range pairs {
+		key, err := b.node(pair.Key, depth+1)
 		if err != nil {
 			return nil, err
 		}
-		value, err := b.take(from, 2*i+1, depth)
+		value, err := b.node(pair.Value, depth+1)
 		switch {
 		case err != nil:
 			return nil, err
 		case key.Kind >= List:
 			return nil, lineError(b.source, key.Line, "a key must be plain text")
-		case !isMerge:
+		case !pair.Key.IsMergeKey():
 			m.Keys, m.Items = append(m.Keys, key), append(m.Items, value)
 		case value.Kind == List:
 			merged, at = append(merged, value.Items...), len(m.Keys)

@@ -25,8 +25,6 @@ const (
 	maxValues = 2_000_000 // of a JSON file, keys included
 )
 
-var errTooDeep = fmt.Errorf("values nest more than %d levels deep", maxDepth)
-
 // A Kind is the type of a [Node].
 type Kind uint8
 
@@ -65,14 +63,16 @@ func Parse(data []byte) (*Node, error) {
 		r := jsonReader{jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), data, 0, 1, 0}
 		return r.node()
 	}
-	return parseYAML(strings.ReplaceAll(string(data), "\r\n", "\n"))
+	return parseYAML(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 }
 
 func syntaxError(line int, format string, args ...any) *types.Error {
 	return types.Errorf(types.DataInvalid, "line %d: %s", line, fmt.Sprintf(format, args...)).Fix("correct that line of the file")
 }
 
-func tooDeep(line int) error { return syntaxError(line, "%v", errTooDeep).Fix("flatten the file") }
+func tooDeep(line int) error {
+	return syntaxError(line, "values nest more than %d levels deep", maxDepth).Fix("flatten the file")
+}
 
 // Get returns the value of key in a Map, or nil.
 func (n *Node) Get(key string) *Node {
