@@ -2,42 +2,60 @@ module github.com/itda-go/itda/mcp
 
 go 1.26.0
 
-require github.com/itda-go/itda/types v0.1.0
-
-replace github.com/itda-go/itda/types => ../types
-
-require github.com/itda-go/itda/policy v0.1.0
-
-replace github.com/itda-go/itda/policy => ../policy
-
-require github.com/itda-go/itda/kb v0.1.0
-
-replace github.com/itda-go/itda/kb => ../kb
-
-require github.com/itda-go/itda/sites v0.1.0
-
-replace github.com/itda-go/itda/sites => ../sites
-
-require github.com/itda-go/itda/net v0.1.0
-
-replace github.com/itda-go/itda/net => ../net
-
-require github.com/itda-go/itda/runtime v0.1.0
-
-replace github.com/itda-go/itda/runtime => ../runtime
-
-require github.com/itda-go/itda/browser v0.1.0
-
-replace github.com/itda-go/itda/browser => ../browser
-
-require github.com/itda-go/itda/setup v0.1.0
-
 require (
-	github.com/kljensen/snowball v0.10.0 // indirect
-	github.com/modelcontextprotocol/go-sdk v1.8.0 // indirect
-	github.com/natefinch/atomic v1.0.1 // indirect
-	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
-	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
+	github.com/google/go-cmp v0.7.0
+	github.com/itda-go/itda/kb v0.1.0
+	github.com/itda-go/itda/policy v0.1.0
+	github.com/itda-go/itda/runtime v0.1.0
+	github.com/itda-go/itda/setup v0.1.0
+	github.com/itda-go/itda/sites v0.1.0
+	github.com/itda-go/itda/types v0.1.0
+	github.com/kljensen/snowball v0.10.0
+	github.com/modelcontextprotocol/go-sdk v1.8.0
+	github.com/natefinch/atomic v1.0.1
+	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 )
 
-replace github.com/itda-go/itda/setup => ../setup
+require (
+	al.essio.dev/pkg/shellescape v1.6.1 // indirect
+	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/andybalholm/cascadia v1.3.5 // indirect
+	github.com/getkin/kin-openapi v0.153.0 // indirect
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/go-openapi/jsonpointer v0.22.5 // indirect
+	github.com/go-openapi/swag/jsonname v0.25.5 // indirect
+	github.com/go-rod/rod v0.116.2 // indirect
+	github.com/goccy/go-yaml v1.19.2 // indirect
+	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/google/jsonschema-go v0.4.3 // indirect
+	github.com/itda-go/itda/browser v0.1.0 // indirect
+	github.com/itda-go/itda/net v0.1.0 // indirect
+	github.com/mattn/go-sqlite3 v1.14.53 // indirect
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
+	github.com/segmentio/asm v1.1.3 // indirect
+	github.com/segmentio/encoding v0.5.4 // indirect
+	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	github.com/vektah/gqlparser/v2 v2.5.67 // indirect
+	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	github.com/ysmood/gson v0.7.3 // indirect
+	go.yaml.in/yaml/v4 v4.0.0 // indirect
+	golang.org/x/crypto v0.60.0 // indirect
+	golang.org/x/net v0.64.0 // indirect
+	golang.org/x/oauth2 v0.35.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+	golang.org/x/time v0.15.0 // indirect
+)
+
+replace (
+	github.com/itda-go/itda/browser => ../browser
+	github.com/itda-go/itda/kb => ../kb
+	github.com/itda-go/itda/net => ../net
+	github.com/itda-go/itda/policy => ../policy
+	github.com/itda-go/itda/runtime => ../runtime
+	github.com/itda-go/itda/setup => ../setup
+	github.com/itda-go/itda/sites => ../sites
+	github.com/itda-go/itda/types => ../types
+)

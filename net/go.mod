@@ -2,10 +2,26 @@ module github.com/itda-go/itda/net
 
 go 1.26.0
 
-require github.com/itda-go/itda/types v0.1.0
+require (
+	github.com/gofrs/flock v0.13.2
+	github.com/itda-go/itda/policy v0.1.0
+	github.com/itda-go/itda/types v0.1.0
+	golang.org/x/net v0.64.0
+)
 
-replace github.com/itda-go/itda/types => ../types
+require (
+	al.essio.dev/pkg/shellescape v1.6.1 // indirect
+	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/andybalholm/cascadia v1.3.5 // indirect
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/goccy/go-yaml v1.19.2 // indirect
+	github.com/mattn/go-sqlite3 v1.14.53 // indirect
+	github.com/vektah/gqlparser/v2 v2.5.67 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
 
-require github.com/itda-go/itda/policy v0.1.0
-
-replace github.com/itda-go/itda/policy => ../policy
+replace (
+	github.com/itda-go/itda/policy => ../policy
+	github.com/itda-go/itda/types => ../types
+)

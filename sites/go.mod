@@ -4,4 +4,13 @@ go 1.26.0
 
 require github.com/itda-go/itda/types v0.1.0
 
+require (
+	al.essio.dev/pkg/shellescape v1.6.1 // indirect
+	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/goccy/go-yaml v1.19.2 // indirect
+	golang.org/x/net v0.64.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
+
 replace github.com/itda-go/itda/types => ../types
