@@ -51,10 +51,8 @@ type teaShop struct {
 
 func newTeaShop(t testing.TB, env ...string) *teaShop {
 	s := &teaShop{TB: t, browser: browser.Installed{Home: t.TempDir()}, ways: map[string][]string{}}
-	if _, err := s.browser.Find(); err != nil && os.Getenv("CI") == "true" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("SKIPPED: ", err)
+	if _, err := s.browser.Find(); err != nil {
+		lacking(t, "a browser")
 	}
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
