@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/itda-go/itda/sites/sandbox"
@@ -28,10 +27,8 @@ func TestTypeScriptClient(t *testing.T) {
 			t.Fatalf("%s: %v\n%s", cmd, err, output)
 		}
 	}
-	itda := filepath.Join(t.TempDir(), "itda")
-	run(nil, "go", "build", "-o", itda, "./cmd/itda")
-	run(sandbox.Spec(server.URL), itda, "add", "-")
-	run(nil, "node", "../mcp/testdata/tsclient/client.js", itda)
+	run(sandbox.Spec(server.URL), "itda", "add", "-")
+	run(nil, "node", "../mcp/testdata/tsclient/client.js", "itda")
 	if posts := len(site.Received("POST", "/api/notices")); posts != 1 {
 		t.Errorf("the site received %d posts, want 1", posts)
 	}

@@ -39,8 +39,9 @@ func TestSnapshots(t *testing.T) {
 	for mode, file := range map[string]string{mcp.Catalog: "testdata/fixed-tools.json", mcp.Direct: "testdata/sandbox-tools.json"} {
 		list, err := r.connect(mcp.Options{Mode: mode}, nil).ListTools(t.Context(), nil)
 		r.must(err)
-		if wire, _ := json.Marshal(list); mode == mcp.Catalog && len(wire) > 8000 {
-			t.Errorf("the catalog's tools/list is %d bytes", len(wire))
+		wire, _ := json.Marshal(list)
+		if t.Logf("%s: tools/list is %d bytes", mode, len(wire)); mode == mcp.Catalog && len(wire) > 8000 {
+			t.Error("want at most 8,000")
 		}
 		tools := slices.DeleteFunc(list.Tools, func(tool *sdk.Tool) bool {
 			checkPortable(t, tool)

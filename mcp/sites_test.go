@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"os"
@@ -13,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/itda-go/itda/mcp"
+	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/sites/sandbox"
 	"github.com/itda-go/itda/types"
 )
@@ -127,6 +129,17 @@ func TestLoginTakesNoKeyAndOpensNoOtherSite(t *testing.T) {
 	a := r.connect(mcp.Options{}, nil)
 	holds(t, a.call("itda_login", `{"site":"keyed","account":"work"}`, types.BadRequest).at("/remedy"), "itda login keyed --account work", "terminal")
 	a.call("itda_login", `{"site":"sandbox","page":"`+r.host(http.NotFoundHandler())+`/login"}`, types.BadURL)
+}
+
+func TestSitesSaysWhenASignInExpires(t *testing.T) {
+	r := newRig(t)
+	r.env["ITDA_SECRET_STORE"], r.env["ITDA_VAULT_PASSPHRASE"] = "file", "a passphrase for the test"
+	r.Manager = r.open()
+	r.addSite("app", manyActions(1)+`auth: [{name: session, kind: header, header: Authorization, value_from: "storage:jwt"}]`, nil)
+	token := "eyJhbGciOiJIUzI1NiJ9." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp":4102444800}`)) + ".c2ln"
+	_, err := r.Login(t.Context(), setup.SignIn{Site: "app", Secret: "session", Read: func(context.Context, string) (string, error) { return token, nil }}, nobody{})
+	r.must(err)
+	equal(t, "expiry", r.connect(mcp.Options{}, nil).call("itda_sites", `{}`, types.OK).at("/sites/0/session_expires"), "2100-01-01T00:00:00Z")
 }
 
 func TestResumeAsksFirst(t *testing.T) {
