@@ -1,0 +1,95 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"text/template"
+
+	"github.com/itda-go/itda/types/text"
+)
+
+const (
+	listLength = 30
+	apiKey     = "k-3f9a1c7e5b2d8046"
+)
+
+type notice struct {
+	ID     int    `json:"id"`
+	Title  string `json:"title"`
+	Author string `json:"author"`
+	Date   string `json:"date"`
+	Views  int    `json:"views"`
+}
+
+func notices(n int) []notice {
+	subjects := []string{"Lift maintenance in the east wing", "Canteen menu", "New rules for travel expenses", "Fire drill", "Server room access"}
+	authors := []string{"Facilities", "Catering", "Finance"}
+	all := make([]notice, n)
+	for i := range all {
+		all[i] = notice{1001 + i, fmt.Sprintf("%s, week %d.", subjects[i%5], i+1), authors[i%3], fmt.Sprintf("2026-03-%02d", i%28+1), i * 37 % 500}
+	}
+	return all
+}
+
+// holdsRecords reports whether output has every field of the list, in order.
+func holdsRecords(output string) (found bool) {
+	for _, n := range notices(listLength) {
+		for _, field := range []any{n.ID, n.Title, n.Author, n.Date, n.Views} {
+			if _, output, found = strings.Cut(output, fmt.Sprint(field)); !found {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func wantRecords(output string) {
+	if !holdsRecords(output) {
+		panic(fmt.Errorf("a record is missing from: %s", text.Line(output, 500)))
+	}
+}
+
+//go:embed board.html
+var pages string
+
+func page(name string, records int) []byte {
+	var out bytes.Buffer
+	check(template.Must(template.New("").Parse(pages)).ExecuteTemplate(&out, name, notices(records)))
+	return out.Bytes()
+}
+
+func listJSON(records int) []byte {
+	return fmt.Appendf(nil, `{"total":%d,"items":%s}`, records, must(json.Marshal(notices(records))))
+}
+
+// serve starts a site with so many records on a port of its own, and returns its address.
+func (b *bench) serve(records int) string {
+	fixed := func(mediaType string, body []byte) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+			_, _ = w.Write(body)
+		}
+	}
+	list := fixed("application/json", listJSON(records))
+	mux := http.NewServeMux()
+	mux.Handle("GET /notices", fixed("text/html", page("served", records)))
+	mux.Handle("GET /drawn", fixed("text/html", page("drawn", 0)))
+	mux.Handle("GET /feed", list)
+	mux.HandleFunc("GET /api/notices", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Api-Key") != apiKey {
+			http.Error(w, "no key", http.StatusUnauthorized)
+			return
+		}
+		list(w, r)
+	})
+	server := httptest.NewServer(mux)
+	b.cleanup(server.Close)
+	return server.URL
+}
