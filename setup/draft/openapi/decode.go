@@ -19,6 +19,9 @@ import (
 
 // kin-openapi refuses a whole value over one field of the wrong type, so it is
 // handed one small piece at a time, holding only the keys that a draft uses.
+//
+// It stays at v0.135: later versions import a validator that compiles five
+// metaschemas in its init, which makes every itda call half as slow again.
 
 // grammar gives, for each kind of object, the kind of each key that is kept.
 // []x is a list of x and {}x a mapping to x. Enums and defaults are kept as
@@ -197,14 +200,31 @@ func (r *drafter) convert(tree jsontree.Object) (*openapi3.Operation, error) {
 	if isForm && !slices.Contains(old.Consumes, multipartType) {
 		old.Consumes = []string{formType}
 	}
-	op, err := openapi2conv.ToV3Operation(&openapi3.Components{}, nil, &old, []string{jsonType})
+	op, err := openapi2conv.ToV3Operation(nil, &openapi3.Components{}, nil, &old, []string{jsonType})
 	if err != nil {
 		return nil, err
 	}
+	keepJoins(old.Parameters, op.Parameters)
 	for _, response := range op.Responses.Map() {
 		if response.Value.Content == nil { // without a schema, the conversion forgets the types
 			response.Value.Content = openapi3.NewContentWithSchemaRef(nil, old.Produces)
 		}
 	}
 	return op, nil
+}
+
+// keepJoins says how each list in the query is joined, which the conversion forgets.
+func keepJoins(old openapi2.Parameters, converted openapi3.Parameters) {
+	styles := map[string]string{"csv": "form", "ssv": "spaceDelimited", "pipes": "pipeDelimited"}
+	styleOf := map[string]string{}
+	for _, p := range old {
+		if p.In == "query" && p.Type.Is("array") {
+			styleOf[p.Name] = styles[p.CollectionFormat]
+		}
+	}
+	for _, ref := range converted {
+		if p := ref.Value; p.In == "query" && styleOf[p.Name] != "" {
+			p.Style, p.Explode = styleOf[p.Name], new(false)
+		}
+	}
 }

@@ -99,13 +99,14 @@ func (doc *document) readSchema(n *yamltree.Node, depth int) (*schema, error) {
 	return s, nil
 }
 
+// flatten finds the keys that are new in OpenAPI 3.1 among w's extensions.
 func (doc *document) flatten(w *openapi3.Schema, depth int) *schema {
 	s := &schema{
 		desc: w.Description, items: w.Items, required: map[string]bool{},
-		nullable: w.Nullable || w.Type.IncludesNull(), readOnly: w.ReadOnly, writeOnly: w.WriteOnly, deprecated: w.Deprecated,
+		nullable: w.Nullable || w.Type.Includes("null"), readOnly: w.ReadOnly, writeOnly: w.WriteOnly, deprecated: w.Deprecated,
 	}
 	s.preset, _ = w.Default.(string)
-	for _, choice := range append(w.Enum, w.Const) {
+	for _, choice := range append(w.Enum, w.Extensions["const"]) {
 		if choice, ok := choice.(string); ok {
 			s.enum = append(s.enum, choice)
 		}
@@ -136,15 +137,15 @@ func (doc *document) flatten(w *openapi3.Schema, depth int) *schema {
 }
 
 func kindOf(w *openapi3.Schema) string {
-	kinds := slices.DeleteFunc(w.Type.Clone(), func(kind string) bool { return kind == "null" })
+	kinds := slices.DeleteFunc(slices.Clone(w.Type.Slice()), func(kind string) bool { return kind == "null" })
 	switch {
-	case w.Format == "binary" || w.ContentMediaType == bytesType:
+	case w.Format == "binary" || w.Extensions["contentMediaType"] == bytesType:
 		return "file"
 	case len(kinds) == 1:
 		return strings.ToLower(kinds[0])
 	case len(kinds) > 1:
 		return ""
-	case w.Type.IncludesNull():
+	case w.Type.Includes("null"):
 		return "null"
 	case w.Properties != nil:
 		return "object"
