@@ -4,7 +4,6 @@ package cli_test
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -60,8 +59,8 @@ func (a labAgent) call(tool, status string, args map[string]any) jsontree.Value 
 func (a labAgent) search(query string) (best []string) {
 	a.Helper()
 	found := a.call("itda_search", "ok", map[string]any{"query": query})
-	for i := range 3 {
-		best = append(best, textAt(found, fmt.Sprintf("/actions/%d/action", i)))
+	for _, action := range jsontree.FindAll(found, "/actions/*/action") {
+		best = append(best, jsontree.Text(action))
 	}
 	return best
 }
@@ -75,7 +74,7 @@ func TestLabAgentNeedsNoTerminal(t *testing.T) {
 	}, "--approve-in-client")
 
 	outcome := a.call("itda_setup", "ok", map[string]any{"url": gitea.url + "/mina/harbour/issues", "name": "forge"})
-	if textAt(outcome, "/template") != "gitea" || !slices.Contains(a.search("issues of a repository"), "forge.list-issues") {
+	if textAt(outcome, "/template") != "gitea" || !slices.Contains(a.search("issues of a repository")[:3], "forge.list-issues") {
 		t.Fatalf("set up %s", jsontree.Encode(outcome))
 	}
 
@@ -112,33 +111,37 @@ func TestLabAgentNeedsNoTerminal(t *testing.T) {
 // Each line of the list is a plain request, and the routes that answer it.
 func TestLabSearchFindsGiteasActions(t *testing.T) {
 	gitea, sh := openLab(t, "gitea"), newLabShell(t)
-	home := strings.TrimPrefix(sh.system.Environ[0], "ITDA_HOME=")
 	sh.pipe("", 0, "draft", "openapi", gitea.url+"/swagger.v1.json", "--name", "forge", "--install")
-	definition, _ := os.ReadFile(filepath.Join(home, "specs", "forge", "spec.yaml"))
+	definition, _ := os.ReadFile(filepath.Join(sh.home, "specs", "forge", "spec.yaml"))
 	s, err := policy.Load(definition)
 	if err != nil {
 		t.Fatal(err)
 	}
 	a := sh.agent(nil)
-	for _, list := range []string{"gitea.tsv", "gitea-more.tsv"} {
+	// Never tune the ranking with the unseen list: it is the only fair measure.
+	for list, least := range map[string]int{"gitea.tsv": 18, "gitea-more.tsv": 18, "gitea-unseen.tsv": 25} {
 		requests, err := os.ReadFile(filepath.Join("testdata", "search", list))
 		if err != nil {
 			t.Fatal(err)
 		}
-		found := 0
+		atTheTop, shown := 0, 0
 		for line := range strings.Lines(string(requests)) {
 			fields := strings.Split(strings.TrimSpace(line), "\t")
-			if best := a.search(fields[0]); slices.ContainsFunc(best, func(action string) bool {
+			rank := slices.IndexFunc(a.search(fields[0]), func(action string) bool {
 				op := s.Operation(strings.TrimPrefix(action, "forge."))
-				return op != nil && slices.Contains(fields[1:], op.Method+" "+op.Path)
-			}) {
-				found++
-			} else {
-				t.Logf("missed %q: %s", fields[0], best)
+				return slices.Contains(fields[1:], op.Method+" "+op.Path)
+			})
+			if rank >= 0 {
+				shown++
+			}
+			if rank >= 0 && rank < 3 {
+				atTheTop++
 			}
 		}
-		if t.Logf("%s: %d of 20 in the first three, among %d actions", list, found, len(s.Operations)); found < 18 {
-			t.Error("want at least 18")
+		t.Logf("%s, among %d actions: of %d requests, %d in the first three and %d in the result",
+			list, len(s.Operations), strings.Count(string(requests), "\n"), atTheTop, shown)
+		if atTheTop < least {
+			t.Errorf("want at least %d", least)
 		}
 	}
 }

@@ -16,7 +16,7 @@ func catalogTools() []*tool {
 	action := spec.Input{Name: "action", Required: true, Desc: "<site>.<action>, from itda_search"}
 	args := spec.Input{Name: "args", Type: spec.JSON, Schema: jsontree.Object{{Key: "type", Value: jsontree.String("object")}}, Desc: "The action's inputs"}
 	tools := []*tool{
-		fixedTool("itda_search", "Find actions of the installed sites, best first. Then use itda_describe and itda_call.", looksUp,
+		fixedTool("itda_search", "Find actions of the installed sites, best first. It matches words, so if none fits, try those of the site's API. Then use itda_describe and itda_call.", looksUp,
 			[]spec.Input{{Name: "query", Desc: "What you want to do, in plain words"}}, (*call).search),
 		fixedTool("itda_describe", "Show an action's inputs, and whether it reads or changes its site.", looksUp,
 			[]spec.Input{action}, (*call).describe),
