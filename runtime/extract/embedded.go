@@ -55,7 +55,7 @@ func (a *Answer) Payload(name string) (jsontree.Value, error) {
 			continue
 		}
 		switch v, err := p.value(); {
-		case errors.Is(err, jsontree.ErrTooDeep), errors.Is(err, errExpands):
+		case jsontree.IsTooLarge(err), errors.Is(err, errExpands):
 			return nil, tooLarge("the page's embedded %w", err)
 		case err == nil && !isBlank(v):
 			return v, nil

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"errors"
 
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -43,7 +42,7 @@ func parseJSON(body []byte, prefix string) (jsontree.Value, error) {
 	}
 	v, err := jsontree.Parse(body)
 	switch {
-	case errors.Is(err, jsontree.ErrTooDeep):
+	case jsontree.IsTooLarge(err):
 		return nil, tooLarge("the answer's %w", err)
 	case err != nil:
 		return nil, mismatch("the answer is not valid JSON: %w", err)

@@ -47,7 +47,7 @@ func assignments(script string) iter.Seq2[string, string] {
 func parseLiteral(source string) (jsontree.Value, error) {
 	argument, quoted := strings.CutPrefix(source, jsonParse)
 	v, _, err := jsontree.ParsePrefix([]byte(argument))
-	if err != nil && !errors.Is(err, jsontree.ErrTooDeep) {
+	if err != nil && !jsontree.IsTooLarge(err) {
 		var translated []byte
 		if translated, err = literalToJSON(argument); err == nil {
 			v, err = jsontree.Parse(translated)

@@ -13,27 +13,35 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-const exportAgain = `export it again from the browser's Network tab, with "Save all as HAR"`
+const (
+	maxEntries = 100_000
+
+	exportAgain = `export it again from the browser's Network tab, with "Save all as HAR"`
+	recordLess  = "record a shorter visit, or filter the Network tab to Doc and Fetch/XHR before you save it"
+)
 
 // Parse reads a HAR file. Tools disagree on the types of fields, so a field
 // that is missing or odd reads as empty.
 func Parse(data []byte) ([]Entry, error) {
 	if len(data) > MaxBytes {
-		return nil, types.Errorf(types.DataInvalid, "the recording is larger than %d MiB", MaxBytes>>20).
-			Fix("record a shorter visit, or filter the Network tab to Doc and Fetch/XHR before you save it")
+		return nil, types.Errorf(types.DataInvalid, "the recording is larger than %d MiB", MaxBytes>>20).Fix(recordLess)
 	}
-	root, err := jsontree.Parse(text.FromFile(data))
-	if err != nil {
-		return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: %w", err).Fix(exportAgain)
-	}
-	recorded, ok := child(child(root, "log"), "entries").(jsontree.Array)
-	if !ok {
-		return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: it has no log.entries").Fix(exportAgain)
-	}
-	entries := make([]Entry, len(recorded))
-	for i, v := range recorded {
+	var entries []Entry
+	data = text.FromFile(data)
+	for v, err := range jsontree.Items(data, "/log/entries") {
+		if err != nil {
+			return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: %w", err).Fix(exportAgain)
+		}
+		if len(entries) == maxEntries {
+			return nil, types.Errorf(types.DataInvalid, "the recording has more than %d requests", maxEntries).Fix(recordLess)
+		}
 		started, _ := time.Parse(time.RFC3339, field(v, "startedDateTime"))
-		entries[i] = Entry{started, strings.ToLower(field(v, "_resourceType")), request(child(v, "request")), response(child(v, "response"))}
+		entries = append(entries, Entry{started, strings.ToLower(field(v, "_resourceType")), request(child(v, "request")), response(child(v, "response"))})
+	}
+	if entries == nil { // an empty recording, or none
+		if root, _ := jsontree.Parse(data); list(child(root, "log"), "entries") == nil {
+			return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: it has no log.entries").Fix(exportAgain)
+		}
 	}
 	return entries, nil
 }

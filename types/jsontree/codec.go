@@ -6,16 +6,26 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// MaxDepth is how deep arrays and objects may nest.
-const MaxDepth = 256
+// Limits of one value.
+const (
+	MaxDepth  = 256       // how deep arrays and objects may nest
+	MaxValues = 2_000_000 // how many values and keys it may hold
+)
 
-// ErrTooDeep reports nesting beyond [MaxDepth].
-var ErrTooDeep = fmt.Errorf("JSON nests more than %d levels deep", MaxDepth)
+// The errors for JSON past a limit.
+var (
+	ErrTooDeep = fmt.Errorf("JSON nests more than %d levels deep", MaxDepth)
+	ErrTooWide = fmt.Errorf("JSON has more than %d values", MaxValues)
+)
+
+// IsTooLarge reports whether err is [ErrTooDeep] or [ErrTooWide].
+func IsTooLarge(err error) bool { return errors.Is(err, ErrTooDeep) || errors.Is(err, ErrTooWide) }
 
 // Parse reads the one JSON value in data. Its errors do not quote data.
 func Parse(data []byte) (Value, error) {
@@ -28,25 +38,72 @@ func Parse(data []byte) (Value, error) {
 
 // ParsePrefix reads the JSON value that data starts with, and returns what follows.
 func ParsePrefix(data []byte) (v Value, rest []byte, err error) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	switch v, err = read(dec); {
-	case err == nil:
-		return v, data[dec.InputOffset():], nil
-	case errors.Is(err, ErrTooDeep):
-		return nil, nil, err
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, nil, errors.New("the JSON ends early")
+	r := newReader(data)
+	if v, err = r.value(); err != nil {
+		return nil, nil, r.explain(err)
 	}
-	return nil, nil, fmt.Errorf("not JSON after byte %d", dec.InputOffset())
+	return v, data[r.InputOffset():], nil
 }
 
-func read(dec *jsontext.Decoder) (Value, error) {
-	token, err := dec.ReadToken()
+// Items yields the items of the array at pointer in data, reading one at a
+// time, so that [MaxValues] applies to each alone. An error ends it.
+func Items(data []byte, pointer string) iter.Seq2[Value, error] {
+	return func(yield func(Value, error) bool) {
+		r, depth := newReader(data), len(Split(pointer))+1
+		for {
+			token, err := r.token()
+			isList := token.Kind() == '[' && r.StackDepth() == depth && string(r.StackPointer()) == pointer
+			for isList && err == nil && r.PeekKind() != ']' {
+				var item Value
+				r.tokens = 0
+				if item, err = r.value(); err == nil && !yield(item, nil) {
+					return
+				}
+			}
+			if err != nil {
+				yield(nil, r.explain(err))
+			}
+			if err != nil || r.StackDepth() == 0 {
+				return
+			}
+		}
+	}
+}
+
+type reader struct {
+	*jsontext.Decoder
+	tokens int
+}
+
+func newReader(data []byte) *reader {
+	return &reader{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
+}
+
+func (r *reader) explain(err error) error {
+	switch {
+	case IsTooLarge(err):
+		return err
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the JSON ends early")
+	}
+	return fmt.Errorf("not JSON after byte %d", r.InputOffset())
+}
+
+func (r *reader) token() (jsontext.Token, error) {
+	token, err := r.ReadToken()
+	switch r.tokens++; {
+	case r.StackDepth() > MaxDepth:
+		err = ErrTooDeep
+	case r.tokens > MaxValues:
+		err = ErrTooWide
+	}
+	return token, err
+}
+
+func (r *reader) value() (Value, error) {
+	token, err := r.token()
 	if err != nil {
 		return nil, err
-	}
-	if dec.StackDepth() > MaxDepth {
-		return nil, ErrTooDeep
 	}
 	switch token.Kind() {
 	case '"':
@@ -57,29 +114,29 @@ func read(dec *jsontext.Decoder) (Value, error) {
 		return Bool(token.Bool()), nil
 	case '[':
 		array := Array{}
-		for dec.PeekKind() != ']' {
-			item, err := read(dec)
+		for r.PeekKind() != ']' {
+			item, err := r.value()
 			if err != nil {
 				return nil, err
 			}
 			array = append(array, item)
 		}
-		_, err = dec.ReadToken()
+		_, err = r.ReadToken()
 		return array, err
 	case '{':
 		object := Object{}
-		for dec.PeekKind() != '}' {
-			key, err := dec.ReadToken()
+		for r.PeekKind() != '}' {
+			key, err := r.token()
 			if err != nil {
 				return nil, err
 			}
 			member := Member{Key: key.String()}
-			if member.Value, err = read(dec); err != nil {
+			if member.Value, err = r.value(); err != nil {
 				return nil, err
 			}
 			object = append(object, member)
 		}
-		_, err = dec.ReadToken()
+		_, err = r.ReadToken()
 		return object, err
 	}
 	return nil, nil

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"unicode/utf8"
 
 	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,6 +16,9 @@ import (
 
 // FromFile returns a text file's contents as UTF-8, obeying a byte order mark.
 func FromFile(data []byte) []byte {
+	if len(data) == 0 || data[0] < utf8.RuneSelf {
+		return data // no mark, so no copy
+	}
 	decoded, _, _ := transform.Bytes(utf.BOMOverride(transform.Nop), data) // bad input becomes U+FFFD
 	return decoded
 }
