@@ -12,9 +12,12 @@ import (
 	"github.com/itda-go/itda/types/spec"
 )
 
-// maxWork bounds the nodes visited and the bytes taken in reading one page.
-// Only records that nest in each other, and so are read over and over, reach it.
-const maxWork = 48 << 20
+const (
+	// maxWork bounds the nodes visited and the bytes taken in reading one page. It
+	// takes records that nest in each other, or half a million fields, to reach it.
+	maxWork   = 48 << 20
+	fieldWork = 96 // the bytes of one field in a result
+)
 
 func (a *Answer) htmlData(w Want) (jsontree.Value, error) {
 	if !a.IsHTML() {
@@ -111,6 +114,7 @@ func (p *pageReader) shows(doc *html.Node, selector, attribute string) bool {
 func (p *pageReader) records(nodes []*html.Node, fields []spec.HTMLField, strict bool) jsontree.Array {
 	records, filled := make(jsontree.Array, len(nodes)), make([]bool, len(fields))
 	for i, n := range nodes {
+		p.charge(fieldWork * len(fields))
 		record := make(jsontree.Object, len(fields))
 		for j, f := range fields {
 			value := p.field(n, f)
@@ -159,7 +163,7 @@ func (p *pageReader) value(n *html.Node, f spec.HTMLField) (s string, ok bool) {
 	if f.Attribute != "" {
 		s, ok = css.Attr(n, f.Attribute)
 		s = strings.TrimSpace(s)
-	} else if ok = p.spend(n); ok {
+	} else if ok = p.walk(n, 1); ok {
 		s = Text(n)
 	}
 	if ok && f.AbsoluteURL {
@@ -169,7 +173,7 @@ func (p *pageReader) value(n *html.Node, f spec.HTMLField) (s string, ok bool) {
 		}
 		s = u.String()
 	}
-	p.work += len(s)
+	p.charge(len(s))
 	return s, ok
 }
 
@@ -185,22 +189,27 @@ func (p *pageReader) all(root *html.Node, selector string) []*html.Node {
 		p.selectors[selector] = s
 		p.fail(err)
 	}
-	if !p.spend(root) {
+	if s == nil || !p.walk(root, s.Parts()) {
 		return nil
 	}
 	return s.All(root)
 }
 
-// spend counts a walk through n, and reports whether to go on.
-func (p *pageReader) spend(n *html.Node) bool {
+// walk counts passes through n, and reports whether to go on.
+func (p *pageReader) walk(n *html.Node, passes int) bool {
 	if p.err != nil {
 		return false
 	}
+	work := passes
 	for d := range n.Descendants() {
-		p.work += 2 + len(d.Data)/16
+		work += 2*passes + len(d.Data)/16
 	}
-	if p.work > maxWork {
+	p.charge(work)
+	return p.err == nil
+}
+
+func (p *pageReader) charge(work int) {
+	if p.work += work; p.work > maxWork {
 		p.fail(tooLarge("the selectors match so much, so many times over, that reading the page would take too long"))
 	}
-	return p.err == nil
 }

@@ -22,18 +22,24 @@ const (
 )
 
 // A Selector is a compiled list of selectors. It is safe for concurrent use.
-type Selector struct{ list list }
+type Selector struct {
+	list  list
+	parts int
+}
 
 // Compile reads a selector or a comma-separated list of them. One that starts
 // with ">" or ":scope >" selects among the children of the node it is run on.
 func Compile(selector string) (*Selector, error) {
-	l, err := parse(selector)
+	l, parts, err := parse(selector)
 	if err != nil {
 		return nil, types.Errorf(types.DataInvalid, "not a usable CSS selector: %w", err).
 			Fix("write a selector such as `table.board tr` or `a[href]`")
 	}
-	return &Selector{l}, nil
+	return &Selector{l, parts}, nil
 }
+
+// Parts returns how many parts s has. Matching takes a pass over the page for each.
+func (s *Selector) Parts() int { return s.parts }
 
 // All returns the matching elements under root, in page order. The selector
 // sees root and what it holds, but nothing around it; root is never a result.

@@ -15,11 +15,13 @@ const space = " \t\r\n\f"
 // the pieces to cascadia.
 type parser struct{ parts int }
 
-func parse(s string) (list, error) {
+func parse(s string) (l list, parts int, err error) {
 	if len(s) > MaxBytes {
-		return nil, fmt.Errorf("it is longer than %d bytes", MaxBytes)
+		return nil, 0, fmt.Errorf("it is longer than %d bytes", MaxBytes)
 	}
-	return new(parser).list(s, ">")
+	var p parser
+	l, err = p.list(s, ">")
+	return l, p.parts, err
 }
 
 func (p *parser) count() error {
