@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -45,6 +47,9 @@ func newSheet(a *extract.Answer) *sheet {
 
 func (s *sheet) study() {
 	doc, err := s.Document()
+	if err == nil {
+		err = checkSize(doc)
+	}
 	if s.err = err; err != nil {
 		return
 	}
@@ -58,6 +63,22 @@ func (s *sheet) study() {
 	if s.list == nil && s.subject != nil && s.subject.prose > 4*shortText {
 		s.embedded = nil
 	}
+}
+
+// maxElements bounds drafting, which takes far more of each element than reading does.
+const maxElements = 100_000
+
+func checkSize(doc *html.Node) error {
+	elements := 0
+	for n := range doc.Descendants() {
+		if n.Type == html.ElementNode {
+			elements++
+		}
+	}
+	if elements > maxElements {
+		return types.Errorf(types.TooLarge, "the page has more than %d elements to draft from", maxElements).Fix("give the address of a shorter page")
+	}
+	return nil
 }
 
 // isAboutSubject reports whether the page's list only accompanies its subject,
