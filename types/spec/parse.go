@@ -16,7 +16,8 @@ import (
 
 // Parse reads a definition in YAML or JSON. When keys or values do not fit the
 // format, the error lists every such [types.Problem], and the rest of the
-// definition is returned with it. The Spec is nil only if data does not parse.
+// definition is returned with it. The Spec is nil only if data does not parse,
+// or is past a limit.
 func Parse(data []byte) (*Spec, error) {
 	if len(data) > MaxBytes {
 		return nil, types.Errorf(types.DataInvalid, "the definition is larger than %d MiB", MaxBytes>>20).Fix("split it into several sites")
@@ -35,6 +36,12 @@ func Parse(data []byte) (*Spec, error) {
 	}
 	d := decoder{spec: &Spec{lines: map[string]int{"": root.Line}}}
 	d.value("", root, reflect.ValueOf(d.spec).Elem())
+	switch {
+	case d.memory > maxMemory:
+		return nil, types.Errorf(types.DataInvalid, "the definition has too many keys and items").Fix("split it into several sites")
+	case len(d.problems) >= maxProblems:
+		return nil, types.Invalid(d.problems)
+	}
 	d.spec.normalize()
 	return d.spec, types.Invalid(d.problems)
 }
@@ -48,9 +55,22 @@ func (s *Spec) Problem(field, format string, args ...any) types.Problem {
 	return types.Problem{Code: types.DataInvalid, Field: field, Detail: fmt.Sprintf(format, args...), Line: s.lines[at]}
 }
 
+const (
+	maxProblems = 1000
+	maxMemory   = 96 << 20 // room for some 500,000 keys and items
+	lineCost    = 80       // of an entry in Spec.lines, without its path
+)
+
 type decoder struct {
 	spec     *Spec
 	problems []types.Problem
+	memory   int
+}
+
+// spend counts bytes about to be taken, and reports whether to go on.
+func (d *decoder) spend(bytes int) bool {
+	d.memory += bytes
+	return d.memory <= maxMemory && len(d.problems) < maxProblems
 }
 
 func (d *decoder) fail(path, format string, args ...any) {
@@ -68,6 +88,9 @@ func (d *decoder) value(path string, n *yamltree.Node, into reflect.Value) {
 	case t.Kind() == reflect.Struct:
 		d.object(path, n, into)
 	case t.Kind() == reflect.Slice && isMapping(t):
+		if !d.spend(len(n.Keys) * int(t.Elem().Size())) {
+			return
+		}
 		into.Set(reflect.MakeSlice(t, 0, len(n.Keys)))
 		d.entries(path, n, func(path, key string, value *yamltree.Node) {
 			element := reflect.New(t.Elem()).Elem()
@@ -89,8 +112,14 @@ func (d *decoder) list(path string, n *yamltree.Node, into reflect.Value) {
 		d.fail(path, "must be a list: [a, b], or lines that start with -")
 		return
 	}
+	if !d.spend(len(n.Items) * int(into.Type().Elem().Size())) {
+		return
+	}
 	into.Set(reflect.MakeSlice(into.Type(), len(n.Items), len(n.Items)))
 	for i, item := range n.Items {
+		if !d.spend(lineCost + len(path)) {
+			return
+		}
 		at := path + "[" + strconv.Itoa(i) + "]"
 		if d.spec.lines[at] = item.Line; item.Kind == yamltree.Null && into.Type().Elem() != valueType {
 			d.fail(at, "is empty")
@@ -106,6 +135,9 @@ func (d *decoder) entries(path string, n *yamltree.Node, visit func(path, key st
 		return
 	}
 	for i, key := range n.Keys {
+		if !d.spend(lineCost + len(path) + len(key.Text)) {
+			return
+		}
 		at := strings.TrimPrefix(path+"."+key.Text, ".")
 		first, repeated := d.spec.lines[at]
 		d.spec.lines[at] = key.Line
