@@ -134,8 +134,31 @@ func (s *Stream) JSON(v any) error {
 	return nil
 }
 
-// Indent lays valid JSON out on lines.
+// maxIndents bounds the indentation in one output, which grows with size times depth.
+const maxIndents = 16 << 20
+
+// Indent lays valid JSON out on lines, unless that would swell it past all use.
 func Indent(data []byte) []byte {
+	depth, indents, quoted := 0, 0, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '[', c == '{':
+			depth++
+			indents += 2 * depth
+		case c == ']', c == '}':
+			depth--
+		case c == ',':
+			indents += depth
+		}
+	}
+	if indents > maxIndents {
+		return data
+	}
 	var b bytes.Buffer
 	_ = json.Indent(&b, data, "", "  ")
 	return b.Bytes()
