@@ -28,7 +28,7 @@ func (a *Answer) whole(r *spec.Response) (jsontree.Value, error) {
 	}
 	p, ok := a.trees[prefix]
 	if !ok {
-		p.value, p.err = parseJSON(a.body, prefix)
+		p.value, p.err = parseJSON(a.jsonSource(), prefix)
 		a.trees[prefix] = p
 	}
 	return p.value, p.err
