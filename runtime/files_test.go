@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -76,6 +77,28 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 			equal(t, "the number of requests", len(w.take()), 1)
 		})
 	}
+}
+
+func TestADownloadIsUnpackedUnlessItIsAnArchive(t *testing.T) {
+	zipped := func(contents string) string {
+		var out strings.Builder
+		zip := gzip.NewWriter(&out)
+		_, _ = io.WriteString(zip, contents)
+		must(t, zip.Close())
+		return out.String()
+	}
+	w := newWorld(t, withFiles, pdf(200, zipped("%PDF"), "Content-Encoding", "gzip"))
+	path := w.ok(get).File.Path
+	equal(t, "the file", filesIn(t, path)[path], "%PDF")
+
+	w.serve(pdf(200, zipped("%PDF"), "Content-Encoding", "gzip", "Content-Disposition", "attachment; filename=a.pdf.gz"))
+	path = w.ok(runtime.Request{Action: "big"}).File.Path
+	equal(t, "the archive", filesIn(t, path)[path], zipped("%PDF"))
+
+	w.serve(pdf(200, zipped("12345678901"), "Content-Encoding", "gzip"))
+	w.fails(get, types.TooLarge)
+	w.serve(pdf(200, zipped("%PDF")[:15], "Content-Encoding", "gzip"))
+	w.fails(get, types.PartialAnswer)
 }
 
 func TestADownloadGetsASafeName(t *testing.T) {

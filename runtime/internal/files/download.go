@@ -5,6 +5,7 @@ package files
 
 import (
 	"cmp"
+	"compress/gzip"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -49,8 +50,18 @@ func (d Download) limit() int64 { return int64(cmp.Or(d.Want.MaxBytes, defaultMa
 
 // length returns the size that the site announced, or 0.
 func (d Download) length() int64 {
+	if d.packed() {
+		return 0
+	}
 	n, _ := strconv.ParseInt(d.Response.Header.Get("Content-Length"), 10, 64)
 	return n
+}
+
+// packed reports whether the site compressed the file although it was asked not
+// to, as object stores do. Some servers say the same of a file that is an archive.
+func (d Download) packed() bool {
+	return strings.EqualFold(d.Response.Header.Get("Content-Encoding"), "gzip") && !strings.Contains(d.mediaType(), "gzip") &&
+		!strings.HasSuffix(strings.ToLower(filepath.Ext(NameOf(d.Response))), "gz")
 }
 
 func (d Download) mediaType() string {
@@ -86,6 +97,14 @@ func partial() error {
 	return types.Errorf(types.PartialAnswer, "the site sent only part of the file").Fix("call again")
 }
 
+// interrupted names a failure to read the body, unless it has a name already.
+func interrupted(err error) error {
+	if types.CodeOf(err) == types.Internal {
+		return partial()
+	}
+	return err
+}
+
 func (d Download) tooLarge() error {
 	return types.Errorf(types.TooLarge, "the file is larger than the %d bytes that the action allows", d.limit()).
 		Fix("raise response.max_bytes in the definition, up to 1 GiB")
@@ -93,9 +112,17 @@ func (d Download) tooLarge() error {
 
 // copy writes at most limit bytes of the body to w.
 func (d Download) copy(w io.Writer, limit int64) (int64, error) {
+	source := d.Body
+	if d.packed() {
+		unpacked, err := gzip.NewReader(source)
+		if err != nil {
+			return 0, interrupted(err)
+		}
+		source = unpacked
+	}
 	buffer := make([]byte, min(limit, copyBuffer))
 	var done int64
-	for body := io.LimitReader(d.Body, limit); ; {
+	for body := io.LimitReader(source, limit); ; {
 		n, err := body.Read(buffer)
 		if _, err := w.Write(buffer[:n]); err != nil {
 			return done, unwritable(err)
@@ -105,10 +132,8 @@ func (d Download) copy(w io.Writer, limit int64) (int64, error) {
 		}
 		switch {
 		case err == nil:
-		case !errors.Is(err, io.EOF) && types.CodeOf(err) == types.Internal:
-			return done, partial()
 		case !errors.Is(err, io.EOF):
-			return done, err
+			return done, interrupted(err)
 		case done > d.limit():
 			return done, d.tooLarge()
 		case done == 0 && !d.Want.AllowEmpty:
