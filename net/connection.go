@@ -54,6 +54,7 @@ func (c *Client) connect(ctx context.Context, req *Request) (*connection, error)
 	transport := &http.Transport{
 		DialContext:            route.Dial,
 		Proxy:                  http.ProxyURL(route.Proxy),
+		OnProxyConnectResponse: checkTunnel,
 		TLSClientConfig:        &tls.Config{MinVersion: tls.VersionTLS12},
 		ForceAttemptHTTP2:      req.URL.Scheme == "https",
 		MaxResponseHeaderBytes: maxHeaderBytes,
@@ -68,6 +69,15 @@ func (c *Client) connect(ctx context.Context, req *Request) (*connection, error)
 		return nil, connectFailure(ctx, req.URL, route, err)
 	}
 	return &connection{ClientConn: conn, private: route.Private}, nil
+}
+
+var errProxyPassword = errors.New("HTTP 407")
+
+func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
+	if answer.StatusCode == http.StatusProxyAuthRequired {
+		return errProxyPassword
+	}
+	return nil
 }
 
 // reuse returns the connection kept for req's origin, or a new one.
@@ -120,6 +130,9 @@ func connectFailure(ctx context.Context, u *url.URL, route *guard.Route, err err
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return types.Errorf(types.RequestFailed, "%s does not speak HTTPS", u.Host).Fix("try its http:// address")
+	}
+	if errors.Is(err, errProxyPassword) {
+		return types.Errorf(types.RequestFailed, "the proxy asks for a password").Fix("put user:password@ in HTTPS_PROXY")
 	}
 	if route.Proxy != nil {
 		return types.Errorf(types.RequestFailed, "cannot reach %s through the proxy %s: %s", u.Host, route.Proxy.Host, cause(err)).

@@ -249,5 +249,8 @@ func TestThroughAProxy(t *testing.T) {
 		if got != c.want || strings.Contains(fmt.Sprint(readErr, sendErr), "hunter") {
 			t.Errorf("%s gives %s (%v), want %s", c.address, got, readErr, c.want)
 		}
+		if c.password != "" && !strings.Contains(readErr.Error(), "asks for a password") {
+			t.Errorf("%s does not name the cause: %v", c.address, readErr)
+		}
 	}
 }

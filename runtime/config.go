@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"crypto/x509"
+	"errors"
 	"net/url"
 	"path/filepath"
 	goruntime "runtime"
@@ -80,11 +81,30 @@ func defaultHome(get func(string) string) string {
 func (c Config) net() net.Config {
 	n := net.Config{Guard: guard.Guard{AllowPrivate: c.AllowLocal}, DirectOnly: c.DirectOnly, Browser: c.Browser, Clock: c.Clock}
 	proxy := sync.OnceValue(c.Proxy.ProxyFunc)
-	n.Guard.Proxy = func(u *url.URL) (*url.URL, error) { return proxy()(u) }
+	n.Guard.Proxy = func(u *url.URL) (*url.URL, error) {
+		setting := c.Proxy.HTTPProxy
+		if u.Scheme == "https" {
+			setting = c.Proxy.HTTPSProxy
+		}
+		if setting != "" && !isProxyAddress(setting) {
+			return nil, errors.New("not a proxy's address")
+		}
+		return proxy()(u)
+	}
 	if c.CAFile != "" {
 		n.Roots = sync.OnceValues(c.roots)
 	}
 	return n
+}
+
+// isProxyAddress catches what the library takes for no proxy or for another host,
+// such as an address with % or # in its password.
+func isProxyAddress(setting string) bool {
+	if !strings.Contains(setting, "://") {
+		setting = "http://" + setting
+	}
+	u, err := url.Parse(setting)
+	return err == nil && u.Hostname() != "" && !strings.Contains(u.Path+u.RawQuery+u.Fragment, "@")
 }
 
 func (c Config) roots() (*x509.CertPool, error) {

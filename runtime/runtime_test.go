@@ -38,6 +38,16 @@ func TestFromEnv(t *testing.T) {
 	}
 }
 
+func TestAMistypedProxyIsNotPassedBy(t *testing.T) {
+	for _, proxy := range []string{"http://me:hunter%zz@127.0.0.1:3128", "http://me:hunter#2@127.0.0.1:3128", "me:12/hunter@127.0.0.1:3128"} {
+		w := newWorld(t, oneRead, answer(200, "1"), func(config *runtime.Config) { config.Proxy.HTTPProxy = proxy })
+		if e := w.fails(get, types.BadRequest); !strings.Contains(e.Remedy, "HTTP_PROXY") || strings.Contains(e.Message, "hunter") {
+			t.Errorf("%s gives %+v", proxy, e)
+		}
+		w.saw()
+	}
+}
+
 func TestManyOpenANewDataDirectoryAtOnce(t *testing.T) {
 	w := newWorld(t, oneRead, answer(200, "1"))
 	config := w.config

@@ -51,7 +51,7 @@ func (g *Guard) Route(ctx context.Context, u *url.URL, allowPrivate bool) (*Rout
 	if g.Proxy != nil {
 		var err error
 		if r.Proxy, err = g.Proxy(u); err != nil { // err may quote the proxy's password
-			return nil, types.Errorf(types.BadRequest, "the proxy's address is not valid").Fix("correct HTTPS_PROXY or HTTP_PROXY")
+			return nil, types.Errorf(types.BadRequest, "the proxy's address is not valid").Fix("correct HTTPS_PROXY or HTTP_PROXY; percent-encode any punctuation in a password")
 		}
 	}
 	host := u.Hostname()
