@@ -114,6 +114,7 @@ func (r *Response) challengeIn(page look) string {
 // A look is the little that telling a refusal from a page takes, in lower case.
 type look struct {
 	isHTML, hasPassword  bool
+	hasTextArea          bool // a password beside one guards a guest's post
 	hasApp               bool // it loads scripts, as an application does
 	title, heading       string
 	text, scripts        string
@@ -175,6 +176,8 @@ func (page *look) open(tag html.Token) {
 	switch tag.DataAtom {
 	case atom.Input:
 		page.hasPassword = page.hasPassword || has("type", "password")
+	case atom.Textarea:
+		page.hasTextArea = true
 	case atom.Script:
 		page.hasApp = page.hasApp || has("type", "module")
 	case atom.Div:
@@ -192,7 +195,7 @@ func (page look) asksToSignIn(u *url.URL) bool {
 	}
 	switch {
 	case page.hasPassword:
-		return containsAny(page.title+"\n"+page.heading, signInWords) || page.size < noText && page.entries < 6
+		return containsAny(page.title+"\n"+page.heading, signInWords) || page.size < noText && page.entries < 6 && !page.hasTextArea
 	case slices.Contains(signInDemands, strings.TrimRight(page.heading, ".!")):
 		return true
 	case page.size >= noText || page.hasApp:

@@ -56,6 +56,7 @@ operations:
 		{"article about captchas", "page", answer(200, article), types.OK, 200},
 		{"page with a bot manager's script", "page", answer(200, article+`<script src="https://js.captcha-delivery.com/t.js"></script>`), types.OK, 200},
 		{"article with a sign-in box", "page", answer(200, article+`<input type=password>`), types.OK, 200},
+		{"guest book", "page", answer(200, `<h1>Guests</h1><form method=post><input type=password><textarea></textarea></form>`), types.OK, 200},
 		{"list beside a sign-in box", "rows", answer(200, signInPage+"<li>a<li>b"), types.OK, 200},
 		{"Retry-After 0 on data", "list", answer(200, `{"items":[]}`, "Retry-After", "0"), types.OK, 200},
 		{"past Retry-After on data", "list", answer(200, `{"items":[]}`, "Retry-After", "Wed, 21 Oct 2015 07:28:00 GMT"), types.OK, 200},
