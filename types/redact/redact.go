@@ -71,12 +71,12 @@ func (r *Redactor) Text(s string) string {
 }
 
 // JSON returns a copy of v without secrets.
-func (r *Redactor) JSON(v jsontree.Value) jsontree.Value { return r.value("", v) }
+func (r *Redactor) JSON(v jsontree.Value) jsontree.Value { return r.value(place{}, v) }
 
-func (r *Redactor) value(key string, v jsontree.Value) jsontree.Value {
+func (r *Redactor) value(at place, v jsontree.Value) jsontree.Value {
 	switch v := v.(type) {
 	case jsontree.String:
-		if r.noted[string(v)] || isSecret(key, string(v)) {
+		if r.noted[string(v)] || at.hides(string(v)) {
 			return jsontree.String(Private)
 		}
 		return jsontree.String(r.Text(string(v)))
@@ -87,13 +87,13 @@ func (r *Redactor) value(key string, v jsontree.Value) jsontree.Value {
 	case jsontree.Array:
 		clean := make(jsontree.Array, len(v))
 		for i, item := range v {
-			clean[i] = r.value(key, item)
+			clean[i] = r.value(at, item)
 		}
 		return clean
 	case jsontree.Object:
-		clean := make(jsontree.Object, len(v))
+		clean, nested := make(jsontree.Object, len(v)), at.nests()
 		for i, m := range v {
-			clean[i] = jsontree.Member{Key: r.Text(m.Key), Value: r.value(m.Key, m.Value)}
+			clean[i] = jsontree.Member{Key: r.Text(m.Key), Value: r.value(place{m.Key, nested}, m.Value)}
 		}
 		return clean
 	}
@@ -102,20 +102,44 @@ func (r *Redactor) value(key string, v jsontree.Value) jsontree.Value {
 
 // Note remembers the secrets that stand under credential names in v, so that
 // they stay hidden when a model gives them other names.
-func (r *Redactor) Note(v jsontree.Value) {
-	jsontree.Walk(v, func(key string, v jsontree.Value) {
-		if s, ok := v.(jsontree.String); ok && isSecret(key, string(s)) {
+func (r *Redactor) Note(v jsontree.Value) { r.note(place{}, v) }
+
+func (r *Redactor) note(at place, v jsontree.Value) {
+	switch v := v.(type) {
+	case jsontree.String:
+		if at.hides(string(v)) {
 			if r.noted == nil {
 				r.noted = map[string]bool{}
 			}
-			r.noted[string(s)] = true
+			r.noted[string(v)] = true
 		}
-	})
+	case jsontree.Array:
+		for _, item := range v {
+			r.note(at, item)
+		}
+	case jsontree.Object:
+		nested := at.nests()
+		for _, m := range v {
+			r.note(place{m.Key, nested}, m.Value)
+		}
+	}
 }
 
-func isSecret(key, value string) bool {
-	// People choose passwords, so any word may be one.
-	return len(value) >= shortest && IsCredentialName(key) && (Opaque(value) || endsIn(key, []string{"password", "passwd"}))
+// A place is where a value stands in a tree.
+type place struct {
+	key    string
+	nested bool // in an object that has a credential's name
+}
+
+func (p place) nests() bool { return p.nested || IsCredentialName(p.key) }
+
+func (p place) hides(value string) bool {
+	if len(value) >= shortest && IsCredentialName(p.key) {
+		// People choose passwords, so any word may be one.
+		return Opaque(value) || endsIn(p.key, []string{"password", "passwd"})
+	}
+	// Such an object has ordinary fields too, so it takes a closer likeness.
+	return p.nested && LooksSecret(value) && Opaque(value)
 }
 
 // Error returns a copy of err without secrets, and without its cause, which may

@@ -64,6 +64,8 @@ func TestJSON(t *testing.T) {
 		{`{"hunter22":["a hunter22-and-more b",48151623]}`, `{"[private]":["a [private] b","[private]"]}`},
 		{`{"user":{"api_key":"0f3a9c2e77b1","Access-Token":["ab12cd34ef"],"password":"kitten"}}`, `{"user":{"api_key":"[private]","Access-Token":["[private]"],"password":"[private]"}}`},
 		{`"/post.php?post=121&amp;_wpnonce=9a8b7c6d5e&sig=ab12cd34ef#x"`, `"/post.php?post=121&amp;_wpnonce=[private]&sig=[private]#x"`},
+		{`{"token":{"value":"a1b2c3d4e5f6a7b8c9d0e1f2"},"cookies":[{"value":"a1b2c3d4e5f6a7b8c9d0e1f2"}]}`, `{"token":{"value":"[private]"},"cookies":[{"value":"[private]"}]}`},
+		{`{"session":{"id":"550e8400-e29b-41d4-a716-446655440000","room":"Hall-B-2026x"},"commit":{"sha":"a1b2c3d4e5f6a7b8c9d0e1f2"}}`, ""},
 		{`"/a;jsessionid=0A1B2C3D4E5F"`, `"/a;jsessionid=[private]"`},
 		{`{"lang":"en","total_tokens":12,"session":"Keynote","auth":"2026-11-01","key":"PROJ-1234","next_page_token":"ab12cd34ef"}`, ""},
 		{`["/browse?key=PROJ&sid=7","100% + C:\\dir &c; 회의"]`, ""},
