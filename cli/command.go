@@ -58,7 +58,14 @@ func prepare(c *cli.Command) {
 			for _, f := range c.Flags {
 				known = append(known, "--"+f.Names()[0])
 			}
-			message = "there is no option --" + flag + text.DidYouMean("--"+flag, known)
+			if flag = "-" + flag; len(flag) > 2 {
+				flag = "-" + flag
+			}
+			message = "there is no option " + flag + text.DidYouMean(flag, known)
+		}
+		if _, rest, found := strings.Cut(message, " for flag -"); found && strings.Contains(rest, "strconv.ParseInt") {
+			flag, _, _ := strings.Cut(rest, ":")
+			message = "--" + flag + " must be a whole number"
 		}
 		return usage(c, "%s", message)
 	}

@@ -170,7 +170,7 @@ func (c checker) auth(a *spec.Auth, earlier []spec.Auth) {
 		c.require(httpguts.ValidHeaderFieldValue(a.Prefix), "prefix", "holds a line break or a control character")
 		c.noSecret("prefix", jsontree.String(a.Prefix))
 		stored := source == "store" && key == c.spec.Site.Name+"/"+a.Secret() && spec.IsID(strings.ReplaceAll(strings.ToLower(a.Secret()), "_", "-"))
-		c.require(stored || source == "storage" && key != "", "value_from", "must be store:%s/<key> or storage:<key>", c.spec.Site.Name)
+		c.require(stored || source == "storage" && key != "", "value_from", "must be store:%s/<key> or storage:<key>; a stored key is named with letters, digits, - and _", c.spec.Site.Name)
 		c.require(a.Login == nil, "login", "is for kind browser")
 	case spec.AuthBrowser:
 		c.require(a.ValueFrom == "" || key != "" && (source == "cookie" || source == "query"), "value_from", "must be cookie:<name> or query:<key>, or be left out")

@@ -79,7 +79,7 @@ func (c checker) references(field string, op *spec.Operation, placeholders []str
 		ref, fromStep := strings.CutPrefix(name, spec.StepPrefix)
 		if !fromStep {
 			_, in := op.Input(name)
-			c.require(in != nil, field, "%s is not a declared input; add it under params", name)
+			c.require(in != nil, field, "%s is not a declared input; declare it, under params if it is part of the path", name)
 			continue
 		}
 		c.require(slices.ContainsFunc(steps, func(step spec.Step) bool {

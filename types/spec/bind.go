@@ -135,7 +135,10 @@ func ConvertTo(typ string, v jsontree.Value) (jsontree.Value, error) {
 		}
 		return v, nil
 	}
-	if kind == "array" || kind == "object" || kind == "null" || !utf8.ValidString(written) {
+	if kind == "array" {
+		return nil, errors.New("takes one value, and was given a list or more than once")
+	}
+	if kind == "object" || kind == "null" || !utf8.ValidString(written) {
 		return nil, errors.New("must be one piece of UTF-8 text")
 	}
 	return jsontree.String(written), nil

@@ -170,6 +170,7 @@ func TestRender(t *testing.T) {
 		{"path: /x, query: {state: {enum: [open, closed]}}", `{"state":"opne"}`, `the input state must be one of open, closed; did you mean "open"?`},
 		{"path: /x, query: {v: {const: 1}, title: {}}", `{"v":2}`, `there is no input "v"`},
 		{"path: /x, query: {q: {}}", `{"q":{"a":1}}`, "the input q must be one piece of UTF-8 text"},
+		{"path: /x, query: {q: {}}", `{"q":["a","b"]}`, "the input q takes one value, and was given a list or more than once"},
 		{"path: /x, body: {json: {q: {encode: quote}}, json_template: 'text ~ {{q}}'}", `{"q":"a\" OR b"}`, `/api/x "text ~ \"a\\\" OR b\""`},
 		{"path: '/회 의/a%20b/{id}.json', params: {id: {}}", `{"id":"a/b"}`, "/api/%ED%9A%8C%20%EC%9D%98/a%20b/a%2Fb.json "},
 		{"path: /x, header_params: {X-For: {}}", `{"X-For":"a\r\nHost: b"}`, "the value for the header X-For holds a line break or a control character"},
