@@ -7,17 +7,21 @@ package extract
 
 import (
 	"bytes"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
+
+const byteOrderMark = "\ufeff"
 
 // An Answer is what a site sent back. It is parsed when first asked about, and
 // only once. It is not safe for concurrent use.
@@ -26,7 +30,6 @@ type Answer struct {
 	header http.Header
 	body   []byte
 
-	charset  func() string
 	document func() (*html.Node, error)
 	base     func() *url.URL
 	payloads func() []payload
@@ -36,8 +39,7 @@ type Answer struct {
 // New returns the answer that came from u.
 func New(u *url.URL, header http.Header, body []byte) *Answer {
 	a := &Answer{url: u, header: header, body: body, trees: map[string]parsed{}}
-	a.charset = sync.OnceValue(a.findCharset)
-	a.document = sync.OnceValues(func() (*html.Node, error) { return parseHTML(decode(body, a.charset())) })
+	a.document = sync.OnceValues(func() (*html.Node, error) { return parseHTML(decode(body, header.Get("Content-Type"))) })
 	a.base = sync.OnceValue(a.findBase)
 	a.payloads = sync.OnceValue(a.findPayloads)
 	return a
@@ -93,15 +95,31 @@ func (a *Answer) IsHTML() bool {
 	return a.MediaType() == "text/html" || a.MediaType() == "application/xhtml+xml"
 }
 
+// Charset returns the name of the encoding that the page is read in.
+func (a *Answer) Charset() string {
+	_, name, _ := charset.DetermineEncoding(a.body, a.header.Get("Content-Type"))
+	return name
+}
+
 func (a *Answer) textData() (jsontree.Value, error) {
 	if !strings.HasPrefix(a.MediaType(), "text/") {
 		return nil, mismatch("the answer is not text")
 	}
-	text := decode(a.body, a.charset())
+	text := decode(a.body, a.header.Get("Content-Type"))
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, mismatch("the answer is empty")
 	}
 	return jsontree.String(text), nil
+}
+
+// decode returns body as UTF-8.
+func decode(body []byte, contentType string) []byte {
+	r, err := charset.NewReader(bytes.NewReader(body), contentType)
+	if err != nil {
+		return nil // body is empty
+	}
+	text, _ := io.ReadAll(r) // bad input becomes U+FFFD
+	return bytes.TrimPrefix(text, []byte(byteOrderMark))
 }
 
 func mismatch(format string, args ...any) error {

@@ -74,17 +74,17 @@ func (a *Answer) xmlData() (jsontree.Value, error) {
 // xmlSource returns the body as UTF-8. A byte order mark or the header decides,
 // and else the XML declaration (RFC 7303).
 func (a *Answer) xmlSource() []byte {
-	_, name, certain := charset.DetermineEncoding(a.body, a.header.Get("Content-Type"))
-	if !certain {
-		name = "utf-8"
+	contentType := a.header.Get("Content-Type")
+	if _, _, certain := charset.DetermineEncoding(a.body, contentType); !certain {
+		contentType = "text/xml; charset=utf-8"
 		d := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(a.body)))
 		d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-			name = label
+			contentType = "text/xml; charset=" + label
 			return r, nil
 		}
 		_, _ = d.RawToken() // xmlRoot reports what is wrong
 	}
-	return decode(a.body, name)
+	return decode(a.body, contentType)
 }
 
 func newXMLDecoder(source []byte) *xml.Decoder {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -28,7 +29,11 @@ func (a *Answer) whole(r *spec.Response) (jsontree.Value, error) {
 	}
 	p, ok := a.trees[prefix]
 	if !ok {
-		p.value, p.err = parseJSON(a.jsonSource(), prefix)
+		body := a.body
+		if kind := strings.ToLower(a.header.Get("Content-Type")); strings.Contains(kind, "charset=") && !strings.Contains(kind, "utf-8") {
+			body = decode(body, kind) // old sites send JSON in their pages' encoding
+		}
+		p.value, p.err = parseJSON(body, prefix)
 		a.trees[prefix] = p
 	}
 	return p.value, p.err

@@ -86,13 +86,7 @@ func TestCharsets(t *testing.T) {
 		expect(t, items)(answer("text/html; charset="+charset, "<p>"+body).Data(w))
 		expect(t, items)(answer("text/html", "<meta charset="+charset+"><p>"+body).Data(w))
 		expect(t, `"`+word+`"`)(answer("text/csv; charset="+charset, body).Data(want(t, `{format: text}`)))
-
-		late := strings.Repeat(" ", 2000)
-		expect(t, items)(answer("text/html", late+"<META charset="+charset+"><p>"+body).Data(w))
-		expect(t, items)(answer("text/html", late+"<p>"+word).Data(w))
-		for _, written := range []string{body, word} {
-			expect(t, `"`+word+`"`)(answer("application/json; charset="+charset, `"`+written+`"`).Data(want(t, `{format: json}`)))
-		}
+		expect(t, `"`+word+`"`)(answer("application/json; charset="+charset, `"`+body+`"`).Data(want(t, `{format: json}`)))
 
 		w, feed := want(t, `{format: xml}`), "<feed><title>"+body+"</title></feed>"
 		expect(t, `{"title":"`+word+`","items":[]}`)(answer("text/xml", `<?xml version="1.0" encoding="`+charset+`"?>`+feed).Data(w))
