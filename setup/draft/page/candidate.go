@@ -86,10 +86,11 @@ var isListWord = words(`list results`)
 func (l *list) isShort() bool { return len(l.records) < minRecords && l.header == nil }
 
 // titlePath returns the path at which the elements have the most different
-// text, and how many have something there.
+// text, and about how many have something there.
 func titlePath(elements []*node) (best string, count int) {
-	worth, counts, seen := map[string]float64{}, map[string]int{}, map[[2]string]bool{}
-	for _, n := range elements {
+	worth, counts, seen, looked := map[string]float64{}, map[string]int{}, map[[2]string]bool{}, 0
+	for _, n := range judged(elements) {
+		looked++
 		for _, s := range n.outlined().titles {
 			counts[s.path]++
 			if key := [2]string{s.path, s.node.opening()}; !seen[key] {
@@ -101,7 +102,7 @@ func titlePath(elements []*node) (best string, count int) {
 			}
 		}
 	}
-	return best, count
+	return best, count * len(elements) / max(looked, 1)
 }
 
 // isBoilerplate reports whether the elements that have a link at path all say

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"golang.org/x/net/html/atom"
@@ -174,9 +175,19 @@ func (l *list) stride() int {
 }
 
 func mean(nodes []*node, of func(int, *node) float64) float64 {
-	sum := 0.0
-	for i, n := range nodes {
-		sum += of(i, n)
+	sum, count := 0.0, 0.0
+	for i, n := range judged(nodes) {
+		sum, count = sum+of(i, n), count+1
 	}
-	return sum / float64(len(nodes))
+	return sum / count
+}
+
+// judged yields all of nodes, or some hundreds from the length of a longer list,
+// which judge it as well. Its step is odd, to meet both of two alternating rows.
+func judged(nodes []*node) iter.Seq2[int, *node] {
+	return func(yield func(int, *node) bool) {
+		for i, step := 0, len(nodes)/200|1; i < len(nodes) && yield(i, nodes[i]); {
+			i += step
+		}
+	}
 }

@@ -109,18 +109,20 @@ func (l *list) regularity() float64 {
 
 // distinctness is the share of titles that differ in their words or their link.
 func (l *list) distinctness() float64 {
-	texts, targets := map[string]bool{}, map[string]bool{}
-	for _, title := range l.titles {
+	texts, targets, count := map[string]bool{}, map[string]bool{}, 0.0
+	for _, title := range judged(l.titles) {
+		count++
 		texts[title.opening()], targets[title.attr("href")+title.attr("onclick")] = true, true
 	}
-	return float64(max(len(texts), (len(texts)+len(targets))/2)) / float64(len(l.titles))
+	return float64(max(len(texts), (len(texts)+len(targets))/2)) / count
 }
 
 // kinship is higher when the titles lead to addresses of one form, as records'
 // do and a menu's do not, and lowest when they lead within the page.
 func (l *list) kinship() float64 {
-	forms, most, inPage := map[string]int{}, 0, 0
-	for _, title := range l.titles {
+	forms, most, inPage, count := map[string]int{}, 0, 0, 0.0
+	for _, title := range judged(l.titles) {
+		count++
 		href := title.attr("href")
 		if len(href) > 1 && href[0] == '#' && title.attr("onclick") == "" {
 			inPage++
@@ -130,7 +132,6 @@ func (l *list) kinship() float64 {
 			most = max(most, forms[form])
 		}
 	}
-	count := float64(len(l.titles))
 	return 0.7 + 0.4*float64(most)/count - 0.5*float64(inPage)/count
 }
 
