@@ -168,6 +168,7 @@ func TestAHostileAnswerStaysWithinMemory(t *testing.T) {
 		{"dripping headers", asJSON, dripping("HTTP/1.1 200 OK\r\nX: "), types.Timeout, "within"},
 		{"dripping body", asJSON, dripping("HTTP/1.1 200 OK\r\n\r\n["), types.Timeout, "within"},
 		{"compression bomb", asJSON, gzipped(json(repeated(endless, "", strings.Repeat(" ", 999), ""))), types.TooLarge, "8 MiB"},
+		{"compression bomb as a file", asFile, gzipped(json(repeated(endless, "", strings.Repeat(" ", 999), ""))), types.TooLarge, "the file is larger"},
 
 		{"deep JSON", asJSON, json(repeated(most, "", "[", "")), types.TooLarge, "256 levels"},
 		{"deep XML", asXML, xml(repeated(most, "", "<a>", "")), types.TooLarge, "256 levels"},

@@ -32,7 +32,8 @@ type killPoint struct {
 }
 
 var killPoints = []killPoint{
-	{"asking", "post", 40 * time.Millisecond},
+	{"asking", "post", 20 * time.Millisecond},
+	{"starting", "post", 2 * time.Millisecond}, // early enough on the fastest machine
 	{"starting", "post", 40 * time.Millisecond},
 	{"counting", "post-form", 10 * time.Millisecond},
 	{"preflight", "post-form", 10 * time.Millisecond},
