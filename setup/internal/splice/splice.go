@@ -175,6 +175,10 @@ func (f *file) update(key string, have, want *spec.Spec) bool {
 	indent, end := indentOf(f.lines[entries[0].from]), entries[len(entries)-1].to
 	f.put(end, end, added.String(), indent)
 	for _, e := range slices.Backward(entries) {
+		// A model that no action names does no harm, and others may be built on it.
+		if key == "models" && fresh[e.name] == "" && strings.Contains(f.lines[e.from], "&") {
+			continue
+		}
 		if old[e.name] != fresh[e.name] {
 			f.put(e.from, e.to, fresh[e.name], indent)
 		}

@@ -73,6 +73,15 @@ func TestUpdateRefusesToTakeAnAnchorAway(t *testing.T) {
 	}
 }
 
+func TestAnUnusedModelStaysForThoseBuiltOnIt(t *testing.T) {
+	source := "site: {name: s, base_url: 'https://s.example'}\nmodels:\n  line: &line\n    id: {}\n  post:\n    <<: *line\noperations:\n  - {name: a, path: /a, model: post}\n"
+	want := parse(t, source)
+	want.Models = want.Models[1:]
+	if got, err := splice.Update([]byte(source), want); string(got) != source {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
+
 func TestSettingsAreSplicedIn(t *testing.T) {
 	moved, err := splice.SetBaseURL([]byte(edited), "https://new.example")
 	got := string(splice.SetLanguage(moved, "ko"))
