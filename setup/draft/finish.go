@@ -86,10 +86,15 @@ func (d *Draft) dropFlawed(written *spec.Spec, problems []types.Problem) bool {
 	return len(d.Spec.Operations)+len(d.Spec.Auth) < before
 }
 
+// NoMatch returns the error for an Include that keeps nothing.
+func (o Options) NoMatch() error {
+	return types.Errorf(types.NoActions, "no action that can be drafted matches --include %q", o.Include).
+		Fix("give part of a path, a name or a tag, or leave --include out")
+}
+
 func (d *Draft) nothingDrafted() error {
 	if d.options.Include != "" {
-		return types.Errorf(types.NoActions, "no action that can be drafted matches --include %q", d.options.Include).
-			Fix("give part of a path, a name or a tag, or leave --include out")
+		return d.options.NoMatch()
 	}
 	message := strings.Join(append([]string{"nothing could be drafted."}, d.Notes[:min(len(d.Notes), 3)]...), " ")
 	return types.Errorf(types.NoActions, "%s", strings.TrimSuffix(message, ".")).

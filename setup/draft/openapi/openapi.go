@@ -44,7 +44,11 @@ func Draft(data []byte, source string, opts draft.Options) (*draft.Draft, error)
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range r.endpoints() {
+	endpoints := r.endpoints()
+	if len(endpoints) == 0 && opts.Include != "" {
+		return nil, opts.NoMatch()
+	}
+	for _, e := range endpoints {
 		r.add(e)
 	}
 	return r.draft, nil
@@ -168,8 +172,6 @@ func (r *drafter) endpoints() []endpoint {
 	})
 	if len(all) == 0 {
 		r.draft.Notef("The document lists no operation under paths.")
-	} else if len(wanted) == 0 {
-		r.draft.Notef("No path, id or tag matches --include %q.", r.options.Include)
 	}
 	return wanted
 }

@@ -122,6 +122,10 @@ func TestInclude(t *testing.T) {
 			t.Errorf("--include %q kept %s", include, got)
 		}
 	}
+	_, err := openapi.Draft(drafttest.Read(t, "testdata/harbour.yaml"), "a", draft.Options{Include: "zeppelin"})
+	if types.CodeOf(err) != types.NoActions || !strings.Contains(types.AsError(err).Remedy, "--include") {
+		t.Errorf("an --include that keeps nothing gives %v", err)
+	}
 }
 
 func TestRefusals(t *testing.T) {
