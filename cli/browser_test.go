@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -14,13 +13,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/itda-go/itda/browser"
 	"github.com/itda-go/itda/browser/worker"
-	"github.com/itda-go/itda/net/gate"
 )
 
 const teaShopSpec = `
@@ -39,7 +34,7 @@ const (
 
 // A teaShop is an installed site that only a browser can read, and the shell of its user.
 type teaShop struct {
-	testing.TB
+	*testing.T
 	url     string
 	browser browser.Installed
 	env     []string
@@ -49,8 +44,8 @@ type teaShop struct {
 	ways map[string][]string // how each path was asked for
 }
 
-func newTeaShop(t testing.TB, env ...string) *teaShop {
-	s := &teaShop{TB: t, browser: browser.Installed{Home: t.TempDir()}, ways: map[string][]string{}}
+func newTeaShop(t *testing.T, env ...string) *teaShop {
+	s := &teaShop{T: t, browser: browser.Installed{Home: t.TempDir()}, ways: map[string][]string{}}
 	if _, err := s.browser.Find(); err != nil {
 		lacking(t, "a browser")
 	}
@@ -165,72 +160,5 @@ func TestBrowserStaysWarmBetweenCalls(t *testing.T) {
 		if s.run(0, "", closing...); len(s.profiles()) > 0 {
 			t.Errorf("%s left the session open", closing[0])
 		}
-	}
-}
-
-// BenchmarkScriptDrawnPage reads 30 records from a warm browser. The readers take
-// turns, so that they meet the same load, and far enough apart that itda's pacing
-// adds nothing. Playwright MCP joins in if playwright-mcp is on the PATH.
-func BenchmarkScriptDrawnPage(b *testing.B) {
-	s := newTeaShop(b)
-	agent := s.connect(s.command("mcp"))
-	readers := map[string]func(){
-		"itda-call": func() { s.run(0, "Tea30", "call", "teas.list-drawn", "--json") },
-		"itda-mcp":  func() { s.await(agent, "teas_list_drawn", `{}`, "") },
-	}
-	if peer := s.playwright(); peer != nil {
-		readers["playwright-mcp"] = func() { s.await(peer, "browser_navigate", `{"url":"`+s.url+`/drawn"}`, "browser_snapshot") }
-	}
-	for _, read := range readers {
-		read()
-	}
-	took := map[string][]time.Duration{}
-	for b.Loop() {
-		for name, read := range readers {
-			time.Sleep(gate.Interval)
-			start := time.Now()
-			read()
-			took[name] = append(took[name], time.Since(start))
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	for name, times := range took {
-		slices.Sort(times)
-		b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-median-ms")
-	}
-}
-
-func (s *teaShop) playwright() *mcp.ClientSession {
-	if _, err := exec.LookPath("playwright-mcp"); err != nil {
-		return nil
-	}
-	path, _ := s.browser.Find()
-	args := []string{"--headless", "--isolated", "--executable-path", path}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
-	cmd := exec.Command("playwright-mcp", args...) // it turns background networking off by itself
-	cmd.Dir = s.TempDir()
-	return s.connect(cmd)
-}
-
-func (s *teaShop) connect(server *exec.Cmd) *mcp.ClientSession {
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(s.Context(), &mcp.CommandTransport{Command: server}, nil)
-	if err != nil {
-		s.Fatal(err)
-	}
-	s.Cleanup(func() { _ = session.Close() })
-	return session
-}
-
-// await calls a tool, and then another until the last record is in the result.
-func (s *teaShop) await(session *mcp.ClientSession, tool, args, then string) {
-	result, err := session.CallTool(s.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(args)})
-	said, _ := json.Marshal(result)
-	if err != nil || result.IsError {
-		s.Fatalf("%s: %v %s", tool, err, said)
-	}
-	if !strings.Contains(string(said), "Tea 30") {
-		s.await(session, then, `{}`, then)
 	}
 }
