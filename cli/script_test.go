@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,6 +40,10 @@ import (
 //
 // Commands run in this process, under a clock that skips the pacing.
 func TestScripts(t *testing.T) {
+	stored, err := filepath.Abs("testdata/stored")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
@@ -47,7 +52,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(server.Close)
 			env.Values["scene"] = s
 			env.Vars = append(env.Vars, "SITE="+server.URL, "HOME="+env.WorkDir, "ITDA_HOME="+env.WorkDir+"/home", "ITDA_ALLOW_LOCAL=1",
-				"ITDA_TRANSPORT=http", "ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=open sesame", "KEY="+sandbox.Key, "NO_COLOR=1")
+				"ITDA_TRANSPORT=http", "ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=open sesame", "KEY="+sandbox.Key, "NO_COLOR=1", "STORED="+stored)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
