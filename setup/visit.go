@@ -100,15 +100,15 @@ func (v *visit) page(ctx context.Context, u *url.URL) (*extract.Answer, error) {
 	if resp != nil {
 		v.last, v.public = resp, v.public || !resp.Private
 	}
-	if code := types.CodeOf(err); (code == types.AuthRequired || code == types.APIDenied) && v.user != "" && v.auth == nil {
+	if login.Wanted(err) && v.user != "" && v.auth == nil {
 		if err := v.signIn(ctx, cmp.Or(resp.Location(), u)); err != nil {
 			return nil, err
 		}
 		return v.page(ctx, u)
 	}
-	if e := types.AsError(err); e != nil && e.Code == types.AuthRequired {
+	if types.CodeOf(err) == types.AuthRequired || login.Wanted(err) && v.auth == nil {
 		quoted := text.Quote(shareable(u))
-		e.Fix("in a terminal, run `itda setup %s --user <name>`; for single sign-on, run `itda record %[1]s --install` and sign in there", quoted)
+		types.AsError(err).Fix("in a terminal, run `itda setup %s --user <name>`; for single sign-on, run `itda record %[1]s --install` and sign in there", quoted)
 	}
 	if err != nil {
 		return nil, err
@@ -125,10 +125,7 @@ func (v *visit) signIn(ctx context.Context, u *url.URL) error {
 		return types.Errorf(types.AuthRequired, "%s signs people in at another site, %s", v.last.URL.Host, u.Host).
 			Fix("run `itda record %s --install` and sign in there", text.Quote(shareable(v.last.URL)))
 	}
-	form, err := login.Find(ctx, v.Runtime, v.request(u), nil)
-	if types.CodeOf(err) == types.AuthRequired { // a bare 401 or 403 names no form
-		form, err = login.Find(ctx, v.Runtime, v.request(u.ResolveReference(&url.URL{Path: "/login"})), nil)
-	}
+	form, err := v.findForm(ctx, u)
 	if err != nil {
 		return err
 	}
@@ -148,6 +145,22 @@ func (v *visit) signIn(ctx context.Context, u *url.URL) error {
 	secret := vault.Secret{Value: outcome.Encode(), Scope: address.Site(form.Page)}
 	v.session = map[string]vault.Secret{spec.SessionSecret: secret}
 	return v.use(&spec.Spec{Site: spec.Site{Name: v.options.Name, BaseURL: address.Origin(form.Page)}}, auth, secret)
+}
+
+// findForm looks for the sign-in form at u. A bare 401 or 403 names none, so it
+// goes on to the usual address and to the front page.
+func (v *visit) findForm(ctx context.Context, u *url.URL) (*login.Form, error) {
+	form, err := login.Find(ctx, v.Runtime, v.request(u), nil)
+	if types.CodeOf(err) != types.AuthRequired {
+		return form, err
+	}
+	for _, path := range []string{"/login", "/"} {
+		form, other := login.Find(ctx, v.Runtime, v.request(u.ResolveReference(&url.URL{Path: path})), nil)
+		if code := types.CodeOf(other); code != types.AuthRequired && code != types.NotFound {
+			return form, other
+		}
+	}
+	return nil, err
 }
 
 // use has the rest of the visit go signed in.

@@ -37,13 +37,20 @@ type Form struct {
 	req  net.Request // with the page's cookies
 }
 
+// Wanted reports whether err, the refusal of a page to someone who has not signed
+// in, may be the site's way of asking them to.
+func Wanted(err error) bool {
+	code := types.CodeOf(err)
+	return code == types.AuthRequired || code == types.APIDenied
+}
+
 // Find opens the page that req asks for, and finds the sign-in form on it or one
 // redirect or link away. known, which may be nil, names its fields.
 func Find(ctx context.Context, rt *runtime.Runtime, req net.Request, known *spec.Login) (*Form, error) {
 	site := req.URL
 	for range 3 {
 		resp, err := rt.Fetch(ctx, req)
-		if resp == nil || err != nil && types.CodeOf(err) != types.AuthRequired {
+		if resp == nil || err != nil && !Wanted(err) {
 			return nil, err
 		}
 		page := extract.New(resp.URL, resp.Header, resp.Body)
