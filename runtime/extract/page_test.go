@@ -174,7 +174,7 @@ func FuzzAnswer(f *testing.F) {
 func BenchmarkPage(b *testing.B) {
 	w := want(b, `{format: html, html: {items: tbody > tr, fields: {id: {selector: td.id}, title: {selector: td a, required: true},
     link: {selector: td a, attribute: href, absolute_url: true}, by: {selector: "> td:nth-child(3)"}}}}`)
-	for _, rows := range []int{30, 3000, 30000} {
+	for _, rows := range []int{30, 300, 3000} {
 		body := "<table>" + strings.Repeat(`<tr><td class=id>7<td><a href="/notices/7">Harbour note</a><td>mina`, rows)
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			for b.Loop() {

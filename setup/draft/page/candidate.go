@@ -20,7 +20,7 @@ func newList(elements []*node) *list {
 		return nil
 	}
 	elements = slices.DeleteFunc(slices.Clone(elements), func(n *node) bool {
-		return n.size == 0 || n.hidden || n.isHeaderRow() || n.isAd() || l.header != nil && !fitsHeader(n, l.header)
+		return n.size == 0 || n.hidden || n.sortsOrClimbs() || n.isHeaderRow() || n.isAd() || l.header != nil && !fitsHeader(n, l.header)
 	})
 	switch path, count := titlePath(elements); {
 	case l.header != nil:
@@ -34,10 +34,11 @@ func newList(elements []*node) *list {
 	default:
 		l.records = slices.DeleteFunc(elements, func(n *node) bool { return !n.standsWithoutTitle() })
 	}
+	l.findLines()
 	if len(l.records) < fewest || l.isShort() && (l.titles == nil || l.titles[0].prominence(l.records[0]) == 1 || first.end-first.at > outlineLimit/2) {
 		return nil
 	}
-	l.paired = arePaired(l.records) && (l.header == nil || len(l.records) > 1 && l.records[0].next() != nil && len(l.records[0].next().children) <= 2)
+	l.paired = l.lines == 0 && arePaired(l.records) && (l.header == nil || len(l.records) > 1 && l.records[0].next() != nil && len(l.records[0].next().children) <= 2)
 	return l
 }
 
@@ -174,7 +175,7 @@ func (n *node) prominence(record *node) float64 {
 // or heading: it is a list item, or has several parts. Prose has neither, and a
 // few labelled values describe one thing.
 func (n *node) standsWithoutTitle() bool {
-	if n.is(atom.Dt) || n.is(atom.Tr) && n.children[0].is(atom.Th) {
+	if n.is(atom.Dt) || n.is(atom.Tr) && len(n.children) > 0 && n.children[0].is(atom.Th) {
 		return len(n.parent.children) > maxFields
 	}
 	return n.is(atom.Li) || n.outlined().texts >= 2 && !n.is(atom.P, atom.Pre, atom.Td, atom.Dd, atom.Span, atom.Font)

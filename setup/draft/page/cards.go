@@ -76,7 +76,7 @@ func (r *cardReader) title(anchor *probe) *probe {
 		}
 		return p.share(isTitle) - 0.85
 	})
-	if marked != nil || anchor != nil && anchor.example.outlined().texts < 3 {
+	if marked != nil || anchor != nil && !anchor.example.wrapsParts() {
 		return cmp.Or(marked, anchor)
 	}
 	// Nothing is marked: take the first part that says a few different words in each.
@@ -88,6 +88,12 @@ func (r *cardReader) title(anchor *probe) *probe {
 			return 2*n.own > n.size && n.size > 5 && !n.hasDate && (anchor == nil || anchor.matches[i] != nil && anchor.matches[i].holds(n))
 		}) - 0.85
 	}), anchor)
+}
+
+// wrapsParts reports whether n holds more of a record than its title.
+func (n *node) wrapsParts() bool {
+	texts := n.outlined().texts
+	return texts >= 3 || texts == 2 && len(n.children) == 2 && n.children[1].is(atom.P, atom.Div)
 }
 
 // role returns the usual field that n's classes call it, or "".

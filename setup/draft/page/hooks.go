@@ -53,6 +53,9 @@ func (t *tree) hooksOf(n *node) []hook {
 			hooks = append(hooks, hook{"[" + name + "=" + value + "]", text.Words(value)})
 		}
 	}
+	if n.tag != n.DataAtom {
+		hooks = append(hooks, hook{selector: "[role=" + n.attr("role") + "]"})
+	}
 	for class := range strings.FieldsSeq(n.attr("class")) {
 		h, ok := t.hooks[class]
 		if !ok {
@@ -112,7 +115,7 @@ func isHash(s string) bool {
 
 // id returns the selector for n's id, if that will last.
 func (n *node) id() string {
-	if id := n.attr("id"); isIdentifier(id) && !isGenerated(id) && !strings.ContainsAny(id, "0123456789") {
+	if id := n.attr("id"); isIdentifier(id) && !isGenerated(id) && !strings.ContainsAny(id, "123456789") && !strings.HasSuffix(id, "0") {
 		return "#" + id
 	}
 	return ""

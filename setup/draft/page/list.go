@@ -25,6 +25,7 @@ type list struct {
 	titles  []*node // for each record; nil if they have neither link nor heading
 	header  *node   // a table's row of column names
 	paired  bool    // each record goes on in the element after it
+	lines   int     // if each is a bare link on a line of its own, the text from one to the next
 	paged   bool
 	weight  float64
 	score   float64
@@ -70,6 +71,8 @@ func (l *list) beats(other *list) bool {
 	case len(l.records) > len(other.records) && l.records[0].parent == other.records[0].parent && l.holds(other.records[0]) && l.isOneKind():
 		return margin*l.score > other.score
 	case !other.holds(l.records[0]):
+	case l.records[0].parent == other.records[0].parent && len(l.records) < len(other.records) && other.isOneSeries():
+		return false
 	case l.records[0].parent == other.records[0].parent && 2*len(l.records) <= len(other.records)+1: // every other row
 		return l.score > margin*margin*other.score
 	case len(l.records) == len(other.records) || other.isOneKind():
@@ -80,6 +83,17 @@ func (l *list) beats(other *list) bool {
 
 // isOneKind reports whether the markup itself says that l's records belong together.
 func (l *list) isOneKind() bool { return l.records[0].is(atom.Li) || len(sharedHooks(l.records)) > 0 }
+
+// isOneSeries reports whether l is list items whose titles are mostly like links, so
+// that a class of some of them tells only what sort of record they are.
+func (l *list) isOneSeries() bool {
+	return l.records[0].is(atom.Li) && l.leadsAway() && mean(l.titles, func(_ int, n *node) float64 {
+		if n.isLike(l.titles[len(l.titles)/2]) {
+			return 1
+		}
+		return 0
+	}) >= 0.75
+}
 
 // explore offers the like children of each parent, and those of all parents
 // together: the cards of a grid are cousins. Then it goes down a level.
@@ -158,6 +172,9 @@ func kinds(elements []*node) []*kind {
 
 // size returns how much text the ith record has.
 func (l *list) size(i int) int {
+	if l.lines > 0 {
+		return max(l.lines, l.records[i].size)
+	}
 	if next := l.records[i].next(); l.paired && next != nil {
 		return l.records[i].size + next.size
 	}

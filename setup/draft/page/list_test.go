@@ -112,6 +112,44 @@ var layouts = []layout{
 		want:   `{"post":"Pilot 101","place":"North","pay":"9",` + link + `,"details":"Nights only"}`,
 	},
 	{
+		name: "table made of roles", after: `</div>`,
+		before: `<div role=table><div role=row><div role=columnheader>Port</div><div role=columnheader>Tide</div></div>`,
+		record: `<div role=row><div role=cell>P#</div><div role=cell>3</div></div>`, want: `{"port":"P101","tide":"3"}`,
+	},
+	{
+		name: "icons in a column", before: `<table><tr><th>Subject<th>File`, after: `</table>`,
+		record: `<tr><td><a href="javascript:view(#)">Notice #</a><td><a href=/n/#><img src=clip.gif></a>`,
+		want:   `{"subject":"Notice 101","file":"` + origin + `/n/101"}`,
+	},
+	{
+		name: "lines of loose text", before: `<div><h1>News</h1>`, after: `</div>`, perRecord: 2,
+		record: `<i>2026-11-01</i> <a href=/n/#>Notice #</a><br>The pier is closed on day #, so please use the other gate.<br>
+			<i>2026-11-02</i> <a href=/n/#1>Another notice #</a><br>The pier is open again on day #, and so is the gate.<br>`,
+		want: `{"title":"Notice 101",` + link + `}`,
+	},
+	{
+		name: "directory listing", after: `</pre>`, perRecord: 2,
+		before: "<h1>Index</h1><pre><a href=?C=N>Name</a> <a href=?C=S>Size</a><hr><a href=/>Parent Directory</a>\n",
+		record: "<a href=n/#>plan-of-pier-#</a> 2026-11-01 10:22 3K\n<a href=n/#1>plan-of-gate-#</a> 2026-11-01 10:22 4K\n",
+		want:   `{"title":"plan-of-pier-101",` + link + `}`,
+	},
+	{
+		name: "sorts of one record", before: `<ul class=log>`, after: `</ul>`, perRecord: 4,
+		record: `<li class=created><a href=/n/#>Notice #</a><li class=created><a href=/n/#1>Second notice #</a><li class=created><a href=/n/#2>Third notice #</a>
+			<li class=uploaded><a href=/n/#3>The plan of pier #</a><div class=tags><div class=marker></div></div>`,
+		want: `{"title":"Notice 101",` + link + `}`,
+	},
+	{
+		name: "a link around title and summary", before: `<div>`, after: `</div>`,
+		record: `<div><a href=/n/#><p>Notice #</p><p>The pier is closed on day #.</p></a></div>`,
+		want:   `{"title":"Notice 101",` + link + `,"summary":"The pier is closed on day 101."}`,
+	},
+	{
+		name: "classes with one prefix", before: `<div>`, after: `</div>`,
+		record: `<div class=views-row><h3><a href=/n/#>Notice #</a></h3><div class=views-field-body><p>The pier is closed on day #.</div></div>`,
+		want:   `{"title":"Notice 101",` + link + `,"summary":"The pier is closed on day 101."}`,
+	},
+	{
 		name: "no links", before: `<div>`, after: `</div>`,
 		record: `<div class=quote><span class=saying>A ship in harbour is safe on day #.</span> <small class=author>Mina</small></div>`,
 		want:   `{"title":"A ship in harbour is safe on day 101.","author":"Mina"}`,
@@ -183,4 +221,9 @@ func TestPaging(t *testing.T) {
 func TestSelectorsHoldNothingOfTheRecords(t *testing.T) {
 	_, text := finish(t, page.Draft, site("/board", strings.ReplaceAll(layouts[0].content(4711, 3), "class=posts", "id=list-4711")))
 	contains(t, text, "!471", "!odd", "!Mina")
+}
+
+func TestARecordThatShowsNothingIsStillReadByItsID(t *testing.T) {
+	_, text := finish(t, page.Draft, site("/board", layouts[0].content(11, 3)), site("/n/11", ""))
+	contains(t, text, "get-post", "id: {required: true}", "!Read the title")
 }

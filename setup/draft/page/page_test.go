@@ -275,7 +275,7 @@ func draftsSoundly(t *testing.T, body string) {
 }
 
 func BenchmarkDraft(b *testing.B) {
-	for _, records := range []int{30, 300, 3000, 30000} {
+	for _, records := range []int{30, 300, 3000} {
 		content := layouts[0].content(1, records)
 		b.Run(strconv.Itoa(records), func(b *testing.B) {
 			for b.Loop() {

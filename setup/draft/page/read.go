@@ -31,6 +31,9 @@ func (d *drafter) readPage(s *sheet) {
 		d.LeaveOut(s.route.path(), "it is a sign-in page")
 		return
 	}
+	if s.parent != nil && s.subject == nil { // a record that shows nothing says no more than its list's links do
+		return
+	}
 	r := &read{sheet: s, route: s.route}
 	r.Operation = d.operation(s, s.route, d.keepValues && s.parent == nil)
 	switch {

@@ -77,12 +77,12 @@ func withoutSlug(r route, varying []*part) *route {
 func recognizeRecords(sheets []*sheet) {
 	for _, parent := range sheets {
 		for _, s := range sheets {
-			if s == parent || s.subject == nil || s.parent != nil || parent.record == nil || !address.SameOrigin(s.URL(), parent.URL()) {
+			if s == parent || s.tree == nil || s.subject == nil && (s.list != nil || s.embedded != nil) || s.parent != nil || parent.record == nil || !address.SameOrigin(s.URL(), parent.URL()) {
 				continue
 			}
 			own, ok := parent.record.match(s.route)
 			linked := slices.ContainsFunc(parent.recordLinks(), func(u *url.URL) bool { return u.String() == s.URL().String() })
-			if ok && (s.list == nil || s.isNumberedRecord(*parent.record) || linked && !s.list.paged) {
+			if ok && (linked || s.subject != nil) && (s.list == nil || s.isNumberedRecord(*parent.record) || linked && !s.list.paged) {
 				s.route, s.parent, s.list, s.embedded, s.record = own, parent, nil, nil, nil
 			}
 		}

@@ -34,6 +34,9 @@ func (l *list) response() (r *spec.Response, refused []string) {
 		within += " img"
 	}
 	r = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: within}}, HTML: &spec.HTML{Items: items, Fields: reader.fields}}
+	if l.lines > 0 && container.own > 0 { // no selector reaches the text between the links
+		r.HTML.Page = []spec.HTMLField{{Name: "text", Selector: container.fieldSelector()}}
+	}
 	if headers = slices.DeleteFunc(headers, func(h string) bool { return len(container.find(h)) == 0 }); len(headers) > 0 {
 		r.RequiredHTMLFields[0].Selector += ":has(" + strings.Join(headers[:min(len(headers), maxHeaderChecks)], " ~ ") + ")"
 	}
@@ -87,7 +90,10 @@ func (l *list) tails(key spec.HTMLField) []string {
 		tails = append(tails, base)
 	}
 	plain := base
-	if l.header != nil && (l.titles == nil || l.paired) {
+	if l.header != nil && l.header.tag != l.header.DataAtom {
+		base += ":not(:has([role=columnheader]))"
+		tails = append(tails, base)
+	} else if l.header != nil && (l.titles == nil || l.paired) {
 		base += ":has(> td + td)"
 		tails = append(tails, base)
 	}
@@ -97,6 +103,9 @@ func (l *list) tails(key spec.HTMLField) []string {
 	}
 	if l.records[0].is(atom.Tr) {
 		tails = append(tails, base+":has(> td + td)", base+":not(:first-child)", base+":has(> td + td):not(:first-child)")
+	}
+	if l.lines > 0 {
+		tails = append(tails, base+":not([href^='?'], [href^='..'])", base+":not([href^='?'], [href^='..'], [href^='/'])")
 	}
 	if prefix := quoted(l.linkPrefix()); prefix != "" {
 		tails = append(tails, plain+":has(a[href^="+prefix+"])", plain+"[href^="+prefix+"]")

@@ -89,7 +89,9 @@ func (s *sheet) isAboutSubject() bool {
 	}
 	l, prose := s.list, s.subject.prose
 	listed := int(mean(l.records, func(i int, _ *node) float64 { return float64(l.size(i)) })) * len(l.records)
-	if between := l.stride()*len(l.records) - listed; between > 0 {
+	if l.lines > 0 {
+		prose -= listed
+	} else if between := l.stride()*len(l.records) - listed; between > 0 {
 		prose, listed = prose-between, listed+between
 	}
 	numbered := s.route.endsInID()

@@ -13,7 +13,7 @@ import (
 
 // headerRow returns the row that names the columns of row's table, or nil.
 func headerRow(row *node) *node {
-	if !row.is(atom.Tr) || row.parent.is(atom.Thead, atom.Tfoot) {
+	if !row.is(atom.Tr) || row.parent.parent == nil || row.parent.is(atom.Thead, atom.Tfoot) {
 		return nil
 	}
 	var header *node
@@ -88,6 +88,9 @@ func (r *cardReader) readTable(header *node) (checks []string) {
 			continue
 		}
 		f := p.field(name)
+		if p.filled == 0 && len(cell.find("a[href]")) > 0 { // icons that lead somewhere, as to an attachment
+			f.Selector, f.Attribute, f.AbsoluteURL = f.Selector+" a", "href", true
+		}
 		// Beside a title's link there are often badges and counts.
 		if anchor != nil && anchor.filled == len(r.records) && p.share(func(i int, n *node) bool { return n.holds(anchor.matches[i]) && n.size < 2*anchor.matches[i].size }) > 0.8 {
 			f.Selector = anchor.selector
@@ -96,7 +99,7 @@ func (r *cardReader) readTable(header *node) (checks []string) {
 			checks = append(checks, fmt.Sprintf("%s:nth-child(%d):contains(%s)", head.Data, head.place, quoted(head.text())))
 		}
 	}
-	if link := r.linkTo(cmp.Or(anchor, newProbe(r.records, "", 0))); link != nil {
+	if link := r.linkTo(cmp.Or(anchor, newProbe(r.records, "", 0))); link != nil && (link.filled > 0 || !slices.ContainsFunc(r.fields, func(f spec.HTMLField) bool { return f.AbsoluteURL })) {
 		r.add(link.link())
 	}
 	if len(r.fields) == 0 {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -31,6 +32,7 @@ type tree struct {
 // A node is an element and what it holds. Text is measured by [width].
 type node struct {
 	*html.Node
+	tag      atom.Atom // its own, or the one that its role stands for
 	tree     *tree
 	parent   *node
 	children []*node
@@ -60,9 +62,13 @@ func newTree(doc *html.Node) *tree {
 	return t
 }
 
+// roleTags are the elements that others stand for in a table made of roles.
+var roleTags = map[string]atom.Atom{"row": atom.Tr, "columnheader": atom.Th, "cell": atom.Td, "gridcell": atom.Td}
+
 func (t *tree) grow(element *html.Node, parent *node) *node {
 	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), offset: t.text, hidden: extract.IsHidden(element)}
 	t.nodes, t.byHTML[element] = append(t.nodes, n), n
+	n.tag = cmp.Or(roleTags[n.attr("role")], n.DataAtom)
 	n.hooks = t.hooksOf(n)
 	if n.inMain = n.is(atom.Main) || n.attr("role") == "main"; parent != nil {
 		n.depth = parent.depth + 1
@@ -174,7 +180,7 @@ func (n *node) next() *node {
 	return n.parent.children[n.place]
 }
 
-func (n *node) is(tags ...atom.Atom) bool { return slices.Contains(tags, n.DataAtom) }
+func (n *node) is(tags ...atom.Atom) bool { return slices.Contains(tags, n.tag) }
 
 func (n *node) isHeading() bool { return n.is(atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6) }
 

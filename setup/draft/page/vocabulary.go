@@ -56,7 +56,7 @@ func roleOf(name []string) string {
 }
 
 // isFiller knows the words of a class name that say nothing of what is in it.
-var isFiller = words(`item items entry post card list row cell col td field fields views-field block wp box wrap wrapper container inner outer
+var isFiller = words(`item items entry post card list row cell col td field fields ellipsis block wp box wrap wrapper container inner outer
 	content contents text txt link info meta metadata data detail details body main top bottom left right head header footer area section
 	value label icon img image thumb thumbnail small big large bold btn button more flex grid element component module style styles at on by the`)
 
@@ -79,6 +79,9 @@ func fieldName(label string) string {
 // className makes a field's name of the words of a class, less those that the
 // record's own classes have: in .product, .product-price is price.
 func className(class, record []string) string {
+	if len(class) > 1 && slices.Contains(record, class[0]) {
+		class = class[1:]
+	}
 	if role := roleOf(class); role != "" && !isQualifier(class...) {
 		return role
 	}
