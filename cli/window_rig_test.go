@@ -291,9 +291,12 @@ func (w *tab) see(selector string) *tab {
 
 func (w *tab) use(selector, method string) *tab {
 	w.Helper()
-	// An error means that the page has already moved on.
-	_, _ = proto.RuntimeEvaluate{Expression: fmt.Sprintf(`document.querySelector(%q).%s`, selector, method), UserGesture: true}.Call(w.see(selector))
+	w.see(selector).run(fmt.Sprintf(`document.querySelector(%q).%s`, selector, method))
 	return w
+}
+
+func (w *tab) run(script string) {
+	_, _ = proto.RuntimeEvaluate{Expression: script, UserGesture: true}.Call(w) // an error means that the page has already moved on
 }
 
 func (w *tab) click(selector string) *tab { w.Helper(); return w.use(selector, "click()") }

@@ -176,3 +176,25 @@ func (w *tab) signInToJotter() *tab {
 	w.Helper()
 	return w.fill("#user", "mina").fill("#password", jotterPassword).click("#enter")
 }
+
+// Scripts that fetch a new secret, each for one face of the jotter.
+const (
+	renewToken  = `renew.click()`
+	renewCookie = `fetch("/login", {method: "POST", body: new URLSearchParams({password: "` + jotterPassword + `"})})`
+)
+
+// awaitNoticed waits for itda to see the secret change and close the window.
+// These hands can sign in before itda's first look, which leaves it no change to
+// see, so they renew the secret now and then.
+func (w *tab) awaitNoticed(renew string) {
+	w.Helper()
+	again := time.Tick(15 * time.Second)
+	w.await("itda to notice the sign-in", func() bool {
+		select {
+		case <-again:
+			w.run(renew)
+		default:
+		}
+		return w.browsers() == 0
+	})
+}

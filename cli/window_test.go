@@ -44,7 +44,7 @@ func TestWindowRecordsASinglePageApp(t *testing.T) {
 
 	// A new sign-in ends the old token, and itda notices it without Enter.
 	login := d.start("login", "notes", "--browser")
-	d.window().signInToJotter()
+	d.window().signInToJotter().awaitNoticed(renewToken)
 	d.holds(login.end(0), append(site.unseen(), "Signed in")...)
 	d.holds(d.pipe(0, "call", "notes.list-notes"), "Sent by itda")
 }
@@ -72,7 +72,7 @@ func TestWindowKeepsNoSessionWithoutAYes(t *testing.T) {
 
 	// The cookie that the sign-in page sets is not yet a session.
 	login := d.start("login", "notes", "--browser", "--account", "work")
-	d.window().signInToJotter()
+	d.window().signInToJotter().awaitNoticed(renewCookie)
 	d.holds(login.end(0), append(site.unseen(), "notes/work (1 cookie)")...)
 	d.holds(d.pipe(0, "call", "notes.list-desk", "--account", "work"), "Lamp oil")
 
@@ -109,7 +109,7 @@ func TestWindowOpenedByAnAgentSignsInTheHiddenOne(t *testing.T) {
 	d.await("the window to close", func() bool { return d.browsers() == 0 })
 
 	said := askToSignIn(t.Context())
-	d.window().signInToJotter()
+	d.window().signInToJotter().awaitNoticed(renewCookie)
 	d.holds(<-said, append(site.unseen(), `"cookies":1`)...)
 
 	d.holds(d.pipe(0, "call", "notes.list-drawer"), "Lamp oil")
