@@ -1,4 +1,6 @@
 PREFIX  ?= /usr/local
+# sh and zsh leave the ~ of PREFIX=~/.local as it is.
+BINDIR  := $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX)/bin)
 VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' types/doc.go)
 MODULES := $(shell go list -m -f '{{.Dir}}')
 BUILD   := go build -ldflags '-s -w'
@@ -45,8 +47,8 @@ lint: ## run golangci-lint, vet for Linux, macOS and Windows, and build each mod
 	for module in $(MODULES); do (cd $$module && export GOWORK=off && go build ./... && go mod tidy -diff) || exit; done
 
 install: build ## copy bin/itda to PREFIX/bin
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 bin/itda "$(DESTDIR)$(PREFIX)/bin/itda"
+	install -d "$(BINDIR)"
+	install -m 755 bin/itda "$(BINDIR)/itda"
 
 dist: BUILD += -trimpath
 dist: build ## write an archive and its checksum to dist/
