@@ -73,7 +73,8 @@ func (t *trials) tryOne(ctx context.Context, op *spec.Operation) {
 		why = fmt.Sprintf("setup tries %d reads at most", maxTries)
 	}
 	if why != "" {
-		if t.status[op.Name] = "not tried: " + why; why == t.halted {
+		t.status[op.Name] = "not tried: " + why
+		if why == t.halted {
 			tell(t.person, "%s: %s", op.Name, t.status[op.Name])
 		}
 		return

@@ -53,7 +53,7 @@ func (t *tree) hooksOf(n *node) []hook {
 			hooks = append(hooks, hook{"[" + name + "=" + value + "]", text.Words(value)})
 		}
 	}
-	if n.tag != n.DataAtom {
+	if n.isByRole() {
 		hooks = append(hooks, hook{selector: "[role=" + n.attr("role") + "]"})
 	}
 	for class := range strings.FieldsSeq(n.attr("class")) {

@@ -77,7 +77,7 @@ func withoutSlug(r route, varying []*part) *route {
 func recognizeRecords(sheets []*sheet) {
 	for _, parent := range sheets {
 		for _, s := range sheets {
-			if s == parent || s.tree == nil || s.subject == nil && (s.list != nil || s.embedded != nil) || s.parent != nil || parent.record == nil || !address.SameOrigin(s.URL(), parent.URL()) {
+			if s == parent || !s.mayBeRecord() || s.parent != nil || parent.record == nil || !address.SameOrigin(s.URL(), parent.URL()) {
 				continue
 			}
 			own, ok := parent.record.match(s.route)
@@ -87,6 +87,11 @@ func recognizeRecords(sheets []*sheet) {
 			}
 		}
 	}
+}
+
+// mayBeRecord reports whether s shows one thing, or nothing at all.
+func (s *sheet) mayBeRecord() bool {
+	return s.tree != nil && (s.subject != nil || s.list == nil && s.embedded == nil)
 }
 
 // readRecords drafts a read for the records of each list, unless one of them

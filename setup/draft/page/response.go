@@ -90,7 +90,7 @@ func (l *list) tails(key spec.HTMLField) []string {
 		tails = append(tails, base)
 	}
 	plain := base
-	if l.header != nil && l.header.tag != l.header.DataAtom {
+	if l.header != nil && l.header.isByRole() {
 		base += ":not(:has([role=columnheader]))"
 		tails = append(tails, base)
 	} else if l.header != nil && (l.titles == nil || l.paired) {

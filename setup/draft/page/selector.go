@@ -25,7 +25,7 @@ func compound(nodes ...*node) (selector string, named bool) {
 		tag = "*"
 	}
 	if hooks := sharedHooks(nodes); len(hooks) > 0 && !n.is(atom.Body, atom.Html) {
-		if hooks[0].words != nil || n.is(atom.Div, atom.Span) || n.tag != n.DataAtom {
+		if hooks[0].words != nil || n.is(atom.Div, atom.Span) || n.isByRole() {
 			return strings.TrimPrefix(tag, "*") + hooks[0].selector, true
 		}
 	}

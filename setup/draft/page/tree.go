@@ -182,6 +182,9 @@ func (n *node) next() *node {
 
 func (n *node) is(tags ...atom.Atom) bool { return slices.Contains(tags, n.tag) }
 
+// isByRole reports whether n is a table's row or cell by its role alone.
+func (n *node) isByRole() bool { return n.tag != n.DataAtom }
+
 func (n *node) isHeading() bool { return n.is(atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6) }
 
 func (n *node) holds(other *node) bool { return n.at <= other.at && other.at < n.end }
