@@ -24,7 +24,7 @@ test-real: ## run the journeys against Gitea, Redmine, MediaWiki and WordPress
 
 test-corpus: ## score the drafters on CORPUS=<dir>
 	@test -f "$(CORPUS)/manifest.tsv" || { echo "set CORPUS to a folder with a manifest.tsv" >&2; exit 1; }
-	ITDA_CORPUS="$(abspath $(CORPUS))" go test -count=1 -v -run '^TestCorpus' ./setup/draft/... ./mcp ./cli
+	ITDA_CORPUS="$(abspath $(CORPUS))" go test -count=1 -v -run '^TestCorpus' ./setup/internal/draft/... ./mcp ./cli
 
 test-tsclient: ## drive the MCP server with the official TypeScript client; needs npm
 	cd mcp/testdata/tsclient && npm install --no-audit --no-fund --ignore-scripts

@@ -6,12 +6,11 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/setup"
-	"github.com/itda-go/itda/setup/draft"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/text"
 )
 
-type drafter func(ctx context.Context, m *setup.Manager, c *cli.Command, args []string, o draft.Options) (*setup.Candidate, error)
+type drafter func(ctx context.Context, m *setup.Manager, c *cli.Command, args []string, o setup.DraftOptions) (*setup.Candidate, error)
 
 func (a *app) draftingCommands() []*cli.Command {
 	flags := func(more ...cli.Flag) []cli.Flag {
@@ -26,19 +25,19 @@ func (a *app) draftingCommands() []*cli.Command {
 		Commands: []*cli.Command{{
 			Name: "openapi", ArgsUsage: "<file-or-address>", Flags: flags(), Usage: "draft from an OpenAPI or Swagger document",
 			Description: examples("itda draft openapi openapi.json > spec.yaml", "itda draft openapi https://git.example.com/swagger.v1.json --include issue --install"),
-			Action: a.drafting(func(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string, o draft.Options) (*setup.Candidate, error) {
+			Action: a.drafting(func(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string, o setup.DraftOptions) (*setup.Candidate, error) {
 				return m.DraftOpenAPI(ctx, args[0], o, a.person())
 			}),
 		}, {
 			Name: "har", ArgsUsage: "<file>", Flags: flags(), Usage: "draft from a recording that a browser's developer tools saved",
 			Description: examples("itda draft har session.har --name board --install"),
-			Action: a.drafting(func(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string, o draft.Options) (*setup.Candidate, error) {
+			Action: a.drafting(func(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string, o setup.DraftOptions) (*setup.Candidate, error) {
 				return m.DraftHAR(ctx, args[0], o, a.person())
 			}),
 		}, {
 			Name: "page", ArgsUsage: "<address>…", Flags: flags(), Usage: "draft from pages that open without signing in",
 			Description: examples("itda draft page https://example.com/board https://example.com/board/42"),
-			Action: a.drafting(func(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string, o draft.Options) (*setup.Candidate, error) {
+			Action: a.drafting(func(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string, o setup.DraftOptions) (*setup.Candidate, error) {
 				return m.DraftPages(ctx, args, o, a.person())
 			}),
 		}},
@@ -46,9 +45,9 @@ func (a *app) draftingCommands() []*cli.Command {
 		Name: "record", Category: groupAdd, ArgsUsage: "<address>", Usage: "draft from what you do in a browser window",
 		Description: examples("itda record https://intranet.example.com/board --name board --install"),
 		Flags:       flags(option("save", "also write the recording, secrets and all, to this `file`")),
-		Action: a.drafting(func(ctx context.Context, m *setup.Manager, c *cli.Command, args []string, o draft.Options) (*setup.Candidate, error) {
+		Action: a.drafting(func(ctx context.Context, m *setup.Manager, c *cli.Command, args []string, o setup.DraftOptions) (*setup.Candidate, error) {
 			if u, err := address.Typed(args[0]); err == nil && c.Bool("install") && o.Name == "" { // before a person spends minutes recording
-				if err := m.CheckFree(draft.SiteName(u), consent(c)); err != nil {
+				if err := m.CheckFree(setup.SiteName(u), consent(c)); err != nil {
 					return nil, err
 				}
 			}
@@ -60,7 +59,7 @@ func (a *app) draftingCommands() []*cli.Command {
 // drafting prints or installs what from drafts.
 func (a *app) drafting(from drafter) cli.ActionFunc {
 	return a.with(func(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
-		o := draft.Options{Name: c.String("name"), BaseURL: c.String("base-url"), Include: c.String("include"), Lang: c.String("lang")}
+		o := setup.DraftOptions{Name: c.String("name"), BaseURL: c.String("base-url"), Include: c.String("include"), Lang: c.String("lang")}
 		if c.Bool("install") && o.Name != "" {
 			if err := m.CheckFree(o.Name, consent(c)); err != nil {
 				return err

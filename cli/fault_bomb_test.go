@@ -19,13 +19,15 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/draft/openapi"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
 
-const memoryCap = 512e6
+const (
+	memoryCap      = 512e6
+	maxDescription = 32 << 20 // of an OpenAPI document, as docs/limits.md gives it
+)
 
 // A flood writes a text that may be too large to keep.
 type flood func(w io.Writer)
@@ -286,8 +288,8 @@ func TestAHostileFileStaysWithinMemory(t *testing.T) {
 		{"wide operations", validate, repeated(2<<20, getJSON, ",{}", "]}"), types.DataInvalid, "too many keys"},
 		{"wide inputs", validate, repeated(8<<20, getJSON+`, {"name": "a", "path": "/", "query": {"a": {}`, `,"k#":{}`, "}}]}"), types.DataInvalid, "too many keys"},
 		{"wide unknown keys", validate, repeated(8<<20, getJSON+"]", `,"k#":0`, "}"), types.DataInvalid, "and 999 more"},
-		{"wide description", fromAPI, repeated(openapi.MaxBytes, api+`}, "x": [`, "0,", "0]}"), types.DataInvalid, "2000000 values"},
-		{"widest description", fromAPI, repeated(openapi.MaxBytes, api, `, "/things#": {"get": {"summary": "`+strings.Repeat("Lists things. ", 300)+`"}}`, "}}"), types.OK, ""},
+		{"wide description", fromAPI, repeated(maxDescription, api+`}, "x": [`, "0,", "0]}"), types.DataInvalid, "2000000 values"},
+		{"widest description", fromAPI, repeated(maxDescription, api, `, "/things#": {"get": {"summary": "`+strings.Repeat("Lists things. ", 300)+`"}}`, "}}"), types.OK, ""},
 		{"wide entry in a recording", fromHAR, repeated(64<<20, recorded+`{"x": [`, "0,", "0]}]}}"), types.DataInvalid, "2000000 values"},
 		{"wide recording", fromHAR, repeated(64<<20, recorded, "{},", "{}]}}"), types.DataInvalid, "100000 requests"},
 	} {

@@ -24,8 +24,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/itda-go/itda/setup/software"
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/clock/clocktest"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -48,8 +51,14 @@ func openLab(t *testing.T, name string) labApp {
 	return labApp{t, name, get("URL"), get("USER"), get("PASSWORD"), get("TOKEN"), &http.Client{Jar: jar, Transport: &http.Transport{}}}
 }
 
+// A labAnswer is what an app answered to the test itself.
+type labAnswer struct {
+	Status int
+	Body   []byte
+}
+
 // fetch sends a body of JSON or a form, as the app's owner if signed is true.
-func (a labApp) fetch(method, address, body string, signed bool) software.Answer {
+func (a labApp) fetch(method, address, body string, signed bool) labAnswer {
 	a.t.Helper()
 	req, err := http.NewRequest(method, address, strings.NewReader(body)) //nolint:noctx // it also runs in clean-ups
 	if err != nil {
@@ -72,7 +81,7 @@ func (a labApp) fetch(method, address, body string, signed bool) software.Answer
 	}
 	defer resp.Body.Close()
 	content, _ := io.ReadAll(resp.Body)
-	return software.Answer{URL: resp.Request.URL, Status: resp.StatusCode, Header: resp.Header, Body: content}
+	return labAnswer{Status: resp.StatusCode, Body: content}
 }
 
 // api sends a request as the app's owner, and returns the answer's value at pointer.
@@ -139,18 +148,33 @@ func (a labApp) wikiSession(scratch ...string) string {
 	return strings.Join(pairs, "; ")
 }
 
-// recognise does as setup does with a page, and returns the template's rig.
+// recognise sets the app up from a page, and returns the rig of the template
+// that setup chose. An empty title stands for any.
 func (a labApp) recognise(page, title string) *siteRig {
 	a.t.Helper()
-	m, found := software.Recognise(a.fetch("GET", a.url+page, "", false))
-	if !found || m.Software != a.name {
-		a.t.Fatalf("%s is taken for %+v", page, m)
+	m, err := setup.Open(setup.Config{Runtime: runtime.Config{
+		Home: a.t.TempDir(), AllowLocal: true, DirectOnly: true, Clock: &clocktest.Clock{}, Secrets: vault.Config{Store: vault.StoreEnv, Getenv: func(string) string { return "" }},
+	}})
+	if err != nil {
+		a.t.Fatal(err)
 	}
-	if verdict := m.Judge(a.fetch("GET", m.ConfirmURL(), "", false)); verdict != software.Confirmed || m.Title != title {
-		a.t.Fatalf("%+v gets verdict %d", m, verdict)
+	defer m.Close()
+	outcome, err := m.Setup(a.t.Context(), setup.Options{URL: a.url + page, Name: a.name}, silent{})
+	if err != nil || outcome.Template != a.name || title != "" && outcome.Title != title {
+		a.t.Fatalf("%s is taken for %+v: %v", page, outcome, err)
 	}
-	return newSiteRig(a.t, shipped(a.t, a.name, m.Base))
+	site, err := m.Sites.Load(a.name)
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	return newSiteRig(a.t, shipped(a.t, a.name, site.Spec.Site.BaseURL))
 }
+
+// silent is a person who need not be told anything.
+type silent struct{}
+
+func (silent) Step(int, int, string) {}
+func (silent) Tell(string)           {}
 
 // lossy returns a rig like r whose changes reach the app, and whose answers to
 // them are lost.

@@ -18,8 +18,6 @@ import (
 
 	"github.com/itda-go/itda/mcp"
 	"github.com/itda-go/itda/setup"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/openapi"
 	"github.com/itda-go/itda/types"
 )
 
@@ -110,14 +108,10 @@ func TestCorpus(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			r := newRig(t)
-			data, err := os.ReadFile(file)
-			r.must(err)
-			d, err := openapi.Draft(data, file, draft.Options{Name: "corpus", BaseURL: r.host(http.NotFoundHandler())})
-			r.must(err)
-			definition, err := d.Finish()
+			d, err := r.DraftOpenAPI(t.Context(), file, setup.DraftOptions{Name: "corpus", BaseURL: r.host(http.NotFoundHandler())}, nobody{})
 			r.must(err)
 			r.must(os.MkdirAll(r.Sites.Dir("corpus"), 0o700))
-			r.must(os.WriteFile(filepath.Join(r.Sites.Dir("corpus"), "spec.yaml"), definition, 0o600))
+			r.must(os.WriteFile(filepath.Join(r.Sites.Dir("corpus"), "spec.yaml"), d.YAML, 0o600))
 			tools := r.connect(mcp.Options{Mode: mcp.Direct}, nil).tools()
 			equal(t, "tools", len(tools), len(d.Spec.Operations)+7)
 			largest := 0

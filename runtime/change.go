@@ -10,7 +10,6 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/files"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -152,51 +151,4 @@ func (c *call) commit(ctx context.Context, binding approval.Binding) error {
 	}
 	c.record.Settles, c.record.HTTPStatus = seq, 0
 	return nil
-}
-
-// outcome reads the site's 2xx, 302 or 303 answer to a change.
-func (c *call) outcome(resp *net.Response, isGraphQL bool) (jsontree.Value, error) {
-	answer := extract.New(resp.URL, resp.Header, resp.Body)
-	if resp.Status/100 == 3 {
-		location := ""
-		if target := resp.Location(); target != nil {
-			location = target.String()
-		}
-		return jsontree.Object{{Key: "location", Value: jsontree.String(location)}}, nil
-	}
-	data, err := c.check(resp, answer, isGraphQL)
-	switch code := types.CodeOf(err); {
-	case code != types.OK && code != types.ResponseMismatch && code != types.QueryFailed && code != types.TooLarge:
-		return nil, err
-	case c.op.Response != nil && c.op.Response.Redirects:
-		return nil, types.Errorf(types.SiteRejected, "the site showed the form again instead of accepting it").Fix("check the inputs, then ask for a new approval")
-	case err == nil, code == types.ResponseMismatch && c.op.Format() == "":
-		return data, nil
-	}
-	return nil, net.OutcomeUnknown(err)
-}
-
-// settle asks the confirm read where that helps, and notes how the change ended.
-func (c *call) settle(ctx context.Context, before *sighting, result *Result, err error) (*Result, error) {
-	outcome := ""
-	switch types.CodeOf(err) {
-	case types.OK:
-		if outcome = types.Landed; c.subject() != "" && c.op.Confirm.Always {
-			c.record.OutcomeCheck = c.confirm(ctx, before)
-			result.Meta.OutcomeCheck = c.record.OutcomeCheck
-		}
-	case types.OutcomeUnknown:
-		if outcome = types.Undecided; c.subject() != "" {
-			c.record.OutcomeCheck = c.confirm(ctx, before)
-			err = withOutcomeCheck(types.AsError(err), c.record.OutcomeCheck)
-		}
-	}
-	if check := c.record.OutcomeCheck; check != nil && check.Result == types.Landed {
-		outcome = types.Landed
-	} else if check != nil && check.Result == types.NotLanded {
-		outcome = ""
-	}
-	// If this fails, the next review says "may have landed", which is true.
-	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.req.Approval, outcome)
-	return result, err
 }

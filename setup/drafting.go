@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/graphql"
-	"github.com/itda-go/itda/setup/draft/openapi"
-	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/graphql"
+	"github.com/itda-go/itda/setup/internal/draft/openapi"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
@@ -20,6 +20,12 @@ import (
 
 // maxFoundDescription bounds a description that nobody asked for by name.
 const maxFoundDescription = 4 << 20
+
+// DraftOptions are a person's choices for a draft: its Name, BaseURL, Include and Lang.
+type DraftOptions = draft.Options
+
+// SiteName returns the name that a site at u gets unless the person gives one.
+func SiteName(u *url.URL) string { return draft.SiteName(u) }
 
 // DraftOpenAPI drafts from an OpenAPI document in a file or at an address.
 func (m *Manager) DraftOpenAPI(ctx context.Context, source string, o draft.Options, p Person) (*Candidate, error) {
@@ -73,17 +79,17 @@ func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Op
 // draftPages drafts the pages that were opened, and the record, API description
 // and GraphQL endpoints that they lead to.
 func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
-	survey := page.Look(v.pages[0])
+	survey := webpage.Look(v.pages[0])
 	if survey.Record != nil && len(v.pages) == 1 { // one record shows what reading a record should return
 		if resp, err := v.fetch(ctx, v.request(survey.Record)); err == nil && address.SameOrigin(resp.URL, survey.Record) {
 			v.pages = append(v.pages, extract.New(resp.URL, resp.Header, resp.Body))
 		}
 	}
-	d, err := page.Draft(v.pages, v.options)
+	d, err := webpage.Draft(v.pages, v.options)
 	if err != nil {
 		return nil, err
 	}
-	v.mergeDescription(ctx, d, page.Descriptions(v.pages))
+	v.mergeDescription(ctx, d, webpage.Descriptions(v.pages))
 	v.introspect(ctx, d, survey.GraphQL)
 	v.signActions(d)
 	return d, ctx.Err()
@@ -125,7 +131,7 @@ func (v *visit) finish(d *draft.Draft) (*Candidate, error) {
 
 // mergeDescription adds the reads of the API description that the pages point
 // at, or else of /openapi.json. Every request waits its turn, so no other path is tried.
-func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, pointers []page.Pointer) {
+func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, pointers []webpage.Pointer) {
 	get := func(u *url.URL) *extract.Answer {
 		if u == nil {
 			return nil
@@ -147,17 +153,17 @@ func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, pointers [
 		best := pointers[0]
 		switch a := get(best.URL); {
 		case a == nil:
-		case best.Kind == page.Catalog:
-			if slices.ContainsFunc(page.CatalogEntries(a), func(u *url.URL) bool { return merge(get(u), false) }) {
+		case best.Kind == webpage.Catalog:
+			if slices.ContainsFunc(webpage.CatalogEntries(a), func(u *url.URL) bool { return merge(get(u), false) }) {
 				return
 			}
-		case a.IsHTML() && page.ViewedDocument(a) != nil:
-			merge(get(page.ViewedDocument(a)), true)
+		case a.IsHTML() && webpage.ViewedDocument(a) != nil:
+			merge(get(webpage.ViewedDocument(a)), true)
 			return
-		case merge(a, best.Kind == page.ServiceDesc || best.Kind == page.DescriptionFile):
+		case merge(a, best.Kind == webpage.ServiceDesc || best.Kind == webpage.DescriptionFile):
 			return
 		}
-		if best.Kind != page.DescribedBy && best.Kind != page.Viewer {
+		if best.Kind != webpage.DescribedBy && best.Kind != webpage.Viewer {
 			return
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/page"
-	"github.com/itda-go/itda/setup/software"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/software"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -168,7 +168,7 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 	if err != nil {
 		return nil, err
 	}
-	if survey := page.Look(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.stopped {
+	if survey := webpage.Look(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.stopped {
 		switch err := v.watch(ctx, d); {
 		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
 			return v.offerSignIn(ctx, u, o, err)

@@ -17,7 +17,7 @@ import (
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/vault"
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"

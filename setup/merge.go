@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -62,7 +62,7 @@ func (mg *merge) combine() {
 		}
 	}
 	for _, op := range drafted.Operations {
-		if _, deletedByHand := mg.from.Drafted[op.Name]; old.Operation(op.Name) == nil && !deletedByHand && !page.ChecksTitleOnly(&op) {
+		if _, deletedByHand := mg.from.Drafted[op.Name]; old.Operation(op.Name) == nil && !deletedByHand && !webpage.ChecksTitleOnly(&op) {
 			merged.Operations, mg.added = append(merged.Operations, mg.take(drafted, op)), append(mg.added, op.Name)
 		}
 	}

@@ -11,12 +11,12 @@ import (
 	"github.com/itda-go/itda/browser/window"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/har"
-	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/recording"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
-	archive "github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -27,8 +27,8 @@ func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p 
 	if err != nil {
 		return nil, err
 	}
-	options := har.Options{Options: o}
-	recorded, err := har.Draft(entries, options)
+	options := recording.Options{Options: o}
+	recorded, err := recording.Draft(entries, options)
 	if err != nil {
 		return nil, err
 	}
@@ -49,16 +49,16 @@ func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p 
 	return c, err
 }
 
-func readRecording(file string) ([]archive.Entry, error) {
-	data, err := text.ReadFile(file, archive.MaxBytes)
+func readRecording(file string) ([]har.Entry, error) {
+	data, err := text.ReadFile(file, har.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	return archive.Parse(data)
+	return har.Parse(data)
 }
 
-func (c *Candidate) keepRecording(entries []archive.Entry, options har.Options) {
-	c.recording, c.sources.Recording = archive.Encode(har.Redact(entries, options)), recordingFile
+func (c *Candidate) keepRecording(entries []har.Entry, options recording.Options) {
+	c.recording, c.sources.Recording = har.Encode(recording.Redact(entries, options)), recordingFile
 }
 
 // Record opens a browser window at a page, and drafts from what the person does
@@ -86,14 +86,14 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 		return nil, withoutWindow(err, "save a HAR file in any browser's developer tools and run `itda draft har <file>`")
 	}
 	if saveAs != "" {
-		if err := atomic.WriteFile(saveAs, bytes.NewReader(archive.Encode(entries))); err != nil {
+		if err := atomic.WriteFile(saveAs, bytes.NewReader(har.Encode(entries))); err != nil {
 			tell(v.person, "The recording was not saved: %v.", err) // and is still drafted
 		} else {
 			tell(v.person, "Saved the recording as %s. It holds your cookies and tokens, so delete it when you are done.", saveAs)
 		}
 	}
-	options := har.Options{Options: v.options, Page: u, Storage: session.Storage}
-	recorded, err := har.Draft(entries, options)
+	options := recording.Options{Options: v.options, Page: u, Storage: session.Storage}
+	recorded, err := recording.Draft(entries, options)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 
 // signInAsRecorded returns the secrets that a recording showed, by name, and has
 // the rest of the visit use the first.
-func (v *visit) signInAsRecorded(recorded *har.Result, session window.Session) map[string]vault.Secret {
+func (v *visit) signInAsRecorded(recorded *recording.Result, session window.Session) map[string]vault.Secret {
 	secrets := map[string]vault.Secret{}
 	for i, a := range recorded.Spec.Auth {
 		auth, value := &recorded.Spec.Auth[i], recorded.Secrets[a.Name]
@@ -142,7 +142,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(entries, func(e archive.Entry) bool {
+	if slices.ContainsFunc(entries, func(e har.Entry) bool {
 		at, err := url.Parse(e.Request.URL)
 		return err == nil && e.Kind == "document" && address.IsSignIn(at) && !address.IsSignIn(u)
 	}) {
@@ -150,12 +150,12 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 			Fix("in a terminal, run `itda record %s --install` and sign in there", text.Quote(shareable(u)))
 	}
 	before := realReads(d)
-	if watched, err := har.Draft(entries, har.Options{Options: v.options, Page: u}); err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
+	if watched, err := recording.Draft(entries, recording.Options{Options: v.options, Page: u}); err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
 		d.Merge(watched.Draft)
 		v.introspect(ctx, d, watched.GraphQL)
 	}
 	if v.sources.Watched = realReads(d) > before; v.sources.Watched {
-		page.DropTitleChecks(d)
+		webpage.DropTitleChecks(d)
 	}
 	tell(v.person, "Watched the page load: %s, %s drafted.", text.Count(len(entries), "call"), text.Count(realReads(d)-before, "read"))
 	return nil
@@ -164,7 +164,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 // realReads counts the reads of d that return more than a page's title.
 func realReads(d *draft.Draft) (n int) {
 	for i := range d.Spec.Operations {
-		if op := &d.Spec.Operations[i]; op.Effect == types.Read && !page.ChecksTitleOnly(op) {
+		if op := &d.Spec.Operations[i]; op.Effect == types.Read && !webpage.ChecksTitleOnly(op) {
 			n++
 		}
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/runtime/vault"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/har"
-	"github.com/itda-go/itda/setup/software"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/recording"
+	"github.com/itda-go/itda/setup/internal/software"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -170,7 +170,7 @@ func (v *visit) addRecording(d *draft.Draft, file string) (*draft.Draft, error) 
 	if err != nil {
 		return nil, err
 	}
-	recorded, err := har.Draft(entries, har.Options{Options: v.options})
+	recorded, err := recording.Draft(entries, recording.Options{Options: v.options})
 	switch {
 	case err != nil:
 		return nil, err

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/setup/login"
+	"github.com/itda-go/itda/setup/internal/login"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/redact"

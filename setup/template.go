@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/software"
 	"github.com/itda-go/itda/setup/internal/splice"
-	"github.com/itda-go/itda/setup/software"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -91,10 +91,10 @@ func (v *visit) addPages(template *draft.Draft) {
 		v.auth = new(template.Spec.Auth[own])
 		v.sources.Auth = v.auth.Name
 	}
-	if pointers := page.Descriptions(v.pages); len(pointers) > 0 {
+	if pointers := webpage.Descriptions(v.pages); len(pointers) > 0 {
 		template.Notef("The site describes more of its API at %s; `itda draft openapi` drafts from such a document.", address.Bare(pointers[0].URL))
 	}
-	d, err := page.Draft(v.pages, v.options)
+	d, err := webpage.Draft(v.pages, v.options)
 	if err != nil { // the template is enough
 		return
 	}

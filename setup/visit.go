@@ -12,9 +12,9 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/vault"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/page"
-	"github.com/itda-go/itda/setup/login"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/login"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -189,7 +189,7 @@ func (v *visit) open(ctx context.Context, u *url.URL) error {
 }
 
 func interest(a *extract.Answer) int {
-	switch survey := page.Look(a); {
+	switch survey := webpage.Look(a); {
 	case survey.Record != nil:
 		return 2
 	case !survey.TitleOnly:
@@ -200,7 +200,7 @@ func interest(a *extract.Answer) int {
 
 // frames returns the pages that a stands for: its frames' if it is a shell, else itself.
 func (v *visit) frames(ctx context.Context, a *extract.Answer, depth int, followed *[]string) ([]*extract.Answer, error) {
-	survey := page.Look(a)
+	survey := webpage.Look(a)
 	for _, other := range survey.OtherFrames {
 		v.notes = append(v.notes, "Left out the frame "+address.Bare(other)+": it is on another origin.")
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"

@@ -18,7 +18,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup"
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"

@@ -9,10 +9,10 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/draft"
-	"github.com/itda-go/itda/setup/draft/graphql"
-	"github.com/itda-go/itda/setup/draft/openapi"
-	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/graphql"
+	"github.com/itda-go/itda/setup/internal/draft/openapi"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -75,7 +75,7 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 		doc.Kind = kindFile
 	case isJSON:
 		doc.Kind, doc.Shape, doc.isHollow = kindJSON, shapeOf(data, maxShapeBytes), hollow(data) != nil && !draft.IsList(data)
-		for _, u := range page.CatalogEntries(answer) {
+		for _, u := range webpage.CatalogEntries(answer) {
 			s.lead(doc, linkTo(u, declared, asDescription))
 		}
 		s.draftShapes(doc, resp)
@@ -158,12 +158,12 @@ func (s *session) draftShapes(doc *document, resp *net.Response) {
 	_, p, _ := splitAddress(doc.Address)
 	anonymous := *resp.URL
 	anonymous.Path, anonymous.RawPath = placeholder().ReplaceAllString(p, "1"), ""
-	d, err := page.DraftShapes([]*extract.Answer{extract.New(&anonymous, resp.Header, resp.Body)}, draft.Options{Name: s.name})
+	d, err := webpage.DraftShapes([]*extract.Answer{extract.New(&anonymous, resp.Header, resp.Body)}, draft.Options{Name: s.name})
 	if err != nil {
 		return
 	}
 	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
-		if page.ChecksTitleOnly(&op) {
+		if webpage.ChecksTitleOnly(&op) {
 			return true
 		}
 		isOwn := op.Method == "GET" && blank(op.Path) == blank(p)

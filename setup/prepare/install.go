@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup"
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 )

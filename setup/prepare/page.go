@@ -9,7 +9,7 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -79,10 +79,10 @@ func (doc *document) reads() []string {
 
 // addLeads notes where the page says that more is to be found.
 func (s *session) addLeads(doc *document, answer *extract.Answer) {
-	for _, pointer := range first(page.Descriptions([]*extract.Answer{answer}), 3) {
+	for _, pointer := range first(webpage.Descriptions([]*extract.Answer{answer}), 3) {
 		s.lead(doc, linkTo(pointer.URL, sampled, asDescription))
 	}
-	survey := page.Look(answer)
+	survey := webpage.Look(answer)
 	for _, u := range first(survey.GraphQL, 2) {
 		s.lead(doc, linkTo(u, declared, asSchema))
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/text"
 )

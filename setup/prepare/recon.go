@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/setup/draft/graphql"
+	"github.com/itda-go/itda/setup/internal/draft/graphql"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/setup/draft/page"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -101,7 +101,7 @@ func (s *session) judgeAnswer(op *spec.Operation, req request) string {
 	switch format := op.Format(); {
 	case format != spec.FormatFile && (kind == kindFile || namesFile(op.Path)) && format != spec.FormatText:
 		return "it answers with a file, so it must declare format: file and its media_types"
-	case page.ChecksTitleOnly(op), format == "" && kind == kindPage:
+	case webpage.ChecksTitleOnly(op), format == "" && kind == kindPage:
 		return "it reads a page and has nothing to return; give it format: html with html.items and html.fields, or html.page"
 	}
 	return ""

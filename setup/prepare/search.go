@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"

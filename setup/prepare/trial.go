@@ -9,7 +9,7 @@ import (
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/draft"
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"

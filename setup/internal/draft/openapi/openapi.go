@@ -1,0 +1,193 @@
+// Package openapi drafts a definition from a Swagger 2.0 or OpenAPI 3 document.
+//
+// Start with [Draft]. Each operation is read on its own, so a flaw in the
+// document costs the operations that it touches, and each of those gets a note.
+// References to other files are never followed.
+package openapi
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/yamltree"
+)
+
+// MaxBytes is the size of the largest document that [Draft] reads.
+const MaxBytes = 32 << 20
+
+const maxNotedChanges = 10
+
+var versionKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^["']?|[{,]\s*")(?:openapi|swagger)["']?\s*:\s*["']?[23]\.\d`)
+})
+
+// Is reports whether data says that it is an OpenAPI document, without parsing it.
+func Is(data []byte) bool {
+	data = bytes.TrimSpace(text.FromFile(data))
+	return !bytes.HasPrefix(data, []byte("<")) && versionKey().Match(data)
+}
+
+// Draft drafts the document in data, which came from source: a web address or
+// a file's name. GET and HEAD operations become reads, and all others changes.
+func Draft(data []byte, source string, opts draft.Options) (*draft.Draft, error) {
+	r, err := start(data, source, opts)
+	if err != nil {
+		return nil, err
+	}
+	endpoints := r.endpoints()
+	if len(endpoints) == 0 && opts.Include != "" {
+		return nil, opts.NoMatch()
+	}
+	for _, e := range endpoints {
+		r.add(e)
+	}
+	return r.draft, nil
+}
+
+// MergeReads adds to d the reads of a description that was found at the address
+// source, and reports whether it could. The description's changes become notes,
+// and so does a description that cannot be read or is of another server.
+func MergeReads(d *draft.Draft, data []byte, source string, opts draft.Options) bool {
+	opts.BaseURL, opts.Name = "", d.Spec.Site.Name
+	r, err := start(data, source, opts)
+	if err != nil {
+		d.LeaveOut("the API description at "+label(source), err.Error())
+		return false
+	}
+	command := "`itda draft openapi " + text.Quote(r.source) + "`"
+	if site, err := address.Parse(d.Spec.Site.BaseURL); err != nil || !address.SameOrigin(site, r.base) {
+		d.Notef("The API description at %s is of another server, %s; %s drafts it.", r.source, address.Origin(r.base), command)
+		return false
+	}
+	var changes []string
+	for _, e := range r.endpoints() {
+		if e.isRead() {
+			r.add(e)
+		} else {
+			changes = append(changes, e.String())
+		}
+	}
+	r.draft.Spec.Operations = slices.DeleteFunc(r.draft.Spec.Operations, func(op spec.Operation) bool { return op.Effect != types.Read })
+	r.draft.Header = []string{"Includes the reads of the API description at " + r.source + "."}
+	d.Merge(r.draft)
+	for _, change := range changes[:min(len(changes), maxNotedChanges)] {
+		d.LeaveOut(change, "it is a change")
+	}
+	if more := len(changes) - maxNotedChanges; more > 0 {
+		d.Notef("Left out %s.", text.Count(more, "more change"))
+	}
+	if changes != nil {
+		d.Notef("%s drafts the changes, for you to review.", command)
+	}
+	return true
+}
+
+// A drafter is the work on one document.
+type drafter struct {
+	*document
+	servers
+	draft    *draft.Draft
+	options  draft.Options
+	source   string // as evidence names it
+	security security
+}
+
+func start(data []byte, source string, opts draft.Options) (*drafter, error) {
+	doc, err := load(data)
+	if err != nil {
+		return nil, err
+	}
+	r := &drafter{document: doc, options: opts, source: label(source)}
+	caveat, err := r.findBase(source)
+	if err != nil {
+		return nil, err
+	}
+	opts.BaseURL, opts.Include = "", "" // both are applied here, with more to go by
+	if r.draft, err = draft.New(r.base.String(), textOf(doc.get(doc.get(doc.root, "info"), "title")), opts); err != nil {
+		return nil, err
+	}
+	if caveat != "" {
+		r.draft.Notef("%s", caveat)
+	}
+	r.draft.Header = []string{"Drafted by itda from " + r.source + ".", "Review it before agents use it: remove the actions they should not call."}
+	doc.report = func(flaw error) { r.draft.Notef("Drafted without a schema: %v.", flaw) }
+	r.readSecurity()
+	return r, nil
+}
+
+// label names source without a query or folders, which may be private.
+func label(source string) string {
+	if u, err := address.Parse(source); err == nil {
+		return address.Bare(u)
+	}
+	return cmp.Or(strings.Trim(filepath.Base(source), "-."), "an OpenAPI document")
+}
+
+// An endpoint is one method of one path, not yet decoded.
+type endpoint struct {
+	method, path    string
+	item, operation *yamltree.Node
+}
+
+func (e endpoint) String() string { return e.method + " " + e.path }
+
+func (e endpoint) isRead() bool { return e.method == "GET" || e.method == "HEAD" }
+
+var methods = strings.Fields("get head options post put patch delete trace query")
+
+// endpoints returns the operations that the person wants, in the document's order.
+func (r *drafter) endpoints() []endpoint {
+	var all []endpoint
+	for path, item := range entries(r.get(r.root, "paths")) {
+		item, err := r.follow(item)
+		if err != nil {
+			r.draft.LeaveOut(path, err.Error())
+		}
+		for key, operation := range entries(item) {
+			if slices.Contains(methods, strings.ToLower(key)) {
+				all = append(all, endpoint{strings.ToUpper(key), path, item, operation})
+			}
+		}
+		for method, operation := range entries(r.get(item, "additionalOperations")) {
+			all = append(all, endpoint{method, path, item, operation})
+		}
+	}
+	wanted := slices.DeleteFunc(all, func(e endpoint) bool {
+		id := textOf(r.get(e.operation, "operationId"))
+		labels := []string{e.path, id, draft.ID(id)}
+		for _, tag := range items(r.get(e.operation, "tags")) {
+			labels = append(labels, tag.Text)
+		}
+		return !r.options.Wants(labels...)
+	})
+	if len(all) == 0 {
+		r.draft.Notef("The document lists no operation under paths.")
+	}
+	return wanted
+}
+
+func (r *drafter) add(e endpoint) {
+	a, err := r.translate(e)
+	if err != nil {
+		r.draft.LeaveOut(e.String(), err.Error())
+		return
+	}
+	before := len(r.draft.Spec.Operations)
+	switch name := r.draft.Add(a.op); {
+	case name == "":
+	case len(r.draft.Spec.Operations) == before:
+		r.draft.LeaveOut(e.String(), "it is the same request as "+name)
+	default:
+		a.omitted.Note(r.draft, name)
+	}
+}

@@ -1,0 +1,117 @@
+package recording
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft/graphql"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// graphQLKeys are the fields of a GraphQL request.
+var graphQLKeys = []string{"query", "operationName", "variables", "extensions"}
+
+// An operation is one GraphQL operation of a call, which may carry a batch.
+type operation struct {
+	*graphql.Recorded
+	call              *call
+	variables, answer jsontree.Value
+}
+
+// graphQL returns the operations that c carries. The error says why a call to a
+// GraphQL endpoint has none.
+func (c *call) graphQL() (operations []operation, err error) {
+	batch, batched := c.json.(jsontree.Array)
+	if !batched {
+		batch = jsontree.Array{c.graphQLRequest()}
+	}
+	for i, request := range batch {
+		field := func(key string) jsontree.Value { v, _ := jsontree.Child(request, key); return v }
+		document := jsontree.Text(field("query"))
+		op := operation{call: c, variables: field("variables"), answer: c.answer}
+		if s, ok := op.variables.(jsontree.String); ok {
+			op.variables = structured([]byte(s))
+		}
+		if answers, ok := c.answer.(jsontree.Array); ok && i < len(answers) {
+			op.answer = answers[i]
+		}
+		if err = errors.New("it names a stored query, whose document the recording lacks"); strings.Contains(document, "{") {
+			if op.Recorded, err = graphql.Parse(document, jsontree.Text(field("operationName"))); err == nil {
+				operations = append(operations, op)
+			}
+		}
+	}
+	if endpoint := strings.ToLower(path.Base(c.url.Path)); operations != nil || endpoint != "graphql" && endpoint != "gql" || !c.isAPI() {
+		return operations, nil
+	}
+	return nil, err
+}
+
+// graphQLRequest returns c's body, or else its fields as a body would hold them.
+func (c *call) graphQLRequest() jsontree.Value {
+	if c.json != nil {
+		return c.json
+	}
+	var fields jsontree.Object
+	for _, p := range slices.Concat(c.query, c.form) {
+		if slices.Contains(graphQLKeys, p.Name) && c.format != spec.FormatHTML {
+			fields = append(fields, jsontree.Member{Key: p.Name, Value: jsontree.String(p.Value)})
+		}
+	}
+	return fields
+}
+
+// batch returns c's operations and answers redacted. Every GraphQL call is kept as a batch, by POST.
+func (r redactor) batch(c *call) (requests, answers jsontree.Array) {
+	for _, op := range c.operations {
+		requests = append(requests, jsontree.Object{
+			{Key: "query", Value: jsontree.String(op.Document)},
+			{Key: "variables", Value: r.shape("", op.variables, 1, true)},
+		})
+		if op.answer != nil {
+			answers = append(answers, r.shape("", op.answer, 0, false))
+		}
+	}
+	return requests, answers
+}
+
+func (r *drafter) addOperation(samples []operation) {
+	first := samples[0]
+	variables, _ := combineAll(samples, true, func(op operation) jsontree.Value { return op.variables }).(jsontree.Object)
+	op, omitted := first.Action(variables, combineAll(samples, true, func(op operation) jsontree.Value { return op.answer }))
+	a := r.newAction(callsOf(samples))
+	a.omitted = omitted
+	op.Path, op.Params = a.op.Path, a.op.Params
+	a.op = op
+	for _, in := range a.op.Body.JSON {
+		a.names[in.Name] = true
+	}
+	a.op.Query = a.inputs(func(c *call) []field { return formFields(c.query) })
+	a.subject = "the GraphQL operation " + cmp.Or(first.Name, op.Name)
+	r.add(a)
+}
+
+func callsOf(operations []operation) []*call {
+	calls := make([]*call, len(operations))
+	for i, op := range operations {
+		calls[i] = op.call
+	}
+	return calls
+}
+
+func (r *drafter) noteEndpoint(u *url.URL) {
+	for _, known := range r.GraphQL {
+		if address.Bare(known) == address.Bare(u) {
+			return
+		}
+	}
+	if endpoint, err := address.Parse(address.Bare(u)); err == nil && routeOf(u).params == nil {
+		r.GraphQL = append(r.GraphQL, endpoint)
+	}
+}

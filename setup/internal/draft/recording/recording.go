@@ -1,0 +1,83 @@
+// Package recording drafts a definition from a browser recording.
+//
+// Start with [Draft]. A recording holds a person's tokens and what they typed,
+// so the drafter never reads it as it is: it reads the copy that [Redact] makes,
+// which has only shapes. That copy can be stored, and drafts the same actions.
+package recording
+
+import (
+	"cmp"
+	"net/url"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/har"
+)
+
+// Options are a person's choices, and what the recorder knew beside the entries.
+type Options struct {
+	draft.Options                   // BaseURL keeps only the calls under it
+	Page          *url.URL          // the page that itda started the recording at; nil for an export
+	Storage       map[string]string // the signed-in origin's localStorage and sessionStorage
+}
+
+// A Result is what a recording gave.
+type Result struct {
+	*draft.Draft
+	GraphQL []*url.URL // the endpoints seen, which can be asked for their schema
+	// Secrets are the last credentials seen, by the name of their auth entry: a
+	// token without its prefix, user:password, a Cookie header or a query value.
+	// They are in no other field.
+	Secrets map[string]string
+}
+
+// Draft drafts the calls and the pages of the one site that entries are of. If
+// there are none, the error lists the hosts seen and why calls were skipped.
+func Draft(entries []har.Entry, opts Options) (*Result, error) {
+	v, err := survey(entries, opts)
+	if err != nil {
+		return nil, err
+	}
+	shapes := read(v.redacted())
+	shapes.findSessions()
+	base := cmp.Or(v.base, v.busiest())
+	opts.BaseURL, opts.Name = base.String(), cmp.Or(opts.Name, draft.SiteName(v.home))
+	d, err := draft.New("", "", opts.Options)
+	if err != nil {
+		return nil, err
+	}
+	d.Header = []string{"Drafted by itda from a recording of " + address.Origin(v.home) + ". It keeps the shape of each call, and no value.",
+		"Review it before agents use it: remove the actions they should not call."}
+	if !address.SameOrigin(base, v.home) && address.SameSite(base, v.home) {
+		d.Spec.Site.SourceURL = address.Origin(v.home)
+	}
+	r := &drafter{capture: shapes, Result: Result{Draft: d}, base: base, chosen: v.base != nil, options: opts.Options}
+	r.addCalls()
+	r.addPages()
+	v.note(d, opts.Page == nil)
+	if len(d.Spec.Operations) == 0 && opts.Include == "" {
+		return nil, v.nothingDrafted(d.Notes)
+	}
+	r.Secrets = v.secrets(d.Spec)
+	return &r.Result, nil
+}
+
+// Redact returns what a draft needs of entries: the site's own calls and pages,
+// without credentials and without what the person typed. Of a JSON value, only
+// the keys and kinds remain. A page keeps the text that the site put on it.
+func Redact(entries []har.Entry, opts Options) []har.Entry {
+	v, err := survey(entries, opts)
+	if err != nil {
+		return nil
+	}
+	return v.redacted()
+}
+
+// A drafter turns a redacted recording into actions.
+type drafter struct {
+	*capture
+	Result
+	base    *url.URL
+	chosen  bool // the person gave base
+	options draft.Options
+}

@@ -1,0 +1,279 @@
+package recording
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// looksLikeSignIn reports whether c signs in or out, or renews a token.
+func (c *call) looksLikeSignIn() bool {
+	last, _ := cutExtension(strings.ToLower(path.Base(c.url.Path)))
+	named := func(words string) bool {
+		return slices.Contains(strings.Fields(words), strings.Join(text.Words(last), ""))
+	}
+	if named("logout logoff signout") {
+		return true
+	}
+	found := false
+	c.sent(func(name, _ string) {
+		found = found || isPassword(name) || name == "grant_type" || name == "SAMLResponse"
+	})
+	renews := named("token refresh") && strings.Contains(strings.ToLower(c.url.Path), "auth") || named("refreshtoken session sessions")
+	return c.Request.Method == "POST" && renews || !c.isGET() && (found || address.IsSignIn(c.url))
+}
+
+func isPassword(name string) bool {
+	words := text.Words(name)
+	return len(words) > 0 && (slices.Contains([]string{"pwd", "pw", "passcode"}, words[len(words)-1]) || len(words) == 1 && words[0] == "pass" ||
+		strings.HasSuffix(words[len(words)-1], "password") || strings.HasSuffix(words[len(words)-1], "passwd"))
+}
+
+func (r *capture) sendsPassword(c *call) bool {
+	return slices.ContainsFunc(c.form, func(p har.Param) bool { return r.controls[p.Name] == "password" })
+}
+
+// isFormToken reports whether name is of a value that guards against forged requests.
+func isFormToken(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"csrf", "xsrf", "nonce", "verificationtoken", "authenticity", "antiforgery", "crumb"}, func(part string) bool { return strings.Contains(name, part) })
+}
+
+func isTokenHeader(name string) bool {
+	lower := strings.ToLower(name)
+	if lower == "cookie" || isFormToken(name) || strings.HasPrefix(lower, "sec-") || strings.HasPrefix(lower, "proxy-") || strings.Contains(lower, "idempotency") {
+		return false
+	}
+	return redact.IsCredentialName(name) || strings.HasSuffix(lower, "-key") || strings.HasSuffix(lower, "jwt")
+}
+
+// A token is a credential in a request's header.
+type token struct{ header, prefix, value string }
+
+// token returns the credential that c's headers carry, or nil.
+func (c *call) token() *token {
+	for _, name := range append([]string{"Authorization"}, slices.Sorted(maps.Keys(c.Request.Header))...) {
+		t := &token{header: name, value: strings.TrimSpace(c.Request.Header.Get(name))}
+		if !isTokenHeader(name) {
+			continue
+		}
+		if word, rest, ok := strings.Cut(t.value+" ", " "); ok && (rest != "" || strings.EqualFold(word, "bearer")) && len(word) <= 12 &&
+			!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' }) {
+			t.prefix, t.value = word+" ", strings.TrimSpace(rest)
+		}
+		if !slices.Contains([]string{"", "null", "undefined"}, t.value) { // as scripts send before a sign-in
+			return t
+		}
+	}
+	return nil
+}
+
+func (t *token) isBasic() bool { return strings.EqualFold(t.prefix, "Basic ") }
+
+// secret returns t as a person would give it to itda.
+func (t *token) secret() string {
+	if decoded, err := base64.StdEncoding.DecodeString(t.value); err == nil && t.isBasic() {
+		return string(decoded)
+	}
+	return t.value
+}
+
+var trackingCookies = strings.Fields("_ga _gid _hj _pk_ _fbp _cl _uet _dd_ __cf __stripe ai_ ajs_ amp_ mp_ intercom- ph_ optimizely awsalb")
+
+// sessionRank says how surely a cookie so named holds a sign-in: 0 for not at all.
+func sessionRank(name string) int {
+	lower := strings.ToLower(name)
+	if isFormToken(name) || slices.ContainsFunc(trackingCookies, func(prefix string) bool { return strings.HasPrefix(lower, prefix) }) {
+		return 0
+	}
+	switch words := text.Words(name); {
+	case strings.Contains(lower, "logged_in_") || slices.Contains(words, "auth") || slices.Contains(words, "jwt") || strings.HasSuffix(lower, "token"):
+		return 2
+	case strings.Contains(lower, "sess") || slices.Contains(words, "sid") || redact.IsCredentialName(name):
+		return 1
+	}
+	return 0
+}
+
+// findSessions works out what carried the session, and marks the calls that had it.
+func (r *capture) findSessions() {
+	signIn := slices.IndexFunc(r.calls, func(c *call) bool { return c.signsIn && !c.isGET() })
+	r.cookie, r.queryKey = r.findCookie(signIn), r.findQueryKey(signIn)
+	if r.cookie != "" && !isSessionKey(r.queryKey) { // beside a cookie, it is likelier a tenant or a trace
+		r.queryKey = ""
+	}
+	held := len(r.calls) > 0 && r.carries(r.calls[0]) != ""
+	r.optional = signIn < 0 && !held
+	for i, c := range r.calls {
+		// Most sites set the cookie before anyone signs in.
+		c.session = r.carries(c) != "" && (i > signIn || held && !address.IsSignIn(r.calls[0].url))
+	}
+}
+
+// carries returns the session's value in c, or "".
+func (r *capture) carries(c *call) string {
+	carried, name := c.query, r.queryKey
+	if name == "" {
+		carried, name = cookies(c.Request.Header, "Cookie"), r.cookie
+	}
+	for _, p := range carried {
+		if p.Name == name && name != "" {
+			return p.Value
+		}
+	}
+	return ""
+}
+
+// findCookie prefers a cookie that the sign-in set, whatever it is called.
+func (r *capture) findCookie(signIn int) string {
+	issued := map[string]bool{}
+	for i := signIn; i >= 0 && i < len(r.calls) && (i == signIn || r.calls[i].signsIn); i++ {
+		for _, p := range cookies(r.calls[i].Response.Header, "Set-Cookie") {
+			issued[p.Name] = isOpaque(p.Value) && !isFormToken(p.Name)
+		}
+	}
+	best, name := 0, ""
+	for _, c := range r.calls[signIn+1:] {
+		for _, p := range cookies(c.Request.Header, "Cookie") {
+			rank := sessionRank(p.Name)
+			if issued[p.Name] {
+				rank += 3
+			}
+			if rank > best {
+				best, name = rank, p.Name
+			}
+		}
+	}
+	return name
+}
+
+func isOpaque(value string) bool { return value == hidden || redact.Opaque(value) }
+
+func isSessionKey(name string) bool {
+	return isSecretField(name) || strings.Contains(strings.ToLower(name), "sess")
+}
+
+// findQueryKey returns the key that the sign-in handed out, if every call after it has it.
+func (r *capture) findQueryKey(signIn int) string {
+	if signIn < 0 {
+		return ""
+	}
+	later := slices.DeleteFunc(slices.Clone(r.calls[signIn+1:]), func(c *call) bool { return c.signsIn || address.IsSignIn(c.url) })
+	if len(later) == 0 {
+		return ""
+	}
+	landing := later[0]
+	var handed []har.Param
+	if to := r.calls[signIn].location(); to != nil {
+		handed = pairs(to.RawQuery)
+	}
+	if landing.page != nil {
+		for n := range landing.page.root.Descendants() {
+			if to := landing.page.Resolve(attr(n, "href")); to != nil && address.SameOrigin(to, landing.url) {
+				handed = append(handed, pairs(to.RawQuery)...)
+			}
+		}
+		if len(later) > 1 {
+			later = later[1:] // it hands the key out, and may have come without it
+		}
+	}
+	for _, p := range handed {
+		if isOpaque(p.Value) && !slices.ContainsFunc(later, func(c *call) bool { return !slices.Contains(c.query, p) }) {
+			return p.Name
+		}
+	}
+	return ""
+}
+
+// storageKey returns the key under which the site's scripts keep value, or "".
+func (v *visit) storageKey(value string) string {
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v.storage)), func(key string) bool { return v.storage[key] != value })
+	return cmp.Or(keys...)
+}
+
+// A carrier is how a token travels.
+type carrier struct{ origin, header, prefix string }
+
+func (c *call) carrier(t *token) carrier { return carrier{address.Origin(c.url), t.header, t.prefix} }
+
+// storedTokens returns the storage key behind each carrier that has one. Storage
+// holds only the latest token, and earlier calls may have sent one since renewed.
+func (v *visit) storedTokens() map[carrier]string {
+	keys := map[carrier]string{}
+	for _, c := range v.calls {
+		if t := c.token(); t != nil {
+			keys[c.carrier(t)] = cmp.Or(v.storageKey(t.value), keys[c.carrier(t)])
+		}
+	}
+	return keys
+}
+
+func (v *visit) keepsUnsentToken() bool {
+	sent := map[string]bool{}
+	for _, c := range v.calls {
+		if t := c.token(); t != nil {
+			sent[v.storageKey(t.value)] = true
+		}
+	}
+	for key, value := range v.storage {
+		if !sent[key] && (redact.LooksSecret(value) || redact.IsCredentialName(key) && redact.Opaque(value)) {
+			return true
+		}
+	}
+	return false
+}
+
+// secrets returns the last value seen of each of s's credentials, from a call in its scope.
+func (v *visit) secrets(s *spec.Spec) map[string]string {
+	found := map[string]string{}
+	for i := range s.Auth {
+		a := &s.Auth[i]
+		scope, err := address.Parse(s.ScopeOf(a))
+		for _, c := range v.calls {
+			switch t := c.token(); {
+			case err != nil || c.signsIn:
+			case a.Kind == spec.AuthHeader && t != nil && t.header == a.Header && address.SameOrigin(c.url, scope):
+				found[a.Name] = t.secret()
+			case a.Kind == spec.AuthBrowser && c.session && v.queryKey != "":
+				found[a.Name] = v.carries(c)
+			case a.Kind == spec.AuthBrowser && c.session && address.SameSite(c.url, scope):
+				found[a.Name] = strings.Join(c.Request.Header.Values("Cookie"), "; ")
+			}
+		}
+	}
+	maps.DeleteFunc(found, func(_, value string) bool { return strings.Contains(value, strings.TrimSuffix(hidden, ">")) })
+	return found
+}
+
+// authOf returns the name of the auth entry for a call like c, or "".
+func (r *drafter) authOf(c *call) string {
+	a := spec.Auth{Name: "session", Kind: spec.AuthBrowser, ValueFrom: "cookie:" + r.cookie, Optional: r.optional}
+	foreign := !address.SameSite(c.url, r.base)
+	switch t := c.token(); {
+	case t != nil:
+		a, foreign = spec.Auth{Name: "key", Kind: spec.AuthHeader, Header: t.header, Prefix: t.prefix}, !address.SameOrigin(c.url, r.base)
+		if key, stored := strings.CutPrefix(t.value, hiddenInStorage); stored {
+			a.Name, a.ValueFrom = "session", "storage:"+strings.TrimSuffix(key, ">")
+		} else if t.isBasic() {
+			a.Name, a.Prefix, a.Scheme = "basic", "", "basic"
+		}
+	case !c.session:
+		return ""
+	case r.queryKey != "":
+		a.ValueFrom = "query:" + r.queryKey
+	}
+	if foreign {
+		a.Origin = address.Origin(c.url)
+	}
+	return r.AddAuth(a)
+}

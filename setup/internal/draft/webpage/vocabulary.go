@@ -1,0 +1,95 @@
+package webpage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/itda-go/itda/types/text"
+)
+
+// lazy compiles a pattern on first use, to keep it out of every start-up.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	datePattern = lazy(`(?i)\b\d{4} ?[-./年년] ?\d\d? ?[-./月월] ?\d|\b\d\d?[-./]\d\d?[-./](?:19|20)?\d\d\b|\d\d?\.? \pL{3,10}\.?,? (?:19|20)\d\d` +
+		`|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?:st|nd|rd|th)?\b|\d \pL+ ago\b|\d ?(?:분|시간|일|개월) 전`)
+	pricePattern = lazy(`^(?:[$€£¥₩] ?\d[\d.,]*|\d[\d., ]*(?:[$€£원円]|USD|EUR))$`)
+)
+
+func mentionsDate(s string) bool {
+	return strings.ContainsAny(s, "0123456789") && datePattern().MatchString(s)
+}
+
+// roles are the usual fields of a record, and the words that sites use for them.
+var roles = []struct {
+	name   string
+	saysIt func(...string) bool
+}{
+	{"title", words(`title subject headline heading tit subj threadtitle 제목 タイトル 件名 标题 標題`)},
+	{"author", words(`author writer byline username poster creator nickname 작성자 글쓴이 등록자 投稿者 作者`)},
+	{"published_at", words(`date time datetime published pubdate posted timestamp created age regdate 작성일 작성일자 등록일 등록일자 게시일 날짜 日付 投稿日 日期 发布时间`)},
+	{"summary", words(`summary excerpt description desc teaser snippet abstract intro lead 요약`)},
+	{"price", words(`price 가격 価格 价格`)},
+	{"views", words(`views hit hits 조회 조회수`)},
+	{"category", words(`category cate cat 분류 구분 카테고리`)},
+	{"number", words(`no num 번호 순번 番号 序号`)},
+	{"status", words(`상태`)},
+	{"department", words(`부서 담당부서`)},
+	{"attachment", words(`첨부 첨부파일 파일`)},
+	{"body", words(`내용 본문`)},
+}
+
+// roleOf returns the usual field that the last of a name's words stands for, or "".
+func roleOf(name []string) string {
+	name = slices.DeleteFunc(slices.Clone(name), func(word string) bool { return isFiller(word) })
+	for _, role := range roles {
+		if len(name) > 0 && role.saysIt(name[len(name)-1]) {
+			return role.name
+		}
+	}
+	return ""
+}
+
+// isFiller knows the words of a class name that say nothing of what is in it.
+var isFiller = words(`item items entry post card list row cell col td field fields ellipsis block wp box wrap wrapper container inner outer
+	content contents text txt link info meta metadata data detail details body main top bottom left right head header footer area section
+	value label icon img image thumb thumbnail small big large bold btn button more flex grid element component module style styles at on by the`)
+
+// fieldName makes a field's name of a column's header or a label. Words of
+// other scripts are translated if they are usual ones, and kept if not.
+func fieldName(label string) string {
+	if label = strings.TrimSpace(label); label == "#" {
+		return "id"
+	}
+	w := text.Words(label)
+	if joined := strings.Join(w, ""); strings.ContainsFunc(joined, func(r rune) bool { return r > unicode.MaxASCII }) && roleOf([]string{joined}) != "" {
+		return roleOf([]string{joined})
+	}
+	if name := strings.Join(w[:min(len(w), 4)], "_"); len(name) <= 48 {
+		return name
+	}
+	return ""
+}
+
+// className makes a field's name of the words of a class, less those that the
+// record's own classes have: in .product, .product-price is price.
+func className(class, record []string) string {
+	if len(class) > 1 && slices.Contains(record, class[0]) {
+		class = class[1:]
+	}
+	if role := roleOf(class); role != "" && !isQualifier(class...) {
+		return role
+	}
+	class = slices.DeleteFunc(slices.Clone(class), func(word string) bool {
+		return len(word) < 3 && word != "id" || isFiller(word) || slices.Contains(record, word) || unicode.IsDigit(rune(word[0]))
+	})
+	return strings.Join(class[max(len(class)-2, 0):], "_")
+}
+
+// isQualifier knows the words that make a usual field another one: last-author.
+var isQualifier = words(`last updated modified due start end old original regular sale sub company reading`)

@@ -1,0 +1,86 @@
+// Package webpage drafts a definition from the pages of a site: their lists,
+// subjects, embedded data, forms, feeds and downloads.
+//
+// Start with [Draft]. The caller does the fetching, and [Look] and
+// [Descriptions] tell it what else is worth fetching. Nothing here touches the
+// network.
+package webpage
+
+import (
+	"slices"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// Draft drafts the actions that pages show. The first page names the site, and
+// its main list is the first action. Each read has been tried on its own page.
+// A page may also be JSON, a feed or text.
+func Draft(pages []*extract.Answer, opts draft.Options) (*draft.Draft, error) {
+	return run(pages, opts, true)
+}
+
+// DraftShapes is [Draft] for pages from a person's recording. It copies no
+// title, id, typed value, choice or hidden value from them.
+func DraftShapes(pages []*extract.Answer, opts draft.Options) (*draft.Draft, error) {
+	return run(pages, opts, false)
+}
+
+// A drafter turns the pages of one site into actions.
+type drafter struct {
+	*draft.Draft
+	keepValues bool
+	reads      []*read // of the pages themselves, which forms and links may yet extend
+}
+
+func run(pages []*extract.Answer, opts draft.Options, keepValues bool) (*draft.Draft, error) {
+	if len(pages) == 0 {
+		return nil, types.Errorf(types.BadRequest, "there is no page to draft from").Fix("give the address of a page")
+	}
+	sheets := make([]*sheet, len(pages))
+	for i, a := range pages {
+		sheets[i] = newSheet(a)
+	}
+	title := ""
+	if keepValues {
+		title = sheets[0].siteTitle()
+	}
+	started, err := draft.New(address.Origin(pages[0].URL()), title, opts)
+	if err != nil {
+		return nil, err
+	}
+	d := &drafter{Draft: started, keepValues: keepValues}
+	recognizeRecords(sheets)
+	for _, s := range sheets {
+		if keepValues {
+			d.Header = append(d.Header, "Drafted by itda from "+address.Bare(s.URL()))
+		} else {
+			s.route = s.route.withIDs()
+		}
+		d.readPage(s)
+	}
+	d.readRecords()
+	// Forms may add inputs to the reads, which still come first.
+	others := make([][]spec.Operation, len(sheets))
+	for i, s := range sheets {
+		others[i] = slices.Concat(d.forms(s), d.feeds(s), d.downloads(s))
+	}
+	for _, r := range d.reads {
+		d.add(r.sheet, r.Operation)
+	}
+	for i, ops := range others {
+		for _, op := range ops {
+			d.add(sheets[i], op)
+		}
+	}
+	return d.Draft, nil
+}
+
+// add adds op, whose path is on the origin of s.
+func (d *drafter) add(s *sheet, op spec.Operation) {
+	d.Place(&op, address.Origin(s.URL()))
+	d.Add(op)
+}
