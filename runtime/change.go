@@ -86,9 +86,21 @@ func (c *call) ask(ctx context.Context, binding approval.Binding, req *spec.Requ
 		return err
 	}
 	c.record.Approval = a.ID
+	if a.Status == approval.Approved {
+		return alreadyApproved(a)
+	}
 	return types.Errorf(types.ApprovalRequired, "%s.%s changes the site, so a person must approve it first; nothing was sent", a.Site, a.Action).
 		Fix("ask the person to run `itda approve %s` in a terminal, then call again with the same inputs and that approval (--approval %[1]s)", a.ID).
 		With(types.Details{Approval: a.ID, ExpiresAt: a.ExpiresAt, Reclassified: a.Reclassified, PreviousOutcome: a.PreviousOutcome})
+}
+
+// alreadyApproved answers a second request for a change that waits to be sent.
+func alreadyApproved(a *approval.Approval) error {
+	details := types.Details{
+		Approval: a.ID, ExpiresAt: a.ExpiresAt, Reclassified: a.Reclassified, PreviousOutcome: a.PreviousOutcome,
+	}
+	return types.Errorf(types.ApprovalRequired, "this change is already approved as %s, and has not been sent", a.ID).
+		Fix("call again with the same inputs and that approval").With(details)
 }
 
 // send runs preflight and sends the change. Until it sets record.Settles, the

@@ -129,6 +129,17 @@ func TestAChangeWaitsForAPerson(t *testing.T) {
 	}
 }
 
+func TestAskingAgainReturnsTheGrantedApproval(t *testing.T) {
+	w := newWorld(t, oneChange, answer(201, "{}"))
+	granted := w.approved(post)
+	again := w.fails(post, types.ApprovalRequired)
+	equal(t, "the second id", again.Approval, granted.Approval)
+	contains(t, "the message", again.Message, "already approved")
+	w.ok(granted)
+	w.fails(granted, types.ApprovalExpired)
+	w.saw("POST /notes")
+}
+
 func TestWhatEndsAnApproval(t *testing.T) {
 	for name, c := range map[string]struct {
 		event  func(w *world, req *runtime.Request)
@@ -306,7 +317,11 @@ operations:
 			equal(t, "outcome_check", *check, types.OutcomeCheck{Read: "list", Result: c.want})
 			equal(t, "the logged check", *w.lastRecord().OutcomeCheck, *check)
 			w.saw("GET /notes?folder=inbox", "POST /notes", "GET /notes?folder=inbox")
-			equal(t, "a later warning", w.fails(post, types.ApprovalRequired).PreviousOutcome == types.Landed, c.want == types.Landed)
+			warning := types.Undecided
+			if c.want == types.Landed {
+				warning = types.Landed
+			}
+			equal(t, "a later warning", w.fails(post, types.ApprovalRequired).PreviousOutcome, warning)
 		})
 	}
 }

@@ -49,7 +49,7 @@ func (c *call) settle(ctx context.Context, before *sighting, result *Result, err
 	if check := c.record.OutcomeCheck; check != nil && check.Result == types.Landed {
 		outcome = types.Landed
 	} else if check != nil && check.Result == types.NotLanded {
-		outcome = ""
+		outcome = types.Undecided // a slow site may still show it, so the warning stays
 	}
 	// If this fails, the next review says "may have landed", which is true.
 	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.req.Approval, outcome)

@@ -97,8 +97,8 @@ func TestASpentApprovalWarnsUntilItIsSettled(t *testing.T) {
 	d := newDesk(t)
 	id := d.ask(binding).ID
 	d.expect(d.grant(id), types.OK)
-	twin := d.ask(binding).ID // asked for again, before the first is used
 	d.expect(d.Spend(t.Context(), id, binding), types.OK)
+	twin := d.ask(binding).ID // asked for again, while the first is on its way
 	d.expect(d.Spend(t.Context(), id, binding), types.ApprovalExpired)
 	for _, outcome := range []string{types.Undecided, types.Landed, ""} {
 		if outcome != types.Undecided {

@@ -40,7 +40,8 @@ func Open(db *store.DB, c clock.Clock) (*Store, error) {
 }
 
 // Request asks for an approval of a, bound to b. While the same request waits
-// for an answer it returns that one, so that one change is one question.
+// for an answer, or is approved and not yet sent, it returns that one: a second
+// approval would let the change go twice.
 func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, error) {
 	var random [16]byte
 	rand.Read(random[:])
@@ -50,7 +51,7 @@ func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, 
 		return nil, err
 	}
 	err = s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
-		waiting, err := list(tx, `inputs_digest = ? AND status = 'pending'`, b.Inputs)
+		waiting, err := list(tx, `inputs_digest = ? AND status IN ('pending', 'approved')`, b.Inputs)
 		if i := slices.IndexFunc(waiting, func(w Approval) bool { return w.binding == b }); i >= 0 {
 			a.ID = waiting[i].ID
 		} else if err == nil {
