@@ -18,9 +18,9 @@ import (
 	"time"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -149,7 +149,7 @@ func TestAHostileAnswerStaysWithinMemory(t *testing.T) {
 	const endless, most = 1 << 40, net.MaxAnswer
 	json := func(body flood) http.HandlerFunc { return serving("application/json", body) }
 	xml := func(body flood) http.HandlerFunc { return serving("application/xml", body) }
-	page := func(body flood) http.HandlerFunc { return serving("text/html; charset=utf-8", body) }
+	htmlPage := func(body flood) http.HandlerFunc { return serving("text/html; charset=utf-8", body) }
 	const asJSON, asXML, asFile, asRows = "{format: json}", "{format: xml}", "{media_types: [application/json]}", "{html: {items: p, fields: {a: {}, b: {selector: b}}}}"
 	rows := func(items, field string) string {
 		return fmt.Sprintf("{html: {items: %q, fields: {a: {selector: %q}}}}", items, field)
@@ -174,11 +174,11 @@ func TestAHostileAnswerStaysWithinMemory(t *testing.T) {
 
 		{"deep JSON", asJSON, json(repeated(most, "", "[", "")), types.TooLarge, "256 levels"},
 		{"deep XML", asXML, xml(repeated(most, "", "<a>", "")), types.TooLarge, "256 levels"},
-		{"deep HTML", asRows, page(repeated(1<<19, "", "<div>", "")), types.TooLarge, "512 elements"},
-		{"deep embedded data", "{ssr_json: auto}", page(repeated(most, "<script id=__NEXT_DATA__>", "[", "</script>")), types.TooLarge, "256 levels"},
+		{"deep HTML", asRows, htmlPage(repeated(1<<19, "", "<div>", "")), types.TooLarge, "512 elements"},
+		{"deep embedded data", "{ssr_json: auto}", htmlPage(repeated(most, "<script id=__NEXT_DATA__>", "[", "</script>")), types.TooLarge, "256 levels"},
 		{"XML entity bomb", asXML, xml(literal(`<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;&a;">]><a>&b;</a>`)), types.ResponseMismatch, "well-formed"},
-		{"backtracking selector", rows("p "+strings.Repeat("div ", 60)+"b", ""), page(repeated(1<<18, "", nested(400, "<div>", "<b>x</b>", "</div>"), "")), types.ResponseMismatch, "selector"},
-		{"backtracking :has", rows("div"+nested(25, ":has(div", " p", ")"), ""), page(repeated(1<<18, "", nested(400, "<div>", "x", "</div>"), "")), types.ResponseMismatch, "selector"},
+		{"backtracking selector", rows("p "+strings.Repeat("div ", 60)+"b", ""), htmlPage(repeated(1<<18, "", nested(400, "<div>", "<b>x</b>", "</div>"), "")), types.ResponseMismatch, "selector"},
+		{"backtracking :has", rows("div"+nested(25, ":has(div", " p", ")"), ""), htmlPage(repeated(1<<18, "", nested(400, "<div>", "x", "</div>"), "")), types.ResponseMismatch, "selector"},
 
 		{"wide numbers", asJSON, json(repeated(most, "[", "0,", "0]")), types.TooLarge, "2000000 values"},
 		{"widest list", asJSON, json(repeated(3*jsontree.MaxValues-9, "[", "{},", "0]")), types.OK, ""},
@@ -187,14 +187,14 @@ func TestAHostileAnswerStaysWithinMemory(t *testing.T) {
 		{"wide XML", asXML, xml(repeated(most, "<rss><channel>", "<item/>", "</channel></rss>")), types.TooLarge, "elements"},
 		{"widest feed", asXML, xml(repeated(most, "<rss><channel>", "<item><summary>"+strings.Repeat("a", 40)+"</summary></item>", "</channel></rss>")), types.OK, ""},
 		{"widest XML tag", asXML, xml(repeated(most, "<rss ", `a="" `, "/>")), types.OK, ""},
-		{"wide HTML", asRows, page(repeated(most, "", "<p a b c>", "")), types.TooLarge, "1000000 elements"},
-		{"wide HTML tag", asRows, page(repeated(most, "<p ", "a# ", ">")), types.TooLarge, "1000000 elements"},
-		{"widest page", asRows, page(repeated(3*extract.MaxNodes, "", "<p>", "")), types.TooLarge, "too long"},
-		{"wide records", "{html: {items: p, fields: {" + fields + "}}}", page(repeated(most/4, "", "<p a b c>", "")), types.TooLarge, "too long"},
-		{"wide records in records", rows("div", strings.Repeat("div:nth-of-type(1) ", 30)), page(repeated(1<<20, "", nested(500, "<div>", "x", "</div>"), "")), types.TooLarge, "too long"},
-		{"wide body tags", asRows, page(repeated(most/2, "<p>", "<body a#>", "")), types.TooLarge, "tags open"},
-		{"wide stray end tags", asRows, page(repeated(most, "<p>"+strings.Repeat("<span>", 500), "</x>", "")), types.TooLarge, "tags open"},
-		{"wide copies of a link", asRows, page(repeated(1<<20, "<p><a "+fields+">", "<p>x", "")), types.TooLarge, "tags open"},
+		{"wide HTML", asRows, htmlPage(repeated(most, "", "<p a b c>", "")), types.TooLarge, "1000000 elements"},
+		{"wide HTML tag", asRows, htmlPage(repeated(most, "<p ", "a# ", ">")), types.TooLarge, "1000000 elements"},
+		{"widest page", asRows, htmlPage(repeated(3*page.MaxNodes, "", "<p>", "")), types.TooLarge, "too long"},
+		{"wide records", "{html: {items: p, fields: {" + fields + "}}}", htmlPage(repeated(most/4, "", "<p a b c>", "")), types.TooLarge, "too long"},
+		{"wide records in records", rows("div", strings.Repeat("div:nth-of-type(1) ", 30)), htmlPage(repeated(1<<20, "", nested(500, "<div>", "x", "</div>"), "")), types.TooLarge, "too long"},
+		{"wide body tags", asRows, htmlPage(repeated(most/2, "<p>", "<body a#>", "")), types.TooLarge, "tags open"},
+		{"wide stray end tags", asRows, htmlPage(repeated(most, "<p>"+strings.Repeat("<span>", 500), "</x>", "")), types.TooLarge, "tags open"},
+		{"wide copies of a link", asRows, htmlPage(repeated(1<<20, "<p><a "+fields+">", "<p>x", "")), types.TooLarge, "tags open"},
 	} {
 		bomb(t, c.name, func(h *faultHome) {
 			site := httptest.NewServer(c.site)

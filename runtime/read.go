@@ -17,8 +17,8 @@ import (
 
 const defaultHTMLLimit = 100
 
-// A page is one checked answer to a read, not yet redacted.
-type page struct {
+// A fetched is one checked answer to a read, not yet redacted.
+type fetched struct {
 	paging.Page
 	data jsontree.Value
 	list string // the pointer to its records
@@ -75,12 +75,12 @@ func effectChanged(reason string) error {
 }
 
 // fetch sends the read and checks its answer.
-func (c *call) fetch(ctx context.Context) (*page, error) {
+func (c *call) fetch(ctx context.Context) (*fetched, error) {
 	req, isGraphQL, err := c.readRequest(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p := &page{Page: paging.Page{Values: c.values, Asked: req.URL, At: c.position}}
+	p := &fetched{Page: paging.Page{Values: c.values, Asked: req.URL, At: c.position}}
 	resp, err := c.Net.Read(ctx, req, func(resp *net.Response) (err error) {
 		p.Answer = extract.New(resp.URL, resp.Header, resp.Body)
 		p.data, err = c.check(resp, p.Answer, isGraphQL)
@@ -110,7 +110,7 @@ func (c *call) findList(data jsontree.Value) string {
 	return pointer
 }
 
-func (p *page) records() jsontree.Array {
+func (p *fetched) records() jsontree.Array {
 	found, _ := jsontree.Find(p.data, p.list)
 	records, _ := found.(jsontree.Array)
 	return records
@@ -175,7 +175,7 @@ func (c *call) want() extract.Want {
 }
 
 // present gives the caller its part of a page, and a handle for the rest.
-func (c *call) present(ctx context.Context, p *page) (*Result, error) {
+func (c *call) present(ctx context.Context, p *fetched) (*Result, error) {
 	data, records := p.data, p.records()
 	from, to := min(c.position.Skip, len(records)), len(records)
 	if r := c.op.Response; r != nil && r.HTML != nil && r.HTML.Items != "" {
@@ -204,7 +204,7 @@ func (c *call) present(ctx context.Context, p *page) (*Result, error) {
 }
 
 // nextPage drops a marker with which the request would not be this read.
-func (c *call) nextPage(p *page) (paging.Position, bool) {
+func (c *call) nextPage(p *fetched) (paging.Position, bool) {
 	next, more := p.Next()
 	if !more {
 		return next, false

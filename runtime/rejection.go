@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -50,14 +51,14 @@ func complaint(answer *extract.Answer, body []byte) string {
 		})
 		return strings.Join(said, " ")
 	}
-	page, err := answer.Document()
+	root, err := answer.Document()
 	if err != nil || !answer.IsHTML() {
 		return string(body)
 	}
 	alerts, _ := css.Compile(`[class*=error], [id*=error], [class*=invalid], [role=alert]`) // a constant
-	found := alerts.All(page)
+	found := alerts.All(root)
 	for _, alert := range found[:min(len(found), 20)] {
-		said = append(said, extract.Text(alert))
+		said = append(said, page.Text(alert))
 	}
 	return strings.Join(said, " ")
 }

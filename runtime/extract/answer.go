@@ -7,17 +7,16 @@ package extract
 
 import (
 	"bytes"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -30,8 +29,7 @@ type Answer struct {
 	header http.Header
 	body   []byte
 
-	document func() (*html.Node, error)
-	base     func() *url.URL
+	page     func() (*page.Page, error)
 	payloads func() []payload
 	trees    map[string]parsed // the body as JSON, by the prefix stripped
 }
@@ -39,8 +37,7 @@ type Answer struct {
 // New returns the answer that came from u.
 func New(u *url.URL, header http.Header, body []byte) *Answer {
 	a := &Answer{url: u, header: header, body: body, trees: map[string]parsed{}}
-	a.document = sync.OnceValues(func() (*html.Node, error) { return parseHTML(decode(body, header.Get("Content-Type"))) })
-	a.base = sync.OnceValue(a.findBase)
+	a.page = sync.OnceValues(func() (*page.Page, error) { return page.Parse(u, header.Get("Content-Type"), body) })
 	a.payloads = sync.OnceValue(a.findPayloads)
 	return a
 }
@@ -79,21 +76,11 @@ func (a *Answer) Data(w Want) (jsontree.Value, error) {
 	return a.jsonData(w)
 }
 
-// MediaType returns the answer's content type without parameters. An answer
-// that declares none is taken for what a browser would take it.
-func (a *Answer) MediaType() string {
-	declared := a.header.Get("Content-Type")
-	if declared == "" {
-		declared = http.DetectContentType(a.body)
-	}
-	mediaType, _, _ := strings.Cut(declared, ";")
-	return strings.ToLower(strings.TrimSpace(mediaType))
-}
+// MediaType returns the answer's content type without parameters.
+func (a *Answer) MediaType() string { return page.MediaType(a.header.Get("Content-Type"), a.body) }
 
 // IsHTML reports whether the answer is a page.
-func (a *Answer) IsHTML() bool {
-	return a.MediaType() == "text/html" || a.MediaType() == "application/xhtml+xml"
-}
+func (a *Answer) IsHTML() bool { return page.IsHTML(a.header.Get("Content-Type"), a.body) }
 
 // Charset returns the name of the encoding that the page is read in.
 func (a *Answer) Charset() string {
@@ -105,21 +92,11 @@ func (a *Answer) textData() (jsontree.Value, error) {
 	if !strings.HasPrefix(a.MediaType(), "text/") {
 		return nil, mismatch("the answer is not text")
 	}
-	text := decode(a.body, a.header.Get("Content-Type"))
+	text := page.Decode(a.body, a.header.Get("Content-Type"))
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, mismatch("the answer is empty")
 	}
 	return jsontree.String(text), nil
-}
-
-// decode returns body as UTF-8.
-func decode(body []byte, contentType string) []byte {
-	r, err := charset.NewReader(bytes.NewReader(body), contentType)
-	if err != nil {
-		return nil // body is empty
-	}
-	text, _ := io.ReadAll(r) // bad input becomes U+FFFD
-	return bytes.TrimPrefix(text, []byte(byteOrderMark))
 }
 
 func mismatch(format string, args ...any) error {

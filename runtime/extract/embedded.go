@@ -46,7 +46,7 @@ func (a *Answer) Payloads() []string {
 // that a script sets on window, "ld+json" (a list, if there are several blocks)
 // or "auto".
 func (a *Answer) Payload(name string) (jsontree.Value, error) {
-	if _, err := a.document(); err != nil {
+	if _, err := a.Document(); err != nil {
 		return nil, err
 	}
 	var empty jsontree.Value
@@ -70,7 +70,7 @@ func (a *Answer) Payload(name string) (jsontree.Value, error) {
 }
 
 func (a *Answer) findPayloads() []payload {
-	doc, err := a.document()
+	doc, err := a.Document()
 	if err != nil {
 		return nil
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	page     = "text/html; charset=utf-8"
+	htmlType = "text/html; charset=utf-8"
 	jsonType = "application/json"
 )
 
@@ -165,12 +165,12 @@ func TestFailure(t *testing.T) {
 		{`{pointer: /pages/*/missing, status: not_found}`, jsonType, `{"pages":[{},{"missing":true}]}`, types.NotFound},
 		{`{pointer: /result, not_equals: Success}`, jsonType, `{"result":"Success"}`, types.OK},
 		{`{pointer: /result, not_equals: Success}`, jsonType, `{}`, types.SiteRejected},
-		{`{pointer: /result, not_equals: Success}`, page, `<p>`, types.OK},
-		{`{selector: .error}`, page, `<p class=error>SITEWORDS`, types.SiteRejected},
-		{`{selector: .error}`, page, `<p class=error> </p>`, types.OK},
-		{`{selector: h1, equals: Log in}`, page, `<h1> Log  in</h1>`, types.SiteRejected},
-		{`{header: x-error, equals: badtoken}`, page, ``, types.SiteRejected},
-		{`{header: x-other}`, page, ``, types.OK},
+		{`{pointer: /result, not_equals: Success}`, htmlType, `<p>`, types.OK},
+		{`{selector: .error}`, htmlType, `<p class=error>SITEWORDS`, types.SiteRejected},
+		{`{selector: .error}`, htmlType, `<p class=error> </p>`, types.OK},
+		{`{selector: h1, equals: Log in}`, htmlType, `<h1> Log  in</h1>`, types.SiteRejected},
+		{`{header: x-error, equals: badtoken}`, htmlType, ``, types.SiteRejected},
+		{`{header: x-other}`, htmlType, ``, types.OK},
 	} {
 		err := answer(c.contentType, c.body, "X-Error", "badtoken").Failure(want(t, `{fails_when: [`+c.rule+`]}`).Response)
 		if types.CodeOf(err) != c.want || strings.Contains(fmt.Sprint(err), "SITEWORDS") {
@@ -180,7 +180,7 @@ func TestFailure(t *testing.T) {
 }
 
 func TestValue(t *testing.T) {
-	form := answer(page, `<input name=t value=" abc "><input name=e value=""><p>a <b>b</b><script id=s>{"t":"xyz"}</script>`, "X-Token", "h")
+	form := answer(htmlType, `<input name=t value=" abc "><input name=e value=""><p>a <b>b</b><script id=s>{"t":"xyz"}</script>`, "X-Token", "h")
 	data := answer(jsonType, ` {"a":{"n":7,"more":false,"none":null}} `)
 	for _, c := range []struct {
 		answer       *extract.Answer
@@ -195,8 +195,8 @@ func TestValue(t *testing.T) {
 		{data, "json:/a/n", "7"},
 		{data, "/a/more", "false"},
 		{data, "/a/none", ""},
-		{answer(page, "0f3a\n"), "body", "0f3a"},
-		{answer(page, strings.Repeat("x", 5000)), "body", ""},
+		{answer(htmlType, "0f3a\n"), "body", "0f3a"},
+		{answer(htmlType, strings.Repeat("x", 5000)), "body", ""},
 	} {
 		if got, ok := c.answer.Value(nil, c.source); got != c.want || ok != (c.want != "") {
 			t.Errorf("%s gives %q, %v", c.source, got, ok)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 )
 
 // A feed is RSS 1.0, RSS 2.0 or Atom.
@@ -84,7 +85,7 @@ func (a *Answer) xmlSource() []byte {
 		}
 		_, _ = d.RawToken() // xmlRoot reports what is wrong
 	}
-	return decode(a.body, contentType)
+	return page.Decode(a.body, contentType)
 }
 
 func newXMLDecoder(source []byte) *xml.Decoder {
@@ -109,8 +110,8 @@ func xmlRoot(source []byte) (root string, err error) {
 		switch {
 		case depth > jsontree.MaxDepth:
 			return "", tooLarge("the answer's XML nests more than %d levels deep", jsontree.MaxDepth)
-		case elements > MaxNodes/4:
-			return "", tooLarge("the answer's XML has more than %d elements", MaxNodes/4)
+		case elements > page.MaxNodes/4:
+			return "", tooLarge("the answer's XML has more than %d elements", page.MaxNodes/4)
 		case strings.EqualFold(root, "html"):
 			return "", mismatch("the answer is a web page, not XML data")
 		case errors.Is(err, io.EOF) && root != "":
@@ -126,9 +127,9 @@ func firstText(texts []feedText, isMarkup bool) string {
 	for _, t := range texts {
 		s := strings.Join(strings.Fields(t.Text), " ")
 		if t.Type == "xhtml" {
-			s = markupText(t.Markup)
+			s = page.MarkupText(t.Markup)
 		} else if isMarkup || strings.HasSuffix(t.Type, "html") {
-			s = markupText(t.Text)
+			s = page.MarkupText(t.Text)
 		}
 		if s != "" {
 			return s
@@ -143,7 +144,7 @@ func (a *Answer) entryLink(e entry) string {
 	}
 	for _, link := range e.Link {
 		reference := strings.TrimSpace(cmp.Or(link.Href, link.Text))
-		if u := resolve(a.url, reference); reference != "" && u != nil && (link.Rel == "" || link.Rel == "alternate") {
+		if u := page.Resolve(a.url, reference); reference != "" && u != nil && (link.Rel == "" || link.Rel == "alternate") {
 			return u.String()
 		}
 	}

@@ -27,7 +27,7 @@ func FuzzValue(f *testing.F) {
 	f.Add(`<script>self.__next_f.push([1,"1:{\"a\":\"$2\"}\n2:T1,x"])</script>`, "ssr:auto#/a")
 	f.Add(`</b>; rel=next`, "header:link")
 	f.Fuzz(func(t *testing.T, body, source string) {
-		if value, found := answer(page, body, "Link", body).Value(nil, source); found == (value == "") {
+		if value, found := answer(htmlType, body, "Link", body).Value(nil, source); found == (value == "") {
 			t.Errorf("%q gives %q, found: %t", source, value, found)
 		}
 	})

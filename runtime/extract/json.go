@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -31,7 +32,7 @@ func (a *Answer) whole(r *spec.Response) (jsontree.Value, error) {
 	if !ok {
 		body := a.body
 		if kind := strings.ToLower(a.header.Get("Content-Type")); strings.Contains(kind, "charset=") && !strings.Contains(kind, "utf-8") {
-			body = decode(body, kind) // old sites send JSON in their pages' encoding
+			body = page.Decode(body, kind) // old sites send JSON in their pages' encoding
 		}
 		p.value, p.err = parseJSON(body, prefix)
 		a.trees[prefix] = p

@@ -3,6 +3,8 @@ package extract
 import (
 	"net/url"
 	"strings"
+
+	"github.com/itda-go/itda/types/page"
 )
 
 // A Link is one entry of a Link header (RFC 8288).
@@ -22,7 +24,7 @@ func (a *Answer) Links() []Link {
 			if target, rest, ok = strings.Cut(rest, ">"); !ok {
 				break
 			}
-			link := Link{URL: resolve(a.url, target)}
+			link := Link{URL: page.Resolve(a.url, target)}
 			if link.Rel, rest = relations(rest); link.URL != nil {
 				links = append(links, link)
 			}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -118,7 +119,7 @@ func convert(v jsontree.Value, f spec.ModelField) jsontree.Value {
 func decodeField(s, encoding string) string {
 	switch encoding {
 	case "html":
-		return markupText(s)
+		return page.MarkupText(s)
 	case "base64":
 		standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(s)
 		if decoded, err := base64.RawStdEncoding.DecodeString(standard); err == nil && utf8.Valid(decoded) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -54,7 +55,7 @@ type pageReader struct {
 
 // pageReader returns a reader and the page, which is nil if it does not parse.
 func (a *Answer) pageReader() (*pageReader, *html.Node) {
-	doc, err := a.document()
+	doc, err := a.Document()
 	return &pageReader{answer: a, selectors: map[string]*css.Selector{}, err: err}, doc
 }
 
@@ -164,7 +165,7 @@ func (p *pageReader) value(n *html.Node, f spec.HTMLField) (s string, ok bool) {
 		s, ok = css.Attr(n, f.Attribute)
 		s = strings.TrimSpace(s)
 	} else if ok = p.walk(n, 1); ok {
-		s = Text(n)
+		s = page.Text(n)
 	}
 	if ok && f.AbsoluteURL {
 		u := p.answer.Resolve(s)

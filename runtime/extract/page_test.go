@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 )
 
 func TestPage(t *testing.T) {
@@ -33,11 +34,11 @@ func TestPage(t *testing.T) {
 		{"marked empty", `required_html_fields: [{selector: ul}], html: {items: li, empty: .none}`, `<p class=none>`, `{"items":[]}`},
 		{"unclosed fonts", `html: {items: li}`, strings.Repeat("<FONT size=2>", 600) + "<li>a<li>b", `{"items":[{"text":"a"},{"text":"b"}]}`},
 		{"deep", `html: {items: li}`, strings.Repeat("<div>", 600), `too_large: 512`},
-		{"wide", `html: {items: li}`, strings.Repeat("<p>x", extract.MaxNodes/2+1), `too_large: elements`},
+		{"wide", `html: {items: li}`, strings.Repeat("<p>x", page.MaxNodes/2+1), `too_large: elements`},
 		{"records in records", `html: {items: div}`, strings.Repeat("<div>", 500) + strings.Repeat("x", 1<<17), `too_large: too long`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			expect(t, c.want)(answer(page, c.body).Data(want(t, `{format: html, `+c.response+`}`)))
+			expect(t, c.want)(answer(htmlType, c.body).Data(want(t, `{format: html, `+c.response+`}`)))
 		})
 	}
 	expect(t, "response_mismatch: not an HTML page")(answer(jsonType, "<li>").Data(want(t, `{format: html, html: {items: li}}`)))
@@ -48,7 +49,7 @@ func TestUnclosedTagsAreNotCopiedWithoutEnd(t *testing.T) {
 	for i := range 400 {
 		fmt.Fprintf(&source, "<b id=%d>", i)
 	}
-	doc, err := answer(page, "<p>"+source.String()+strings.Repeat("<p>x", 5000)).Document()
+	doc, err := answer(htmlType, "<p>"+source.String()+strings.Repeat("<p>x", 5000)).Document()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +57,7 @@ func TestUnclosedTagsAreNotCopiedWithoutEnd(t *testing.T) {
 	for range doc.Descendants() {
 		nodes++
 	}
-	if nodes > 11000 || strings.Count(extract.Text(doc), "x") != 5000 {
+	if nodes > 11000 || strings.Count(page.Text(doc), "x") != 5000 {
 		t.Errorf("the page has %d nodes", nodes)
 	}
 }
@@ -75,7 +76,7 @@ func TestEmptyList(t *testing.T) {
 	} {
 		w := want(t, `{format: html, required_html_fields: `+c.checks+`, html: {items: li}}`)
 		w.Filtered, w.MayBeEmpty = c.filtered, c.guessed
-		expect(t, c.want)(answer(page, c.body).Data(w))
+		expect(t, c.want)(answer(htmlType, c.body).Data(w))
 	}
 }
 
@@ -142,7 +143,7 @@ func TestEmbedded(t *testing.T) {
 		},
 		{"auto", `<script id=__NUXT_DATA__>` + bomb + `1]</script>`, `too_large: refers to itself`},
 	} {
-		expect(t, c.want)(answer(page, c.body).Data(want(t, `{format: html, ssr_json: "`+c.name+`"}`)))
+		expect(t, c.want)(answer(htmlType, c.body).Data(want(t, `{format: html, ssr_json: "`+c.name+`"}`)))
 	}
 }
 
@@ -160,7 +161,7 @@ func FuzzAnswer(f *testing.F) {
 		want(f, `{format: html, html: {items: li, fields: {a: {selector: a, attribute: href, absolute_url: true}}}}`),
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		a := answer(page, body, "Link", body)
+		a := answer(htmlType, body, "Link", body)
 		a.Links()
 		for _, w := range wants {
 			data, _ := a.Data(w)
@@ -178,7 +179,7 @@ func BenchmarkPage(b *testing.B) {
 		body := "<table>" + strings.Repeat(`<tr><td class=id>7<td><a href="/notices/7">Harbour note</a><td>mina`, rows)
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := answer(page, body).Data(w); err != nil {
+				if _, err := answer(htmlType, body).Data(w); err != nil {
 					b.Fatal(err)
 				}
 			}

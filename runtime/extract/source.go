@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -43,7 +44,7 @@ func (a *Answer) Value(r *spec.Response, source string) (string, bool) {
 		value = jsontree.String(a.headerValue(strings.TrimSpace(rest)))
 	case "body":
 		if len(a.body) <= maxBodyValue {
-			value = jsontree.String(bytes.TrimSpace(decode(a.body, a.header.Get("Content-Type"))))
+			value = jsontree.String(bytes.TrimSpace(page.Decode(a.body, a.header.Get("Content-Type"))))
 		}
 	}
 	if isBlank(value) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 )
 
 // Two frameworks embed a store of values that refer to each other. Following
@@ -19,11 +20,11 @@ type budget int
 func (b *budget) spend(v jsontree.Value) bool {
 	s, _ := v.(jsontree.String)
 	*b += budget(1 + len(s)/32)
-	return *b <= MaxNodes
+	return *b <= page.MaxNodes
 }
 
 func (b budget) err() error {
-	if b > MaxNodes {
+	if b > page.MaxNodes {
 		return errExpands
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types/page"
 )
 
 // A line is one line of a document, in the manner of Markdown.
@@ -52,19 +52,19 @@ func (w *lineWriter) write(n *html.Node) {
 	switch {
 	case n.Type == html.TextNode:
 		w.add(n, n.Data)
-	case extract.IsHidden(n), is(n, atom.Textarea, atom.Select), extract.IsBlock(n) && hasClass(n, isRemark):
+	case page.IsHidden(n), is(n, atom.Textarea, atom.Select), page.IsBlock(n) && hasClass(n, isRemark):
 	case is(n, atom.Code, atom.Tt):
-		w.add(n, "`"+extract.Text(n)+"`")
+		w.add(n, "`"+page.Text(n)+"`")
 	case is(n, atom.Pre):
 		w.end()
 		w.lines = append(w.lines, line{text: verbatim(n), code: true, node: n})
 	case isHeading(n):
 		w.end()
-		w.lines = append(w.lines, line{text: extract.Text(n), heading: true, node: n})
+		w.lines = append(w.lines, line{text: page.Text(n), heading: true, node: n})
 	case is(n, atom.Td, atom.Th):
-		w.add(n, " | "+extract.Text(n))
+		w.add(n, " | "+page.Text(n))
 	default:
-		if extract.IsBlock(n) {
+		if page.IsBlock(n) {
 			w.end()
 			defer w.end()
 		}
@@ -98,7 +98,7 @@ func verbatim(n *html.Node) string {
 	for inner := range n.Descendants() {
 		if inner.Type == html.TextNode {
 			b.WriteString(inner.Data)
-		} else if extract.IsBlock(inner) {
+		} else if page.IsBlock(inner) {
 			b.WriteByte('\n')
 		}
 	}

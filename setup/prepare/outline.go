@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/text"
 )
@@ -114,7 +115,7 @@ func (o *outline) headings() []string {
 	var own []string
 	for n := range o.root.Descendants() {
 		if isHeading(n) && len(own) < maxHeadings && o.isOwn(n) {
-			own = appendNew(own, label(extract.Text(n)))
+			own = appendNew(own, label(page.Text(n)))
 		}
 	}
 	return slices.DeleteFunc(own, func(heading string) bool { return heading == "" })
@@ -132,7 +133,7 @@ func (o *outline) isOwn(heading *html.Node) bool {
 	}
 	return !within(heading, func(n *html.Node) bool {
 		repeats := n != heading && o.alike[likenessOf(n)] > 1 && !is(n, atom.Section)
-		return extract.IsHidden(n) || is(n, atom.A, atom.Nav, atom.Aside, atom.Footer) || !o.documented[n] && (repeats || is(n, atom.Li, atom.Tr, atom.Dd))
+		return page.IsHidden(n) || is(n, atom.A, atom.Nav, atom.Aside, atom.Footer) || !o.documented[n] && (repeats || is(n, atom.Li, atom.Tr, atom.Dd))
 	})
 }
 
@@ -163,18 +164,18 @@ type anchor struct {
 	docs  bool // the page offers it as documentation
 }
 
-func (o *outline) anchors(page *extract.Answer) []anchor {
+func (o *outline) anchors(answer *extract.Answer) []anchor {
 	var all []anchor
 	for n := range o.root.Descendants() {
 		href := attr(n, "href")
 		if !is(n, atom.A) || href == "" || href[0] == '#' {
 			continue
 		}
-		a := anchor{url: page.Resolve(href), doubt: linked}
+		a := anchor{url: answer.Resolve(href), doubt: linked}
 		if a.url == nil {
 			continue
 		}
-		said, own := text.Words(extract.Text(n)), address.SameSite(a.url, page.URL())
+		said, own := text.Words(page.Text(n)), address.SameSite(a.url, answer.URL())
 		switch {
 		case o.inRecord(n) || strings.Contains(attr(n, "rel"), "ugc"):
 			a.doubt = listed

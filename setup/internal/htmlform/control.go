@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/page"
 )
 
 func newControl(n, label *html.Node) Control {
@@ -19,7 +19,7 @@ func newControl(n, label *html.Node) Control {
 	}
 	switch {
 	case n.DataAtom == atom.Button:
-		c.Type, c.Label = cmp.Or(c.Type, "submit"), cmp.Or(extract.Text(n), c.Label)
+		c.Type, c.Label = cmp.Or(c.Type, "submit"), cmp.Or(page.Text(n), c.Label)
 	case n.DataAtom == atom.Textarea:
 		if c.Type = "textarea"; n.FirstChild != nil {
 			c.Values = []string{n.FirstChild.Data}
@@ -49,7 +49,7 @@ func options(selectNode *html.Node, multiple bool) (all []Option, chosen []strin
 		if n.DataAtom != atom.Option || has(n, "disabled") {
 			continue
 		}
-		option := Option{Label: extract.Text(n)}
+		option := Option{Label: page.Text(n)}
 		var explicit bool
 		if option.Value, explicit = css.Attr(n, "value"); !explicit {
 			option.Value = option.Label
@@ -75,8 +75,8 @@ func labelText(label *html.Node) string {
 		if n == nil || n.DataAtom == atom.Select || n.DataAtom == atom.Textarea {
 			break
 		}
-		if n.FirstChild == n.LastChild && extract.Text(n) != "" { // text, or a wrapper of text
-			return extract.Text(n)
+		if n.FirstChild == n.LastChild && page.Text(n) != "" { // text, or a wrapper of text
+			return page.Text(n)
 		}
 		n = n.NextSibling
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/htmlform"
 )
 
-func page(charset, source string) *extract.Answer {
+func answerOf(charset, source string) *extract.Answer {
 	u := &url.URL{Scheme: "https", Host: "example.com", Path: "/a/b", RawQuery: "c=1"}
 	return extract.New(u, http.Header{"Content-Type": {"text/html; charset=" + charset}}, []byte(source))
 }
@@ -28,7 +28,7 @@ func TestWhatAFormSends(t *testing.T) {
 		`<input name=early form=f><form id=f action=/><input name=other form=g></form><input name=late>`:                                                                   "GET / [{early }]",
 		`<table><form action=/><tr><td><input name=a></td></tr><tr><td><input name=b></td></tr></form></table><input name=after>`:                                          "GET / [{a } {b }]",
 	} {
-		f := htmlform.All(page("utf-8", source))[0]
+		f := htmlform.All(answerOf("utf-8", source))[0]
 		if got := fmt.Sprint(f.Method, " ", strings.TrimPrefix(f.Action.String(), "https://example.com"), " ", f.Fields()); got != want {
 			t.Errorf("%s\nsends %q, want %q", source, got, want)
 		}
@@ -36,7 +36,7 @@ func TestWhatAFormSends(t *testing.T) {
 }
 
 func TestEncoding(t *testing.T) {
-	forms := htmlform.All(page("ks_c_5601-1987", `<form method=post enctype="multipart/form-data"></form><form accept-charset="x, UTF-8" action="javascript:go()"></form>`))
+	forms := htmlform.All(answerOf("ks_c_5601-1987", `<form method=post enctype="multipart/form-data"></form><form accept-charset="x, UTF-8" action="javascript:go()"></form>`))
 	if f := forms[0]; f.Charset != "euc-kr" || !f.Multipart {
 		t.Errorf("the first form is %+v", f)
 	}
@@ -46,7 +46,7 @@ func TestEncoding(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
-	f := htmlform.All(page("utf-8", `<form><input id=a name=a><label for=a>Subject <i>*</i></label>
+	f := htmlform.All(answerOf("utf-8", `<form><input id=a name=a><label for=a>Subject <i>*</i></label>
 		<label><b>State</b> <select name=b><option>Open</select></label><input name=c placeholder=Words></form>`))[0]
 	for i, want := range []string{"Subject", "State", "Words"} {
 		if got := f.Controls[i].Label; got != want {
@@ -67,7 +67,7 @@ func TestSignIn(t *testing.T) {
 		`<form method=post><input name=u>` + password + `<button>Sign up</button>`:         " ",
 		`<form method=post><input name=name>` + password + `<textarea name=comment>`:       " ",
 	} {
-		if _, user, password := htmlform.SignIn(page("utf-8", source)); user+" "+password != want {
+		if _, user, password := htmlform.SignIn(answerOf("utf-8", source)); user+" "+password != want {
 			t.Errorf("%s\ngives %q and %q", source, user, password)
 		}
 	}

@@ -11,7 +11,7 @@ func FuzzForms(f *testing.F) {
 	f.Add(`<form id=f method=post><label>Name<input name=u></label><input type=password name=p><button>Sign in</button></form><select form=f name=s><option>a`)
 	f.Add(`<table><form action=//a accept-charset=euc-kr><tr><td><input type=radio name=r checked><input type=image name=go formaction=b>`)
 	f.Fuzz(func(t *testing.T, source string) {
-		answer := page("utf-8", source)
+		answer := answerOf("utf-8", source)
 		for _, form := range htmlform.All(answer) {
 			if form.Method != "GET" && form.Method != "POST" || form.Action != nil && form.Action.Scheme != "https" && form.Action.Scheme != "http" {
 				t.Errorf("a form sends %s %s", form.Method, form.Action)

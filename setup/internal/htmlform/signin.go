@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -66,7 +67,7 @@ func (f *Form) says(phrases []string) bool {
 func userLikelihood(c Control) int {
 	words := text.Words(c.Name + " " + c.Label)
 	switch {
-	case extract.IsHidden(c.Node):
+	case page.IsHidden(c.Node):
 		return -1 // a trap for robots
 	case strings.Contains(attr(c.Node, "autocomplete"), "username"):
 		return 3

@@ -14,9 +14,9 @@ import (
 // A kind is how to know one software.
 type kind struct {
 	name  string
-	marks func(page) bool   // the page looks like it
-	root  func(page) string // where the page says it is installed, or ""
-	usual string            // where it is otherwise
+	marks func(clues) bool   // the page looks like it
+	root  func(clues) string // where the page says it is installed, or ""
+	usual string             // where it is otherwise
 
 	probe   string           // the confirming request, below the root
 	answer  func(reply) bool // its 200
@@ -28,10 +28,10 @@ type kind struct {
 // kinds go from the most telling marks to those that other software shares.
 var kinds = []kind{{
 	name: "mediawiki",
-	marks: func(p page) bool {
+	marks: func(p clues) bool {
 		return p.generator("MediaWiki") || p.has("body.mediawiki")
 	},
-	root: func(p page) string {
+	root: func(p clues) string {
 		return cmp.Or(before(p.attr(`link[rel="EditURI" i]`, "href"), "/api.php"), p.assetRoot("/load.php"))
 	},
 	usual:   "/w",
@@ -42,8 +42,8 @@ var kinds = []kind{{
 	title:   "/query/general/sitename",
 }, {
 	name:   "discourse",
-	marks:  func(p page) bool { return p.generator("Discourse") || p.Header.Get("X-Discourse-Route") != "" },
-	root:   func(p page) string { return cmp.Or(p.meta("discourse-base-uri"), p.assetRoot("/opensearch.xml")) },
+	marks:  func(p clues) bool { return p.generator("Discourse") || p.Header.Get("X-Discourse-Route") != "" },
+	root:   func(p clues) string { return cmp.Or(p.meta("discourse-base-uri"), p.assetRoot("/opensearch.xml")) },
 	probe:  "/site/basic-info.json",
 	answer: func(r reply) bool { return r.is("/title", "string") },
 	closed: func(r reply) bool { return r.text("/login_required") == "true" },
@@ -53,10 +53,10 @@ var kinds = []kind{{
 	title: "/title",
 }, {
 	name: "confluence",
-	marks: func(p page) bool {
+	marks: func(p clues) bool {
 		return p.hasMeta("confluence-base-url") || p.hasMeta("confluence-context-path") || p.Header.Get("X-Confluence-Request-Time") != ""
 	},
-	root: func(p page) string {
+	root: func(p clues) string {
 		return cmp.Or(p.meta("confluence-context-path"), p.meta("ajs-context-path"), p.meta("confluence-base-url"))
 	},
 	probe:   "/rest/api/space?limit=1",
@@ -64,12 +64,12 @@ var kinds = []kind{{
 	refusal: func(r reply) bool { return r.is("/statusCode", "number") || atlassianRefusal(r) },
 }, {
 	name: "gitea",
-	marks: func(p page) bool {
+	marks: func(p clues) bool {
 		keywords := strings.Split(strings.ReplaceAll(p.meta("keywords"), " ", ""), ",")
 		return (slices.Contains(keywords, "gitea") || slices.Contains(keywords, "forgejo")) && !p.has(`meta[name="generator" i]`) ||
 			p.setting("appSubUrl") != "" || p.cookiePath("i_like_gitea") != ""
 	},
-	root: func(p page) string {
+	root: func(p clues) string {
 		return cmp.Or(p.setting("appSubUrl"), p.assetRoot("/assets/js/"), p.cookiePath("i_like_gitea"))
 	},
 	probe:  "/api/v1/version",
@@ -79,7 +79,7 @@ var kinds = []kind{{
 	},
 }, {
 	name: "wordpress",
-	marks: func(p page) bool {
+	marks: func(p clues) bool {
 		return p.link(wordPressAPI) != "" || p.generator("WordPress") || p.has("body.wp-core-ui")
 	},
 	root:  wordPressRoot,
@@ -92,20 +92,20 @@ var kinds = []kind{{
 	title:   "/name",
 }, {
 	name: "jira",
-	marks: func(p page) bool {
+	marks: func(p clues) bool {
 		return strings.EqualFold(p.meta("application-name"), "jira") || p.hasMeta("ajs-context-path") || p.cookiePath("atlassian.xsrf.token") != ""
 	},
-	root:    func(p page) string { return cmp.Or(p.meta("ajs-context-path"), p.cookiePath("atlassian.xsrf.token")) },
+	root:    func(p clues) string { return cmp.Or(p.meta("ajs-context-path"), p.cookiePath("atlassian.xsrf.token")) },
 	probe:   "/rest/api/2/serverInfo",
 	answer:  func(r reply) bool { return r.is("/version", "string") },
 	refusal: func(r reply) bool { return r.is("/errorMessages", "array") || atlassianRefusal(r) },
 	title:   "/serverTitle",
 }, {
 	name: "gitlab",
-	marks: func(p page) bool {
+	marks: func(p clues) bool {
 		return p.meta("og:site_name") == "GitLab" || p.bodyClass("gl-") || p.assetRoot("/assets/webpack/") != "" || p.Header.Get("X-Gitlab-Meta") != ""
 	},
-	root: func(p page) string {
+	root: func(p clues) string {
 		return cmp.Or(p.setting("gon.relative_url_root"), p.assetRoot("/assets/webpack/"))
 	},
 	probe:  "/api/v4/projects?per_page=1",
@@ -115,10 +115,10 @@ var kinds = []kind{{
 	},
 }, {
 	name: "redmine",
-	marks: func(p page) bool {
+	marks: func(p clues) bool {
 		return p.meta("description") == "Redmine" || p.bodyClass("controller-") && p.bodyClass("action-") || asksForRedmineKey(p.Answer)
 	},
-	root: func(p page) string {
+	root: func(p clues) string {
 		return cmp.Or(p.attr("#top-menu a.home", "href"), p.assetRoot("/themes/", "/plugin_assets/", "/stylesheets/", "/assets/"))
 	},
 	probe:   "/projects.json?limit=1",
@@ -131,7 +131,7 @@ const wordPressAPI = "https://api.w.org/"
 // wordPressRoot returns the address of the API's index. The sign-in page does not
 // link it, and a renamed one does not tell where the site is. Then the assets do,
 // and every site answers to rest_route.
-func wordPressRoot(p page) string {
+func wordPressRoot(p clues) string {
 	const byQuery = "/index.php?rest_route=/"
 	installed := strings.TrimRight(p.assetRoot("/wp-includes/", "/wp-content/", "/wp-admin/"), "/")
 	api, err := url.Parse(p.link(wordPressAPI))

@@ -110,7 +110,7 @@ func kindOf(name string) *kind {
 	return nil
 }
 
-func (k *kind) match(p page) Match {
+func (k *kind) match(p clues) Match {
 	return Match{Software: k.name, Base: p.within(cmp.Or(k.root(p), k.usual)), Title: p.siteName()}
 }
 

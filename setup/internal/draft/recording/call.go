@@ -37,7 +37,7 @@ type call struct {
 
 	format string         // of the answer, as a definition names it; "" for what is no data, such as a script
 	answer jsontree.Value // if it is JSON, and was kept
-	page   *page          // if it is HTML, and was kept
+	page   *recordedPage  // if it is HTML, and was kept
 
 	operations []operation // of a GraphQL call
 	unusable   error       // why a call to a GraphQL endpoint has none

@@ -16,6 +16,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/page"
 )
 
 // maxPages bounds the pages that are parsed. Pages of one route count once.
@@ -34,8 +35,8 @@ type capture struct {
 	optional bool   // the site gave that cookie to someone who had not signed in
 }
 
-// A page is an HTML answer.
-type page struct {
+// A recordedPage is an HTML answer.
+type recordedPage struct {
 	*extract.Answer
 	root  *html.Node
 	forms []*htmlform.Form
@@ -84,12 +85,12 @@ func pageKey(c *call) string {
 	return key
 }
 
-func parsePage(c *call) *page {
+func parsePage(c *call) *recordedPage {
 	body := c.Response.Body
 	if utf8.Valid(body.Data) { // whatever it declares, the tool has decoded it
 		body.Type = "text/html; charset=utf-8"
 	}
-	p := &page{Answer: extract.New(c.url, http.Header{"Content-Type": {body.Type}}, body.Data)}
+	p := &recordedPage{Answer: extract.New(c.url, http.Header{"Content-Type": {body.Type}}, body.Data)}
 	var err error
 	if p.root, err = p.Document(); err != nil {
 		return nil
@@ -114,7 +115,7 @@ func (c *call) charset() string {
 }
 
 // learn notes which values the site offers and which a person has to type.
-func (r *capture) learn(p *page) {
+func (r *capture) learn(p *recordedPage) {
 	for _, form := range p.forms {
 		for _, control := range form.Controls {
 			if !r.isTyped(control.Name) {
@@ -160,7 +161,7 @@ func isSearchKey(name string) bool {
 // isShell reports whether c is a page that leaves its content to scripts.
 func isShell(c *call) bool {
 	p := parsePage(c)
-	return p == nil || len(extract.Text(p.root)) < 200
+	return p == nil || len(page.Text(p.root)) < 200
 }
 
 // location returns where c's answer redirects to, or nil.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -37,7 +37,7 @@ func (f *form) inputs() []spec.Input {
 			in, ok = spec.Input{Const: literal(c.Value())}, f.Method == "POST"
 		case redact.IsCredentialName(c.Name):
 			f.drafter.LeaveOut("the field "+c.Name+" of "+f.op.Path, "it is named like a credential")
-		case !extract.IsHidden(c.Node):
+		case !page.IsHidden(c.Node):
 			in, ok = f.visible(c), true
 		}
 		if ok {

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/page"
 )
 
 // maxSearched bounds the trying of selectors on one page. Past it they find
@@ -66,7 +66,7 @@ func newTree(doc *html.Node) *tree {
 var roleTags = map[string]atom.Atom{"row": atom.Tr, "columnheader": atom.Th, "cell": atom.Td, "gridcell": atom.Td}
 
 func (t *tree) grow(element *html.Node, parent *node) *node {
-	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), offset: t.text, hidden: extract.IsHidden(element)}
+	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), offset: t.text, hidden: page.IsHidden(element)}
 	t.nodes, t.byHTML[element] = append(t.nodes, n), n
 	n.tag = cmp.Or(roleTags[n.attr("role")], n.DataAtom)
 	n.hooks = t.hooksOf(n)
@@ -191,7 +191,7 @@ func (n *node) holds(other *node) bool { return n.at <= other.at && other.at < n
 
 func (n *node) plain() int { return n.size - n.linked }
 
-func (n *node) text() string { return extract.Text(n.Node) }
+func (n *node) text() string { return page.Text(n.Node) }
 
 func (n *node) attr(name string) string {
 	value, _ := css.Attr(n.Node, name)

@@ -1,10 +1,12 @@
-package extract
+package page
 
 import (
 	"bytes"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types"
 )
 
 // MaxNodes is how many elements, attributes, texts and comments a page may have.
@@ -15,10 +17,10 @@ const (
 	maxSteps   = 100_000_000 // of the parser through the open elements: about a second
 )
 
-// parseHTML parses a page within bounds. Old pages leave tags such as <font>
+// parse parses a page within bounds. Old pages leave tags such as <font>
 // open by the hundred. The parser nests those, and copies them into every
 // paragraph that follows, so where that grows too large it goes without them.
-func parseHTML(source []byte) (*html.Node, error) {
+func parse(source []byte) (*html.Node, error) {
 	c := measure(source)
 	doc, err := c.parse(source)
 	if err != nil && len(c.unclosed) > 0 && c.nodes <= MaxNodes {
@@ -115,4 +117,8 @@ func without(source []byte, tags map[atom.Atom]bool) []byte {
 		}
 	}
 	return kept
+}
+
+func tooLarge(format string, args ...any) error {
+	return types.Errorf(types.TooLarge, format, args...).Fix("ask the site for a smaller or simpler page")
 }

@@ -1,7 +1,6 @@
 package software
 
 import (
-	"bytes"
 	"cmp"
 	"net/http"
 	"net/url"
@@ -10,33 +9,31 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
 )
 
 const maxTitle = 80
 
-// A page is an answer with its HTML parsed. The methods that find a place return
+// clues are an answer with its HTML parsed. The methods that find a place return
 // "/" for the top of the site and "" when the page does not say.
-type page struct {
+type clues struct {
 	Answer
 	root *html.Node
 }
 
-func parse(a Answer) page {
-	p := page{a, &html.Node{Type: html.DocumentNode}} // its headers may still tell
-	if decoded, err := charset.NewReader(bytes.NewReader(a.Body), a.Header.Get("Content-Type")); err == nil {
-		if root, err := html.Parse(decoded); err == nil {
-			p.root = root
-		}
+func parse(a Answer) clues {
+	parsed, err := page.Parse(a.URL, a.Header.Get("Content-Type"), a.Body)
+	if err != nil { // its headers may still tell
+		return clues{a, &html.Node{Type: html.DocumentNode}}
 	}
-	return p
+	return clues{a, parsed.Root}
 }
 
-func (p page) all(selector string) []*html.Node {
+func (p clues) all(selector string) []*html.Node {
 	compiled, err := css.Compile(selector)
 	if err != nil {
 		panic(err) // each is a constant of this package
@@ -44,10 +41,10 @@ func (p page) all(selector string) []*html.Node {
 	return compiled.All(p.root)
 }
 
-func (p page) has(selector string) bool { return p.all(selector) != nil }
+func (p clues) has(selector string) bool { return p.all(selector) != nil }
 
 // attrs returns the named attribute of each match.
-func (p page) attrs(selector, name string) []string {
+func (p clues) attrs(selector, name string) []string {
 	var values []string
 	for _, n := range p.all(selector) {
 		value, _ := css.Attr(n, name)
@@ -56,27 +53,27 @@ func (p page) attrs(selector, name string) []string {
 	return values
 }
 
-func (p page) attr(selector, name string) string { return cmp.Or(p.attrs(selector, name)...) }
+func (p clues) attr(selector, name string) string { return cmp.Or(p.attrs(selector, name)...) }
 
 func metaNamed(name string) string {
 	return strings.ReplaceAll(`meta[name="N" i], meta[property="N" i], meta[id="N"]`, "N", name)
 }
 
-func (p page) hasMeta(name string) bool { return p.has(metaNamed(name)) }
+func (p clues) hasMeta(name string) bool { return p.has(metaNamed(name)) }
 
-func (p page) meta(name string) string { return p.attr(metaNamed(name), "content") }
+func (p clues) meta(name string) string { return p.attr(metaNamed(name), "content") }
 
 // generator looks at every such meta, since plug-ins add their own.
-func (p page) generator(name string) bool {
+func (p clues) generator(name string) bool {
 	return slices.ContainsFunc(p.attrs(metaNamed("generator"), "content"), func(g string) bool { return strings.HasPrefix(g, name) })
 }
 
-func (p page) bodyClass(prefix string) bool {
+func (p clues) bodyClass(prefix string) bool {
 	return strings.Contains(" "+strings.Join(strings.Fields(p.attr("body", "class")), " "), " "+prefix)
 }
 
 // link returns the target of a link with this rel, in the page or its headers.
-func (p page) link(rel string) string {
+func (p clues) link(rel string) string {
 	inHeader := regexp.MustCompile(`<([^<>]*)>\s*;\s*rel="?` + regexp.QuoteMeta(rel))
 	if found := inHeader.FindStringSubmatch(strings.Join(p.Header.Values("Link"), ",")); found != nil {
 		return found[1]
@@ -85,7 +82,7 @@ func (p page) link(rel string) string {
 }
 
 // setting returns the path that a script assigns to name.
-func (p page) setting(name string) string {
+func (p clues) setting(name string) string {
 	assignment := regexp.MustCompile(regexp.QuoteMeta(name) + `\s*[:=]\s*["']([^"']*)["']`)
 	for _, script := range p.all("script") {
 		if found := assignment.FindStringSubmatch(textOf(script)); found != nil {
@@ -96,7 +93,7 @@ func (p page) setting(name string) string {
 }
 
 // cookiePath returns the path that the cookie called name is set for.
-func (p page) cookiePath(name string) string {
+func (p clues) cookiePath(name string) string {
 	for _, line := range p.Header.Values("Set-Cookie") {
 		if cookie, err := http.ParseSetCookie(line); err == nil && cookie.Name == name {
 			return cmp.Or(cookie.Path, "/")
@@ -107,7 +104,7 @@ func (p page) cookiePath(name string) string {
 
 // assetRoot returns the path ahead of the first of folders that a script or a
 // style sheet is in. Their host may be a CDN's, so it is left out.
-func (p page) assetRoot(folders ...string) string {
+func (p clues) assetRoot(folders ...string) string {
 	assets := slices.Concat(p.attrs("link[href]", "href"), p.attrs("script[src]", "src"))
 	for _, folder := range folders {
 		for _, asset := range assets {
@@ -128,7 +125,7 @@ func before(address, part string) string {
 
 // within resolves a place that the page names. The person's key will go there,
 // so only the path is taken of one on another site or by another scheme.
-func (p page) within(place string) string {
+func (p clues) within(place string) string {
 	u, err := p.URL.Parse(cmp.Or(place, "/"))
 	if err != nil {
 		return address.Origin(p.URL)
@@ -145,7 +142,7 @@ func (p page) within(place string) string {
 }
 
 // siteName returns what the site calls itself. All eight end a title with it.
-func (p page) siteName() string {
+func (p clues) siteName() string {
 	name := p.meta("og:site_name")
 	if titles := p.all("head > title"); name == "" && titles != nil {
 		parts := regexp.MustCompile(`\s[-–—·|‹]\s`).Split(textOf(titles[0]), -1)

@@ -1,0 +1,131 @@
+// Package page says what is on a web page: its visible text, its links, and
+// whether it is a sign-in, a challenge or an error in place of what was asked for.
+//
+// Start with [Parse], the one place where itda parses HTML. Its time and memory
+// are bounded whatever the page holds. Package form reads a page's forms, and
+// package reading its main content. Nothing here touches the network.
+package page
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
+)
+
+// A Page is a parsed page. Callers must not modify it.
+type Page struct {
+	URL     *url.URL   // where it came from
+	Root    *html.Node // the document
+	Charset string     // the encoding that it was read in
+
+	base *url.URL
+}
+
+// Parse reads the page that came from u. It fails with too_large if the page is
+// past a limit of size or nesting.
+func Parse(u *url.URL, contentType string, body []byte) (*Page, error) {
+	root, err := parse(Decode(body, contentType))
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{URL: u, Root: root, base: u}
+	_, p.Charset, _ = charset.DetermineEncoding(body, contentType)
+	for _, n := range p.Elements(atom.Base) {
+		if base := p.Resolve(Attr(n, "href")); base != nil && HasAttr(n, "href") {
+			p.base = base
+			break
+		}
+	}
+	return p, nil
+}
+
+// Decode returns body as UTF-8.
+func Decode(body []byte, contentType string) []byte {
+	r, err := charset.NewReader(bytes.NewReader(body), contentType)
+	if err != nil {
+		return nil // body is empty
+	}
+	text, _ := io.ReadAll(r) // bad input becomes U+FFFD
+	return bytes.TrimPrefix(text, []byte("\ufeff"))
+}
+
+// MediaType returns a content type without its parameters. An answer that
+// declares none is taken for what a browser would take it.
+func MediaType(contentType string, body []byte) string {
+	if contentType == "" {
+		contentType = http.DetectContentType(body)
+	}
+	mediaType, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}
+
+// IsHTML reports whether an answer is a page.
+func IsHTML(contentType string, body []byte) bool {
+	mediaType := MediaType(contentType, body)
+	return mediaType == "text/html" || mediaType == "application/xhtml+xml"
+}
+
+// Resolve returns the http or https address that a reference in the page leads
+// to, or nil. It honours <base>.
+func (p *Page) Resolve(reference string) *url.URL { return Resolve(p.base, reference) }
+
+var lineBreaks = strings.NewReplacer("\n", "", "\r", "", "\t", "")
+
+// Resolve returns the http or https address that a browser would take reference
+// for at base, or nil.
+func Resolve(base *url.URL, reference string) *url.URL {
+	u, err := base.Parse(lineBreaks.Replace(strings.TrimSpace(reference)))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return nil
+	}
+	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
+	return u
+}
+
+// Title returns the text of the page's <title>.
+func (p *Page) Title() string {
+	for n := range p.Root.Descendants() {
+		if n.DataAtom == atom.Title && n.Namespace == "" { // an <svg> has titles too
+			return Text(n)
+		}
+	}
+	return ""
+}
+
+// Meta returns the content of the first <meta> with this name or property.
+func (p *Page) Meta(name string) string {
+	for _, n := range p.Elements(atom.Meta) {
+		if strings.EqualFold(Attr(n, "name"), name) || strings.EqualFold(Attr(n, "property"), name) {
+			return strings.TrimSpace(Attr(n, "content"))
+		}
+	}
+	return ""
+}
+
+// Scripts returns the source of each script that is written in the page.
+func (p *Page) Scripts() []string {
+	var sources []string
+	for _, n := range p.Elements(atom.Script) {
+		if n.FirstChild != nil {
+			sources = append(sources, n.FirstChild.Data)
+		}
+	}
+	return sources
+}
+
+// Elements returns the page's elements with one of these tags, hidden ones too.
+func (p *Page) Elements(tags ...atom.Atom) []*html.Node {
+	var found []*html.Node
+	for n := range p.Root.Descendants() {
+		if Is(n, tags...) {
+			found = append(found, n)
+		}
+	}
+	return found
+}
