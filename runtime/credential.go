@@ -14,7 +14,6 @@ import (
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -111,14 +110,7 @@ func (r *Runtime) Credential(s *spec.Spec, a *spec.Auth, account string, secret 
 // signIn finds the call's credential, and teaches the redactor the account's secrets.
 func (c *call) signIn(ctx context.Context) error {
 	own := c.spec.AuthOf(c.op)
-	for i := range c.spec.Auth {
-		// A page may show the account's other secrets, but an anonymous call is
-		// no reason to have the keyring unlocked.
-		a := &c.spec.Auth[i]
-		if a != own && a.Kind != spec.AuthNone && (own != nil || c.getenv != nil && c.getenv(c.key(a).Variable()) != "") {
-			_, _, _ = c.secret(ctx, a)
-		}
-	}
+	c.hideSiteSecrets(ctx)
 	if own == nil {
 		return nil
 	}
@@ -145,29 +137,8 @@ func (c *call) secret(ctx context.Context, a *spec.Auth) (secret vault.Secret, f
 	if secret, found = c.unsaved[a.Secret()]; !found {
 		secret, found, err = c.Vault.Get(ctx, c.key(a))
 	}
-	scope, _ := address.Parse(c.spec.ScopeOf(a)) // the definition was validated
-	switch {
-	case !found:
-	case a.Kind == spec.AuthBrowser:
-		session := sessionOf(a, secret.Value, scope)
-		_, named := a.Source()
-		c.redactor.Add(session.Query, session.Cookies.Value(named))
-		c.hide(session.Cookies)
-	default:
-		c.redactor.Add(secret.Value, secret.Value[strings.LastIndexByte(secret.Value, ' ')+1:]) // also without its scheme
-		if _, password, ok := strings.Cut(secret.Value, ":"); ok {
-			c.redactor.Add(password)
-		}
+	if found {
+		c.hideSecret(a, secret.Value)
 	}
 	return secret, found, err
-}
-
-// hide adds the cookies that could be secrets to the redactor: not lang=en.
-func (c *call) hide(cookies net.Jar) {
-	for _, cookie := range cookies {
-		if redact.Opaque(cookie.Value) || redact.IsSecretQueryKey(cookie.Name) && len(cookie.Value) >= 6 {
-			plain, _ := url.PathUnescape(cookie.Value) // "" if it is not escaped properly
-			c.redactor.Add(cookie.Value, plain, strings.Trim(cookie.Value, `"`))
-		}
-	}
 }

@@ -2,13 +2,13 @@ package vault
 
 import (
 	"bytes"
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"slices"
+
+	"github.com/itda-go/itda/types/seal"
 )
 
 const (
@@ -73,25 +73,19 @@ func (h header) store() string {
 // A sealer is a header with its key.
 type sealer struct {
 	header
-	aead cipher.AEAD
-}
-
-func newSealer(h header, key [keySize]byte) *sealer {
-	block, _ := aes.NewCipher(key[:]) // neither can fail with an AES key
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return &sealer{h, aead}
+	key seal.Key
 }
 
 // seal returns the whole file for c.
 func (s *sealer) seal(c contents) []byte {
 	plain, _ := json.Marshal(c) // cannot fail
-	body := s.aead.Seal(s.bytes(), nil, plain, s.bytes())
+	body := append(s.bytes(), s.key.Seal(plain, s.bytes())...)
 	sum := sha256.Sum256(body)
 	return append(body, sum[:]...)
 }
 
 func (s *sealer) unseal(ciphertext []byte) (contents, error) {
-	plain, err := s.aead.Open(nil, nil, ciphertext, s.bytes())
+	plain, err := s.key.Open(ciphertext, s.bytes())
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,7 @@ func (f *sealedFile) open(ctx context.Context) (*sealer, contents, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s := newSealer(b.header, key)
+	s := &sealer{b.header, key}
 	c, err := s.unseal(b.ciphertext)
 	if err != nil {
 		return nil, nil, f.wrongKey(b.header)
@@ -132,14 +132,14 @@ func (f *sealedFile) create(ctx context.Context, c contents) error {
 		if err != nil {
 			return err
 		}
-		return f.save(newSealer(h, key), c)
+		return f.save(&sealer{h, key}, c)
 	}
 	var key [keySize]byte
 	rand.Read(key[:])
 	if err := f.keyring.Set(ctx, h.keyName(), key[:]); err != nil {
 		return err
 	}
-	err := f.save(newSealer(h, key), c)
+	err := f.save(&sealer{h, key}, c)
 	if err != nil {
 		_ = f.keyring.Remove(ctx, h.keyName()) // if it stays, it opens nothing
 	}

@@ -60,13 +60,14 @@ func (k Key) Variable() string {
 
 func (k Key) complete() bool { return spec.IsID(k.Site) && spec.IsID(k.Account) && k.Name != "" }
 
-// A Secret is a credential and what is known about it. [Vault.Get] sets Revision
-// and FromEnv; [Vault.Put] ignores them.
+// A Secret is a credential and what is known about it. [Vault.Get] sets Revision,
+// Login and FromEnv; [Vault.Put] ignores them.
 type Secret struct {
 	Value    string
 	Scope    string    // the origin or site it was given for; "" for a variable
 	Expires  time.Time // zero if unknown
 	Revision string    // a keyed digest that changes with the value or a new login
+	Login    string    // a keyed digest that changes with a new login, but not with [Vault.Update]
 	FromEnv  bool
 }
 
@@ -110,10 +111,8 @@ func Open(db *store.DB, c Config) (*Vault, error) {
 // Get returns the secret at k, and whether there is one. Its variable wins over
 // any store.
 func (v *Vault) Get(ctx context.Context, k Key) (Secret, bool, error) {
-	if v.config.Getenv != nil {
-		if value := strings.TrimSpace(v.config.Getenv(k.Variable())); value != "" {
-			return Secret{Value: value, Revision: v.db.Digest(k.Variable(), value), FromEnv: true}, true, nil
-		}
+	if secret, isSet := v.variable(k); isSet {
+		return secret, true, nil
 	}
 	if v.config.Store == StoreEnv || !k.complete() {
 		return Secret{}, false, nil
@@ -143,8 +142,24 @@ func (v *Vault) read(ctx context.Context, e entry) (Secret, bool, error) {
 		return Secret{}, false, types.Errorf(types.IdentityUnavailable, "the stored secret %s is not as itda wrote it", e.id).
 			Fix("sign in again: itda login %s --account %s", e.Site, e.Account)
 	}
-	value := string(r.Value)
-	return Secret{Value: value, Scope: r.Scope, Expires: e.expires, Revision: v.db.Digest(e.id, value)}, true, nil
+	return v.secretOf(e, string(r.Value), r.Scope), true, nil
+}
+
+func (v *Vault) secretOf(e entry, value, scope string) Secret {
+	return Secret{Value: value, Scope: scope, Expires: e.expires, Revision: v.db.Digest(e.id, value), Login: v.db.Digest(e.id)}
+}
+
+// variable returns the secret that k's variable holds, if it is set.
+func (v *Vault) variable(k Key) (Secret, bool) {
+	if v.config.Getenv == nil {
+		return Secret{}, false
+	}
+	value := strings.TrimSpace(v.config.Getenv(k.Variable()))
+	if value == "" {
+		return Secret{}, false
+	}
+	revision := v.db.Digest(k.Variable(), value)
+	return Secret{Value: value, Revision: revision, Login: revision, FromEnv: true}, true
 }
 
 // Put stores s at k, and gives the account a label unless that is "". If it
@@ -176,8 +191,7 @@ func (v *Vault) Put(ctx context.Context, k Key, label string, s Secret) error {
 		id:     path.Join(service, k.Site, k.Account, k.Name, rand.Text()),
 		sealed: chosen == StoreFile || k.Name == spec.SessionSecret || len(s.Value) > keyringLimit,
 	}
-	data, _ := json.Marshal(record{Value: []byte(s.Value), Scope: s.Scope}) // cannot fail
-	if err := v.placeOf(e).Set(ctx, e.id, data); err != nil {
+	if err := v.write(ctx, e, s); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -188,6 +202,57 @@ func (v *Vault) Put(ctx context.Context, k Key, label string, s Secret) error {
 		_ = v.placeOf(unlisted).Remove(ctx, unlisted.id) // if it stays, nothing leads to it
 	}
 	return err
+}
+
+// Update gives the stored secret at k to renew, and stores what that returns. The
+// vault is locked meanwhile, so of two processes that renew one token, the second
+// sees the first one's result. renew must not use the vault.
+//
+// It returns the secret as it now is. If none is stored, as after a logout or with
+// a variable, renew is not called and found is false.
+func (v *Vault) Update(ctx context.Context, k Key, renew func(Secret) (Secret, error)) (s Secret, found bool, err error) {
+	if _, isVariable := v.variable(k); isVariable || v.config.Store == StoreEnv || !k.complete() {
+		return Secret{}, false, nil
+	}
+	unlock, err := v.lock(ctx, (*flock.Flock).TryLockContext)
+	if err != nil {
+		return Secret{}, false, err
+	}
+	defer unlock()
+	listed, err := v.list(ctx, k)
+	if len(listed) == 0 {
+		return Secret{}, false, err
+	}
+	e := listed[0]
+	old, found, err := v.read(ctx, e)
+	if !found {
+		return Secret{}, false, err
+	}
+	s, err = renew(old)
+	if err != nil || s.Value == old.Value {
+		return old, true, err
+	}
+	if err := admit(k, s); err != nil {
+		return old, true, err
+	}
+	ctx = context.WithoutCancel(ctx) // the site may have ended the old secret already
+	s.Scope, e.expires = old.Scope, s.Expires
+	e.sealed = e.sealed || len(s.Value) > keyringLimit
+	if err := v.write(ctx, e, s); err != nil {
+		return old, true, err
+	}
+	if err := v.enter(ctx, e); err != nil {
+		return old, true, err
+	}
+	if e.sealed != listed[0].sealed {
+		_ = v.keyring.Remove(ctx, e.id) // it has outgrown the keyring
+	}
+	return v.secretOf(e, s.Value, s.Scope), true, nil
+}
+
+func (v *Vault) write(ctx context.Context, e entry, s Secret) error {
+	data, _ := json.Marshal(record{Value: []byte(s.Value), Scope: s.Scope}) // cannot fail
+	return v.placeOf(e).Set(ctx, e.id, data)
 }
 
 func admit(k Key, s Secret) error {

@@ -1,0 +1,49 @@
+package runtime
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// hideSiteSecrets teaches the redactor the secrets that this call does not send.
+func (c *call) hideSiteSecrets(ctx context.Context) {
+	own := c.spec.AuthOf(c.op)
+	for i := range c.spec.Auth {
+		a := &c.spec.Auth[i]
+		if a != own && a.Kind != spec.AuthNone && (own != nil || c.getenv != nil && c.getenv(c.key(a).Variable()) != "") {
+			_, _, _ = c.secret(ctx, a)
+		}
+	}
+}
+
+// hideSecret teaches the redactor the parts of a's secret.
+func (c *call) hideSecret(a *spec.Auth, value string) {
+	if a.Kind == spec.AuthBrowser {
+		scope, _ := address.Parse(c.spec.ScopeOf(a)) // the definition was validated
+		session := sessionOf(a, value, scope)
+		_, named := a.Source()
+		c.redactor.Add(session.Query, session.Cookies.Value(named))
+		c.hide(session.Cookies)
+		return
+	}
+	c.redactor.Add(value, value[strings.LastIndexByte(value, ' ')+1:]) // also without its scheme
+	if _, password, ok := strings.Cut(value, ":"); ok {
+		c.redactor.Add(password)
+	}
+}
+
+// hide adds the cookies that could be secrets to the redactor: not lang=en.
+func (c *call) hide(cookies net.Jar) {
+	for _, cookie := range cookies {
+		if redact.Opaque(cookie.Value) || redact.IsSecretQueryKey(cookie.Name) && len(cookie.Value) >= 6 {
+			plain, _ := url.PathUnescape(cookie.Value) // "" if it is not escaped properly
+			c.redactor.Add(cookie.Value, plain, strings.Trim(cookie.Value, `"`))
+		}
+	}
+}
