@@ -15,7 +15,6 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/spec"
 )
 
 // maxFoundDescription bounds a description that nobody asked for by name.
@@ -93,28 +92,6 @@ func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 	v.introspect(ctx, d, survey.GraphQL)
 	v.signActions(d)
 	return d, ctx.Err()
-}
-
-// signActions has every action of d sign in as the visit did.
-func (v *visit) signActions(d *draft.Draft) {
-	if v.auth == nil {
-		return
-	}
-	auth := *v.auth
-	d.Spec.Auth = append(slices.DeleteFunc(d.Spec.Auth, func(a spec.Auth) bool { return a.Kind == spec.AuthBrowser || a.Name == auth.Name }), auth)
-	kind, key := auth.Source()
-	for i := range d.Spec.Operations {
-		op := &d.Spec.Operations[i]
-		if d.Spec.AuthOf(op) == nil {
-			op.Auth = auth.Name
-		}
-		if kind == "query" { // the session rides in the site's links, and is no input
-			isSession := func(in spec.Input) bool { return in.WireName() == key }
-			if op.Query = slices.DeleteFunc(op.Query, isSession); op.Body != nil {
-				op.Body.Form = slices.DeleteFunc(op.Body.Form, func(in spec.Input) bool { return isSession(in) && !in.FromStep() })
-			}
-		}
-	}
 }
 
 func (v *visit) finish(d *draft.Draft) (*Candidate, error) {

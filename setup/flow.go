@@ -154,15 +154,6 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 	return v.draftFromPages(ctx, u, o)
 }
 
-// signInAnyway signs in to a site whose page opened without, and opens it again.
-func (v *visit) signInAnyway(ctx context.Context, u *url.URL) error {
-	if err := v.signIn(ctx, v.last.URL); err != nil {
-		return err
-	}
-	v.pages, v.notes, v.sources.Pages = nil, nil, nil
-	return v.open(ctx, u)
-}
-
 func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Candidate, error) {
 	d, err := v.draftPages(ctx)
 	if err != nil {
