@@ -1,22 +1,15 @@
 package spec
 
 import (
-	"bytes"
-	"cmp"
-	"mime"
-	"mime/multipart"
 	"net/http"
-	"net/textproto"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/form/formdata"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -30,9 +23,12 @@ type Request struct {
 }
 
 // An Upload is a file whose bytes belong at Offset in a [Request]'s Body.
-type Upload struct {
-	Path   string
-	Offset int
+type Upload = formdata.Upload
+
+// SetForm makes an encoded form the body of req.
+func (req *Request) SetForm(body formdata.Body) {
+	req.Body, req.Upload = body.Bytes, body.Upload
+	req.Header.Set("Content-Type", body.ContentType)
 }
 
 // Render builds the request for v.Op. No value can change its origin or route.
@@ -47,7 +43,7 @@ func (s *Spec) Render(v Values) (*Request, error) {
 	if req.URL, err = v.address(s.BaseOf(op), path); err != nil {
 		return nil, err
 	}
-	req.URL.RawQuery = v.urlEncode(op.Query)
+	req.URL.RawQuery = formdata.Query(v.fields(op.Query), v.charset())
 	if op.Body != nil {
 		v.renderBody(req)
 	}
@@ -89,42 +85,30 @@ func (s *Spec) RenderStep(v Values, step Step) (*Request, error) {
 }
 
 // fields returns the names and values that inputs send, in order.
-func (v Values) fields(inputs []Input) []Pair {
-	var fields []Pair
+func (v Values) fields(inputs []Input) []formdata.Entry {
+	var fields []formdata.Entry
 	for i := range inputs {
 		in := &inputs[i]
 		for _, value := range texts(items(in, v.sent(in, 0))) {
-			fields = append(fields, Pair{in.WireName(), value})
+			fields = append(fields, formdata.Entry{Name: in.WireName(), Value: value})
 		}
 	}
 	return fields
 }
 
-// encode writes s as a browser would in a form of the declared charset.
-func (v Values) encode(s string) string {
-	if v.Op.Body != nil {
-		if charset, err := htmlindex.Get(v.Op.Body.Charset); err == nil {
-			s, _ = encoding.HTMLEscapeUnsupported(charset.NewEncoder()).String(s) // it escapes what it cannot encode
-		}
+func (v Values) charset() string {
+	if v.Op.Body == nil {
+		return ""
 	}
-	return s
-}
-
-func (v Values) urlEncode(inputs []Input) string {
-	var pairs []string
-	for _, f := range v.fields(inputs) {
-		pairs = append(pairs, url.QueryEscape(v.encode(f.Name))+"="+url.QueryEscape(v.encode(f.Value)))
-	}
-	return strings.Join(pairs, "&")
+	return v.Op.Body.Charset
 }
 
 func (v Values) renderBody(req *Request) {
 	switch body := v.Op.Body; {
 	case body.Multipart != nil:
-		v.renderMultipart(req, body.Multipart)
+		req.SetForm(formdata.Encode(v.parts(body.Multipart), formdata.Multipart, body.Charset))
 	case body.Form != nil:
-		req.Body = []byte(v.urlEncode(body.Form))
-		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		req.SetForm(formdata.Encode(v.fields(body.Form), formdata.URLEncoded, body.Charset))
 	case body.JSONTemplate != nil:
 		if filled, _ := v.fill(body.JSONTemplate); filled != nil {
 			req.Body = jsontree.Encode(filled)
@@ -142,26 +126,15 @@ func (v Values) renderBody(req *Request) {
 	}
 }
 
-// renderMultipart writes to memory, which cannot fail.
-func (v Values) renderMultipart(req *Request, body *Multipart) {
-	var buf bytes.Buffer
-	w := multipart.NewWriter(&buf)
-	for _, f := range v.fields(body.Fields) {
-		_ = w.WriteField(v.encode(f.Name), v.encode(f.Value))
+func (v Values) parts(body *Multipart) []formdata.Entry {
+	parts := v.fields(body.Fields)
+	if body.File == nil {
+		return parts
 	}
-	if body.File != nil {
-		if given, ok := v.Given.Get(body.File.From); ok {
-			path := jsontree.Text(given)
-			_, _ = w.CreatePart(textproto.MIMEHeader{
-				"Content-Disposition": {multipart.FileContentDisposition(v.encode(body.File.Name), v.encode(filepath.Base(path)))},
-				"Content-Type":        {cmp.Or(mime.TypeByExtension(filepath.Ext(path)), "application/octet-stream")},
-			})
-			req.Upload = &Upload{Path: path, Offset: buf.Len()}
-		}
+	if path, ok := v.Given.Get(body.File.From); ok {
+		parts = append(parts, formdata.Entry{Name: body.File.Name, Value: jsontree.Text(path), IsFile: true})
 	}
-	_ = w.Close()
-	req.Body = buf.Bytes()
-	req.Header.Set("Content-Type", w.FormDataContentType())
+	return parts
 }
 
 // MultipartFields returns the text parts of a multipart body, a line each.

@@ -1,0 +1,145 @@
+package form
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A label is short and near its control. These limits also keep the work for
+// each control constant.
+const (
+	maxLabel      = 120 // characters
+	maxLabelNodes = 40
+	maxSiblings   = 4
+	maxLevels     = 3
+)
+
+// labelOf returns what a person sees c called.
+func (s *scanner) labelOf(c *control) string {
+	n := c.node
+	if c.kind == "hidden" {
+		return ""
+	}
+	stated := cmp.Or(page.Attr(n, "aria-label"), s.labelledBy(n))
+	if c.isButton() {
+		return tidy(cmp.Or(buttonText(c), stated, page.Attr(n, "title")))
+	}
+	label := cmp.Or(s.labelElementText(c), stated, page.Attr(n, "placeholder"), page.Attr(n, "title"))
+	switch {
+	case label != "":
+		return tidy(label)
+	case c.isBox():
+		return tidy(cmp.Or(textBeside(n, next), textBeside(n, previous)))
+	}
+	return tidy(textBeside(n, previous))
+}
+
+func (s *scanner) labelElementText(c *control) string {
+	if id := page.Attr(c.node, "id"); s.byID[id] == c.node && s.labelFor[id] != nil {
+		label, _ := shortText(s.labelFor[id])
+		return label
+	}
+	if s.wrapped[c.wrapper] == c.node {
+		label, _ := shortText(c.wrapper)
+		return label
+	}
+	return ""
+}
+
+func (s *scanner) labelledBy(n *html.Node) string {
+	id, _, _ := strings.Cut(page.Attr(n, "aria-labelledby"), " ")
+	if s.byID[id] == nil {
+		return ""
+	}
+	label, _ := shortText(s.byID[id])
+	return label
+}
+
+func buttonText(c *control) string {
+	if c.node.DataAtom == atom.Input {
+		return cmp.Or(page.Attr(c.node, "alt"), page.Attr(c.node, "value"))
+	}
+	label, _ := shortText(c.node)
+	return label
+}
+
+// groupLabel returns the label of the radio buttons or checkboxes that start at n.
+func groupLabel(n *html.Node) string {
+	if page.Is(n.Parent, atom.Label) {
+		n = n.Parent
+	}
+	return tidy(textBeside(n, previous))
+}
+
+func next(n *html.Node) *html.Node     { return n.NextSibling }
+func previous(n *html.Node) *html.Node { return n.PrevSibling }
+
+// textBeside returns the nearest text on one side of n, such as the cell ahead of
+// its own, unless another control comes first.
+func textBeside(n *html.Node, step func(*html.Node) *html.Node) string {
+	for level := 0; level < maxLevels && n != nil && n.DataAtom != atom.Form; level++ {
+		sibling := step(n)
+		for range maxSiblings {
+			if sibling == nil {
+				break
+			}
+			if !page.IsHidden(sibling) {
+				label, holdsControl := shortText(sibling)
+				if holdsControl {
+					return ""
+				}
+				if tidy(label) != "" {
+					return label
+				}
+			}
+			sibling = step(sibling)
+		}
+		n = n.Parent
+	}
+	return ""
+}
+
+// shortText returns the first visible words of n, less those inside controls.
+func shortText(n *html.Node) (label string, holdsControl bool) {
+	if n.Type == html.TextNode {
+		return clip(n.Data), false
+	}
+	var words strings.Builder
+	holdsControl = isVisibleControl(n)
+	visited := 0
+	for part := range page.Visible(n) {
+		visited++
+		if visited > maxLabelNodes {
+			break
+		}
+		holdsControl = holdsControl || isVisibleControl(part)
+		switch {
+		case part.Type == html.TextNode && !page.Is(part.Parent, atom.Option, atom.Textarea):
+			words.WriteString(clip(part.Data))
+		case part.DataAtom == atom.Img:
+			words.WriteString(" " + clip(page.Attr(part, "alt")) + " ")
+		case page.IsBlock(part):
+			words.WriteByte(' ')
+		}
+	}
+	return strings.TrimSpace(words.String()), holdsControl
+}
+
+func isVisibleControl(n *html.Node) bool {
+	return page.Is(n, atom.Input, atom.Select, atom.Textarea, atom.Button) && kindOf(n) != "hidden"
+}
+
+// clip cuts s to more than any label needs, with room for the source's indentation.
+func clip(s string) string {
+	const enough = 8 * maxLabel
+	return strings.ToValidUTF8(s[:min(len(s), enough)], "")
+}
+
+// tidy drops the colon after a label, and the star that marks it required.
+func tidy(label string) string { return strings.Trim(text.Line(clip(label), maxLabel), " :：*") }
