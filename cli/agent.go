@@ -15,7 +15,7 @@ import (
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/mcp"
 	"github.com/itda-go/itda/mcp/clients"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/text"
 )
@@ -137,10 +137,10 @@ func (a *app) offerClient(ctx context.Context, name string, yes bool) {
 	}
 }
 
-func (a *app) examineClients() []setup.Finding {
-	var findings []setup.Finding
+func (a *app) examineClients() []health.Finding {
+	var findings []health.Finding
 	for _, client := range a.computer().Survey() {
-		f := setup.Finding{Subject: client.Title, Status: setup.Notice, Remedy: "run `itda mcp install " + client.Name + "`"}
+		f := health.Finding{Subject: client.Title, Status: health.Notice, Remedy: "run `itda mcp install " + client.Name + "`"}
 		_, missing := os.Stat(client.Executable)
 		switch {
 		case client.Problem != "":
@@ -148,14 +148,14 @@ func (a *app) examineClients() []setup.Finding {
 		case client.Connected && missing != nil && strings.ContainsAny(client.Executable, `/\`):
 			f.Detail = "starts " + client.Executable + ", which is gone"
 		case client.Connected:
-			f.Status, f.Detail, f.Remedy = setup.Fine, "connected in "+client.Path, ""
+			f.Status, f.Detail, f.Remedy = health.Fine, "connected in "+client.Path, ""
 		default:
 			continue
 		}
 		findings = append(findings, f)
 	}
 	if findings == nil {
-		return []setup.Finding{{Subject: "clients", Status: setup.Notice, Detail: "no MCP client is connected", Remedy: "run `itda mcp install <client>`"}}
+		return []health.Finding{{Subject: "clients", Status: health.Notice, Detail: "no MCP client is connected", Remedy: "run `itda mcp install <client>`"}}
 	}
 	return findings
 }

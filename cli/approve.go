@@ -41,7 +41,7 @@ func (a *app) approvalCommands() []*cli.Command {
 }
 
 func (a *app) approvals(ctx context.Context, m *setup.Manager, _ *cli.Command, _ []string) error {
-	list, err := m.Approvals.List(ctx)
+	list, err := m.Runtime().Approvals(ctx)
 	if err != nil || a.json {
 		return a.printJSON(list, err)
 	}
@@ -58,7 +58,7 @@ func (a *app) approve(ctx context.Context, m *setup.Manager, c *cli.Command, arg
 		return err
 	}
 	if args[0] != "" {
-		p, err := m.Approvals.Get(ctx, args[0])
+		p, err := m.Runtime().Approval(ctx, args[0])
 		switch {
 		case err != nil:
 		case p.Status == approval.Pending:
@@ -78,7 +78,7 @@ func (a *app) approve(ctx context.Context, m *setup.Manager, c *cli.Command, arg
 // approveEach goes through the changes that wait, and with watch goes on waiting for more.
 func (a *app) approveEach(ctx context.Context, m *setup.Manager, watch bool) error {
 	for idle := false; ; {
-		list, err := m.Approvals.List(ctx)
+		list, err := m.Runtime().Approvals(ctx)
 		next := slices.IndexFunc(list, func(p approval.Approval) bool { return p.Status == approval.Pending })
 		switch {
 		case err != nil:
@@ -112,7 +112,7 @@ func (a *app) decide(ctx context.Context, m *setup.Manager, p *approval.Approval
 	if err != nil {
 		return err
 	}
-	if p, err = m.Decide(ctx, p.ID, yes); err != nil {
+	if p, err = m.Runtime().Decide(ctx, p.ID, yes); err != nil {
 		return err
 	}
 	if yes {
@@ -124,7 +124,7 @@ func (a *app) decide(ctx context.Context, m *setup.Manager, p *approval.Approval
 }
 
 func (a *app) reject(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
-	p, err := m.Decide(ctx, args[0], false)
+	p, err := m.Runtime().Decide(ctx, args[0], false)
 	if err != nil {
 		return err
 	}
@@ -139,7 +139,7 @@ type verification struct {
 
 func (a *app) audit(ctx context.Context, m *setup.Manager, c *cli.Command, _ []string) error {
 	if c.Bool("verify") {
-		records, err := m.Audit.Verify(ctx)
+		records, err := m.Runtime().AuditLog().Verify(ctx)
 		if err != nil || a.json {
 			return a.printJSON(verification{types.OK, records}, err)
 		}
@@ -149,7 +149,7 @@ func (a *app) audit(ctx context.Context, m *setup.Manager, c *cli.Command, _ []s
 	if c.Int("limit") < 1 {
 		return usage(c, "--limit must be at least 1")
 	}
-	records, err := m.Audit.Last(ctx, c.String("site"), c.Int("limit"))
+	records, err := m.Runtime().AuditLog().Last(ctx, c.String("site"), c.Int("limit"))
 	if err != nil || a.json {
 		return a.printJSON(records, err)
 	}

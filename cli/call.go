@@ -53,7 +53,7 @@ func (a *app) call(ctx context.Context, c *cli.Command) error {
 	if a.json = line.json; line.help {
 		return a.describe(ctx, m, c, []string{line.req.Action})
 	}
-	result, err := m.Call(ctx, line.req)
+	result, err := m.Runtime().Call(ctx, line.req)
 	if a.err.Clear(); err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (l *callLine) parse(ctx context.Context, args []string) error {
 // isSwitch reports whether --name may stand without a value. An unknown name may,
 // so that the call can say which input was meant.
 func (l *callLine) isSwitch(ctx context.Context, name string) bool {
-	_, op, err := l.manager.Sites.Action(ctx, l.req.Action)
+	_, op, err := l.manager.Sites().Action(ctx, l.req.Action)
 	return spec.IsInputName(name) && (err != nil ||
 		!slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool { return in.Name == name && in.Type != spec.Bool }))
 }

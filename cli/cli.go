@@ -148,6 +148,7 @@ func (a *app) config() (setup.Config, error) {
 	config, err := runtime.FromEnv(a.getenv)
 	installed := browser.Installed{Home: config.Home, Path: a.getenv("ITDA_BROWSER"), Helper: a.Executable}
 	config.Clock, config.Browser, config.Secrets.Keyring = a.Clock, worker.New(installed, config.CAFile), keyring.New(a.Executable)
+	config.Waiting = func(reason string) { a.err.Status("Waiting for " + reason + "…") }
 	return setup.Config{Runtime: config, Browser: installed, NPMRegistry: a.npmRegistry, Environ: a.Environ}, err
 }
 
@@ -163,7 +164,6 @@ func (a *app) open() (*setup.Manager, error) {
 	if a.manager, err = setup.Open(config); err != nil {
 		return nil, err
 	}
-	a.manager.Net.Gate.Waiting = func(reason string) { a.err.Status("Waiting for " + reason + "…") }
 	return a.manager, nil
 }
 

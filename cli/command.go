@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/text"
 )
@@ -110,7 +111,7 @@ func (a *app) bare(ctx context.Context, c *cli.Command) error {
 		return unknownCommand(ctx, c)
 	}
 	if m, err := a.open(); err == nil {
-		if _, _, err := m.Sites.Action(ctx, args[0]); err == nil {
+		if _, _, err := m.Sites().Action(ctx, args[0]); err == nil {
 			return types.Errorf(types.BadRequest, "%s is an action, not an address", args[0]).Fix("run `itda call %s`", args[0])
 		}
 	}
@@ -166,8 +167,8 @@ func yesFlag() cli.Flag     { return toggle("yes", "do not ask", "y") }
 func forceFlag() cli.Flag   { return toggle("force", "replace a site of the same name") }
 func accountFlag() cli.Flag { return option("account", "the account's `name`, if not default") }
 
-func consent(c *cli.Command) setup.Consent {
-	return setup.Consent{Force: c.Bool("force"), Yes: c.Bool("yes")}
+func consent(c *cli.Command) person.Consent {
+	return person.Consent{Force: c.Bool("force"), Yes: c.Bool("yes")}
 }
 
 // atMostOne refuses options that exclude each other.

@@ -38,13 +38,13 @@ func (a *app) completeSites(_ context.Context, c *cli.Command) {
 	if a.completingOption() {
 		a.suggest(optionsOf(c))
 	} else if m, err := a.open(); err == nil {
-		a.suggest(m.Sites.Names())
+		a.suggest(m.Sites().Names())
 	}
 }
 
 func (a *app) completeApprovals(ctx context.Context, _ *cli.Command) {
 	if m, err := a.open(); err == nil {
-		list, _ := m.Approvals.List(ctx) // a shell has nowhere to show an error
+		list, _ := m.Runtime().Approvals(ctx) // a shell has nowhere to show an error
 		for _, p := range list {
 			if p.Status == approval.Pending {
 				a.out.Line(p.ID)
@@ -61,7 +61,7 @@ func (a *app) completeCall(ctx context.Context, c *cli.Command) {
 	}
 	typed := a.typed()
 	if len(typed) == 0 {
-		installed, _ := m.Sites.Select("") // only a name can be unknown
+		installed, _ := m.Sites().Select("") // only a name can be unknown
 		for _, site := range installed {
 			for i := 0; site.Err == nil && i < len(site.Spec.Operations); i++ {
 				a.out.Line(site.Name, ".", site.Spec.Operations[i].Name)
@@ -70,7 +70,7 @@ func (a *app) completeCall(ctx context.Context, c *cli.Command) {
 		return
 	}
 	var inputs []spec.Input
-	if _, op, err := m.Sites.Action(ctx, typed[0]); err == nil && c.Name == "call" {
+	if _, op, err := m.Sites().Action(ctx, typed[0]); err == nil && c.Name == "call" {
 		inputs = op.CallerInputs()
 	}
 	if i := slices.IndexFunc(inputs, func(in spec.Input) bool { return "--"+in.Name == typed[len(typed)-1] && in.Enum != nil }); i >= 0 {

@@ -9,13 +9,14 @@ import (
 
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
 
 func (a *app) list(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
-	installed, err := m.List(ctx, args[0])
+	installed, err := m.Health().List(ctx, args[0])
 	if err != nil || a.json {
 		return a.printJSON(installed, err)
 	}
@@ -58,23 +59,23 @@ func effect(e types.Effect) console.Styled {
 
 func (a *app) describe(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
 	if strings.Contains(args[0], ".") {
-		site, op, err := m.Sites.Action(ctx, args[0])
+		site, op, err := m.Sites().Action(ctx, args[0])
 		if err != nil {
 			return err
 		}
 		if a.json {
-			return a.out.JSON([]setup.Action{setup.Describe(site.Spec, op)})
+			return a.out.JSON([]health.Action{health.Describe(site.Spec, op)})
 		}
-		a.showAction(setup.Describe(site.Spec, op))
+		a.showAction(health.Describe(site.Spec, op))
 		return nil
 	}
-	site, err := m.Sites.Load(args[0])
+	site, err := m.Sites().Load(args[0])
 	if err != nil {
 		return err
 	}
-	actions := make([]setup.Action, len(site.Spec.Operations))
+	actions := make([]health.Action, len(site.Spec.Operations))
 	for i := range actions {
-		actions[i] = setup.Describe(site.Spec, &site.Spec.Operations[i])
+		actions[i] = health.Describe(site.Spec, &site.Spec.Operations[i])
 	}
 	if a.json {
 		return a.out.JSON(actions)
@@ -86,7 +87,7 @@ func (a *app) describe(ctx context.Context, m *setup.Manager, _ *cli.Command, ar
 	return a.showOverview(ctx, m, site.Spec, actions)
 }
 
-func (a *app) showAction(action setup.Action) {
+func (a *app) showAction(action health.Action) {
 	a.out.Line(console.Bold.Of(action.Site+"."+action.Action), "  ", effect(action.Effect), "  ", action.Desc)
 	var rows [][]any
 	for _, in := range action.Inputs {
@@ -127,7 +128,7 @@ func (a *app) showAction(action setup.Action) {
 func isEmpty(s string) bool { return s == "" }
 
 // showOverview says how a site's actions fit together.
-func (a *app) showOverview(ctx context.Context, m *setup.Manager, s *spec.Spec, actions []setup.Action) error {
+func (a *app) showOverview(ctx context.Context, m *setup.Manager, s *spec.Spec, actions []health.Action) error {
 	var reads, changes, asks []string
 	for _, action := range actions {
 		names, limit := &reads, 2
@@ -138,7 +139,7 @@ func (a *app) showOverview(ctx context.Context, m *setup.Manager, s *spec.Spec, 
 			asks = append(asks, `"On `+s.Site.Name+`: `+action.Desc+`."`)
 		}
 	}
-	feeds, err := m.KB.Feeds(ctx, s)
+	feeds, err := m.Health().Feeds(ctx, s)
 	var chains []string
 	for _, f := range feeds {
 		chains = append(chains, f.From+" gives "+f.To+" its "+f.Input+" at "+f.Pointer)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 )
 
 func TestDoctorNamesADamagedFileAndNothingDeletesIt(t *testing.T) {
@@ -42,11 +42,11 @@ func TestDoctorNamesADamagedFileAndNothingDeletesIt(t *testing.T) {
 						t.Errorf("itda %s gives no remedy: %s", command, e)
 					}
 				}
-				var diagnosis struct{ Checks []setup.Finding }
+				var diagnosis struct{ Checks []health.Finding }
 				doctor := h.run("", "doctor", "--json")
 				h.must(json.Unmarshal([]byte(doctor.stdout), &diagnosis))
-				if doctor.exit != 1 || !slices.ContainsFunc(diagnosis.Checks, func(f setup.Finding) bool {
-					return f.Status == setup.Problem && strings.Contains(f.Detail, h.path(file)) && f.Remedy != ""
+				if doctor.exit != 1 || !slices.ContainsFunc(diagnosis.Checks, func(f health.Finding) bool {
+					return f.Status == health.Problem && strings.Contains(f.Detail, h.path(file)) && f.Remedy != ""
 				}) {
 					t.Errorf("exit %d: %s", doctor.exit, doctor.stdout)
 				}

@@ -145,9 +145,9 @@ func (h *faultHome) install(definition string) {
 	}
 }
 
-func (h *faultHome) open() *runtime.Runtime {
+func (h *faultHome) open() *runtime.Parts {
 	h.Helper()
-	r, err := runtime.Open(runtime.Config{Home: h.dir})
+	r, err := runtime.OpenParts(runtime.Config{Home: h.dir})
 	h.must(err)
 	return r
 }
@@ -159,7 +159,7 @@ func (h *faultHome) approved(call ...string) (id string, sending []string) {
 	id = h.expect(types.ApprovalRequired, call...).failure().Approval
 	r := h.open()
 	defer r.Close()
-	_, err := r.Decide(h.Context(), id, true)
+	_, err := r.Runtime().Decide(h.Context(), id, true)
 	h.must(err)
 	return id, slices.Concat(call, []string{"--approval", id})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/text"
 )
@@ -37,7 +38,7 @@ func (a *app) check(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 	if c.Bool("all") && args[0] != "" {
 		return usage(c, "--all cannot go with a site")
 	}
-	report, err := m.Check(ctx, args[0], c.String("account"), a.checking)
+	report, err := m.Health().Check(ctx, args[0], c.String("account"), a.checking)
 	switch a.err.Clear(); {
 	case err != nil:
 		return err
@@ -56,7 +57,7 @@ func (a *app) check(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 	return exitWith(report.Verdict.Exit())
 }
 
-func (a *app) checking(r setup.Result) {
+func (a *app) checking(r health.Result) {
 	a.err.Status("Checking " + r.Site + "; last: " + r.Action + " " + string(r.Status))
 }
 
@@ -73,7 +74,7 @@ func status(word string) console.Styled {
 	return console.Bad.Of(word)
 }
 
-func (a *app) showReport(report *setup.Report) error {
+func (a *app) showReport(report *health.Report) error {
 	var rows [][]any
 	counts := map[types.Code]int{}
 	for _, r := range report.Results {
@@ -86,7 +87,7 @@ func (a *app) showReport(report *setup.Report) error {
 	a.out.Table(nil, rows, 0, 1, 2)
 	a.out.Line("verdict  ", status(string(report.Verdict)), ": ", report.Sites[0].Hint)
 	a.out.Line()
-	a.out.Linef("%d ok, %d failed, %d skipped.", counts[types.OK], len(rows)-counts[types.OK]-counts[setup.Skipped], counts[setup.Skipped])
+	a.out.Linef("%d ok, %d failed, %d skipped.", counts[types.OK], len(rows)-counts[types.OK]-counts[health.Skipped], counts[health.Skipped])
 	return exitWith(report.Verdict.Exit())
 }
 
@@ -124,7 +125,7 @@ func (a *app) refresh(ctx context.Context, m *setup.Manager, c *cli.Command, arg
 }
 
 func (a *app) fsck(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
-	report, err := m.Fsck(ctx, args[0], nil)
+	report, err := m.Health().Fsck(ctx, args[0], nil)
 	if err != nil {
 		return err
 	}
@@ -162,10 +163,10 @@ func (a *app) resume(ctx context.Context, m *setup.Manager, c *cli.Command, args
 }
 
 type diagnosis struct {
-	Status  string          `json:"status"`
-	Version string          `json:"version"`
-	Home    string          `json:"home"`
-	Checks  []setup.Finding `json:"checks"`
+	Status  string           `json:"status"`
+	Version string           `json:"version"`
+	Home    string           `json:"home"`
+	Checks  []health.Finding `json:"checks"`
 }
 
 func (a *app) doctor(ctx context.Context, _ *cli.Command, _ []string) error {
@@ -173,14 +174,14 @@ func (a *app) doctor(ctx context.Context, _ *cli.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	d := diagnosis{string(types.OK), types.Version, config.Runtime.Home, append(setup.Doctor(ctx, config), a.examineClients()...)}
+	d := diagnosis{string(types.OK), types.Version, config.Runtime.Home, append(health.Doctor(ctx, config), a.examineClients()...)}
 	var rows [][]any
 	problems := 0
 	for _, f := range d.Checks {
 		if rows = append(rows, []any{status(f.Status), f.Subject, f.Detail}); f.Remedy != "" {
 			rows = append(rows, []any{"", "", "fix: " + f.Remedy})
 		}
-		if f.Status == setup.Problem {
+		if f.Status == health.Problem {
 			d.Status = "problems"
 			problems++
 		}

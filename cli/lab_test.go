@@ -163,7 +163,7 @@ func (a labApp) recognise(page, title string) *siteRig {
 	if err != nil || outcome.Template != a.name || title != "" && outcome.Title != title {
 		a.t.Fatalf("%s is taken for %+v: %v", page, outcome, err)
 	}
-	site, err := m.Sites.Load(a.name)
+	site, err := m.Sites().Load(a.name)
 	if err != nil {
 		a.t.Fatal(err)
 	}

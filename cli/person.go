@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/itda-go/itda/cli/internal/console"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 )
 
@@ -32,12 +32,15 @@ type typist struct {
 	*console.Input
 }
 
-func (a *app) person() setup.Person {
+func (a *app) person() person.Person {
 	if a.in.IsTerminal() {
-		return typist{&reader{notes: a.prompts()}, a.in}
+		return a.terminal()
 	}
 	return &reader{notes: a.err}
 }
+
+// terminal returns the person who is typing; see needTerminal.
+func (a *app) terminal() person.Terminal { return typist{&reader{notes: a.prompts()}, a.in} }
 
 // needTerminal refuses what only a person may do, unless one is typing.
 func (a *app) needTerminal(what string) error {

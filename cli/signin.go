@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -58,7 +56,7 @@ func (a *app) login(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 	if done.Cookies > 0 {
 		what += " (" + text.Count(done.Cookies, "cookie") + ")"
 	}
-	a.out.Line(console.Good.Of("Signed in"), ". Saved the ", what, ". Secrets are in ", m.Vault.Where(), "; agents see only the account's name.")
+	a.out.Line(console.Good.Of("Signed in"), ". Saved the ", what, ". Secrets are in ", m.Health().SecretStore(), "; agents see only the account's name.")
 	return nil
 }
 
@@ -77,10 +75,7 @@ func (a *app) logout(ctx context.Context, m *setup.Manager, c *cli.Command, args
 }
 
 func (a *app) accounts(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
-	accounts, err := m.Vault.Accounts(ctx, args[0])
-	if err == nil && len(accounts) == 0 && args[0] != "" {
-		err = m.Sites.Require(args[0])
-	}
+	accounts, err := m.Health().Accounts(ctx, args[0])
 	if err != nil || a.json {
 		return a.printJSON(accounts, err)
 	}
@@ -124,7 +119,7 @@ func (a *app) allow(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 		}
 	}
 	if c.Bool("revoke") {
-		if err := m.Net.Grants.Revoke(ctx, grant); err != nil {
+		if err := m.RevokeHost(ctx, grant); err != nil {
 			return err
 		}
 		return a.listGrants(ctx, m, site)
@@ -132,10 +127,7 @@ func (a *app) allow(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 	if err := a.needTerminal("allowing a private host"); err != nil {
 		return err
 	}
-	if yes, err := a.in.Confirm(ctx, fmt.Sprintf("Let %s reach the private host %s?", site, grant.Host), false); !yes {
-		return cmp.Or[error](err, types.Errorf(types.Declined, "you said no, so nothing was allowed").Fix("run it again if you change your mind"))
-	}
-	if err := m.Net.Grants.Add(ctx, grant); err != nil {
+	if err := m.AllowHost(ctx, grant, a.terminal()); err != nil {
 		return err
 	}
 	a.out.Linef("%s may now reach %s.", site, grant.Host)
@@ -143,8 +135,7 @@ func (a *app) allow(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 }
 
 func (a *app) listGrants(ctx context.Context, m *setup.Manager, site string) error {
-	grants, err := m.Net.Grants.List(ctx)
-	grants = slices.DeleteFunc(grants, func(g net.Grant) bool { return site != "" && g.Site != site })
+	grants, err := m.Grants(ctx, site)
 	if err != nil || a.json {
 		return a.printJSON(grants, err)
 	}

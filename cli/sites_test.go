@@ -57,13 +57,14 @@ func newSiteRig(t *testing.T, definition []byte) *siteRig {
 	t.Helper()
 	r := &siteRig{T: t, spec: mustLoad(t, definition), called: map[string]bool{}}
 	secrets := vault.Config{Store: vault.StoreEnv, Getenv: func(string) string { return r.secret }}
+	home := t.TempDir()
 	var err error
-	r.Runtime, err = runtime.Open(runtime.Config{Home: t.TempDir(), AllowLocal: true, DirectOnly: true, Clock: &clocktest.Clock{}, Secrets: secrets})
+	r.Runtime, err = runtime.Open(runtime.Config{Home: home, AllowLocal: true, DirectOnly: true, Clock: &clocktest.Clock{}, Secrets: secrets})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = r.Close() })
-	dir := r.Sites.Dir(r.spec.Site.Name)
+	dir := filepath.Join(home, "specs", r.spec.Site.Name)
 	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "spec.yaml"), definition, 0o600)); err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -39,7 +39,7 @@ func (a *app) validate(_ context.Context, _ *cli.Command, args []string) error {
 		v.Issues = types.AsError(err).Issues
 	}
 	for i := 0; err == nil && i < len(s.Operations); i++ {
-		if action := setup.Describe(s, &s.Operations[i]); action.Reclassified != "" {
+		if action := health.Describe(s, &s.Operations[i]); action.Reclassified != "" {
 			v.Notes = append(v.Notes, action.Action+" is declared a read, but counts as a change: "+action.Reclassified)
 		}
 	}

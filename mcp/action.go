@@ -12,7 +12,7 @@ import (
 	"github.com/itda-go/itda/mcp/internal/schema"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -31,7 +31,7 @@ var (
 
 // describe returns op as a tool, less its name.
 func describe(s *spec.Spec, op *spec.Operation) sdk.Tool {
-	a := setup.Describe(s, op)
+	a := health.Describe(s, op)
 	inputs := op.CallerInputs()
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: a.Effect == types.Read, OpenWorldHint: new(true)}
 	if a.Auth != "" {
@@ -51,7 +51,7 @@ func describe(s *spec.Spec, op *spec.Operation) sdk.Tool {
 	return sdk.Tool{Title: a.Site + "." + a.Action, Description: description(s, op, a), InputSchema: schema.Of(inputs), Annotations: hints}
 }
 
-func description(s *spec.Spec, op *spec.Operation, a setup.Action) string {
+func description(s *spec.Spec, op *spec.Operation, a health.Action) string {
 	said := strings.TrimSuffix(summary(op), ".") + " (" + text.Printable(text.Line(cmp.Or(s.Site.Title, s.Site.Name), 80)) + ")."
 	switch {
 	case op.Format() == spec.FormatFile:
@@ -139,20 +139,20 @@ func requestFor(fullName string, args jsontree.Object) (runtime.Request, error) 
 func (c *call) send(ctx context.Context, req runtime.Request) (*runtime.Result, error) {
 	req.Progress = c.downloaded
 	if req.Approval == "" {
-		return c.Call(ctx, req)
+		return c.Runtime().Call(ctx, req)
 	}
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
-		if a, err := c.Approvals.Get(lasting, req.Approval); err == nil && a.Status != approval.Used {
+		if a, err := c.Runtime().Approval(lasting, req.Approval); err == nil && a.Status != approval.Used {
 			cancel()
 		}
 	})()
-	return c.Call(lasting, req)
+	return c.Runtime().Call(lasting, req)
 }
 
 func (c *call) approvalForm(ctx context.Context, req runtime.Request) (any, error) {
-	asked, err := c.Approvals.Get(ctx, req.Approval)
+	asked, err := c.Runtime().Approval(ctx, req.Approval)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +160,7 @@ func (c *call) approvalForm(ctx context.Context, req runtime.Request) (any, erro
 		message: "An agent asks to make this change.\n\n" + asked.Review(), field: "approve", label: "Yes, send this request once",
 		then: func(ctx context.Context, c *call, a answer) (any, error) {
 			if a != unanswered {
-				if _, err := c.Decide(ctx, req.Approval, a == yes); err != nil {
+				if _, err := c.Runtime().Decide(ctx, req.Approval, a == yes); err != nil {
 					return nil, err
 				}
 			}

@@ -52,7 +52,7 @@ func (c *call) describe(ctx context.Context, args struct{ Action string }) (any,
 	if err := c.reach(args.Action); err != nil {
 		return nil, err
 	}
-	site, op, err := c.Sites.Action(ctx, args.Action)
+	site, op, err := c.Sites().Action(ctx, args.Action)
 	if err != nil {
 		return nil, err
 	}

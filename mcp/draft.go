@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -45,7 +46,7 @@ func (c *call) setUp(ctx context.Context, args setupArgs) (any, error) {
 	}
 	return c.install(ctx, args.Replace, args.URL, command, func(ctx context.Context, c *call, force bool) (any, error) {
 		return c.Setup(ctx, setup.Options{
-			URL: args.URL, Name: args.Name, Template: args.Template, Consent: setup.Consent{Force: force}, ByAgent: true, ToolOf: c.toolOf,
+			URL: args.URL, Name: args.Name, Template: args.Template, Consent: person.Consent{Force: force}, ByAgent: true, ToolOf: c.toolOf,
 		}, c.progress)
 	})
 }

@@ -44,11 +44,11 @@ func (c *call) request() string { return c.tool.Name + string(jsontree.Encode(c.
 // ask has the client show f, and repeat the call with the answer and f's state.
 func (c *call) ask(f *form) *sdk.CallToolResult {
 	for state, open := range c.forms.Range {
-		if c.Clock.Now().After(open.(*form).expires) {
+		if c.Now().After(open.(*form).expires) {
 			c.forms.Delete(state)
 		}
 	}
-	f.request, f.expires, c.state = c.request(), c.Clock.Now().Add(approval.Lifetime), rand.Text()
+	f.request, f.expires, c.state = c.request(), c.Now().Add(approval.Lifetime), rand.Text()
 	c.forms.Store(c.state, f)
 	return &sdk.CallToolResult{RequestState: c.state, InputRequests: sdk.InputRequestMap{f.field: &sdk.ElicitParams{
 		Mode:            "form",
@@ -61,7 +61,7 @@ func (c *call) ask(f *form) *sdk.CallToolResult {
 func (c *call) resume(ctx context.Context) (any, error) {
 	open, _ := c.forms.LoadAndDelete(c.req.Params.RequestState)
 	f, ok := open.(*form)
-	if !ok || f.request != c.request() || c.Clock.Now().After(f.expires) {
+	if !ok || f.request != c.request() || c.Now().After(f.expires) {
 		return nil, types.Errorf(types.Unanswered, "that answer belongs to no open form, so nothing was done").
 			Fix("call the tool again, and the person will be asked afresh")
 	}

@@ -40,7 +40,7 @@ func TestChangeWaitsForTheTerminal(t *testing.T) {
 			equal(t, "waiting", a.call("itda_manage", `{"action":"approvals"}`, types.OK).at("/approvals/0/id"), id)
 			equal(t, "sent before the approval", posted(site), 0)
 
-			_, err := r.open().Decide(t.Context(), id, true)
+			_, err := r.open().Runtime().Decide(t.Context(), id, true)
 			r.must(err)
 			a.call("itda_call", `{"action":"sandbox.create-notice","args":`+lunch+`,"approval":"`+id+`"}`, types.OK)
 			equal(t, "reason", a.call(create, again, types.ApprovalExpired).at("/reason"), "used")
@@ -53,16 +53,16 @@ func TestChangeWaitsForTheTerminal(t *testing.T) {
 func TestOnlyATickedFormApproves(t *testing.T) {
 	for _, protocol := range []string{newest, "2025-11-25", older} {
 		for name, test := range map[string]struct {
-			person
+			human
 			status types.Code
 			sent   int
 		}{
-			"ticked":             {person{action: "accept", tick: true}, types.OK, 1},
-			"not ticked":         {person{action: "accept", tick: false}, types.ApprovalRejected, 0},
-			"declined":           {person{action: "decline"}, types.ApprovalRejected, 0},
-			"declined, but tick": {person{action: "decline", tick: true}, types.ApprovalRejected, 0},
-			"closed":             {person{action: "cancel", tick: true}, types.ApprovalPending, 0},
-			"empty":              {person{action: "accept"}, types.ApprovalPending, 0},
+			"ticked":             {human{action: "accept", tick: true}, types.OK, 1},
+			"not ticked":         {human{action: "accept", tick: false}, types.ApprovalRejected, 0},
+			"declined":           {human{action: "decline"}, types.ApprovalRejected, 0},
+			"declined, but tick": {human{action: "decline", tick: true}, types.ApprovalRejected, 0},
+			"closed":             {human{action: "cancel", tick: true}, types.ApprovalPending, 0},
+			"empty":              {human{action: "accept"}, types.ApprovalPending, 0},
 		} {
 			t.Run(protocol+" "+name, func(t *testing.T) {
 				r := newRig(t)
@@ -130,15 +130,15 @@ func TestRemoveAsksFirst(t *testing.T) {
 		r.addSandbox()
 		got := r.connectAs(protocol, mcp.Options{}, nil).call("itda_manage", remove, types.NeedsConfirmation)
 		holds(t, got.at("/remedy"), "`itda remove sandbox`")
-		p := &person{action: "decline"}
+		p := &human{action: "decline"}
 		a := r.connectAs(protocol, mcp.Options{}, p.client())
 		a.call("itda_manage", remove, types.Declined)
 		p.action = "accept"
 		a.call("itda_manage", remove, types.Unanswered)
-		equal(t, "installed", r.Sites.Has("sandbox"), true)
+		equal(t, "installed", r.Sites().Has("sandbox"), true)
 		p.tick = true
 		a.call("itda_manage", remove, types.OK)
-		equal(t, "installed", r.Sites.Has("sandbox"), false)
+		equal(t, "installed", r.Sites().Has("sandbox"), false)
 		equal(t, "tools", len(a.tools()), 7)
 		a.call("itda_manage", remove, types.NotFound)
 		equal(t, "forms", len(p.shown), 3)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,7 +14,6 @@ import (
 
 	"github.com/itda-go/itda/mcp/internal/search"
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -26,10 +23,6 @@ const (
 	maxToolName  = 50
 	pollInterval = time.Second
 )
-
-// Remembering how many actions there were lets a server start in catalog mode
-// without parsing a definition.
-const countsTable = `CREATE TABLE action_counts (scope TEXT PRIMARY KEY, stamp TEXT NOT NULL, actions INTEGER NOT NULL)`
 
 // A listing is the tools on offer, which follow the definitions on disk.
 type listing struct {
@@ -60,12 +53,13 @@ func (s *server) relist() {
 	l := &s.listing
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	stamp := s.stamp()
+	stamp := s.Sites().Stamp(s.Site)
 	if stamp == l.stamp {
 		return
 	}
 	l.stamp, l.index = stamp, sync.OnceValue(s.buildIndex)
-	l.direct = s.Mode == Direct || s.Mode == "" && s.count(stamp) <= maxDirect
+	ctx := context.Background() // the listing outlives the call that happens to make it
+	l.direct = s.Mode == Direct || s.Mode == "" && s.Sites().CountActions(ctx, s.Site) <= maxDirect
 	var tools []*sdk.Tool
 	for _, t := range s.fixed {
 		if !t.catalog || !l.direct {
@@ -85,32 +79,9 @@ func (s *server) relist() {
 	}
 }
 
-// stamp differs whenever a definition that this server serves does.
-func (s *server) stamp() string {
-	hash := sha256.New()
-	for _, name := range s.Sites.Names() {
-		if info, err := os.Stat(filepath.Join(s.Sites.Dir(name), catalog.FileName)); err == nil && (s.Site == "" || s.Site == name) {
-			_, _ = fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
-func (s *server) count(stamp string) (n int) {
-	ctx := context.Background() // the listing outlives the call that happens to make it
-	if s.DB.QueryRowContext(ctx, `SELECT actions FROM action_counts WHERE scope = ? AND stamp = ?`, s.Site, stamp).Scan(&n) == nil {
-		return n
-	}
-	for range s.actions {
-		n++
-	}
-	_ = s.DB.Do(ctx, `REPLACE INTO action_counts VALUES (?, ?, ?)`, s.Site, stamp, n) // only a speed-up
-	return n
-}
-
 // actions yields all that this server serves. itda_sites says why a site has none.
 func (s *server) actions(yield func(*spec.Spec, *spec.Operation) bool) {
-	sites, _ := s.Sites.Select(s.Site)
+	sites, _ := s.Sites().Select(s.Site)
 	for _, site := range sites {
 		for i := 0; site.Err == nil && i < len(site.Spec.Operations); i++ {
 			if !yield(site.Spec, &site.Spec.Operations[i]) {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/itda-go/itda/mcp"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 )
 
@@ -110,8 +111,8 @@ func TestCorpus(t *testing.T) {
 			r := newRig(t)
 			d, err := r.DraftOpenAPI(t.Context(), file, setup.DraftOptions{Name: "corpus", BaseURL: r.host(http.NotFoundHandler())}, nobody{})
 			r.must(err)
-			r.must(os.MkdirAll(r.Sites.Dir("corpus"), 0o700))
-			r.must(os.WriteFile(filepath.Join(r.Sites.Dir("corpus"), "spec.yaml"), d.YAML, 0o600))
+			r.must(os.MkdirAll(r.Sites().Dir("corpus"), 0o700))
+			r.must(os.WriteFile(filepath.Join(r.Sites().Dir("corpus"), "spec.yaml"), d.YAML, 0o600))
 			tools := r.connect(mcp.Options{Mode: mcp.Direct}, nil).tools()
 			equal(t, "tools", len(tools), len(d.Spec.Operations)+7)
 			largest := 0
@@ -184,7 +185,7 @@ func TestListFollowsTheDisk(t *testing.T) {
 			equal(t, "tools for 31 actions", len(a.tools()), 7+3)
 			equal(t, "found", a.call("itda_search", `{"query":"kind 30"}`, types.OK).at("/actions/0/action"), "many.get-thing-30")
 
-			r.must(terminal.Remove(t.Context(), "many", setup.Consent{}, nobody{}))
+			r.must(terminal.Remove(t.Context(), "many", person.Consent{}, nobody{}))
 			await(t, "the removed site", changed)
 			equal(t, "tools", len(a.tools()), 7)
 			equal(t, "found", a.call("itda_search", `{"query":"thing"}`, types.OK).at("/actions"), "[]")
@@ -211,7 +212,7 @@ func TestBrokenSiteLeavesTheOthers(t *testing.T) {
 	r := newRig(t)
 	r.addSandbox()
 	r.addSite("broken", manyActions(1), nil)
-	r.must(os.WriteFile(filepath.Join(r.Sites.Dir("broken"), "spec.yaml"), []byte("sight: {}"), 0o600))
+	r.must(os.WriteFile(filepath.Join(r.Sites().Dir("broken"), "spec.yaml"), []byte("sight: {}"), 0o600))
 	a := r.connect(mcp.Options{}, nil)
 	a.call("sandbox_list_notices", `{}`, types.OK)
 	a.call("broken.get-thing-0", `{"id":1}`, types.DataInvalid)

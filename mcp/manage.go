@@ -8,7 +8,8 @@ import (
 
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -44,7 +45,7 @@ func (c *call) manage(ctx context.Context, args manageArgs) (outcome any, err er
 	case "audit":
 		return c.audit(ctx, args.Site, cmp.Or(min(max(args.Last, 0), maxLast), defaultLast))
 	case "fsck":
-		return c.Fsck(ctx, args.Site, c.toolOf)
+		return c.Health().Fsck(ctx, args.Site, c.toolOf)
 	}
 	if args.Site == "" {
 		return nil, types.Errorf(types.BadRequest, "%s needs a site", args.Action).Fix("give site; itda_sites lists them")
@@ -67,22 +68,22 @@ type done struct {
 
 type refreshed struct {
 	done
-	Changed bool          `json:"changed"`
-	Changes []string      `json:"changes"`
-	Verdict setup.Verdict `json:"verdict"`
-	Hint    string        `json:"hint"`
+	Changed bool           `json:"changed"`
+	Changes []string       `json:"changes"`
+	Verdict health.Verdict `json:"verdict"`
+	Hint    string         `json:"hint"`
 }
 
 func (c *call) refresh(ctx context.Context, site string) (any, error) {
 	command := "itda refresh " + site
-	if err := c.Sites.Require(site); err != nil || !c.showsForms() { // spare the site a draft that nobody can confirm
+	if err := c.Sites().Require(site); err != nil || !c.showsForms() { // spare the site a draft that nobody can confirm
 		return nil, cmp.Or(err, needsConfirmation(command))
 	}
 	plan, err := c.PlanRefresh(ctx, site, c.progress)
 	if err != nil {
 		return nil, err
 	}
-	result := func(v setup.SiteVerdict) refreshed {
+	result := func(v health.SiteVerdict) refreshed {
 		return refreshed{done{"refresh", site}, plan.Changed(), append([]string{}, plan.Lines...), v.Verdict, v.Hint}
 	}
 	if !plan.Changed() {
@@ -99,20 +100,19 @@ func (c *call) refresh(ctx context.Context, site string) (any, error) {
 }
 
 func (c *call) remove(ctx context.Context, site string) (any, error) {
-	// A site whose folder is gone can still be removed.
-	if known, _ := c.KB.Sites(ctx); !slices.Contains(known, site) && !c.Sites.Has(site) {
-		return nil, c.Sites.Require(site)
+	if err := c.Health().RequireKnown(ctx, site); err != nil {
+		return nil, err
 	}
 	return c.confirm("Remove "+site+"? This deletes its definition and its stored sign-ins. Downloads and the audit log stay.",
 		"itda remove "+site, func(ctx context.Context, c *call) (any, error) {
 			defer c.relist()
-			return done{"remove", site}, c.Remove(ctx, site, setup.Consent{Yes: true}, c.progress)
+			return done{"remove", site}, c.Remove(ctx, site, person.Consent{Yes: true}, c.progress)
 		})
 }
 
 func (c *call) resumeSite(site, account string) (any, error) {
 	command := "itda resume " + site
-	_, err := c.Sites.Load(site)
+	_, err := c.Sites().Load(site)
 	if err == nil && account != "" {
 		command, err = command+" --account "+text.Quote(account), spec.CheckAccount(account)
 	}
@@ -126,7 +126,7 @@ func (c *call) resumeSite(site, account string) (any, error) {
 }
 
 func (c *call) approvals(ctx context.Context, site string) (any, error) {
-	open, err := c.Approvals.List(ctx)
+	open, err := c.Runtime().Approvals(ctx)
 	open = slices.DeleteFunc(open, func(a approval.Approval) bool { return site != "" && a.Site != site })
 	return struct {
 		Approvals []approval.Approval `json:"approvals"`
@@ -135,11 +135,11 @@ func (c *call) approvals(ctx context.Context, site string) (any, error) {
 
 // audit lists the newest first, so that a cut drops the oldest.
 func (c *call) audit(ctx context.Context, site string, last int) (any, error) {
-	records, err := c.Audit.Last(ctx, site, last)
+	records, err := c.Runtime().AuditLog().Last(ctx, site, last)
 	if err != nil {
 		return nil, err
 	}
-	unknown, err := c.Audit.Unsettled(ctx, maxLast)
+	unknown, err := c.Runtime().AuditLog().Unsettled(ctx, maxLast)
 	unknown = slices.DeleteFunc(unknown, func(r audit.Record) bool { return site != "" && r.Site != site })
 	slices.Reverse(records)
 	return struct {

@@ -51,13 +51,13 @@ func (c *call) prepare(ctx context.Context, args prepare.Call) (any, error) {
 	}
 	do := func(ctx context.Context, c *call, force bool) (any, error) {
 		args.Replace = force
-		result, err := c.desk.Do(ctx, args, c.progress)
+		result, err := c.preparations.Do(ctx, args, c.progress)
 		if err != nil {
 			return nil, advisedError{types.AsError(err), result.Feedback}
 		}
 		return result, nil
 	}
-	site := c.desk.Site(args.Session)
+	site := c.preparations.Site(args.Session)
 	if args.Op != prepare.Install || site == "" {
 		return do(ctx, c, false)
 	}

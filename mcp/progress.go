@@ -7,7 +7,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 )
 
 // A progress tells a client that asked for it how a call is going. It is the
-// setup.Person of every flow: one who listens, and cannot be asked anything.
+// person.Person of every flow: one who listens, and cannot be asked anything.
 type progress struct {
 	mu     sync.Mutex
 	notify func(*sdk.ProgressNotificationParams) // nil if nobody listens
@@ -44,14 +44,14 @@ func (p *progress) stop() {
 	}
 }
 
-// Step implements setup.Person.
+// Step implements person.Person.
 func (p *progress) Step(_, _ int, doing string) { p.Tell(doing) }
 
-// Tell implements setup.Person.
+// Tell implements person.Person.
 func (p *progress) Tell(line string) { p.advance(0, 0, line, 0) }
 
-func (p *progress) checked(r setup.Result) {
-	if r.Status != setup.Skipped {
+func (p *progress) checked(r health.Result) {
+	if r.Status != health.Skipped {
 		p.Tell(r.Site + "." + r.Action + ": " + string(r.Status))
 	}
 }

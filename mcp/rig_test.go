@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/mcp"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites/sandbox"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock/clocktest"
@@ -28,6 +29,8 @@ type rig struct {
 	t     testing.TB
 	clock *clocktest.Clock
 	env   map[string]string
+	// onLookup, if set, runs whenever a variable is read.
+	onLookup func()
 }
 
 func newRig(t testing.TB) *rig {
@@ -41,7 +44,12 @@ func newRig(t testing.TB) *rig {
 
 // open opens the data directory as another process would.
 func (r *rig) open() *setup.Manager {
-	config, err := runtime.FromEnv(func(key string) string { return r.env[key] })
+	config, err := runtime.FromEnv(func(key string) string {
+		if r.onLookup != nil {
+			r.onLookup()
+		}
+		return r.env[key]
+	})
 	r.must(err)
 	config.Clock = r.clock
 	m, err := setup.Open(setup.Config{Runtime: config})
@@ -64,9 +72,9 @@ func (nobody) Tell(string)           {}
 
 func (r *rig) add(definition string) {
 	r.t.Helper()
-	c, err := setup.NewCandidate([]byte(definition))
+	c, err := r.Obtain(r.t.Context(), setup.Origin{Source: "-", Stdin: strings.NewReader(definition)})
 	r.must(err)
-	r.must(r.Install(r.t.Context(), c, setup.Consent{Force: true}, nobody{}))
+	r.must(r.Install(r.t.Context(), c, person.Consent{Force: true}, nobody{}))
 }
 
 func (r *rig) host(site http.Handler) (address string) {
@@ -200,16 +208,16 @@ func (a agent) send(call *sdk.CallToolParams, status types.Code) reply {
 	return r
 }
 
-// A person answers forms, and remembers what they were shown.
-type person struct {
+// A human answers forms, and remembers what they were shown.
+type human struct {
 	action string
 	tick   any // the value of the form's box; nil leaves it out
 	shown  []string
 }
 
-func agreeing() *person { return &person{action: "accept", tick: true} }
+func agreeing() *human { return &human{action: "accept", tick: true} }
 
-func (p *person) client() *sdk.ClientOptions {
+func (p *human) client() *sdk.ClientOptions {
 	return &sdk.ClientOptions{ElicitationHandler: func(_ context.Context, req *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
 		p.shown = append(p.shown, req.Params.Message)
 		result := &sdk.ElicitResult{Action: p.action}

@@ -49,11 +49,11 @@ var instructions string
 type server struct {
 	*setup.Manager
 	Options
-	protocol *sdk.Server
-	desk     *prepare.Desk
-	fixed    []*tool
-	listing  listing
-	forms    sync.Map // the open ones, by their state
+	protocol     *sdk.Server
+	preparations *prepare.Sessions
+	fixed        []*tool
+	listing      listing
+	forms        sync.Map // the open ones, by their state
 }
 
 // Serve answers one client until in ends or ctx is done. It writes nothing but
@@ -78,10 +78,7 @@ func (s *server) open() error {
 	if s.Mode != "" && s.Mode != Direct && s.Mode != Catalog {
 		return types.Errorf(types.BadRequest, "there is no mode %q", text.Line(s.Mode, 80)).Fix("use %s or %s, or leave the choice to itda", Direct, Catalog)
 	}
-	if err := s.Sites.Require(s.Site); s.Site != "" && err != nil {
-		return err
-	}
-	if err := s.DB.Migrate("mcp", countsTable); err != nil {
+	if err := s.Sites().Require(s.Site); s.Site != "" && err != nil {
 		return err
 	}
 	s.protocol = sdk.NewServer(&sdk.Implementation{Name: "itda", Version: types.Version}, &sdk.ServerOptions{
@@ -90,8 +87,8 @@ func (s *server) open() error {
 	})
 	s.protocol.AddReceivingMiddleware(s.route)
 	s.listing.actionOf, s.listing.toolOf = map[string]string{}, map[string]string{}
-	s.desk = prepare.New(s.Manager)
-	s.desk.ToolOf = s.toolOf
+	s.preparations = s.Preparations()
+	s.preparations.ToolOf = s.toolOf
 	s.fixed = append(catalogTools(), siteTools()...)
 	s.relist()
 	return nil

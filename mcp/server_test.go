@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -65,14 +66,10 @@ func TestStrayLinesAndAnEarlyEndLoseNoAnswer(t *testing.T) {
 	holds(t, answers["2"], `"status":"ok"`)
 }
 
-type panicking struct{}
-
-func (panicking) Record(context.Context, types.Try) { panic("the key is hunter2") }
-
 func TestPanicEndsOneCall(t *testing.T) {
 	r := newRig(t)
 	r.addSandbox()
-	r.Recorder = panicking{}
+	r.onLookup = sync.OnceFunc(func() { panic("the key is hunter2") })
 	a := r.connect(mcp.Options{}, nil)
 	if got := a.call("sandbox_list_notices", `{}`, types.Internal); strings.Contains(got.text, "hunter2") {
 		t.Errorf("the panic's words are in %s", got.text)
@@ -114,8 +111,8 @@ func (s stall) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 }
 
 func (r *rig) approved(action string) (args string) {
-	_, err := r.Call(r.t.Context(), runtime.Request{Action: action})
-	a, err := r.Decide(r.t.Context(), types.AsError(err).Approval, true)
+	_, err := r.Runtime().Call(r.t.Context(), runtime.Request{Action: action})
+	a, err := r.Runtime().Decide(r.t.Context(), types.AsError(err).Approval, true)
 	r.must(err)
 	return `{"approval":"` + a.ID + `"}`
 }
@@ -143,7 +140,7 @@ func TestChangeInFlightOutlivesItsClient(t *testing.T) {
 			await(t, "the read to be called off", witness.dropped)
 			close(site.release)
 			r.must(await(t, "the server to end", ended))
-			last, err := r.Audit.Last(t.Context(), "slow", 1)
+			last, err := r.Runtime().AuditLog().Last(t.Context(), "slow", 1)
 			r.must(err)
 			equal(t, "recorded", string(last[0].Kind)+" "+last[0].Outcome, "call ok")
 			equal(t, "sent again", len(site.arrived), 0)
@@ -168,7 +165,7 @@ func BenchmarkWarmRead(b *testing.B) {
 	r.addSandbox()
 	b.Run("runtime", func(b *testing.B) {
 		for b.Loop() {
-			_, err := r.Call(b.Context(), runtime.Request{Action: "sandbox.list-notices"})
+			_, err := r.Runtime().Call(b.Context(), runtime.Request{Action: "sandbox.list-notices"})
 			r.must(err)
 		}
 	})

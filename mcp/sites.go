@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -38,8 +39,8 @@ type siteSummary struct {
 	Reads   int          `json:"reads"`
 	Changes int          `json:"changes"`
 	*kb.Health
-	LastCheck      *setup.LastCheck `json:"last_check"`
-	SessionExpires time.Time        `json:"session_expires,omitzero"`
+	LastCheck      *health.LastCheck `json:"last_check"`
+	SessionExpires time.Time         `json:"session_expires,omitzero"`
 }
 
 type actionEntry struct {
@@ -55,7 +56,7 @@ func (c *call) sites(ctx context.Context, args struct{ Site string }) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	list, err := c.List(ctx, name)
+	list, err := c.Health().List(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ func (c *call) sites(ctx context.Context, args struct{ Site string }) (any, erro
 			result.Actions = append(result.Actions, actionEntry{a.Name, c.toolOf(name, a.Name), a.Effect, a.Desc, a.ActionHealth})
 		}
 	}
-	gaps, err := c.Fsck(ctx, name, c.toolOf)
+	gaps, err := c.Health().Fsck(ctx, name, c.toolOf)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func (c *call) sites(ctx context.Context, args struct{ Site string }) (any, erro
 	return result, nil
 }
 
-func summarize(site setup.Site) siteSummary {
+func summarize(site health.Site) siteSummary {
 	s := siteSummary{Site: site.Site, Error: site.Error}
 	if site.Standing == nil {
 		return s
@@ -113,13 +114,13 @@ func (c *call) check(ctx context.Context, args struct{ Site, Account string }) (
 	if err != nil {
 		return nil, err
 	}
-	return c.Check(ctx, site, args.Account, c.checked)
+	return c.Health().Check(ctx, site, args.Account, c.checked)
 }
 
 func (c *call) shape(ctx context.Context, args struct{ Site, Action, Page string }) (any, error) {
 	site, err := c.confine(args.Site)
 	if err == nil {
-		err = c.Sites.Require(site)
+		err = c.Sites().Require(site)
 	}
 	if err != nil {
 		return nil, err
@@ -133,10 +134,10 @@ func (c *call) shape(ctx context.Context, args struct{ Site, Action, Page string
 		return nil, types.Errorf(types.BadRequest, "a shape is that of an action or of a page").Fix("give exactly one of action and page")
 	case args.Page != "":
 		result.Kind = "page"
-		result.Shape, err = c.KB.PageShape(ctx, site, args.Page)
+		result.Shape, err = c.Health().PageShape(ctx, site, args.Page)
 	default:
 		result.Kind = "action"
-		result.Shape, err = c.KB.ActionShape(ctx, site, strings.TrimPrefix(args.Action, site+"."))
+		result.Shape, err = c.Health().ActionShape(ctx, site, strings.TrimPrefix(args.Action, site+"."))
 	}
 	return result, err
 }

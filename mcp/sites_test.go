@@ -71,10 +71,10 @@ func TestReplaceAndRefreshAskFirst(t *testing.T) {
 	for _, protocol := range []string{newest, older} {
 		r := newRig(t)
 		page, header := r.hostRooms()
-		p := &person{action: "decline"}
+		p := &human{action: "decline"}
 		a, formless := r.connectAs(protocol, mcp.Options{}, p.client()), r.connectAs(protocol, mcp.Options{}, nil)
 		definition := func() string {
-			data, err := os.ReadFile(filepath.Join(r.Sites.Dir("office"), "spec.yaml"))
+			data, err := os.ReadFile(filepath.Join(r.Sites().Dir("office"), "spec.yaml"))
 			r.must(err)
 			return string(data)
 		}
@@ -117,7 +117,7 @@ func TestSetupLeavesSignInsAndPrivateHostsToThePerson(t *testing.T) {
 	guarded.connect(inClient, p.client()).call("itda_setup", `{"url":"`+address+`/board"}`, types.LocalTarget)
 	equal(t, "requests to a private host", len(site.Requests()), before)
 	equal(t, "forms", len(p.shown), 0)
-	equal(t, "sites", len(r.Sites.Names()), 0)
+	equal(t, "sites", len(r.Sites().Names()), 0)
 }
 
 func TestLoginTakesNoKeyAndOpensNoOtherSite(t *testing.T) {
@@ -152,7 +152,7 @@ func TestResumeAsksFirst(t *testing.T) {
 		}
 		fmt.Fprint(w, "[]")
 	})
-	p := &person{action: "decline"}
+	p := &human{action: "decline"}
 	a := r.connect(mcp.Options{}, p.client())
 	blocking.Store(true)
 	equal(t, "paused", a.call("news_list_news", `{}`, types.BlockedBySite).at("/paused"), "true")

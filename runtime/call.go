@@ -22,17 +22,17 @@ import (
 // approval_required; once a person has approved it, the same request with that
 // Approval sends it, once. Every error is a [*types.Error].
 func (r *Runtime) Call(ctx context.Context, req Request) (*Result, error) {
-	site, op, err := r.Sites.Action(ctx, req.Action)
+	site, op, err := r.parts.Sites.Action(ctx, req.Action)
 	if err != nil {
 		return nil, types.AsError(err)
 	}
-	c := &call{Runtime: r, req: req, spec: site.Spec, op: op, definition: site.Hash, stage: types.StageCall}
+	c := &call{Parts: r.parts, req: req, spec: site.Spec, op: op, definition: site.Hash, stage: types.StageCall}
 	return c.run(ctx)
 }
 
 // A call is one run of an action.
 type call struct {
-	*Runtime
+	*Parts
 	req        Request
 	spec       *spec.Spec
 	op         *spec.Operation

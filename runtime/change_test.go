@@ -108,7 +108,7 @@ func TestAChangeWaitsForAPerson(t *testing.T) {
 	w.saw()
 
 	w.clock.Advance(4 * time.Minute)
-	a, err := w.Decide(t.Context(), req.Approval, true)
+	a, err := w.Runtime().Decide(t.Context(), req.Approval, true)
 	must(t, err)
 	contains(t, "the review", a.Review(), "Post a note", "title = Lunch", `{"title":"Lunch"}`, "POST "+w.server.URL+"/notes")
 	w.clock.Advance(4 * time.Minute)
@@ -175,9 +175,9 @@ func TestWhatEndsAnApproval(t *testing.T) {
 func TestARejectionTakesBackAGrant(t *testing.T) {
 	w := newWorld(t, oneChange, answer(201, "{}"))
 	req := w.approved(post)
-	_, err := w.Decide(t.Context(), req.Approval, false)
+	_, err := w.Runtime().Decide(t.Context(), req.Approval, false)
 	must(t, err)
-	_, err = w.Decide(t.Context(), req.Approval, true)
+	_, err = w.Runtime().Decide(t.Context(), req.Approval, true)
 	equal(t, "a later yes", types.CodeOf(err), types.ApprovalRejected)
 	w.fails(req, types.ApprovalRejected)
 	req.Approval = strings.Repeat("0", 32)
@@ -194,7 +194,7 @@ func TestRacersForOneApprovalSendOnce(t *testing.T) {
 	for i := range codes {
 		r := w.open()
 		racers.Go(func() {
-			_, err := r.Call(t.Context(), req)
+			_, err := r.Runtime().Call(t.Context(), req)
 			codes[i] = types.CodeOf(err)
 		})
 	}
@@ -207,12 +207,12 @@ func TestRacersForOneApprovalSendOnce(t *testing.T) {
 func TestAChangeThatNeverLeftKeepsItsApproval(t *testing.T) {
 	w := newWorld(t, oneChange, answer(201, "{}"))
 	req := w.approved(post)
-	open := w.Runtime
+	open := w.Parts
 	w.config.AllowLocal = false
-	w.Runtime = w.open()
+	w.Parts = w.open()
 	equal(t, "sent", *w.fails(req, types.LocalTarget).Sent, false)
 	equal(t, "sent, in the log", *w.lastRecord().Sent, false)
-	w.Runtime = open
+	w.Parts = open
 	w.ok(req)
 	w.saw("POST /notes")
 }
@@ -225,7 +225,7 @@ func TestAChangeIsRecordedWhenItsCallerLeaves(t *testing.T) {
 	})
 	req := w.approved(post)
 	req.Action = "s.post"
-	_, err := w.Call(ctx, req)
+	_, err := w.Runtime().Call(ctx, req)
 	equal(t, "the outcome", types.CodeOf(err), types.OutcomeUnknown)
 	equal(t, "the logged outcome", w.lastRecord().Outcome, string(types.OutcomeUnknown))
 	w.saw("POST /notes")

@@ -32,6 +32,8 @@ type Config struct {
 
 	Browser net.Recoverer // reads what direct HTTP cannot; see browser/worker
 	Clock   clock.Clock   // the system's if nil
+	// Waiting, if set, is told why a call has to wait for its turn.
+	Waiting func(reason string)
 }
 
 // FromEnv returns the settings that the itda command takes from the environment,

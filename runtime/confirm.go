@@ -40,7 +40,7 @@ func (c *call) sight(ctx context.Context) *sighting {
 	}
 	// As a trial it pauses nothing, so its failure cannot hold up the change.
 	read := &call{
-		Runtime: c.Runtime, req: Request{Account: c.req.Account}, spec: c.spec, op: op, stage: types.StageSetup,
+		Parts: c.Parts, req: Request{Account: c.req.Account}, spec: c.spec, op: op, stage: types.StageSetup,
 		given: given, values: spec.Values{Op: op, Given: given}, redactor: c.redactor,
 	}
 	if read.signIn(ctx) != nil {

@@ -71,7 +71,7 @@ func jwtExpiry(token string) time.Time {
 }
 
 // Credential turns the secret of an auth entry into what a request carries.
-func (r *Runtime) Credential(s *spec.Spec, a *spec.Auth, account string, secret vault.Secret) (*net.Credential, net.Jar, error) {
+func (p *Parts) Credential(s *spec.Spec, a *spec.Auth, account string, secret vault.Secret) (*net.Credential, net.Jar, error) {
 	signedOut := func(format string, args ...any) (*net.Credential, net.Jar, error) {
 		return nil, nil, types.Errorf(types.AuthRequired, format, args...).Fix("sign in again with `%s`", types.LoginCommand(s.Site.Name, account))
 	}
@@ -79,7 +79,7 @@ func (r *Runtime) Credential(s *spec.Spec, a *spec.Auth, account string, secret 
 	if err != nil {
 		return nil, nil, err
 	}
-	now, bound := r.Clock.Now(), NewSecret(s, a, secret.Value)
+	now, bound := p.Clock.Now(), NewSecret(s, a, secret.Value)
 	switch {
 	case !secret.FromEnv && secret.Scope != bound.Scope:
 		return signedOut("the stored %s was given for %s, and the definition now sends it to %s", a.Secret(), secret.Scope, bound.Scope)

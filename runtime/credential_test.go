@@ -225,12 +225,12 @@ func TestAPrivateAuthority(t *testing.T) {
 
 	w.config.CAFile = filepath.Join(t.TempDir(), "ca.pem")
 	must(t, os.WriteFile(w.config.CAFile, []byte("not a certificate"), 0o600))
-	w.Runtime = w.open()
+	w.Parts = w.open()
 	contains(t, "the message", w.fails(get, types.BadRequest).Message, "ITDA_CA_FILE")
 
 	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
 	must(t, os.WriteFile(w.config.CAFile, []byte("\ufeff"+strings.ReplaceAll(string(certificate), "\n", "\r\n")), 0o600))
-	w.Runtime = w.open()
+	w.Parts = w.open()
 	w.ok(get)
 	w.saw("GET /x")
 }

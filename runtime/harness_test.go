@@ -38,7 +38,7 @@ type received struct {
 
 // A world is a data directory with one site, "s", served on loopback.
 type world struct {
-	*runtime.Runtime
+	*runtime.Parts
 	t      testing.TB
 	config runtime.Config
 	clock  *clocktest.Clock
@@ -62,14 +62,14 @@ func newWorld(t testing.TB, definition string, handler http.HandlerFunc, adjust 
 	for _, change := range adjust {
 		change(&w.config)
 	}
-	w.Runtime = w.open()
+	w.Parts = w.open()
 	w.define(definition)
 	return w
 }
 
 // open returns another runtime on the same data directory, as another process has.
-func (w *world) open() *runtime.Runtime {
-	r, err := runtime.Open(w.config)
+func (w *world) open() *runtime.Parts {
+	r, err := runtime.OpenParts(w.config)
 	must(w.t, err)
 	w.t.Cleanup(func() { _ = r.Close() })
 	return r
@@ -130,7 +130,7 @@ func (w *world) call(req runtime.Request) (*runtime.Result, error) {
 	if !strings.Contains(req.Action, ".") {
 		req.Action = "s." + req.Action
 	}
-	return w.Call(w.t.Context(), req)
+	return w.Runtime().Call(w.t.Context(), req)
 }
 
 func (w *world) ok(req runtime.Request) *runtime.Result {
@@ -156,7 +156,7 @@ func (w *world) approved(req runtime.Request) runtime.Request {
 	w.t.Helper()
 	req.Approval = ""
 	req.Approval = w.fails(req, types.ApprovalRequired).Approval
-	_, err := w.Decide(w.t.Context(), req.Approval, true)
+	_, err := w.Runtime().Decide(w.t.Context(), req.Approval, true)
 	must(w.t, err)
 	return req
 }

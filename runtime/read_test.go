@@ -208,7 +208,7 @@ func TestWaitsThatTheSiteAsksFor(t *testing.T) {
 
 	w.serve(answer(200, "1"))
 	must(t, w.Net.Forget(t.Context(), "s", ""))
-	w.Runtime = w.open()
+	w.Parts = w.open()
 	w.fails(get, types.SiteRateLimited)
 	w.saw()
 	w.clock.Advance(2 * time.Minute)
@@ -225,7 +225,7 @@ func TestABlockPausesOnlyDirectMode(t *testing.T) {
 	w.saw("GET /x")
 
 	w.config.DirectOnly = false
-	w.Runtime = w.open()
+	w.Parts = w.open()
 	equal(t, "paused", *w.fails(get, types.BlockedBySite).Paused, false)
 	w.fails(get, types.BlockedBySite)
 	w.saw("GET /x", "GET /x")

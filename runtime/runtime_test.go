@@ -66,7 +66,7 @@ func TestManyOpenANewDataDirectoryAtOnce(t *testing.T) {
 	}
 	all.Wait()
 	w.config = config
-	w.Runtime = w.open()
+	w.Parts = w.open()
 	equal(t, "the number of records", len(w.log()), 32)
 }
 
@@ -130,7 +130,7 @@ func TestALargeDefinitionRunsAsItsFileSays(t *testing.T) {
 	w := newWorld(t, "", answer(200, `{"id":1,"other":2}`))
 	for _, path := range []string{"/a", "/a", "/b"} {
 		w.define(large(path))
-		w.Runtime = w.open()
+		w.Parts = w.open()
 		equal(t, "the data", data(w.ok(runtime.Request{Action: "get-7"})), `{"id":1}`)
 		w.saw("GET " + path + "?n=7")
 	}

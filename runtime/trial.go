@@ -28,26 +28,26 @@ type Trial struct {
 
 // Try takes a read down the same road as [Runtime.Call]. It never sends a
 // change, asks for an approval or saves a file.
-func (r *Runtime) Try(ctx context.Context, t Trial) (*Result, error) {
+func (p *Parts) Try(ctx context.Context, t Trial) (*Result, error) {
 	op := t.Spec.Operation(t.Action)
 	if op == nil || t.Stage == types.StageCall {
 		return nil, types.Errorf(types.BadRequest, "cannot try %q", t.Action).Fix("name a read of the definition, and a stage other than call")
 	}
-	c := &call{Runtime: r, req: t.Request, spec: t.Spec, op: op, stage: t.Stage, unsaved: t.Secrets, publicOnly: t.PublicOnly}
+	c := &call{Parts: p, req: t.Request, spec: t.Spec, op: op, stage: t.Stage, unsaved: t.Secrets, publicOnly: t.PublicOnly}
 	return c.run(ctx)
 }
 
 // Fetch reads one page or document to draft from, as a browser would open it. A
 // challenge or a request to sign in is an error, which comes beside its answer
 // and pauses nothing. The answer is not redacted.
-func (r *Runtime) Fetch(ctx context.Context, req net.Request) (*net.Response, error) {
+func (p *Parts) Fetch(ctx context.Context, req net.Request) (*net.Response, error) {
 	req.Method, req.Trial = cmp.Or(req.Method, http.MethodGet), true
 	req.Roam = req.Method == http.MethodGet
 	if !policy.MayFollow(policy.Request{Method: req.Method, URL: req.URL.String(), Header: req.Header, Body: req.Body}) {
 		return nil, types.Errorf(types.BadURL, "opening %s might change something", address.Bare(req.URL)).
 			Fix("give the address of a page that only shows things")
 	}
-	resp, err := r.Net.Read(ctx, &req, (*net.Response).Disguise)
+	resp, err := p.Net.Read(ctx, &req, (*net.Response).Disguise)
 	record := audit.Record{
 		Kind: audit.Setup, Site: cmp.Or(req.Name, req.URL.Host), Action: address.Origin(req.URL),
 		Effect: types.Read, Account: req.Account(), Outcome: string(types.CodeOf(err)),
@@ -55,6 +55,6 @@ func (r *Runtime) Fetch(ctx context.Context, req net.Request) (*net.Response, er
 	if resp != nil {
 		record.HTTPStatus = resp.Status
 	}
-	_, logErr := r.Audit.Append(ctx, record)
+	_, logErr := p.Audit.Append(ctx, record)
 	return resp, cmp.Or(err, logErr)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
@@ -63,7 +64,7 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 			return nil, err
 		}
 	}
-	return NewCandidate(data)
+	return install.NewCandidate(data)
 }
 
 // readSource returns the bytes at an address, in a file, or for "-" on stdin.
@@ -78,7 +79,7 @@ func (m *Manager) readSource(ctx context.Context, source, site string, stdin io.
 	if err != nil {
 		return nil, err
 	}
-	resp, err := m.Fetch(ctx, net.Request{URL: u, Name: site, Direct: true})
+	resp, err := m.home.Fetch(ctx, net.Request{URL: u, Name: site, Direct: true})
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +89,8 @@ func (m *Manager) readSource(ctx context.Context, source, site string, stdin io.
 func isAddress(source string) bool { return strings.Contains(source, "://") }
 
 func (m *Manager) readyMade(ctx context.Context, name, baseURL string) ([]byte, error) {
-	if name == sites.NPM && m.npmRegistry != nil && baseURL == "" {
-		baseURL = m.npmRegistry(ctx)
+	if name == sites.NPM && m.home.Config.NPMRegistry != nil && baseURL == "" {
+		baseURL = m.home.Config.NPMRegistry(ctx)
 	}
 	return sites.ReadyMade(name, baseURL)
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
@@ -27,18 +29,18 @@ type DraftOptions = draft.Options
 func SiteName(u *url.URL) string { return draft.SiteName(u) }
 
 // DraftOpenAPI drafts from an OpenAPI document in a file or at an address.
-func (m *Manager) DraftOpenAPI(ctx context.Context, source string, o draft.Options, p Person) (*Candidate, error) {
+func (m *Manager) DraftOpenAPI(ctx context.Context, source string, o draft.Options, p person.Person) (*Candidate, error) {
 	d, err := m.draftOpenAPI(ctx, source, o)
 	if err != nil {
 		return nil, err
 	}
-	from := newSources(o)
+	from := install.NewSources(o)
 	if u, err := address.Parse(source); err == nil {
-		from.Description = shareable(u)
+		from.Description = install.Shareable(u)
 	} else if from.Description, err = filepath.Abs(source); err != nil {
 		return nil, err
 	}
-	return finish(d, from, p)
+	return install.FromDraft(d, from, p)
 }
 
 func (m *Manager) draftOpenAPI(ctx context.Context, source string, o draft.Options) (*draft.Draft, error) {
@@ -50,7 +52,7 @@ func (m *Manager) draftOpenAPI(ctx context.Context, source string, o draft.Optio
 }
 
 // DraftPages drafts from pages that open without signing in.
-func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Options, p Person) (*Candidate, error) {
+func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Options, p person.Person) (*Candidate, error) {
 	var v *visit
 	for _, typed := range addresses {
 		u, err := address.Typed(typed)
@@ -98,11 +100,11 @@ func (v *visit) finish(d *draft.Draft) (*Candidate, error) {
 	for _, note := range v.notes {
 		d.Notef("%s", note)
 	}
-	c, err := finish(d, v.sources, v.person)
+	c, err := install.FromDraft(d, v.sources, v.person)
 	if err != nil {
 		return nil, err
 	}
-	c.pages, c.secrets, c.PublicOnly = v.pages, v.session, v.public
+	c.Pages, c.Secrets, c.PublicOnly = v.pages, v.session, v.public
 	return c, nil
 }
 
@@ -121,8 +123,8 @@ func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, pointers [
 		}
 		if len(a.Body()) > maxFoundDescription {
 			d.LeaveOut("the API description at "+address.Bare(a.URL()), "it is larger than 4 MiB; `itda draft openapi` reads it")
-		} else if openapi.MergeReads(d, a.Body(), shareable(a.URL()), v.options) {
-			v.sources.Description = shareable(a.URL())
+		} else if openapi.MergeReads(d, a.Body(), install.Shareable(a.URL()), v.options) {
+			v.sources.Description = install.Shareable(a.URL())
 		}
 		return true
 	}

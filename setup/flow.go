@@ -8,12 +8,16 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/software"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -31,20 +35,12 @@ const (
 	RecordFirst
 )
 
-// The steps of a setup.
-const (
-	stepLook = iota + 1
-	stepDraft
-	stepTry
-	stepSave
-)
-
 // Options say what to set up.
 type Options struct {
 	URL, Name, Lang string
 	Template        string // the software to take the site for, [NoTemplate], or "" to recognise it
 	Window          Window
-	Consent
+	person.Consent
 	// User, if set, signs in through the site's own form with what Password reads.
 	User     string
 	Password SecretReader
@@ -56,7 +52,7 @@ type Options struct {
 
 // Setup looks at one address, drafts a definition, tries its reads and installs
 // what works. Until its last step it writes no definition or secret.
-func (m *Manager) Setup(ctx context.Context, o Options, p Person) (*Outcome, error) {
+func (m *Manager) Setup(ctx context.Context, o Options, p person.Person) (*Outcome, error) {
 	u, err := address.Typed(o.URL)
 	if err != nil {
 		return nil, err
@@ -77,43 +73,43 @@ func (m *Manager) Setup(ctx context.Context, o Options, p Person) (*Outcome, err
 	if err := m.CheckFree(name, o.Consent); err != nil {
 		return nil, err
 	}
-	if refusal := m.Net.CheckPrivate(ctx, name, u); refusal != nil {
-		if err := m.offerGrant(ctx, name, u.String(), refusal, p); err != nil {
+	if refusal := m.home.Net.CheckPrivate(ctx, name, u); refusal != nil {
+		if err := install.OfferGrant(ctx, m.home, name, u.String(), refusal, p); err != nil {
 			return nil, err
 		}
 		defer func() {
-			if !m.Sites.Has(name) { // a later site of this name must not inherit it
-				_ = m.Net.Grants.Revoke(context.WithoutCancel(ctx), net.GrantFor(name, u))
+			if !m.home.Sites.Has(name) { // a later site of this name must not inherit it
+				_ = m.home.Net.Grants.Revoke(context.WithoutCancel(ctx), net.GrantFor(name, u))
 			}
 		}()
 	}
 	v.user, v.password, v.framesCount = o.User, o.Password, true
-	p.Step(stepLook, stepSave, "Looking at "+u.Host)
+	p.Step(install.StepLook, install.StepSave, "Looking at "+u.Host)
 	c, err := v.draftSite(ctx, u, o)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	if err := m.CheckUnclaimed(name, originsOf(c.Spec)...); err != nil && o.ByAgent {
+	if err := m.home.CheckUnclaimed(name, install.Origins(c.Spec)...); err != nil && o.ByAgent {
 		return nil, err
 	}
-	c.stopped = v.stopped
-	return m.Adopt(ctx, c, o, p)
+	c.Stopped = v.stopped
+	return install.Adopt(ctx, m.home, c, install.Options{Consent: o.Consent, ToolOf: o.ToolOf}, p)
 }
 
-func (m *Manager) setUpReadyMade(ctx context.Context, name string, o Options, p Person) (*Outcome, error) {
-	p.Step(stepLook, stepSave, "Choosing a definition")
+func (m *Manager) setUpReadyMade(ctx context.Context, name string, o Options, p person.Person) (*Outcome, error) {
+	p.Step(install.StepLook, install.StepSave, "Choosing a definition")
 	line := "This is " + sites.Title(name) + ". Using its JSON API."
 	p.Tell(line)
 	yaml, err := m.readyMade(ctx, name, "")
 	if err != nil {
 		return nil, err
 	}
-	c, err := NewCandidate(yaml)
+	c, err := install.NewCandidate(yaml)
 	if err != nil {
 		return nil, err
 	}
-	p.Step(stepDraft, stepSave, "Reading its actions")
-	outcome, err := m.Adopt(ctx, c, o, p)
+	p.Step(install.StepDraft, install.StepSave, "Reading its actions")
+	outcome, err := install.Adopt(ctx, m.home, c, install.Options{Consent: o.Consent, ToolOf: o.ToolOf}, p)
 	if err == nil {
 		outcome.Notes = append([]string{line}, outcome.Notes...)
 	}
@@ -124,8 +120,8 @@ func (m *Manager) setUpReadyMade(ctx context.Context, name string, o Options, p 
 // software, else its pages, else what its scripts ask for, else a recording.
 func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidate, error) {
 	if o.Window == RecordFirst {
-		v.sources.Pages = []string{shareable(u)}
-		defer v.person.Step(stepDraft, stepSave, "Drafting actions")
+		v.sources.Pages = []string{install.Shareable(u)}
+		defer v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
 		return v.record(ctx, u, "")
 	}
 	unread := v.open(ctx, u)
@@ -139,10 +135,10 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 			return nil, err
 		}
 		if match != nil {
-			v.person.Step(stepDraft, stepSave, "Drafting actions")
+			v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
 			c, err := v.fillTemplate(match)
 			if err == nil {
-				c.locked = verdict == software.NeedsSignIn
+				c.Locked = verdict == software.NeedsSignIn
 			}
 			return c, err
 		}
@@ -150,7 +146,7 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 	if unread != nil {
 		return v.offerSignIn(ctx, u, o, unread)
 	}
-	v.person.Step(stepDraft, stepSave, "Drafting actions")
+	v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
 	return v.draftFromPages(ctx, u, o)
 }
 
@@ -164,14 +160,14 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
 			return v.offerSignIn(ctx, u, o, err)
 		case err != nil:
-			tell(v.person, "Could not watch the page load: %s.", err)
+			person.Tell(v.person, "Could not watch the page load: %s.", err)
 		}
 	}
-	if realReads(d) > 0 || slices.ContainsFunc(d.Spec.Operations, isChange) {
+	if realReads(d) > 0 || hasChange(d) {
 		return v.finish(d)
 	}
 	needed := types.Errorf(types.NeedsRecording, "%s shows itda only its title: no list, data, form or API", address.Bare(u)).
-		Fix("in a terminal, run `itda record %s --install` and use the site; or give the address of a page with a list", text.Quote(shareable(u)))
+		Fix("in a terminal, run `itda record %s --install` and use the site; or give the address of a page with a list", text.Quote(install.Shareable(u)))
 	if o.Window != WhenNeeded {
 		return v.finish(d)
 	}
@@ -188,9 +184,13 @@ func (v *visit) offerSignIn(ctx context.Context, u *url.URL, o Options, err erro
 
 // offerRecording records the person using the site if they agree, and otherwise fails with refusal.
 func (v *visit) offerRecording(ctx context.Context, u *url.URL, why string, refusal error) (*Candidate, error) {
-	agreed, err := agrees(ctx, v.person, why+" Open a browser window and record you using the site?", true, false)
+	agreed, err := person.Agrees(ctx, v.person, why+" Open a browser window and record you using the site?", true)
 	if !agreed {
 		return nil, cmp.Or(err, refusal)
 	}
 	return v.record(ctx, u, "")
+}
+
+func hasChange(d *draft.Draft) bool {
+	return slices.ContainsFunc(d.Spec.Operations, func(op spec.Operation) bool { return !policy.IsRead(&op) })
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
@@ -22,7 +25,7 @@ import (
 )
 
 // DraftHAR drafts from a recording that a browser's developer tools saved.
-func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p Person) (*Candidate, error) {
+func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p person.Person) (*Candidate, error) {
 	entries, err := readRecording(file)
 	if err != nil {
 		return nil, err
@@ -44,7 +47,7 @@ func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p 
 	v.introspect(ctx, recorded.Draft, recorded.GraphQL)
 	c, err := v.finish(recorded.Draft)
 	if err == nil {
-		c.keepRecording(entries, options)
+		keepRecording(c, entries, options)
 	}
 	return c, err
 }
@@ -57,13 +60,13 @@ func readRecording(file string) ([]har.Entry, error) {
 	return har.Parse(data)
 }
 
-func (c *Candidate) keepRecording(entries []har.Entry, options recording.Options) {
-	c.recording, c.sources.Recording = har.Encode(recording.Redact(entries, options)), recordingFile
+func keepRecording(c *Candidate, entries []har.Entry, options recording.Options) {
+	c.Recording, c.Sources.Recording = har.Encode(recording.Redact(entries, options)), home.RecordingFile
 }
 
 // Record opens a browser window at a page, and drafts from what the person does
 // there. If saveAs is not "", the whole recording is also written to that file.
-func (m *Manager) Record(ctx context.Context, typed, saveAs string, o draft.Options, p Person) (*Candidate, error) {
+func (m *Manager) Record(ctx context.Context, typed, saveAs string, o draft.Options, p person.Person) (*Candidate, error) {
 	u, err := address.Typed(typed)
 	if err != nil {
 		return nil, err
@@ -72,13 +75,13 @@ func (m *Manager) Record(ctx context.Context, typed, saveAs string, o draft.Opti
 	if err != nil {
 		return nil, err
 	}
-	v.sources.Pages = []string{shareable(u)}
+	v.sources.Pages = []string{install.Shareable(u)}
 	return v.record(ctx, u, saveAs)
 }
 
 func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candidate, error) {
 	waiting, stop := context.WithCancel(ctx)
-	entries, session, err := window.Record(ctx, v.browser, window.Visit{Open: u, Enter: enter(waiting, v.person), Opened: func() {
+	entries, session, err := window.Record(ctx, v.home.Config.Browser, window.Visit{Open: u, Enter: person.Enter(waiting, v.person), Opened: func() {
 		v.person.Tell("Use the site in the window that just opened, as an agent should: sign in, search, open an item, send a form.")
 		v.person.Tell("Press Enter here or close the window when you are done.")
 	}})
@@ -87,9 +90,9 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 	}
 	if saveAs != "" {
 		if err := atomic.WriteFile(saveAs, bytes.NewReader(har.Encode(entries))); err != nil {
-			tell(v.person, "The recording was not saved: %v.", err) // and is still drafted
+			person.Tell(v.person, "The recording was not saved: %v.", err) // and is still drafted
 		} else {
-			tell(v.person, "Saved the recording as %s. It holds your cookies and tokens, so delete it when you are done.", saveAs)
+			person.Tell(v.person, "Saved the recording as %s. It holds your cookies and tokens, so delete it when you are done.", saveAs)
 		}
 	}
 	options := recording.Options{Options: v.options, Page: u, Storage: session.Storage}
@@ -107,8 +110,8 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 	if err != nil {
 		return nil, err
 	}
-	if c.secrets, c.recorded = secrets, true; saveAs != "" {
-		c.keepRecording(entries, options)
+	if c.Secrets, c.Recorded = secrets, true; saveAs != "" {
+		keepRecording(c, entries, options)
 	}
 	return c, nil
 }
@@ -138,7 +141,7 @@ func (v *visit) signInAsRecorded(recorded *recording.Result, session window.Sess
 // itself, if that holds a read. The page's own address stays first.
 func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	u := v.pages[0].URL()
-	entries, err := window.Watch(ctx, v.browser, u)
+	entries, err := window.Watch(ctx, v.home.Config.Browser, u)
 	if err != nil {
 		return err
 	}
@@ -147,7 +150,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 		return err == nil && e.Kind == "document" && address.IsSignIn(at) && !address.IsSignIn(u)
 	}) {
 		return types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
-			Fix("in a terminal, run `itda record %s --install` and sign in there", text.Quote(shareable(u)))
+			Fix("in a terminal, run `itda record %s --install` and sign in there", text.Quote(install.Shareable(u)))
 	}
 	before := realReads(d)
 	if watched, err := recording.Draft(entries, recording.Options{Options: v.options, Page: u}); err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
@@ -157,7 +160,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	if v.sources.Watched = realReads(d) > before; v.sources.Watched {
 		webpage.DropTitleChecks(d)
 	}
-	tell(v.person, "Watched the page load: %s, %s drafted.", text.Count(len(entries), "call"), text.Count(realReads(d)-before, "read"))
+	person.Tell(v.person, "Watched the page load: %s, %s drafted.", text.Count(len(entries), "call"), text.Count(realReads(d)-before, "read"))
 	return nil
 }
 

@@ -8,9 +8,14 @@ import (
 
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/merge"
 	"github.com/itda-go/itda/setup/internal/software"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -20,8 +25,8 @@ import (
 // A Plan is what drafting a site again would change.
 type Plan struct {
 	Site   string
-	Before SiteVerdict // of the definition as it is installed
-	Lines  []string    // one for each action that is added (+), changed (~), dropped (-) or kept as edited (=)
+	Before health.SiteVerdict // of the definition as it is installed
+	Lines  []string           // one for each action that is added (+), changed (~), dropped (-) or kept as edited (=)
 
 	installed *catalog.Site
 	candidate *Candidate // nil if nothing would change
@@ -32,12 +37,12 @@ func (p *Plan) Changed() bool { return p.candidate != nil }
 
 // PlanRefresh checks a site, drafts it again from its sources, and works out the
 // difference. It writes no definition.
-func (m *Manager) PlanRefresh(ctx context.Context, name string, p Person) (*Plan, error) {
-	site, err := m.Sites.Load(name)
+func (m *Manager) PlanRefresh(ctx context.Context, name string, p person.Person) (*Plan, error) {
+	site, err := m.home.Sites.Load(name)
 	if err != nil {
 		return nil, err
 	}
-	from, err := m.loadSources(name)
+	from, err := install.LoadSources(m.home, name)
 	if err != nil {
 		return nil, err
 	}
@@ -46,41 +51,36 @@ func (m *Manager) PlanRefresh(ctx context.Context, name string, p Person) (*Plan
 		return nil, err
 	}
 	p.Step(1, 3, "Checking "+name+" as it is installed")
-	before, err := m.Check(ctx, name, "", nil)
+	before, err := m.Health().Check(ctx, name, "", nil)
 	if err != nil {
 		return nil, err
 	}
 	plan := &Plan{Site: name, Before: before.Sites[0], installed: site}
-	tell(p, "As installed: %s (%s).", plan.Before.Verdict, plan.Before.Hint)
+	person.Tell(p, "As installed: %s (%s).", plan.Before.Verdict, plan.Before.Hint)
 	p.Step(2, 3, "Drafting it again")
 	fresh, err := m.redraft(ctx, site.Spec, from, p)
 	if err != nil {
 		return nil, err
 	}
 	p.Step(3, 3, "Trying what is new")
-	mg := &merge{plan: plan, from: from, now: draftedHashes(source, site.Spec), results: before.Results, fresh: fresh}
-	mg.combine()
-	t := &trials{Manager: m, candidate: &Candidate{Spec: mg.merged, PublicOnly: fresh.PublicOnly, stopped: fresh.stopped}, person: p, stage: types.StageRefresh, status: map[string]string{}}
-	mg.tryAdded(ctx, t)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return plan, mg.write(source)
+	old := merge.Installed{Spec: site.Spec, YAML: source, Sources: from, Results: before.Results, Verdict: plan.Before.Verdict}
+	plan.Lines, plan.candidate, err = merge.Into(ctx, m.home, old, fresh, p)
+	return plan, err
 }
 
 // ApplyRefresh writes a plan, keeps the definition before it as spec.yaml.bak,
-// and checks the site. each is as for [Manager.Check].
-func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(Result)) (*Report, error) {
-	if site, err := m.Sites.Load(plan.Site); err != nil || site.Hash != plan.installed.Hash {
+// and checks the site. each is as for [health.Monitor.Check].
+func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(health.Result)) (*health.Report, error) {
+	if site, err := m.home.Sites.Load(plan.Site); err != nil || site.Hash != plan.installed.Hash {
 		return nil, cmp.Or[error](err, types.Errorf(types.Conflict, "the definition of %s was edited meanwhile", plan.Site).Fix("refresh it again"))
 	}
 	if c := plan.candidate; c != nil {
-		files := map[string][]byte{catalog.FileName: c.YAML, sourcesFile: c.sources.encode(m.Clock.Now())}
-		if err := m.replace(ctx, c.Spec, files, c.pages); err != nil {
+		files := map[string][]byte{catalog.FileName: c.YAML, home.SourcesFile: c.Sources.Encode(m.home.Clock.Now())}
+		if err := install.Replace(ctx, m.home, c.Spec, files, c.Pages); err != nil {
 			return nil, err
 		}
 	}
-	report, err := m.Check(ctx, plan.Site, "", each)
+	report, err := m.Health().Check(ctx, plan.Site, "", each)
 	if e := types.AsError(err); e != nil && plan.Changed() {
 		return nil, types.Errorf(e.Code, "%s was updated, but not checked: %w", plan.Site, e).Fix("%s; then run `itda check %s`", e.Remedy, plan.Site)
 	}
@@ -88,12 +88,12 @@ func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(Result
 }
 
 // redraft drafts the installed site s again from its sources.
-func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *sources, p Person) (*Candidate, error) {
+func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *install.Sources, p person.Person) (*Candidate, error) {
 	options := draft.Options{Name: s.Site.Name, Include: from.Include, Lang: from.Lang, BaseURL: from.BaseURL}
 	if from.Template != "" {
 		options.BaseURL = ""
 	}
-	v := &visit{Manager: m, person: p, options: options, sources: &sources{}}
+	v := &visit{Manager: m, person: p, options: options, sources: &install.Sources{}}
 	unread := v.reopen(ctx, s, from)
 	var d *draft.Draft
 	var err error
@@ -110,7 +110,7 @@ func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *sources, p Pe
 		d, err = m.draftOpenAPI(ctx, from.Description, options)
 	}
 	if err == nil && from.Recording != "" {
-		d, err = v.addRecording(d, filepath.Join(m.Sites.Dir(s.Site.Name), filepath.Base(from.Recording)))
+		d, err = v.addRecording(d, filepath.Join(m.home.Sites.Dir(s.Site.Name), filepath.Base(from.Recording)))
 	}
 	if err == nil && d == nil {
 		err = types.Errorf(types.DataInvalid, "the sources of %s name no page, description or recording", s.Site.Name).Fix("set the site up again with --force")
@@ -127,9 +127,9 @@ func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *sources, p Pe
 }
 
 // reopen opens the source pages again, signed in if they first were.
-func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *sources) error {
+func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *install.Sources) error {
 	if auth := s.AuthOf(&spec.Operation{Auth: from.Auth}); auth != nil {
-		secret, found, err := v.Vault.Get(ctx, vault.Key{Site: s.Site.Name, Account: types.DefaultAccount, Name: auth.Secret()})
+		secret, found, err := v.home.Vault.Get(ctx, vault.Key{Site: s.Site.Name, Account: types.DefaultAccount, Name: auth.Secret()})
 		if err == nil && !found {
 			err = types.Errorf(types.AuthRequired, "%s was drafted signed in, and has no session now", s.Site.Name).Fix("run `%s` first", types.LoginCommand(s.Site.Name, ""))
 		}
@@ -151,7 +151,7 @@ func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *sources) error {
 		case e.Code == types.AuthRequired && v.auth != nil:
 			return e.Fix("sign in again with `%s`", types.LoginCommand(s.Site.Name, ""))
 		case e.Code == types.NotFound:
-			tell(v.person, "The page %s is gone.", page)
+			person.Tell(v.person, "The page %s is gone.", page)
 			gone = types.Errorf(types.NotFound, "the pages that %s was drafted from are gone", s.Site.Name).
 				Fix("run `itda setup <address> --name %s --force` with the page's new address", s.Site.Name)
 		default:

@@ -3,9 +3,10 @@ package setup
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -14,63 +15,50 @@ import (
 
 // Remove deletes a site with its secrets, approvals, grants and knowledge. Its
 // downloads and audit records stay.
-func (m *Manager) Remove(ctx context.Context, name string, consent Consent, p Person) error {
-	known, err := m.KB.Sites(ctx)
+func (m *Manager) Remove(ctx context.Context, name string, consent person.Consent, p person.Person) error {
+	if err := m.Health().RequireKnown(ctx, name); err != nil {
+		return err
+	}
+	accounts, err := m.home.Vault.Accounts(ctx, name)
 	if err != nil {
 		return err
 	}
-	if err := m.Sites.Require(name); err != nil && !slices.Contains(known, name) {
-		return err
-	}
-	accounts, err := m.Vault.Accounts(ctx, name)
-	if err != nil {
-		return err
-	}
-	tell(p, "This deletes the definition in %s and the secrets of %s. Downloads and the audit log stay.",
-		m.Sites.Dir(name), text.Count(len(accounts), "account"))
-	if err := proceed(ctx, p, consent.Yes, fmt.Sprintf("Remove %s?", name), false); err != nil {
+	person.Tell(p, "This deletes the definition in %s and the secrets of %s. Downloads and the audit log stay.",
+		m.home.Sites.Dir(name), text.Count(len(accounts), "account"))
+	if err := person.Proceed(ctx, p, consent.Yes, fmt.Sprintf("Remove %s?", name), false); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
 	// Secrets go first: if they cannot, the site stays, and so does the way to try again.
-	if err := m.Vault.Delete(ctx, name, ""); err != nil {
+	if err := m.home.Vault.Delete(ctx, name, ""); err != nil {
 		return err
 	}
-	if err := m.reset(ctx, name, ""); err != nil {
+	if err := m.home.Reset(ctx, name, ""); err != nil {
 		return err
 	}
-	if err := m.Net.Grants.Revoke(ctx, net.Grant{Site: name}); err != nil {
+	if err := m.home.Net.Grants.Revoke(ctx, net.Grant{Site: name}); err != nil {
 		return err
 	}
-	if err := m.Sites.Remove(ctx, name); err != nil {
+	if err := m.home.Sites.Remove(ctx, name); err != nil {
 		return err
 	}
-	return m.KB.Forget(ctx, name)
-}
-
-// reset withdraws a site's approvals, and drops the pauses, remembered ways and
-// browser session of one account, or of all if that is "".
-func (m *Manager) reset(ctx context.Context, name, account string) error {
-	if err := m.Approvals.Withdraw(ctx, name); err != nil {
-		return err
-	}
-	return m.Net.Forget(ctx, name, account)
+	return m.home.KB.Forget(ctx, name)
 }
 
 // Resume ends a site's pause and those of one account, or of all if that is "".
 // It also forgets how its reads travelled. A wait that the site asked for stays.
 func (m *Manager) Resume(ctx context.Context, name, account string) error {
-	site, err := m.Sites.Load(name)
+	site, err := m.home.Sites.Load(name)
 	if err != nil {
 		return err
 	}
-	for _, origin := range originsOf(site.Spec) {
+	for _, origin := range install.Origins(site.Spec) {
 		u, _ := address.Parse(origin) // the definition was validated
-		if err := m.Net.Gate.Unblock(ctx, u); err != nil {
+		if err := m.home.Net.Gate.Unblock(ctx, u); err != nil {
 			return err
 		}
 	}
-	return m.Net.Forget(ctx, name, account)
+	return m.home.Net.Forget(ctx, name, account)
 }
 
 // Logout deletes an account's stored secrets, and returns their names.
@@ -81,11 +69,11 @@ func (m *Manager) Logout(ctx context.Context, name, account string) ([]string, e
 	if err := spec.CheckAccount(account); err != nil {
 		return nil, err
 	}
-	accounts, err := m.Vault.Accounts(ctx, name)
+	accounts, err := m.home.Vault.Accounts(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.Sites.Require(name); name == "" || err != nil && len(accounts) == 0 {
+	if err := m.home.Sites.Require(name); name == "" || err != nil && len(accounts) == 0 {
 		return nil, err
 	}
 	var secrets []string
@@ -94,8 +82,8 @@ func (m *Manager) Logout(ctx context.Context, name, account string) ([]string, e
 			secrets = a.Secrets
 		}
 	}
-	if err := m.Vault.Delete(ctx, name, account); err != nil {
+	if err := m.home.Vault.Delete(ctx, name, account); err != nil {
 		return nil, err
 	}
-	return secrets, m.reset(ctx, name, account)
+	return secrets, m.home.Reset(ctx, name, account)
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/internal/trial"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -41,12 +43,12 @@ type SignedIn struct {
 
 // Login gets a credential from the person, tries it if the definition says how,
 // and stores it. A credential that the site refuses replaces nothing.
-func (m *Manager) Login(ctx context.Context, in SignIn, p Person) (*SignedIn, error) {
+func (m *Manager) Login(ctx context.Context, in SignIn, p person.Person) (*SignedIn, error) {
 	in.Account = cmp.Or(in.Account, types.DefaultAccount)
 	if err := spec.CheckAccount(in.Account); err != nil {
 		return nil, err
 	}
-	site, err := m.Sites.Load(in.Site)
+	site, err := m.home.Sites.Load(in.Site)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +57,7 @@ func (m *Manager) Login(ctx context.Context, in SignIn, p Person) (*SignedIn, er
 	if err != nil {
 		return nil, err
 	}
-	if err := m.Vault.Ready(ctx); err != nil {
+	if err := m.home.Vault.Ready(ctx); err != nil {
 		return nil, err
 	}
 	value, err := obtain(ctx)
@@ -63,31 +65,17 @@ func (m *Manager) Login(ctx context.Context, in SignIn, p Person) (*SignedIn, er
 		return nil, err
 	}
 	secret := runtime.NewSecret(s.spec, s.auth, value)
-	_, cookies, err := m.Credential(s.spec, s.auth, in.Account, secret)
+	_, cookies, err := m.home.Credential(s.spec, s.auth, in.Account, secret)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.verify(ctx, value); types.CodeOf(err) == types.AuthRequired {
 		return nil, err
 	} else if err != nil {
-		tell(p, "It could not be tried: %s.", err)
+		person.Tell(p, "It could not be tried: %s.", err)
 	}
 	key := vault.Key{Site: in.Site, Account: in.Account, Name: s.auth.Secret()}
-	return &SignedIn{in.Site, in.Account, len(cookies), key.Name}, m.remember(ctx, key, in.Label, secret, p)
-}
-
-// remember stores a secret, and ends all that rested on the one before.
-func (m *Manager) remember(ctx context.Context, key vault.Key, label string, secret vault.Secret, p Person) error {
-	if err := m.Vault.Put(ctx, key, label, secret); err != nil {
-		return err
-	}
-	if used, _, _ := m.Vault.Get(ctx, key); used.FromEnv {
-		tell(p, "Warning: %s is set, and calls will use it in place of what was just stored.", key.Variable())
-	}
-	if err := m.reset(ctx, key.Site, key.Account); err != nil { // the secret is stored all the same
-		tell(p, "Warning: %s. Once that is mended, run `itda resume %s`.", err, key.Site)
-	}
-	return nil
+	return &SignedIn{in.Site, in.Account, len(cookies), key.Name}, m.home.StoreSecret(ctx, key, in.Label, secret, p)
 }
 
 // A signIn is one run of Login.
@@ -96,7 +84,7 @@ type signIn struct {
 	SignIn
 	spec   *spec.Spec
 	auth   *spec.Auth
-	person Person
+	person person.Person
 }
 
 func isKey(a spec.Auth) bool { return a.Kind == spec.AuthHeader && !isSession(a) }
@@ -185,15 +173,15 @@ func (s *signIn) verify(ctx context.Context, value string) error {
 		return nil
 	}
 	secret := runtime.NewSecret(s.spec, s.auth, value)
-	switch r := s.try(ctx, runtime.Trial{
+	switch r := trial.Read(ctx, s.home, runtime.Trial{
 		Request: runtime.Request{Action: read, Account: s.Account}, Spec: s.spec, Stage: types.StageSetup,
 		Secrets: map[string]vault.Secret{s.auth.Secret(): secret},
 	}); {
 	case r.Status == types.AuthRequired:
 		return types.Errorf(types.AuthRequired, "%s does not accept that %s, so it was not stored", s.Site, s.auth.Secret()).
 			Fix("check it, and run `%s` again", types.LoginCommand(s.Site, s.Account)).With(types.Details{UpstreamStatus: r.UpstreamStatus})
-	case r.err != nil:
-		return r.err
+	case r.Err != nil:
+		return r.Err
 	}
 	return nil
 }

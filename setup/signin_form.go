@@ -6,13 +6,14 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/login"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 )
 
 func (s *signIn) byForm(ctx context.Context) (string, error) {
-	if t, ok := s.person.(Terminal); ok && s.User == "" && s.auth.Login.User != "" {
+	if t, ok := s.person.(person.Terminal); ok && s.User == "" && s.auth.Login.User != "" {
 		var err error
 		if s.User, err = t.Ask(ctx, "User name on "+s.Site); err != nil {
 			return "", err
@@ -25,7 +26,7 @@ func (s *signIn) byForm(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	form, err := login.Find(ctx, s.Runtime, *page, s.auth.Login)
+	form, err := login.Find(ctx, s.home.Parts, *page, s.auth.Login)
 	if err != nil {
 		return "", err
 	}

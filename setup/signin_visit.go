@@ -7,7 +7,9 @@ import (
 
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/login"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -16,12 +18,12 @@ import (
 
 // signIn sends the sign-in form at u, or near it.
 func (v *visit) signIn(ctx context.Context, u *url.URL) error {
-	if err := v.Vault.Ready(ctx); err != nil {
+	if err := v.home.Vault.Ready(ctx); err != nil {
 		return err
 	}
 	if v.last != nil && !address.SameSite(u, v.last.URL) {
 		return types.Errorf(types.AuthRequired, "%s signs people in at another site, %s", v.last.URL.Host, u.Host).
-			Fix("run `itda record %s --install` and sign in there", text.Quote(shareable(v.last.URL)))
+			Fix("run `itda record %s --install` and sign in there", text.Quote(install.Shareable(v.last.URL)))
 	}
 	form, err := v.findForm(ctx, u)
 	if err != nil {
@@ -31,8 +33,8 @@ func (v *visit) signIn(ctx context.Context, u *url.URL) error {
 	if err != nil {
 		return err
 	}
-	tell(v.person, "Signed in as %s.", v.user)
-	formPage, _ := url.Parse(shareable(form.Page)) // it was a URL a moment ago
+	person.Tell(v.person, "Signed in as %s.", v.user)
+	formPage, _ := url.Parse(install.Shareable(form.Page)) // it was a URL a moment ago
 	auth := &spec.Auth{
 		Name: spec.SessionSecret, Kind: spec.AuthBrowser, ValueFrom: outcome.ValueFrom,
 		Login: &spec.Login{Path: formPage.RequestURI(), User: form.User, Password: form.Password},
@@ -48,12 +50,12 @@ func (v *visit) signIn(ctx context.Context, u *url.URL) error {
 // findForm looks for the sign-in form at u. A bare 401 or 403 names none, so it
 // goes on to the usual address and to the front page.
 func (v *visit) findForm(ctx context.Context, u *url.URL) (*login.Form, error) {
-	form, err := login.Find(ctx, v.Runtime, v.request(u), nil)
+	form, err := login.Find(ctx, v.home.Parts, v.request(u), nil)
 	if types.CodeOf(err) != types.AuthRequired {
 		return form, err
 	}
 	for _, path := range []string{"/login", "/"} {
-		form, other := login.Find(ctx, v.Runtime, v.request(u.ResolveReference(&url.URL{Path: path})), nil)
+		form, other := login.Find(ctx, v.home.Parts, v.request(u.ResolveReference(&url.URL{Path: path})), nil)
 		if code := types.CodeOf(other); code != types.AuthRequired && code != types.NotFound {
 			return form, other
 		}
@@ -64,7 +66,7 @@ func (v *visit) findForm(ctx context.Context, u *url.URL) (*login.Form, error) {
 // use has the rest of the visit go signed in.
 func (v *visit) use(s *spec.Spec, auth *spec.Auth, secret vault.Secret) (err error) {
 	v.auth, v.sources.Auth = auth, auth.Name
-	v.credential, v.cookies, err = v.Credential(s, auth, types.DefaultAccount, secret)
+	v.credential, v.cookies, err = v.home.Credential(s, auth, types.DefaultAccount, secret)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/browser/window"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -26,11 +27,11 @@ func (s *signIn) inWindow(ctx context.Context) (string, error) {
 	waiting, stop := context.WithCancel(ctx)
 	defer stop()
 	var first *window.Session
-	visit := window.Visit{Open: open, Site: scope, Enter: enter(waiting, s.person), Opened: func() {
-		tell(s.person, "Sign in to %s in the browser window that just opened.", s.Site)
+	visit := window.Visit{Open: open, Site: scope, Enter: person.Enter(waiting, s.person), Opened: func() {
+		person.Tell(s.person, "Sign in to %s in the browser window that just opened.", s.Site)
 		s.person.Tell("If itda does not notice when you are signed in, press Enter here or close the window.")
 	}}
-	session, err := window.SignIn(ctx, s.browser, visit, func(now window.Session) bool {
+	session, err := window.SignIn(ctx, s.home.Config.Browser, visit, func(now window.Session) bool {
 		first = cmp.Or(first, &now)
 		if value := secretIn(now, s.auth); value == "" || now.Away || address.IsSignIn(now.Page) {
 			return false

@@ -8,8 +8,10 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/software"
 	"github.com/itda-go/itda/setup/internal/splice"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -50,9 +52,9 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, forced string) (*soft
 	}
 	switch title := sites.Title(match.Software); {
 	case verdict != software.Refuted:
-		tell(v.person, "This looks like %s. Using its API at %s.", title, match.Base)
+		person.Tell(v.person, "This looks like %s. Using its API at %s.", title, match.Base)
 	case forced != "":
-		tell(v.person, "Using the %s API at %s as you asked, though it gave no answer like %[1]s's.", title, match.Base)
+		person.Tell(v.person, "Using the %s API at %s as you asked, though it gave no answer like %[1]s's.", title, match.Base)
 	default:
 		return nil, 0, nil
 	}
@@ -66,7 +68,7 @@ func (v *visit) fillTemplate(match *software.Match) (*Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	template, err := NewCandidate(yaml)
+	template, err := install.NewCandidate(yaml)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +84,7 @@ func (v *visit) fillTemplate(match *software.Match) (*Candidate, error) {
 	if yaml, err = splice.Update(yaml, c.Spec); err != nil { // which keeps the template's comments
 		return nil, err
 	}
-	return c, c.rewrite(splice.SetLanguage(yaml, v.options.Lang))
+	return c, c.Rewrite(splice.SetLanguage(yaml, v.options.Lang))
 }
 
 // addPages adds the actions of the opened pages to a template's.
@@ -105,13 +107,4 @@ func (v *visit) addPages(template *draft.Draft) {
 		}
 	}
 	template.Merge(d)
-}
-
-// rewrite gives c another text.
-func (c *Candidate) rewrite(yaml []byte) error {
-	checked, err := NewCandidate(yaml)
-	if err == nil {
-		c.YAML, c.Spec = checked.YAML, checked.Spec
-	}
-	return err
 }

@@ -14,7 +14,9 @@ import (
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/login"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -29,9 +31,9 @@ const (
 // A visit is one look at a site, to draft from what it shows.
 type visit struct {
 	*Manager
-	person  Person
+	person  person.Person
 	options draft.Options // Name is always set
-	sources *sources
+	sources *install.Sources
 	notes   []string
 
 	pages   []*extract.Answer // to draft from
@@ -50,13 +52,13 @@ type visit struct {
 	session     map[string]vault.Secret // just made, and not stored yet
 }
 
-func (m *Manager) newVisit(first *url.URL, o draft.Options, p Person) (*visit, error) {
+func (m *Manager) newVisit(first *url.URL, o draft.Options, p person.Person) (*visit, error) {
 	o.Name = cmp.Or(strings.ToLower(strings.TrimSpace(o.Name)), draft.SiteName(first))
 	if !spec.IsID(o.Name) || o.Name == "itda" {
 		return nil, types.Errorf(types.BadRequest, "%q cannot be a site's name", text.Line(o.Name, 80)).
 			Fix("use lower-case letters, digits and -, starting with a letter")
 	}
-	return &visit{Manager: m, person: p, options: o, sources: newSources(o)}, nil
+	return &visit{Manager: m, person: p, options: o, sources: install.NewSources(o)}, nil
 }
 
 func (v *visit) request(u *url.URL) net.Request {
@@ -72,7 +74,7 @@ func (v *visit) fetch(ctx context.Context, req net.Request) (*net.Response, erro
 	if v.stopped {
 		return nil, types.Errorf(types.BlockedBySite, "%s refused an earlier request", req.URL.Host).Fix("try again later")
 	}
-	resp, err := v.Fetch(ctx, req)
+	resp, err := v.home.Fetch(ctx, req)
 	code := types.CodeOf(err)
 	v.stopped = (code == types.BlockedBySite || code == types.SiteRateLimited) && (v.last == nil || address.SameSite(v.last.URL, req.URL))
 	return resp, err
@@ -107,7 +109,7 @@ func (v *visit) page(ctx context.Context, u *url.URL) (*extract.Answer, error) {
 		return v.page(ctx, u)
 	}
 	if types.CodeOf(err) == types.AuthRequired || login.Wanted(err) && v.auth == nil {
-		quoted := text.Quote(shareable(u))
+		quoted := text.Quote(install.Shareable(u))
 		types.AsError(err).Fix("in a terminal, run `itda setup %s --user <name>`; for single sign-on, run `itda record %[1]s --install` and sign in there", quoted)
 	}
 	if err != nil {
@@ -118,7 +120,7 @@ func (v *visit) page(ctx context.Context, u *url.URL) (*extract.Answer, error) {
 
 // open reads a page that the person named, and the frames that it is a shell for.
 func (v *visit) open(ctx context.Context, u *url.URL) error {
-	v.sources.Pages = append(v.sources.Pages, shareable(u))
+	v.sources.Pages = append(v.sources.Pages, install.Shareable(u))
 	top, err := v.page(ctx, u)
 	if err != nil {
 		return err
@@ -126,7 +128,7 @@ func (v *visit) open(ctx context.Context, u *url.URL) error {
 	var followed []string
 	pages, err := v.frames(ctx, top, 0, &followed)
 	if len(followed) > 0 {
-		tell(v.person, "Followed %s: %s.", text.Count(len(followed), "frame"), strings.Join(followed, ", "))
+		person.Tell(v.person, "Followed %s: %s.", text.Count(len(followed), "frame"), strings.Join(followed, ", "))
 	}
 	// A menu's frame often comes before the content's, which should name the site.
 	slices.SortStableFunc(pages, func(a, b *extract.Answer) int { return interest(b) - interest(a) })

@@ -136,3 +136,10 @@ func eachLineBackward(file io.ReaderAt, size int64, visit func(line []byte) (mor
 		pending = pending[:start]
 	}
 }
+
+// A Reader is a [Log] that cannot be written to.
+type Reader interface {
+	Last(ctx context.Context, site string, n int) ([]Record, error)
+	Unsettled(ctx context.Context, n int) ([]Record, error)
+	Verify(ctx context.Context) (int64, error)
+}

@@ -48,7 +48,9 @@ type Catalog struct {
 }
 
 // Open returns the catalog of db's data directory.
-func Open(db *store.DB) (*Catalog, error) { return &Catalog{db: db}, db.Migrate("catalog", schema) }
+func Open(db *store.DB) (*Catalog, error) {
+	return &Catalog{db: db}, db.Migrate("catalog", schema, countsSchema)
+}
 
 // Dir returns the folder of the site called name, or of all sites if it is "".
 func (c *Catalog) Dir(name string) string { return filepath.Join(c.db.Home(), "specs", name) }

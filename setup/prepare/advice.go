@@ -121,7 +121,7 @@ func (s *session) untried() []string {
 // plan returns checks for the untried reads that need no input, or whose inputs
 // an answer so far can supply.
 func (s *session) plan() []Check {
-	var answered []*trial
+	var answered []*attempt
 	for i := range s.proposal.Operations {
 		if t := s.lastTrial(&s.proposal.Operations[i]); t != nil && t.err == nil {
 			answered = append(answered, t)
@@ -147,7 +147,7 @@ func (s *session) plan() []Check {
 
 // supply returns the $result that gives op a path input: a field of the first
 // record of the list whose path leads up to it, as /items does to /items/{id}.
-func (s *session) supply(op *spec.Operation, input string, answered []*trial) string {
+func (s *session) supply(op *spec.Operation, input string, answered []*attempt) string {
 	above, _, inPath := strings.Cut(op.Path, "/{"+input+"}")
 	for _, t := range answered {
 		listPath, _ := cutExtension(strings.TrimSuffix(s.proposal.Operation(t.Action).Path, "/"))

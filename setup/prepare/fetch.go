@@ -70,7 +70,7 @@ func (s *session) fetch(ctx context.Context, l *link, req net.Request) (*documen
 	var doc *document
 	err := s.metered(ctx, &s.left.PageRequests, exhausted(fullBudgets.PageRequests, "requests for pages and documents"), func(ctx context.Context) error {
 		s.person.Tell("Reading " + l.Address)
-		resp, err := s.m.Fetch(ctx, req)
+		resp, err := s.home.Fetch(ctx, req)
 		if err == nil {
 			doc = s.learn(l, resp, req.Credential != nil)
 			s.note(ctx, doc.Address, "read as "+doc.Kind+", with "+text.Count(len(s.routesOf(doc)), "route"), doc.Address)

@@ -6,15 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/trial"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 )
 
 // install hands the proposal to the steps with which a setup ends.
 func (s *session) install(ctx context.Context, replace bool, r *Result) error {
-	if s.outcome == nil || !s.m.Sites.Has(s.name) {
+	if s.outcome == nil || !s.home.Sites.Has(s.name) {
 		if err := cmp.Or(s.needProposal(), s.refusal, s.checkFree(replace)); err != nil {
 			return err
 		}
@@ -28,11 +30,11 @@ func (s *session) install(ctx context.Context, replace bool, r *Result) error {
 }
 
 func (s *session) checkFree(replace bool) error {
-	if s.m.Sites.Has(s.name) && !replace {
+	if s.home.Sites.Has(s.name) && !replace {
 		return types.Errorf(types.SiteExists, "a site called %s is already installed", s.name).
 			Fix("if the person wants all its actions replaced by these, call install with replace")
 	}
-	return s.desk.checkName(s.name, s.entry)
+	return s.all.checkName(s.name, s.entry)
 }
 
 func (s *session) adopt(ctx context.Context, replace bool) error {
@@ -57,8 +59,8 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 	if err != nil {
 		return err
 	}
-	candidate := &setup.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.publicOnly}
-	outcome, err := s.m.Adopt(ctx, candidate, setup.Options{Consent: setup.Consent{Force: replace}, ToolOf: s.desk.ToolOf}, s.person)
+	candidate := &install.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.publicOnly}
+	outcome, err := install.Adopt(ctx, s.home, candidate, install.Options{Consent: person.Consent{Force: replace}, ToolOf: s.all.ToolOf}, s.person)
 	if err != nil {
 		return err
 	}
@@ -76,8 +78,8 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 
 // checked returns the proposal as its checks leave it: without the reads that
 // failed, and with the pointers taken from the answers of the others.
-func (s *session) checked() (*spec.Spec, []setup.Removed) {
-	def, removed := *s.proposal, []setup.Removed{}
+func (s *session) checked() (*spec.Spec, []trial.Removed) {
+	def, removed := *s.proposal, []trial.Removed{}
 	def.Operations = slices.Clone(def.Operations)
 	var failed []string
 	for i := range def.Operations {
@@ -85,7 +87,7 @@ func (s *session) checked() (*spec.Spec, []setup.Removed) {
 		switch t := s.lastTrial(op); {
 		case t == nil:
 		case t.condemns():
-			failed, removed = append(failed, op.Name), append(removed, setup.Removed{Name: op.Name, Reason: t.Why})
+			failed, removed = append(failed, op.Name), append(removed, trial.Removed{Name: op.Name, Reason: t.Why})
 		case t.RequiredPointers != nil:
 			op.Response = new(*cmp.Or(op.Response, &spec.Response{}))
 			op.Response.Format, op.Response.RequiredPointers = spec.FormatJSON, t.RequiredPointers

@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/runtime"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/prepare"
 	"github.com/itda-go/itda/setup/prepare/preparetest"
 	"github.com/itda-go/itda/types"
@@ -43,8 +44,8 @@ func TestSiteDocumentedInProse(t *testing.T) {
 	same(t, "not covered", routes(r), "GET /me", "GET /growers", "GET /api/v2/growers/{id}")
 
 	r = a.must(*next(r))
-	same(t, "installed", each(r.Actions, func(k setup.Kept) string { return k.Name }), "list-seeds", "get-seed", "get-harvests", "create-seed", "get-rid")
-	same(t, "removed", each(r.Removed, func(k setup.Removed) string { return k.Name }), "list-swaps")
+	same(t, "installed", each(r.Actions, func(k install.Kept) string { return k.Name }), "list-seeds", "get-seed", "get-harvests", "create-seed", "get-rid")
+	same(t, "removed", each(r.Removed, func(k trial.Removed) string { return k.Name }), "list-swaps")
 	for _, request := range site.Requests() {
 		if !strings.HasPrefix(request, "GET ") || strings.Contains(request, "delete") || strings.Contains(request, "orders") {
 			t.Errorf("the site received %s", request)
@@ -54,7 +55,7 @@ func TestSiteDocumentedInProse(t *testing.T) {
 		t.Error("the $result input did not reach the site")
 	}
 
-	installed, err := a.m.Sites.Load("seeds")
+	installed, err := a.home.Sites.Load("seeds")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,10 +63,10 @@ func TestSiteDocumentedInProse(t *testing.T) {
 	if written, _ := os.ReadFile(installed.Path); !strings.HasPrefix(string(written), "# Drafted by an agent with itda_prepare") {
 		t.Errorf("the definition starts %.60q", written)
 	}
-	if _, err := a.m.Call(t.Context(), runtime.Request{Action: "seeds.get-rid", Inputs: map[string]any{"id": 1}}); types.CodeOf(err) != types.ApprovalRequired {
+	if _, err := a.home.Runtime().Call(t.Context(), runtime.Request{Action: "seeds.get-rid", Inputs: map[string]any{"id": 1}}); types.CodeOf(err) != types.ApprovalRequired {
 		t.Errorf("the change was called: %v", err)
 	}
-	if health, err := a.m.KB.Health(t.Context(), installed.Spec); err != nil || health.Actions["get-seed"].PassRate != nil {
+	if health, err := a.home.KB.Health(t.Context(), installed.Spec); err != nil || health.Actions["get-seed"].PassRate != nil {
 		t.Errorf("a check counts toward a pass rate: %+v, %v", health, err)
 	}
 }
@@ -81,7 +82,7 @@ func TestFeedbackAloneLeadsToAnInstalledSite(t *testing.T) {
 		t.Errorf("the feedback led through %q", ops)
 	}
 	for _, action := range []string{"list-seeds", "get-seed"} {
-		if !slices.ContainsFunc(r.Actions, func(k setup.Kept) bool { return k.Name == action && k.Status == "ok" }) {
+		if !slices.ContainsFunc(r.Actions, func(k install.Kept) bool { return k.Name == action && k.Status == "ok" }) {
 			t.Errorf("%s is not among the working actions", action)
 		}
 	}

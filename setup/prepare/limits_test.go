@@ -199,7 +199,7 @@ func TestSessions(t *testing.T) {
 	a.refused(prepare.Call{Op: prepare.Start, URL: a.site.URL, Name: "../x"}, types.BadRequest)
 	a.quietly(func() {
 		oldest := a.start().Session
-		if r := a.must(prepare.Call{Op: prepare.Start, URL: a.site.URL + "/docs/api"}); r.Session != oldest || a.desk.Site(oldest) != "seeds" {
+		if r := a.must(prepare.Call{Op: prepare.Start, URL: a.site.URL + "/docs/api"}); r.Session != oldest || a.all.Site(oldest) != "seeds" {
 			t.Errorf("start did not resume: %+v", r)
 		}
 	})

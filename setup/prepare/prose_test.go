@@ -11,7 +11,7 @@ import (
 
 // routesIn returns the routes that a session learns from lines, a line each.
 func routesIn(lines []line) (*session, string) {
-	s := newSession(&Desk{}, "test", &url.URL{Scheme: "https", Host: "example.com"}, true)
+	s := newSession(&Sessions{}, "test", &url.URL{Scheme: "https", Host: "example.com"}, true)
 	s.learnProse(&document{}, readProse(lines))
 	var found []string
 	for _, r := range s.routes {

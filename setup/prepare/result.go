@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/kb"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
@@ -29,7 +29,7 @@ type Result struct {
 	Checks     []Checked   `json:"checks,omitempty"`
 	Coverage   *Coverage   `json:"coverage,omitempty"`
 	Omitted    int         `json:"omitted,omitempty"` // entries cut for size, which a search still finds
-	*setup.Outcome
+	*install.Outcome
 
 	Budgets   *Budgets   `json:"budgets,omitempty"`
 	Feedback  []Feedback `json:"feedback"`

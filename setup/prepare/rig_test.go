@@ -11,7 +11,7 @@ import (
 
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/prepare"
 	"github.com/itda-go/itda/setup/prepare/preparetest"
 	"github.com/itda-go/itda/types"
@@ -22,32 +22,32 @@ import (
 // An agent drives one session, and fails the test if it is ever shown a value.
 type agent struct {
 	t       *testing.T
-	m       *setup.Manager
-	desk    *prepare.Desk
+	home    *home.Home
+	all     *prepare.Sessions
 	site    *preparetest.Site
-	home    string
+	dir     string
 	env     map[string]string
 	session string
 }
 
 func newAgent(t *testing.T, site *preparetest.Site, change ...func(*runtime.Config)) *agent {
 	t.Helper()
-	a := &agent{t: t, site: site, home: t.TempDir(), env: map[string]string{}}
+	a := &agent{t: t, site: site, dir: t.TempDir(), env: map[string]string{}}
 	config := runtime.Config{
-		Home: a.home, AllowLocal: true, Clock: &clocktest.Clock{},
+		Home: a.dir, AllowLocal: true, Clock: &clocktest.Clock{},
 		Secrets: vault.Config{Store: vault.StoreEnv, Getenv: func(name string) string { return a.env[name] }},
 	}
 	for _, f := range change {
 		f(&config)
 	}
 	var err error
-	if a.m, err = setup.Open(setup.Config{Runtime: config}); err != nil {
+	if a.home, err = home.Open(home.Config{Runtime: config}); err != nil {
 		t.Fatal(err)
 	}
-	a.desk = prepare.New(a.m)
+	a.all = prepare.New(a.home)
 	t.Cleanup(func() {
 		a.searchFiles()
-		_ = a.m.Close()
+		_ = a.home.Close()
 	})
 	return a
 }
@@ -80,7 +80,7 @@ func (a *agent) inspect(seen []byte) {
 // searchFiles looks for values in the knowledge base, the log and the definitions.
 func (a *agent) searchFiles() {
 	for _, pattern := range []string{"itda.db*", "audit.jsonl", "specs/*/*"} {
-		names, _ := filepath.Glob(filepath.Join(a.home, pattern))
+		names, _ := filepath.Glob(filepath.Join(a.dir, pattern))
 		for _, name := range names {
 			data, _ := os.ReadFile(name)
 			a.inspect(data)
@@ -93,7 +93,7 @@ func (a *agent) do(c prepare.Call) (*prepare.Result, *types.Error) {
 	if c.Session == "" {
 		c.Session = a.session
 	}
-	r, err := a.desk.Do(a.t.Context(), c, a)
+	r, err := a.all.Do(a.t.Context(), c, a)
 	seen, jsonErr := json.Marshal([]any{r, err})
 	if jsonErr != nil || len(seen) > 22_000 || len(r.Feedback) == 0 {
 		a.t.Errorf("%s gave %d bytes and %d feedback entries: %v", c.Op, len(seen), len(r.Feedback), jsonErr)

@@ -41,7 +41,7 @@ func (s *session) search(ctx context.Context, q string, r *Result) error {
 			routes = append(routes, route.Route)
 		}
 	}
-	notes, err := s.m.KB.Notes(ctx, s.name)
+	notes, err := s.home.KB.Notes(ctx, s.name)
 	r.Evidence, r.Routes, r.Candidates, r.Findings = hits(documents, wanted), hits(routes, wanted), hits(s.describeCandidates(), wanted), hits(notes, wanted)
 	if len(r.Evidence)+len(r.Routes)+len(r.Candidates)+len(r.Findings) == 0 {
 		r.tell("no_match", "q", "no title, heading, path or field name has those words; a page's text is not searched", nil)

@@ -12,7 +12,9 @@ import (
 
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/net/gate"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
@@ -23,8 +25,8 @@ var fullBudgets = Budgets{Calls: 120, PageRequests: 48, CheckRequests: 24, Cover
 
 // A session is the preparation of one site.
 type session struct {
-	desk       *Desk
-	m          *setup.Manager
+	all        *Sessions
+	home       *home.Home
 	id, name   string
 	site       string // as address.Site gives it
 	startedAt  string // an origin
@@ -32,7 +34,7 @@ type session struct {
 	finished   atomic.Bool
 
 	mu      sync.Mutex // held for a whole call; guards the rest
-	person  setup.Person
+	person  person.Person
 	entry   *url.URL
 	account string
 	left    Budgets
@@ -54,18 +56,18 @@ type session struct {
 	proposal  *spec.Spec      // its kept operations
 	written   string          // the proposal as the agent wrote it
 	proposals map[string]bool // those that have had their round
-	trials    map[string]*trial
-	latest    map[string]*trial // by the operation's text
+	trials    map[string]*attempt
+	latest    map[string]*attempt // by the operation's text
 	reviewed  bool
-	outcome   *setup.Outcome // of installing the proposal
+	outcome   *install.Outcome // of installing the proposal
 }
 
-func newSession(d *Desk, name string, entry *url.URL, publicOnly bool) *session {
+func newSession(d *Sessions, name string, entry *url.URL, publicOnly bool) *session {
 	return &session{
-		desk: d, m: d.manager, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: address.Site(entry), startedAt: address.Origin(entry),
+		all: d, home: d.home, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: address.Site(entry), startedAt: address.Origin(entry),
 		publicOnly: publicOnly, entry: entry, account: types.DefaultAccount, left: fullBudgets, scope: []string{address.Site(entry)},
 		asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*route{}, routesByTopic: map[string][]*route{},
-		proposals: map[string]bool{}, trials: map[string]*trial{}, latest: map[string]*trial{},
+		proposals: map[string]bool{}, trials: map[string]*attempt{}, latest: map[string]*attempt{},
 	}
 }
 
@@ -76,7 +78,7 @@ func (s *session) newID() string {
 	return "e" + strconv.Itoa(s.lastID)
 }
 
-func (s *session) do(ctx context.Context, c Call, p setup.Person, r *Result) error {
+func (s *session) do(ctx context.Context, c Call, p person.Person, r *Result) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.person = p
@@ -194,5 +196,5 @@ func digest(parts ...any) string {
 
 // note keeps a finding in the knowledge base. A preparation goes on without it.
 func (s *session) note(ctx context.Context, subject, finding, evidence string) {
-	_ = s.m.KB.Note(ctx, s.name, kb.Note{Subject: subject, Text: finding, Evidence: evidence})
+	_ = s.home.KB.Note(ctx, s.name, kb.Note{Subject: subject, Text: finding, Evidence: evidence})
 }

@@ -31,14 +31,14 @@ func (s *session) signedIn(ctx context.Context, c Call, r *Result) error {
 // definition returns the one that says how the site signs in: the installed one,
 // or else one with a plain browser session.
 func (s *session) definition() *spec.Spec {
-	if site, err := s.m.Sites.Load(s.name); err == nil && len(site.Spec.Auth) > 0 {
+	if site, err := s.home.Sites.Load(s.name); err == nil && len(site.Spec.Auth) > 0 {
 		return site.Spec
 	}
 	return &spec.Spec{Site: spec.Site{Name: s.name, BaseURL: s.origin()}, Auth: []spec.Auth{{Name: "session", Kind: spec.AuthBrowser}}}
 }
 
 func (s *session) inspect(ctx context.Context, r *Result) error {
-	stored, err := s.m.Vault.Accounts(ctx, s.name)
+	stored, err := s.home.Vault.Accounts(ctx, s.name)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (s *session) inspect(ctx context.Context, r *Result) error {
 }
 
 func (s *session) howToSignIn() string {
-	if s.m.Sites.Has(s.name) {
+	if s.home.Sites.Has(s.name) {
 		return "ask the person to sign in, with itda_login or `" + types.LoginCommand(s.name, s.account) + "`"
 	}
 	return "install what works without a sign-in, and ask the person to run `itda setup " + s.origin() + " --user <name>` for the rest"
@@ -71,7 +71,7 @@ func (s *session) secret(ctx context.Context, def *spec.Spec) (*spec.Auth, vault
 	for _, sessions := range []bool{true, false} {
 		for i := range def.Auth {
 			if a := &def.Auth[i]; a.Kind != spec.AuthNone && isSession(a) == sessions {
-				if secret, found, err := s.m.Vault.Get(ctx, vault.Key{Site: s.name, Account: s.account, Name: a.Secret()}); found || err != nil {
+				if secret, found, err := s.home.Vault.Get(ctx, vault.Key{Site: s.name, Account: s.account, Name: a.Secret()}); found || err != nil {
 					return a, secret, err
 				}
 			}
@@ -91,7 +91,7 @@ func (s *session) readSignedIn(ctx context.Context, written string, r *Result) e
 		return err
 	}
 	var req net.Request
-	if req.Credential, req.Cookies, err = s.m.Credential(def, auth, s.account, secret); err != nil {
+	if req.Credential, req.Cookies, err = s.home.Credential(def, auth, s.account, secret); err != nil {
 		return err
 	}
 	if scope := req.Credential.Scope; !address.SameOrigin(l.url, scope) && (auth.Kind != spec.AuthBrowser || !address.SameSite(l.url, scope)) {

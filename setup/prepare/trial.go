@@ -18,8 +18,8 @@ import (
 
 const maxPointers = 8
 
-// A trial is one try of a read. Its data never leaves the session.
-type trial struct {
+// A attempt is one try of a read. Its data never leaves the session.
+type attempt struct {
 	Checked
 	data     jsontree.Value
 	err      error
@@ -27,22 +27,22 @@ type trial struct {
 }
 
 // condemns reports whether the site's answer showed that the read does not work.
-func (t *trial) condemns() bool {
+func (t *attempt) condemns() bool {
 	return t.err != nil && t.HTTPStatus != 0 && isSettled(t.err, t.signedIn)
 }
 
-func failed(op *spec.Operation, err error) *trial {
+func failed(op *spec.Operation, err error) *attempt {
 	e := types.AsError(err)
-	return &trial{Checked: Checked{Action: op.Name, Status: e.Code, Why: text.Line(e.Message, 300), HTTPStatus: e.UpstreamStatus}, err: e}
+	return &attempt{Checked: Checked{Action: op.Name, Status: e.Code, Why: text.Line(e.Message, 300), HTTPStatus: e.UpstreamStatus}, err: e}
 }
 
 // tryOnce tries a read of def, or recalls how the same try ended.
-func (s *session) tryOnce(ctx context.Context, def *spec.Spec, op *spec.Operation, inputs map[string]any) *trial {
+func (s *session) tryOnce(ctx context.Context, def *spec.Spec, op *spec.Operation, inputs map[string]any) *attempt {
 	key := digest(textOf(def, op), inputs, s.account)
 	if known := s.trials[key]; known != nil {
 		return known
 	}
-	var t *trial
+	var t *attempt
 	err := s.metered(ctx, &s.left.CheckRequests, exhausted(fullBudgets.CheckRequests, "requests for checks"), func(ctx context.Context) (err error) {
 		t, err = s.try(ctx, def, op, inputs)
 		return err
@@ -61,7 +61,7 @@ func (s *session) tryOnce(ctx context.Context, def *spec.Spec, op *spec.Operatio
 	return t
 }
 
-func (s *session) try(ctx context.Context, def *spec.Spec, op *spec.Operation, inputs map[string]any) (*trial, error) {
+func (s *session) try(ctx context.Context, def *spec.Spec, op *spec.Operation, inputs map[string]any) (*attempt, error) {
 	// The model is applied afterwards, since the checks are of the answer as it came.
 	bare := def.Excerpt(op)
 	bare.Operations[0].Model = ""
@@ -69,11 +69,11 @@ func (s *session) try(ctx context.Context, def *spec.Spec, op *spec.Operation, i
 	if def.AuthOf(op) != nil {
 		request.Account = s.account
 	}
-	result, err := s.m.Try(ctx, runtime.Trial{Request: request, Spec: bare, Stage: types.StagePrepare, PublicOnly: s.publicOnly})
+	result, err := s.home.Try(ctx, runtime.Trial{Request: request, Spec: bare, Stage: types.StagePrepare, PublicOnly: s.publicOnly})
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{Checked: Checked{Action: op.Name, Status: types.OK, HTTPStatus: result.Meta.HTTPStatus}, data: result.Data}
+	t := &attempt{Checked: Checked{Action: op.Name, Status: types.OK, HTTPStatus: result.Meta.HTTPStatus}, data: result.Data}
 	if readsJSON(op) {
 		err = hollow(t.data)
 	}

@@ -23,7 +23,7 @@ func (s *session) needProposal() error {
 }
 
 // lastTrial returns the try of op that says most about it, or nil.
-func (s *session) lastTrial(op *spec.Operation) *trial { return s.latest[textOf(s.proposal, op)] }
+func (s *session) lastTrial(op *spec.Operation) *attempt { return s.latest[textOf(s.proposal, op)] }
 
 func (s *session) verify(ctx context.Context, checks []Check, r *Result) error {
 	if err := s.needProposal(); err != nil {
@@ -58,7 +58,7 @@ func (s *session) verify(ctx context.Context, checks []Check, r *Result) error {
 }
 
 // check tries one read of the proposal, unless the session has.
-func (s *session) check(ctx context.Context, c Check) *trial {
+func (s *session) check(ctx context.Context, c Check) *attempt {
 	op := s.proposal.Operation(c.Action)
 	if !isRead(op) {
 		return failed(op, types.Errorf(types.BadRequest, "it is a change, which is never sent").Fix("the person approves each call of it once it is installed"))

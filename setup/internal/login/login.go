@@ -32,9 +32,9 @@ type Form struct {
 	Page           *url.URL
 	User, Password string // the names of its two fields
 
-	rt   *runtime.Runtime
-	form *htmlform.Form
-	req  net.Request // with the page's cookies
+	parts *runtime.Parts
+	form  *htmlform.Form
+	req   net.Request // with the page's cookies
 }
 
 // Wanted reports whether err, the refusal of a page to someone who has not signed
@@ -46,17 +46,17 @@ func Wanted(err error) bool {
 
 // Find opens the page that req asks for, and finds the sign-in form on it or one
 // redirect or link away. known, which may be nil, names its fields.
-func Find(ctx context.Context, rt *runtime.Runtime, req net.Request, known *spec.Login) (*Form, error) {
+func Find(ctx context.Context, parts *runtime.Parts, req net.Request, known *spec.Login) (*Form, error) {
 	site := req.URL
 	for range 3 {
-		resp, err := rt.Fetch(ctx, req)
+		resp, err := parts.Fetch(ctx, req)
 		if resp == nil || err != nil && !Wanted(err) {
 			return nil, err
 		}
 		page := extract.New(resp.URL, resp.Header, resp.Body)
 		req.Cookies, req.PublicOnly = resp.Cookies, !resp.Private
 		if f := formOn(page, known); f != nil {
-			f.rt, f.req = rt, req
+			f.parts, f.req = parts, req
 			return f, f.checkTarget(site)
 		}
 		if req.URL = cmp.Or(resp.Location(), linkToSignIn(page)); req.URL == nil {
@@ -124,7 +124,7 @@ func (f *Form) Submit(ctx context.Context, user, password, queryKey string) (*Ou
 	if err != nil {
 		return nil, err
 	}
-	resp, err := f.rt.Net.SendOnce(ctx, change)
+	resp, err := f.parts.Net.SendOnce(ctx, change)
 	var hidden redact.Redactor
 	hidden.Add(password)
 	refused := types.Errorf(types.AuthRequired, "%s did not accept that user name and password", f.Page.Host).
@@ -139,7 +139,7 @@ func (f *Form) Submit(ctx context.Context, user, password, queryKey string) (*Ou
 	if redirect != nil && address.SameSite(redirect, f.Page) {
 		next := f.req
 		next.URL, next.Cookies = redirect, resp.Cookies
-		if first, _ := f.rt.Fetch(ctx, next); first != nil { // the sign-in stands even if this page fails
+		if first, _ := f.parts.Fetch(ctx, next); first != nil { // the sign-in stands even if this page fails
 			landing = first
 		}
 	}
@@ -181,7 +181,7 @@ func (f *Form) render(user, password string) (*net.Change, error) {
 
 // session finds what the sign-in handed out.
 func (f *Form) session(landing *net.Response, redirect *url.URL, queryKey string) *Outcome {
-	o := &Outcome{Session: runtime.Session{Cookies: landing.Cookies.Within(f.Page, f.rt.Clock.Now())}}
+	o := &Outcome{Session: runtime.Session{Cookies: landing.Cookies.Within(f.Page, f.parts.Clock.Now())}}
 	changed := slices.DeleteFunc(slices.Clone(o.Cookies), func(c net.Cookie) bool { return f.req.Cookies.Value(c.Name) == c.Value })
 	if len(changed) > 0 {
 		likeliest := slices.IndexFunc(changed, func(c net.Cookie) bool { return c.HTTPOnly && redact.Opaque(c.Value) })

@@ -88,13 +88,13 @@ func TestSignInByForm(t *testing.T) {
 }
 
 func signIn(t *testing.T, page string) string {
-	rt, err := runtime.Open(runtime.Config{Home: t.TempDir(), AllowLocal: true, Clock: &clocktest.Clock{}})
+	parts, err := runtime.OpenParts(runtime.Config{Home: t.TempDir(), AllowLocal: true, Clock: &clocktest.Clock{}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer rt.Close()
+	defer parts.Close()
 	u, _ := url.Parse(page)
-	found, err := login.Find(t.Context(), rt, net.Request{URL: u}, nil)
+	found, err := login.Find(t.Context(), parts, net.Request{URL: u}, nil)
 	if err != nil {
 		return string(types.CodeOf(err))
 	}

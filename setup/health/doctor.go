@@ -1,4 +1,4 @@
-package setup
+package health
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/text"
 )
@@ -34,34 +35,35 @@ func finding(subject, detail string, err error, otherwise string) Finding {
 
 // Doctor examines the data directory, even one that does not open. It sends
 // nothing and deletes nothing.
-func Doctor(ctx context.Context, config Config) []Finding {
+func Doctor(ctx context.Context, config home.Config) []Finding {
 	findings := []Finding{finding("data directory", config.Runtime.Home, nil, "")}
-	m, err := Open(config)
+	h, err := home.Open(config)
 	if err != nil {
 		return append(findings, finding("database", "", err, Problem))
 	}
-	defer m.Close()
-	probe, err := os.CreateTemp(m.DB.Home(), ".probe")
+	defer h.Close()
+	m := New(h)
+	probe, err := os.CreateTemp(m.home.DB.Home(), ".probe")
 	if err == nil {
 		_, err = probe.WriteString("room")
 		_, _ = probe.Close(), os.Remove(probe.Name())
 	}
-	findings[0] = finding("data directory", config.Runtime.Home, m.DB.Failure(err), Problem)
-	findings = append(findings, finding("database", "itda.db is whole", m.DB.Verify(ctx), Problem))
+	findings[0] = finding("data directory", config.Runtime.Home, m.home.DB.Failure(err), Problem)
+	findings = append(findings, finding("database", "itda.db is whole", m.home.DB.Verify(ctx), Problem))
 	findings = append(findings, m.examineSites(ctx)...)
 	findings = append(findings, m.examineLog(ctx)...)
 	return append(findings, m.examineSecrets(ctx), m.examineBrowser(config))
 }
 
-func (m *Manager) examineSites(ctx context.Context) []Finding {
-	installed, _ := m.Sites.Select("") // only a name can be unknown
+func (m *Monitor) examineSites(ctx context.Context) []Finding {
+	installed, _ := m.home.Sites.Select("") // only a name can be unknown
 	findings := []Finding{finding("sites", text.Count(len(installed), "site")+" installed", nil, "")}
 	for _, site := range installed {
 		if site.Err != nil {
 			findings = append(findings, finding("site "+site.Name, "", site.Err, Problem))
 		}
 	}
-	pauses, err := m.Net.Gate.Pauses(ctx)
+	pauses, err := m.home.Net.Gate.Pauses(ctx)
 	if err != nil {
 		return append(findings, finding("pauses", "", err, Problem))
 	}
@@ -71,10 +73,10 @@ func (m *Manager) examineSites(ctx context.Context) []Finding {
 	return findings
 }
 
-func (m *Manager) examineLog(ctx context.Context) []Finding {
-	records, err := m.Audit.Verify(ctx)
+func (m *Monitor) examineLog(ctx context.Context) []Finding {
+	records, err := m.home.Audit.Verify(ctx)
 	findings := []Finding{finding("audit log", text.Count(int(records), "record")+", and the chain holds", err, Problem)}
-	unsettled, err := m.Audit.Unsettled(ctx, 10)
+	unsettled, err := m.home.Audit.Unsettled(ctx, 10)
 	if err != nil {
 		return append(findings, finding("changes", "", err, Problem))
 	}
@@ -88,15 +90,15 @@ func (m *Manager) examineLog(ctx context.Context) []Finding {
 	return findings
 }
 
-func (m *Manager) examineSecrets(ctx context.Context) Finding {
-	if err := m.Vault.Check(ctx); err != nil {
+func (m *Monitor) examineSecrets(ctx context.Context) Finding {
+	if err := m.home.Vault.Check(ctx); err != nil {
 		return finding("secrets", "", err, Problem)
 	}
-	return finding("secrets", "in "+m.Vault.Where(), m.Vault.Ready(ctx), Notice)
+	return finding("secrets", "in "+m.home.Vault.Where(), m.home.Vault.Ready(ctx), Notice)
 }
 
-func (m *Manager) examineBrowser(config Config) Finding {
-	path, err := m.browser.Find()
+func (m *Monitor) examineBrowser(config home.Config) Finding {
+	path, err := m.home.Config.Browser.Find()
 	if config.Runtime.DirectOnly {
 		path += " (for sign-in and recording only, as ITDA_TRANSPORT=http)"
 	}

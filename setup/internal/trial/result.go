@@ -1,9 +1,8 @@
-package setup
+package trial
 
 import (
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/itda-go/itda/types"
 )
@@ -22,7 +21,8 @@ const (
 
 var worstFirst = []Verdict{SignedOut, SiteChanged, Blocked, Unreachable, Working}
 
-func (v Verdict) orWorse(other Verdict) Verdict {
+// OrWorse returns the worse of v and other.
+func (v Verdict) OrWorse(other Verdict) Verdict {
 	return worstFirst[min(slices.Index(worstFirst, v), slices.Index(worstFirst, other))]
 }
 
@@ -42,10 +42,11 @@ type Result struct {
 	Records        *int       `json:"records,omitempty"`
 	UpstreamStatus int        `json:"upstream_status,omitempty"`
 
-	err *types.Error
+	Err *types.Error `json:"-"`
 }
 
-func (r Result) verdict() Verdict {
+// Verdict returns what r alone says of its site.
+func (r Result) Verdict() Verdict {
 	gone := r.UpstreamStatus == http.StatusNotFound || r.UpstreamStatus == http.StatusGone
 	switch exit := r.Status.Exit(); {
 	case r.Status == types.OK || r.Status == Skipped || r.Status == types.APIDenied:
@@ -58,47 +59,4 @@ func (r Result) verdict() Verdict {
 		return Blocked
 	}
 	return Unreachable
-}
-
-// A SiteVerdict is a site's verdict and what to do about it.
-type SiteVerdict struct {
-	Site    string  `json:"site"`
-	Verdict Verdict `json:"verdict"`
-	Hint    string  `json:"hint"`
-}
-
-func judge(name, account string, results []Result) SiteVerdict {
-	v := SiteVerdict{Site: name, Verdict: Working, Hint: "no read could be run without inputs"}
-	var denied []string
-	var worst Result
-	answered, keyless := false, false
-	for _, r := range results {
-		if verdict := v.Verdict.orWorse(r.verdict()); verdict != v.Verdict {
-			v.Verdict, worst = verdict, r
-		}
-		switch {
-		case r.Status == types.APIDenied:
-			denied = append(denied, r.Action)
-		case r.Status == types.OK:
-			answered, v.Hint = true, "every read still matches the site"
-		case r.Status == Skipped && r.err != nil:
-			keyless = true
-		}
-	}
-	switch {
-	case v.Verdict == Working && keyless && !answered:
-		v.Verdict, v.Hint = SignedOut, "it answers nothing without a sign-in; run "+types.LoginCommand(name, account)
-	case worst.Status == types.DataInvalid, worst.Status == types.IdentityUnavailable, v.Verdict == Blocked:
-		v.Hint = worst.err.Remedy
-	case v.Verdict == SignedOut:
-		v.Hint = "sign in again with " + types.LoginCommand(name, account)
-	case v.Verdict == SiteChanged:
-		v.Hint = "the site changed; run itda refresh " + name + " to draft it again, or edit its definition"
-	case v.Verdict == Unreachable:
-		v.Hint = worst.Detail + "; try again later"
-	}
-	if denied != nil {
-		v.Hint += "; the site does not allow " + strings.Join(denied, ", ")
-	}
-	return v
 }

@@ -1,16 +1,16 @@
-package setup_test
+package home_test
 
 import (
 	"testing"
 
 	"github.com/itda-go/itda/runtime"
-	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/prepare"
 	"github.com/itda-go/itda/types"
 )
 
 func TestAnAgentCannotTakeTheNameOfAVariable(t *testing.T) {
-	m, err := setup.Open(setup.Config{Runtime: runtime.Config{Home: t.TempDir()}, Environ: []string{"ITDA_SECRET__MY_FORGE__WORK__API_KEY=k"}})
+	m, err := home.Open(home.Config{Runtime: runtime.Config{Home: t.TempDir()}, Environ: []string{"ITDA_SECRET__MY_FORGE__WORK__API_KEY=k"}})
 	if err != nil {
 		t.Fatal(err)
 	}

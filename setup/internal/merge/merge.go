@@ -1,4 +1,6 @@
-package setup
+// Package merge brings a fresh draft into an installed definition, action by
+// action, and keeps what the person has edited.
+package merge
 
 import (
 	"bytes"
@@ -11,43 +13,68 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/splice"
+	"github.com/itda-go/itda/setup/internal/trial"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/yamltree"
 )
 
-// A merge brings a fresh draft into an installed definition, action by action.
+// Installed is a site as it is before a refresh.
+type Installed struct {
+	Spec    *spec.Spec
+	YAML    []byte
+	Sources *install.Sources
+	Results []trial.Result // of its check
+	Verdict trial.Verdict
+}
+
+// Into merges fresh into old, and tries the reads that are new. It returns a
+// line for each difference, and the merged definition, or nil if that is old's.
+func Into(ctx context.Context, h *home.Home, old Installed, fresh *install.Candidate, p person.Person) ([]string, *install.Candidate, error) {
+	mg := &merge{old: old, now: install.DraftedHashes(old.YAML, old.Spec), fresh: fresh}
+	mg.combine()
+	merged := &install.Candidate{Spec: mg.merged, PublicOnly: fresh.PublicOnly, Stopped: fresh.Stopped}
+	mg.tryAdded(ctx, merged.Trials(h, types.StageRefresh, p))
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	c, err := mg.write(old.YAML)
+	return mg.lines, c, err
+}
+
 type merge struct {
-	plan    *Plan
-	from    *sources
-	now     map[string]string // the hashes of the installed actions
-	results []Result          // of their check
-	fresh   *Candidate
+	old   Installed
+	now   map[string]string // the hashes of the installed actions
+	fresh *install.Candidate
 
 	merged *spec.Spec
+	lines  []string
 	taken  []string // the actions that come from the fresh draft
 	added  []string // those of them that are new
 	gone   []string
 }
 
-func (mg *merge) edited(name string) bool { return mg.now[name] != mg.from.Drafted[name] }
+func (mg *merge) edited(name string) bool { return mg.now[name] != mg.old.Sources.Drafted[name] }
 
 func (mg *merge) note(mark, name, format string, args ...any) {
-	mg.plan.Lines = append(mg.plan.Lines, mark+" "+name+" "+fmt.Sprintf(format, args...))
+	mg.lines = append(mg.lines, mark+" "+name+" "+fmt.Sprintf(format, args...))
 }
 
 // combine builds the merged definition, with every new action still in it.
 func (mg *merge) combine() {
-	old := mg.plan.installed.Spec
+	old := mg.old.Spec
 	merged := *old
 	merged.Operations, merged.Models, merged.Auth = slices.Clone(old.Operations), slices.Clone(old.Models), slices.Clone(old.Auth)
 	mg.merged = &merged
 	drafted := mg.align()
 	for i, op := range old.Operations {
 		again := drafted.Operation(op.Name)
-		failed := slices.ContainsFunc(mg.results, func(r Result) bool { return r.Action == op.Name && r.verdict() == SiteChanged })
+		failed := slices.ContainsFunc(mg.old.Results, func(r trial.Result) bool { return r.Action == op.Name && r.Verdict() == trial.SiteChanged })
 		switch {
 		case mg.edited(op.Name):
 			mg.note("=", op.Name, "kept as you edited it")
@@ -62,14 +89,14 @@ func (mg *merge) combine() {
 		}
 	}
 	for _, op := range drafted.Operations {
-		if _, deletedByHand := mg.from.Drafted[op.Name]; old.Operation(op.Name) == nil && !deletedByHand && !webpage.ChecksTitleOnly(&op) {
+		if _, deletedByHand := mg.old.Sources.Drafted[op.Name]; old.Operation(op.Name) == nil && !deletedByHand && !webpage.ChecksTitleOnly(&op) {
 			merged.Operations, mg.added = append(merged.Operations, mg.take(drafted, op)), append(mg.added, op.Name)
 		}
 	}
 }
 
 func (mg *merge) neededByEdited(name string) bool {
-	return slices.ContainsFunc(mg.plan.installed.Spec.Operations, func(op spec.Operation) bool {
+	return slices.ContainsFunc(mg.old.Spec.Operations, func(op spec.Operation) bool {
 		return mg.edited(op.Name) && slices.Contains(op.Needs(), name)
 	})
 }
@@ -77,7 +104,7 @@ func (mg *merge) neededByEdited(name string) bool {
 // align returns the fresh draft in the installed definition's terms: under its
 // address, and with its name for a request that it already has.
 func (mg *merge) align() *spec.Spec {
-	old, drafted := mg.plan.installed.Spec, *mg.fresh.Spec
+	old, drafted := mg.old.Spec, *mg.fresh.Spec
 	drafted.Operations = slices.Clone(drafted.Operations)
 	placer := draft.Draft{Spec: &spec.Spec{Site: old.Site}}
 	renamed := map[string]string{}
@@ -160,14 +187,14 @@ func fieldsOf(s *spec.Spec, op *spec.Operation) []spec.ModelField {
 
 // tryAdded tries each new read once, and keeps it only if it answers. What cannot
 // be tried is added only while the site is there to be drafted.
-func (mg *merge) tryAdded(ctx context.Context, t *trials) {
+func (mg *merge) tryAdded(ctx context.Context, t *trial.Batch) {
 	for _, name := range mg.added {
 		op := mg.merged.Operation(name)
-		triable := whyUntriable(op) == ""
+		triable := trial.WhyUntriable(op) == ""
 		if triable {
-			t.tryOne(ctx, op)
+			t.TryOne(ctx, op)
 		}
-		if triable && t.status[name] != string(types.OK) || mg.plan.Before.Verdict == Unreachable {
+		if triable && t.Status[name] != string(types.OK) || mg.old.Verdict == trial.Unreachable {
 			mg.gone = append(mg.gone, name)
 		} else {
 			mg.note("+", name, "added: %s", op.Desc)
@@ -175,11 +202,11 @@ func (mg *merge) tryAdded(ctx context.Context, t *trials) {
 	}
 }
 
-// write gives the plan the new text, if it differs from source.
-func (mg *merge) write(source []byte) error {
+// write returns the merged definition, if it differs from source.
+func (mg *merge) write(source []byte) (*install.Candidate, error) {
 	merged := mg.merged.Without(mg.gone...)
 	// Models and auth entries come along only with an action that stays.
-	old := mg.plan.installed.Spec
+	old := mg.old.Spec
 	usedBy := func(uses func(spec.Operation) bool) bool { return slices.ContainsFunc(merged.Operations, uses) }
 	merged.Models = slices.DeleteFunc(merged.Models, func(model spec.Model) bool {
 		return old.Model(model.Name) == nil && !usedBy(func(op spec.Operation) bool { return op.Model == model.Name })
@@ -189,21 +216,21 @@ func (mg *merge) write(source []byte) error {
 	})...)
 	yaml, err := splice.Update(source, merged)
 	if err != nil || bytes.Equal(yaml, source) {
-		return err
+		return nil, err
 	}
-	c, err := NewCandidate(yaml)
+	c, err := install.NewCandidate(yaml)
 	if err != nil {
-		return types.Errorf(types.Conflict, "the new draft does not fit with the actions that you edited: %w", err).
+		return nil, types.Errorf(types.Conflict, "the new draft does not fit with the actions that you edited: %w", err).
 			Fix("edit the definition by hand, or set the site up again with --force")
 	}
-	from := *mg.from
+	from := *mg.old.Sources
 	from.Drafted = maps.Collect(maps.All(from.Drafted))
-	for name, hash := range draftedHashes(yaml, c.Spec) {
+	for name, hash := range install.DraftedHashes(yaml, c.Spec) {
 		if slices.Contains(mg.taken, name) || !mg.edited(name) {
 			from.Drafted[name] = hash
 		}
 	}
 	maps.DeleteFunc(from.Drafted, func(name, _ string) bool { return slices.Contains(mg.gone, name) })
-	c.sources, c.pages, mg.plan.candidate = &from, mg.fresh.pages, c
-	return nil
+	c.Sources, c.Pages = &from, mg.fresh.Pages
+	return c, nil
 }

@@ -1,4 +1,4 @@
-package setup
+package install
 
 import (
 	"bytes"
@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -18,11 +20,11 @@ const listed = 25
 
 // review tells the person where s sends requests and credentials, and what it
 // lets an agent do. If it replaces a site, what is new is marked.
-func (m *Manager) review(s *spec.Spec, p Person) {
+func review(h *home.Home, s *spec.Spec, p person.Person) {
 	var old *spec.Spec
-	if site, err := m.Sites.Load(s.Site.Name); err == nil {
+	if site, err := h.Sites.Load(s.Site.Name); err == nil {
 		old = site.Spec
-		tell(p, "This replaces the installed %s.", s.Site.Name)
+		person.Tell(p, "This replaces the installed %s.", s.Site.Name)
 	}
 	mark := func(line string, of func(*spec.Spec) []string) string {
 		if old != nil && !slices.Contains(of(old), line) {
@@ -30,12 +32,12 @@ func (m *Manager) review(s *spec.Spec, p Person) {
 		}
 		return line
 	}
-	tell(p, "%s (%s)", cmp.Or(s.Site.Title, s.Site.Name), s.Site.Name)
-	for _, origin := range originsOf(s) {
-		tell(p, "  sends requests to %s", mark(origin, originsOf))
+	person.Tell(p, "%s (%s)", cmp.Or(s.Site.Title, s.Site.Name), s.Site.Name)
+	for _, origin := range Origins(s) {
+		person.Tell(p, "  sends requests to %s", mark(origin, Origins))
 	}
 	for _, credential := range credentialsOf(s) {
-		tell(p, "  signs in with %s", mark(credential, credentialsOf))
+		person.Tell(p, "  signs in with %s", mark(credential, credentialsOf))
 	}
 	var reads, changes []string
 	fresh := map[string]bool{}
@@ -79,7 +81,7 @@ func newsOf(old *spec.Spec, op *spec.Operation) string {
 }
 
 // tellSome names the first few lines, and all that are new.
-func tellSome(p Person, heading string, lines []string, fresh map[string]bool) {
+func tellSome(p person.Person, heading string, lines []string, fresh map[string]bool) {
 	if len(lines) > 0 {
 		p.Tell(heading)
 	}
@@ -92,11 +94,12 @@ func tellSome(p Person, heading string, lines []string, fresh map[string]bool) {
 		}
 	}
 	if unlisted > 0 {
-		tell(p, "  and %s", text.Count(unlisted, "other"))
+		person.Tell(p, "  and %s", text.Count(unlisted, "other"))
 	}
 }
 
-func originsOf(s *spec.Spec) []string {
+// Origins lists where s sends requests.
+func Origins(s *spec.Spec) []string {
 	var origins []string
 	for i := range s.Operations {
 		if u, err := address.Parse(s.BaseOf(&s.Operations[i])); err == nil && !slices.Contains(origins, address.Origin(u)) {

@@ -1,7 +1,7 @@
 // Package prepare lets an agent draft a site's definition from the site's own
 // docs, without showing it anything that the site holds.
 //
-// Make a [Desk] and give each [Call] to [Desk.Do], beginning with [Start]. Every
+// Get [Sessions] and give each [Call] to [Sessions.Do], beginning with [Start]. Every
 // [Result] names the call to make next. itda does the reading and shows shapes;
 // the agent proposes operations; itda keeps those that the evidence carries and
 // tries the reads among them. No change is ever sent.
@@ -17,8 +17,9 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
-	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -27,25 +28,25 @@ import (
 
 const maxSessions = 8
 
-// A Desk holds the preparations under way, in memory. It is safe for concurrent use.
-type Desk struct {
+// Sessions are the preparations under way, in memory. They are safe for concurrent use.
+type Sessions struct {
 	// ToolOf, if set, names an action's MCP tool in the gaps that install returns.
 	ToolOf func(site, action string) string
 
-	manager  *setup.Manager
+	home     *home.Home
 	mu       sync.Mutex
 	sessions []*session // the last used last
 }
 
-// New returns a desk with no sessions.
-func New(m *setup.Manager) *Desk { return &Desk{manager: m} }
+// New is for package setup; other programs call setup.Manager.Preparations.
+func New(h *home.Home) *Sessions { return &Sessions{home: h} }
 
 // Do makes one call, and tells p how it is going. Beside an error, which is a
 // [*types.Error], the result still has its Feedback.
-func (d *Desk) Do(ctx context.Context, c Call, p setup.Person) (*Result, error) {
+func (all *Sessions) Do(ctx context.Context, c Call, p person.Person) (*Result, error) {
 	c.Op = strings.ToLower(strings.TrimSpace(c.Op))
 	r := &Result{Op: c.Op, Untrusted: true, Note: runtime.Note}
-	s, err := d.sessionFor(ctx, c)
+	s, err := all.sessionFor(ctx, c)
 	if err == nil {
 		err = s.do(ctx, c, p, r)
 	} else {
@@ -64,23 +65,23 @@ func (d *Desk) Do(ctx context.Context, c Call, p setup.Person) (*Result, error) 
 }
 
 // Site returns the name of the site that a session prepares, or "".
-func (d *Desk) Site(id string) string {
-	if s := d.find(func(s *session) bool { return s.id == strings.TrimSpace(id) }); s != nil {
+func (all *Sessions) Site(id string) string {
+	if s := all.find(func(s *session) bool { return s.id == strings.TrimSpace(id) }); s != nil {
 		return s.name
 	}
 	return ""
 }
 
-func (d *Desk) sessionFor(ctx context.Context, c Call) (*session, error) {
+func (all *Sessions) sessionFor(ctx context.Context, c Call) (*session, error) {
 	switch {
 	case !slices.Contains(Ops(), c.Op):
 		return nil, types.Errorf(types.BadRequest, "there is no such op%s", text.DidYouMean(c.Op, Ops())).Fix("give op as one of %s", strings.Join(Ops(), ", "))
 	case c.Op == Start:
-		return d.open(ctx, c)
+		return all.open(ctx, c)
 	case c.Session == "":
 		return nil, missing(c.Op, "session", "the one that start returned")
 	}
-	if s := d.find(func(s *session) bool { return s.id == strings.TrimSpace(c.Session) }); s != nil {
+	if s := all.find(func(s *session) bool { return s.id == strings.TrimSpace(c.Session) }); s != nil {
 		return s, nil
 	}
 	return nil, types.Errorf(types.SessionUnknown, "there is no such session; the last %d are kept, and only while the server runs", maxSessions).
@@ -91,17 +92,17 @@ func missing(op, argument, what string) error {
 	return types.Errorf(types.BadRequest, "%s needs %s", op, argument).Fix("give %s: %s", argument, what)
 }
 
-func (d *Desk) find(wanted func(*session) bool) *session {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.touch(wanted)
+func (all *Sessions) find(wanted func(*session) bool) *session {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return all.touch(wanted)
 }
 
 // touch returns the last used session that is wanted, and counts it as used now.
-func (d *Desk) touch(wanted func(*session) bool) *session {
-	for i, s := range slices.Backward(d.sessions) {
+func (all *Sessions) touch(wanted func(*session) bool) *session {
+	for i, s := range slices.Backward(all.sessions) {
 		if wanted(s) {
-			d.sessions = append(slices.Delete(d.sessions, i, i+1), s)
+			all.sessions = append(slices.Delete(all.sessions, i, i+1), s)
 			return s
 		}
 	}
@@ -109,7 +110,7 @@ func (d *Desk) touch(wanted func(*session) bool) *session {
 }
 
 // open returns the site's unfinished session, or a new one. It sends nothing.
-func (d *Desk) open(ctx context.Context, c Call) (*session, error) {
+func (all *Sessions) open(ctx context.Context, c Call) (*session, error) {
 	if strings.TrimSpace(c.URL) == "" {
 		return nil, missing(Start, "url", "the address of a page of the site, or of its API's docs")
 	}
@@ -123,35 +124,35 @@ func (d *Desk) open(ctx context.Context, c Call) (*session, error) {
 			(s.name == given || given == "" && (s.name == draft.SiteName(entry) || s.startedAt == address.Origin(entry)))
 	}
 	name := cmp.Or(given, draft.SiteName(entry))
-	if s := d.find(resumes); s != nil {
+	if s := all.find(resumes); s != nil {
 		name = s.name
 	}
-	if err := d.checkName(name, entry); err != nil {
+	if err := all.checkName(name, entry); err != nil {
 		return nil, err
 	}
-	route, err := d.manager.Net.Route(ctx, &net.Request{Name: name, URL: entry}, entry)
+	route, err := all.home.Net.Route(ctx, &net.Request{Name: name, URL: entry}, entry)
 	if err != nil {
 		return nil, err
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	s := d.touch(resumes)
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	s := all.touch(resumes)
 	if s == nil {
-		s = newSession(d, name, entry, !route.Private)
-		d.sessions = append(d.sessions[max(len(d.sessions)-maxSessions+1, 0):], s)
+		s = newSession(all, name, entry, !route.Private)
+		all.sessions = append(all.sessions[max(len(all.sessions)-maxSessions+1, 0):], s)
 	}
 	return s, nil
 }
 
 // checkName refuses the name of another site, whose keys and grants go by it.
-func (d *Desk) checkName(name string, entry *url.URL) error {
+func (all *Sessions) checkName(name string, entry *url.URL) error {
 	if !spec.IsID(name) || name == "itda" {
 		return types.Errorf(types.BadRequest, "that cannot be a site's name").Fix("give name as lower-case letters, digits and -, starting with a letter")
 	}
-	if !d.manager.Sites.Has(name) {
-		return d.manager.CheckUnclaimed(name, address.Origin(entry))
+	if !all.home.Sites.Has(name) {
+		return all.home.CheckUnclaimed(name, address.Origin(entry))
 	}
-	site, err := d.manager.Sites.Load(name)
+	site, err := all.home.Sites.Load(name)
 	if err != nil {
 		return types.Errorf(types.SiteExists, "%s is the name of a site whose definition is broken", name).Fix("call start with another name, or have the person remove that site")
 	}

@@ -1,4 +1,4 @@
-package setup
+package health
 
 import (
 	"cmp"
@@ -44,8 +44,8 @@ type Entry struct {
 }
 
 // List returns the site called name, or all of them if it is "".
-func (m *Manager) List(ctx context.Context, name string) ([]Site, error) {
-	installed, err := m.Sites.Select(name)
+func (m *Monitor) List(ctx context.Context, name string) ([]Site, error) {
+	installed, err := m.home.Sites.Select(name)
 	if err != nil {
 		return nil, err
 	}
@@ -60,18 +60,18 @@ func (m *Manager) List(ctx context.Context, name string) ([]Site, error) {
 	return list, nil
 }
 
-func (m *Manager) standing(ctx context.Context, site *catalog.Site) (*Standing, error) {
+func (m *Monitor) standing(ctx context.Context, site *catalog.Site) (*Standing, error) {
 	s := site.Spec
-	health, err := m.KB.Health(ctx, s)
+	health, err := m.home.KB.Health(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	standing := &Standing{Title: cmp.Or(s.Site.Title, site.Name), BaseURL: s.Site.BaseURL, Health: health, LastCheck: m.lastCheck(site.Name)}
 	for i := range s.Operations {
 		op := &s.Operations[i]
-		standing.Actions = append(standing.Actions, Entry{op.Name, effectOf(op), op.Desc, example(s, op), health.Actions[op.Name]})
+		standing.Actions = append(standing.Actions, Entry{op.Name, policy.EffectOf(op), op.Desc, Example(s, op), health.Actions[op.Name]})
 	}
-	accounts, err := m.Vault.Accounts(ctx, site.Name)
+	accounts, err := m.home.Vault.Accounts(ctx, site.Name)
 	for _, account := range accounts {
 		if account.ID == types.DefaultAccount {
 			standing.SessionExpires = account.Expires
@@ -110,7 +110,7 @@ type Input struct {
 func Describe(s *spec.Spec, op *spec.Operation) Action {
 	verdict := policy.ClassifyAction(op)
 	a := Action{
-		Site: s.Site.Name, Action: op.Name, Effect: verdict.Effect, Desc: op.Desc, Example: example(s, op),
+		Site: s.Site.Name, Action: op.Name, Effect: verdict.Effect, Desc: op.Desc, Example: Example(s, op),
 		Inputs: []Input{}, Returns: returns(s, op), Paged: op.Pagination != nil, Confirm: op.Confirm,
 	}
 	if op.Effect == types.Read && verdict.Effect != types.Read {
@@ -127,8 +127,8 @@ func Describe(s *spec.Spec, op *spec.Operation) Action {
 	return a
 }
 
-// example returns a command that calls op, with a blank for each required input.
-func example(s *spec.Spec, op *spec.Operation) string {
+// Example returns a command that calls op, with a blank for each required input.
+func Example(s *spec.Spec, op *spec.Operation) string {
 	command := "itda call " + s.Site.Name + "." + op.Name
 	for _, in := range op.CallerInputs() {
 		switch {
@@ -166,7 +166,7 @@ type SiteGaps struct {
 	Gaps []kb.Gap `json:"gaps"`
 }
 
-// A GapReport is the result of [Manager.Fsck].
+// A GapReport is the result of [Monitor.Fsck].
 type GapReport struct {
 	Status string     `json:"status"` // "problems" if a gap has priority 1, else "ok"
 	Sites  []SiteGaps `json:"sites"`
@@ -174,24 +174,24 @@ type GapReport struct {
 
 // Fsck runs the knowledge base's rules over one site, or all if name is "". It
 // sends nothing. toolOf, which may be nil, names an action's MCP tool.
-func (m *Manager) Fsck(ctx context.Context, name string, toolOf func(site, action string) string) (*GapReport, error) {
-	names, err := m.KB.Sites(ctx)
+func (m *Monitor) Fsck(ctx context.Context, name string, toolOf func(site, action string) string) (*GapReport, error) {
+	names, err := m.home.KB.Sites(ctx)
 	if err != nil {
 		return nil, err
 	}
-	names = slices.Compact(slices.Sorted(slices.Values(append(names, m.Sites.Names()...))))
+	names = slices.Compact(slices.Sorted(slices.Values(append(names, m.home.Sites.Names()...))))
 	if name != "" && !slices.Contains(names, name) {
-		return nil, m.Sites.Require(name)
+		return nil, m.home.Sites.Require(name)
 	} else if name != "" {
 		names = []string{name}
 	}
 	report := &GapReport{Status: "ok", Sites: []SiteGaps{}}
 	for _, name := range names {
 		var s *spec.Spec
-		if site, err := m.Sites.Load(name); err == nil {
+		if site, err := m.home.Sites.Load(name); err == nil {
 			s = site.Spec
 		}
-		gaps, err := m.KB.Gaps(ctx, name, s, func(action string) string {
+		gaps, err := m.home.KB.Gaps(ctx, name, s, func(action string) string {
 			if toolOf == nil {
 				return ""
 			}

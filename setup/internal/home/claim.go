@@ -1,4 +1,4 @@
-package setup
+package home
 
 import (
 	"net/netip"
@@ -14,10 +14,10 @@ import (
 // origins, if a variable holds a secret for that name. A variable names no
 // origin, so its secret would go to whichever site took the name first. Sites
 // that are plainly on the person's own network are let through.
-func (m *Manager) CheckUnclaimed(name string, origins ...string) error {
+func (h *Home) CheckUnclaimed(name string, origins ...string) error {
 	prefix := strings.TrimSuffix(vault.Key{Site: name}.Variable(), "__")
-	claimed := slices.ContainsFunc(m.environ, func(setting string) bool { return strings.HasPrefix(setting, prefix) })
-	if !claimed || m.Sites.Has(name) || !slices.ContainsFunc(origins, mayBePublic) {
+	claimed := slices.ContainsFunc(h.Config.Environ, func(setting string) bool { return strings.HasPrefix(setting, prefix) })
+	if !claimed || h.Sites.Has(name) || !slices.ContainsFunc(origins, mayBePublic) {
 		return nil
 	}
 	return types.Errorf(types.NeedsConfirmation, "a variable holds a secret for %s, so only the person may say which site gets that name", name).

@@ -1,4 +1,4 @@
-package setup
+package install
 
 import (
 	"crypto/sha256"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/redact"
@@ -18,8 +19,8 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// sources is sources.json: what a definition was drafted from. It holds no secret.
-type sources struct {
+// Sources is sources.json: what a definition was drafted from. It holds no secret.
+type Sources struct {
 	Pages       []string `json:"pages,omitempty"`
 	Auth        string   `json:"auth,omitempty"`    // the entry that the pages were read with
 	Watched     bool     `json:"watched,omitempty"` // the first page was watched as it loaded
@@ -36,18 +37,21 @@ type sources struct {
 	DraftedAt time.Time         `json:"drafted_at"`
 }
 
-func newSources(o draft.Options) *sources {
-	return &sources{BaseURL: o.BaseURL, Include: o.Include, Lang: o.Lang}
+// NewSources returns the sources of a draft with these options.
+func NewSources(o draft.Options) *Sources {
+	return &Sources{BaseURL: o.BaseURL, Include: o.Include, Lang: o.Lang}
 }
 
-func (s *sources) encode(now time.Time) []byte {
+// Encode returns the text of sources.json, for a draft made at now.
+func (s *Sources) Encode(now time.Time) []byte {
 	s.DraftedAt = now.UTC().Truncate(time.Millisecond)
 	data, _ := json.MarshalIndent(s, "", "  ") // strings and a time always marshal
 	return append(data, '\n')
 }
 
-func (m *Manager) loadSources(name string) (*sources, error) {
-	path := filepath.Join(m.Sites.Dir(name), sourcesFile)
+// LoadSources reads the sources.json of the site called name.
+func LoadSources(h *home.Home, name string) (*Sources, error) {
+	path := filepath.Join(h.Sites.Dir(name), home.SourcesFile)
 	data, err := text.ReadFile(path, spec.MaxBytes)
 	if types.CodeOf(err) == types.NotFound {
 		return nil, types.Errorf(types.BadRequest, "%s was not drafted from the site, so there is nothing to draft it from again", name).
@@ -55,15 +59,15 @@ func (m *Manager) loadSources(name string) (*sources, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	var s sources
+	var s Sources
 	if err := json.Unmarshal(text.FromFile(data), &s); err != nil {
 		return nil, types.Errorf(types.DataInvalid, "%s is damaged: %w", path, err).Fix("correct it, or set the site up again with --force")
 	}
 	return &s, nil
 }
 
-// shareable returns u without the parts of its query that may be secrets.
-func shareable(u *url.URL) string {
+// Shareable returns u without the parts of its query that may be secrets.
+func Shareable(u *url.URL) string {
 	clean := *u
 	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
 		key, value, _ := strings.Cut(pair, "=")
@@ -72,9 +76,9 @@ func shareable(u *url.URL) string {
 	return clean.String()
 }
 
-// draftedHashes returns a hash for each operation of s, whose text is yaml. It
+// DraftedHashes returns a hash for each operation of s, whose text is yaml. It
 // covers the operation's meaning, its comments and its model.
-func draftedHashes(yaml []byte, s *spec.Spec) map[string]string {
+func DraftedHashes(yaml []byte, s *spec.Spec) map[string]string {
 	texts, hashes := splice.Operations(yaml), map[string]string{}
 	for _, op := range s.Operations {
 		alone := spec.Spec{Operations: []spec.Operation{op}}

@@ -1,0 +1,81 @@
+package runtime
+
+import (
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy/approval"
+	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/runtime/catalog"
+	"github.com/itda-go/itda/runtime/internal/paging"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/clock"
+	"github.com/itda-go/itda/types/store"
+)
+
+// Parts are the insides of a data directory, for a program that looks after
+// sites as package setup does. They can read secrets and send anything, so code
+// that acts for an agent gets only their [Parts.Runtime].
+type Parts struct {
+	DB        *store.DB
+	Sites     *catalog.Catalog
+	Net       *net.Client
+	Vault     *vault.Vault
+	Approvals *approval.Store
+	Audit     *audit.Log
+	Clock     clock.Clock
+	// Recorder, if set, is told of every try; see package kb.
+	Recorder types.Recorder
+
+	handles *paging.Handles
+	getenv  func(string) string
+}
+
+// OpenParts opens the data directory, and creates it if need be.
+func OpenParts(config Config) (*Parts, error) {
+	if config.Home == "" {
+		return nil, types.Errorf(types.BadRequest, "no data directory was given").Fix("set Config.Home, or use FromEnv")
+	}
+	if config.Clock == nil {
+		config.Clock = clock.System{}
+	}
+	db, err := store.Open(config.Home)
+	if err != nil {
+		return nil, err
+	}
+	p := &Parts{DB: db, Clock: config.Clock, getenv: config.Secrets.Getenv}
+	if err := p.open(config); err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Parts) open(config Config) (err error) {
+	if p.Sites, err = catalog.Open(p.DB); err != nil {
+		return err
+	}
+	if p.Net, err = net.Open(p.DB, config.net()); err != nil {
+		return err
+	}
+	p.Net.Gate.Waiting = config.Waiting
+	if p.Vault, err = vault.Open(p.DB, config.Secrets); err != nil {
+		return err
+	}
+	if p.Approvals, err = approval.Open(p.DB, p.Clock); err != nil {
+		return err
+	}
+	if p.Audit, err = audit.Open(p.DB, p.Clock); err != nil {
+		return err
+	}
+	p.handles, err = paging.Open(p.DB, p.Clock)
+	return err
+}
+
+// Runtime returns what calls actions through these parts, and gives none of them out.
+func (p *Parts) Runtime() *Runtime { return &Runtime{p} }
+
+// Close releases the database and any kept connections.
+func (p *Parts) Close() error {
+	p.Net.Close()
+	return p.DB.Close()
+}

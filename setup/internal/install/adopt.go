@@ -1,0 +1,166 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/itda-go/itda/kb"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/health"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/splice"
+	"github.com/itda-go/itda/setup/internal/trial"
+	"github.com/itda-go/itda/setup/person"
+	"github.com/itda-go/itda/sites"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+const topGaps = 3
+
+// An Outcome is what a setup installed.
+type Outcome struct {
+	Site     string          `json:"site"`
+	Title    string          `json:"title"`
+	Template string          `json:"template,omitempty"`
+	Actions  []Kept          `json:"actions"`
+	Removed  []trial.Removed `json:"removed"`
+	Notes    []string        `json:"notes"`
+	Gaps     []kb.Gap        `json:"gaps"`
+	// Remedy is set when at most one read was kept: the site's own docs may give more.
+	Remedy *kb.Remedy `json:"remedy,omitempty"`
+	// Try is a command that should work now.
+	Try string `json:"try,omitempty"`
+}
+
+// A Kept is an installed action.
+type Kept struct {
+	Name   string       `json:"name"`
+	Effect types.Effect `json:"effect"`
+	Desc   string       `json:"desc"`
+	Status string       `json:"status"` // ok, or why it was not tried
+}
+
+// The steps of a setup, as a person is told them.
+const (
+	StepLook = iota + 1
+	StepDraft
+	StepTry
+	StepSave
+)
+
+// Options are the choices for [Adopt].
+type Options struct {
+	person.Consent
+	// ToolOf, if set, names an action's MCP tool in the remedies of gaps.
+	ToolOf func(site, action string) string
+}
+
+// Trials returns the batch that tries c's reads.
+func (c *Candidate) Trials(h *home.Home, stage types.Stage, p person.Person) *trial.Batch {
+	return &trial.Batch{
+		Home: h, Person: p, Stage: stage, Status: map[string]string{},
+		Spec: c.Spec, Secrets: c.Secrets, PublicOnly: c.PublicOnly, Locked: c.Locked, Stopped: c.Stopped,
+	}
+}
+
+// Adopt ends a setup: it shows the person what c can do, tries each read once,
+// and installs c without those that failed.
+func Adopt(ctx context.Context, h *home.Home, c *Candidate, o Options, p person.Person) (*Outcome, error) {
+	name := c.Spec.Site.Name
+	if err := CheckFree(h, name, o.Consent); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if !h.Sites.Has(name) { // the tries were of a site that never came to be
+			_ = h.KB.Forget(context.WithoutCancel(ctx), name)
+		}
+	}()
+	for _, note := range c.Notes {
+		p.Tell(note)
+	}
+	review(h, c.Spec, p)
+	p.Step(StepTry, StepSave, "Trying the reads")
+	t := c.Trials(h, types.StageSetup, p)
+	if err := t.Run(ctx, o.Yes); err != nil {
+		return nil, err
+	}
+	if err := c.prune(t); err != nil {
+		return nil, err
+	}
+	p.Step(StepSave, StepSave, "Saving")
+	question := fmt.Sprintf("Save %s with %s?", name, text.Count(len(c.Spec.Operations), "action"))
+	if err := person.Proceed(ctx, p, o.Yes, question, true); err != nil {
+		return nil, err
+	}
+	if err := save(ctx, h, c, p); err != nil {
+		return nil, err
+	}
+	return c.outcome(context.WithoutCancel(ctx), t, o)
+}
+
+func (c *Candidate) outcome(ctx context.Context, t *trial.Batch, o Options) (*Outcome, error) {
+	s := c.Spec
+	outcome := &Outcome{
+		Site: s.Site.Name, Title: cmp.Or(s.Site.Title, s.Site.Name),
+		Removed: append([]trial.Removed{}, t.Removed...), Notes: append([]string{}, c.Notes...),
+	}
+	if c.Sources != nil {
+		outcome.Template = c.Sources.Template
+	}
+	reads := 0
+	for i := range s.Operations {
+		op := &s.Operations[i]
+		status := cmp.Or(t.Status[op.Name], "not tried: changes the site")
+		outcome.Actions = append(outcome.Actions, Kept{op.Name, policy.EffectOf(op), op.Desc, status})
+		if policy.IsRead(op) {
+			reads++
+		}
+		if status == string(types.OK) && outcome.Try == "" {
+			outcome.Try = health.Example(s, op)
+		}
+	}
+	if help := sites.KeyHelp(cmp.Or(outcome.Template, s.Site.Name), s.Site.BaseURL); help != "" && len(c.Secrets) == 0 {
+		note := fmt.Sprintf("Private items and changes need a sign-in: run `%s`. %s", types.LoginCommand(s.Site.Name, ""), help)
+		outcome.Notes = append(outcome.Notes, note)
+		t.Person.Tell(note)
+	}
+	if reads <= 1 && c.Sources != nil && len(c.Sources.Pages) > 0 {
+		page := c.Sources.Pages[0]
+		outcome.Remedy = &kb.Remedy{
+			Command: "itda record " + text.Quote(page) + " --install --force",
+			Tool:    "itda_prepare", Arguments: map[string]string{"op": "start", "url": page},
+		}
+	}
+	report, err := health.New(t.Home).Fsck(ctx, s.Site.Name, o.ToolOf)
+	if err != nil {
+		return nil, err
+	}
+	gaps := report.Sites[0].Gaps
+	outcome.Gaps = gaps[:min(len(gaps), topGaps)]
+	return outcome, nil
+}
+
+// prune takes the reads that failed out of the candidate.
+func (c *Candidate) prune(t *trial.Batch) error {
+	if len(t.Removed) == 0 {
+		return nil
+	}
+	var failed []string
+	for _, r := range t.Removed {
+		failed = append(failed, r.Name)
+	}
+	kept := c.Spec.Without(failed...)
+	if t.Passed == 0 && !t.Waiting || !slices.ContainsFunc(kept.Operations, func(op spec.Operation) bool { return policy.IsRead(&op) }) {
+		return types.Errorf(types.NothingWorks, "no read of %s worked, so nothing was saved: %s", c.Spec.Site.Name, t.Failure.Message).
+			Fix("check the address, try another page of the site, or record yourself using it with `itda record <address> --install`")
+	}
+	yaml, err := splice.Update(c.YAML, kept)
+	if err != nil {
+		return err
+	}
+	return c.Rewrite(yaml)
+}

@@ -1,0 +1,174 @@
+// Package install puts a definition into the data directory.
+//
+// A [Candidate] is one that is ready. [Install] shows it to the person and saves
+// it; [Adopt] also tries its reads first, and leaves out those that fail.
+package install
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime/catalog"
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/person"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A Candidate is a valid definition that is not installed.
+type Candidate struct {
+	YAML  []byte
+	Spec  *spec.Spec
+	Notes []string // what its draft left out, and why
+	// PublicOnly keeps its reads off private addresses while they are tried,
+	// because a public page supplied them.
+	PublicOnly bool
+
+	Sources   *Sources
+	Recording []byte // redacted
+	Pages     []*extract.Answer
+	Secrets   map[string]vault.Secret // by name, to be stored with it
+	Recorded  bool                    // the secrets were seen in a recording, so keeping them needs a yes
+	Locked    bool                    // the site answers nothing without a key
+	Stopped   bool                    // the site has refused itda, so nothing more is sent
+}
+
+// NewCandidate checks a definition.
+func NewCandidate(yaml []byte) (*Candidate, error) {
+	s, err := policy.Load(yaml)
+	if err != nil {
+		return nil, err
+	}
+	return &Candidate{YAML: yaml, Spec: s}, nil
+}
+
+// FromDraft turns a draft into a candidate, and tells the person its notes even if it fails.
+func FromDraft(d *draft.Draft, from *Sources, p person.Person) (*Candidate, error) {
+	yaml, err := d.Finish()
+	if err != nil {
+		for _, note := range d.Notes {
+			p.Tell(note)
+		}
+		return nil, err
+	}
+	return &Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, Sources: from}, nil
+}
+
+// Install shows the person what c would let an agent do, and installs it.
+func Install(ctx context.Context, h *home.Home, c *Candidate, consent person.Consent, p person.Person) error {
+	name := c.Spec.Site.Name
+	if err := CheckFree(h, name, consent); err != nil {
+		return err
+	}
+	review(h, c.Spec, p)
+	if err := person.Proceed(ctx, p, consent.Yes, fmt.Sprintf("Install %s?", name), false); err != nil {
+		return err
+	}
+	if err := save(ctx, h, c, p); err != nil {
+		return err
+	}
+	for _, origin := range Origins(c.Spec) {
+		u, _ := address.Parse(origin) // the definition was validated
+		if err := h.Net.CheckPrivate(ctx, name, u); err != nil {
+			if err = OfferGrant(ctx, h, name, origin, err, p); types.CodeOf(err) == types.LocalTarget {
+				person.Tell(p, "%s: %s.", err, types.AsError(err).Remedy)
+			}
+		}
+	}
+	return nil
+}
+
+// CheckFree returns site_exists if installing a site called name would replace one unasked.
+func CheckFree(h *home.Home, name string, consent person.Consent) error {
+	if h.Sites.Has(name) && !consent.Force {
+		return types.Errorf(types.SiteExists, "a site called %s is already installed", name).
+			Fix("replace it with --force, or give the new one another name")
+	}
+	return nil
+}
+
+// OfferGrant asks a person at a terminal to let a site reach the private host
+// that refusal is about. It returns nil once they have, and otherwise refusal.
+func OfferGrant(ctx context.Context, h *home.Home, name, target string, refusal error, p person.Person) error {
+	grant, err := net.ParseGrant(name, target)
+	if err != nil || types.CodeOf(refusal) != types.LocalTarget {
+		return refusal
+	}
+	agreed, err := person.Agrees(ctx, p, fmt.Sprintf("%s is on a private network. Let %s reach it?", grant.Host, name), false)
+	if err != nil {
+		return err
+	}
+	if !agreed {
+		return refusal
+	}
+	return h.Net.Grants.Add(ctx, grant)
+}
+
+// save installs c, with its secrets.
+func save(ctx context.Context, h *home.Home, c *Candidate, p person.Person) error {
+	name := c.Spec.Site.Name
+	files := map[string][]byte{catalog.FileName: c.YAML, home.SourcesFile: nil, home.RecordingFile: c.Recording, home.CheckFile: nil}
+	if c.Sources != nil {
+		c.Sources.Drafted = DraftedHashes(c.YAML, c.Spec)
+		files[home.SourcesFile] = c.Sources.Encode(h.Clock.Now())
+	}
+	if err := Replace(ctx, h, c.Spec, files, c.Pages); err != nil {
+		return err
+	}
+	for key, secret := range c.Secrets {
+		if c.Recorded {
+			question := fmt.Sprintf("Keep the %s from this recording for %s/%s?", key, name, types.DefaultAccount)
+			if keep, _ := person.Agrees(ctx, p, question, false); !keep {
+				continue
+			}
+		}
+		if err := h.StoreSecret(ctx, vault.Key{Site: name, Account: types.DefaultAccount, Name: key}, "", secret, p); err != nil {
+			person.Tell(p, "The %s was not kept: %s; %s.", key, err, types.AsError(err).Remedy)
+		}
+	}
+	return nil
+}
+
+// Replace writes a site's files, and ends all that rested on the old ones.
+func Replace(ctx context.Context, h *home.Home, s *spec.Spec, files map[string][]byte, pages []*extract.Answer) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx) // from here an interrupt would leave it half done
+	name := s.Site.Name
+	if previous, err := os.ReadFile(filepath.Join(h.Sites.Dir(name), catalog.FileName)); err == nil {
+		files[home.PreviousFile] = previous
+	}
+	if err := h.Reset(ctx, name, ""); err != nil {
+		return err
+	}
+	if err := h.WriteFiles(name, files); err != nil {
+		return err
+	}
+	// It is installed now, whatever follows. What a full disk keeps from being
+	// learned, fsck reports and the next check learns.
+	_ = h.KB.Learn(ctx, s)
+	for _, page := range pages {
+		if doc, err := page.Document(); err == nil && page.IsHTML() {
+			_ = h.KB.LearnPage(ctx, s, page.URL(), doc)
+		}
+	}
+	return nil
+}
+
+// Rewrite gives c another text.
+func (c *Candidate) Rewrite(yaml []byte) error {
+	checked, err := NewCandidate(yaml)
+	if err == nil {
+		c.YAML, c.Spec = checked.YAML, checked.Spec
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+// Package trial tries reads to see whether they work. It never sends a change.
+//
+// [Read] tries one, and a [Batch] those of a definition that is not installed.
+package trial
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/home"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// WhyUntriable returns "" for a read that needs no input.
+func WhyUntriable(op *spec.Operation) string {
+	if !policy.IsRead(op) {
+		return "changes the site"
+	}
+	if needed := op.RequiredInputs(); needed != nil {
+		return "needs " + strings.Join(needed, ", ")
+	}
+	return ""
+}
+
+// Read runs one read. A refusal for want of a key that the site can do without is
+// no failure; a refusal of the read that verifies a key means that it is dead.
+func Read(ctx context.Context, h *home.Home, t runtime.Trial) Result {
+	r := Result{Site: t.Spec.Site.Name, Action: t.Action, Status: types.OK}
+	answer, err := h.Try(ctx, t)
+	if err == nil {
+		r.DurationMS, r.UpstreamStatus = &answer.Meta.DurationMS, answer.Meta.HTTPStatus
+		if records, _, isList := jsontree.Records(answer.Data); isList {
+			r.Records = new(len(records))
+		}
+		return r
+	}
+	r.Err = types.AsError(err)
+	r.Status, r.Detail, r.UpstreamStatus = r.Err.Code, r.Err.Message, r.Err.UpstreamStatus
+	auth := t.Spec.AuthOf(t.Spec.Operation(t.Action))
+	if auth == nil || r.Status != types.AuthRequired && r.Status != types.APIDenied {
+		return r
+	}
+	entryThat := func(is func(spec.Auth) bool) bool {
+		return slices.ContainsFunc(t.Spec.Auth, func(a spec.Auth) bool { return a.Secret() == auth.Secret() && is(a) })
+	}
+	login := types.LoginCommand(r.Site, t.Account)
+	switch given := hasSecret(ctx, h, t, auth); {
+	case !given && entryThat(func(a spec.Auth) bool { return a.Optional }) && login == types.LoginCommand(r.Site, ""):
+		r.Status, r.Detail = Skipped, "needs a sign-in: "+login
+	case !given:
+		r.Status, r.Detail = types.AuthRequired, "sign in: "+login
+	case entryThat(func(a spec.Auth) bool { return a.Verify == t.Action }):
+		r.Status = types.AuthRequired
+	}
+	return r
+}
+
+func hasSecret(ctx context.Context, h *home.Home, t runtime.Trial, auth *spec.Auth) bool {
+	if t.Account == "" {
+		t.Account = types.DefaultAccount
+	}
+	_, unsaved := t.Secrets[auth.Secret()]
+	_, stored, _ := h.Vault.Get(ctx, vault.Key{Site: t.Spec.Site.Name, Account: t.Account, Name: auth.Secret()})
+	return unsaved || stored
+}
