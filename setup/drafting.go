@@ -80,9 +80,9 @@ func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Op
 // draftPages drafts the pages that were opened, and the record, API description
 // and GraphQL endpoints that they lead to.
 func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
-	survey := webpage.Look(v.pages[0])
-	if survey.Record != nil && len(v.pages) == 1 { // one record shows what reading a record should return
-		if resp, err := v.fetch(ctx, v.request(survey.Record)); err == nil && address.SameOrigin(resp.URL, survey.Record) {
+	summary := webpage.Summarize(v.pages[0])
+	if summary.Record != nil && len(v.pages) == 1 { // one record shows what reading a record should return
+		if resp, err := v.fetch(ctx, v.request(summary.Record)); err == nil && address.SameOrigin(resp.URL, summary.Record) {
 			v.pages = append(v.pages, extract.New(resp.URL, resp.Header, resp.Body))
 		}
 	}
@@ -91,7 +91,7 @@ func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 		return nil, err
 	}
 	v.mergeDescription(ctx, d, webpage.Descriptions(v.pages))
-	v.introspect(ctx, d, survey.GraphQL)
+	v.introspect(ctx, d, summary.GraphQL)
 	v.signActions(d)
 	return d, ctx.Err()
 }

@@ -155,7 +155,7 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 	if err != nil {
 		return nil, err
 	}
-	if survey := webpage.Look(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.stopped {
+	if survey := webpage.Summarize(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.stopped {
 		switch err := v.watch(ctx, d); {
 		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
 			return v.offerSignIn(ctx, u, o, err)

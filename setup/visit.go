@@ -137,10 +137,10 @@ func (v *visit) open(ctx context.Context, u *url.URL) error {
 }
 
 func interest(a *extract.Answer) int {
-	switch survey := webpage.Look(a); {
-	case survey.Record != nil:
+	switch summary := webpage.Summarize(a); {
+	case summary.Record != nil:
 		return 2
-	case !survey.TitleOnly:
+	case !summary.TitleOnly:
 		return 1
 	}
 	return 0
@@ -148,13 +148,13 @@ func interest(a *extract.Answer) int {
 
 // frames returns the pages that a stands for: its frames' if it is a shell, else itself.
 func (v *visit) frames(ctx context.Context, a *extract.Answer, depth int, followed *[]string) ([]*extract.Answer, error) {
-	survey := webpage.Look(a)
-	for _, other := range survey.OtherFrames {
+	summary := webpage.Summarize(a)
+	for _, other := range summary.OtherFrames {
 		v.notes = append(v.notes, "Left out the frame "+address.Bare(other)+": it is on another origin.")
 	}
 	var pages []*extract.Answer
-	for _, u := range survey.Frames {
-		if !survey.Shell || depth == maxFrameDepth || len(*followed) == maxFrames {
+	for _, u := range summary.Frames {
+		if !summary.Shell || depth == maxFrameDepth || len(*followed) == maxFrames {
 			break
 		}
 		*followed = append(*followed, u.EscapedPath())

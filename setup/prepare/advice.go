@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -89,7 +90,7 @@ func (s *session) nextStep(install *Call) (reason string, next *Call) {
 }
 
 func (s *session) towardProposal() (reason string, next *Call) {
-	candidates, documented := len(s.candidates().Spec.Operations) > 0, slices.ContainsFunc(s.routes, (*route).isDocumented)
+	candidates, documented := len(s.candidates().Spec.Operations) > 0, slices.ContainsFunc(s.routes, (*endpoint).isDocumented)
 	if unread := s.unreadDocs(); !documented && unread != nil {
 		return "no route is known yet, and this documentation has not been read", &Call{Op: Read, URL: unread[0].ID}
 	}
@@ -150,7 +151,7 @@ func (s *session) plan() []Check {
 func (s *session) supply(op *spec.Operation, input string, answered []*attempt) string {
 	above, _, inPath := strings.Cut(op.Path, "/{"+input+"}")
 	for _, t := range answered {
-		listPath, _ := cutExtension(strings.TrimSuffix(s.proposal.Operation(t.Action).Path, "/"))
+		listPath, _ := route.CutExtension(strings.TrimSuffix(s.proposal.Operation(t.Action).Path, "/"))
 		records, at, _ := jsontree.Records(t.data)
 		if !inPath || listPath != above || len(records) == 0 || !draft.IsList(t.data) {
 			continue

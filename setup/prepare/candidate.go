@@ -6,10 +6,12 @@ import (
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // candidates drafts what the evidence so far would let a proposal keep. Of a
@@ -45,7 +47,7 @@ func (s *session) candidates() *draft.Draft {
 }
 
 // draftRead adds the read of a route that is known only from words or a script.
-func (s *session) draftRead(d *draft.Draft, r *route) {
+func (s *session) draftRead(d *draft.Draft, r *endpoint) {
 	origin, p := s.addressOf(r)
 	shape := r.Sample
 	switch probed := s.fetched[" "+origin+p]; {
@@ -57,10 +59,10 @@ func (s *session) draftRead(d *draft.Draft, r *route) {
 		return
 	}
 	op := spec.Operation{Method: "GET", Path: p, Effect: types.Read, Response: &spec.Response{Format: spec.FormatJSON}}
-	if namesFile(p) {
+	if route.NamesFile(p) {
 		op.Response = &spec.Response{Format: spec.FormatFile, MediaTypes: []string{"*/*"}}
 	}
-	op.Name = draft.NameOf("GET", p, draft.IsList(shape) || shape == nil && !isOpen(p) && draft.Singular(p) != p)
+	op.Name = draft.NameOf("GET", p, draft.IsList(shape) || shape == nil && !isOpen(p) && text.Singular(p) != p)
 	op.Desc = draft.Phrase(op.Name)
 	names := draft.InputNames{}
 	for _, name := range spec.PathPlaceholders(p) {
@@ -74,7 +76,7 @@ func (s *session) draftRead(d *draft.Draft, r *route) {
 			in := names.Input(key)
 			if isFixed {
 				in.Const = jsontree.String(fixed)
-			} else if key == "page" || key == "offset" || draft.IsPageSize(key) {
+			} else if route.IsPageKey(key) || route.IsOffsetKey(key) || route.IsPageSizeKey(key) {
 				in.Type = spec.Int
 			}
 			op.Query = append(op.Query, in)

@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -48,12 +49,12 @@ type document struct {
 func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	doubt := l.doubt
 	if strings.TrimSuffix(resp.URL.Path, "/") != strings.TrimSuffix(l.url.Path, "/") { // the site chose where it ended
-		doubt = max(doubt, linked)
+		doubt = max(doubt, route.Linked)
 	}
 	doc := &document{Evidence: Evidence{ID: s.newID(), Address: shown(resp.URL, doubt), SignedIn: signedIn}, url: resp.URL, role: l.role}
 	origin, p, query := splitAddress(doc.Address)
 	if doc.isRecord = isOpen(p) || query != ""; l.role == asDocs {
-		doc.isRecord = isOpen(shown(resp.URL, sampled))
+		doc.isRecord = isOpen(shown(resp.URL, route.Sampled))
 	}
 	s.docs, s.servers = append(s.docs, doc), appendNew(s.servers, origin)
 
@@ -76,7 +77,7 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	case isJSON:
 		doc.Kind, doc.Shape, doc.isHollow = kindJSON, shapeOf(data, maxShapeBytes), hollow(data) != nil && !draft.IsList(data)
 		for _, u := range webpage.CatalogEntries(answer) {
-			s.lead(doc, linkTo(u, declared, asDescription))
+			s.lead(doc, linkTo(u, route.Declared, asDescription))
 		}
 		s.draftShapes(doc, resp)
 	default:
@@ -87,7 +88,7 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	// A read goes on after a redirect, so the address first asked for works too.
 	for _, read := range []*link{{Link: Link{Address: doc.Address}, url: resp.URL}, l} {
 		if server, p, _ := splitAddress(read.Address); server == origin {
-			s.addRoute(&route{Route: Route{Method: "GET", Server: origin, Path: p}, source: fromRead, doc: doc, raw: segments(read.url.EscapedPath())})
+			s.addRoute(&endpoint{Route: Route{Method: "GET", Server: origin, Path: p}, source: fromRead, doc: doc, raw: segments(read.url.EscapedPath())})
 		}
 	}
 	return doc
@@ -132,13 +133,13 @@ func (s *session) learnSchema(doc *document, answer []byte) {
 	}
 	doc.draft = d
 	origin, p, _ := splitAddress(address.Bare(doc.url))
-	s.addRoute(&route{Route: Route{Method: "POST", Server: origin, Path: p}, source: fromDescription, doc: doc})
+	s.addRoute(&endpoint{Route: Route{Method: "POST", Server: origin, Path: p}, source: fromDescription, doc: doc})
 }
 
 // addOperation takes in the route of op, which a drafter made of doc.
-func (s *session) addOperation(doc *document, from source, def *spec.Spec, op *spec.Operation) *route {
+func (s *session) addOperation(doc *document, from source, def *spec.Spec, op *spec.Operation) *endpoint {
 	origin, p, _ := splitAddress(def.BaseOf(op) + op.Path)
-	r := &route{Route: Route{Method: cmp.Or(op.Method, "GET"), Server: origin, Path: p}, source: from, doc: doc, raw: segments(p)}
+	r := &endpoint{Route: Route{Method: cmp.Or(op.Method, "GET"), Server: origin, Path: p}, source: from, doc: doc, raw: segments(p)}
 	for place, in := range op.Inputs() {
 		if place == spec.InQuery {
 			r.Query = append(r.Query, in.WireName())
@@ -148,7 +149,7 @@ func (s *session) addOperation(doc *document, from source, def *spec.Spec, op *s
 	}
 	r.Query, r.Fields = first(r.Query, maxFields), first(r.Fields, maxFields)
 	if from == fromPage {
-		r.Path = generalise(p, sampled)
+		r.Path = route.Mask(p, route.Sampled)
 	}
 	return s.addRoute(r)
 }
@@ -157,7 +158,7 @@ func (s *session) addOperation(doc *document, from source, def *spec.Spec, op *s
 func (s *session) draftShapes(doc *document, resp *net.Response) {
 	_, p, _ := splitAddress(doc.Address)
 	anonymous := *resp.URL
-	anonymous.Path, anonymous.RawPath = placeholder().ReplaceAllString(p, "1"), ""
+	anonymous.Path, anonymous.RawPath = route.Fill(p, "1"), ""
 	d, err := webpage.DraftShapes([]*extract.Answer{extract.New(&anonymous, resp.Header, resp.Body)}, draft.Options{Name: s.name})
 	if err != nil {
 		return

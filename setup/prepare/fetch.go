@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/text"
@@ -17,7 +18,7 @@ import (
 type link struct {
 	Link
 	url   *url.URL
-	doubt doubt
+	doubt route.Doubt
 	role  role
 }
 
@@ -37,7 +38,7 @@ type fetched struct {
 	err error
 }
 
-func linkTo(u *url.URL, d doubt, r role) *link {
+func linkTo(u *url.URL, d route.Doubt, r role) *link {
 	return &link{Link: Link{Address: shown(u, d), Count: 1, Docs: r == asDocs || r == asDescription}, url: u, doubt: d, role: r}
 }
 
@@ -90,7 +91,7 @@ func (s *session) fetch(ctx context.Context, l *link, req net.Request) (*documen
 	return doc, err
 }
 
-var evidenceID = lazy(`^e\d+$`)
+var evidenceID = text.Pattern(`^e\d+$`)
 
 // resolve returns what the agent means by an address, a path or a link's id.
 func (s *session) resolve(written string) (*link, error) {
@@ -114,7 +115,7 @@ func (s *session) resolve(written string) (*link, error) {
 	if i := slices.IndexFunc(s.links, func(l *link) bool { return l.url.String() == u.String() && l.Docs }); i >= 0 {
 		return s.links[i], nil
 	}
-	return linkTo(u, sampled, asPage), nil
+	return linkTo(u, route.Sampled, asPage), nil
 }
 
 // read adds one document to the evidence.
@@ -138,8 +139,8 @@ func (s *session) read(ctx context.Context, written string, r *Result) error {
 func (s *session) show(r *Result, docs ...*document) {
 	for _, doc := range docs {
 		r.Evidence = append(r.Evidence, doc.Evidence)
-		for _, route := range s.routesOf(doc) {
-			r.Routes = append(r.Routes, route.Route)
+		for _, e := range s.routesOf(doc) {
+			r.Routes = append(r.Routes, e.Route)
 		}
 	}
 	for _, b := range s.bases {
@@ -148,6 +149,6 @@ func (s *session) show(r *Result, docs ...*document) {
 }
 
 // routesOf returns the routes that doc was the first to name.
-func (s *session) routesOf(doc *document) []*route {
-	return slices.DeleteFunc(slices.Clone(s.routes), func(r *route) bool { return r.doc != doc || r.source == fromRead })
+func (s *session) routesOf(doc *document) []*endpoint {
+	return slices.DeleteFunc(slices.Clone(s.routes), func(r *endpoint) bool { return r.doc != doc || r.source == fromRead })
 }

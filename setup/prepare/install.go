@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
@@ -52,7 +53,7 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 		return types.Errorf(types.NothingWorks, "every kept read failed its check").Fix("correct the reads and propose again, or stop")
 	}
 	d := &draft.Draft{Spec: def, Header: []string{
-		"Drafted by an agent with itda_prepare, from " + shown(s.entry, sampled) + ".",
+		"Drafted by an agent with itda_prepare, from " + shown(s.entry, route.Sampled) + ".",
 		"Review it like any draft: remove the actions that agents should not call.",
 	}}
 	yaml, err := d.Finish()

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/itda-go/itda/setup/internal/route"
 )
 
 // A request is the method and address of something that a definition would send.
@@ -19,9 +21,9 @@ func requestOf(method, base, p string) request {
 
 // routesFor returns the routes that carry req. Docs often leave out a start such
 // as /api/v10, so one of the two may lack it.
-func (s *session) routesFor(req request) []*route {
+func (s *session) routesFor(req request) []*endpoint {
 	below := s.belowBase(req.parts)
-	return slices.DeleteFunc(s.near(req.parts), func(r *route) bool {
+	return slices.DeleteFunc(s.near(req.parts), func(r *endpoint) bool {
 		if r.Method != req.method && (req.method != "HEAD" || r.Method != "GET") || r.Server != "" && r.Server != req.origin {
 			return true
 		}
@@ -36,7 +38,7 @@ const anyTopic = "{}"
 func (s *session) topics(parts []string) []string {
 	var topics []string
 	for _, rest := range [][]string{parts, s.belowBase(parts)} {
-		topic := strings.Join(first(withoutPrefix(rest), 1), "")
+		topic := strings.Join(first(route.WithoutPrefix(rest), 1), "")
 		if isOpen(topic) {
 			topic = anyTopic
 		}
@@ -46,8 +48,8 @@ func (s *session) topics(parts []string) []string {
 }
 
 // near returns the routes that a path could match, so that no lookup goes through all.
-func (s *session) near(parts []string) []*route {
-	var near []*route
+func (s *session) near(parts []string) []*endpoint {
+	var near []*endpoint
 	for _, topic := range appendNew(s.topics(parts), anyTopic) {
 		near = append(near, s.routesByTopic[topic]...)
 	}
@@ -55,7 +57,7 @@ func (s *session) near(parts []string) []*route {
 }
 
 // matches reports whether parts are r's segments from the given one on.
-func (r *route) matches(parts []string, from int) bool {
+func (r *endpoint) matches(parts []string, from int) bool {
 	if len(parts) != len(r.raw)-from {
 		return false
 	}
@@ -63,7 +65,7 @@ func (r *route) matches(parts []string, from int) bool {
 		known, raw := r.parts[from+i], r.raw[from+i]
 		same := part == raw || isOpen(part) && blank(part) == blank(known) || isOpen(known) && strings.Trim(part, "0123456789") == ""
 		// What itda read may be one record of many, though nothing in its path says so.
-		if !same && (r.source != fromRead || !isOpen(part) || len(withoutPrefix(parts[:i])) == 0) {
+		if !same && (r.source != fromRead || !isOpen(part) || len(route.WithoutPrefix(parts[:i])) == 0) {
 			return false
 		}
 	}

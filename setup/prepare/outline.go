@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/page"
@@ -19,8 +20,8 @@ import (
 const maxHeadings = 30
 
 var (
-	isRemark     = words(`comment comments reply replies review reviews message`)
-	isRecordName = words(`item card post entry result record product story teaser tile thread topic notice profile`)
+	isRemark     = text.Set(`comment comments reply replies review reviews message`)
+	isRecordName = text.Set(`item card post entry result record product story teaser tile thread topic notice profile`)
 )
 
 // An outline tells a page's own parts from the records that it shows.
@@ -49,7 +50,7 @@ func newOutline(root *html.Node, records []*html.Node, mentions []*mention) *out
 		o.listed[n] = true
 	}
 	for _, m := range mentions {
-		for n := m.node; n != nil && m.doubt == declared && !o.documented[n]; n = n.Parent {
+		for n := m.node; n != nil && m.doubt == route.Declared && !o.documented[n]; n = n.Parent {
 			o.documented[n] = true
 		}
 	}
@@ -73,7 +74,7 @@ func isHeading(n *html.Node) bool { return is(n, atom.H1, atom.H2, atom.H3, atom
 func isMenu(n *html.Node) bool { return is(n, atom.Nav) || attr(n, "role") == "navigation" }
 
 // hasClass reports whether one of n's classes ends in a word that kind accepts.
-func hasClass(n *html.Node, kind func(string) bool) bool {
+func hasClass(n *html.Node, kind func(...string) bool) bool {
 	return slices.ContainsFunc(strings.Fields(attr(n, "class")), func(class string) bool {
 		w := text.Words(class)
 		return len(w) > 0 && kind(w[len(w)-1]) && !slices.Contains(w, "nav") && !slices.Contains(w, "menu")
@@ -160,7 +161,7 @@ func label(s string) string {
 // An anchor is a link of a page.
 type anchor struct {
 	url   *url.URL
-	doubt doubt
+	doubt route.Doubt
 	docs  bool // the page offers it as documentation
 }
 
@@ -171,19 +172,19 @@ func (o *outline) anchors(answer *extract.Answer) []anchor {
 		if !is(n, atom.A) || href == "" || href[0] == '#' {
 			continue
 		}
-		a := anchor{url: answer.Resolve(href), doubt: linked}
+		a := anchor{url: answer.Resolve(href), doubt: route.Linked}
 		if a.url == nil {
 			continue
 		}
 		said, own := text.Words(page.Text(n)), address.SameSite(a.url, answer.URL())
 		switch {
 		case o.inRecord(n) || strings.Contains(attr(n, "rel"), "ugc"):
-			a.doubt = listed
+			a.doubt = route.Listed
 		case o.inList(n) && (!own || !isDocsAddress(a.url)):
 			// A list may be a menu, but it may be of visitors' links, whose words can be any.
-			a.doubt, a.docs = listed, len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !isDocsWord(word) })
+			a.doubt, a.docs = route.Listed, len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !route.IsDocsWord(word) })
 		default:
-			a.docs = isDocsAddress(a.url) || len(said) <= 4 && slices.ContainsFunc(said, isDocsWord)
+			a.docs = isDocsAddress(a.url) || len(said) <= 4 && slices.ContainsFunc(said, route.IsDocsWord)
 		}
 		all = append(all, a)
 	}
@@ -192,8 +193,5 @@ func (o *outline) anchors(answer *extract.Answer) []anchor {
 
 func isDocsAddress(u *url.URL) bool {
 	host, _, _ := strings.Cut(u.Hostname(), ".")
-	return slices.ContainsFunc(append(segments(u.Path), host), func(part string) bool {
-		stem, _ := cutExtension(part)
-		return isDocsWord(strings.ReplaceAll(stem, "-", "")) && !isPrefixWord(stem)
-	})
+	return slices.ContainsFunc(append(segments(u.Path), host), route.NamesDocs)
 }

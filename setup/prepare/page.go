@@ -10,6 +10,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -80,15 +81,15 @@ func (doc *document) reads() []string {
 // addLeads notes where the page says that more is to be found.
 func (s *session) addLeads(doc *document, answer *extract.Answer) {
 	for _, pointer := range first(webpage.Descriptions([]*extract.Answer{answer}), 3) {
-		s.lead(doc, linkTo(pointer.URL, sampled, asDescription))
+		s.lead(doc, linkTo(pointer.URL, route.Sampled, asDescription))
 	}
-	survey := webpage.Look(answer)
+	survey := webpage.Summarize(answer)
 	for _, u := range first(survey.GraphQL, 2) {
-		s.lead(doc, linkTo(u, declared, asSchema))
+		s.lead(doc, linkTo(u, route.Declared, asSchema))
 	}
 	if survey.Shell {
 		for _, u := range first(survey.Frames, 4) {
-			if l := s.lead(doc, linkTo(u, linked, asPage)); l != nil {
+			if l := s.lead(doc, linkTo(u, route.Linked, asPage)); l != nil {
 				doc.frames = append(doc.frames, l)
 			}
 		}
@@ -132,7 +133,7 @@ func (s *session) addScripts(doc *document, answer *extract.Answer, root *html.N
 		case !is(n, atom.Script) || strings.Contains(attr(n, "type"), "json"):
 		case attr(n, "src") != "":
 			if u := answer.Resolve(attr(n, "src")); u != nil && len(doc.leads) < 2*maxLeads {
-				s.lead(doc, linkTo(u, sampled, asScript))
+				s.lead(doc, linkTo(u, route.Sampled, asScript))
 			}
 		case n.FirstChild != nil:
 			doc.inline = first(append(doc.inline, scriptMentions(n.FirstChild.Data)...), maxMentions)

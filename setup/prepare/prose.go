@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // A mention is a route as a document writes it. Its address may hold values.
 type mention struct {
 	method, address string
-	doubt           doubt
+	doubt           route.Doubt
 	fields          []string       // the names that its section defines
 	sample          jsontree.Value // the last JSON sample of its section
 	heads           bool           // it stands in a heading
@@ -27,7 +29,7 @@ type mention struct {
 
 func (m *mention) isTemplate() bool {
 	_, p, _ := splitAddress(m.address)
-	return slices.ContainsFunc(segments(p), placeholder().MatchString)
+	return slices.ContainsFunc(segments(p), route.HasPlaceholder)
 }
 
 const (
@@ -38,21 +40,21 @@ const (
 )
 
 var (
-	methodAlone  = lazy("^`?" + methods + "`?$")
-	methodChoice = lazy(`^/ ?` + methods + `\b`) // as in GET/POST
-	methodFirst  = lazy(`\b` + methods + `(?: requests? (?:to|on|at))?` + marks + target)
-	methodLast   = lazy("^" + marks + target + "[\\s`]*[|(]" + marks + methods + `\b`)
-	quotedPath   = lazy("(?:^|[\\s`\"'(])" + target)
-	curlMethod   = lazy(`(?:-X|--request)\s*["']?` + methods)
-	curlData     = lazy(`\s(?:-d|-F|--data[\w-]*|--form|--json)\s`)
-	saysBase     = lazy(`(?i)\bbase[ _-]?(?:url|uri|address|path)|\bapi root|\broot (?:url|endpoint)|\brelative to\b|\bprefixed (?:with|by)\b`)
-	saysExample  = lazy(`(?i)\bexample\b[^.]|\be\.g\.|for instance|such as|\btry\b|\bcurl\b|HTTP/[12]|예시|예:`)
+	methodAlone  = text.Pattern("^`?" + methods + "`?$")
+	methodChoice = text.Pattern(`^/ ?` + methods + `\b`) // as in GET/POST
+	methodFirst  = text.Pattern(`\b` + methods + `(?: requests? (?:to|on|at))?` + marks + target)
+	methodLast   = text.Pattern("^" + marks + target + "[\\s`]*[|(]" + marks + methods + `\b`)
+	quotedPath   = text.Pattern("(?:^|[\\s`\"'(])" + target)
+	curlMethod   = text.Pattern(`(?:-X|--request)\s*["']?` + methods)
+	curlData     = text.Pattern(`\s(?:-d|-F|--data[\w-]*|--form|--json)\s`)
+	saysBase     = text.Pattern(`(?i)\bbase[ _-]?(?:url|uri|address|path)|\bapi root|\broot (?:url|endpoint)|\brelative to\b|\bprefixed (?:with|by)\b`)
+	saysExample  = text.Pattern(`(?i)\bexample\b[^.]|\be\.g\.|for instance|such as|\btry\b|\bcurl\b|HTTP/[12]|예시|예:`)
 
-	definedName = lazy("^[-*| ]*`?" + name + "`?[\\s|:(*—–-]+(?i:string|int|integer|number|float|bool|boolean|array|object|optional|required)\\b")
-	rowName     = lazy("^\\| ?`?" + name + "`? ?\\|")
-	namesHeader = lazy(`(?i)^\| ?(?:(?:query )?param(?:eter)?s?|fields?|arguments?) ?\|`)
-	namedInText = lazy("(?:`[^`]+`(?:,? (?:and |or )?)?)+ (?:query |path |body )?(?:param|field)|(?:[Pp]aram(?:eter)?s?|[Ff]ields?|[Tt]akes|[Aa]ccepts):? (?:`[^`]+`(?:,? (?:and |or )?)?)+")
-	inBackticks = lazy("`" + name + "`")
+	definedName = text.Pattern("^[-*| ]*`?" + name + "`?[\\s|:(*—–-]+(?i:string|int|integer|number|float|bool|boolean|array|object|optional|required)\\b")
+	rowName     = text.Pattern("^\\| ?`?" + name + "`? ?\\|")
+	namesHeader = text.Pattern(`(?i)^\| ?(?:(?:query )?param(?:eter)?s?|fields?|arguments?) ?\|`)
+	namedInText = text.Pattern("(?:`[^`]+`(?:,? (?:and |or )?)?)+ (?:query |path |body )?(?:param|field)|(?:[Pp]aram(?:eter)?s?|[Ff]ields?|[Tt]akes|[Aa]ccepts):? (?:`[^`]+`(?:,? (?:and |or )?)?)+")
+	inBackticks = text.Pattern("`" + name + "`")
 )
 
 // prose is what a document's words and samples say about an API.
@@ -87,7 +89,7 @@ func readProse(lines []line) *prose {
 }
 
 // aboutRoute matches the headings that go on about the route before them.
-var aboutRoute = lazy(`(?i)param|request|response|example|field|body|quer|return|argument`)
+var aboutRoute = text.Pattern(`(?i)param|request|response|example|field|body|quer|return|argument`)
 
 func (p *prose) readLine(l line) {
 	if l.text == "" {
@@ -104,7 +106,7 @@ func (p *prose) readLine(l line) {
 		p.expectedBase = false
 	}
 	p.mentions = append(p.mentions, found...)
-	if len(found) > 0 && (found[0].doubt == declared || p.section == nil) {
+	if len(found) > 0 && (found[0].doubt == route.Declared || p.section == nil) {
 		p.section = found[len(found)-1:]
 	}
 	for _, m := range p.section {
@@ -129,7 +131,7 @@ func (p *prose) namesIn(l line) []string {
 	for _, match := range found {
 		names = append(names, match[1])
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return !isFieldName(name) })
+	return slices.DeleteFunc(names, func(name string) bool { return !route.IsFieldName(name) })
 }
 
 // mentionsIn finds GET /items, /items (GET), a curl command, and a path that
@@ -139,21 +141,21 @@ func mentionsIn(l line) []*mention {
 		return nil
 	}
 	var found []*mention
-	add := func(method, written string, d doubt) {
+	add := func(method, written string, d route.Doubt) {
 		found = append(found, &mention{method: method, address: trimAddress(written), doubt: d, heads: l.heading, node: l.node})
 	}
 	for _, at := range methodFirst().FindAllStringSubmatchIndex(l.text, maxMentions) {
-		written, d := l.text[at[4]:at[5]], declared
+		written, d := l.text[at[4]:at[5]], route.Declared
 		if methodChoice().MatchString(l.text[at[4]:]) {
 			continue
 		}
 		if saysExample().MatchString(l.text[max(at[0]-200, 0):at[0]]) || strings.HasPrefix(l.text[at[5]:], " HTTP/") {
-			d = sampled
+			d = route.Sampled
 		}
 		add(l.text[at[2]:at[3]], written, d)
 	}
 	if match := methodLast().FindStringSubmatch(l.text); match != nil && found == nil {
-		add(match[2], match[1], declared)
+		add(match[2], match[1], route.Declared)
 	}
 	if found != nil {
 		return found
@@ -169,10 +171,10 @@ func mentionsIn(l line) []*mention {
 		_, p, _ := splitAddress(written)
 		switch {
 		case isCommand && strings.HasPrefix(written, "http"):
-			add(method, written, sampled)
+			add(method, written, route.Sampled)
 			return found // any other address is data
 		case !isCommand && looksLikeAPI(p) && (l.code || l.text[at[0]] == '`' || written[0] == '/'):
-			add(cmp.Or(calledWith(l.text, at[2]-1, at[3]), method), written, sampled)
+			add(cmp.Or(calledWith(l.text, at[2]-1, at[3]), method), written, route.Sampled)
 		}
 	}
 	return found

@@ -48,32 +48,6 @@ func TestRoutesInText(t *testing.T) {
 	}
 }
 
-func TestGeneralise(t *testing.T) {
-	for _, c := range []struct {
-		path  string
-		doubt doubt
-		want  string
-	}{
-		{"/api/v2/pull-requests/open", declared, "/api/v2/pull-requests/open"},
-		{"/items/42.json", declared, "/items/{id}.json"},
-		{"/items/ITEM_ID/x/sam@example.com", declared, "/items/{id}/x/{id2}"},
-		{"/board;jsessionid=abc/%ED%9A%8C", declared, "/board/{id}"},
-		{"/blog/hello", sampled, "/blog/{id}"},
-		{"/catalog/entries", sampled, "/catalog/entries"},
-		{"/about/team", linked, "/about/{id}"},
-		{"/hello-world/", linked, "/{id}/"},
-		{"/docs/rate-limits", linked, "/docs/rate-limits"},
-		{"/alice/garden", listed, "/{id}/{id2}"},
-		{"/forum/viewThread.jsp", listed, "/forum/viewThread.jsp"},
-		{"/alice", listed, "/{id}"},
-		{"/docs/minutes.pdf", listed, "/docs/{id}.pdf"},
-	} {
-		if got := generalise(c.path, c.doubt); got != c.want {
-			t.Errorf("%s gives %s, want %s", c.path, got, c.want)
-		}
-	}
-}
-
 // Whatever a page or a script says, a number that could be an id stays out of its routes.
 func FuzzRoutes(f *testing.F) {
 	for _, seed := range []string{

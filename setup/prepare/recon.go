@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
@@ -34,13 +35,13 @@ type survey struct {
 }
 
 func (s *session) recon(ctx context.Context, bundles bool, r *Result) error {
-	entry, err := s.fetch(ctx, linkTo(s.entry, sampled, asPage), net.Request{})
+	entry, err := s.fetch(ctx, linkTo(s.entry, route.Sampled, asPage), net.Request{})
 	if code := types.CodeOf(err); err != nil && code != types.NotFound && code != types.AuthRequired && code != types.APIDenied {
 		return err
 	}
 	v := &survey{session: s, result: r, tried: map[string]bool{s.entry.String(): true}}
 	if err != nil { // an API's root often refuses, and may still have a description
-		r.tell(string(types.CodeOf(err)), shown(s.entry, sampled), err.Error(), nil)
+		r.tell(string(types.CodeOf(err)), shown(s.entry, route.Sampled), err.Error(), nil)
 	} else {
 		v.found = append(v.found, entry)
 		for _, frame := range entry.frames {
@@ -130,7 +131,7 @@ func (v *survey) visit(ctx context.Context, l *link, expected bool) {
 
 func (v *survey) guess(ctx context.Context, p string) {
 	if u, err := address.Parse(v.origin() + p); err == nil && !v.tried[u.String()] {
-		v.visit(ctx, linkTo(u, declared, asDescription), false)
+		v.visit(ctx, linkTo(u, route.Declared, asDescription), false)
 	}
 }
 
@@ -147,9 +148,9 @@ func (v *survey) probe(ctx context.Context) {
 		}
 		switch {
 		case strings.HasSuffix(p, "/graphql"):
-			v.visit(ctx, linkTo(u, declared, asSchema), true)
+			v.visit(ctx, linkTo(u, route.Declared, asSchema), true)
 		case r.isRead():
-			v.visit(ctx, linkTo(u, declared, asPage), true)
+			v.visit(ctx, linkTo(u, route.Declared, asPage), true)
 		default:
 			continue
 		}

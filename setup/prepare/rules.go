@@ -3,12 +3,12 @@ package prepare
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -16,14 +16,12 @@ import (
 
 func isRead(op *spec.Operation) bool { return policy.ClassifyAction(op).Effect == types.Read }
 
-func namesFile(p string) bool { return isFileType(strings.ToLower(path.Ext(p))) }
-
 func requestFor(def *spec.Spec, op *spec.Operation) request {
 	return requestOf(op.Method, def.BaseOf(op), op.Path)
 }
 
 // judge returns the route that carries op, an operation of def, or why none does.
-func (s *session) judge(def *spec.Spec, op *spec.Operation) (backing *route, why string) {
+func (s *session) judge(def *spec.Spec, op *spec.Operation) (backing *endpoint, why string) {
 	req := requestFor(def, op)
 	if !slices.Contains(s.servers, req.origin) {
 		return nil, fmt.Sprintf("%s is not a server that the site documented or answered from", req.origin)
@@ -36,7 +34,7 @@ func (s *session) judge(def *spec.Spec, op *spec.Operation) (backing *route, why
 		return nil, why
 	}
 	// A page may have the path that the docs give a route below their base.
-	fits := func(r *route) bool { return r.isDocumented() != (op.Format() == spec.FormatHTML) }
+	fits := func(r *endpoint) bool { return r.isDocumented() != (op.Format() == spec.FormatHTML) }
 	return routes[max(slices.IndexFunc(routes, fits), 0)], ""
 }
 
@@ -57,16 +55,16 @@ func isSession(a *spec.Auth) bool {
 	return a.Kind == spec.AuthBrowser && kind != "query" || kind == "storage"
 }
 
-func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*route) string {
+func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*endpoint) string {
 	demand := ""
 	for _, r := range routes {
 		demand = cmp.Or(demand, r.SignIn)
 	}
-	signedIn := slices.ContainsFunc(routes, func(r *route) bool { return r.doc.SignedIn && !r.isDocumented() })
-	answered := slices.ContainsFunc(routes, func(r *route) bool { return r.source == fromRead })
+	signedIn := slices.ContainsFunc(routes, func(r *endpoint) bool { return r.doc.SignedIn && !r.isDocumented() })
+	answered := slices.ContainsFunc(routes, func(r *endpoint) bool { return r.source == fromRead })
 	if req := requestFor(def, op); req.method != "GET" { // a change goes to a path that can be read
 		req.method = "GET"
-		signedIn = signedIn || slices.ContainsFunc(s.routesFor(req), func(r *route) bool { return r.doc.SignedIn && r.source == fromRead })
+		signedIn = signedIn || slices.ContainsFunc(s.routesFor(req), func(r *endpoint) bool { return r.doc.SignedIn && r.source == fromRead })
 	}
 	switch auth := def.AuthOf(op); {
 	case demand == signInUnusable && !signedIn && !answered:
@@ -87,7 +85,7 @@ func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*rout
 func (s *session) isOwnServer(written string) bool {
 	origin, _, _ := splitAddress(written)
 	return siteOf(written) == s.site || slices.ContainsFunc(s.bases, func(b base) bool { return b.origin == origin }) ||
-		slices.ContainsFunc(s.routes, func(r *route) bool { return r.Server == origin && r.isDocumented() })
+		slices.ContainsFunc(s.routes, func(r *endpoint) bool { return r.Server == origin && r.isDocumented() })
 }
 
 func (s *session) judgeAnswer(op *spec.Operation, req request) string {
@@ -99,7 +97,7 @@ func (s *session) judgeAnswer(op *spec.Operation, req request) string {
 		kind = doc.Kind
 	}
 	switch format := op.Format(); {
-	case format != spec.FormatFile && (kind == kindFile || namesFile(op.Path)) && format != spec.FormatText:
+	case format != spec.FormatFile && (kind == kindFile || route.NamesFile(op.Path)) && format != spec.FormatText:
 		return "it answers with a file, so it must declare format: file and its media_types"
 	case webpage.ChecksTitleOnly(op), format == "" && kind == kindPage:
 		return "it reads a page and has nothing to return; give it format: html with html.items and html.fields, or html.page"

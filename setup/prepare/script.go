@@ -3,12 +3,15 @@ package prepare
 import (
 	"cmp"
 	"strings"
+
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/text"
 )
 
 var (
-	scriptAddress = lazy("[\"'`](?:\\$\\{[\\w.]+\\})?((?:https?://|/)[\\w/{}$.:@?=&%-]{2,200})[\"'`](\\s*\\+)?")
-	callBefore    = lazy(`(?i)(?:\.|\.open\(["'])(get|post|put|patch|delete)(?:\(|["'],)\s*$|\bfetch\(\s*$`)
-	optionAfter   = lazy(`(?i)^[^;)]{0,120}?\b(?:method|type)["']?\s*:\s*["']` + methods)
+	scriptAddress = text.Pattern("[\"'`](?:\\$\\{[\\w.]+\\})?((?:https?://|/)[\\w/{}$.:@?=&%-]{2,200})[\"'`](\\s*\\+)?")
+	callBefore    = text.Pattern(`(?i)(?:\.|\.open\(["'])(get|post|put|patch|delete)(?:\(|["'],)\s*$|\bfetch\(\s*$`)
+	optionAfter   = text.Pattern(`(?i)^[^;)]{0,120}?\b(?:method|type)["']?\s*:\s*["']` + methods)
 )
 
 // calledWith returns the method of the request that code makes for the address
@@ -33,7 +36,7 @@ func scriptMentions(code string) []*mention {
 			written += "{id}"
 		}
 		if _, p, _ := splitAddress(written); !strings.HasPrefix(written, "//") && (method != "" || looksLikeAPI(p)) {
-			found = append(found, &mention{method: cmp.Or(method, "GET"), address: written, doubt: sampled})
+			found = append(found, &mention{method: cmp.Or(method, "GET"), address: written, doubt: route.Sampled})
 		}
 	}
 	return first(found, maxMentions)

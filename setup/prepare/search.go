@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -36,9 +35,9 @@ func (s *session) search(ctx context.Context, q string, r *Result) error {
 		found.Links = first(hits(found.Links, wanted), maxLinks)
 		documents = append(documents, found)
 	}
-	for _, route := range s.routes {
-		if route.source != fromRead {
-			routes = append(routes, route.Route)
+	for _, e := range s.routes {
+		if e.source != fromRead {
+			routes = append(routes, e.Route)
 		}
 	}
 	notes, err := s.home.KB.Notes(ctx, s.name)
@@ -55,7 +54,7 @@ func hits[T any](items []T, wanted []string) []T {
 	most := 1
 	for _, item := range items {
 		held := searchable(item)
-		count := len(slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return !strings.Contains(held, draft.Singular(word)) }))
+		count := len(slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return !strings.Contains(held, text.Singular(word)) }))
 		if count > most {
 			best, most = nil, count
 		}
@@ -78,28 +77,28 @@ func searchable(item any) string {
 
 // review reports the documented routes that no kept operation sends.
 func (s *session) review(r *Result) error {
-	covered := map[*route]bool{}
+	covered := map[*endpoint]bool{}
 	if s.proposal != nil {
 		for i := range s.proposal.Operations {
 			op := &s.proposal.Operations[i]
 			routes := s.routesFor(requestFor(s.proposal, op))
-			if op.Format() == spec.FormatHTML && slices.ContainsFunc(routes, func(r *route) bool { return !r.isDocumented() }) {
+			if op.Format() == spec.FormatHTML && slices.ContainsFunc(routes, func(r *endpoint) bool { return !r.isDocumented() }) {
 				continue
 			}
-			for _, route := range routes {
-				covered[route] = true
+			for _, e := range routes {
+				covered[e] = true
 			}
 		}
 	}
 	r.Coverage = &Coverage{}
-	for _, route := range s.routes {
-		if !route.isDocumented() || route.SignIn == signInUnusable {
+	for _, e := range s.routes {
+		if !e.isDocumented() || e.SignIn == signInUnusable {
 			continue
 		}
-		if r.Coverage.Documented++; covered[route] {
+		if r.Coverage.Documented++; covered[e] {
 			r.Coverage.Covered++
 		} else {
-			r.Routes = append(r.Routes, route.Route)
+			r.Routes = append(r.Routes, e.Route)
 		}
 	}
 	if s.reviewed = s.proposal != nil; s.reviewed && r.Routes != nil && s.left.CoverageRounds > 0 {

@@ -48,9 +48,9 @@ type session struct {
 	docs          []*document
 	fetched       map[string]fetched
 	links         []*link
-	routes        []*route
-	routeByKey    map[string]*route
-	routesByTopic map[string][]*route
+	routes        []*endpoint
+	routeByKey    map[string]*endpoint
+	routesByTopic map[string][]*endpoint
 	surveyed      bool // recon has run
 
 	proposal  *spec.Spec      // its kept operations
@@ -66,7 +66,7 @@ func newSession(d *Sessions, name string, entry *url.URL, publicOnly bool) *sess
 	return &session{
 		all: d, home: d.home, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: address.Site(entry), startedAt: address.Origin(entry),
 		publicOnly: publicOnly, entry: entry, account: types.DefaultAccount, left: fullBudgets, scope: []string{address.Site(entry)},
-		asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*route{}, routesByTopic: map[string][]*route{},
+		asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*endpoint{}, routesByTopic: map[string][]*endpoint{},
 		proposals: map[string]bool{}, trials: map[string]*attempt{}, latest: map[string]*attempt{},
 	}
 }

@@ -104,9 +104,9 @@ func lacksPointers(op *spec.Operation) bool {
 }
 
 var (
-	isErrorField   = words(`error errors err exception fault errmsg errormessage errorcode errordescription`)
-	isEnvelopeWord = words(`message msg detail code status statuscode ok success reason documentationurl requestid timestamp path`)
-	isPagingWord   = words(`next prev previous cursor token`)
+	isErrorField   = text.Set(`error errors err exception fault errmsg errormessage errorcode errordescription`)
+	isEnvelopeWord = text.Set(`message msg detail code status statuscode ok success reason documentationurl requestid timestamp path`)
+	isPagingWord   = text.Set(`next prev previous cursor token`)
 )
 
 func isEmpty(v jsontree.Value) bool {
@@ -144,7 +144,7 @@ func topPointers(data jsontree.Value) []string {
 	shape, _ := kb.ShapeOf(data).(jsontree.Object)
 	var pointers []string
 	for _, m := range shape {
-		if m.Key != kb.AnyKey && m.Value != jsontree.String("null") && !slices.ContainsFunc(text.Words(m.Key), isPagingWord) {
+		if m.Key != kb.AnyKey && m.Value != jsontree.String("null") && !isPagingWord(text.Words(m.Key)...) {
 			pointers = append(pointers, jsontree.Join("", m.Key))
 		}
 	}

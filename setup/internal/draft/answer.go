@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -72,11 +73,7 @@ func fieldChecks(at string, record jsontree.Value) []string {
 
 // The names that sites give to the parts of paging, in lower case and without punctuation.
 var (
-	cursorInputs  = strings.Fields("cursor pagetoken nextpagetoken nexttoken after pageafter pagecursor startcursor nextcursor continuationtoken paginationtoken offset")
 	cursorFields  = strings.Fields("nextcursor nextpagetoken endcursor nexttoken nextpagecursor continuationtoken cursorsafter nextpageoffset")
-	pageInputs    = strings.Fields("page pagenumber pagenum pageno pageindex")
-	offsetInputs  = strings.Fields("offset pageoffset startat startindex skip")
-	sizeInputs    = strings.Fields("limit perpage pagesize pagelen size count maxresults rows top")
 	nextFields    = strings.Fields("next nextpage nexturl nextlink nextpageurl nexthref")
 	moreFields    = strings.Fields("hasnextpage hasmore hasnext")
 	totalFields   = strings.Fields("total totalcount totalresults totalelements totalitems")
@@ -85,9 +82,6 @@ var (
 )
 
 func fold(name string) string { return strings.Join(text.Words(name), "") }
-
-// IsPageSize reports whether an input so named says how many records a page has.
-func IsPageSize(name string) bool { return slices.Contains(sizeInputs, fold(name)) }
 
 // Paginate declares how the read op turns pages, if its inputs, the shape of
 // its answer and the names of the answer's headers make that plain.
@@ -100,15 +94,15 @@ func Paginate(op *spec.Operation, shape jsontree.Value, headers []string) {
 			p.Total = "header:" + name
 		}
 	}
-	_, size := findInput(op, sizeInputs, spec.Int, spec.Float, spec.String)
-	counters, offsets := []string{spec.Int, spec.Float}, offsetInputs
+	_, size := findInput(op, route.IsPageSizeKey, spec.Int, spec.Float, spec.String)
+	counters, isOffset := []string{spec.Int, spec.Float}, route.IsOffsetKey
 	if size != nil { // beside a size, there is no doubt of what these mean
-		counters, offsets = append(counters, spec.String), append([]string{"start"}, offsets...)
+		counters, isOffset = append(counters, spec.String), route.MayBeOffsetKey
 	}
 	marker := findField(shape, cursorFields, "string", "null")
-	place, in := findInput(op, cursorInputs, spec.String)
-	pagePlace, page := findInput(op, pageInputs, counters...)
-	offsetPlace, offset := findInput(op, offsets, counters...)
+	place, in := findInput(op, route.IsCursorKey, spec.String)
+	pagePlace, page := findInput(op, route.IsPageKey, counters...)
+	offsetPlace, offset := findInput(op, isOffset, counters...)
 	switch {
 	case in != nil && !in.Required && (marker != "" || p.Next != "" && page == nil && offset == nil):
 		p.Style, p.Next, in.Default, in.Desc = spec.StyleCursor, cmp.Or(marker, p.Next), nil, ""
@@ -130,10 +124,10 @@ func Paginate(op *spec.Operation, shape jsontree.Value, headers []string) {
 	op.Pagination = p
 }
 
-func findInput(op *spec.Operation, names []string, types ...string) (spec.Place, *spec.Input) {
+func findInput(op *spec.Operation, isKey func(string) bool, types ...string) (spec.Place, *spec.Input) {
 	for place, in := range op.Inputs() {
 		if place != spec.InPath && place != spec.InHeader && in.Const == nil && in.Enum == nil && !in.List &&
-			slices.Contains(types, cmp.Or(in.Type, spec.String)) && slices.Contains(names, fold(in.WireName())) {
+			slices.Contains(types, cmp.Or(in.Type, spec.String)) && isKey(in.WireName()) {
 			return place, in
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -130,7 +131,7 @@ func (d *Draft) index() {
 func (d *Draft) identity(op *spec.Operation) string {
 	var constants []string
 	for place, in := range op.Inputs() {
-		fixed := in.Const != nil && (place == spec.InQuery || place == spec.InJSON) || in.Preset() != nil && IsRoutingKey(in.WireName())
+		fixed := in.Const != nil && (place == spec.InQuery || place == spec.InJSON) || in.Preset() != nil && route.IsRoutingKey(in.WireName())
 		if fixed && !in.FromStep() {
 			constants = append(constants, in.WireName()+"="+jsontree.Text(in.Preset()))
 		}

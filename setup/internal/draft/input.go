@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
@@ -88,9 +87,3 @@ func schemaOf(shape jsontree.Value, level int) jsontree.Object {
 	}
 	return schema
 }
-
-var routingKeys = strings.Fields("act action cmd command do operation method mode op controller module task route rest_route format jsonrpc api-version")
-
-// IsRoutingKey reports whether sites use a field so named to choose what a
-// request does, as with ?action=list.
-func IsRoutingKey(key string) bool { return slices.Contains(routingKeys, strings.ToLower(key)) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
@@ -39,7 +40,7 @@ func (r *drafter) addCalls() {
 		if !c.isAPI() {
 			continue
 		}
-		key := c.method() + " " + address.Origin(c.url) + routeOf(c.url).path + "?" + encodePairs(r.routing(c))
+		key := c.method() + " " + address.Origin(c.url) + templateOf(c.url) + "?" + encodePairs(r.routing(c))
 		if c.operations == nil || c.signsIn {
 			order, calls[key] = append(order, key), append(calls[key], c)
 			continue
@@ -94,16 +95,17 @@ func (r *capture) routing(c *call) []har.Param {
 
 func (r *drafter) newAction(samples []*call) *action {
 	a := &action{drafter: r, samples: samples, last: samples[len(samples)-1], names: draft.InputNames{}, omitted: &draft.Omissions{}}
-	route := routeOf(a.last.url)
+	template, params := pathOf(a.last.url)
 	for _, c := range samples {
-		for i, in := range routeOf(c.url).params {
+		_, theirs := pathOf(c.url)
+		for i, in := range theirs {
 			if a.names[in.Name] = true; in.Type != spec.Int {
-				route.params[i].Type = ""
+				params[i].Type = ""
 			}
 		}
 	}
-	a.op = spec.Operation{Method: a.last.method(), Path: route.path, Params: route.params, Effect: types.Write}
-	a.subject = a.op.Method + " " + route.path
+	a.op = spec.Operation{Method: a.last.method(), Path: template, Params: params, Effect: types.Write}
+	a.subject = a.op.Method + " " + template
 	return a
 }
 
@@ -143,7 +145,7 @@ func (r *drafter) addCall(samples []*call) {
 // isSearch reports whether a POST only reads. Words such as "check" and "read"
 // are not enough: a to-do list is changed by both.
 func (a *action) isSearch(named string, answer jsontree.Value) bool {
-	last, _ := cutExtension(path.Base(named))
+	last, _ := route.CutExtension(path.Base(named))
 	words := text.Words(last)
 	says := func(known ...string) bool {
 		return len(words) > 0 && (slices.Contains(known, words[0]) || slices.Contains(known, words[len(words)-1]))
@@ -185,7 +187,7 @@ func (a *action) paginate() {
 	draft.Paginate(&a.op, combineAll(a.samples, true, func(c *call) jsontree.Value { return c.answer }), slices.Sorted(maps.Keys(headers)))
 	marker := a.op.PageInput()
 	for _, in := range required {
-		in.Required = marker == nil || in != marker && !draft.IsPageSize(in.WireName())
+		in.Required = marker == nil || in != marker && !route.IsPageSizeKey(in.WireName())
 	}
 	if marker != nil && a.op.Pagination.Style == spec.StylePage && slices.ContainsFunc(a.samples, func(c *call) bool {
 		return slices.Contains(slices.Concat(formFields(c.query), formFields(c.form)), field{name: marker.WireName(), value: jsontree.Number("0")})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/har"
@@ -76,9 +77,9 @@ func newCapture(calls []*call) *capture {
 
 // pageKey is equal for pages that differ only in the record that they show.
 func pageKey(c *call) string {
-	key := address.Origin(c.url) + routeOf(c.url).path
+	key := address.Origin(c.url) + templateOf(c.url)
 	for _, p := range c.query {
-		if key += "&" + p.Name; !isID(p.Value) && !isSearchKey(p.Name) {
+		if key += "&" + p.Name; !route.IsID(p.Value) && !route.IsSearchKey(p.Name) {
 			key += "=" + p.Value
 		}
 	}
@@ -145,17 +146,11 @@ func attr(n *html.Node, name string) string {
 
 // isTyped reports whether people type the values of the field called name.
 func (r *capture) isTyped(name string) bool {
-	return isSearchKey(name) || r.controls[name] != "" && isTypedControl(r.controls[name])
+	return route.IsSearchKey(name) || r.controls[name] != "" && isTypedControl(r.controls[name])
 }
 
 func isTypedControl(kind string) bool {
 	return !slices.Contains([]string{"hidden", "submit", "button", "image", "reset", "select", "radio", "checkbox"}, kind)
-}
-
-func isSearchKey(name string) bool {
-	name = strings.ToLower(name)
-	return slices.Contains([]string{"q", "s", "kw", "query", "search", "term", "text", "searchterm", "searchtext", "searchword", "search_query"}, name) ||
-		strings.HasSuffix(strings.TrimSuffix(name, "s"), "keyword")
 }
 
 // isShell reports whether c is a page that leaves its content to scripts.

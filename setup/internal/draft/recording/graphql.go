@@ -111,7 +111,7 @@ func (r *drafter) noteEndpoint(u *url.URL) {
 			return
 		}
 	}
-	if endpoint, err := address.Parse(address.Bare(u)); err == nil && routeOf(u).params == nil {
+	if endpoint, err := address.Parse(address.Bare(u)); err == nil && !hasIDs(u) {
 		r.GraphQL = append(r.GraphQL, endpoint)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -116,7 +117,7 @@ func (a *action) settle(in *spec.Input, f field) bool {
 // isPreset reports whether the page fills in c, with more than the id of a record.
 func (a *action) isPreset(c htmlform.Control) bool {
 	value := c.Value()
-	return c.Type == "hidden" && (value == pageToken || value != "" && !strings.Contains(value, blanked) && (!isID(value) || a.isBlankForm()))
+	return c.Type == "hidden" && (value == pageToken || value != "" && !strings.Contains(value, blanked) && (!route.IsID(value) || a.isBlankForm()))
 }
 
 func (a *action) addBody() error {

@@ -33,7 +33,7 @@ func (r *drafter) addPages() {
 		}
 		answer := r.withoutSession(c)
 		seen[g] = append(seen[g], answer)
-		for _, endpoint := range webpage.Look(answer).GraphQL {
+		for _, endpoint := range webpage.Summarize(answer).GraphQL {
 			r.noteEndpoint(endpoint)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
@@ -37,10 +38,10 @@ func (a *action) form() (*call, *htmlform.Form) {
 	if a.last.form == nil {
 		return nil, nil
 	}
-	target := routeOf(a.last.url).path
+	target := templateOf(a.last.url)
 	for _, c := range slices.Backward(a.pages) {
 		for _, form := range c.page.forms {
-			if c.index < a.last.index && form.Method == "POST" && form.Action != nil && address.SameOrigin(c.url, a.last.url) && routeOf(form.Action).path == target {
+			if c.index < a.last.index && form.Method == "POST" && form.Action != nil && address.SameOrigin(c.url, a.last.url) && templateOf(form.Action) == target {
 				return c, form
 			}
 		}
@@ -64,7 +65,7 @@ func (a *action) formControl(name string) htmlform.Control {
 // filled in are the site's defaults and not the values of any record.
 func (a *action) isBlankForm() bool {
 	source, _ := a.form()
-	return source != nil && !slices.ContainsFunc(source.query, func(p har.Param) bool { return isID(p.Value) }) &&
+	return source != nil && !slices.ContainsFunc(source.query, func(p har.Param) bool { return route.IsID(p.Value) }) &&
 		slices.ContainsFunc(text.Words(path.Base(source.url.Path)), func(word string) bool {
 			return slices.Contains([]string{"new", "create", "add", "write", "compose"}, word)
 		})
@@ -78,7 +79,11 @@ func (a *action) fetch(name string) string {
 	}
 	reads := a.earlier()
 	// A page whose address needs no id suits every call.
-	slices.SortStableFunc(reads, func(x, y *call) int { return min(len(routeOf(x.url).params), 1) - min(len(routeOf(y.url).params), 1) })
+	slices.SortStableFunc(reads, func(x, y *call) int {
+		_, xs := pathOf(x.url)
+		_, ys := pathOf(y.url)
+		return min(len(xs), 1) - min(len(ys), 1)
+	})
 	for _, find := range []func(*call, string) string{sameNamed, inMeta, inAnswer, inCookie} {
 		for _, c := range reads {
 			if source := find(c, name); source != "" {
@@ -192,15 +197,15 @@ func (a *action) step(c *call, name, source string) string {
 
 // stepPath returns c's address, with the action's inputs for the ids in it.
 func (a *action) stepPath(c *call) string {
-	route := routeOf(c.url)
-	for _, in := range route.params {
+	template, params := pathOf(c.url)
+	for _, in := range params {
 		a.needs(in)
 	}
 	var query []string
 	for _, p := range c.query {
 		switch {
 		case p.Value == hidden || p.Value == "":
-		case isID(p.Value):
+		case route.IsID(p.Value):
 			in := spec.Input{Name: spec.InputName(p.Name, func(string) bool { return false })}
 			a.needs(in)
 			query = append(query, url.QueryEscape(p.Name)+"={"+in.Name+"}")
@@ -208,7 +213,7 @@ func (a *action) stepPath(c *call) string {
 			query = append(query, url.QueryEscape(p.Name)+"="+url.QueryEscape(p.Value))
 		}
 	}
-	return strings.TrimSuffix(route.path+"?"+strings.Join(query, "&"), "?")
+	return strings.TrimSuffix(template+"?"+strings.Join(query, "&"), "?")
 }
 
 // needs adds in to the action's params, unless the request itself has such an input.

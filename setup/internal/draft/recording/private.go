@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 )
@@ -74,7 +75,7 @@ func (v *visit) typedValues() map[string]bool {
 	for _, c := range slices.Concat(v.calls, v.failed) {
 		c.entered(func(name, value string) {
 			// A lone word under another key, such as sort=name, is the page's own vocabulary.
-			if !v.wasTyped(name, value) || !v.isTyped(name) && !c.signsIn && (isPlainWord(value) || isNumber(value)) {
+			if !v.wasTyped(name, value) || !v.isTyped(name) && !c.signsIn && (isPlainWord(value) || route.IsNumber(value)) {
 				return
 			}
 			if !utf8.ValidString(value) && legacy != nil {
@@ -174,7 +175,7 @@ func (s *scrubber) isName(key string) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.:$#[]", r)
 		})
 		isPrivate := s.private[key] && !isPlainWord(key) || redact.LooksSecret(key) // someone may well search for "title"
-		verdict = outer != "" && len(key) <= 100 && isWord && (!isID(outer) || strings.Contains(outer, "$")) && !isPrivate
+		verdict = outer != "" && len(key) <= 100 && isWord && (!route.IsID(outer) || strings.Contains(outer, "$")) && !isPrivate
 		s.names[key] = verdict
 	}
 	return verdict

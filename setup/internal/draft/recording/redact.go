@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
@@ -171,8 +172,8 @@ func (r *capture) isRouting(name, value string) bool {
 		return slices.Contains([]string{"PUT", "PATCH", "DELETE", "POST"}, strings.ToUpper(value))
 	}
 	isVersion := (name == "jsonrpc" || name == "api-version") && len(value) <= 20
-	isWord := len(value) <= 48 && !isID(value) && strings.Trim(strings.ToLower(value), "abcdefghijklmnopqrstuvwxyz0123456789_./-") == ""
-	return value != "" && draft.IsRoutingKey(name) && !r.isTyped(name) && (isVersion || isWord)
+	isWord := len(value) <= 48 && !route.IsID(value) && strings.Trim(strings.ToLower(value), "abcdefghijklmnopqrstuvwxyz0123456789_./-") == ""
+	return value != "" && route.IsRoutingKey(name) && !r.isTyped(name) && (isVersion || isWord)
 }
 
 // fields keeps each field's name, and of its value only the type.
@@ -207,7 +208,7 @@ func (r redactor) pageQuery(sent []har.Param) []har.Param {
 			continue
 		case r.isSecret(p.Name, p.Value) || r.scrubber.secrets.Replace(p.Value) != p.Value:
 			p.Value = hidden
-		case r.wasTyped(p.Name, p.Value) && (r.isTyped(p.Name) || !isNumber(p.Value)):
+		case r.wasTyped(p.Name, p.Value) && (r.isTyped(p.Name) || !route.IsNumber(p.Value)):
 			p.Value = ""
 		}
 		copied = append(copied, p)
@@ -222,7 +223,7 @@ func (r *capture) wasTyped(name, value string) bool {
 
 // isNoise reports whether p only defeats a cache or tracks a campaign.
 func isNoise(p har.Param) bool {
-	isClock := slices.Contains(strings.Fields("t _t ts _ts cb r rnd rand random timestamp nocache _dc"), p.Name) && len(p.Value) >= 10 && isNumber(strings.Replace(p.Value, ".", "", 1))
+	isClock := slices.Contains(strings.Fields("t _t ts _ts cb r rnd rand random timestamp nocache _dc"), p.Name) && len(p.Value) >= 10 && route.IsNumber(strings.Replace(p.Value, ".", "", 1))
 	return p.Name == "_" || isClock || strings.HasPrefix(p.Name, "utm_")
 }
 

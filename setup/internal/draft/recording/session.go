@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/redact"
@@ -18,7 +19,7 @@ import (
 
 // looksLikeSignIn reports whether c signs in or out, or renews a token.
 func (c *call) looksLikeSignIn() bool {
-	last, _ := cutExtension(strings.ToLower(path.Base(c.url.Path)))
+	last, _ := route.CutExtension(strings.ToLower(path.Base(c.url.Path)))
 	named := func(words string) bool {
 		return slices.Contains(strings.Fields(words), strings.Join(text.Words(last), ""))
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/text"
 )
 
 // newList keeps those of elements that are built like records, or returns nil.
@@ -81,7 +83,7 @@ func (n *node) callsItselfList() bool {
 	return n != nil && len(n.hooks) > 0 && (n.is(atom.Ul, atom.Ol) || isListWord(n.words()...))
 }
 
-var isListWord = words(`list results`)
+var isListWord = text.Set(`list results`)
 
 // isShort reports whether l is a list only because its markup says so.
 func (l *list) isShort() bool { return len(l.records) < minRecords && l.header == nil }

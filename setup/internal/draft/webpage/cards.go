@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -229,7 +230,7 @@ func (r *cardReader) takeID() {
 		for _, n := range r.records {
 			values[n.attr(a.Key)] = true
 		}
-		if w := text.Words(a.Key); len(w) > 1 && w[0] == "data" && isIDKey(w[len(w)-1]) && !values[""] && len(values) == len(r.records) {
+		if w := text.Words(a.Key); len(w) > 1 && w[0] == "data" && route.IsIDKey(w[len(w)-1]) && !values[""] && len(values) == len(r.records) {
 			r.add(spec.HTMLField{Name: "id", Attribute: a.Key})
 			return
 		}

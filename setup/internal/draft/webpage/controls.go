@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
@@ -49,7 +50,7 @@ func (f *form) inputs() []spec.Input {
 	return inputs
 }
 
-var isTokenWord = words(`token nonce csrf xsrf csrfmiddlewaretoken viewstate eventvalidation sesskey securitytoken formkey lockversion`)
+var isTokenWord = text.Set(`token nonce csrf xsrf csrfmiddlewaretoken viewstate eventvalidation sesskey securitytoken formkey lockversion`)
 
 func isTokenName(name string) bool {
 	return redact.IsCredentialName(name) || isTokenWord(append(text.Words(name), fold(name))...)
@@ -60,18 +61,18 @@ func isTokenName(name string) bool {
 func (f *form) hidden(c htmlform.Control) (spec.Input, bool) {
 	value, key := c.Value(), fold(c.Name)
 	isToken := isTokenName(c.Name) || redact.LooksSecret(value) || len(value) > 200
-	record := slices.IndexFunc(f.sheet.route.inputs(), func(p part) bool { return p.value == value })
+	record := slices.IndexFunc(f.source.route.Inputs(), func(p route.Part) bool { return p.Value == value })
 	switch {
-	case value == "" && (isToken || f.Method == "GET"), f.op.Effect == types.Read && isPageKey(key):
+	case value == "" && (isToken || f.Method == "GET"), f.op.Effect == types.Read && route.IsPageKey(key):
 		return spec.Input{}, false
 	case isToken:
 		return f.fromPage(c)
-	case isRoutingKey(key) && isWord(value):
+	case route.ChoosesPage(key) && isWord(value):
 		return spec.Input{Const: literal(value)}, true
-	case f.sheet.list != nil && f.sheet.list.holds(f.node):
+	case f.source.list != nil && f.source.list.holds(f.node):
 		return spec.Input{Required: true}, true // each record has its own
 	case record >= 0:
-		return spec.Input{Const: jsontree.String("{{" + f.need(f.sheet.route.inputs()[record]) + "}}")}, true
+		return spec.Input{Const: jsontree.String("{{" + f.need(f.source.route.Inputs()[record]) + "}}")}, true
 	case value != "" && (!f.drafter.keepValues || f.isOnRecord()):
 		return f.fromPage(c)
 	case f.op.Effect == types.Read && f.results() != nil: // a constant sets the search apart from the list
@@ -83,37 +84,37 @@ func (f *form) hidden(c htmlform.Control) (spec.Input, bool) {
 // isOnRecord reports whether f is about the record that its page shows, so that
 // the values in it are that record's and not defaults for any other.
 func (f *form) isOnRecord() bool {
-	return slices.ContainsFunc(f.sheet.route.inputs(), func(own part) bool {
-		return slices.ContainsFunc(f.target.inputs(), func(p part) bool { return p.value == own.value }) ||
-			slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool { return c.Type == "hidden" && c.Value() == own.value })
+	return slices.ContainsFunc(f.source.route.Inputs(), func(own route.Part) bool {
+		return slices.ContainsFunc(f.target.Inputs(), func(p route.Part) bool { return p.Value == own.Value }) ||
+			slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool { return c.Type == "hidden" && c.Value() == own.Value })
 	})
 }
 
 // need makes sure that the action has an input for p, a part of the page's own
 // address, and returns its name.
-func (f *form) need(p part) string {
-	for _, known := range f.target.inputs() {
-		if known.value == p.value {
-			return known.input
+func (f *form) need(p route.Part) string {
+	for _, known := range f.target.Inputs() {
+		if known.Value == p.Value {
+			return known.Input
 		}
 	}
-	if f.needed[p.input] == "" {
-		name := f.taken.Input(p.input).Name
-		f.needed[p.input] = name
-		p.key, p.input = "", name
-		f.op.Params = append(f.op.Params, p.declare(f.drafter.keepValues && !f.isOnRecord()))
+	if f.needed[p.Input] == "" {
+		name := f.taken.Input(p.Input).Name
+		f.needed[p.Input] = name
+		p.Key, p.Input = "", name
+		f.op.Params = append(f.op.Params, inputFor(p, f.drafter.keepValues && !f.isOnRecord()))
 		return name
 	}
-	return f.needed[p.input]
+	return f.needed[p.Input]
 }
 
 // fromPage returns an input that a preflight step fills with c's current value.
 func (f *form) fromPage(c htmlform.Control) (spec.Input, bool) {
 	selector := "input[name=" + quoted(c.Name) + "]"
-	if found := f.sheet.tree.root().find(selector); len(found) > 0 && found[0].Node != c.Node && found[0].attr("value") != c.Value() {
+	if found := f.source.tree.root().find(selector); len(found) > 0 && found[0].Node != c.Node && found[0].attr("value") != c.Value() {
 		selector = f.node.selector() + " " + selector
 	}
-	if found := f.sheet.tree.root().find(selector); len(found) == 0 || found[0].attr("value") != c.Value() {
+	if found := f.source.tree.root().find(selector); len(found) == 0 || found[0].attr("value") != c.Value() {
 		f.drafter.LeaveOut("the hidden field "+c.Name+" of "+f.op.Path, "it cannot be read from the page again")
 		return spec.Input{}, false
 	}
@@ -124,7 +125,7 @@ func (f *form) fromPage(c htmlform.Control) (spec.Input, bool) {
 func (f *form) sendPageToken() {
 	const meta = "meta[name=csrf-token]"
 	hasOwn := slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool { return isTokenName(c.Name) })
-	if f.Method == "POST" && !hasOwn && len(f.sheet.tree.root().find(meta)) > 0 {
+	if f.Method == "POST" && !hasOwn && len(f.source.tree.root().find(meta)) > 0 {
 		f.op.Headers = append(f.op.Headers, spec.Pair{Name: "X-CSRF-Token", Value: f.extract("csrf", "css:"+meta+"@content")})
 	}
 }
@@ -144,18 +145,18 @@ func (f *form) extract(field, source string) string {
 
 // pagePath returns the address of f's page for a preflight step.
 func (f *form) pagePath() string {
-	r := f.sheet.route.clone()
-	r.query = slices.DeleteFunc(r.query, func(p part) bool {
-		return p.input == "" && !f.drafter.keepValues && (!isRoutingKey(fold(p.key)) || !isWord(p.value))
+	r := f.source.route.Clone()
+	r.Query = slices.DeleteFunc(r.Query, func(p route.Part) bool {
+		return p.Input == "" && !f.drafter.keepValues && (!route.ChoosesPage(p.Key) || !isWord(p.Value))
 	})
-	for _, parts := range [][]part{r.segments, r.query} {
+	for _, parts := range [][]route.Part{r.Segments, r.Query} {
 		for i, p := range parts {
-			if p.input != "" {
-				parts[i].input = f.need(p)
+			if p.Input != "" {
+				parts[i].Input = f.need(p)
 			}
 		}
 	}
-	return r.String()
+	return r.Without(isSecretConstant).String()
 }
 
 // visible returns the input for a control that a person fills in.
@@ -166,7 +167,7 @@ func (f *form) visible(c htmlform.Control) spec.Input {
 	}
 	if c.Type == "number" || c.Type == "range" {
 		in.Type = spec.Int
-		if step := f.sheet.tree.byHTML[c.Node]; step != nil && strings.ContainsAny(step.attr("step"), ".a") { // 0.01 or any
+		if step := f.source.tree.byHTML[c.Node]; step != nil && strings.ContainsAny(step.attr("step"), ".a") { // 0.01 or any
 			in.Type = spec.Float
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A Kind says what a [Pointer] leads to.
@@ -34,9 +35,9 @@ type Pointer struct {
 }
 
 var (
-	descriptionName = lazy(`(?i)(?:^|/)(?:(?:openapi|swagger)[\w.-]*\.(?:json|ya?ml)|v[23]/api-docs|api-docs\.json)$`)
-	viewerName      = lazy(`(?i)(?:^|/)(?:swagger(?:-?ui)?|redoc|api-?docs|api/docs)(?:/|\.html|/index\.html)?$`)
-	viewerSetting   = lazy(`(?:\burl["']?\s*:|\bRedoc\.init\()\s*["']([^"'\s]+)["']`)
+	descriptionName = text.Pattern(`(?i)(?:^|/)(?:(?:openapi|swagger)[\w.-]*\.(?:json|ya?ml)|v[23]/api-docs|api-docs\.json)$`)
+	viewerName      = text.Pattern(`(?i)(?:^|/)(?:swagger(?:-?ui)?|redoc|api-?docs|api/docs)(?:/|\.html|/index\.html)?$`)
+	viewerSetting   = text.Pattern(`(?:\burl["']?\s*:|\bRedoc\.init\()\s*["']([^"'\s]+)["']`)
 )
 
 // Descriptions returns where pages point for an API description, best first.

@@ -35,9 +35,9 @@ type scalar struct {
 }
 
 var (
-	isFurnitureKey = words(`nav navigation menu menus footer header breadcrumb breadcrumbs locales languages routes i18n translations
+	isFurnitureKey = text.Set(`nav navigation menu menus footer header breadcrumb breadcrumbs locales languages routes i18n translations
 		experiments scripts styles assets manifest ads config graph currencies`)
-	isSideKey = words(`related tags categories filters facets images links tabs options authors sections`)
+	isSideKey = text.Set(`related tags categories filters facets images links tabs options authors sections`)
 	// telling are the names of the fields that a model takes first, in order.
 	telling = strings.Fields(`id title name headline subject url link href slug summary description price date published created author status`)
 )
@@ -135,7 +135,7 @@ func (l *embeddedList) collect(v jsontree.Value, path []string) {
 	}
 }
 
-var isWrapperKey = words(`node item attributes fields data frontmatter`)
+var isWrapperKey = text.Set(`node item attributes fields data frontmatter`)
 
 func newScalar(keys []string) scalar {
 	s := scalar{path: strings.Join(keys, ".")}
@@ -173,7 +173,7 @@ func (l *embeddedList) response() *spec.Response {
 }
 
 func (l *embeddedList) model(noun string) spec.Model {
-	m := spec.Model{Name: draft.Singular(cmp.Or(l.noun(), noun))}
+	m := spec.Model{Name: text.Singular(cmp.Or(l.noun(), noun))}
 	for _, s := range l.scalars {
 		if len(m.Fields) < maxModelFields && !slices.ContainsFunc(m.Fields, func(f spec.ModelField) bool { return f.Name == s.name }) {
 			m.Fields = append(m.Fields, spec.ModelField{Name: s.name, Path: s.path})

@@ -2,12 +2,12 @@ package webpage
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -25,14 +25,14 @@ const (
 
 // forms returns the actions for the forms of s. A form that filters a page
 // already drafted adds to that read instead.
-func (d *drafter) forms(s *sheet) []spec.Operation {
+func (d *drafter) forms(s *sourcePage) []spec.Operation {
 	var ops []spec.Operation
 	seen := map[string]bool{}
 	for _, f := range s.forms {
 		if f.Action == nil || !isOrdinary(f.Action) {
 			continue
 		}
-		form := &form{Form: f, drafter: d, sheet: s, target: newRoute(f.Action, s.Charset()), node: s.tree.byHTML[f.Node]}
+		form := &form{Form: f, drafter: d, source: s, target: route.Parse(f.Action, s.Charset()), node: s.tree.byHTML[f.Node]}
 		if key := form.key(); !seen[key] && len(seen) < maxForms && form.node != nil {
 			seen[key] = true
 			if op := form.draft(); op != nil {
@@ -47,9 +47,9 @@ func (d *drafter) forms(s *sheet) []spec.Operation {
 type form struct {
 	*htmlform.Form
 	drafter *drafter
-	sheet   *sheet
+	source  *sourcePage
 	node    *node
-	target  route
+	target  route.Route
 	op      spec.Operation
 	taken   draft.InputNames
 	needed  map[string]string // the action's names for the inputs of the page's address
@@ -57,7 +57,7 @@ type form struct {
 
 // key is equal for the copies of a form that a list has for each record.
 func (f *form) key() string {
-	key := f.Method + f.target.withIDs().path() + f.Submit.Label
+	key := f.Method + f.target.WithIDs().Path() + f.Submit.Label
 	for _, c := range f.Controls {
 		key += " " + c.Name
 	}
@@ -69,20 +69,20 @@ func (f *form) hasControl(kinds ...string) bool {
 }
 
 func (f *form) draft() *spec.Operation {
-	d, what := f.drafter, "the form that goes to "+f.target.withIDs().path()
+	d, what := f.drafter, "the form that goes to "+f.target.WithIDs().Path()
 	user, password, signsIn := f.SignIn()
 	switch {
-	case signsIn && address.SameSite(f.Action, f.sheet.URL()):
+	case signsIn && address.SameSite(f.Action, f.source.URL()):
 		d.AddAuth(spec.Auth{Name: "session", Kind: spec.AuthBrowser, Login: &spec.Login{Path: f.loginPath(), User: user, Password: password}})
-	case f.sheet.isSignIn(): // nothing else on such a page is what the person came for
-	case !address.SameOrigin(f.Action, f.sheet.URL()):
+	case f.source.isSignIn(): // nothing else on such a page is what the person came for
+	case !address.SameOrigin(f.Action, f.source.URL()):
 		d.LeaveOut("a form", "it goes to another origin, "+address.Origin(f.Action))
 	case len(f.Controls) > maxControls:
 		d.LeaveOut(what, "it has more than "+text.Count(maxControls, "field"))
 	case f.hasControl("password"):
 		d.LeaveOut(what, "it asks for a password")
 	case isSignOut(fold(f.Action.Path[strings.LastIndex(f.Action.Path, "/")+1:])):
-	case f.Method == "GET" && isFileExtension(path.Ext(f.Action.Path)):
+	case f.Method == "GET" && isFileName(f.Action.Path):
 		d.LeaveOut(what, "it exports a file")
 	case f.isSearch():
 		return f.search()
@@ -93,14 +93,14 @@ func (f *form) draft() *spec.Operation {
 	return nil
 }
 
-var isIntentKey = words(`act action cmd command do operation mode op`)
+var isIntentKey = text.Set(`act action cmd command do operation mode op`)
 
-var isSignOut = words(`logout signout logoff logoutphp logoutdo`)
+var isSignOut = text.Set(`logout signout logoff logoutphp logoutdo`)
 
 func (f *form) loginPath() string {
-	r := newRoute(f.sheet.URL(), f.sheet.Charset())
-	r.query = slices.DeleteFunc(r.query, func(p part) bool { return !isRoutingKey(fold(p.key)) }) // not the page to come back to
-	return r.String()
+	r := route.Parse(f.source.URL(), f.source.Charset())
+	r.Query = slices.DeleteFunc(r.Query, func(p route.Part) bool { return !route.ChoosesPage(p.Key) }) // not the page to come back to
+	return r.Without(isSecretConstant).String()
 }
 
 func (f *form) change() *spec.Operation {
@@ -110,31 +110,31 @@ func (f *form) change() *spec.Operation {
 	f.send(inputs)
 	f.sendPageToken()
 	f.op.Name = f.changeName()
-	f.op.Desc = f.drafter.describe("Send the form", f.sheet)
+	f.op.Desc = f.drafter.describe("Send the form", f.source)
 	if label := text.Line(f.Submit.Label, 24); label != "" && f.drafter.keepValues && !isDismissal(fold(label)) {
-		f.op.Desc = f.drafter.describe("Send the “"+label+"” form", f.sheet)
+		f.op.Desc = f.drafter.describe("Send the “"+label+"” form", f.source)
 	}
-	if len(f.sheet.tree.root().find(formErrors)) == 0 {
+	if len(f.source.tree.root().find(formErrors)) == 0 {
 		f.op.Response = &spec.Response{FailsWhen: []spec.FailureRule{{Selector: formErrors}}}
 	}
 	return &f.op
 }
 
 // A dialog's first button is often one that does not say what the form does.
-var isDismissal = words(`cancel close no 취소 닫기`)
+var isDismissal = text.Set(`cancel close no 취소 닫기`)
 
-var isFormVerb = words(`new write insert add create save submit post send proc process update ok action form do php`)
+var isFormVerb = text.Set(`new write insert add create save submit post send proc process update ok action form do php`)
 
 func (f *form) changeName() string {
 	for _, c := range f.Controls {
 		if c.Type == "hidden" && isIntentKey(fold(c.Name)) && isWord(c.Value()) && draft.ID(c.Value()) != "" {
-			return c.Value() + " " + draft.Singular(f.target.noun())
+			return c.Value() + " " + text.Singular(nounOf(f.target))
 		}
 	}
-	if f.op.Method == "POST" && len(f.target.segments) > 1 {
-		last := f.target.segments[len(f.target.segments)-1].value
+	if f.op.Method == "POST" && len(f.target.Segments) > 1 {
+		last := f.target.Segments[len(f.target.Segments)-1].Value
 		if w := text.Words(last); len(w) > 0 && !slices.ContainsFunc(w, func(word string) bool { return !isFormVerb(word) }) && last != "update" {
-			return "post-" + draft.Singular(cmp.Or(route{segments: f.target.segments[:len(f.target.segments)-1], query: f.target.query}.noun(), "form"))
+			return "post-" + text.Singular(cmp.Or(nounOf(route.Route{Segments: f.target.Segments[:len(f.target.Segments)-1], Query: f.target.Query}), "form"))
 		}
 	}
 	return draft.NameOf(f.op.Method, f.op.Path, false)
@@ -144,17 +144,17 @@ func (f *form) changeName() string {
 // ids are inputs too, so that the action works on the others.
 func (f *form) start(isList bool) {
 	if f.Method == "POST" && !isList || !f.drafter.keepValues {
-		f.target = f.target.withIDs()
-		for _, own := range f.sheet.route.inputs() {
-			for i, p := range f.target.segments {
-				if p.value == own.value && p.input == "" && len(f.target.inputs()) == 0 {
-					f.target.segments[i].input = own.input
+		f.target = f.target.WithIDs()
+		for _, own := range f.source.route.Inputs() {
+			for i, p := range f.target.Segments {
+				if p.Value == own.Value && p.Input == "" && len(f.target.Inputs()) == 0 {
+					f.target.Segments[i].Input = own.Input
 				}
 			}
 		}
 	}
-	f.op = f.drafter.operation(f.sheet, f.target, false)
-	f.op.Method, f.op.Evidence = f.Method, "a form on "+f.sheet.route.path()+" goes to "+f.op.Path
+	f.op = f.drafter.operation(f.source, f.target, false)
+	f.op.Method, f.op.Evidence = f.Method, "a form on "+f.source.route.Path()+" goes to "+f.op.Path
 	f.taken, f.needed = namesOf(&f.op), map[string]string{}
 }
 

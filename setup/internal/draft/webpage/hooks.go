@@ -3,7 +3,6 @@ package webpage
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/net/html/atom"
@@ -19,31 +18,15 @@ type hook struct {
 	words    []string // what it says; nil if it speaks only of looks or state
 }
 
-type wordSet map[string]bool
-
-// words makes its set on first use, to keep it out of every start-up.
-func words(list string) func(...string) bool {
-	set := sync.OnceValue(func() wordSet {
-		set := wordSet{}
-		for word := range strings.FieldsSeq(list) {
-			set[word] = true
-		}
-		return set
-	})
-	return func(candidates ...string) bool {
-		return slices.ContainsFunc(candidates, func(word string) bool { return set()[word] })
-	}
-}
-
 var (
-	isState = words(`odd even alt first last active selected current open closed new old unread read hot sticky featured hover
+	isState = text.Set(`odd even alt first last active selected current open closed new old unread read hot sticky featured hover
 		on off visible hidden show hide loaded lazy lazyload disabled focus expanded collapsed highlight published`)
-	startsState = words(`is has no not with without js status category tag format type priority tracker ng`)
-	startsLook  = words(`col cols columns row span grid flex d m mt mb ml mr ms me mx my p pt pb pl pr ps pe px py w h gap space text font bg border rounded
+	startsState = text.Set(`is has no not with without js status category tag format type priority tracker ng`)
+	startsLook  = text.Set(`col cols columns row span grid flex d m mt mb ml mr ms me mx my p pt pb pl pr ps pe px py w h gap space text font bg border rounded
 		shadow align alignwide alignfull aligncenter justify items self order pull float clearfix clear cf fl fr left right center block inline relative absolute
 		tw u uk fa icon glyphicon btn ui small large medium bold light dark muted truncate overflow leading tracking transition
 		min max sr line group underline uppercase nowrap ellipsis hentry container wrapper wrap inner outer cursor`)
-	startsGenerated = words(`css sc jsx svelte astro emotion jss`)
+	startsGenerated = text.Set(`css sc jsx svelte astro emotion jss`)
 )
 
 func (t *tree) hooksOf(n *node) []hook {
@@ -87,7 +70,7 @@ func classHook(class string) hook {
 	return hook{"." + class, w}
 }
 
-var isThing = words(`list item items entry card title name label post posts table`)
+var isThing = text.Set(`list item items entry card title name label post posts table`)
 
 func isIdentifier(s string) bool {
 	return s != "" && len(s) <= 60 && unicode.IsLetter(rune(s[0])) &&
@@ -138,13 +121,13 @@ func (n *node) has(selector string) bool {
 }
 
 var (
-	isMenuRole = words(`navigation menu menubar banner contentinfo tablist dialog listbox`)
-	isMenuWord = words(`gnb lnb snb breadcrumb breadcrumbs dropdown pagination pager paging pagenav toc tabs sitemap masthead
+	isMenuRole = text.Set(`navigation menu menubar banner contentinfo tablist dialog listbox`)
+	isMenuWord = text.Set(`gnb lnb snb breadcrumb breadcrumbs dropdown pagination pager paging pagenav toc tabs sitemap masthead
 		cookie consent modal share sharing social toolbar languages`)
-	isAsideWord = words(`side aside widget widgets related popular recommended recommendations trending
+	isAsideWord = text.Set(`side aside widget widgets related popular recommended recommendations trending
 		filter filters facet facets calendar tagcloud blogroll carousel slider ticker header rail references`)
-	isTalkWord = words(`comments commentlist replies respond timeline journals history`)
-	isAdWord   = words(`ad ads advert adverts advertisement advertising adsense sponsor sponsors sponsored promo promoted banner banners`)
+	isTalkWord = text.Set(`comments commentlist replies respond timeline journals history`)
+	isAdWord   = text.Set(`ad ads advert adverts advertisement advertising adsense sponsor sponsors sponsored promo promoted banner banners`)
 )
 
 // How likely an element is to hold the page's content, where 1 is sure.

@@ -10,15 +10,14 @@ import (
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
 var (
-	isPageKey   = words(`page paged pg pageno pagenum pagenumber pageindex pageid currentpage curpage cpage nowpage seite`)
-	isOffsetKey = words(`offset start startat startindex skip from first limitstart`)
-	isNextWord  = words(`next older more nextpostslink weiter nächste suivant suivante siguiente próxima volgende neste nästa далее следующая вперед 다음 次へ 次のページ 下一页 下一頁 › » → > ❯`)
+	isNextWord = text.Set(`next older more nextpostslink weiter nächste suivant suivante siguiente próxima volgende neste nästa далее следующая вперед 다음 次へ 次のページ 下一页 下一頁 › » → > ❯`)
 )
 
 // isNext reports whether n is a link that says it leads to the next page.
@@ -63,8 +62,7 @@ func (t *tree) pagers() []*node {
 }
 
 var (
-	pagePattern     = lazy(`(?i)page\w*[=/-]?\d|[?&;](?:pg|start|offset)=\d`)
-	pathPagePattern = lazy(`^(.*?)/(?:(page|p|seite)/(\d+)|(page[-_]?)(\d+)(\.html?)?)(/?)$`)
+	pagePattern = text.Pattern(`(?i)page\w*[=/-]?\d|[?&;](?:pg|start|offset)=\d`)
 )
 
 // A turn is a link to another page of the same list.
@@ -77,42 +75,42 @@ type turn struct {
 }
 
 // turnOf returns the turn that the link n makes from s, if it makes one.
-func (s *sheet) turnOf(n *node) (turn, bool) {
+func (s *sourcePage) turnOf(n *node) (turn, bool) {
 	u := s.target(n)
 	if u == nil {
 		return turn{}, false
 	}
-	to, here := newRoute(u, s.Charset()), newRoute(s.URL(), "").path()
-	if m := pathPagePattern().FindStringSubmatch(to.path()); m != nil {
-		if ours := pathPagePattern().FindStringSubmatch(here); ours != nil {
-			here = cmp.Or(ours[1]+ours[7], "/")
+	to, here := route.Parse(u, s.Charset()), route.Parse(s.URL(), "").Path()
+	if paged, ok := to.Paged(); ok {
+		if ours, ok := route.Parse(s.URL(), "").Paged(); ok {
+			here = ours.First
 		}
-		t := turn{link: n, value: m[3] + m[5], path: m[1] + "/" + cmp.Or(m[4], m[2]+"/") + "{page}" + m[6] + m[7], first: here}
-		return t, m[1] == strings.TrimSuffix(here, "/")
+		t := turn{link: n, value: paged.Number, path: paged.Template, first: here}
+		return t, strings.TrimSuffix(paged.First, "/") == strings.TrimSuffix(here, "/")
 	}
-	changed := slices.DeleteFunc(to.clone().query, func(p part) bool {
-		ours := s.route.get(p.key)
-		return p.value == "" || p.isSecret() || ours != nil && ours.value == p.value
+	changed := slices.DeleteFunc(to.Clone().Query, func(p route.Part) bool {
+		ours := s.route.Get(p.Key)
+		return p.Value == "" || isSecret(p) || ours != nil && ours.Value == p.Value
 	})
-	i := slices.IndexFunc(changed, func(p part) bool { return isPageKey(fold(p.key)) && isID(p.value) })
+	i := slices.IndexFunc(changed, func(p route.Part) bool { return route.IsPageKey(p.Key) && route.IsID(p.Value) })
 	if i < 0 {
-		i = slices.IndexFunc(changed, func(p part) bool { return isOffsetKey(fold(p.key)) || p.value == strconv.Itoa(n.number()) })
+		i = slices.IndexFunc(changed, func(p route.Part) bool { return route.MayBeOffsetKey(p.Key) || p.Value == strconv.Itoa(n.number()) })
 	}
 	if i < 0 && len(changed) != 1 {
 		return turn{}, false
 	}
-	t := turn{link: n, key: changed[max(i, 0)].key, value: changed[max(i, 0)].value}
-	if to.path() == here {
+	t := turn{link: n, key: changed[max(i, 0)].Key, value: changed[max(i, 0)].Value}
+	if to.Path() == here {
 		return t, true
 	}
 	// A list at / may go on at /news?p=2. Only its own pager is trusted for that.
-	t.path, t.first = to.path(), here
+	t.path, t.first = to.Path(), here
 	return t, len(changed) == 1 && t.value == "2" && s.list != nil && s.list.isFollowedBy([]*node{n}) && policy.MayFollow(policy.Request{URL: u.String()})
 }
 
 // turns returns the link to the next page and the lowest numbered link. Either
 // may be zero.
-func (s *sheet) turns() (next, numbered turn) {
+func (s *sourcePage) turns() (next, numbered turn) {
 	for _, n := range s.tree.nodes {
 		isNext, number := n.isNext(), n.number()
 		if !isNext && number < 2 || s.list != nil && s.list.holds(n) {
@@ -130,14 +128,14 @@ func (s *sheet) turns() (next, numbered turn) {
 		numbered = turn{}
 	}
 	// On Korean boards "next" often skips to the next ten pages.
-	if next.link != nil && numbered.link != nil && numbered.link.number() == 2 && next.value != numbered.value && s.route.get(next.key) == nil && next.key != "" {
+	if next.link != nil && numbered.link != nil && numbered.link.number() == 2 && next.value != numbered.value && s.route.Get(next.key) == nil && next.key != "" {
 		next = turn{}
 	}
 	return next, numbered
 }
 
 // paginate declares how op, the read of s, turns pages.
-func (s *sheet) paginate(op *spec.Operation) {
+func (s *sourcePage) paginate(op *spec.Operation) {
 	next, numbered := s.turns()
 	t := cmp.Or(next, numbered)
 	if t.link == nil || t.first != "" && op.Params != nil {
@@ -159,9 +157,9 @@ func (s *sheet) paginate(op *spec.Operation) {
 		in.Default, p.Send.Params = jsontree.Int(1), in.Name
 		op.Params, op.Pagination = []spec.Input{in}, p
 		return
-	case err != nil || !isPageKey(fold(t.key)) && !isOffsetKey(fold(t.key)) && numbered.link == nil && value > 2:
+	case err != nil || !route.IsPageKey(t.key) && !route.MayBeOffsetKey(t.key) && numbered.link == nil && value > 2:
 		p.Style, in = spec.StyleCursor, spec.Input{Name: "cursor"}
-	case isOffsetKey(fold(t.key)) && value != label || !isPageKey(fold(t.key)) && value > label:
+	case route.MayBeOffsetKey(t.key) && value != label || !route.IsPageKey(t.key) && value > label:
 		p.Style, in.Name = spec.StyleOffset, "offset"
 	case value == label-1 && p.Next == "":
 		in.Default = jsontree.Int(0) // counting on from 1 would skip the second page
@@ -180,7 +178,7 @@ func (s *sheet) paginate(op *spec.Operation) {
 // nextSource returns the source that finds the link to the next page and no
 // other, or "". A link's place in the pager changes from page to page, so only
 // what it is called will do.
-func (s *sheet) nextSource(next turn) string {
+func (s *sourcePage) nextSource(next turn) string {
 	n := next.link
 	if n == nil {
 		return ""

@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
@@ -17,24 +18,24 @@ import (
 // A read is the action that returns a page, and others like it.
 type read struct {
 	spec.Operation
-	sheet *sheet
-	route route
+	source *sourcePage
+	route  route.Route
 }
 
 // readPage drafts the read of s itself.
-func (d *drafter) readPage(s *sheet) {
+func (d *drafter) readPage(s *sourcePage) {
 	if s.err != nil {
-		d.LeaveOut(s.route.path(), s.err.Error())
+		d.LeaveOut(s.route.Path(), s.err.Error())
 		return
 	}
 	if s.isSignIn() {
-		d.LeaveOut(s.route.path(), "it is a sign-in page")
+		d.LeaveOut(s.route.Path(), "it is a sign-in page")
 		return
 	}
 	if s.parent != nil && s.subject == nil { // a record that shows nothing says no more than its list's links do
 		return
 	}
-	r := &read{sheet: s, route: s.route}
+	r := &read{source: s, route: s.route}
 	r.Operation = d.operation(s, s.route, d.keepValues && s.parent == nil)
 	switch {
 	case s.tree == nil:
@@ -59,8 +60,8 @@ func (d *drafter) readPage(s *sheet) {
 }
 
 func (d *drafter) readList(r *read) {
-	s := r.sheet
-	noun := s.route.noun()
+	s := r.source
+	noun := nounOf(s.route)
 	if s.list != nil {
 		var refused []string
 		r.Response, refused = s.list.response()
@@ -73,20 +74,20 @@ func (d *drafter) readList(r *read) {
 		r.Evidence += " embeds " + text.Count(len(s.embedded.records), "record") + " in " + s.embedded.payload
 	}
 	r.Name, r.Desc = "list-"+noun, d.describe("List the records", s)
-	if s.route.searchKey() != "" {
-		r.Name, r.Desc = searchName(noun), "Search, and list the records found at "+s.route.path()
+	if s.route.SearchKey() != "" {
+		r.Name, r.Desc = searchName(noun), "Search, and list the records found at "+s.route.Path()
 		r.expectEmpty()
 	}
 	s.paginate(&r.Operation)
 }
 
 func (d *drafter) readSubject(r *read) {
-	s := r.sheet
+	s := r.source
 	fields := s.subject.fields()
 	d.refuse(fields.refused, s)
 	r.Response = &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: fields.fields}}
-	r.Name, r.Desc = "get-"+cmp.Or(s.route.noun(), "page"), d.describe("Read the text", s)
-	if len(s.route.inputs()) > 0 {
+	r.Name, r.Desc = "get-"+cmp.Or(nounOf(s.route), "page"), d.describe("Read the text", s)
+	if len(s.route.Inputs()) > 0 {
 		r.Name, r.Desc = recordName(s.route, s.parent)
 	}
 	r.Evidence += " shows one subject"
@@ -96,7 +97,7 @@ func (r *read) sameAddress(other *read) bool {
 	constants := func(r *read) []spec.Input {
 		return slices.DeleteFunc(slices.Clone(r.Query), func(in spec.Input) bool { return in.Const == nil })
 	}
-	return r.Path == other.Path && address.SameOrigin(r.sheet.URL(), other.sheet.URL()) &&
+	return r.Path == other.Path && address.SameOrigin(r.source.URL(), other.source.URL()) &&
 		slices.EqualFunc(constants(r), constants(other), func(a, b spec.Input) bool { return a.Name == b.Name && a.Const == b.Const })
 }
 
@@ -104,7 +105,7 @@ func (r *read) sameAddress(other *read) bool {
 func (r *read) offer(inputs []spec.Input) {
 	taken := namesOf(&r.Operation)
 	for _, in := range inputs {
-		if !slices.ContainsFunc(r.Query, func(known spec.Input) bool { return known.WireName() == in.WireName() }) && !isPageKey(fold(in.WireName())) {
+		if !slices.ContainsFunc(r.Query, func(known spec.Input) bool { return known.WireName() == in.WireName() }) && !route.IsPageKey(in.WireName()) {
 			if in.Required, in.Default = false, nil; taken[in.Name] {
 				in.Wire, in.Name = in.WireName(), taken.Input(in.Name).Name
 			}
@@ -115,13 +116,13 @@ func (r *read) offer(inputs []spec.Input) {
 
 // checkTitle makes r a read that only notices when its page goes away.
 func (d *drafter) checkTitle(r *read) bool {
-	s := r.sheet
+	s := r.source
 	if s.tree == nil || s.title() == "" {
-		d.LeaveOut(s.route.path(), "it shows nothing that itda can read")
+		d.LeaveOut(s.route.Path(), "it shows nothing that itda can read")
 		return false
 	}
 	r.Operation = d.operation(s, s.route, d.keepValues && s.parent == nil)
-	r.Name, r.Desc = "get-"+cmp.Or(s.route.noun(), "home"), d.describe("Read the title", s)
+	r.Name, r.Desc = "get-"+cmp.Or(nounOf(s.route), "home"), d.describe("Read the title", s)
 	r.Evidence += " shows only a title"
 	r.Response = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: "title"}}}
 	if s.isScripted() {
@@ -150,8 +151,8 @@ func DropTitleChecks(d *draft.Draft) {
 
 // readData drafts the read of an answer that is not a page.
 func (d *drafter) readData(r *read) {
-	s := r.sheet
-	r.Name, r.Desc = "get-"+cmp.Or(s.route.noun(), "data"), "Read "+r.Path
+	s := r.source
+	r.Name, r.Desc = "get-"+cmp.Or(nounOf(s.route), "data"), "Read "+r.Path
 	if data, err := s.Data(extract.Want{}); err == nil {
 		r.Name, r.Evidence = draft.NameOf("GET", r.Path, draft.IsList(data)), r.Evidence+" answers with JSON"
 		r.Response = &spec.Response{Format: spec.FormatJSON, RequiredPointers: draft.Checks(data)}
@@ -173,35 +174,35 @@ func (d *drafter) readData(r *read) {
 
 // operation starts the GET of r, an address that s has or links to. With keep,
 // r's values are its inputs' defaults, which lets a check run it.
-func (d *drafter) operation(s *sheet, r route, keep bool) spec.Operation {
-	op := spec.Operation{Method: "GET", Path: r.path(), Effect: types.Read, Evidence: "GET " + r.path()}
+func (d *drafter) operation(s *sourcePage, r route.Route, keep bool) spec.Operation {
+	op := spec.Operation{Method: "GET", Path: r.Path(), Effect: types.Read, Evidence: "GET " + r.Path()}
 	taken := draft.InputNames{}
-	for _, p := range r.inputs() {
-		if taken[p.input] = true; p.key == "" {
-			op.Params = append(op.Params, p.declare(keep))
+	for _, p := range r.Inputs() {
+		if taken[p.Input] = true; p.Key == "" {
+			op.Params = append(op.Params, inputFor(p, keep))
 		}
 	}
-	for _, p := range r.query {
-		switch key := fold(p.key); {
-		case p.input != "":
-			op.Query = append(op.Query, p.declare(keep))
-		case p.isSecret():
-			d.LeaveOut(p.key+" of "+op.Path, "it looks like a credential")
+	for _, p := range r.Query {
+		switch key := fold(p.Key); {
+		case p.Input != "":
+			op.Query = append(op.Query, inputFor(p, keep))
+		case isSecret(p):
+			d.LeaveOut(p.Key+" of "+op.Path, "it looks like a credential")
 		default:
-			in := taken.Input(p.key)
+			in := taken.Input(p.Key)
 			switch {
-			case isPageKey(key) && isID(p.value), p.value == "" && !isRoutingKey(key) && len(r.query) > 1:
-			case isSearchKey(key) && d.keepValues:
-				in.Default = literal(p.value)
-			case d.keepValues, isRoutingKey(key) && key != "title" && isWord(p.value):
-				in.Const = literal(p.value)
+			case route.IsPageKey(key) && route.IsID(p.Value), p.Value == "" && !route.ChoosesPage(key) && len(r.Query) > 1:
+			case route.IsSearchKey(key) && d.keepValues:
+				in.Default = literal(p.Value)
+			case d.keepValues, route.ChoosesPage(key) && key != "title" && isWord(p.Value):
+				in.Const = literal(p.Value)
 			default:
 				in.Required = true
 			}
 			op.Query = append(op.Query, in)
 		}
 	}
-	if slices.ContainsFunc(r.query, func(p part) bool { return isSearchKey(fold(p.key)) || p.legacy }) {
+	if slices.ContainsFunc(r.Query, func(p route.Part) bool { return route.IsSearchKey(p.Key) || p.Legacy }) {
 		s.setCharset(&op)
 	}
 	return op
@@ -221,15 +222,15 @@ func isWord(s string) bool {
 }
 
 // describe returns a fixed phrase around the page's short title.
-func (d *drafter) describe(phrase string, s *sheet) string {
+func (d *drafter) describe(phrase string, s *sourcePage) string {
 	if title := s.shortTitle(); d.keepValues && title != "" {
 		return phrase + " of the page “" + title + "”"
 	}
-	return phrase + " of the page " + s.route.path()
+	return phrase + " of the page " + s.route.Path()
 }
 
-func (d *drafter) refuse(names []string, s *sheet) {
+func (d *drafter) refuse(names []string, s *sourcePage) {
 	for _, name := range names {
-		d.LeaveOut("the field "+name+" of "+s.route.path(), "it is named like a credential")
+		d.LeaveOut("the field "+name+" of "+s.route.Path(), "it is named like a credential")
 	}
 }

@@ -7,12 +7,13 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
-var isSearchWord = words(`search find filter query 검색 検索 搜索`)
+var isSearchWord = text.Set(`search find filter query 검색 検索 搜索`)
 
 // isSearch reports whether f only asks: it is a GET, or a POST that calls itself
 // a search, as older boards' do.
@@ -28,13 +29,13 @@ func (f *form) isSearch() bool {
 }
 
 func (f *form) search() *spec.Operation {
-	d, s := f.drafter, f.sheet
+	d, s := f.drafter, f.source
 	if f.Method == "GET" {
-		f.target.query = nil // a browser replaces it
+		f.target.Query = nil // a browser replaces it
 	}
 	results := f.results()
 	f.start(results != nil)
-	f.op.Effect, f.op.Name = types.Read, searchName(cmp.Or(f.target.noun(), "site"))
+	f.op.Effect, f.op.Name = types.Read, searchName(cmp.Or(nounOf(f.target), "site"))
 	f.op.Desc = d.describe("Search with the form", s)
 	inputs := f.inputs()
 	if results != nil {
@@ -42,7 +43,7 @@ func (f *form) search() *spec.Operation {
 			return nil
 		}
 	}
-	if i := slices.IndexFunc(inputs, func(in spec.Input) bool { return isSearchKey(fold(in.Name)) }); i >= 0 && inputs[i].Preset() == nil {
+	if i := slices.IndexFunc(inputs, func(in spec.Input) bool { return route.IsSearchKey(in.Name) }); i >= 0 && inputs[i].Preset() == nil {
 		inputs[i].Required = true
 	}
 	if f.send(inputs); results != nil {
@@ -53,9 +54,9 @@ func (f *form) search() *spec.Operation {
 		return &f.op
 	}
 	// A page that is only a search form has the search's address, and gives way to it.
-	asked := &read{Operation: f.op, sheet: s}
+	asked := &read{Operation: f.op, source: s}
 	d.reads = slices.DeleteFunc(d.reads, func(r *read) bool {
-		return f.Method == "GET" && r.sameAddress(asked) && f.hasControl("text", "search") && r.sheet.tree != nil && r.sheet.isBare()
+		return f.Method == "GET" && r.sameAddress(asked) && f.hasControl("text", "search") && r.source.tree != nil && r.source.isBare()
 	})
 	// The page of results was not seen, so all that is sure is that it has text and links.
 	fields, region := s.textFields()
@@ -76,10 +77,10 @@ func searchName(noun string) string {
 // results returns the read of the list that f leads to, if it was among the pages.
 func (f *form) results() *read {
 	for _, r := range f.drafter.reads {
-		_, same := route{segments: r.route.segments}.match(f.target)
-		if same && len(r.route.inputs()) == 0 && (r.sheet.list != nil || r.sheet.embedded != nil) && !slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool {
-			ours := r.route.get(c.Name)
-			return c.Type == "hidden" && isRoutingKey(fold(c.Name)) && ours != nil && ours.value != c.Value()
+		_, same := route.Route{Segments: r.route.Segments}.Match(f.target)
+		if same && len(r.route.Inputs()) == 0 && (r.source.list != nil || r.source.embedded != nil) && !slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool {
+			ours := r.route.Get(c.Name)
+			return c.Type == "hidden" && route.ChoosesPage(c.Name) && ours != nil && ours.Value != c.Value()
 		}) {
 			return r
 		}
@@ -90,8 +91,8 @@ func (f *form) results() *read {
 // extend makes f's inputs optional ones of r, if f is r's own request with more
 // to say.
 func (f *form) extend(r *read, inputs []spec.Input) bool {
-	needsMore := slices.ContainsFunc(inputs, func(in spec.Input) bool { return in.Const != nil && r.route.get(in.WireName()) == nil })
-	if f.Method == "GET" && needsMore && slices.ContainsFunc(inputs, func(in spec.Input) bool { return r.route.searchKey() == in.WireName() }) {
+	needsMore := slices.ContainsFunc(inputs, func(in spec.Input) bool { return in.Const != nil && r.route.Get(in.WireName()) == nil })
+	if f.Method == "GET" && needsMore && slices.ContainsFunc(inputs, func(in spec.Input) bool { return r.route.SearchKey() == in.WireName() }) {
 		return true // r is this search already
 	}
 	if f.Method != "GET" || needsMore || f.op.Preflight != nil {
@@ -124,11 +125,11 @@ const emptyMarks = "[class*=no-result], [class*=noresult], [class*=nonefound], .
 
 // expectEmpty lets r, which can be searched, come back with no records.
 func (r *read) expectEmpty() {
-	if h := r.Response.HTML; h != nil && len(r.sheet.tree.root().find(emptyMarks)) == 0 {
+	if h := r.Response.HTML; h != nil && len(r.source.tree.root().find(emptyMarks)) == 0 {
 		h.Empty = emptyMarks
 	}
 }
 
 // isScopeWord knows the names of a search's choice of where to look, without
 // which older boards do not search.
-var isScopeWord = words(`search sfl field scope target condition cnd`)
+var isScopeWord = text.Set(`search sfl field scope target condition cnd`)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // shortText is about one sentence.
@@ -22,7 +23,7 @@ type subject struct {
 
 // findSubject returns the page's subject, or nil if it has no headline with
 // text, a date or labelled values.
-func (s *sheet) findSubject() *subject {
+func (s *sourcePage) findSubject() *subject {
 	sub := &subject{headline: s.headline()}
 	if sub.headline == nil {
 		return nil
@@ -72,7 +73,7 @@ func (sub *subject) isText(n *node) bool {
 	return form == nil || form.holds(sub.headline) // some frameworks wrap the whole page in one
 }
 
-var isBodyWord = words(`content contents con cont body description desc text wiki markup markdown prose output`)
+var isBodyWord = text.Set(`content contents con cont body description desc text wiki markup markdown prose output`)
 
 func (sub *subject) bodyLikelihood(n *node) float64 {
 	if n.holds(sub.headline) {
@@ -93,7 +94,7 @@ func (sub *subject) bodyLikelihood(n *node) float64 {
 }
 
 // headline returns the heading that names the page rather than the site, or nil.
-func (s *sheet) headline() *node {
+func (s *sourcePage) headline() *node {
 	var best *node
 	title, most := s.title(), 1.5
 	site := s.siteTitle()

@@ -1,24 +1,17 @@
 package webpage
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/itda-go/itda/types/text"
 )
 
-// lazy compiles a pattern on first use, to keep it out of every start-up.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	datePattern = lazy(`(?i)\b\d{4} ?[-./年년] ?\d\d? ?[-./月월] ?\d|\b\d\d?[-./]\d\d?[-./](?:19|20)?\d\d\b|\d\d?\.? \pL{3,10}\.?,? (?:19|20)\d\d` +
+	datePattern = text.Pattern(`(?i)\b\d{4} ?[-./年년] ?\d\d? ?[-./月월] ?\d|\b\d\d?[-./]\d\d?[-./](?:19|20)?\d\d\b|\d\d?\.? \pL{3,10}\.?,? (?:19|20)\d\d` +
 		`|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?:st|nd|rd|th)?\b|\d \pL+ ago\b|\d ?(?:분|시간|일|개월) 전`)
-	pricePattern = lazy(`^(?:[$€£¥₩] ?\d[\d.,]*|\d[\d., ]*(?:[$€£원円]|USD|EUR))$`)
+	pricePattern = text.Pattern(`^(?:[$€£¥₩] ?\d[\d.,]*|\d[\d., ]*(?:[$€£원円]|USD|EUR))$`)
 )
 
 func mentionsDate(s string) bool {
@@ -30,18 +23,18 @@ var roles = []struct {
 	name   string
 	saysIt func(...string) bool
 }{
-	{"title", words(`title subject headline heading tit subj threadtitle 제목 タイトル 件名 标题 標題`)},
-	{"author", words(`author writer byline username poster creator nickname 작성자 글쓴이 등록자 投稿者 作者`)},
-	{"published_at", words(`date time datetime published pubdate posted timestamp created age regdate 작성일 작성일자 등록일 등록일자 게시일 날짜 日付 投稿日 日期 发布时间`)},
-	{"summary", words(`summary excerpt description desc teaser snippet abstract intro lead 요약`)},
-	{"price", words(`price 가격 価格 价格`)},
-	{"views", words(`views hit hits 조회 조회수`)},
-	{"category", words(`category cate cat 분류 구분 카테고리`)},
-	{"number", words(`no num 번호 순번 番号 序号`)},
-	{"status", words(`상태`)},
-	{"department", words(`부서 담당부서`)},
-	{"attachment", words(`첨부 첨부파일 파일`)},
-	{"body", words(`내용 본문`)},
+	{"title", text.Set(`title subject headline heading tit subj threadtitle 제목 タイトル 件名 标题 標題`)},
+	{"author", text.Set(`author writer byline username poster creator nickname 작성자 글쓴이 등록자 投稿者 作者`)},
+	{"published_at", text.Set(`date time datetime published pubdate posted timestamp created age regdate 작성일 작성일자 등록일 등록일자 게시일 날짜 日付 投稿日 日期 发布时间`)},
+	{"summary", text.Set(`summary excerpt description desc teaser snippet abstract intro lead 요약`)},
+	{"price", text.Set(`price 가격 価格 价格`)},
+	{"views", text.Set(`views hit hits 조회 조회수`)},
+	{"category", text.Set(`category cate cat 분류 구분 카테고리`)},
+	{"number", text.Set(`no num 번호 순번 番号 序号`)},
+	{"status", text.Set(`상태`)},
+	{"department", text.Set(`부서 담당부서`)},
+	{"attachment", text.Set(`첨부 첨부파일 파일`)},
+	{"body", text.Set(`내용 본문`)},
 }
 
 // roleOf returns the usual field that the last of a name's words stands for, or "".
@@ -56,7 +49,7 @@ func roleOf(name []string) string {
 }
 
 // isFiller knows the words of a class name that say nothing of what is in it.
-var isFiller = words(`item items entry post card list row cell col td field fields ellipsis block wp box wrap wrapper container inner outer
+var isFiller = text.Set(`item items entry post card list row cell col td field fields ellipsis block wp box wrap wrapper container inner outer
 	content contents text txt link info meta metadata data detail details body main top bottom left right head header footer area section
 	value label icon img image thumb thumbnail small big large bold btn button more flex grid element component module style styles at on by the`)
 
@@ -92,4 +85,4 @@ func className(class, record []string) string {
 }
 
 // isQualifier knows the words that make a usual field another one: last-author.
-var isQualifier = words(`last updated modified due start end old original regular sale sub company reading`)
+var isQualifier = text.Set(`last updated modified due start end old original regular sale sub company reading`)

@@ -1,7 +1,7 @@
 // Package webpage drafts a definition from the pages of a site: their lists,
 // subjects, embedded data, forms, feeds and downloads.
 //
-// Start with [Draft]. The caller does the fetching, and [Look] and
+// Start with [Draft]. The caller does the fetching, and [Summarize] and
 // [Descriptions] tell it what else is worth fetching. Nothing here touches the
 // network.
 package webpage
@@ -40,47 +40,47 @@ func run(pages []*extract.Answer, opts draft.Options, keepValues bool) (*draft.D
 	if len(pages) == 0 {
 		return nil, types.Errorf(types.BadRequest, "there is no page to draft from").Fix("give the address of a page")
 	}
-	sheets := make([]*sheet, len(pages))
+	sources := make([]*sourcePage, len(pages))
 	for i, a := range pages {
-		sheets[i] = newSheet(a)
+		sources[i] = newSourcePage(a)
 	}
 	title := ""
 	if keepValues {
-		title = sheets[0].siteTitle()
+		title = sources[0].siteTitle()
 	}
 	started, err := draft.New(address.Origin(pages[0].URL()), title, opts)
 	if err != nil {
 		return nil, err
 	}
 	d := &drafter{Draft: started, keepValues: keepValues}
-	recognizeRecords(sheets)
-	for _, s := range sheets {
+	recognizeRecords(sources)
+	for _, s := range sources {
 		if keepValues {
 			d.Header = append(d.Header, "Drafted by itda from "+address.Bare(s.URL()))
 		} else {
-			s.route = s.route.withIDs()
+			s.route = s.route.WithIDs()
 		}
 		d.readPage(s)
 	}
 	d.readRecords()
 	// Forms may add inputs to the reads, which still come first.
-	others := make([][]spec.Operation, len(sheets))
-	for i, s := range sheets {
+	others := make([][]spec.Operation, len(sources))
+	for i, s := range sources {
 		others[i] = slices.Concat(d.forms(s), d.feeds(s), d.downloads(s))
 	}
 	for _, r := range d.reads {
-		d.add(r.sheet, r.Operation)
+		d.add(r.source, r.Operation)
 	}
 	for i, ops := range others {
 		for _, op := range ops {
-			d.add(sheets[i], op)
+			d.add(sources[i], op)
 		}
 	}
 	return d.Draft, nil
 }
 
 // add adds op, whose path is on the origin of s.
-func (d *drafter) add(s *sheet, op spec.Operation) {
+func (d *drafter) add(s *sourcePage, op spec.Operation) {
 	d.Place(&op, address.Origin(s.URL()))
 	d.Add(op)
 }

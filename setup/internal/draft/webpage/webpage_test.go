@@ -259,7 +259,7 @@ func TestTagSoup(t *testing.T) {
 // draftsSoundly checks that a page gives only valid actions, the first of which reads it.
 func draftsSoundly(t *testing.T, body string) {
 	a := answer("/board", "<title>T</title>"+body)
-	webpage.Look(a)
+	webpage.Summarize(a)
 	webpage.Descriptions([]*extract.Answer{a})
 	d, err := webpage.Draft([]*extract.Answer{a}, draft.Options{})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -32,8 +33,8 @@ const (
 	signInUnusable = "unusable"
 )
 
-// A route is a request that the evidence carries.
-type route struct {
+// An endpoint is a request that the evidence carries.
+type endpoint struct {
 	Route
 	source source
 	doc    *document
@@ -42,10 +43,10 @@ type route struct {
 	raw    []string // the same as they were written, with any values
 }
 
-func (r *route) String() string { return r.Method + " " + r.Server + r.Path }
+func (r *endpoint) String() string { return r.Method + " " + r.Server + r.Path }
 
 // cited returns the id under which the agent has seen r.
-func (r *route) cited() string {
+func (r *endpoint) cited() string {
 	if r.source == fromRead {
 		return r.From
 	}
@@ -53,9 +54,9 @@ func (r *route) cited() string {
 }
 
 // isDocumented reports whether the site offers r as part of its API.
-func (r *route) isDocumented() bool { return r.source != fromPage && r.source != fromRead }
+func (r *endpoint) isDocumented() bool { return r.source != fromPage && r.source != fromRead }
 
-func (r *route) isRead() bool {
+func (r *endpoint) isRead() bool {
 	op := spec.Operation{Name: "get", Method: r.Method, Path: r.Path, Effect: types.Read}
 	return r.Method == "GET" && policy.ClassifyAction(&op).Effect == types.Read
 }
@@ -68,9 +69,9 @@ func (s *session) addMentions(doc *document, from source, mentions []*mention) {
 	for _, m := range slices.Concat(templates, examples) {
 		origin, p, query := splitAddress(m.address)
 		if doc.isRecord {
-			m.doubt = sampled
+			m.doubt = route.Sampled
 		}
-		r := &route{Route: Route{Method: m.method, Server: origin, Path: generalise(p, m.doubt)}, source: from, doc: doc, raw: segments(p)}
+		r := &endpoint{Route: Route{Method: m.method, Server: origin, Path: route.Mask(p, m.doubt)}, source: from, doc: doc, raw: segments(p)}
 		if m.isTemplate() || m.heads && !isOpen(r.Path) {
 			r = s.addRoute(r)
 		} else {
@@ -86,14 +87,14 @@ func (s *session) addMentions(doc *document, from source, mentions []*mention) {
 
 // addExample returns the documented route that example fills in, and learns
 // where that route is served. An example of no known route is one itself.
-func (s *session) addExample(example *route) *route {
+func (s *session) addExample(example *endpoint) *endpoint {
 	below := s.belowBase(example.raw)
 	for _, r := range s.near(example.raw) {
 		if r.Method != example.Method || !r.isDocumented() || r.Server != "" && example.Server != "" && r.Server != example.Server {
 			continue
 		}
 		for _, given := range [][]string{example.raw, below} {
-			if !slices.EqualFunc(r.parts, given, func(part, value string) bool { return part == value || isOpen(part) && !isRouteWord(value) }) {
+			if !slices.EqualFunc(r.parts, given, func(part, value string) bool { return part == value || isOpen(part) && !route.IsRouteWord(value) }) {
 				continue
 			}
 			if prefix := example.raw[:len(example.raw)-len(given)]; r.Server == "" && (example.Server != "" || len(prefix) > 0) {
@@ -114,7 +115,7 @@ type base struct {
 func (s *session) addBase(written string) {
 	origin, p, _ := splitAddress(written)
 	b := base{origin, segments(p)}
-	if generalise(p, declared) != p || len(s.bases) == maxBases ||
+	if route.Mask(p, route.Declared) != p || len(s.bases) == maxBases ||
 		slices.ContainsFunc(s.bases, func(known base) bool { return known.origin == origin && slices.Equal(known.parts, b.parts) }) {
 		return
 	}
@@ -129,7 +130,7 @@ func (b base) path() string { return strings.TrimSuffix("/"+strings.Join(b.parts
 func (s *session) baseURL(b base) string { return cmp.Or(b.origin, s.origin()) + b.path() }
 
 // addRoute returns the session's route that is r, which it adds if need be.
-func (s *session) addRoute(r *route) *route {
+func (s *session) addRoute(r *endpoint) *endpoint {
 	key := string(r.source) + " " + blank(r.String())
 	if !r.isDocumented() {
 		key += " " + r.doc.ID
@@ -162,11 +163,11 @@ func (s *session) belowBase(parts []string) []string {
 			return parts[len(b.parts):]
 		}
 	}
-	return withoutPrefix(parts)
+	return route.WithoutPrefix(parts)
 }
 
 // addressOf returns where r is, going by the documented base address.
-func (s *session) addressOf(r *route) (origin, p string) {
+func (s *session) addressOf(r *endpoint) (origin, p string) {
 	if r.Server != "" {
 		return r.Server, r.Path
 	}

@@ -5,29 +5,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 var (
 	verbs         = map[string]string{"GET": "get", "HEAD": "check", "OPTIONS": "inspect", "POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
 	readingVerbs  = strings.Fields("get list search find download export")
 	changingVerbs = strings.Fields("archive assign attach check close copy mark merge move reopen restore retry run share star start sync write")
-	routeFillers  = strings.Fields("api apis rest ajax json wp-json wp index public")
+	routeFillers  = strings.Fields("ajax json wp index")
 )
 
 // NameOf names an action after its route: GET /api/notices/{id}/comments gives
 // list-notice-comments if it answers with a list.
-func NameOf(method, route string, isList bool) string {
+func NameOf(method, template string, isList bool) string {
 	var nouns []string
 	one := false // the route ends at one record
-	for segment := range strings.SplitSeq(route, "/") {
+	for segment := range strings.SplitSeq(template, "/") {
 		noun := ID(spec.PathLiterals(strings.TrimSuffix(segment, path.Ext(segment))))
 		switch {
-		case noun != "" && !isFiller(noun):
+		case noun != "" && !slices.Contains(routeFillers, noun) && !route.IsPrefix(strings.ToLower(segment), ""):
 			nouns, one = append(nouns, noun), false
 		case strings.Contains(segment, "{") && nouns != nil && !one:
-			nouns[len(nouns)-1], one = Singular(nouns[len(nouns)-1]), true
+			nouns[len(nouns)-1], one = text.Singular(nouns[len(nouns)-1]), true
 		}
 	}
 	if nouns == nil {
@@ -44,10 +46,10 @@ func NameOf(method, route string, isList bool) string {
 		verb = "list"
 	case method == "POST" && one:
 		verb = "update"
-	case method == "POST" && Singular(last) == last:
+	case method == "POST" && text.Singular(last) == last:
 		verb = "post"
 	case method == "POST":
-		nouns[len(nouns)-1] = Singular(last)
+		nouns[len(nouns)-1] = text.Singular(last)
 	}
 	return ID(verb + " " + strings.Join(nouns, " "))
 }
@@ -63,21 +65,4 @@ func isVerb(word, method string) bool {
 		return !isRead(&spec.Operation{Name: "get-" + word, Path: "/", Effect: types.Read})
 	}
 	return slices.Contains(changingVerbs, word) || !SaysRead(word+"-query")
-}
-
-func isFiller(noun string) bool {
-	return slices.Contains(routeFillers, noun) || noun[0] == 'v' && strings.Trim(noun[1:], "0123456789-") == ""
-}
-
-// Singular returns an English noun's singular, by the regular rules.
-func Singular(noun string) string {
-	for _, rule := range [][2]string{
-		{"news", "news"}, {"series", "series"}, {"movies", "movie"}, {"cookies", "cookie"}, {"caches", "cache"}, {"statuses", "status"}, {"aliases", "alias"},
-		{"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
-	} {
-		if stem, ok := strings.CutSuffix(noun, rule[0]); ok && len(noun) > 3 {
-			return stem + rule[1]
-		}
-	}
-	return noun
 }

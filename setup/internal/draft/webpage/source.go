@@ -11,18 +11,19 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
-// A sheet is a page and what was found on it. Of list, embedded and subject,
+// A sourcePage is a page to draft from, and what was found on it. Of list, embedded and subject,
 // the first that is not nil is what the page is about.
-type sheet struct {
+type sourcePage struct {
 	*extract.Answer
 	err   error
-	route route
+	route route.Route
 	tree  *tree // nil unless the answer is HTML
 	forms []*htmlform.Form
 
@@ -30,22 +31,22 @@ type sheet struct {
 	embedded *embeddedList
 	subject  *subject
 
-	record *route // the address of its list's records
-	parent *sheet // the list that it is a record of
+	record *route.Route // the address of its list's records
+	parent *sourcePage  // the list that it is a record of
 }
 
-func newSheet(a *extract.Answer) *sheet {
-	s := &sheet{Answer: a, route: newRoute(a.URL(), a.Charset())}
+func newSourcePage(a *extract.Answer) *sourcePage {
+	s := &sourcePage{Answer: a, route: route.Parse(a.URL(), a.Charset())}
 	if _, err := a.Data(extract.Want{}); a.IsHTML() && err != nil { // some servers call their JSON HTML
 		s.study()
 	}
-	if s.list == nil && s.embedded == nil && s.route.endsInID() {
-		s.route = s.route.withIDs()
+	if s.list == nil && s.embedded == nil && s.route.EndsInID() {
+		s.route = s.route.WithIDs()
 	}
 	return s
 }
 
-func (s *sheet) study() {
+func (s *sourcePage) study() {
 	doc, err := s.Document()
 	if err == nil {
 		err = checkSize(doc)
@@ -83,7 +84,7 @@ func checkSize(doc *html.Node) error {
 
 // isAboutSubject reports whether the page's list only accompanies its subject,
 // as comments and related links do.
-func (s *sheet) isAboutSubject() bool {
+func (s *sourcePage) isAboutSubject() bool {
 	if s.subject == nil {
 		return false
 	}
@@ -94,7 +95,7 @@ func (s *sheet) isAboutSubject() bool {
 	} else if between := l.stride()*len(l.records) - listed; between > 0 {
 		prose, listed = prose-between, listed+between
 	}
-	numbered := s.route.endsInID()
+	numbered := s.route.EndsInID()
 	switch {
 	case s.record != nil && s.isNumberedRecord(*s.record):
 		return true
@@ -116,13 +117,13 @@ func (s *sheet) isAboutSubject() bool {
 }
 
 // isNumberedRecord reports whether s has the address of a record with a number.
-func (s *sheet) isNumberedRecord(record route) bool {
-	own, ok := record.match(s.route)
-	return ok && !slices.ContainsFunc(own.inputs(), func(p part) bool { return p.input == "id" && !isID(p.value) })
+func (s *sourcePage) isNumberedRecord(record route.Route) bool {
+	own, ok := record.Match(s.route)
+	return ok && !slices.ContainsFunc(own.Inputs(), func(p route.Part) bool { return p.Input == "id" && !route.IsID(p.Value) })
 }
 
 // target returns where on the page's origin the link n leads, or nil.
-func (s *sheet) target(n *node) *url.URL {
+func (s *sourcePage) target(n *node) *url.URL {
 	u := s.Resolve(n.href())
 	if n.href() == "" || u == nil || !address.SameOrigin(u, s.URL()) || !isOrdinary(u) {
 		return nil
@@ -136,17 +137,17 @@ func isOrdinary(u *url.URL) bool {
 	return len(u.Path)+len(u.RawQuery) <= 2048 && strings.Count(u.Path, "/") <= 24
 }
 
-func (s *sheet) title() string {
+func (s *sourcePage) title() string {
 	if n := s.tree.first(func(n *node) bool { return n.is(atom.Title) }); n != nil {
 		return n.text()
 	}
 	return ""
 }
 
-var titleSeparator = lazy(`\s+(?:[-–—|·:»>/]|::)\s+|\s*[|｜]\s*`)
+var titleSeparator = text.Pattern(`\s+(?:[-–—|·:»>/]|::)\s+|\s*[|｜]\s*`)
 
 // shortTitle returns the first part of the title, which names the page.
-func (s *sheet) shortTitle() string {
+func (s *sourcePage) shortTitle() string {
 	if s.tree == nil {
 		return ""
 	}
@@ -154,7 +155,7 @@ func (s *sheet) shortTitle() string {
 }
 
 // siteTitle returns the site's name, which titles usually end with.
-func (s *sheet) siteTitle() string {
+func (s *sourcePage) siteTitle() string {
 	if s.tree == nil {
 		return ""
 	}
@@ -162,7 +163,7 @@ func (s *sheet) siteTitle() string {
 	return text.Line(cmp.Or(s.meta("og:site_name"), parts[len(parts)-1]), 60)
 }
 
-func (s *sheet) meta(property string) string {
+func (s *sourcePage) meta(property string) string {
 	if n := s.tree.first(func(n *node) bool { return n.is(atom.Meta) && n.attr("property") == property }); n != nil {
 		return n.attr("content")
 	}
@@ -170,7 +171,7 @@ func (s *sheet) meta(property string) string {
 }
 
 // setCharset makes op send its text as the page's own forms and links do.
-func (s *sheet) setCharset(op *spec.Operation) {
+func (s *sourcePage) setCharset(op *spec.Operation) {
 	if s.tree != nil && !strings.HasPrefix(s.Charset(), "utf-") {
 		op.Body = &spec.Body{Charset: s.Charset()}
 	}
@@ -178,7 +179,7 @@ func (s *sheet) setCharset(op *spec.Operation) {
 
 // textFields read any page of the site as a title and its text, for pages that
 // were not seen.
-func (s *sheet) textFields() (fields []spec.HTMLField, region string) {
+func (s *sourcePage) textFields() (fields []spec.HTMLField, region string) {
 	region = "body"
 	for _, selector := range []string{"main", "[role=main]", "#content", "#main"} {
 		if found := s.tree.root().find(selector); len(found) == 1 && (s.list == nil || found[0].holds(s.list.records[0])) {

@@ -10,11 +10,13 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/text"
 )
 
-// A Survey is what a page says about where else to look.
-type Survey struct {
+// A Summary is what a page says about where else to look.
+type Summary struct {
 	Shell       bool       // it has nothing of its own, only Frames
 	Frames      []*url.URL // on its origin
 	OtherFrames []*url.URL // on other origins
@@ -26,13 +28,13 @@ type Survey struct {
 	Record  *url.URL   // a record of its main list; drafting that too gives the records' read real fields
 }
 
-// Look surveys a page. An answer that is not HTML has nothing to report.
-func Look(a *extract.Answer) Survey {
-	s := newSheet(a)
+// Summarize says what a page leads to. An answer that is not HTML has nothing to report.
+func Summarize(a *extract.Answer) Summary {
+	s := newSourcePage(a)
 	if s.tree == nil {
-		return Survey{}
+		return Summary{}
 	}
-	v := Survey{Scripted: s.isScripted(), GraphQL: s.graphQL(), Record: s.firstRecord()}
+	v := Summary{Scripted: s.isScripted(), GraphQL: s.graphQL(), Record: s.firstRecord()}
 	v.TitleOnly = s.list == nil && s.embedded == nil && s.subject == nil
 	for _, n := range s.elements(atom.Iframe, atom.Frame) {
 		switch u := a.Resolve(n.attr("src")); {
@@ -47,7 +49,7 @@ func Look(a *extract.Answer) Survey {
 	return v
 }
 
-// maxAddresses is the most addresses of one kind that a survey lists.
+// maxAddresses is the most addresses of one kind that a summary lists.
 const maxAddresses = 16
 
 func appendNew(list []*url.URL, u *url.URL) []*url.URL {
@@ -58,12 +60,12 @@ func appendNew(list []*url.URL, u *url.URL) []*url.URL {
 }
 
 // isBare reports whether the page has no more than a menu and a few words.
-func (s *sheet) isBare() bool {
+func (s *sourcePage) isBare() bool {
 	return s.embedded == nil && (s.list == nil || s.list.score < sureScore/3 && s.list.header == nil) &&
 		(s.subject == nil || s.subject.prose < 4*shortText)
 }
 
-func (s *sheet) isSignIn() bool {
+func (s *sourcePage) isSignIn() bool {
 	return s.tree != nil && (s.isBare() || address.IsSignIn(s.URL())) && slices.ContainsFunc(s.forms, func(f *htmlform.Form) bool {
 		_, _, ok := f.SignIn()
 		n := s.tree.byHTML[f.Node]
@@ -72,7 +74,7 @@ func (s *sheet) isSignIn() bool {
 }
 
 // scripts returns the source of the page's inline programs.
-func (s *sheet) scripts() []string {
+func (s *sourcePage) scripts() []string {
 	var sources []string
 	for _, n := range s.elements(atom.Script) {
 		if n.FirstChild != nil {
@@ -82,15 +84,15 @@ func (s *sheet) scripts() []string {
 	return sources
 }
 
-var fetches = lazy(`(?i)\bimport\b|fetch|XMLHttpRequest|graphql|\bapi\b`)
+var fetches = text.Pattern(`(?i)\bimport\b|fetch|XMLHttpRequest|graphql|\bapi\b`)
 
-func (s *sheet) isScripted() bool {
+func (s *sourcePage) isScripted() bool {
 	return len(s.tree.root().find("script[src], link[rel~=modulepreload]")) > 0 || slices.ContainsFunc(s.scripts(), fetches().MatchString)
 }
 
 // graphQL returns the addresses ending in /graphql that the page's scripts and
 // attributes name.
-func (s *sheet) graphQL() []*url.URL {
+func (s *sourcePage) graphQL() []*url.URL {
 	sources := s.scripts()
 	for _, n := range s.tree.nodes {
 		for _, a := range n.Attr {
@@ -116,12 +118,12 @@ func (s *sheet) graphQL() []*url.URL {
 	return found
 }
 
-func (s *sheet) firstRecord() *url.URL {
+func (s *sourcePage) firstRecord() *url.URL {
 	for _, u := range s.recordLinks() {
 		if s.record == nil {
 			break
 		}
-		if _, ok := s.record.match(newRoute(u, s.Charset())); ok && policy.MayFollow(policy.Request{Method: "GET", URL: u.String()}) {
+		if _, ok := s.record.Match(route.Parse(u, s.Charset())); ok && policy.MayFollow(policy.Request{Method: "GET", URL: u.String()}) {
 			return u
 		}
 	}

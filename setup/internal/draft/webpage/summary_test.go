@@ -9,7 +9,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 )
 
-func TestLook(t *testing.T) {
+func TestSummarize(t *testing.T) {
 	const signIn = `<form method=post><input name=user><input type=password name=pw></form>`
 	for body, want := range map[string]string{
 		`<h1>Intranet</h1><iframe src=/frame></iframe><iframe src=//other.example/x></iframe>`:      "Shell:true Frames:[/frame] OtherFrames:[https://other.example/x] TitleOnly:true",
@@ -23,7 +23,7 @@ func TestLook(t *testing.T) {
 		`<ul>` + repeat(1, 9, `<li><a href=/board/#/delete>Harbour notice number #</a> 2026-11-01`): "",
 	} {
 		var set []string
-		for field := range strings.FieldsSeq(strings.Trim(fmt.Sprintf("%+v", webpage.Look(answer("/", body))), "{}")) {
+		for field := range strings.FieldsSeq(strings.Trim(fmt.Sprintf("%+v", webpage.Summarize(answer("/", body))), "{}")) {
 			if _, value, _ := strings.Cut(field, ":"); value != "false" && value != "[]" && value != "<nil>" {
 				set = append(set, strings.ReplaceAll(field, origin, ""))
 			}

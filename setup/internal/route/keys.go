@@ -1,0 +1,72 @@
+package route
+
+import (
+	"strings"
+
+	"github.com/itda-go/itda/types/text"
+)
+
+// Keys are listed as fold gives them, so that bo_table and boTable are one.
+var (
+	isRoutingKey = text.Set(`act action cmd command do operation method mode op controller module task route
+		restroute format jsonrpc apiversion`)
+	isSectionKey = text.Set(`title r view option mid botable board boardid bbsid menu menuid menuno posttype feed`)
+	isSearchKey  = text.Set(`q s query search term terms text stx kw wd searchword searchwrd searchtext
+		searchterm searchquery`)
+	isPageKey = text.Set(`page paged pg pageno pagenum pagenumber pageindex currentpage curpage cpage nowpage
+		seite pageid`)
+	isOffsetKey   = text.Set(`offset pageoffset startat startindex skip limitstart`)
+	isPageSizeKey = text.Set(`limit perpage pagesize pagelen size count maxresults rows top`)
+	isCursorKey   = text.Set(`cursor pagetoken nextpagetoken nexttoken after pageafter pagecursor startcursor
+		nextcursor continuationtoken paginationtoken offset`)
+	isIDKey       = text.Set(`id no idx seq num uid p wrid nttid nttno nttsn articleno articleid postid documentsrl`)
+	isTrackingKey = text.Set(`utmsource utmmedium utmcampaign utmterm utmcontent fbclid gclid`)
+)
+
+func fold(key string) string { return strings.Join(text.Words(key), "") }
+
+// IsRoutingKey reports whether key chooses what a request does, as in
+// ?action=list. Its value is a word of the site's program.
+func IsRoutingKey(key string) bool { return isRoutingKey(fold(key)) }
+
+// ChoosesPage reports whether key is a routing key or chooses a part of the
+// site, as in ?board=notices. The value of the second kind may be a person's text.
+func ChoosesPage(key string) bool { return IsRoutingKey(key) || isSectionKey(fold(key)) }
+
+// IsSearchKey reports whether key holds the words searched for.
+func IsSearchKey(key string) bool {
+	key = fold(key)
+	return isSearchKey(key) || strings.HasSuffix(strings.TrimSuffix(key, "s"), "keyword")
+}
+
+// IsPageKey reports whether key holds a page's number.
+func IsPageKey(key string) bool { return isPageKey(fold(key)) }
+
+// IsOffsetKey reports whether key says how many records to skip.
+func IsOffsetKey(key string) bool { return isOffsetKey(fold(key)) }
+
+// MayBeOffsetKey is [IsOffsetKey] where a pager or a page size shows that a
+// list is paged. Elsewhere start and from are as often dates.
+func MayBeOffsetKey(key string) bool {
+	key = fold(key)
+	return isOffsetKey(key) || key == "start" || key == "from" || key == "first"
+}
+
+// IsPageSizeKey reports whether key says how many records a page has.
+func IsPageSizeKey(key string) bool { return isPageSizeKey(fold(key)) }
+
+// IsCursorKey reports whether key takes the site's own marker of a page.
+func IsCursorKey(key string) bool { return isCursorKey(fold(key)) }
+
+// IsIDKey reports whether key names one record.
+func IsIDKey(key string) bool { return isIDKey(fold(key)) }
+
+// SearchKey returns the key of r's query that holds words searched for, or "".
+func (r Route) SearchKey() string {
+	for _, p := range r.Query {
+		if IsSearchKey(p.Key) && p.Value != "" {
+			return p.Key
+		}
+	}
+	return ""
+}
