@@ -98,6 +98,9 @@ func (a *app) showAction(action health.Action) {
 		if in.Required {
 			facts = append(facts, "required")
 		}
+		if in.Nullable {
+			facts = append(facts, "null clears it")
+		}
 		if in.Default != nil {
 			facts = append(facts, "default "+jsontree.Text(in.Default))
 		}

@@ -47,6 +47,12 @@ func (c checker) operation(op *spec.Operation) {
 	if op.Confirm != nil && c.require(!isRead, "confirm", "is for a change") {
 		c.below("confirm").confirm(op)
 	}
+	if op.Form != nil && c.require(!isRead, "form", "is for a change") {
+		c.below("form").form(op)
+	}
+	if op.Current != nil && c.require(!isRead, "current", "is for a change") {
+		c.below("current").current(op)
+	}
 }
 
 // destination checks that op's credential and file stay where they belong.
@@ -116,6 +122,12 @@ func (c checker) input(op *spec.Operation, place spec.Place, in *spec.Input) {
 	c.require(in.Join == "" || in.List, "join", "needs list: true")
 	c.require(!in.Slashes || place == spec.InPath, "slashes", "is for params")
 	c.require(!strings.ContainsAny(strings.TrimSpace(in.Desc), "\r\n"), "desc", "must be one line")
+	c.require(!in.Nullable || place != spec.InPath, "nullable", "is not for params")
+	c.require(in.Encode != "flag" || in.Type == spec.Bool, "encode", "flag needs type: bool")
+	c.choices(in)
+	if in.Names != nil {
+		c.below("names").names(op, in.Names)
+	}
 	for _, choice := range in.Enum {
 		_, err := spec.ConvertTo(in.Type, choice)
 		c.require(err == nil, "enum", "each value %v", err)
@@ -204,10 +216,7 @@ func (c checker) pagination(op *spec.Operation) {
 
 func (c checker) confirm(op *spec.Operation) {
 	confirm := op.Confirm
-	c.read("read", confirm.Read, confirm.Args)
-	for _, arg := range confirm.Args {
-		c.references("args."+arg.Name, op, spec.Placeholders(arg.Value), nil)
-	}
+	c.readFor(op, confirm.Read, confirm.Args)
 	c.pointer("match.pointer", confirm.Match.Pointer)
 	section, name, _ := strings.Cut(confirm.Match.From, ".")
 	place, in := op.Input(name)

@@ -101,6 +101,7 @@ type Input struct {
 	Type     string           `json:"type"`
 	List     bool             `json:"list,omitempty"`
 	Required bool             `json:"required"`
+	Nullable bool             `json:"nullable,omitempty"`
 	Default  jsontree.Value   `json:"default"`
 	Enum     []jsontree.Value `json:"enum,omitempty"`
 	Desc     string           `json:"desc,omitempty"`
@@ -122,7 +123,10 @@ func Describe(s *spec.Spec, op *spec.Operation) Action {
 		a.Auth = "required"
 	}
 	for _, in := range op.CallerInputs() {
-		a.Inputs = append(a.Inputs, Input{in.Name, in.Type, in.List, in.Required, in.Default, in.Enum, in.Desc})
+		a.Inputs = append(a.Inputs, Input{
+			Name: in.Name, Type: in.Type, List: in.List, Required: in.Required, Nullable: in.Nullable,
+			Default: in.Default, Enum: in.Allowed(), Desc: in.Desc,
+		})
 	}
 	return a
 }

@@ -14,7 +14,8 @@ import (
 )
 
 // Bind checks a caller's arguments against op's inputs. It returns those given,
-// in declared order and converted to their types. A null counts as not given.
+// in declared order and converted to their types. A null counts as not given,
+// since some clients send it for what they leave out, unless the input is nullable.
 func (op *Operation) Bind(args jsontree.Object) (jsontree.Object, error) {
 	inputs := op.CallerInputs()
 	names := make([]string, len(inputs))
@@ -35,12 +36,19 @@ func (op *Operation) Bind(args jsontree.Object) (jsontree.Object, error) {
 	bound := jsontree.Object{}
 	var missing []string
 	for _, in := range inputs {
-		given, _ := args.Get(in.Name)
+		given, isGiven := args.Get(in.Name)
+		if isGiven && in.Nullable && isNull(given) {
+			bound = append(bound, jsontree.Member{Key: in.Name})
+			continue
+		}
 		if given == nil {
 			if in.Required {
 				missing = append(missing, in.Name)
 			}
 			continue
+		}
+		if place, _ := op.Input(in.Name); op.FillsField(place) {
+			in.Enum, in.Choices = nil, nil // the form knows what it offers now
 		}
 		value, err := in.Convert(given)
 		if err != nil {
@@ -52,6 +60,12 @@ func (op *Operation) Bind(args jsontree.Object) (jsontree.Object, error) {
 		return nil, refuse("%s needs %s", op.Name, strings.Join(missing, " and "))
 	}
 	return bound, nil
+}
+
+// isNull also takes the word, which is all that a command line can give.
+func isNull(v jsontree.Value) bool {
+	word, _ := v.(jsontree.String)
+	return v == nil || word == "null"
 }
 
 // Convert returns v as in's type. Text is decoded once, since a command line
@@ -87,6 +101,9 @@ func (in *Input) split(v jsontree.Value) jsontree.Array {
 }
 
 func (in *Input) convertOne(v jsontree.Value) (jsontree.Value, error) {
+	if len(in.Choices) > 0 {
+		return in.choose(jsontree.Text(v))
+	}
 	v, err := ConvertTo(in.Type, v)
 	if err != nil || len(in.Enum) == 0 {
 		return v, err

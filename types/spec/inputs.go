@@ -85,7 +85,7 @@ func (op *Operation) CallerInputs() []Input {
 		}
 		in := *declared
 		in.Type = cmp.Or(in.Type, String)
-		in.Required = (in.Required || place == InPath) && in.Default == nil
+		in.Required = (in.Required || place == InPath) && in.Default == nil && !op.CanFill(place, declared)
 		inputs = append(inputs, in)
 	}
 	if file := op.File(); file != nil {
@@ -122,9 +122,17 @@ func (in *Input) FromStep() bool { return UsesStep(jsontree.Text(in.Preset())) }
 // reservedNames are the arguments of a call itself.
 var reservedNames = strings.Fields("account approval next out json fields args help")
 
+// OptionPrefix starts the name that always means an option of the call, also
+// where the action has an input called like the option. No input's name has it.
+const OptionPrefix = "itda_"
+
+func isReserved(name string) bool {
+	return slices.Contains(reservedNames, name) || strings.HasPrefix(name, OptionPrefix)
+}
+
 // IsInputName reports whether name can be an input's name as it is.
 func IsInputName(name string) bool {
-	return name != "" && len(name) <= 64 && !strings.ContainsFunc(name, outsideName) && !slices.Contains(reservedNames, name)
+	return name != "" && len(name) <= 64 && !strings.ContainsFunc(name, outsideName) && !isReserved(name)
 }
 
 func outsideName(r rune) bool {
@@ -135,6 +143,9 @@ func outsideName(r rune) bool {
 // filter[state] gives filter_state, and the reserved next gives next_param.
 func InputName(wire string, taken func(string) bool) string {
 	base := strings.Join(strings.FieldsFunc(wire, outsideName), "_")
+	for strings.HasPrefix(base, OptionPrefix) {
+		base = base[len(OptionPrefix):]
+	}
 	base = cmp.Or(base[:min(len(base), 58)], "input")
 	if slices.Contains(reservedNames, base) {
 		base += "_param"

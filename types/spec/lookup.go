@@ -101,20 +101,6 @@ func (op *Operation) File() *FilePart {
 	return op.Body.Multipart.File
 }
 
-// Needs returns the names of the reads that op's preflight and confirm run.
-func (op *Operation) Needs() []string {
-	var names []string
-	for _, step := range op.Preflight {
-		if step.Op != "" {
-			names = append(names, step.Op)
-		}
-	}
-	if op.Confirm != nil {
-		names = append(names, op.Confirm.Read)
-	}
-	return names
-}
-
 // Rename gives the site another name, which its stored secrets follow.
 func (s *Spec) Rename(name string) {
 	s.Site.Name = name
@@ -151,11 +137,20 @@ func (s *Spec) Without(gone ...string) *Spec {
 	kept := *s
 	kept.Auth = slices.Clone(s.Auth)
 	kept.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(op Operation) bool {
-		return slices.Contains(gone, op.Name) || slices.ContainsFunc(op.Preflight, func(step Step) bool { return slices.Contains(gone, step.Op) })
+		lostStep := slices.ContainsFunc(op.Preflight, func(step Step) bool { return slices.Contains(gone, step.Op) })
+		lostCurrent := op.Current != nil && slices.Contains(gone, op.Current.Read)
+		return slices.Contains(gone, op.Name) || lostStep || lostCurrent
 	})
-	for i, op := range kept.Operations {
+	for i := range kept.Operations {
+		op := &kept.Operations[i]
 		if op.Confirm != nil && kept.Operation(op.Confirm.Read) == nil {
-			kept.Operations[i].Confirm = nil
+			op.Confirm = nil
+		}
+		op.unshare()
+		for _, in := range op.Inputs() {
+			if in.Names != nil && kept.Operation(in.Names.Read) == nil {
+				in.Names = nil
+			}
 		}
 	}
 	for i, a := range kept.Auth {

@@ -243,6 +243,12 @@ func (s *Spec) normalize() {
 		op.Method = cmp.Or(op.Method, "GET")
 		op.BaseURL = strings.TrimRight(strings.TrimSpace(op.BaseURL), "/")
 		op.nameInputs()
+		if op.Form != nil {
+			trim(&op.Form.Page, &op.Form.Selector)
+		}
+		if op.Current != nil {
+			trim(&op.Current.Read, &op.Current.Version, &op.Current.NextVersion)
+		}
 		if r := op.Response; r != nil && r.Format == "" {
 			r.Format = r.impliedFormat()
 		}

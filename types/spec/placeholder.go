@@ -87,20 +87,20 @@ func UsesStep(s string) bool {
 // expand fills the placeholders in a template. A string that is one placeholder
 // takes that value's type. It is absent if the value is, and so is a list or an
 // object that loses all it held.
-func expand(template jsontree.Value, lookup func(name string) jsontree.Value) (v jsontree.Value, present bool) {
+func expand(template jsontree.Value, lookup func(name string) (jsontree.Value, bool)) (v jsontree.Value, present bool) {
 	switch t := template.(type) {
 	case jsontree.String:
 		var b strings.Builder
 		count, whole := 0, false
 		for piece, isName := range pieces(string(t), "{{", "}}") {
 			if count, whole = count+1, isName; isName {
-				v = lookup(piece)
+				v, present = lookup(piece)
 				piece = jsontree.Text(v)
 			}
 			b.WriteString(piece)
 		}
 		if count == 1 && whole {
-			return v, v != nil
+			return v, present
 		}
 		return jsontree.String(b.String()), true
 	case jsontree.Array:

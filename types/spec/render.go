@@ -89,6 +89,9 @@ func (v Values) fields(inputs []Input) []formdata.Entry {
 	var fields []formdata.Entry
 	for i := range inputs {
 		in := &inputs[i]
+		if v.clears(in) { // outside JSON, the empty value stands for null
+			fields = append(fields, formdata.Entry{Name: in.WireName()})
+		}
 		for _, value := range texts(items(in, v.sent(in, 0))) {
 			fields = append(fields, formdata.Entry{Name: in.WireName(), Value: value})
 		}
@@ -117,7 +120,7 @@ func (v Values) renderBody(req *Request) {
 	case body.JSON != nil:
 		var object jsontree.Object
 		for i := range body.JSON {
-			if value := v.sent(&body.JSON[i], 0); value != nil {
+			if value := v.sent(&body.JSON[i], 0); value != nil || v.clears(&body.JSON[i]) {
 				object = append(object, jsontree.Member{Key: body.JSON[i].WireName(), Value: value})
 			}
 		}

@@ -110,6 +110,8 @@ type Operation struct {
 	Effect       types.Effect `yaml:"effect" enum:"read write unknown"`
 	Evidence     string       `yaml:"evidence" doc:"where a reviewer can check it"`
 	Preflight    []Step       `yaml:"preflight" doc:"reads that fetch one-time values first"`
+	Form         *Form        `yaml:"form,flow" doc:"the page's form that this change fills in"`
+	Current      *Current     `yaml:"current" doc:"the read that shows what this change replaces"`
 	Params       []Input      `yaml:"params"`
 	Query        []Input      `yaml:"query"`
 	HeaderParams []Input      `yaml:"header_params"`
@@ -137,12 +139,15 @@ type Input struct {
 	List     bool             `yaml:"list" doc:"takes several values"`
 	Join     string           `yaml:"join" doc:"sends a list as one value, with this between its items"`
 	Required bool             `yaml:"required"`
+	Nullable bool             `yaml:"nullable" doc:"null clears the field"`
 	Default  jsontree.Value   `yaml:"default"`
 	Const    jsontree.Value   `yaml:"const" doc:"a fixed value that callers neither see nor set"`
 	Enum     []jsontree.Value `yaml:"enum"`
+	Choices  []Pair           `yaml:"choices" doc:"the values allowed, each with its label; a caller may give either"`
+	Names    *Names           `yaml:"names" doc:"the read that gives the names of these ids, for a review"`
 	Wire     string           `yaml:"wire" doc:"the name that the site knows"`
 	Slashes  bool             `yaml:"slashes" doc:"a path input that may span segments"`
-	Encode   string           `yaml:"encode" enum:"base64 quote" doc:"quote sends a double-quoted string, as query languages take one"`
+	Encode   string           `yaml:"encode" enum:"base64 quote flag" doc:"quote sends a double-quoted string; flag leaves out a bool that is false"`
 	Desc     string           `yaml:"desc"`
 	Schema   jsontree.Value   `yaml:"schema" doc:"the JSON Schema of a json input"`
 }

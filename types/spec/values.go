@@ -30,7 +30,7 @@ func (v Values) of(in *Input, depth int) jsontree.Value {
 	if depth > maxPresetChain {
 		return nil
 	}
-	value, present := expand(in.Preset(), func(name string) jsontree.Value { return v.lookup(name, depth+1) })
+	value, present := v.expand(in.Preset(), depth+1)
 	if !present || value == nil {
 		return nil
 	}
@@ -49,7 +49,10 @@ func (v Values) sent(in *Input, depth int) jsontree.Value {
 	if list, ok := value.(jsontree.Array); ok && in.Join != "" {
 		value = jsontree.String(strings.Join(texts(list), in.Join))
 	}
-	if in.Encode == "" || value == nil {
+	if in.Encode == "flag" && jsontree.Text(value) == "false" {
+		return nil
+	}
+	if in.Encode == "" || in.Encode == "flag" || value == nil {
 		return value
 	}
 	encoded := texts(items(in, value))
@@ -77,11 +80,25 @@ func (v Values) lookup(name string, depth int) jsontree.Value {
 	return nil
 }
 
-func (v Values) fill(template jsontree.Value) (jsontree.Value, bool) {
-	return expand(template, func(name string) jsontree.Value { return v.lookup(name, 0) })
+// clears reports whether in was given as null.
+func (v Values) clears(in *Input) bool {
+	value, given := v.Given.Get(in.Name)
+	return given && value == nil
 }
 
-// Args fills in the arguments that a step or a confirm gives to another read.
+func (v Values) fill(template jsontree.Value) (jsontree.Value, bool) { return v.expand(template, 0) }
+
+func (v Values) expand(template jsontree.Value, depth int) (jsontree.Value, bool) {
+	return expand(template, func(name string) (jsontree.Value, bool) {
+		if _, in := v.Op.Input(name); in != nil && v.clears(in) {
+			return nil, true
+		}
+		value := v.lookup(name, depth)
+		return value, value != nil
+	})
+}
+
+// Args fills in the arguments that an action gives to another read.
 func (v Values) Args(args []Pair) jsontree.Object {
 	filled := jsontree.Object{}
 	for _, arg := range args {
@@ -96,7 +113,7 @@ func (v Values) Args(args []Pair) jsontree.Object {
 func (v Values) Visible() jsontree.Object {
 	visible := jsontree.Object{}
 	for _, in := range v.Op.CallerInputs() {
-		if value := v.Of(&in); value != nil {
+		if value := v.Of(&in); value != nil || v.clears(&in) {
 			visible = append(visible, jsontree.Member{Key: in.Name, Value: value})
 		}
 	}

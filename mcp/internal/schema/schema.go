@@ -67,11 +67,20 @@ func ofInput(in spec.Input) *node {
 	if in.Enum != nil {
 		s.enum = in.Enum
 	}
+	if in.Choices != nil {
+		s.kind, s.enum = "string", in.Allowed()
+	}
 	if in.List && s.kind != "array" {
 		s = &node{kind: "array", items: s}
 	}
 	if s.desc = cmp.Or(in.Desc, s.desc); s.kind == "" {
 		s.desc = sentences(s.desc, "Any JSON, written as text")
+	}
+	if in.Nullable {
+		s.desc = sentences(s.desc, "null clears it")
+	}
+	if in.Choices != nil {
+		return s // its default is a value, where the schema has labels
 	}
 	if preset, err := in.Convert(in.Default); err == nil && s.kind != "" && !strings.Contains(jsontree.Text(preset), "{{") {
 		s.preset = preset

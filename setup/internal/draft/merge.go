@@ -83,14 +83,7 @@ func (d *Draft) Merge(other *Draft) {
 		actions[op.Name] = d.insert(op, func(*spec.Operation) {})
 	}
 	for i := first; i < len(d.Spec.Operations); i++ {
-		op := &d.Spec.Operations[i]
-		for j := range op.Preflight {
-			op.Preflight[j].Op = actions[op.Preflight[j].Op]
-		}
-		if op.Confirm != nil {
-			op.Confirm = new(*op.Confirm)
-			op.Confirm.Read = actions[op.Confirm.Read]
-		}
+		d.Spec.Operations[i].RenameReads(actions)
 	}
 	for _, a := range other.Spec.Auth {
 		if read := d.Spec.Operation(actions[a.Verify]); read != nil && read.Auth == auths[a.Name] && a.Kind != spec.AuthNone {
@@ -110,6 +103,10 @@ func (d *Draft) Place(op *spec.Operation, base string) {
 	}
 	prefix = strings.TrimSuffix("/"+prefix, "/")
 	op.BaseURL, op.Path = "", prefix+op.Path
+	if op.Form != nil {
+		op.Form = new(*op.Form)
+		op.Form.Page = prefix + op.Form.Page
+	}
 	for i, step := range op.Preflight {
 		if step.Path != "" {
 			op.Preflight[i].Path = prefix + step.Path

@@ -120,11 +120,8 @@ func (mg *merge) align() *spec.Spec {
 			renamed[op.Name], op.Name = old.Operations[twin].Name, old.Operations[twin].Name
 		}
 	}
-	for i, op := range drafted.Operations {
-		if op.Confirm != nil && renamed[op.Confirm.Read] != "" {
-			confirm := *op.Confirm
-			confirm.Read, drafted.Operations[i].Confirm = renamed[confirm.Read], &confirm
-		}
+	for i := range drafted.Operations {
+		drafted.Operations[i].RenameReads(renamed)
 	}
 	return &drafted
 }

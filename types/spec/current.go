@@ -1,0 +1,73 @@
+package spec
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// A Form is the form on a page that a change fills in. The page is fetched at
+// each call, so every field that the caller leaves out goes as the site has it.
+type Form struct {
+	Page     string `yaml:"page,required" doc:"the path of the page, with any query; {x} takes the input x"`
+	Selector string `yaml:"selector,required" doc:"selects the form on it"`
+	Button   string `yaml:"button" doc:"the submit button's name, name=value or label; the main one if unset"`
+}
+
+// Current names the read that shows the record that a change would replace.
+type Current struct {
+	Read        string `yaml:"read,required"`
+	Args        []Pair `yaml:"args,flow"`
+	Title       string `yaml:"title" doc:"the pointer to the record's name"`
+	Values      []Pair `yaml:"values,flow" doc:"for each input, the pointer to its present value; * visits every element"`
+	Version     string `yaml:"version" doc:"the input that tells the site which version the change starts from"`
+	NextVersion string `yaml:"next_version" doc:"in place of version, the input that takes that number plus 1"`
+	IgnoreETag  bool   `yaml:"ignore_etag" doc:"the site refuses If-Match"`
+}
+
+// Names says where to find the names of the ids that an input takes.
+type Names struct {
+	Read string `yaml:"read,required"`
+	Args []Pair `yaml:"args"`
+	ID   string `yaml:"id,required" doc:"the pointer to the ids; * visits every element"`
+	Name string `yaml:"name,required" doc:"the pointer to their names"`
+}
+
+// Pointer returns where the present value of an input is in the read's data.
+func (c *Current) Pointer(input string) (pointer string, ok bool) {
+	i := slices.IndexFunc(c.Values, func(p Pair) bool { return p.Name == input })
+	if i < 0 {
+		return "", false
+	}
+	return c.Values[i].Value, true
+}
+
+// VersionInput returns the name of the input that carries the record's version.
+func (c *Current) VersionInput() string { return cmp.Or(c.Version, c.NextVersion, "version") }
+
+// LooksFirst reports whether op reads its form or its record before it changes it.
+func (op *Operation) LooksFirst() bool { return op.Form != nil || op.Current != nil }
+
+// FillsField reports whether the inputs in place are fields of op's [Form].
+// The others only say which page to fetch.
+func (op *Operation) FillsField(place Place) bool {
+	if op.Form == nil {
+		return false
+	}
+	return place.Section() == "body" || place == InQuery && op.Method == http.MethodGet
+}
+
+// CanFill reports whether the site may supply in's value when the caller leaves it out.
+func (op *Operation) CanFill(place Place, in *Input) bool {
+	if op.Current == nil {
+		return op.FillsField(place)
+	}
+	_, hasValue := op.Current.Pointer(in.Name)
+	return hasValue || IsIfMatch(place, in)
+}
+
+// IsIfMatch reports whether in is the header that takes a record's ETag.
+func IsIfMatch(place Place, in *Input) bool {
+	return place == InHeader && strings.EqualFold(in.WireName(), "If-Match")
+}
