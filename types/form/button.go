@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 // A Kind says what pressing a button does.
@@ -44,19 +45,19 @@ func newButton(c *control) *Button {
 // English when the label is not.
 func kindOfButton(b *Button) Kind {
 	markup := b.Name + " " + b.Value + " " + page.Attr(b.Node, "id") + " " + page.Attr(b.Node, "formaction")
-	for _, said := range []phrase{phraseOf(b.Label), phraseOf(markup)} {
+	for _, said := range []words.Phrase{words.Of(b.Label), words.Of(markup)} {
 		switch {
-		case said.has(deleteWords):
+		case said.Has(words.Delete):
 			return Delete
-		case said.has(saveWords): // also "Save and close"
+		case said.Has(words.Save): // also "Save and close"
 			return Save
-		case said.has(previewWords):
+		case said.Has(previewWords):
 			return Preview
-		case said.is(cancelWords): // but "Cancel order" and "Close issue" act
+		case said.Is(cancelWords): // but "Cancel order" and "Close issue" act
 			return Cancel
 		}
 	}
-	if phraseOf(b.Name).is(cancelWords) {
+	if words.Of(b.Name).Is(cancelWords) {
 		return Cancel
 	}
 	return Save
@@ -98,7 +99,9 @@ func assignButtonIDs(buttons []*Button) {
 // MainButton returns the button that does what the form is for, or nil if it has
 // no button. That need not be the first, which Enter would press.
 func (f *Form) MainButton() *Button {
+	takesPassword := f.Has("password")
 	for _, fits := range []func(*Button) bool{
+		func(b *Button) bool { return takesPassword && words.Of(b.Label).Is(words.SignIn) },
 		func(b *Button) bool { return b.Kind == Save && !b.Unseen },
 		func(b *Button) bool { return b.Kind == Save },
 		func(b *Button) bool { return b.Kind == Delete },

@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/words"
 )
 
 // assignIDs names each form after what it is, and only as a last resort after
@@ -113,7 +114,7 @@ func (field *Field) IsToken() bool {
 
 func isToken(name, value string) bool {
 	const maxPlainValue = 200
-	return redact.IsCredentialName(name) || phraseOf(name).has(tokenWords) ||
+	return redact.IsCredentialName(name) || words.Of(name).Has(tokenWords) ||
 		redact.LooksSecret(value) || len(value) > maxPlainValue
 }
 

@@ -1,6 +1,14 @@
 package form
 
-import "net/http"
+import (
+	"path"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
+)
 
 // A Purpose is what a form is for.
 type Purpose string
@@ -8,7 +16,7 @@ type Purpose string
 // The purposes of a form.
 const (
 	Search Purpose = "search"  // only asks
-	SignIn Purpose = "sign-in" // takes the password of an account that exists
+	SignIn Purpose = "sign-in" // lets a person into an account that exists
 	Change Purpose = "change"  // may change the site; any form in doubt
 )
 
@@ -18,18 +26,78 @@ func (f *Form) Purpose() Purpose { return f.PurposeOf(f.MainButton()) }
 // PurposeOf returns what pressing b does, which may be nil. One form can have a
 // button that filters a list and another that deletes from it.
 func (f *Form) PurposeOf(b *Button) Purpose {
+	p := newPress(f, b)
 	switch {
-	case f.isSignIn(b):
+	case p.signsIn():
 		return SignIn
-	case f.isSearch(b):
+	case !p.showsChange() && p.showsSearch():
 		return Search
 	}
 	return Change
 }
 
-func (f *Form) isSearch(b *Button) bool {
-	if f.Has("textarea", "file", "password", "email") || b != nil && b.Kind == Delete {
-		return false
+// A press is a form with one of its buttons, and what the two say of themselves.
+type press struct {
+	*Form
+	button *Button // may be nil
+	target Target
+
+	label        words.Phrase // on the button
+	buttonMarkup words.Phrase // the button's name, id and classes
+	markup       words.Phrase // the form's
+	address      words.Phrase // where it goes, unless that is only the page that it is on
+}
+
+func newPress(f *Form, b *Button) *press {
+	p := &press{Form: f, button: b, target: f.Target(b)}
+	p.markup = markupOf(f.Node)
+	if b != nil {
+		p.label = words.Of(b.Label)
+		p.buttonMarkup = markupOf(b.Node) + words.Of(b.Value, path.Base(page.Attr(b.Node, "src")))
 	}
-	return f.Target(b).Method == http.MethodGet || b != nil && phraseOf(b.Label).has(searchWords)
+	if u := p.target.URL; u != nil {
+		if !p.staysOnPage() {
+			p.address = words.Of(u.Path)
+		}
+		for name, values := range u.Query() {
+			if IsIntent(name) {
+				p.address += words.Of(values...)
+			}
+		}
+	}
+	for _, field := range f.Fields {
+		if field.Type == "hidden" && IsIntent(field.Name) {
+			p.address += words.Of(field.Values...)
+		}
+	}
+	return p
+}
+
+func (p *press) staysOnPage() bool {
+	u := p.target.URL
+	return u != nil && u.Host == p.page.URL.Host && strings.TrimSuffix(u.Path, "/") == strings.TrimSuffix(p.page.URL.Path, "/")
+}
+
+// typedFields returns the lines of text that a person fills in.
+func (f *Form) typedFields() []*Field {
+	return f.fieldsOf("text", "search", "email", "tel", "number", "url")
+}
+
+// asksForContent reports whether f takes a text or a file. A captcha's text area does not count.
+func (f *Form) asksForContent() bool {
+	for _, field := range f.fieldsOf("textarea", "file") {
+		if !field.called().Has(captchaWords) {
+			return true
+		}
+	}
+	return false
+}
+
+// called returns all that field is called, by its label and in its markup.
+func (field *Field) called() words.Phrase {
+	return words.Of(field.Name, field.Label, page.Attr(field.Node, "id"), page.Attr(field.Node, "placeholder"))
+}
+
+func markupOf(n *html.Node) words.Phrase {
+	return words.Of(page.Attr(n, "id"), page.Attr(n, "name"), page.Attr(n, "class"), page.Attr(n, "aria-label"))
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
 )
 
 // maxSelectorTries bounds [Form.Selector], since each try is a pass over the page.
@@ -94,7 +95,7 @@ func (c *control) selector() string {
 
 // IsIntent reports whether name is one under which forms say what they ask of the
 // site, as in a hidden "action=delete".
-func IsIntent(name string) bool { return phraseOf(name).is(intentNames) }
+func IsIntent(name string) bool { return words.Of(name).Is(intentNames) }
 
 // isGeneral reports whether s is a plain name without digits, which may be a record's.
 func isGeneral(s string) bool {

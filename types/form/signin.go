@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
 )
 
 // FindSignIn returns the first form of p that itda could sign in with, or nil.
@@ -37,30 +38,81 @@ func (f *Form) Credentials() (user, password *Field) {
 
 // rankAsUser is higher the likelier field is to take the user's name.
 func rankAsUser(field *Field) int {
-	called := phraseOf(field.Name, field.Label)
+	called := words.Of(field.Name, field.Label)
 	switch {
 	case strings.Contains(page.Attr(field.Node, "autocomplete"), "username"):
 		return 3
-	case called.has(tenantWords):
+	case called.Has(tenantWords):
 		return 0
-	case field.Type == "email", called.has(userWords):
+	case field.Type == "email", called.Has(userWords):
 		return 2
 	}
 	return 1
 }
 
-func (f *Form) isSignIn(b *Button) bool {
-	passwords := f.fieldsOf("password")
-	if len(passwords) != 1 || f.Has("textarea", "file") {
+// maxSignInLines is how many lines a sign-in form has beside the password: a user
+// name, and a company, a captcha or a code.
+const maxSignInLines = 3
+
+// signsIn reports whether p lets a person in. A form that registers, changes a
+// password, or guards a post or a deletion with one does not.
+func (p *press) signsIn() bool {
+	passwords := p.passwordControls()
+	saysSignIn := p.label.Has(words.SignIn) && !p.label.Has(passwordWords)
+	setsPassword := len(passwords) > 1 || len(passwords) == 1 && isNewPassword(passwords[0])
+	lines := len(p.typedFields())
+	around := p.markup + p.address + p.buttonMarkup
+	switch {
+	case len(passwords) == 0: // the first step of two, which asks who is there
+		return saysSignIn && lines <= 1 && !p.asksForContent() && around.Has(words.SignIn) && !around.Has(changeTopics)
+	case len(passwords) > 1 && p.repeatsPassword(), p.asksForContent():
 		return false
+	case saysSignIn: // in some languages the word also means "register"
+		return lines <= maxSignInLines || around.Has(words.SignIn)
+	case p.label.Has(words.Change), setsPassword && !around.Has(words.SignIn):
+		return false
+	case around.Has(words.SignIn):
+		return lines <= maxSignInLines && !around.Has(signUpOrEdit)
 	}
-	said := phraseOf(page.Attr(f.Node, "action"), page.Attr(f.Node, "id"))
-	if b != nil {
-		said += phraseOf(b.Label)
+	return lines < maxSignInLines && !around.Has(words.Change)
+}
+
+// passwordControls also has those without a name, whose form a script sends.
+func (f *Form) passwordControls() []*control {
+	var seen, unseen []*control
+	for _, c := range f.controls {
+		switch {
+		case c.kind != "password":
+		case c.unseen:
+			unseen = append(unseen, c)
+		default:
+			seen = append(seen, c)
+		}
 	}
-	if said.has(signInWords) {
-		return true
+	if seen == nil {
+		return unseen
 	}
-	isNew := page.Attr(passwords[0].Node, "autocomplete") == "new-password"
-	return !isNew && len(f.fieldsOf("text", "email", "tel", "number")) <= 2 && !said.has(signUpWords) && !said.has(deleteWords)
+	return seen
+}
+
+// repeatsPassword reports whether two passwords follow each other, as when a new one is typed twice.
+func (f *Form) repeatsPassword() bool {
+	afterPassword := false
+	for _, c := range f.controls {
+		if c.kind == "hidden" || c.unseen {
+			continue
+		}
+		if c.kind == "password" && afterPassword {
+			return true
+		}
+		if c.isButton() && afterPassword { // the first password ends a part of its own
+			return false
+		}
+		afterPassword = c.kind == "password"
+	}
+	return false
+}
+
+func isNewPassword(c *control) bool {
+	return page.Attr(c.node, "autocomplete") == "new-password" || words.Of(c.name, c.label).Has(newPasswordWords)
 }

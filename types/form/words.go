@@ -1,27 +1,52 @@
 package form
 
+import "github.com/itda-go/itda/types/words"
+
 // What buttons say.
 var (
-	deleteWords = terms(`delete* del remove* destroy erase trash purge löschen entfernen supprimer effacer eliminar borrar
-		excluir apagar remover elimina rimuovi verwijder* usuń smazat odstranit radera ta_bort slet slett poista sil törlés
-		удал* видал* διαγραφή hapus xóa xoá حذف מחק מחיקה 삭제 削除 删除 刪除 ลบ`)
-	saveWords = terms(`save publish speichern enregistrer sauvegarder guardar salvar salva opslaan zapisz uložit spara gem lagre
-		tallenna kaydet mentés сохранить зберегти αποθήκευση simpan lưu حفظ ذخیره שמור 저장 保存 儲存 บันทึก`)
-	previewWords = terms(`*preview* show_changes diff vorschau aperçu prévisualiser vista_previa previsualizar pré_visualizar
-		anteprima voorbeeld podgląd náhled förhandsgranska esikatsel* önizle* előnézet предпросмотр предварительный_просмотр
-		pratinjau xem_trước معاينة 미리보기 미리_보기 プレビュー 预览 預覽`)
-	cancelWords = terms(`cancel back go_back no no_thanks dismiss discard discard_changes reset abbrechen zurück nein annuler retour
-		non cancelar volver voltar annulla indietro annuleren terug anuluj zrušit avbryt annuller peruuta iptal mégse
-		отмена отменить назад скасувати batal hủy إلغاء ביטול 취소 닫기 뒤로 キャンセル 戻る 取消 返回`)
-	searchWords = terms(`*search* find filter* such* recherch* busca* pesquis* cerca zoek* поиск найти 검색 検索 搜索`)
-	signInWords = terms(`log_in login log_on logon sign_in signin 로그인`)
-	signUpWords = terms(`sign_up signup register create_account join 가입`)
+	previewWords = words.NewList(`*preview* show_changes diff vorschau aperçu prévisualiser vista_previa previsualizar
+		pré_visualizar anteprima voorbeeld podgląd náhled förhandsgranska esikatsel* önizle* előnézet
+		предпросмотр предварительный_просмотр pratinjau xem_trước معاينة 미리보기 미리_보기 プレビュー 预览 預覽`)
+	cancelWords = words.NewList(`cancel back go_back no no_thanks dismiss
+		abbrechen zurück nein annuler retour non cancelar volver voltar annulla indietro annuleren terug anuluj zrušit
+		avbryt annuller peruuta iptal mégse отмена отменить назад скасувати batal hủy إلغاء ביטול
+		취소 닫기 뒤로 キャンセル 戻る 取消 返回`)
+	// These say only "go on", and leave it to the form to say where.
+	neutralWords = words.NewList(`go ok okay submit submit_query send apply show view display enter continue next refresh
+		los senden absenden anwenden anzeigen weiter valider envoyer appliquer afficher aller voir ir enviar aplicar
+		mostrar ver vai invia applica ga toon verzenden idź wyślij pokaż odeslat zobrazit gå visa vis git gönder mehet
+		ок вперед отправить показать применить перейти 확인 이동 적용 送信 表示 适用 确定 提交`)
+	filterWords = words.NewList(`*filter* filtr* refine sort* order_by orderby trier ordenar ordina szűr* rendez* suodata
+		фильтр* подобрать сортир* 필터 정렬 絞り込 並び替 筛选 篩選 排序`)
 )
 
-// What fields are called.
+// What fields and choices are called.
 var (
-	tokenWords  = terms(`*token *nonce *csrf* *xsrf* viewstate eventvalidation sesskey formkey form_key lock_version`)
-	intentNames = terms(`act action cmd command do operation mode op method task`)
-	userWords   = terms(`user username userid login log id email mail account member name 아이디`)
-	tenantWords = terms(`company tenant domain captcha`)
+	queryNames = words.NewList(`q s k w kw qs qt qry query keys term terms keyword keywords key_words words phrase wd stx`)
+	queryWords = words.NewList(`query *keyword* stichwort suchbegriff mots_clés mot_clé palabra_clave palavra_chave
+		trefwoord ключев* запрос 키워드 キーワード 关键词 关键字 關鍵字`)
+	emailWords = words.NewList(`*email* e_mail mail mailid courriel correo почта 이메일 メール 邮箱`)
+	// A site remembers these for the next visit.
+	settingWords = words.NewList(`per_page perpage page_size pagesize limit rows rpp display_count list_size
+		lang language locale currency theme style styleid skin timezone`)
+	anyChoiceWords = words.NewList(`all any alle tous toutes todos todas tutti tutte wszystkie vše alla kaikki tümü összes
+		все любой всі 전체 すべて 全て 全部 所有`)
+	rangeStarts = words.NewList(`from min start since after von desde`)
+	rangeEnds   = words.NewList(`to max end until before bis hasta`)
+
+	passwordWords    = words.NewList(`*password* *passwort* passwd mot_de_passe contraseña senha wachtwoord hasło пароль 비밀번호 パスワード 密码`)
+	newPasswordWords = words.NewList(`new* confirm* repeat retype again old neu* nouveau nueva nova nuova новый 새 新`)
+	userWords        = words.NewList(`user username userid login log id email mail account member name 아이디`)
+	tenantWords      = words.NewList(`company tenant domain *captcha* otp totp code`)
+
+	captchaWords = words.NewList(`*captcha*`)
+	tokenWords   = words.NewList(`*token *nonce *csrf* *xsrf* viewstate eventvalidation sesskey formkey form_key lock_version`)
+	intentNames  = words.NewList(`act action cmd command do operation mode op method task`)
 )
+
+// changeTopics name forms that change something, though they are no verbs.
+var changeTopics = words.NewList(`*newsletter* *subscri* *cart *basket* contact* feedback forgot* recover* lost_password
+	saved preferences prefs settings poll`, words.Change)
+
+// signUpOrEdit mark the forms beside a sign-in form that share its address or its styles.
+var signUpOrEdit = words.NewList(`change reset update edit delete`, words.SignUp)

@@ -1,0 +1,134 @@
+package form
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
+)
+
+// showsChange reports whether anything in p points to a change. That outweighs
+// every sign of a search, since a search runs without an approval.
+func (p *press) showsChange() bool {
+	switch {
+	case p.asksForContent(), len(p.passwordControls()) > 0, p.Field("_method") != nil:
+		return true
+	case slices.ContainsFunc(p.typedFields(), isEmailField):
+		return true
+	case p.button != nil && p.button.Kind == Delete:
+		return true
+	case p.label.Has(words.Change), p.label.Has(passwordWords):
+		return true
+	case p.label.Has(words.Search): // what a person reads counts for more than the markup
+		return p.address.Has(changeTopics)
+	}
+	return (p.markup + p.address + p.buttonMarkup).Has(changeTopics)
+}
+
+func isEmailField(field *Field) bool {
+	if field.Type == "email" {
+		return true
+	}
+	return !isQueryBox(field) && (field.called() + words.Of(field.Text())).Has(emailWords)
+}
+
+// showsSearch reports whether p's role, controls or button say that it only asks.
+// A POST needs more than a GET, and the word "filter" is not enough for it: that
+// is also what mail programs call a rule.
+func (p *press) showsSearch() bool {
+	fields := p.askedFields()
+	if len(fields) == 0 {
+		return false
+	}
+	hasQueryBox := slices.ContainsFunc(fields, isQueryBox)
+	saysSearch := p.hasSearchRole() || (p.markup + p.address + p.buttonMarkup).Has(words.Search)
+	switch {
+	case p.label.Has(words.Search):
+		return true
+	case p.target.Method == http.MethodPost:
+		return p.postsSearch(fields, saysSearch)
+	case hasQueryBox:
+		return true
+	case !p.isPlainButton() && !p.label.Has(filterWords): // it may be a verb in another language
+		return saysSearch
+	}
+	return saysSearch || p.narrowsList(fields)
+}
+
+// askedFields returns the fields that say what is wanted. Settings do not.
+func (p *press) askedFields() []*Field {
+	return slices.DeleteFunc(slices.Clone(p.Fields), func(field *Field) bool {
+		return field.Hidden || field.Type != "search" && words.Of(field.Name).Has(settingWords) && !isQueryBox(field)
+	})
+}
+
+// isPlainButton reports whether the button says nothing of its own.
+func (p *press) isPlainButton() bool { return p.label.IsEmpty() || p.label.Is(neutralWords) }
+
+func (p *press) postsSearch(fields []*Field, saysSearch bool) bool {
+	typed := p.typedFields()
+	if !p.isPlainButton() || len(typed) == 0 {
+		return false
+	}
+	// Some frameworks make a whole page one form, with a button for each job.
+	sharesForm := slices.ContainsFunc(p.Buttons, func(b *Button) bool { return b.ID != p.button.ID })
+	if sharesForm && !p.buttonMarkup.Has(words.Search) {
+		return false
+	}
+	if saysSearch {
+		return len(typed) == 1 || slices.ContainsFunc(fields, isQueryBox)
+	}
+	return len(typed) == 1 && saysItSearches(typed[0])
+}
+
+// narrowsList reports whether fields filter or sort a list.
+func (p *press) narrowsList(fields []*Field) bool {
+	if (p.label + p.markup + p.address + p.buttonMarkup).Has(filterWords) {
+		return true
+	}
+	var starts, ends bool
+	for _, field := range fields {
+		called := field.called()
+		if called.Has(filterWords) || offersAny(field) {
+			return true
+		}
+		starts = starts || called.Has(rangeStarts)
+		ends = ends || called.Has(rangeEnds)
+	}
+	return starts && ends && p.staysOnPage()
+}
+
+// offersAny reports whether field's first choice is "all", which only a filter can mean.
+func offersAny(field *Field) bool {
+	return field.Type == "select" && len(field.Choices) > 1 && words.Of(field.Choices[0].Label).Has(anyChoiceWords)
+}
+
+// isQueryBox reports whether field takes the words to look for.
+func isQueryBox(field *Field) bool {
+	if field.Type != "text" && field.Type != "search" {
+		return false
+	}
+	return saysItSearches(field) || words.Of(field.Name).Is(queryNames) || field.called().Has(queryWords)
+}
+
+func saysItSearches(field *Field) bool {
+	n := field.Node
+	said := field.called() + words.Of(page.Attr(n, "class"), page.Attr(n, "title"), page.Attr(n, "role"))
+	return field.Type == "search" || said.Has(words.Search) || words.Of(field.Text()).Has(words.Search)
+}
+
+// hasSearchRole reports whether the form, or what closely wraps it, is marked as a search.
+func (p *press) hasSearchRole() bool {
+	n := p.Node
+	for level := 0; level < maxLevels && n != nil && n.Type == html.ElementNode; level++ {
+		if n.Data == "search" || strings.EqualFold(page.Attr(n, "role"), "search") {
+			return true
+		}
+		n = n.Parent
+	}
+	return false
+}
