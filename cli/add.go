@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/mcp"
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
@@ -86,6 +87,7 @@ func (a *app) setup(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 		return err
 	}
 	if a.json {
+		mcp.NameOutcomeTools(outcome)
 		err = a.out.JSON(outcome)
 	} else {
 		a.showOutcome(m, outcome)

@@ -19,6 +19,7 @@ import (
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/sites/sandbox"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -123,7 +124,7 @@ func (t *tour) show(ctx context.Context, want types.Code, args ...string) {
 func (t *tour) quietly(ctx context.Context, stdin io.Reader, args ...string) string {
 	var out strings.Builder
 	if t.failed == nil && Run(ctx, System{args, stdin, &out, &out, t.environ, t.Executable, t.Clock}) != 0 {
-		t.failed = types.Errorf(types.Internal, "the demo failed: %s", text.Line(out.String(), 400)).Fix("run `itda doctor`")
+		t.failed = types.Errorf(types.Internal, "the demo failed: %s", text.Line(out.String(), 400)).Fix("%s", remedy.Run("doctor"))
 	}
 	return out.String()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/kb"
+	"github.com/itda-go/itda/mcp"
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
@@ -125,9 +126,12 @@ func (a *app) refresh(ctx context.Context, m *setup.Manager, c *cli.Command, arg
 }
 
 func (a *app) fsck(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
-	report, err := m.Health().Fsck(ctx, args[0], nil)
+	report, err := m.Health().Fsck(ctx, args[0])
 	if err != nil {
 		return err
+	}
+	for _, site := range report.Sites {
+		mcp.NameTools(site.Gaps)
 	}
 	exit := 0
 	if report.Status != string(types.OK) {

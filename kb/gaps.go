@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -34,18 +35,17 @@ const (
 
 // A Gap is something about a site that is worth a look.
 type Gap struct {
-	Rule     Rule   `json:"rule"`
-	Subject  string `json:"subject"`
-	Priority int    `json:"priority"`
-	Reason   string `json:"reason"`
-	Remedy   Remedy `json:"remedy"`
+	Rule     Rule          `json:"rule"`
+	Subject  string        `json:"subject"`
+	Priority int           `json:"priority"`
+	Reason   string        `json:"reason"`
+	Remedy   remedy.Advice `json:"remedy"`
 }
 
 // Gaps runs the rules over site and returns what they find, worst first. def is
-// nil if the site's definition is gone or does not load. toolOf names the MCP
-// tool of one of its actions; if it is nil or gives "", remedies use itda_call.
-func (b *Base) Gaps(ctx context.Context, site string, def *spec.Spec, toolOf func(action string) string) ([]Gap, error) {
-	s := survey{Base: b, remedies: remedies{site, toolOf}, def: def, gaps: []Gap{}}
+// nil if the site's definition is gone or does not load.
+func (b *Base) Gaps(ctx context.Context, site string, def *spec.Spec) ([]Gap, error) {
+	s := gapFinder{Base: b, site: site, def: def, gaps: []Gap{}}
 	steps := []func(context.Context) error{s.artifacts, s.notes}
 	if def != nil {
 		s.actions = map[string]*spec.Operation{}
@@ -63,20 +63,20 @@ func (b *Base) Gaps(ctx context.Context, site string, def *spec.Spec, toolOf fun
 	return s.gaps, nil
 }
 
-// A survey gathers one site's gaps.
-type survey struct {
+// A gapFinder gathers one site's gaps.
+type gapFinder struct {
 	*Base
-	remedies
+	site    string
 	def     *spec.Spec
 	actions map[string]*spec.Operation
 	gaps    []Gap
 }
 
-func (s *survey) report(rule Rule, priority int, subject string, remedy Remedy, reason string, args ...any) {
-	s.gaps = append(s.gaps, Gap{rule, subject, priority, subject + " " + fmt.Sprintf(reason, args...), remedy})
+func (s *gapFinder) report(rule Rule, priority int, subject string, step remedy.Step, reason string, args ...any) {
+	s.gaps = append(s.gaps, Gap{rule, subject, priority, subject + " " + fmt.Sprintf(reason, args...), step.Advice()})
 }
 
-func (s *survey) artifacts(ctx context.Context) error {
+func (s *gapFinder) artifacts(ctx context.Context) error {
 	recorded, err := facts[string](ctx, s.db, s.site, artifactFact)
 	if err != nil {
 		return err
@@ -85,27 +85,27 @@ func (s *survey) artifacts(ctx context.Context) error {
 	for _, name := range slices.Backward(subjects(recorded)) {
 		switch {
 		case now[name] == "" && name == specFile:
-			s.report(ArtifactMissing, Broken, name, s.manage("remove"), "is gone; put it back, or remove what is left of the site")
+			s.report(ArtifactMissing, Broken, name, remedy.Remove(s.site), "is gone; put it back, or remove what is left of the site")
 		case now[name] == "":
-			s.report(ArtifactMissing, Broken, name, s.check(), "is gone")
+			s.report(ArtifactMissing, Broken, name, remedy.Check(s.site), "is gone")
 		case now[name] != recorded[name]:
-			s.report(ArtifactChanged, Broken, name, s.check(), "has changed since itda last wrote or checked it")
+			s.report(ArtifactChanged, Broken, name, remedy.Check(s.site), "has changed since itda last wrote or checked it")
 		}
 	}
 	return err
 }
 
-func (s *survey) notes(ctx context.Context) error {
+func (s *gapFinder) notes(ctx context.Context) error {
 	notes, err := s.Notes(ctx, s.site)
 	for _, n := range notes {
 		if n.Evidence == "" {
-			s.report(FindingWithoutEvidence, Minor, n.Subject, s.describe(""), "has a note with no evidence: %s", n.Text)
+			s.report(FindingWithoutEvidence, Minor, n.Subject, remedy.Describe(s.site, ""), "has a note with no evidence: %s", n.Text)
 		}
 	}
 	return err
 }
 
-func (s *survey) tries(ctx context.Context) error {
+func (s *gapFinder) tries(ctx context.Context) error {
 	histories, err := s.histories(ctx, s.site)
 	if err != nil {
 		return err
@@ -122,33 +122,33 @@ func (s *survey) tries(ctx context.Context) error {
 	return err
 }
 
-func (s *survey) judge(op *spec.Operation, h history, feed Feed) {
+func (s *gapFinder) judge(op *spec.Operation, h history, feed Feed) {
 	needs, recent := strings.Join(op.RequiredInputs(), ", "), h.recent()
 	switch {
 	case !s.reads(op):
 		if len(h) == 0 {
-			s.report(EndpointUntried, Minor, op.Name, s.describe(op.Name), "has never been tried")
+			s.report(EndpointUntried, Minor, op.Name, remedy.Describe(s.site, op.Name), "has never been tried")
 		}
 	case h.failing():
-		s.report(ReadFailing, Broken, op.Name, s.mend(op, h[0]), "failed every recent try (%d), last with %s", len(recent), h[0])
+		s.report(ReadFailing, Broken, op.Name, mendStep(s.site, op, h[0]), "failed every recent try (%d), last with %s", len(recent), h[0])
 	case h.flapping():
-		s.report(FlappingRead, Broken, op.Name, s.try(op), "failed %d of its last %d tries", recent.failures(), len(recent))
+		s.report(FlappingRead, Broken, op.Name, tryStep(s.site, op), "failed %d of its last %d tries", recent.failures(), len(recent))
 	case len(h) > 0:
 	case feed.From != "":
 		given := feed.Input
 		if given == needs {
 			given = "it"
 		}
-		s.report(ReadNeedsInput, Untried, op.Name, s.call(s.actions[feed.From]), "needs %s; %s gives %s at %s", needs, feed.From, given, feed.Pointer)
+		s.report(ReadNeedsInput, Untried, op.Name, callStep(s.site, s.actions[feed.From]), "needs %s; %s gives %s at %s", needs, feed.From, given, feed.Pointer)
 	case needs != "":
-		s.report(ReadNeedsInput, Untried, op.Name, s.call(op), "needs %s, which no list read is known to give", needs)
+		s.report(ReadNeedsInput, Untried, op.Name, callStep(s.site, op), "needs %s, which no list read is known to give", needs)
 	default:
-		s.report(EndpointUntried, Untried, op.Name, s.try(op), "has never been tried")
+		s.report(EndpointUntried, Untried, op.Name, tryStep(s.site, op), "has never been tried")
 	}
 }
 
 // edges finds the feeds that were learned and have since lost an end.
-func (s *survey) edges(ctx context.Context) error {
+func (s *gapFinder) edges(ctx context.Context) error {
 	learned, err := facts[Feed](ctx, s.db, s.site, feedFact)
 	if err != nil {
 		return err
@@ -158,11 +158,11 @@ func (s *survey) edges(ctx context.Context) error {
 		f := learned[subject]
 		switch from, to := s.actions[f.From], s.actions[f.To]; {
 		case from == nil:
-			s.report(DanglingEdge, Minor, subject, s.check(), "came from %s, which is gone", f.From)
+			s.report(DanglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, which is gone", f.From)
 		case to == nil || !slices.ContainsFunc(to.CallerInputs(), func(in spec.Input) bool { return in.Name == f.Input }):
-			s.report(DanglingEdge, Minor, subject, s.check(), "came from %s, but is gone", f.From)
+			s.report(DanglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, but is gone", f.From)
 		case !slices.Contains(recordFields(s.def, from, shapes[f.From]), f.Pointer):
-			s.report(DanglingEdge, Minor, subject, s.check(), "came from %s, which no longer gives %s", f.From, f.Pointer)
+			s.report(DanglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, which no longer gives %s", f.From, f.Pointer)
 		}
 	}
 	return err

@@ -1,7 +1,6 @@
 package kb_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -95,7 +94,7 @@ func (s *site) try(action, letters string) {
 
 // gaps returns the gaps whose subject starts with prefix, each as a line.
 func (s *site) gaps(prefix string) string {
-	gaps, err := s.Gaps(s.t.Context(), "board", s.def, nil)
+	gaps, err := s.Gaps(s.t.Context(), "board", s.def)
 	must(s.t, err)
 	var lines []string
 	for _, g := range gaps {
@@ -117,17 +116,6 @@ func TestGapsOfANewSite(t *testing.T) {
 	s.answer("list-notices", `{"total": 0, "items": []}`)
 	s.try("post-notice", "t")
 	equal(t, s.gaps(""), "2 read_needs_input: get-notice needs notice_id; list-notices gives it at /items/0/id > itda call board.list-notices --json")
-
-	for tool, want := range map[string]string{
-		"":                   `"tool":"itda_call","arguments":{"action":"board.list-notices"}}`,
-		"board_list_notices": `"tool":"board_list_notices","arguments":{}}`,
-	} {
-		gaps, err := s.Gaps(t.Context(), "board", s.def, func(string) string { return tool })
-		must(t, err)
-		if got, _ := json.Marshal(gaps[0].Remedy); !strings.HasSuffix(string(got), want) {
-			t.Errorf("got %s", got)
-		}
-	}
 }
 
 func TestGapsOfARead(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // AnyKey stands in a shape for keys that are data, such as dates or user names.
@@ -126,7 +127,7 @@ func (b *Base) ActionShape(ctx context.Context, site, action string) (jsontree.V
 	shapes, err := b.shapes(ctx, site)
 	if err == nil && shapes[action] == nil {
 		err = types.Errorf(types.NotFound, "no answer of %s.%s has been seen", site, action).
-			Fix("call it once if it is a read, or run `itda check %s`", site)
+			Fix("call it once if it is a read, or %s", remedy.Check(site))
 	}
 	return shapes[action], err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -110,7 +111,7 @@ func (c *call) callAction(ctx context.Context, fullName string, args jsontree.Ob
 	if req.Approval = e.Approval; c.ApproveInClient && c.showsForms() {
 		return c.approvalForm(ctx, req)
 	}
-	return nil, e.Fix("ask the person to run `itda approve %s` in a terminal, then repeat this call with approval set to that id", e.Approval)
+	return nil, e.Fix("%s, then repeat this call with approval set to that id", remedy.Approve(e.Approval))
 }
 
 // requestFor parts an action's inputs from the arguments of the call itself.

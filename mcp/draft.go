@@ -45,9 +45,11 @@ func (c *call) setUp(ctx context.Context, args setupArgs) (any, error) {
 		command += " --as " + args.Template
 	}
 	return c.install(ctx, args.Replace, args.URL, command, func(ctx context.Context, c *call, force bool) (any, error) {
-		return c.Setup(ctx, setup.Options{
-			URL: args.URL, Name: args.Name, Template: args.Template, Consent: person.Consent{Force: force}, ByAgent: true, ToolOf: c.toolOf,
+		outcome, err := c.Setup(ctx, setup.Options{
+			URL: args.URL, Name: args.Name, Template: args.Template, Consent: person.Consent{Force: force}, ByAgent: true,
 		}, c.progress)
+		c.nameOutcomeTools(outcome)
+		return outcome, err
 	})
 }
 

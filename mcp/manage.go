@@ -45,7 +45,7 @@ func (c *call) manage(ctx context.Context, args manageArgs) (outcome any, err er
 	case "audit":
 		return c.audit(ctx, args.Site, cmp.Or(min(max(args.Last, 0), maxLast), defaultLast))
 	case "fsck":
-		return c.Health().Fsck(ctx, args.Site, c.toolOf)
+		return c.fsck(ctx, args.Site)
 	}
 	if args.Site == "" {
 		return nil, types.Errorf(types.BadRequest, "%s needs a site", args.Action).Fix("give site; itda_sites lists them")
@@ -58,6 +58,17 @@ func (c *call) manage(ctx context.Context, args manageArgs) (outcome any, err er
 	default:
 		return c.resumeSite(args.Site, args.Account)
 	}
+}
+
+func (c *call) fsck(ctx context.Context, site string) (*health.GapReport, error) {
+	report, err := c.Health().Fsck(ctx, site)
+	if err != nil {
+		return nil, err
+	}
+	for _, site := range report.Sites {
+		c.nameTools(site.Gaps)
+	}
+	return report, nil
 }
 
 // done is the result of an action that has nothing more to say.
@@ -84,7 +95,7 @@ func (c *call) refresh(ctx context.Context, site string) (any, error) {
 		return nil, err
 	}
 	result := func(v health.SiteVerdict) refreshed {
-		return refreshed{done{"refresh", site}, plan.Changed(), append([]string{}, plan.Lines...), v.Verdict, v.Hint}
+		return refreshed{done{"refresh", site}, plan.Changed(), append([]string{}, plan.Lines...), v.Verdict, forAgent(v.Hint, v.Steps)}
 	}
 	if !plan.Changed() {
 		return result(plan.Before), nil

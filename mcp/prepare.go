@@ -55,6 +55,7 @@ func (c *call) prepare(ctx context.Context, args prepare.Call) (any, error) {
 		if err != nil {
 			return nil, advisedError{types.AsError(err), result.Feedback}
 		}
+		c.nameOutcomeTools(result.Outcome)
 		return result, nil
 	}
 	site := c.preparations.Site(args.Session)

@@ -40,10 +40,12 @@ func success(outcome any, protocol string) *sdk.CallToolResult {
 }
 
 func failure(err error) *sdk.CallToolResult {
+	e := *types.AsError(err)
+	e.Remedy = forAgent(e.Remedy, e.Steps)
 	if advised, ok := errors.AsType[advisedError](err); ok {
-		return report(advised)
+		return report(advisedError{&e, advised.Feedback})
 	}
-	return report(types.AsError(err))
+	return report(&e)
 }
 
 // report puts what a fixed tool returns, or an error, in a call's envelope.

@@ -88,7 +88,6 @@ func (s *server) open() error {
 	s.protocol.AddReceivingMiddleware(s.route)
 	s.listing.actionOf, s.listing.toolOf = map[string]string{}, map[string]string{}
 	s.preparations = s.Preparations()
-	s.preparations.ToolOf = s.toolOf
 	s.fixed = append(catalogTools(), siteTools()...)
 	s.relist()
 	return nil

@@ -76,7 +76,7 @@ func (c *call) sites(ctx context.Context, args struct{ Site string }) (any, erro
 			result.Actions = append(result.Actions, actionEntry{a.Name, c.toolOf(name, a.Name), a.Effect, a.Desc, a.ActionHealth})
 		}
 	}
-	gaps, err := c.Health().Fsck(ctx, name, c.toolOf)
+	gaps, err := c.fsck(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +114,14 @@ func (c *call) check(ctx context.Context, args struct{ Site, Account string }) (
 	if err != nil {
 		return nil, err
 	}
-	return c.Health().Check(ctx, site, args.Account, c.checked)
+	report, err := c.Health().Check(ctx, site, args.Account, c.checked)
+	if err != nil {
+		return nil, err
+	}
+	for i, verdict := range report.Sites {
+		report.Sites[i].Hint = forAgent(verdict.Hint, verdict.Steps)
+	}
+	return report, nil
 }
 
 func (c *call) shape(ctx context.Context, args struct{ Site, Action, Page string }) (any, error) {

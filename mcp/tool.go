@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/mcp/internal/schema"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -36,7 +37,7 @@ func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.C
 	defer func() {
 		if recover() != nil { // what it panicked with is not redacted
 			result = failure(types.Errorf(types.Internal, "%s stopped on a fault in itda", c.tool.Name).
-				Fix("before repeating a change, look at `itda audit`; please report this"))
+				Fix("before repeating a change, %s; please report this", remedy.Run("audit")))
 		}
 	}()
 	c.req = req

@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 const (
@@ -40,7 +41,7 @@ func (c *Client) Route(ctx context.Context, req *Request, u *url.URL) (*guard.Ro
 				Fix("if you mean to reach that host, give itda its address yourself")
 		}
 		if req.Name != "" {
-			e.Fix("if you trust it, run `itda allow %s %s` in a terminal, or set ITDA_ALLOW_LOCAL=1", req.Name, GrantFor(req.Name, u).Host)
+			e.Fix("if you trust it, %s, or set ITDA_ALLOW_LOCAL=1", remedy.Run("allow").With(req.Name, GrantFor(req.Name, u).Host))
 		}
 	}
 	return route, err

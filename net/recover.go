@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/store"
 )
 
@@ -128,7 +129,7 @@ func plan(req *Request, notes []wayNote) []Way {
 
 func stillBlocked(req *Request, notes []wayNote) error {
 	err := types.Errorf(types.BlockedBySite, "%s refused this read a moment ago, in the browser too", req.URL.Host).
-		Fix("try again in a few minutes, or look at the site and run `itda resume %s`", req.Name)
+		Fix("try again in a few minutes, or look at the site and %s", remedy.Resume(req.Name))
 	err.Paused = new(false)
 	for _, note := range notes {
 		err.UpstreamStatus = max(err.UpstreamStatus, note.status)

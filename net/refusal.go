@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -75,7 +76,8 @@ func leadsToSignIn(from, to url.URL) bool {
 }
 
 func signInNeeded(resp *Response, how string) error {
-	return refused(resp, types.AuthRequired, "%s %s (HTTP %d)", resp.URL.Host, how, resp.Status).Fix("sign in with `itda login <site>`")
+	return refused(resp, types.AuthRequired, "%s %s (HTTP %d)", resp.URL.Host, how, resp.Status).
+		Fix("to sign in, %s", remedy.Run("login").Blank("site"))
 }
 
 func blocked(resp *Response, by string) error {

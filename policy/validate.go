@@ -157,7 +157,7 @@ func (c checker) noSecret(field string, v jsontree.Value) bool {
 		literal := spec.Placeholders(string(s)) == nil
 		found = found || redact.LooksSecret(string(s)) || literal && redact.IsCredentialName(key) && redact.Opaque(string(s))
 	})
-	return c.require(!found, field, "looks like a secret; declare it under auth and store it with `itda login`")
+	return c.require(!found, field, "looks like a secret; declare it under auth and sign in to store it")
 }
 
 func (c checker) auth(a *spec.Auth, earlier []spec.Auth) {

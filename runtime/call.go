@@ -14,8 +14,8 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
 // Call runs an action. A read runs at once. A change first fails with
@@ -180,14 +180,15 @@ func (c *call) advise(err error) error {
 	case e == nil:
 		return nil
 	case e.Code == types.ResponseMismatch:
-		e.Fix("run `itda check %s`; if the site has changed, run `itda refresh %[1]s` or edit its definition", site)
+		e.Fix("%s; if the site has changed, %s or edit its definition", remedy.Check(site), remedy.Refresh(site))
 	case e.Code == types.APIDenied && c.credential == nil && c.spec.AuthOf(c.op) != nil:
-		e.Fix("it went out anonymously; sign in with `%s`", types.LoginCommand(site, c.account()))
+		e.Fix("it went out anonymously; to sign in, %s", remedy.Login(site, c.account()))
 	case e.Code != types.AuthRequired || e.UpstreamStatus == 0 || e.Paused != nil:
 	case c.spec.AuthOf(c.op) == nil:
-		e.Fix("%s is anonymous: give it an auth entry in the definition, or run `itda setup %s --user <name> --force`", c.op.Name, text.Quote(c.spec.Site.BaseURL))
+		e.Fix("%s is anonymous: give it an auth entry in the definition, or %s",
+			c.op.Name, remedy.Setup(c.spec.Site.BaseURL).With("--force", "--user").Blank("name"))
 	default:
-		e.Fix("sign in with `%s`", types.LoginCommand(site, c.account()))
+		e.Fix("to sign in, %s", remedy.Login(site, c.account()))
 	}
 	return e
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/runtime/internal/files"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -90,7 +91,8 @@ func (c *call) ask(ctx context.Context, binding approval.Binding, req *spec.Requ
 		return alreadyApproved(a)
 	}
 	return types.Errorf(types.ApprovalRequired, "%s.%s changes the site, so a person must approve it first; nothing was sent", a.Site, a.Action).
-		Fix("ask the person to run `itda approve %s` in a terminal, then call again with the same inputs and that approval (--approval %[1]s)", a.ID).
+		Fix("ask the person to %s in a terminal, then call again with the same inputs and that approval (--approval %s)",
+			remedy.Approve(a.ID), a.ID).
 		With(types.Details{Approval: a.ID, ExpiresAt: a.ExpiresAt, Reclassified: a.Reclassified, PreviousOutcome: a.PreviousOutcome})
 }
 

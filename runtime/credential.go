@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -73,7 +74,8 @@ func jwtExpiry(token string) time.Time {
 // Credential turns the secret of an auth entry into what a request carries.
 func (p *Parts) Credential(s *spec.Spec, a *spec.Auth, account string, secret vault.Secret) (*net.Credential, net.Jar, error) {
 	signedOut := func(format string, args ...any) (*net.Credential, net.Jar, error) {
-		return nil, nil, types.Errorf(types.AuthRequired, format, args...).Fix("sign in again with `%s`", types.LoginCommand(s.Site.Name, account))
+		return nil, nil, types.Errorf(types.AuthRequired, format, args...).
+			Fix("sign in again: %s", remedy.Login(s.Site.Name, account))
 	}
 	scope, err := address.Parse(s.ScopeOf(a))
 	if err != nil {
@@ -122,7 +124,7 @@ func (c *call) signIn(ctx context.Context) error {
 		return nil
 	case !found:
 		return types.Errorf(types.AuthRequired, "%s needs a sign-in, and account %s has no %s", c.op.Name, c.account(), own.Secret()).
-			Fix("run `%s` in a terminal, or set %s", types.LoginCommand(c.spec.Site.Name, c.account()), c.key(own).Variable())
+			Fix("%s, or set %s", remedy.Login(c.spec.Site.Name, c.account()), c.key(own).Variable())
 	}
 	c.record.Account = c.account()
 	c.credential, c.cookies, err = c.Credential(c.spec, own, c.account(), secret)

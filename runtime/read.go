@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -140,7 +141,7 @@ func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool)
 	}
 	if isGraphQL && answer.HasQueryErrors() {
 		return nil, types.Errorf(types.QueryFailed, "the site answered the GraphQL request with errors").
-			Fix("check the inputs; if the site's schema has changed, run `itda refresh %s`", c.spec.Site.Name)
+			Fix("check the inputs; if the site's schema has changed, %s", remedy.Refresh(c.spec.Site.Name))
 	}
 	data, err := answer.Data(c.want())
 	if err != nil || !proves(declared, data) {

@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -39,7 +40,7 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 		from.BaseURL = ""
 	case slices.Contains(sites.TemplateNames(), name) && !isFile:
 		err = types.Errorf(types.BadRequest, "%s is a template, which needs the address of a site that runs it", name).
-			Fix("run `itda setup <address> --as %s`", name)
+			Fix("%s", remedy.Setup("").With("--as", name))
 	default:
 		data, err = m.readSource(ctx, from.Source, "", from.Stdin, spec.MaxBytes)
 		if e := types.AsError(err); e != nil && e.Code == types.NotFound && spec.IsID(name) {

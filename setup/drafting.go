@@ -17,6 +17,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // maxFoundDescription bounds a description that nobody asked for by name.
@@ -122,7 +123,8 @@ func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, pointers [
 			return false
 		}
 		if len(a.Body()) > maxFoundDescription {
-			d.LeaveOut("the API description at "+address.Bare(a.URL()), "it is larger than 4 MiB; `itda draft openapi` reads it")
+			d.LeaveOut("the API description at "+address.Bare(a.URL()),
+				"it is larger than 4 MiB; to read it, "+remedy.Run("draft openapi").Blank("address").String())
 		} else if openapi.MergeReads(d, a.Body(), install.Shareable(a.URL()), v.options) {
 			v.sources.Description = install.Shareable(a.URL())
 		}

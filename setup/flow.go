@@ -17,6 +17,7 @@ import (
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -46,8 +47,6 @@ type Options struct {
 	Password SecretReader
 	// ByAgent says that an agent, not the person, chose URL and Name.
 	ByAgent bool
-	// ToolOf, if set, names an action's MCP tool in the remedies of gaps.
-	ToolOf func(site, action string) string
 }
 
 // Setup looks at one address, drafts a definition, tries its reads and installs
@@ -93,7 +92,7 @@ func (m *Manager) Setup(ctx context.Context, o Options, p person.Person) (*Outco
 		return nil, err
 	}
 	c.Stopped = v.stopped
-	return install.Adopt(ctx, m.home, c, install.Options{Consent: o.Consent, ToolOf: o.ToolOf}, p)
+	return install.Adopt(ctx, m.home, c, o.Consent, p)
 }
 
 func (m *Manager) setUpReadyMade(ctx context.Context, name string, o Options, p person.Person) (*Outcome, error) {
@@ -109,7 +108,7 @@ func (m *Manager) setUpReadyMade(ctx context.Context, name string, o Options, p 
 		return nil, err
 	}
 	p.Step(install.StepDraft, install.StepSave, "Reading its actions")
-	outcome, err := install.Adopt(ctx, m.home, c, install.Options{Consent: o.Consent, ToolOf: o.ToolOf}, p)
+	outcome, err := install.Adopt(ctx, m.home, c, o.Consent, p)
 	if err == nil {
 		outcome.Notes = append([]string{line}, outcome.Notes...)
 	}
@@ -167,7 +166,7 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 		return v.finish(d)
 	}
 	needed := types.Errorf(types.NeedsRecording, "%s shows itda only its title: no list, data, form or API", address.Bare(u)).
-		Fix("in a terminal, run `itda record %s --install` and use the site; or give the address of a page with a list", text.Quote(install.Shareable(u)))
+		Fix("%s and use the site; or give the address of a page with a list", remedy.Record(install.Shareable(u)).With("--install"))
 	if o.Window != WhenNeeded {
 		return v.finish(d)
 	}

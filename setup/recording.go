@@ -20,6 +20,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -86,7 +87,7 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 		v.person.Tell("Press Enter here or close the window when you are done.")
 	}})
 	if stop(); err != nil {
-		return nil, withoutWindow(err, "save a HAR file in any browser's developer tools and run `itda draft har <file>`")
+		return nil, withoutWindow(err, "save a HAR file in any browser's developer tools and "+remedy.Run("draft har").Blank("file").String())
 	}
 	if saveAs != "" {
 		if err := atomic.WriteFile(saveAs, bytes.NewReader(har.Encode(entries))); err != nil {
@@ -150,7 +151,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 		return err == nil && e.Kind == "document" && address.IsSignIn(at) && !address.IsSignIn(u)
 	}) {
 		return types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
-			Fix("in a terminal, run `itda record %s --install` and sign in there", text.Quote(install.Shareable(u)))
+			Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
 	}
 	before := realReads(d)
 	if watched, err := recording.Draft(entries, recording.Options{Options: v.options, Page: u}); err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {

@@ -18,6 +18,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -82,7 +83,8 @@ func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(health
 	}
 	report, err := m.Health().Check(ctx, plan.Site, "", each)
 	if e := types.AsError(err); e != nil && plan.Changed() {
-		return nil, types.Errorf(e.Code, "%s was updated, but not checked: %w", plan.Site, e).Fix("%s; then run `itda check %s`", e.Remedy, plan.Site)
+		return nil, types.Errorf(e.Code, "%s was updated, but not checked: %w", plan.Site, e).
+			Fix("%s; then %s", e.Remedy, remedy.Check(plan.Site))
 	}
 	return report, err
 }
@@ -131,7 +133,8 @@ func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *install.Sources)
 	if auth := s.AuthOf(&spec.Operation{Auth: from.Auth}); auth != nil {
 		secret, found, err := v.home.Vault.Get(ctx, vault.Key{Site: s.Site.Name, Account: types.DefaultAccount, Name: auth.Secret()})
 		if err == nil && !found {
-			err = types.Errorf(types.AuthRequired, "%s was drafted signed in, and has no session now", s.Site.Name).Fix("run `%s` first", types.LoginCommand(s.Site.Name, ""))
+			err = types.Errorf(types.AuthRequired, "%s was drafted signed in, and has no session now", s.Site.Name).
+				Fix("first %s", remedy.Login(s.Site.Name, ""))
 		}
 		if err == nil {
 			err = v.use(s, auth, secret)
@@ -149,11 +152,12 @@ func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *install.Sources)
 		switch e := types.AsError(err); {
 		case e == nil:
 		case e.Code == types.AuthRequired && v.auth != nil:
-			return e.Fix("sign in again with `%s`", types.LoginCommand(s.Site.Name, ""))
+			return e.
+				Fix("sign in again: %s", remedy.Login(s.Site.Name, ""))
 		case e.Code == types.NotFound:
 			person.Tell(v.person, "The page %s is gone.", page)
 			gone = types.Errorf(types.NotFound, "the pages that %s was drafted from are gone", s.Site.Name).
-				Fix("run `itda setup <address> --name %s --force` with the page's new address", s.Site.Name)
+				Fix("with the page's new address, %s", remedy.Setup("").With("--name", s.Site.Name, "--force"))
 		default:
 			return err
 		}

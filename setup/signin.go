@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -112,7 +113,7 @@ func (s *signIn) choose() (obtain func(context.Context) (string, error), err err
 			return types.Errorf(types.BadRequest, "%s has no way to sign in", s.Site).Fix("add an auth entry to its definition")
 		}
 		return types.Errorf(types.BadRequest, "%s has no %s", s.Site, what).
-			Fix("run `%s --secret %s` in a terminal", types.LoginCommand(s.Site, s.Account), secrets[0])
+			Fix("%s", remedy.Login(s.Site, s.Account).With("--secret", secrets[0]))
 	}
 	switch {
 	case s.Browser || s.URL != "" || s.Read == nil:
@@ -152,7 +153,7 @@ func (s *signIn) typed(ctx context.Context) (string, error) {
 	value, err := s.Read(ctx, prompt)
 	if value = strings.TrimSpace(value); err == nil && (value == "" || s.auth.Scheme == "basic" && !strings.Contains(value, ":")) {
 		err = types.Errorf(types.BadRequest, "no %s was given", prompt).
-			Fix("type it at the prompt, or pipe it in: echo \"$KEY\" | %s", types.LoginCommand(s.Site, s.Account))
+			Fix("type it at the prompt, or pipe it in: echo \"$KEY\" | %s", remedy.Login(s.Site, s.Account).Command())
 	}
 	return value, err
 }
@@ -179,7 +180,7 @@ func (s *signIn) verify(ctx context.Context, value string) error {
 	}); {
 	case r.Status == types.AuthRequired:
 		return types.Errorf(types.AuthRequired, "%s does not accept that %s, so it was not stored", s.Site, s.auth.Secret()).
-			Fix("check it, and run `%s` again", types.LoginCommand(s.Site, s.Account)).With(types.Details{UpstreamStatus: r.UpstreamStatus})
+			Fix("check it, and %s again", remedy.Login(s.Site, s.Account)).With(types.Details{UpstreamStatus: r.UpstreamStatus})
 	case r.Err != nil:
 		return r.Err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
 // signIn sends the sign-in form at u, or near it.
@@ -23,7 +23,7 @@ func (v *visit) signIn(ctx context.Context, u *url.URL) error {
 	}
 	if v.last != nil && !address.SameSite(u, v.last.URL) {
 		return types.Errorf(types.AuthRequired, "%s signs people in at another site, %s", v.last.URL.Host, u.Host).
-			Fix("run `itda record %s --install` and sign in there", text.Quote(install.Shareable(v.last.URL)))
+			Fix("%s and sign in there", remedy.Record(install.Shareable(v.last.URL)).With("--install"))
 	}
 	form, err := v.findForm(ctx, u)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -60,7 +61,7 @@ func gaveUp(last window.Session, first *window.Session, a *spec.Auth) bool {
 // otherWay says how to sign in without a window.
 func (s *signIn) otherWay() string {
 	if hasForm(*s.auth) {
-		return fmt.Sprintf("sign in through the site's form with `%s --user <name>`", types.LoginCommand(s.Site, s.Account))
+		return fmt.Sprintf("sign in through the site's form: %s", remedy.Login(s.Site, s.Account).With("--user").Blank("name"))
 	}
 	held := "the Cookie header"
 	if kind, _ := s.auth.Source(); kind == "storage" {

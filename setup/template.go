@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -94,7 +95,8 @@ func (v *visit) addPages(template *draft.Draft) {
 		v.sources.Auth = v.auth.Name
 	}
 	if pointers := webpage.Descriptions(v.pages); len(pointers) > 0 {
-		template.Notef("The site describes more of its API at %s; `itda draft openapi` drafts from such a document.", address.Bare(pointers[0].URL))
+		template.Notef("The site describes more of its API at %s; to draft from such a document, %s.",
+			address.Bare(pointers[0].URL), remedy.Run("draft openapi").Blank("address"))
 	}
 	d, err := webpage.Draft(v.pages, v.options)
 	if err != nil { // the template is enough

@@ -19,6 +19,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -109,8 +110,9 @@ func (v *visit) page(ctx context.Context, u *url.URL) (*extract.Answer, error) {
 		return v.page(ctx, u)
 	}
 	if types.CodeOf(err) == types.AuthRequired || login.Wanted(err) && v.auth == nil {
-		quoted := text.Quote(install.Shareable(u))
-		types.AsError(err).Fix("in a terminal, run `itda setup %s --user <name>`; for single sign-on, run `itda record %[1]s --install` and sign in there", quoted)
+		at := install.Shareable(u)
+		types.AsError(err).Fix("%s; for single sign-on, %s and sign in there",
+			remedy.Setup(at).With("--user").Blank("name"), remedy.Record(at).With("--install"))
 	}
 	if err != nil {
 		return nil, err

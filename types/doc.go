@@ -19,11 +19,3 @@ const (
 
 // DefaultAccount is the account that a call uses when it names none.
 const DefaultAccount = "default"
-
-// LoginCommand returns the command that signs an account in to a site.
-func LoginCommand(site, account string) string {
-	if account == "" || account == DefaultAccount {
-		return "itda login " + site
-	}
-	return "itda login " + site + " --account " + account
-}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // An Error is a failure that the caller can act on. Programs branch on Code.
@@ -15,6 +17,8 @@ type Error struct {
 	Code    Code   `json:"status"`
 	Message string `json:"message"`
 	Remedy  string `json:"remedy"`
+	// Steps are those that Remedy names, for an interface that words them its own way.
+	Steps []remedy.Step `json:"-"`
 	Details
 
 	cause error
@@ -61,9 +65,15 @@ func Errorf(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: err.Error(), cause: errors.Unwrap(err)}
 }
 
-// Fix sets the remedy and returns e.
+// Fix sets the remedy and returns e. Give each command in it as a [remedy.Step].
 func (e *Error) Fix(format string, args ...any) *Error {
 	e.Remedy = fmt.Sprintf(format, args...)
+	e.Steps = nil
+	for _, arg := range args {
+		if step, ok := arg.(remedy.Step); ok {
+			e.Steps = append(e.Steps, step)
+		}
+	}
 	return e
 }
 
@@ -89,7 +99,7 @@ func AsError(err error) *Error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return Errorf(Timeout, "out of time: %w", err).Fix("try again later")
 	}
-	return Errorf(Internal, "%w", err).Fix("run `itda doctor`")
+	return Errorf(Internal, "%w", err).Fix("%s", remedy.Run("doctor"))
 }
 
 // CodeOf returns err's code, and [OK] for nil.
@@ -127,5 +137,6 @@ func Invalid(problems []Problem) error {
 		message += fmt.Sprintf(", and %d more", more)
 	}
 	return Errorf(DataInvalid, "the definition is not valid: %s", message).
-		Fix("edit it until `itda spec validate <file>` finds no problem").With(Details{Issues: problems})
+		Fix("edit it, and %s until that finds no problem", remedy.Run("spec validate").Blank("file")).
+		With(Details{Issues: problems})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/store"
 )
 
@@ -25,10 +26,11 @@ func (p Pause) Err() *types.Error {
 	details := types.Details{UpstreamStatus: p.Status, Paused: new(true)}
 	if p.Account == "" {
 		return types.Errorf(types.BlockedBySite, "%s blocked itda, so requests to it are paused", p.Site).
-			Fix("look at the site in your browser, then run `itda resume %s`", p.Name).With(details)
+			Fix("look at the site in your browser, then %s", remedy.Resume(p.Name)).With(details)
 	}
 	return types.Errorf(types.AuthRequired, "%s does not accept the credential of account %s, which is paused", p.Name, p.Account).
-		Fix("sign in again with `%s`; if the credential is good, run `itda resume %s`", types.LoginCommand(p.Name, p.Account), p.Name).With(details)
+		Fix("sign in again: %s; if the credential is good, %s", remedy.Login(p.Name, p.Account), remedy.Resume(p.Name)).
+		With(details)
 }
 
 // Pause pauses the credential that t carries, or the whole site if it has none.

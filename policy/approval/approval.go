@@ -12,6 +12,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -140,17 +141,17 @@ func (a *Approval) Err() error {
 	case Pending:
 		details.ExpiresAt = a.ExpiresAt
 		return types.Errorf(types.ApprovalPending, "approval %s still waits for an answer", a.ID).
-			Fix("ask the person to run `itda approve %s` in a terminal, then call again", a.ID).With(details)
+			Fix("ask the person to %s in a terminal, then call again", remedy.Approve(a.ID)).With(details)
 	case Rejected:
 		return types.Errorf(types.ApprovalRejected, "the person rejected approval %s", a.ID).
 			Fix("do not ask for this change again unless they want it").With(details)
 	}
 	details.Reason = string(a.Status)
-	remedy := "if the change is still wanted, call without an approval to ask for a new one"
+	err := types.Errorf(types.ApprovalExpired, "approval %s %s", a.ID, lapses[a.Status]).With(details)
 	if a.Status == Used {
-		remedy = "see how it ended with `itda audit`; ask for a new approval only if the person wants the change again"
+		return err.Fix("to see how it ended, %s; ask for a new approval only if the person wants the change again", remedy.Run("audit"))
 	}
-	return types.Errorf(types.ApprovalExpired, "approval %s %s", a.ID, lapses[a.Status]).Fix("%s", remedy).With(details)
+	return err.Fix("if the change is still wanted, call without an approval to ask for a new one")
 }
 
 // mismatch returns how a lapses if it is offered for b, or "".

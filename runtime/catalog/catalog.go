@@ -16,6 +16,7 @@ import (
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/store"
 	"github.com/itda-go/itda/types/text"
@@ -95,7 +96,7 @@ func (c *Catalog) Require(name string) error {
 		return nil
 	}
 	return types.Errorf(types.NotFound, "no site called %q is installed%s", text.Line(name, 80), text.DidYouMean(name, c.Names())).
-		Fix("list the sites with `itda ls`, or add one with `itda setup <address>`")
+		Fix("to list the sites, %s; to add one, %s", remedy.List(""), remedy.Setup(""))
 }
 
 // Load returns the site called name, or what is wrong with it.
@@ -133,7 +134,8 @@ func (c *Catalog) parse(site *Site, data []byte) *Site {
 	}
 	if e := types.AsError(err); e != nil {
 		site.Err = types.Errorf(e.Code, "%s: %s", site.Path, e.Message).With(e.Details).
-			Fix("edit it until `itda spec validate %s` finds no problem, or run `itda remove %s`", text.Quote(site.Path), site.Name)
+			Fix("edit it, and %s until that finds no problem; or %s",
+				remedy.Run("spec validate").With(site.Path), remedy.Remove(site.Name))
 	} else {
 		site.Spec = s
 	}
@@ -147,7 +149,7 @@ func (c *Catalog) Action(ctx context.Context, fullName string) (*Site, *spec.Ope
 	name, action, found := strings.Cut(strings.TrimSpace(fullName), ".")
 	if !found {
 		return nil, nil, types.Errorf(types.BadRequest, "%q is not an action's full name", text.Line(fullName, 80)).
-			Fix("write it as <site>.<action>; `itda ls` lists them")
+			Fix("write it as <site>.<action>; to list them, %s", remedy.List(""))
 	}
 	if err := c.Require(name); err != nil {
 		return nil, nil, err
@@ -164,7 +166,7 @@ func (c *Catalog) Action(ctx context.Context, fullName string) (*Site, *spec.Ope
 	op := site.Spec.Operation(action)
 	if op == nil {
 		return nil, nil, types.Errorf(types.NotFound, "%s has no action %q%s", name, text.Line(action, 80), text.DidYouMean(action, site.Spec.OperationNames())).
-			Fix("list its actions with `itda ls %s`", name)
+			Fix("to list its actions, %s", remedy.List(name))
 	}
 	return site, op, nil
 }

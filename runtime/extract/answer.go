@@ -17,6 +17,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -100,7 +101,8 @@ func (a *Answer) textData() (jsontree.Value, error) {
 }
 
 func mismatch(format string, args ...any) error {
-	return types.Errorf(types.ResponseMismatch, format, args...).Fix("the site may have changed; run `itda check`")
+	return types.Errorf(types.ResponseMismatch, format, args...).
+		Fix("the site may have changed; %s", remedy.Check(""))
 }
 
 func tooLarge(format string, args ...any) error {

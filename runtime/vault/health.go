@@ -9,6 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // store returns the store that new secrets go to. A vault.sealed under a
@@ -94,7 +95,7 @@ func (v *Vault) Check(ctx context.Context) error {
 			return err
 		} else if !found {
 			return types.Errorf(types.AuthRequired, "the %s of %s/%s is gone from where it was stored", e.Name, e.Site, e.Account).
-				Fix("run `itda login %[1]s --account %[2]s`, or `itda logout %[1]s --account %[2]s` to forget it", e.Site, e.Account)
+				Fix("%s, or to forget it, %s", remedy.Login(e.Site, e.Account), remedy.Step{Verb: "logout", Site: e.Site}.As(e.Account))
 		}
 	}
 	return nil

@@ -20,6 +20,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/store"
 )
@@ -140,7 +141,7 @@ func (v *Vault) read(ctx context.Context, e entry) (Secret, bool, error) {
 	var r record
 	if json.Unmarshal(data, &r) != nil || len(r.Value) == 0 {
 		return Secret{}, false, types.Errorf(types.IdentityUnavailable, "the stored secret %s is not as itda wrote it", e.id).
-			Fix("sign in again: itda login %s --account %s", e.Site, e.Account)
+			Fix("sign in again: %s", remedy.Login(e.Site, e.Account))
 	}
 	return v.secretOf(e, string(r.Value), r.Scope), true, nil
 }
@@ -261,7 +262,8 @@ func admit(k Key, s Secret) error {
 		return types.Errorf(types.BadRequest, "%q cannot name a secret", k.Site+"/"+k.Account+"/"+k.Name).
 			Fix("name the site and the account in lower-case letters, digits and -, starting with a letter")
 	case s.Value == "":
-		return types.Errorf(types.BadRequest, "the secret is empty").Fix("run `itda login %s` again and give one", k.Site)
+		return types.Errorf(types.BadRequest, "the secret is empty").
+			Fix("%s again and give one", remedy.Login(k.Site, k.Account))
 	case len(s.Value) > secretLimit:
 		return types.Errorf(types.BadRequest, "the secret is larger than 1 MiB").Fix("give the key or token alone")
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
 // A Site is an installed site and how it has fared. A broken one has only Site,
@@ -133,17 +133,17 @@ func Describe(s *spec.Spec, op *spec.Operation) Action {
 
 // Example returns a command that calls op, with a blank for each required input.
 func Example(s *spec.Spec, op *spec.Operation) string {
-	command := "itda call " + s.Site.Name + "." + op.Name
+	call := remedy.Call(s.Site.Name, op.Name)
 	for _, in := range op.CallerInputs() {
 		switch {
 		case !in.Required:
 		case len(in.Enum) > 0:
-			command += " --" + in.Name + " " + text.Quote(jsontree.Text(in.Enum[0]))
+			call = call.With("--"+in.Name, jsontree.Text(in.Enum[0]))
 		default:
-			command += " --" + in.Name + " <" + in.Name + ">"
+			call = call.With("--" + in.Name).Blank(in.Name)
 		}
 	}
-	return command
+	return call.Command()
 }
 
 func returns(s *spec.Spec, op *spec.Operation) []string {
@@ -177,8 +177,8 @@ type GapReport struct {
 }
 
 // Fsck runs the knowledge base's rules over one site, or all if name is "". It
-// sends nothing. toolOf, which may be nil, names an action's MCP tool.
-func (m *Monitor) Fsck(ctx context.Context, name string, toolOf func(site, action string) string) (*GapReport, error) {
+// sends nothing.
+func (m *Monitor) Fsck(ctx context.Context, name string) (*GapReport, error) {
 	names, err := m.home.KB.Sites(ctx)
 	if err != nil {
 		return nil, err
@@ -195,12 +195,7 @@ func (m *Monitor) Fsck(ctx context.Context, name string, toolOf func(site, actio
 		if site, err := m.home.Sites.Load(name); err == nil {
 			s = site.Spec
 		}
-		gaps, err := m.home.KB.Gaps(ctx, name, s, func(action string) string {
-			if toolOf == nil {
-				return ""
-			}
-			return toolOf(name, action)
-		})
+		gaps, err := m.home.KB.Gaps(ctx, name, s)
 		if err != nil {
 			return nil, err
 		}

@@ -1,10 +1,12 @@
 package health
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 type (
@@ -22,6 +24,12 @@ type SiteVerdict struct {
 	Site    string  `json:"site"`
 	Verdict Verdict `json:"verdict"`
 	Hint    string  `json:"hint"`
+	// Steps are those that Hint names.
+	Steps []remedy.Step `json:"-"`
+}
+
+func (v *SiteVerdict) advise(format string, step remedy.Step) {
+	v.Hint, v.Steps = fmt.Sprintf(format, step), []remedy.Step{step}
 }
 
 func judge(name, account string, results []Result) SiteVerdict {
@@ -44,13 +52,14 @@ func judge(name, account string, results []Result) SiteVerdict {
 	}
 	switch {
 	case v.Verdict == trial.Working && keyless && !answered:
-		v.Verdict, v.Hint = trial.SignedOut, "it answers nothing without a sign-in; run "+types.LoginCommand(name, account)
+		v.Verdict = trial.SignedOut
+		v.advise("it answers nothing without a sign-in; %s", remedy.Login(name, account))
 	case worst.Status == types.DataInvalid, worst.Status == types.IdentityUnavailable, v.Verdict == trial.Blocked:
-		v.Hint = worst.Err.Remedy
+		v.Hint, v.Steps = worst.Err.Remedy, worst.Err.Steps
 	case v.Verdict == trial.SignedOut:
-		v.Hint = "sign in again with " + types.LoginCommand(name, account)
+		v.advise("sign in again: %s", remedy.Login(name, account))
 	case v.Verdict == trial.SiteChanged:
-		v.Hint = "the site changed; run itda refresh " + name + " to draft it again, or edit its definition"
+		v.advise("the site changed; %s to draft it again, or edit its definition", remedy.Refresh(name))
 	case v.Verdict == trial.Unreachable:
 		v.Hint = worst.Detail + "; try again later"
 	}

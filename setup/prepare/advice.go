@@ -10,6 +10,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -98,7 +99,7 @@ func (s *session) towardProposal() (reason string, next *Call) {
 	case s.proposal != nil && s.left.RepairRounds == 0:
 		return "nothing is kept and no round is left: stop, and tell the person", nil
 	case !candidates && !documented:
-		return "nothing to draft from yet: give url, if you know where the docs are; else tell the person to run `itda record`", &Call{Op: Read}
+		return "nothing to draft from yet: give url, if you know where the docs are; else tell the person to " + remedy.Record("").String(), &Call{Op: Read}
 	}
 	baseURL := s.origin()
 	if len(s.bases) > 0 {

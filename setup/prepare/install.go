@@ -53,7 +53,7 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 		return types.Errorf(types.NothingWorks, "every kept read failed its check").Fix("correct the reads and propose again, or stop")
 	}
 	d := &draft.Draft{Spec: def, Header: []string{
-		"Drafted by an agent with itda_prepare, from " + shown(s.entry, route.Sampled) + ".",
+		"Drafted by an agent, from " + shown(s.entry, route.Sampled) + ".",
 		"Review it like any draft: remove the actions that agents should not call.",
 	}}
 	yaml, err := d.Finish()
@@ -61,7 +61,7 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 		return err
 	}
 	candidate := &install.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.publicOnly}
-	outcome, err := install.Adopt(ctx, s.home, candidate, install.Options{Consent: person.Consent{Force: replace}, ToolOf: s.all.ToolOf}, s.person)
+	outcome, err := install.Adopt(ctx, s.home, candidate, person.Consent{Force: replace}, s.person)
 	if err != nil {
 		return err
 	}

@@ -30,9 +30,6 @@ const maxSessions = 8
 
 // Sessions are the preparations under way, in memory. They are safe for concurrent use.
 type Sessions struct {
-	// ToolOf, if set, names an action's MCP tool in the gaps that install returns.
-	ToolOf func(site, action string) string
-
 	home     *home.Home
 	mu       sync.Mutex
 	sessions []*session // the last used last

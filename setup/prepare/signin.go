@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -61,9 +62,10 @@ func (s *session) inspect(ctx context.Context, r *Result) error {
 
 func (s *session) howToSignIn() string {
 	if s.home.Sites.Has(s.name) {
-		return "ask the person to sign in, with itda_login or `" + types.LoginCommand(s.name, s.account) + "`"
+		return "ask the person to sign in, in a window or a terminal: " + remedy.Login(s.name, s.account).String()
 	}
-	return "install what works without a sign-in, and ask the person to run `itda setup " + s.origin() + " --user <name>` for the rest"
+	return "install what works without a sign-in, and ask the person for the rest: " +
+		remedy.Setup(s.origin()).With("--user").Blank("name").String()
 }
 
 // secret returns the account's credential, a session before a key.

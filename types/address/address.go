@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
@@ -28,7 +29,7 @@ func Parse(raw string) (*url.URL, error) {
 	}
 	if u.User != nil {
 		return nil, types.Errorf(types.BadURL, "the address holds a user name or password").
-			Fix("take them out, and give credentials to `itda login`")
+			Fix("take them out; to sign in, %s", remedy.Run("login").Blank("site"))
 	}
 	u.Host, u.Fragment, u.RawFragment = host(u), "", ""
 	return u, nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/yamltree"
 )
@@ -32,7 +33,7 @@ func Parse(data []byte) (*Spec, error) {
 	}
 	if root.Get("openapi") != nil || root.Get("swagger") != nil {
 		return nil, types.Errorf(types.DataInvalid, "the file is an OpenAPI document, not a definition").
-			Fix("draft a definition from it: itda draft openapi <file>")
+			Fix("to draft a definition from it, %s", remedy.Run("draft openapi").Blank("file"))
 	}
 	d := decoder{spec: &Spec{lines: map[string]int{"": root.Line}}}
 	d.value("", root, reflect.ValueOf(d.spec).Elem())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // HelperArg is the first argument of a helper process. The second is its role.
@@ -40,5 +41,5 @@ func Helper(executable, role string, args ...string) (*exec.Cmd, error) {
 // HelperFailed reports a helper process that did not take up its role.
 func HelperFailed(cause error) error {
 	return types.Errorf(types.Internal, "the browser's helper process did not start: %w", cause).
-		Fix("run `itda doctor`; in a Go program, name as the helper an executable whose main calls browser.Serve first")
+		Fix("%s; in a Go program, name as the helper an executable whose main calls browser.Serve first", remedy.Run("doctor"))
 }

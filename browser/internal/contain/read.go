@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // MaxAnswer is the size of the largest answer, and of the largest page once drawn.
@@ -21,7 +22,8 @@ const MaxAnswer = 16 << 20
 
 // ErrBroken means that the session's browser has died or hangs.
 var ErrBroken error = &types.Error{
-	Code: types.RequestFailed, Message: "the hidden browser stopped working", Remedy: "try again; `itda doctor` shows which browser is used",
+	Code: types.RequestFailed, Message: "the hidden browser stopped working",
+	Remedy: "try again; to see which browser is used, " + remedy.Run("doctor").String(),
 }
 
 // A read is one request's stay in the browser.

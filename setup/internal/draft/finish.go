@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -98,5 +99,5 @@ func (d *Draft) nothingDrafted() error {
 	}
 	message := strings.Join(append([]string{"nothing could be drafted."}, d.Notes[:min(len(d.Notes), 3)]...), " ")
 	return types.Errorf(types.NoActions, "%s", strings.TrimSuffix(message, ".")).
-		Fix("record yourself using the site with `itda record <address>`, or write the definition by hand")
+		Fix("%s and use the site, or write the definition by hand", remedy.Record(""))
 }

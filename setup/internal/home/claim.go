@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // CheckUnclaimed refuses a name that an agent has chosen for a new site at
@@ -21,7 +22,7 @@ func (h *Home) CheckUnclaimed(name string, origins ...string) error {
 		return nil
 	}
 	return types.Errorf(types.NeedsConfirmation, "a variable holds a secret for %s, so only the person may say which site gets that name", name).
-		Fix("give another name, or ask the person to run `itda setup <address> --name %s`", name)
+		Fix("give another name, or %s", remedy.Setup("").With("--name", name))
 }
 
 // mayBePublic does not ask DNS, whose answer the site's owner chooses.

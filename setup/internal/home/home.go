@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/person"
+	"github.com/itda-go/itda/types/remedy"
 )
 
 // Config sets up a [Home].
@@ -63,7 +64,7 @@ func (h *Home) StoreSecret(ctx context.Context, key vault.Key, label string, sec
 		person.Tell(p, "Warning: %s is set, and calls will use it in place of what was just stored.", key.Variable())
 	}
 	if err := h.Reset(ctx, key.Site, key.Account); err != nil { // the secret is stored all the same
-		person.Tell(p, "Warning: %s. Once that is mended, run `itda resume %s`.", err, key.Site)
+		person.Tell(p, "Warning: %s. Once that is mended, %s.", err, remedy.Resume(key.Site))
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -31,7 +32,7 @@ type Outcome struct {
 	Notes    []string        `json:"notes"`
 	Gaps     []kb.Gap        `json:"gaps"`
 	// Remedy is set when at most one read was kept: the site's own docs may give more.
-	Remedy *kb.Remedy `json:"remedy,omitempty"`
+	Remedy *remedy.Advice `json:"remedy,omitempty"`
 	// Try is a command that should work now.
 	Try string `json:"try,omitempty"`
 }
@@ -52,13 +53,6 @@ const (
 	StepSave
 )
 
-// Options are the choices for [Adopt].
-type Options struct {
-	person.Consent
-	// ToolOf, if set, names an action's MCP tool in the remedies of gaps.
-	ToolOf func(site, action string) string
-}
-
 // Trials returns the batch that tries c's reads.
 func (c *Candidate) Trials(h *home.Home, stage types.Stage, p person.Person) *trial.Batch {
 	return &trial.Batch{
@@ -69,9 +63,9 @@ func (c *Candidate) Trials(h *home.Home, stage types.Stage, p person.Person) *tr
 
 // Adopt ends a setup: it shows the person what c can do, tries each read once,
 // and installs c without those that failed.
-func Adopt(ctx context.Context, h *home.Home, c *Candidate, o Options, p person.Person) (*Outcome, error) {
+func Adopt(ctx context.Context, h *home.Home, c *Candidate, consent person.Consent, p person.Person) (*Outcome, error) {
 	name := c.Spec.Site.Name
-	if err := CheckFree(h, name, o.Consent); err != nil {
+	if err := CheckFree(h, name, consent); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -85,7 +79,7 @@ func Adopt(ctx context.Context, h *home.Home, c *Candidate, o Options, p person.
 	review(h, c.Spec, p)
 	p.Step(StepTry, StepSave, "Trying the reads")
 	t := c.Trials(h, types.StageSetup, p)
-	if err := t.Run(ctx, o.Yes); err != nil {
+	if err := t.Run(ctx, consent.Yes); err != nil {
 		return nil, err
 	}
 	if err := c.prune(t); err != nil {
@@ -93,16 +87,16 @@ func Adopt(ctx context.Context, h *home.Home, c *Candidate, o Options, p person.
 	}
 	p.Step(StepSave, StepSave, "Saving")
 	question := fmt.Sprintf("Save %s with %s?", name, text.Count(len(c.Spec.Operations), "action"))
-	if err := person.Proceed(ctx, p, o.Yes, question, true); err != nil {
+	if err := person.Proceed(ctx, p, consent.Yes, question, true); err != nil {
 		return nil, err
 	}
 	if err := save(ctx, h, c, p); err != nil {
 		return nil, err
 	}
-	return c.outcome(context.WithoutCancel(ctx), t, o)
+	return c.outcome(context.WithoutCancel(ctx), t)
 }
 
-func (c *Candidate) outcome(ctx context.Context, t *trial.Batch, o Options) (*Outcome, error) {
+func (c *Candidate) outcome(ctx context.Context, t *trial.Batch) (*Outcome, error) {
 	s := c.Spec
 	outcome := &Outcome{
 		Site: s.Site.Name, Title: cmp.Or(s.Site.Title, s.Site.Name),
@@ -124,18 +118,14 @@ func (c *Candidate) outcome(ctx context.Context, t *trial.Batch, o Options) (*Ou
 		}
 	}
 	if help := sites.KeyHelp(cmp.Or(outcome.Template, s.Site.Name), s.Site.BaseURL); help != "" && len(c.Secrets) == 0 {
-		note := fmt.Sprintf("Private items and changes need a sign-in: run `%s`. %s", types.LoginCommand(s.Site.Name, ""), help)
+		note := fmt.Sprintf("Private items and changes need a sign-in: %s. %s", remedy.Login(s.Site.Name, ""), help)
 		outcome.Notes = append(outcome.Notes, note)
 		t.Person.Tell(note)
 	}
 	if reads <= 1 && c.Sources != nil && len(c.Sources.Pages) > 0 {
-		page := c.Sources.Pages[0]
-		outcome.Remedy = &kb.Remedy{
-			Command: "itda record " + text.Quote(page) + " --install --force",
-			Tool:    "itda_prepare", Arguments: map[string]string{"op": "start", "url": page},
-		}
+		outcome.Remedy = new(remedy.Record(c.Sources.Pages[0]).With("--install", "--force").Advice())
 	}
-	report, err := health.New(t.Home).Fsck(ctx, s.Site.Name, o.ToolOf)
+	report, err := health.New(t.Home).Fsck(ctx, s.Site.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +146,7 @@ func (c *Candidate) prune(t *trial.Batch) error {
 	kept := c.Spec.Without(failed...)
 	if t.Passed == 0 && !t.Waiting || !slices.ContainsFunc(kept.Operations, func(op spec.Operation) bool { return policy.IsRead(&op) }) {
 		return types.Errorf(types.NothingWorks, "no read of %s worked, so nothing was saved: %s", c.Spec.Site.Name, t.Failure.Message).
-			Fix("check the address, try another page of the site, or record yourself using it with `itda record <address> --install`")
+			Fix("check the address, try another page of the site, or record yourself using it: %s", remedy.Record("").With("--install"))
 	}
 	yaml, err := splice.Update(c.YAML, kept)
 	if err != nil {

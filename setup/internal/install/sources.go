@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -55,7 +56,7 @@ func LoadSources(h *home.Home, name string) (*Sources, error) {
 	data, err := text.ReadFile(path, spec.MaxBytes)
 	if types.CodeOf(err) == types.NotFound {
 		return nil, types.Errorf(types.BadRequest, "%s was not drafted from the site, so there is nothing to draft it from again", name).
-			Fix("edit its definition, or install a newer one with `itda add <file or name> --force`")
+			Fix("edit its definition, or to install a newer one, %s", remedy.Run("add").Blank("file or name").With("--force"))
 	} else if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -64,7 +65,8 @@ func Find(ctx context.Context, parts *runtime.Parts, req net.Request, known *spe
 		}
 	}
 	return nil, types.Errorf(types.AuthRequired, "%s shows no sign-in form that itda can fill in", address.Bare(site)).
-		Fix("sign in yourself in a browser window: `itda login <site> --browser`, or `itda record <address> --install` for a new site")
+		Fix("sign in yourself in a browser window: %s, or for a new site, %s",
+			remedy.Run("login").Blank("site").With("--browser"), remedy.Record("").With("--install"))
 }
 
 func formOn(page *extract.Answer, known *spec.Login) *Form {
@@ -106,7 +108,8 @@ func (f *Form) checkTarget(site *url.URL) error {
 	action := f.form.Action
 	if action == nil || f.form.Method != http.MethodPost || !address.SameSite(action, site) || site.Scheme == "https" && action.Scheme != "https" {
 		return types.Errorf(types.UnsafeTarget, "the sign-in form does not post to %s itself, so itda will not send it a password", address.Site(site)).
-			Fix("sign in yourself in a browser window: `itda login <site> --browser`, or `itda record <address> --install` for a new site")
+			Fix("sign in yourself in a browser window: %s, or for a new site, %s",
+				remedy.Run("login").Blank("site").With("--browser"), remedy.Record("").With("--install"))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -57,7 +58,7 @@ func (b *Batch) Run(ctx context.Context, yes bool) error {
 			return err
 		}
 		if !agreed {
-			b.halted = "it would go signed in; run itda check " + b.Spec.Site.Name
+			b.halted = "it would go signed in; " + remedy.Check(b.Spec.Site.Name).String()
 		}
 	}
 	b.Waiting = b.halted != ""

@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -50,12 +51,12 @@ func Read(ctx context.Context, h *home.Home, t runtime.Trial) Result {
 	entryThat := func(is func(spec.Auth) bool) bool {
 		return slices.ContainsFunc(t.Spec.Auth, func(a spec.Auth) bool { return a.Secret() == auth.Secret() && is(a) })
 	}
-	login := types.LoginCommand(r.Site, t.Account)
+	login := remedy.Login(r.Site, t.Account)
 	switch given := hasSecret(ctx, h, t, auth); {
-	case !given && entryThat(func(a spec.Auth) bool { return a.Optional }) && login == types.LoginCommand(r.Site, ""):
-		r.Status, r.Detail = Skipped, "needs a sign-in: "+login
+	case !given && entryThat(func(a spec.Auth) bool { return a.Optional }) && login.Account == "":
+		r.Status, r.Detail = Skipped, "needs a sign-in: "+login.String()
 	case !given:
-		r.Status, r.Detail = types.AuthRequired, "sign in: "+login
+		r.Status, r.Detail = types.AuthRequired, "sign in: "+login.String()
 	case entryThat(func(a spec.Auth) bool { return a.Verify == t.Action }):
 		r.Status = types.AuthRequired
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/yamltree"
 )
@@ -33,7 +34,8 @@ func load(data []byte) (*document, error) {
 	if len(data) > MaxBytes {
 		return nil, types.Errorf(types.DataInvalid, "the document is larger than %d MiB", MaxBytes>>20).Fix("draft from the part of it that you need")
 	}
-	const remedy = "give the JSON or YAML description itself, often at /openapi.json; for a web page, use `itda draft page`"
+	fix := "give the JSON or YAML description itself, often at /openapi.json; for a web page, " +
+		remedy.Run("draft page").Blank("address").String()
 	root, err := yamltree.Parse(data)
 	if err != nil && Is(data) {
 		return nil, err
@@ -44,11 +46,12 @@ func load(data []byte) (*document, error) {
 	case doc.swagger || strings.HasPrefix(textOf(doc.get(root, "openapi")), "3"):
 		return doc, nil
 	case err != nil:
-		return nil, types.Errorf(types.DataInvalid, "that is not an OpenAPI document: %w", err).Fix(remedy)
+		return nil, types.Errorf(types.DataInvalid, "that is not an OpenAPI document: %w", err).Fix("%s", fix)
 	case doc.get(doc.get(root, "log"), "entries") != nil:
-		return nil, types.Errorf(types.DataInvalid, "that is a browser recording, not an OpenAPI document").Fix("use `itda draft har`")
+		return nil, types.Errorf(types.DataInvalid, "that is a browser recording, not an OpenAPI document").
+			Fix("%s", remedy.Run("draft har").Blank("file"))
 	}
-	return nil, types.Errorf(types.DataInvalid, `that is not an OpenAPI document: it says neither "openapi: 3" nor "swagger: 2.0"`).Fix(remedy)
+	return nil, types.Errorf(types.DataInvalid, `that is not an OpenAPI document: it says neither "openapi: 3" nor "swagger: 2.0"`).Fix("%s", fix)
 }
 
 // get returns the value of key in n, or nil. n may be nil, or anything.

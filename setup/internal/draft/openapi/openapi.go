@@ -17,6 +17,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/yamltree"
@@ -64,9 +65,9 @@ func MergeReads(d *draft.Draft, data []byte, source string, opts draft.Options) 
 		d.LeaveOut("the API description at "+label(source), err.Error())
 		return false
 	}
-	command := "`itda draft openapi " + text.Quote(r.source) + "`"
+	whole := remedy.Run("draft openapi").With(r.source)
 	if site, err := address.Parse(d.Spec.Site.BaseURL); err != nil || !address.SameOrigin(site, r.base) {
-		d.Notef("The API description at %s is of another server, %s; %s drafts it.", r.source, address.Origin(r.base), command)
+		d.Notef("The API description at %s is of another server, %s; to draft it, %s.", r.source, address.Origin(r.base), whole)
 		return false
 	}
 	var changes []string
@@ -87,7 +88,7 @@ func MergeReads(d *draft.Draft, data []byte, source string, opts draft.Options) 
 		d.Notef("Left out %s.", text.Count(more, "more change"))
 	}
 	if changes != nil {
-		d.Notef("%s drafts the changes, for you to review.", command)
+		d.Notef("To draft the changes for review, %s.", whole)
 	}
 	return true
 }

@@ -69,10 +69,10 @@ func translateScheme(id string, w *openapi3.SecurityScheme) *scheme {
 	s := &scheme{id: id, auth: spec.Auth{Name: "key", Kind: spec.AuthHeader, Header: "Authorization", Prefix: "Bearer "}}
 	switch kind := strings.ToLower(strings.TrimSpace(w.Type + " " + cmp.Or(w.In, w.Scheme))); {
 	case strings.HasPrefix(kind, "oauth2") || strings.HasPrefix(kind, "openidconnect"):
-		s.rank, s.note = rankOAuth, "The API signs in with OAuth, which itda does not run: get an access token from the site, and give it to `itda login`."
+		s.rank, s.note = rankOAuth, "The API signs in with OAuth, which itda does not run: get an access token from the site, and give it when you sign in."
 	case kind == "basic" || kind == "http basic":
 		s.rank, s.auth.Name, s.auth.Prefix, s.auth.Scheme = rankBasic, "basic", "", "basic"
-		s.note = "The API takes a user name and a password: give them to `itda login` as user:password."
+		s.note = "The API takes a user name and a password: give them as user:password when you sign in."
 	case strings.EqualFold(w.Type, "http") && slices.Contains([]string{"digest", "negotiate", "ntlm"}, strings.ToLower(w.Scheme)):
 		return nil
 	case strings.EqualFold(w.Type, "http"):
@@ -90,7 +90,7 @@ func translateScheme(id string, w *openapi3.SecurityScheme) *scheme {
 		s.rank, s.auth = rankCookie, spec.Auth{Name: "session", Kind: spec.AuthBrowser, ValueFrom: "cookie:" + w.Name}
 	case kind == "apikey query":
 		s.rank, s.auth = rankQuery, spec.Auth{Name: "key", Kind: spec.AuthBrowser, ValueFrom: "query:" + w.Name}
-		s.note = "The API takes its key in the address, where logs can see it: give it to `itda login --secret session`."
+		s.note = "The API takes its key in the address, where logs can see it: give it when you sign in, as the secret called session."
 	default:
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -193,7 +194,7 @@ func (v *visit) note(d *draft.Draft, exported bool) {
 		d.Notef("The recording lacks the content of some answers, so those calls have no field checks and those pages no actions. Save it with content.")
 	}
 	if exported && !slices.ContainsFunc(v.calls, func(c *call) bool { return c.Request.Header.Get("Cookie") != "" || c.token() != nil }) && v.queryKey == "" {
-		d.Notef("The recording holds no cookie and no token, so a sign-in could not be seen. If the site needs one, use `itda record`: browsers leave them out of an export by default.")
+		d.Notef("The recording holds no cookie and no token, so a sign-in could not be seen. If the site needs one, %s: browsers leave them out of an export by default.", remedy.Record(""))
 	}
 	if v.keepsUnsentToken() {
 		d.Notef("The site keeps a value in storage that no request sent; not used.")

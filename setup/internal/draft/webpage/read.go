@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -126,7 +127,7 @@ func (d *drafter) checkTitle(r *read) bool {
 	r.Evidence += " shows only a title"
 	r.Response = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: "title"}}}
 	if s.isScripted() {
-		d.Notef("%s shows only a title, and scripts may draw the rest; record the site with `itda record <address>`.", r.Path)
+		d.Notef("%s shows only a title, and scripts may draw the rest; to record the site, %s.", r.Path, remedy.Record(""))
 	} else {
 		d.Notef("%s shows only a title, so its read checks only that.", r.Path)
 	}
