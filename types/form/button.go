@@ -2,6 +2,7 @@ package form
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,14 @@ func kindOfButton(b *Button) Kind {
 	return Save
 }
 
+// says returns b's label, or its markup if it has none.
+func (b *Button) says() words.Phrase {
+	if label := words.Of(b.Label); !label.IsEmpty() {
+		return label
+	}
+	return markupOf(b.Node)
+}
+
 func assignButtonIDs(buttons []*Button) {
 	nameAndValue := func(b *Button) string {
 		if b.Name == "" {
@@ -100,8 +109,10 @@ func assignButtonIDs(buttons []*Button) {
 // no button. That need not be the first, which Enter would press.
 func (f *Form) MainButton() *Button {
 	takesPassword := f.Has("password")
+	onlyAsks := f.Target(nil).Method == http.MethodGet || f.isSearchBox()
 	for _, fits := range []func(*Button) bool{
 		func(b *Button) bool { return takesPassword && words.Of(b.Label).Is(words.SignIn) },
+		func(b *Button) bool { return onlyAsks && b.Kind == Save && b.says().Has(words.Search) },
 		func(b *Button) bool { return b.Kind == Save && !b.Unseen },
 		func(b *Button) bool { return b.Kind == Save },
 		func(b *Button) bool { return b.Kind == Delete },

@@ -43,9 +43,10 @@ type press struct {
 	target Target
 
 	label        words.Phrase // on the button
-	buttonMarkup words.Phrase // the button's name, id and classes
-	markup       words.Phrase // the form's
-	address      words.Phrase // where it goes, unless that is only the page that it is on
+	buttonMarkup words.Phrase // the button's name, id, classes and image
+	markup       words.Phrase // the form's name, id and classes
+	path         words.Phrase // where it goes, unless that is only the page that it is on
+	command      words.Phrase // the end of that path, and the values of fields such as "action"
 }
 
 func newPress(f *Form, b *Button) *press {
@@ -57,21 +58,25 @@ func newPress(f *Form, b *Button) *press {
 	}
 	if u := p.target.URL; u != nil {
 		if !p.staysOnPage() {
-			p.address = words.Of(u.Path)
+			p.path = words.Of(u.Path)
+			p.command = words.Of(path.Base(u.Path))
 		}
 		for name, values := range u.Query() {
 			if IsIntent(name) {
-				p.address += words.Of(values...)
+				p.command += words.Of(values...)
 			}
 		}
 	}
 	for _, field := range f.Fields {
 		if field.Type == "hidden" && IsIntent(field.Name) {
-			p.address += words.Of(field.Values...)
+			p.command += words.Of(field.Values...)
 		}
 	}
 	return p
 }
+
+// unspoken returns what p says outside its labels.
+func (p *press) unspoken() words.Phrase { return p.markup + p.buttonMarkup + p.path + p.command }
 
 func (p *press) staysOnPage() bool {
 	u := p.target.URL

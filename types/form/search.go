@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/words"
@@ -23,10 +24,18 @@ func (p *press) showsChange() bool {
 		return true
 	case p.label.Has(words.Change), p.label.Has(passwordWords):
 		return true
-	case p.label.Has(words.Search): // what a person reads counts for more than the markup
-		return p.address.Has(changeTopics)
+	case p.command.Has(words.Change), (p.command + p.markup).Has(storingWords):
+		return true
+	case p.label.Has(words.Search), p.isSearchBox():
+		return false // markup is full of words such as "block" and "edit", and these count for more
 	}
-	return (p.markup + p.address + p.buttonMarkup).Has(changeTopics)
+	return p.path.Has(words.Change) || p.unspoken().Has(changeTopics)
+}
+
+// isSearchBox reports whether all that a person types is one line, which says that it searches.
+func (f *Form) isSearchBox() bool {
+	typed := f.typedFields()
+	return len(typed) == 1 && saysItSearches(typed[0])
 }
 
 func isEmailField(field *Field) bool {
@@ -45,18 +54,16 @@ func (p *press) showsSearch() bool {
 		return false
 	}
 	hasQueryBox := slices.ContainsFunc(fields, isQueryBox)
-	saysSearch := p.hasSearchRole() || (p.markup + p.address + p.buttonMarkup).Has(words.Search)
+	saysSearch := p.hasSearchRole() || p.unspoken().Has(words.Search)
 	switch {
 	case p.label.Has(words.Search):
 		return true
 	case p.target.Method == http.MethodPost:
 		return p.postsSearch(fields, saysSearch)
-	case hasQueryBox:
-		return true
-	case !p.isPlainButton() && !p.label.Has(filterWords): // it may be a verb in another language
-		return saysSearch
+	case !p.isPlainButton() && !p.label.Has(filterWords) && !p.label.Has(showWords): // it may be a verb in another language
+		return saysSearch || p.isSearchBox() || hasQueryBox && p.Field("q") != nil
 	}
-	return saysSearch || p.narrowsList(fields)
+	return saysSearch || hasQueryBox || p.narrowsList(fields)
 }
 
 // askedFields returns the fields that say what is wanted. Settings do not.
@@ -67,11 +74,13 @@ func (p *press) askedFields() []*Field {
 }
 
 // isPlainButton reports whether the button says nothing of its own.
-func (p *press) isPlainButton() bool { return p.label.IsEmpty() || p.label.Is(neutralWords) }
+func (p *press) isPlainButton() bool {
+	isIcon := p.button != nil && len(p.button.Label) == 1 // a letter of an icon font
+	return p.label.IsEmpty() || isIcon || p.label.Is(neutralWords)
+}
 
 func (p *press) postsSearch(fields []*Field, saysSearch bool) bool {
-	typed := p.typedFields()
-	if !p.isPlainButton() || len(typed) == 0 {
+	if !p.isPlainButton() && !p.label.Has(showWords) {
 		return false
 	}
 	// Some frameworks make a whole page one form, with a button for each job.
@@ -79,21 +88,24 @@ func (p *press) postsSearch(fields []*Field, saysSearch bool) bool {
 	if sharesForm && !p.buttonMarkup.Has(words.Search) {
 		return false
 	}
-	if saysSearch {
-		return len(typed) == 1 || slices.ContainsFunc(fields, isQueryBox)
+	if p.command.Has(words.Search) || p.isSearchBox() {
+		return true
 	}
-	return len(typed) == 1 && saysItSearches(typed[0])
+	return saysSearch && (len(p.typedFields()) == 1 || slices.ContainsFunc(fields, isQueryBox))
 }
 
-// narrowsList reports whether fields filter or sort a list.
+// narrowsList reports whether fields filter or sort a list, or jump to a part of it.
 func (p *press) narrowsList(fields []*Field) bool {
-	if (p.label + p.markup + p.address + p.buttonMarkup).Has(filterWords) {
+	if (p.label + p.unspoken()).Has(filterWords) {
 		return true
 	}
 	var starts, ends bool
 	for _, field := range fields {
 		called := field.called()
-		if called.Has(filterWords) || offersAny(field) {
+		if called.Has(words.Change) { // such as "Move to category"
+			continue
+		}
+		if called.Has(filterWords) || offersAny(field) || len(fields) == 1 && called.Has(jumpWords) {
 			return true
 		}
 		starts = starts || called.Has(rangeStarts)
@@ -130,5 +142,6 @@ func (p *press) hasSearchRole() bool {
 		}
 		n = n.Parent
 	}
-	return false
+	wrapper := p.Node.Parent
+	return page.Is(wrapper, atom.Div, atom.Li, atom.Span, atom.Td) && markupOf(wrapper).Has(words.Search)
 }

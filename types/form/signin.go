@@ -61,10 +61,10 @@ func (p *press) signsIn() bool {
 	saysSignIn := p.label.Has(words.SignIn) && !p.label.Has(passwordWords)
 	setsPassword := len(passwords) > 1 || len(passwords) == 1 && isNewPassword(passwords[0])
 	lines := len(p.typedFields())
-	around := p.markup + p.address + p.buttonMarkup
+	around := p.unspoken()
 	switch {
 	case len(passwords) == 0: // the first step of two, which asks who is there
-		return saysSignIn && lines <= 1 && !p.asksForContent() && around.Has(words.SignIn) && !around.Has(changeTopics)
+		return saysSignIn && lines <= 1 && !p.asksForContent() && around.Has(words.SignIn) && !around.Has(changeTopics) && !around.Has(signUpOrEdit)
 	case len(passwords) > 1 && p.repeatsPassword(), p.asksForContent():
 		return false
 	case saysSignIn: // in some languages the word also means "register"
@@ -72,9 +72,9 @@ func (p *press) signsIn() bool {
 	case p.label.Has(words.Change), setsPassword && !around.Has(words.SignIn):
 		return false
 	case around.Has(words.SignIn):
-		return lines <= maxSignInLines && !around.Has(signUpOrEdit)
+		return lines <= maxSignInLines && !p.command.Has(signUpOrEdit) && (lines <= 1 || !around.Has(words.SignUp))
 	}
-	return lines < maxSignInLines && !around.Has(words.Change)
+	return lines < maxSignInLines && !around.Has(words.SignUp) && !p.command.Has(words.Change)
 }
 
 // passwordControls also has those without a name, whose form a script sends.

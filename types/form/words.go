@@ -12,10 +12,12 @@ var (
 		avbryt annuller peruuta iptal mégse отмена отменить назад скасувати batal hủy إلغاء ביטול
 		취소 닫기 뒤로 キャンセル 戻る 取消 返回`)
 	// These say only "go on", and leave it to the form to say where.
-	neutralWords = words.NewList(`go ok okay submit submit_query send apply show view display enter continue next refresh
-		los senden absenden anwenden anzeigen weiter valider envoyer appliquer afficher aller voir ir enviar aplicar
-		mostrar ver vai invia applica ga toon verzenden idź wyślij pokaż odeslat zobrazit gå visa vis git gönder mehet
-		ок вперед отправить показать применить перейти 확인 이동 적용 送信 表示 适用 确定 提交`)
+	neutralWords = words.NewList(`go ok okay submit submit_query send apply enter continue next
+		los senden absenden anwenden weiter valider envoyer appliquer aller ir enviar aplicar
+		vai invia applica ga verzenden idź wyślij odeslat gå git gönder mehet
+		ок вперед отправить применить перейти 확인 이동 적용 送信 适用 确定 提交`)
+	showWords = words.NewList(`show view display browse results anzeigen zeige* afficher voir mostrar ver mostra toon
+		pokaż zobrazit visa vis näytä göster показать 보기 表示 显示`)
 	filterWords = words.NewList(`*filter* filtr* refine sort* order_by orderby trier ordenar ordina szűr* rendez* suodata
 		фильтр* подобрать сортир* 필터 정렬 絞り込 並び替 筛选 篩選 排序`)
 )
@@ -31,6 +33,7 @@ var (
 		lang language locale currency theme style styleid skin timezone`)
 	anyChoiceWords = words.NewList(`all any alle tous toutes todos todas tutti tutte wszystkie vše alla kaikki tümü összes
 		все любой всі 전체 すべて 全て 全部 所有`)
+	jumpWords   = words.NewList(`jump go_to page paged cat brand* manufacturer* *categor* kategor* рубрик* категори* seite página 카테고리 カテゴリ 分类`)
 	rangeStarts = words.NewList(`from min start since after von desde`)
 	rangeEnds   = words.NewList(`to max end until before bis hasta`)
 
@@ -44,9 +47,14 @@ var (
 	intentNames  = words.NewList(`act action cmd command do operation mode op method task`)
 )
 
-// changeTopics name forms that change something, though they are no verbs.
-var changeTopics = words.NewList(`*newsletter* *subscri* *cart *basket* contact* feedback forgot* recover* lost_password
-	saved preferences prefs settings poll`, words.Change)
+// storingWords mark a form that stores what is typed, however much it looks like a search.
+var storingWords = words.NewList(`saved savedsearch* savesearch* save alert alerts rule rules
+	*newsletter* *subscri* feedback survey poll`)
+
+// changeTopics mark a form that changes something. Most verbs would not do for
+// markup, where "block", "drop" and "clear" are about looks.
+var changeTopics = words.NewList(`add create update edit vote *cart *basket* contact* forgot* recover* remind* lost_password
+	preferences prefs settings`, storingWords, words.SignUp, words.Delete, words.Save)
 
 // signUpOrEdit mark the forms beside a sign-in form that share its address or its styles.
 var signUpOrEdit = words.NewList(`change reset update edit delete`, words.SignUp)
