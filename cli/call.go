@@ -34,7 +34,7 @@ func (a *app) callingCommands() []*cli.Command {
 			option("next", "the `handle` of the next page"), option("fields", "keep only these comma-separated `paths` of each record"),
 			option("out", "save a file in this `folder`"), jsonFlag(),
 		},
-	}}
+	}, a.readCommand()}
 }
 
 func (a *app) call(ctx context.Context, c *cli.Command) error {

@@ -37,10 +37,8 @@ func (p *Parts) Try(ctx context.Context, t Trial) (*Result, error) {
 	return c.run(ctx)
 }
 
-// Fetch reads one page or document to draft from, as a browser would open it. A
-// challenge or a request to sign in is an error, which comes beside its answer
-// and pauses nothing. The answer is not redacted.
-func (p *Parts) Fetch(ctx context.Context, req net.Request) (*net.Response, error) {
+// fetchOnce is [Parts.Fetch] up to the first page that answers.
+func (p *Parts) fetchOnce(ctx context.Context, req net.Request) (*net.Response, error) {
 	req.Method, req.Trial = cmp.Or(req.Method, http.MethodGet), true
 	req.Roam = req.Method == http.MethodGet
 	if !policy.MayFollow(policy.Request{Method: req.Method, URL: req.URL.String(), Header: req.Header, Body: req.Body}) {

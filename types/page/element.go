@@ -3,7 +3,6 @@ package page
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -26,25 +25,6 @@ func Attr(n *html.Node, name string) string {
 func HasAttr(n *html.Node, name string) bool {
 	_, found := css.Attr(n, name)
 	return found
-}
-
-// IsHidden reports whether n is an element that its own markup keeps from view.
-func IsHidden(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript,
-		atom.Iframe, atom.Noframes, atom.Noembed, atom.Desc:
-		return true
-	}
-	for _, a := range n.Attr {
-		if a.Key == "hidden" && a.Val != "until-found" || a.Key == "style" && hides(a.Val) {
-			return true
-		}
-	}
-	return false
-}
-
-func hides(style string) bool {
-	return strings.Contains(strings.ToLower(strings.ReplaceAll(style, " ", "")), "display:none")
 }
 
 // Visible yields the elements and texts under n in page order, less those that

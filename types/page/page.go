@@ -24,7 +24,8 @@ type Page struct {
 	Root    *html.Node // the document
 	Charset string     // the encoding that it was read in
 
-	base *url.URL
+	base   *url.URL
+	styles styleRules
 }
 
 // Parse reads the page that came from u. It fails with too_large if the page is

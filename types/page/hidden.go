@@ -1,0 +1,130 @@
+package page
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// IsHidden reports whether n is an element that its own markup keeps from view.
+// [Page.Hides] also knows the page's style sheets.
+func IsHidden(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript,
+		atom.Iframe, atom.Noframes, atom.Noembed, atom.Desc:
+		return true
+	case atom.Dialog:
+		if !HasAttr(n, "open") {
+			return true
+		}
+	}
+	for _, a := range n.Attr {
+		switch {
+		case a.Key == "hidden" && a.Val != "until-found":
+			return true
+		case a.Key == "style" && readStyle(a.Val).hides(n):
+			return true
+		}
+	}
+	return false
+}
+
+// A style is what some CSS declarations do to whether text can be seen.
+type style struct {
+	removed     bool // display: none, or visibility: hidden
+	displayed   bool // any other display or visibility
+	transparent bool
+	animated    bool
+	offScreen   bool
+	flat        bool // no height or width to speak of
+	clips       bool
+	tinyText    bool
+
+	color, background string
+}
+
+const (
+	offScreenPixels = -999
+	tinyPixels      = 1
+)
+
+func readStyle(declarations string) style {
+	var s style
+	for declaration := range strings.SplitSeq(strings.ToLower(declarations), ";") {
+		property, value, _ := strings.Cut(declaration, ":")
+		value = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(value), "!important"))
+		s.declare(strings.TrimSpace(property), value)
+	}
+	return s
+}
+
+func (s *style) declare(property, value string) {
+	switch property {
+	case "display", "visibility":
+		removes := value == "none" || value == "hidden" || value == "collapse"
+		s.removed = s.removed || removes
+		s.displayed = !removes
+	case "opacity":
+		s.transparent = isAtMost(value, 0)
+	case "transform", "-webkit-transform", "transition", "animation", "animation-name", "will-change":
+		s.animated = true
+	case "left", "top", "right", "text-indent", "margin-left":
+		s.offScreen = s.offScreen || isAtMost(value, offScreenPixels)
+	case "height", "max-height", "width", "max-width":
+		s.flat = s.flat || isTiny(value)
+	case "overflow", "overflow-y":
+		s.clips = value == "hidden" || value == "clip"
+	case "font-size":
+		s.tinyText = isTiny(value)
+	case "color":
+		s.color = value
+	case "background", "background-color":
+		s.background = value
+	}
+}
+
+// hides reports whether s keeps n from view. What is transparent and animated
+// is about to fade in. The size and color of text are often set again further
+// in, so they count only on an element that holds text itself.
+func (s style) hides(n *html.Node) bool {
+	if s.removed || s.offScreen || s.flat && s.clips || s.transparent && !s.animated && !isAnimated(n) {
+		return true
+	}
+	return s.blanksText() && holdsText(n)
+}
+
+func (s style) blanksText() bool {
+	blendsIn := s.color != "" && s.color == s.background
+	return s.tinyText || blendsIn || s.color == "transparent" && s.background == ""
+}
+
+// isAnimated reports whether n has the kind of attribute by which scripts find what to reveal.
+func isAnimated(n *html.Node) bool {
+	for _, a := range n.Attr {
+		if strings.HasPrefix(a.Key, "data-") {
+			return true
+		}
+	}
+	return false
+}
+
+func holdsText(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		if child.Type == html.TextNode && strings.TrimSpace(child.Data) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func isTiny(length string) bool {
+	return isAtMost(length, 0) || strings.HasSuffix(length, "px") && isAtMost(length, tinyPixels)
+}
+
+// isAtMost compares a CSS number, whatever its unit, with limit.
+func isAtMost(value string, limit float64) bool {
+	number, err := strconv.ParseFloat(strings.TrimRight(value, "%abcdefghijklmnopqrstuvwxyz"), 64)
+	return err == nil && number <= limit
+}

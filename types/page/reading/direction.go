@@ -1,0 +1,150 @@
+package reading
+
+import (
+	"path"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/page"
+)
+
+// A direction is where a link says that it leads. A higher one is surer of the next page.
+type direction int
+
+const (
+	back direction = iota - 1 // or to either end
+	none
+	onward
+	next
+	nextPage
+)
+
+// directionWords gives the direction of a whole label, in lower case and without arrows.
+var directionWords = sync.OnceValue(func() map[string]direction {
+	byLabel := map[string]direction{}
+	for d, labels := range map[direction]string{
+		nextPage: `next page, go to next page, next results, older posts, older entries, older articles, older stories,
+			more results, nächste seite, ältere beiträge, ältere posts, page suivante, articles plus anciens,
+			página siguiente, siguiente página, entradas antiguas, próxima página, página seguinte, postagens mais antigas,
+			pagina successiva, post più vecchi, volgende pagina, neste side, nästa sida, næste side, seuraava sivu,
+			następna strona, další stránka, sonraki sayfa, следующая страница, наступна сторінка, halaman berikutnya,
+			trang sau, trang tiếp, الصفحة التالية, 다음 페이지, 다음페이지, 次のページ, 次のページへ, 次ページ, 下一页, 下一頁, 下页, 下頁, 后页`,
+		next: `next, older, weiter, nächste, vor, vorwärts, suivant, suivante, siguiente, siguientes, próxima, próximo,
+			seguinte, successiva, successivo, avanti, succ, volgende, neste, nästa, næste, seuraava, następna, następne,
+			dalej, další, ďalšia, következő, următoarea, înainte, sonraki, ileri, επόμενη, επόμενο, далее, дальше,
+			следующая, след, вперед, вперёд, далі, наступна, следваща, berikutnya, selanjutnya, tiếp, sau, ถัดไป,
+			التالي, بعدی, הבא, अगला, 다음, 次へ, 次, 次の件`,
+		onward: `more, load more, show more, more posts, mehr, mehr laden, voir plus, ver más, 더보기, もっと見る, 加载更多`,
+		back: `previous, prev, previous page, newer, newer posts, back, first, first page, last, last page, end, zurück,
+			letzte, letzte seite, précédent, dernière, anterior, última, назад, последняя, 이전, 마지막, 前へ, 最後, 上一页, 末页, 尾页`,
+	} {
+		for label := range strings.SplitSeq(labels, ",") {
+			byLabel[strings.TrimSpace(label)] = d
+		}
+	}
+	return byLabel
+})
+
+const (
+	onwardArrows  = ">›»→❯▶►▸⟩〉≫⇒＞"
+	maxLabelBytes = 60
+	maxLabelNodes = 12
+)
+
+// labelDirection returns what a link's text says, or else its title or its icon.
+func labelDirection(link *html.Node) direction {
+	labels := []string{"", page.Attr(link, "aria-label"), page.Attr(link, "title")}
+	nodes := 0
+	for n := range link.Descendants() {
+		if nodes++; nodes > maxLabelNodes {
+			return none
+		}
+		if page.Is(n, atom.Img) {
+			labels = append(labels, page.Attr(n, "alt"), page.Attr(n, "title"))
+		}
+	}
+	labels[0] = page.Text(link)
+	best := none
+	for _, label := range labels {
+		d := directionOf(label)
+		if d == back {
+			return back
+		}
+		best = max(best, d)
+	}
+	if best == none && labels[0] == "" {
+		return iconDirection(link)
+	}
+	return best
+}
+
+func directionOf(label string) direction {
+	if label == "" || len(label) > maxLabelBytes {
+		return none
+	}
+	letters := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
+	if len(letters) == 0 {
+		return arrowDirection(label)
+	}
+	if d := directionWords()[strings.Join(letters, " ")]; d != none {
+		return d
+	}
+	if d := directionWords()[strings.Join(letters, "")]; d != none { // 次の20件
+		return d
+	}
+	switch {
+	case directionWords()[strings.Join(letters[:min(2, len(letters))], " ")] == nextPage: // "Next page - results 21 to 40"
+		return nextPage
+	case len(letters) == 2 && directionWords()[letters[0]] == next: // "Next 20 issues"
+		return onward
+	}
+	return none
+}
+
+func arrowDirection(label string) direction {
+	isArrow := func(r rune) bool { return strings.ContainsRune(onwardArrows, r) }
+	rest := strings.Trim(label, " []()-="+onwardArrows)
+	if rest == "" && strings.ContainsFunc(label, isArrow) {
+		return onward
+	}
+	return none
+}
+
+// iconDirection reads the class or the file name of a link's icon.
+func iconDirection(link *html.Node) direction {
+	for icon := range link.Descendants() {
+		names := page.Attr(icon, "class") + " " + path.Base(page.Attr(icon, "src"))
+		switch {
+		case hasName(names, "last"), hasName(names, "end"), hasName(names, "prev"), hasName(names, "left"):
+			return back
+		case hasName(names, "next"):
+			return next
+		case hasName(names, "right"), hasName(names, "forward"):
+			return onward
+		}
+	}
+	return none
+}
+
+// nameDirection returns what a link's markup, or that of the item around it, says.
+func nameDirection(link *html.Node) direction {
+	names := []string{"next", "nextpostslink", "nextpage", "older"}
+	isMarked := hasRel(link, "next") || isNamed(link, names...)
+	if isMarked || isOnlyElement(link) && isNamed(link.Parent, names...) {
+		return next
+	}
+	return none
+}
+
+func isOnlyElement(n *html.Node) bool {
+	for sibling := range n.Parent.ChildNodes() {
+		if sibling != n && sibling.Type == html.ElementNode {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,101 @@
+package reading
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
+)
+
+// A Link is an entry of a page's menu.
+type Link struct {
+	Text    string `json:"text"`
+	Address string `json:"address"`
+}
+
+const (
+	maxMenuEntries = 200
+	maxEntryWords  = 8
+)
+
+// A menu gathers the links by which a person moves about the site.
+type menu struct {
+	*outline
+	entries []Link
+	listed  map[string]bool // by address
+}
+
+// menuOf returns the links of the page's navigation. Those of closed menus are
+// among them, since they are a click away. A page that marks no navigation
+// gives the short links outside its content.
+func menuOf(o *outline, content map[*html.Node]bool) []Link {
+	m := &menu{outline: o, entries: []Link{}, listed: map[string]bool{}}
+	m.addMarked(o.page.Root, false)
+	if len(m.entries) > 0 {
+		return m.entries
+	}
+	for _, b := range o.boxes {
+		if b.is(atom.A) && b.words > 0 && !holdsAny(b.node, content) {
+			m.add(b.node)
+		}
+	}
+	return m.entries
+}
+
+func (m *menu) addMarked(n *html.Node, inMenu bool) {
+	for child := range n.ChildNodes() {
+		if child.Type != html.ElementNode || len(m.entries) == maxMenuEntries {
+			continue
+		}
+		h := m.hintsOf(child)
+		switch {
+		case h.has(footerTag), h.has(pagerName) && !h.has(mainTag):
+		case child.DataAtom == atom.A && (inMenu || h.has(menuName)):
+			m.add(child)
+		default:
+			isBanner := h.has(headerTag|headerName) && isTopLevel(child)
+			m.addMarked(child, inMenu || isBanner || h.has(navTag|menuName|breadcrumbName))
+		}
+	}
+}
+
+// isTopLevel reports whether n belongs to the page, and not to an article or a card in it.
+func isTopLevel(n *html.Node) bool {
+	const maxDepth = 6
+	depth := 0
+	for ancestor := range n.Ancestors() {
+		if depth++; depth > maxDepth || page.Is(ancestor, atom.Main, atom.Article, atom.Section, atom.Table) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *menu) add(a *html.Node) {
+	href := strings.TrimSpace(page.Attr(a, "href"))
+	if href == "" || href[0] == '#' || len(m.entries) == maxMenuEntries {
+		return
+	}
+	target := m.page.Resolve(href)
+	if target == nil || !address.SameSite(target, m.page.URL) || m.listed[target.String()] {
+		return
+	}
+	label := oneLine(cmp.Or(page.Text(a), page.Attr(a, "aria-label"), page.Attr(a, "title")))
+	if label != "" && countWords(label) <= maxEntryWords {
+		m.listed[target.String()] = true
+		m.entries = append(m.entries, Link{Text: label, Address: withoutSecrets(target.String())})
+	}
+}
+
+func holdsAny(n *html.Node, leaves map[*html.Node]bool) bool {
+	for leaf := range n.Descendants() {
+		if leaves[leaf] {
+			return true
+		}
+	}
+	return false
+}

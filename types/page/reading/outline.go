@@ -1,0 +1,191 @@
+package reading
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/page"
+)
+
+// An outline is a page's visible part, measured.
+type outline struct {
+	page   *page.Page
+	boxes  []*box   // in page order; the first is the document
+	blocks []*block // in page order
+
+	open  *block           // the block that inline content is being added to
+	hints map[string]hints // by class attribute, since pages repeat them
+}
+
+// A box is a visible element.
+type box struct {
+	node     *html.Node
+	parent   *box
+	children []*box
+	hints    hints // from its own markup
+
+	first, end int // its blocks are outline.blocks[first:end]
+	size           // of all that it holds
+}
+
+// A block is a run of inline content: a paragraph, a heading, a cell, an item.
+type block struct {
+	index  int
+	box    *box         // the innermost element that holds all of it
+	leaves []*html.Node // its texts, images and controls
+	text   string
+	size
+}
+
+// A size counts words.
+type size struct {
+	words  int
+	linked int // in links
+	prose  int // in blocks that read as sentences
+}
+
+func (s *size) add(other size) {
+	s.words += other.words
+	s.linked += other.linked
+	s.prose += other.prose
+}
+
+// linkShare returns the share of the words that are in links.
+func (s size) linkShare() float64 { return share(s.linked, s.words) }
+
+func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+func newOutline(p *page.Page) *outline {
+	o := &outline{page: p, hints: map[string]hints{}}
+	o.addBox(p.Root, nil, false)
+	for _, b := range o.blocks {
+		b.finish()
+		b.box.add(b.size)
+	}
+	for i := len(o.boxes) - 1; i > 0; i-- {
+		o.boxes[i].parent.add(o.boxes[i].size)
+	}
+	return o
+}
+
+func (o *outline) root() *box { return o.boxes[0] }
+
+func (o *outline) addBox(n *html.Node, parent *box, inLink bool) {
+	b := &box{node: n, parent: parent, hints: o.hintsOf(n)}
+	o.boxes = append(o.boxes, b)
+	if parent != nil {
+		parent.children = append(parent.children, b)
+	}
+	standsApart := page.IsBlock(n) && n.DataAtom != atom.Br
+	if standsApart {
+		o.open = nil
+	}
+	b.first = len(o.blocks)
+	if isLeaf(n) {
+		o.addLeaf(n, b, inLink)
+	} else {
+		o.addChildren(b, inLink || n.DataAtom == atom.A && page.HasAttr(n, "href"))
+	}
+	b.end = len(o.blocks)
+	if standsApart {
+		o.open = nil
+	}
+}
+
+func (o *outline) addChildren(b *box, inLink bool) {
+	for child := range b.node.ChildNodes() {
+		switch {
+		case child.Type == html.TextNode:
+			o.addLeaf(child, b, inLink)
+		case child.Type == html.ElementNode && isShown(o.page, child):
+			o.addBox(child, b, inLink)
+		}
+	}
+}
+
+func (o *outline) addLeaf(n *html.Node, parent *box, inLink bool) {
+	isSpace := n.DataAtom == atom.Br || n.Type == html.TextNode && strings.TrimSpace(n.Data) == ""
+	if o.open == nil && isSpace {
+		return
+	}
+	if o.open == nil {
+		o.open = &block{index: len(o.blocks), box: parent}
+		o.blocks = append(o.blocks, o.open)
+	}
+	b := o.open
+	b.leaves = append(b.leaves, n)
+	if isSpace || n.Type != html.TextNode {
+		return
+	}
+	if b.words == 0 {
+		b.box = parent
+	}
+	for b.box.end > 0 { // it has closed, so it does not hold this text
+		b.box = b.box.parent
+	}
+	words := countWords(n.Data)
+	b.words += words
+	if inLink {
+		b.linked += words
+	}
+}
+
+// isLeaf reports whether n is read as one piece, whatever it holds.
+func isLeaf(n *html.Node) bool {
+	return page.Is(n, atom.Img, atom.Br, atom.Input, atom.Select, atom.Textarea)
+}
+
+// isShown reports whether a person reads the element n as part of the page.
+func isShown(p *page.Page, n *html.Node) bool {
+	isMedia := page.Is(n, atom.Svg, atom.Video, atom.Audio, atom.Canvas, atom.Object, atom.Datalist, atom.Rp)
+	return !isMedia && !p.Hides(n)
+}
+
+const (
+	minProseWords     = 12
+	maxProseLinkShare = 0.5
+)
+
+func (b *block) finish() {
+	var text strings.Builder
+	for _, leaf := range b.leaves {
+		if leaf.Type == html.TextNode {
+			text.WriteString(leaf.Data)
+		} else {
+			text.WriteByte(' ')
+		}
+	}
+	b.text = strings.TrimSpace(text.String())
+	if b.words >= minProseWords && b.linkShare() <= maxProseLinkShare {
+		b.prose = b.words
+	}
+}
+
+// countWords counts the words of s. Scripts that are written without spaces
+// count one word for every two characters.
+func countWords(s string) int {
+	words, unspaced, inWord := 0, 0, false
+	for _, r := range s {
+		switch {
+		case r >= firstUnspaced && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+			unspaced++
+			inWord = false
+		case unicode.IsSpace(r):
+			inWord = false
+		case !inWord && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+			words++
+			inWord = true
+		}
+	}
+	return words + (unspaced+1)/2
+}
+
+const firstUnspaced = 0x0e00 // where Thai begins
+
+// holds reports whether block starts inside b.
+func (b *box) holds(block *block) bool { return b.first <= block.index && block.index < b.end }
+
+func (b *box) is(tags ...atom.Atom) bool { return page.Is(b.node, tags...) }

@@ -1,0 +1,75 @@
+// Package reading reads any web page as a person would: its main content as
+// Markdown, its menu, its next page and its forms.
+//
+// Start with [Read]. [Main], [Markdown] and [Pager] give single parts, for
+// callers that draft or run a typed read. Text that a person cannot see is
+// left out, and a secret beside its label is hidden. All that remains is the
+// site's own words, and is not to be trusted. Nothing here touches the network.
+package reading
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A Reading is what a page holds.
+type Reading struct {
+	Title    string `json:"title"`
+	Text     string `json:"text"` // the main content, as Markdown
+	Menu     []Link `json:"menu"`
+	NextPage string `json:"next_page,omitempty"`
+	Forms    []Form `json:"forms"`
+}
+
+// Read returns the reading of p.
+func Read(p *page.Page) Reading {
+	c := findContent(p)
+	r := Reading{
+		Title: withoutSecrets(c.title),
+		Text:  c.markdown(),
+		Menu:  menuOf(c.outline, c.leaves),
+		Forms: formsOf(p),
+	}
+	if next := Pager(p).Next; next != nil && next.URL != nil {
+		r.NextPage = next.URL.String()
+	}
+	return r
+}
+
+// Accept is the header that asks a site for Markdown, where it has that, and
+// otherwise for the page. Markdown comes without a menu, a pager or forms.
+const Accept = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.5"
+
+// ReadAnswer is [Read] for what came from u, which may also be Markdown or plain text.
+func ReadAnswer(u *url.URL, contentType string, body []byte) (Reading, error) {
+	switch mediaType := page.MediaType(contentType, body); {
+	case page.IsHTML(contentType, body):
+		p, err := page.Parse(u, contentType, body)
+		if err != nil {
+			return Reading{}, err
+		}
+		return Read(p), nil
+	case mediaType == "text/markdown", mediaType == "text/x-markdown", mediaType == "text/plain":
+		return readText(string(page.Decode(body, contentType+"; charset=utf-8"))), nil
+	default:
+		return Reading{}, types.Errorf(types.ResponseMismatch, "that is %s, not a page", text.Line(mediaType, 80)).
+			Fix("give an HTML page, Markdown or plain text")
+	}
+}
+
+func readText(s string) Reading {
+	s = withoutSecrets(strings.TrimSpace(text.Visible(strings.ReplaceAll(s, "\r\n", "\n"))))
+	r := Reading{Text: s, Menu: []Link{}, Forms: []Form{}}
+	if match := firstTitle().FindStringSubmatch(s); match != nil {
+		r.Title = strings.Trim(cmp.Or(match[1], match[2]), `"' `)
+	}
+	return r
+}
+
+// firstTitle finds the title in Markdown's front matter, or its first top heading.
+var firstTitle = text.Pattern(`(?m)\A---\n(?:.+\n)*?title: (.+)$|^# (.+)$`)
