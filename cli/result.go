@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -40,7 +41,7 @@ func (a *app) showResult(r *runtime.Result) {
 }
 
 func (a *app) showRecords(data jsontree.Value) bool {
-	records, pointer, _ := jsontree.Records(data)
+	records, pointer, _ := shape.Records(data)
 	var columns []string
 	for _, record := range records {
 		object, _ := record.(jsontree.Object)

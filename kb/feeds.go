@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -47,7 +48,7 @@ func (b *Base) Feeds(ctx context.Context, def *spec.Spec) ([]Feed, error) {
 
 // recordFields returns pointers to the fields of the first record in op's data,
 // as last seen or else as declared. There are none unless op gives a list.
-func recordFields(def *spec.Spec, op *spec.Operation, shape jsontree.Value) (pointers []string) {
+func recordFields(def *spec.Spec, op *spec.Operation, seen jsontree.Value) (pointers []string) {
 	r := op.Response
 	if r != nil && r.HTML != nil && r.HTML.Items != "" {
 		for _, f := range r.HTML.Fields {
@@ -55,7 +56,7 @@ func recordFields(def *spec.Spec, op *spec.Operation, shape jsontree.Value) (poi
 		}
 		return pointers
 	}
-	if list, at, _ := jsontree.Records(shape); len(list) > 0 && !strings.Contains(at, "/"+AnyKey) {
+	if list, at, _ := shape.Records(seen); len(list) > 0 && !strings.Contains(at, "/"+shape.AnyKey) {
 		record, _ := list[0].(jsontree.Object)
 		for _, m := range record {
 			if _, scalar := m.Value.(jsontree.String); scalar {
@@ -65,7 +66,7 @@ func recordFields(def *spec.Spec, op *spec.Operation, shape jsontree.Value) (poi
 		return pointers
 	}
 	if model := def.Model(op.Model); model != nil {
-		if shape == nil && (op.Pagination != nil || strings.HasPrefix(op.Name, "list-")) {
+		if seen == nil && (op.Pagination != nil || strings.HasPrefix(op.Name, "list-")) {
 			for _, f := range model.Fields {
 				pointers = append(pointers, jsontree.Join("/0", f.Name))
 			}
@@ -143,3 +144,19 @@ func clues(op *spec.Operation, input string) (all []clue) {
 
 // route returns p without its extension or a last slash.
 func route(p string) string { return path.Clean(strings.TrimSuffix(p, path.Ext(p))) }
+
+// stem gives a noun's singular and plural one spelling.
+func stem(word string) string {
+	if base, found := strings.CutSuffix(word, "ies"); found {
+		return base + "y"
+	}
+	return strings.TrimRight(word, "es")
+}
+
+func lastStem(name string) string {
+	words := text.Words(name)
+	if len(words) == 0 {
+		return ""
+	}
+	return stem(words[len(words)-1])
+}

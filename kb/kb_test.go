@@ -14,6 +14,8 @@ import (
 
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/store"
 )
@@ -244,9 +246,9 @@ func TestOnlyShapesAreKept(t *testing.T) {
 	}
 	_, err := s.PageShape(ctx, "board", "/boa")
 	equal(t, types.AsError(err).Remedy, "name one of https://board.example/board?q")
-	shape, err := s.ActionShape(ctx, "board", "list-notices")
+	seen, err := s.ActionShape(ctx, "board", "list-notices")
 	must(t, err)
-	equal(t, shape, kb.ShapeOf(parse(notices)))
+	equal(t, seen, shape.Of(parse(notices)))
 
 	files, _ := filepath.Glob(filepath.Join(s.db.Home(), "itda.db*"))
 	var stored []byte
@@ -295,4 +297,12 @@ func BenchmarkLearnAndGaps(b *testing.B) {
 			}
 		})
 	}
+}
+
+func parse(json string) jsontree.Value {
+	v, err := jsontree.Parse([]byte(json))
+	if err != nil {
+		panic(err)
+	}
+	return v
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -59,19 +60,21 @@ func (p *Page) measure(r *spec.Response, doc *html.Node) {
 	}
 }
 
+const maxControls = 200
+
 func controls(doc *html.Node) []string {
 	names := []string{}
 	for n := range doc.Descendants() {
 		if n.Type == html.ElementNode && (n.Data == "input" || n.Data == "select" || n.Data == "textarea") {
 			name, _ := css.Attr(n, "name")
-			if parts := strings.FieldsFunc(name, isBracket); len(parts) > 0 && !slices.ContainsFunc(parts, looksLikeData) {
+			if parts := strings.FieldsFunc(name, isBracket); len(parts) > 0 && !slices.ContainsFunc(parts, shape.IsData) {
 				names = append(names, name)
 			}
 		}
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
-	return names[:min(len(names), maxFields)]
+	return names[:min(len(names), maxControls)]
 }
 
 func isBracket(r rune) bool { return r == '[' || r == ']' }
@@ -83,7 +86,7 @@ func pageAddress(u *url.URL) string {
 	if u.Path == "" {
 		bare += "/"
 	}
-	keys := slices.DeleteFunc(subjects(u.Query()), looksLikeData)
+	keys := slices.DeleteFunc(subjects(u.Query()), shape.IsData)
 	return strings.TrimSuffix(bare+"?"+strings.Join(keys, "&"), "?")
 }
 

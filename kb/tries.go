@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -20,9 +21,9 @@ const (
 // apart: they count toward no rate or gap, and push out no try that does.
 func (b *Base) Record(ctx context.Context, t types.Try) {
 	counts := t.Attempted && t.Stage != types.StagePrepare
-	var shape jsontree.Value
+	var seen jsontree.Value
 	if counts && t.Code == types.OK && t.Data != nil {
-		shape = ShapeOf(t.Data)
+		seen = shape.Of(t.Data)
 	}
 	// A call must not fail for want of its statistics.
 	_ = b.db.Tx(context.WithoutCancel(ctx), func(tx *sql.Tx) error {
@@ -32,21 +33,21 @@ func (b *Base) Record(ctx context.Context, t types.Try) {
 			_, err = tx.Exec(`DELETE FROM kb_tries WHERE id IN (SELECT id FROM kb_tries
 				WHERE site = ? AND action = ? AND counts = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, t.Site, t.Action, counts, keptTries)
 		}
-		if err != nil || shape == nil {
+		if err != nil || seen == nil {
 			return err
 		}
-		return keepShape(tx, t.Site, t.Action, shape)
+		return keepShape(tx, t.Site, t.Action, seen)
 	})
 }
 
-// keepShape stores shape, unless it is that of an empty list and an earlier
+// keepShape stores a shape, unless it is that of an empty list and an earlier
 // answer showed what the list holds.
-func keepShape(tx *sql.Tx, site, action string, shape jsontree.Value) error {
-	if records, _, isList := jsontree.Records(shape); isList && len(records) == 0 {
-		_, err := tx.Exec(`INSERT OR IGNORE INTO kb_facts VALUES (?, ?, ?, ?)`, site, shapeFact, action, string(jsontree.Encode(shape)))
+func keepShape(tx *sql.Tx, site, action string, seen jsontree.Value) error {
+	if records, _, isList := shape.Records(seen); isList && len(records) == 0 {
+		_, err := tx.Exec(`INSERT OR IGNORE INTO kb_facts VALUES (?, ?, ?, ?)`, site, shapeFact, action, string(jsontree.Encode(seen)))
 		return err
 	}
-	return setFact(tx, site, shapeFact, action, shape)
+	return setFact(tx, site, shapeFact, action, seen)
 }
 
 // A history is the verdicts of an action's tries, newest first.

@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -142,7 +143,7 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	if err = c.answered(resp, err); err != nil {
 		return nil, err
 	}
-	_, pointer, _ := jsontree.Records(data)
+	_, pointer, _ := shape.Records(data)
 	result, _, err := c.shape(data, pointer)
 	return result, err
 }

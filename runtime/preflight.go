@@ -91,7 +91,7 @@ func (c *call) stepValue(e spec.Pair, resp *net.Response, answer *extract.Answer
 			value = plain
 		}
 	}
-	if redact.IsCredentialName(e.Name) && len(value) >= 8 {
+	if redact.IsSecretName(e.Name) && len(value) >= 8 {
 		c.redactor.Add(value)
 	}
 	return value

@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -107,7 +108,7 @@ func (c *call) findList(data jsontree.Value) string {
 	case r.HTML != nil && r.HTML.Items != "":
 		return "/items"
 	}
-	_, pointer, _ := jsontree.Records(data, r.RequiredPointers...)
+	_, pointer, _ := shape.Records(data, r.RequiredPointers...)
 	return pointer
 }
 
@@ -159,7 +160,7 @@ func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool)
 // page proves itself by the records that it yields, since any page has a title.
 func proves(r *spec.Response, data jsontree.Value) bool {
 	if r != nil && r.HTML != nil {
-		records, _, _ := jsontree.Records(data)
+		records, _, _ := shape.Records(data)
 		return len(records) > 1
 	}
 	return r != nil && (r.SSRJSON != "" || r.ExtractPointer != "" || len(r.RequiredPointers) > 0)

@@ -2,12 +2,10 @@ package runtime
 
 import (
 	"context"
-	"net/url"
 	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -41,9 +39,6 @@ func (c *call) hideSecret(a *spec.Auth, value string) {
 // hide adds the cookies that could be secrets to the redactor: not lang=en.
 func (c *call) hide(cookies net.Jar) {
 	for _, cookie := range cookies {
-		if redact.Opaque(cookie.Value) || redact.IsSecretQueryKey(cookie.Name) && len(cookie.Value) >= 6 {
-			plain, _ := url.PathUnescape(cookie.Value) // "" if it is not escaped properly
-			c.redactor.Add(cookie.Value, plain, strings.Trim(cookie.Value, `"`))
-		}
+		c.redactor.AddCookie(cookie.Name, cookie.Value)
 	}
 }

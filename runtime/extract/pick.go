@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -49,7 +50,7 @@ func wrapped(v jsontree.Value) (list jsontree.Array, at string, ok bool) {
 	if _, hasID := object.Get("id"); !isObject || hasID {
 		return nil, "", false
 	}
-	list, at, ok = jsontree.Records(v)
+	list, at, ok = shape.Records(v)
 	return list, at, ok && (len(list) == 0 || jsontree.Kind(list[0]) == "object")
 }
 

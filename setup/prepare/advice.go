@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/kb"
-	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -153,14 +152,14 @@ func (s *session) supply(op *spec.Operation, input string, answered []*attempt) 
 	above, _, inPath := strings.Cut(op.Path, "/{"+input+"}")
 	for _, t := range answered {
 		listPath, _ := route.CutExtension(strings.TrimSuffix(s.proposal.Operation(t.Action).Path, "/"))
-		records, at, _ := jsontree.Records(t.data)
-		if !inPath || listPath != above || len(records) == 0 || !draft.IsList(t.data) {
+		records, at, _ := shape.Records(t.data)
+		if !inPath || listPath != above || len(records) == 0 || !shape.IsList(t.data) {
 			continue
 		}
 		for _, field := range append([]string{input}, text.Words(input)...) {
 			pointer := jsontree.Join(at+"/0", field)
 			// The shape has no key that is data, so a pointer into it is safe to show.
-			if _, ok := jsontree.Find(kb.ShapeOf(t.data), pointer); ok {
+			if _, ok := jsontree.Find(shape.Of(t.data), pointer); ok {
 				return resultPrefix + t.Action + ":" + pointer
 			}
 		}

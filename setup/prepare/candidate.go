@@ -10,6 +10,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -49,10 +50,10 @@ func (s *session) candidates() *draft.Draft {
 // draftRead adds the read of a route that is known only from words or a script.
 func (s *session) draftRead(d *draft.Draft, r *endpoint) {
 	origin, p := s.addressOf(r)
-	shape := r.Sample
+	seen := r.Sample
 	switch probed := s.fetched[" "+origin+p]; {
 	case probed.doc != nil && probed.doc.Kind == kindJSON && !probed.doc.isHollow:
-		shape = probed.doc.Shape
+		seen = probed.doc.Shape
 	case probed.doc != nil: // the page drafter has it, if it is worth having
 		return
 	case probed.err != nil && types.CodeOf(probed.err) != types.SiteRejected: // which may only want an input
@@ -62,7 +63,7 @@ func (s *session) draftRead(d *draft.Draft, r *endpoint) {
 	if route.NamesFile(p) {
 		op.Response = &spec.Response{Format: spec.FormatFile, MediaTypes: []string{"*/*"}}
 	}
-	op.Name = draft.NameOf("GET", p, draft.IsList(shape) || shape == nil && !isOpen(p) && text.Singular(p) != p)
+	op.Name = draft.NameOf("GET", p, shape.IsList(seen) || seen == nil && !isOpen(p) && text.Singular(p) != p)
 	op.Desc = draft.Phrase(op.Name)
 	names := draft.InputNames{}
 	for _, name := range spec.PathPlaceholders(p) {
@@ -82,7 +83,7 @@ func (s *session) draftRead(d *draft.Draft, r *endpoint) {
 			op.Query = append(op.Query, in)
 		}
 	}
-	draft.Paginate(&op, exemplar(shape), nil)
+	draft.Paginate(&op, shape.SampleFor(seen), nil)
 	d.Place(&op, origin)
 	d.Add(op)
 }

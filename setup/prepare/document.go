@@ -16,8 +16,14 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
+)
+
+const (
+	maxShapeBytes  = 2000
+	maxSampleBytes = 500
 )
 
 // The kinds of [Evidence].
@@ -75,7 +81,7 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	case disposition == "attachment" || !isJSON && !strings.HasPrefix(media, "text/") && !strings.HasSuffix(media, "xml") && !strings.HasSuffix(media, "json") || media == "text/csv":
 		doc.Kind = kindFile
 	case isJSON:
-		doc.Kind, doc.Shape, doc.isHollow = kindJSON, shapeOf(data, maxShapeBytes), hollow(data) != nil && !draft.IsList(data)
+		doc.Kind, doc.Shape, doc.isHollow = kindJSON, shape.Within(data, maxShapeBytes), hollow(data) != nil && !shape.IsList(data)
 		for _, u := range webpage.CatalogEntries(answer) {
 			s.lead(doc, linkTo(u, route.Declared, asDescription))
 		}
@@ -195,7 +201,7 @@ func embeddedShapes(answer *extract.Answer) jsontree.Object {
 	var shapes jsontree.Object
 	for _, name := range first(answer.Payloads(), 2) {
 		if data, err := answer.Payload(name); err == nil {
-			shapes = shapes.With(text.Line(name, 60), shapeOf(data, maxShapeBytes/2))
+			shapes = shapes.With(text.Line(name, 60), shape.Within(data, maxShapeBytes/2))
 		}
 	}
 	return shapes

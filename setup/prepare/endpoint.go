@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -80,7 +81,7 @@ func (s *session) addMentions(doc *document, from source, mentions []*mention) {
 		r.Query = first(appendNew(r.Query, queryKeys(query)...), maxFields)
 		r.Fields = first(appendNew(r.Fields, m.fields...), maxFields)
 		if m.sample != nil && r.Sample == nil {
-			r.Sample = shapeOf(m.sample, maxSampleBytes)
+			r.Sample = shape.Within(m.sample, maxSampleBytes)
 		}
 	}
 }

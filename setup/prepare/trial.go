@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -89,9 +88,9 @@ func (s *session) try(ctx context.Context, def *spec.Spec, op *spec.Operation, i
 		return nil, e
 	}
 	if t.data != nil {
-		t.Shape = shapeOf(t.data, maxShapeBytes)
+		t.Shape = shape.Within(t.data, maxShapeBytes)
 	}
-	if records, _, isList := jsontree.Records(t.data); isList && draft.IsList(t.data) {
+	if records, _, isList := shape.Records(t.data); isList && shape.IsList(t.data) {
 		t.Records = new(len(records))
 	}
 	return t, nil
@@ -141,10 +140,10 @@ func hollow(data jsontree.Value) error {
 // topPointers points to the fields at the top of an answer that the next answer
 // should have too. A list has none, and neither has an object keyed by data.
 func topPointers(data jsontree.Value) []string {
-	shape, _ := kb.ShapeOf(data).(jsontree.Object)
+	top, _ := shape.Of(data).(jsontree.Object)
 	var pointers []string
-	for _, m := range shape {
-		if m.Key != kb.AnyKey && m.Value != jsontree.String("null") && !isPagingWord(text.Words(m.Key)...) {
+	for _, m := range top {
+		if m.Key != shape.AnyKey && m.Value != jsontree.String("null") && !isPagingWord(text.Words(m.Key)...) {
 			pointers = append(pointers, jsontree.Join("", m.Key))
 		}
 	}

@@ -59,24 +59,6 @@ func TestPointers(t *testing.T) {
 	}
 }
 
-func TestRecords(t *testing.T) {
-	for _, c := range []struct{ value, hints, want string }{
-		{`[1]`, "/0/id", ""},
-		{`{"tags":[1,2,3],"d":{"rows":[{}]}}`, "", "/d/rows"},
-		{`{"facets":[{},{}],"items":[]}`, "/total /items/0/id", "/items"},
-		{`{"facets":[{},{}],"total":2}`, "/total", "/facets"},
-		{`{"a":1}`, "/a", "none"},
-	} {
-		_, got, ok := jsontree.Records(parse(t, c.value), strings.Fields(c.hints)...)
-		if !ok {
-			got = "none"
-		}
-		if got != c.want {
-			t.Errorf("the records of %s are at %q, want %q", c.value, got, c.want)
-		}
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"a":[1.0,"\ud83d\ude00",{"b/":null}]}`), "/a/2/b~1")
 	f.Fuzz(func(t *testing.T, data []byte, pointer string) {

@@ -3,7 +3,6 @@ package redact
 import (
 	"encoding/hex"
 	"html"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,42 +13,19 @@ const escapeLayers = 2
 // A span is a range of bytes in a text.
 type span struct{ from, to int }
 
-// hide returns s with [Private] in place of the spans, which may overlap.
-func hide(s string, spans []span) string {
-	if len(spans) == 0 {
-		return s
+// locate finds the known values in s, also under so many layers of escapes.
+func (k *known) locate(s string, layers int) []span {
+	if k.isEmpty() {
+		return nil
 	}
-	slices.SortFunc(spans, func(a, b span) int { return a.from - b.from })
-	var b strings.Builder
-	done := 0
-	for _, next := range spans {
-		if next.from >= done {
-			b.WriteString(s[done:next.from] + Private)
-		}
-		done = max(done, next.to)
-	}
-	return b.String() + s[done:]
-}
-
-// locate finds the secrets in s, also under so many layers of escapes.
-func locate(s string, secrets []string, layers int) []span {
-	var spans []span
-	for _, secret := range secrets {
-		for from := 0; ; {
-			i := strings.Index(s[from:], secret)
-			if i < 0 {
-				break
-			}
-			from += i + len(secret)
-			spans = append(spans, span{from - len(secret), from})
-		}
-	}
+	spans := k.find(s)
 	for _, e := range escapings {
 		if layers == 0 || !strings.Contains(s, e.mark) {
 			continue
 		}
-		if plain, starts := e.undo(s); plain != s {
-			for _, found := range locate(plain, secrets, layers-1) {
+		plain, starts := e.undo(s)
+		if plain != s {
+			for _, found := range k.locate(plain, layers-1) {
 				spans = append(spans, span{int(starts[found.from]), int(starts[found.to])})
 			}
 		}
@@ -74,7 +50,8 @@ func (e escaping) undo(s string) (string, []int32) {
 		if n == 0 {
 			piece, n = s[i:i+1], 1
 		}
-		for plain = append(plain, piece...); len(starts) < len(plain); {
+		plain = append(plain, piece...)
+		for len(starts) < len(plain) {
 			starts = append(starts, int32(i))
 		}
 		i += n

@@ -1,81 +1,152 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/itda-go/itda/types/text"
 )
 
+// The endings of names, in lower case and without punctuation.
 var (
-	credentialEndings = strings.Fields(`token tokens cookie cookies credential credentials session sessionid
-		auth authorization csrf xsrf password passwd apikey accesskey privatekey secretkey secret nonce bearer`)
-	pageMarkerEndings = strings.Fields(`pagetoken nexttoken continuationtoken paginationtoken cursortoken`)
-	linkSecretKeys    = strings.Fields(`key sid sig signature`)
-	nameNoise         = strings.NewReplacer("-", "", "_", "", "[", "", "]", "")
-)
-
-func endsIn(name string, endings []string) bool {
-	name = nameNoise.Replace(strings.ToLower(name))
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
-}
-
-// IsCredentialName reports whether a field, input or header called name would
-// hold a credential. Page markers such as page_token do not.
-func IsCredentialName(name string) bool {
-	return endsIn(name, credentialEndings) && !endsIn(name, pageMarkerEndings)
-}
-
-// IsSecretQueryKey is [IsCredentialName] for a link's query, where a few more
-// names carry secrets.
-func IsSecretQueryKey(key string) bool {
-	return IsCredentialName(key) || slices.Contains(linkSecretKeys, strings.ToLower(key))
-}
-
-var (
-	issuedKey = lazy(`\b(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|[sr]k_(live|test)_|npm_|AKIA|AIza)[\w-]{12,}` +
-		`|\beyJ[\w-]{8,}\.[\w-]{8,}\.|-----BEGIN [A-Z ]*PRIVATE KEY|^Bearer [\w.~+/=-]{12,}$`)
-	readable = lazy(`^(\pL\p{Ll}*[-_]?\d{1,4}|\d{4}-\d\d-\d\dT[\d:.+Z-]+|https?://.*)$`)
-)
-
-// lazy compiles a pattern on first use, to keep it out of every start-up.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-// LooksSecret reports whether s looks like a key whatever it is called: it has
-// a well-known issuer's form, or is one word with a long random run.
-func LooksSecret(s string) bool {
-	if len(s) < 16 {
-		return false
+	// These are only ever given to secrets.
+	secretEndings = []string{
+		"token", "csrf", "xsrf", "password", "passwd", "apikey", "accesskey", "privatekey", "secretkey", "secret", "bearer",
 	}
-	if issuedKey().MatchString(s) {
+	// These are also given to ordinary things, such as a session of a conference.
+	ambiguousEndings = []string{
+		"tokens", "cookie", "cookies", "credential", "credentials", "session", "sessionid", "auth", "authorization", "nonce",
+	}
+	// These end like a credential's name, and are none.
+	innocentEndings = []string{
+		"pagetoken", "nexttoken", "continuationtoken", "paginationtoken", "cursortoken", "possession", "obsession", "annonce",
+	}
+	// These are what pages call a secret, also in other languages.
+	labelEndings = []string{
+		"licensekey", "licencekey", "feedkey", "rsskey", "authkey", "appkey", "applicationkey", "masterkey", "signingkey",
+		"encryptionkey", "recoverykey", "streamkey", "yourkey", "recoverycode", "backupcode",
+		"passwort", "apischlüssel", "zugriffsschlüssel", "motdepasse", "jeton", "cléapi", "contraseña", "claveapi", "senha",
+		"пароль", "токен", "비밀번호", "토큰", "api키", "パスワード", "トークン", "apiキー", "アクセスキー", "密码", "令牌", "密钥",
+	}
+	formTokenParts = []string{
+		"csrf", "xsrf", "nonce", "verificationtoken", "securitytoken", "authenticity", "antiforgery", "crumb",
+		"formkey", "sesskey",
+	}
+)
+
+// fold returns name's letters and digits, in lower case.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if isWordRune(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func endsIn(folded string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(folded, ending) })
+}
+
+func holdsAny(folded string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(folded, part) })
+}
+
+// IsCredentialName reports whether a definition may not have an input, a header or
+// a field called name. Page markers such as page_token are allowed. Installed
+// definitions rely on it, so new names go to [IsSecretName] instead.
+func IsCredentialName(name string) bool {
+	name = fold(name)
+	return (endsIn(name, secretEndings...) || endsIn(name, ambiguousEndings...)) && !endsIn(name, innocentEndings...)
+}
+
+// IsSecretName reports whether a field of a request so named is taken for a secret
+// before its value is known. With a value at hand, ask [IsSecret].
+func IsSecretName(name string) bool {
+	isShortName := slices.Contains([]string{"sid", "sig", "signature"}, strings.ToLower(name))
+	return isShortName || IsCredentialName(name) || IsPasswordName(name) || IsFormToken(name) || endsIn(fold(name), "sessid")
+}
+
+// IsPasswordName reports whether a field so named holds a password.
+func IsPasswordName(name string) bool {
+	folded := fold(name)
+	if folded == "pass" || endsIn(folded, "password", "passwd", "passphrase", "passcode", "pwd") {
 		return true
 	}
-	runs := strings.FieldsFunc(s, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return !strings.ContainsAny(s, " \n{") && slices.ContainsFunc(runs, func(run string) bool {
-		switches := 0
-		for i := 1; i < len(run); i++ {
-			if (run[i-1] <= '9') != (run[i] <= '9') {
-				switches++
-			}
-		}
-		return len(run) >= 20 && switches >= 3
-	})
-}
-
-// Opaque reports whether s, found under a credential's name, could be one:
-// "Keynote" and "2026-11-01" could not.
-func Opaque(s string) bool {
-	for _, scheme := range []string{"Bearer ", "Basic ", "token "} {
-		s = strings.TrimPrefix(s, scheme)
-	}
-	if len(s) < 8 || readable().MatchString(s) || strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !endsIn(folded, "pw") {
 		return false
 	}
-	if strings.ContainsAny(s, " \n") {
-		return strings.Contains(s, "=") || LooksSecret(s) // a Cookie header, or a PEM block
+	words := text.Words(name)
+	return len(words) > 0 && words[len(words)-1] == "pw"
+}
+
+// IsFormToken reports whether name is of a value that guards against forged requests.
+func IsFormToken(name string) bool {
+	name = fold(name)
+	return holdsAny(name, formTokenParts...) && !holdsAny(name, "breadcrumb", "annonce")
+}
+
+// IsSessionName reports whether a cookie or a key in a query so named may carry a session.
+func IsSessionName(name string) bool {
+	folded := fold(name)
+	saysSession := strings.Contains(folded, "sess") && !holdsAny(folded, "assess", "possess", "obsess")
+	return saysSession || endsIn(folded, "sid") || IsSecretName(name)
+}
+
+// IsTokenHeader reports whether a request's header so named signs the request in.
+// Cookie does not count.
+func IsTokenHeader(name string) bool {
+	name = strings.ToLower(name)
+	isBrowsers := name == "cookie" || strings.HasPrefix(name, "sec-") || strings.HasPrefix(name, "proxy-")
+	if isBrowsers || IsFormToken(name) || strings.Contains(name, "idempotency") {
+		return false
 	}
-	return len(s) >= 20 || strings.ContainsFunc(s, unicode.IsDigit) && strings.ContainsFunc(s, unicode.IsLetter)
+	return IsCredentialName(name) || endsIn(name, "-key", "jwt")
+}
+
+// A claim is how strongly a name says that its value is a secret.
+type claim int
+
+const (
+	noClaim       claim = iota
+	addressClaim        // as in ?key= and ?sid=; in a record, these name its id
+	weakClaim           // the value must look random
+	strongClaim         // any value that could be a key is one
+	passwordClaim       // people choose these, so any word may be one
+)
+
+func claimOf(name string) claim {
+	folded := fold(name)
+	switch {
+	case endsIn(folded, innocentEndings...):
+		return noClaim
+	case IsPasswordName(name) && folded != "pass" && !endsIn(folded, "pwd"): // also a ticket, and a folder
+		return passwordClaim
+	case endsIn(folded, secretEndings...), endsIn(folded, "sessid", "sesskey", "jsessionid"):
+		return strongClaim
+	case endsIn(folded, ambiguousEndings...), endsIn(folded, labelEndings...), IsFormToken(name), IsPasswordName(name):
+		return weakClaim
+	case slices.Contains([]string{"key", "sig", "signature"}, folded), endsIn(folded, "sid", "sess"):
+		return addressClaim
+	}
+	return noClaim
+}
+
+// IsSecret reports whether value is a secret where it stands under name: a key in
+// a query, a form's field, or a label such as "API key".
+func IsSecret(name, value string) bool { return claimOf(name).covers(value) }
+
+func (c claim) covers(value string) bool {
+	switch c {
+	case passwordClaim:
+		return couldBePassword(value)
+	case strongClaim:
+		return Opaque(value)
+	case weakClaim, addressClaim:
+		return Opaque(value) && (looksRandom(value) || hasCredentialForm(value))
+	}
+	return false
 }

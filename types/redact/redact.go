@@ -1,12 +1,14 @@
-// Package redact keeps secrets out of what itda shows.
+// Package redact says what is a secret, and keeps secrets out of what itda shows.
 //
-// A [Redactor] hides the secrets it was given, however a site spells them, and
-// any other secret-looking value that stands under a credential's name.
+// A [Redactor] hides the secrets it was given, however a site spells them, and any
+// other value that its name or label calls a secret. It leaves all else as it is:
+// damaged data is a wrong answer too.
+//
+// [IsSecret] judges one value by its name, [IsSecretName] a name alone, and
+// [LooksSecret] a value alone. No other package keeps a list of such names.
 package redact
 
 import (
-	"encoding/base64"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,73 +19,67 @@ import (
 // Private stands where a secret stood.
 const Private = "[private]"
 
-// shortest is the length below which hiding a value would mangle ordinary text.
-const shortest = 4
-
-// A Redactor hides secrets. The zero value knows none, and goes by names alone.
+// A Redactor hides secrets. The zero value knows none, and goes by names and labels
+// alone. It is not safe for concurrent use.
 type Redactor struct {
-	forms []string        // each secret, plain and re-encoded
-	noted map[string]bool // whole values
+	known  known
+	noted  map[string]bool // whole values
+	hidden int
 }
 
-// Add makes secrets known.
+// Add makes secrets known. One that is an ordinary word or a short number is hidden
+// only under a secret's name or label, since hiding it elsewhere would give it away.
 func (r *Redactor) Add(secrets ...string) {
 	for _, secret := range secrets {
-		if len(secret) >= shortest {
-			r.forms = append(append(r.forms, secret), encodings(secret)...)
-		}
+		r.known.add(secret, reachOf(secret))
 	}
-	slices.Sort(r.forms)
-	r.forms = slices.Compact(r.forms)
 }
 
-// encodings returns secret in hex and base64. Within longer base64 text it may
-// start at any of three offsets, and its edge characters depend on its neighbours.
-func encodings(secret string) []string {
-	forms := []string{fmt.Sprintf("%x", secret), fmt.Sprintf("%X", secret)}
-	for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
-		whole := enc.EncodeToString([]byte(secret))
-		forms = append(forms, whole, strings.TrimRight(whole, "="))
-		for offset := range 3 {
-			shifted := enc.EncodeToString(append(make([]byte, offset), secret...))
-			forms = append(forms, shifted[(offset*8+5)/6:(offset+len(secret))*8/6])
-		}
-	}
-	return slices.DeleteFunc(forms, func(form string) bool { return len(form) < 2*shortest })
-}
+// AddText makes a private text known. It is hidden wherever it occurs.
+func (r *Redactor) AddText(text string) { r.known.add(text, anywhere) }
 
-var queryPair = lazy(`[?&;#]([\w.%\[\]-]+)=([^&;#\s"'<>]+)`)
+// Hidden returns how many values r has hidden so far.
+func (r *Redactor) Hidden() int { return r.hidden }
 
 // Text returns s without secrets.
 func (r *Redactor) Text(s string) string {
-	if len(r.forms) > 0 {
-		s = hide(s, locate(s, r.forms, escapeLayers))
-	}
-	if !strings.Contains(s, "=") {
+	return r.hide(s, slices.Concat(r.known.locate(s, escapeLayers), inQueries(s), labelled(s)), Private)
+}
+
+// Replace returns s with standIn for each value that r was given.
+func (r *Redactor) Replace(s, standIn string) string {
+	return r.hide(s, r.known.locate(s, escapeLayers), standIn)
+}
+
+// hide returns s with standIn in place of the spans, which may overlap.
+func (r *Redactor) hide(s string, spans []span, standIn string) string {
+	if len(spans) == 0 {
 		return s
 	}
-	return queryPair().ReplaceAllStringFunc(s, func(pair string) string {
-		if key, value, _ := strings.Cut(pair, "="); IsSecretQueryKey(key[1:]) && Opaque(value) {
-			return key + "=" + Private
+	slices.SortFunc(spans, func(a, b span) int { return a.from - b.from })
+	var b strings.Builder
+	done := 0
+	for _, next := range spans {
+		if next.from >= done {
+			b.WriteString(s[done:next.from] + standIn)
+			r.hidden++
 		}
-		return pair
-	})
+		done = max(done, next.to)
+	}
+	return b.String() + s[done:]
 }
 
 // JSON returns a copy of v without secrets.
 func (r *Redactor) JSON(v jsontree.Value) jsontree.Value { return r.value(place{}, v) }
 
 func (r *Redactor) value(at place, v jsontree.Value) jsontree.Value {
+	if r.isSecret(at, v) {
+		r.hidden++
+		return jsontree.String(Private)
+	}
 	switch v := v.(type) {
 	case jsontree.String:
-		if r.noted[string(v)] || at.hides(string(v)) {
-			return jsontree.String(Private)
-		}
 		return jsontree.String(r.Text(string(v)))
-	case jsontree.Number:
-		if slices.Contains(r.forms, string(v)) {
-			return jsontree.String(Private)
-		}
 	case jsontree.Array:
 		clean := make(jsontree.Array, len(v))
 		for i, item := range v {
@@ -91,17 +87,30 @@ func (r *Redactor) value(at place, v jsontree.Value) jsontree.Value {
 		}
 		return clean
 	case jsontree.Object:
-		clean, nested := make(jsontree.Object, len(v)), at.nests()
+		clean := make(jsontree.Object, len(v))
 		for i, m := range v {
-			clean[i] = jsontree.Member{Key: r.Text(m.Key), Value: r.value(place{m.Key, nested}, m.Value)}
+			clean[i] = jsontree.Member{Key: r.Text(m.Key), Value: r.value(at.member(v, m), m.Value)}
 		}
 		return clean
 	}
 	return v
 }
 
-// Note remembers the secrets that stand under credential names in v, so that
-// they stay hidden when a model gives them other names.
+// isSecret reports whether v is a secret as a whole.
+func (r *Redactor) isSecret(at place, v jsontree.Value) bool {
+	switch v := v.(type) {
+	case jsontree.String:
+		s := string(v)
+		return r.noted[s] || at.hides(s) || r.known.has(s, besideLabel) && at.claim() >= weakClaim
+	case jsontree.Number:
+		s := string(v)
+		return r.known.has(s, wholeWord) || r.known.has(s, besideLabel) && at.claim() >= weakClaim
+	}
+	return false
+}
+
+// Note remembers the secrets that stand under their names in v, so that they stay
+// hidden when a model gives them other names.
 func (r *Redactor) Note(v jsontree.Value) { r.note(place{}, v) }
 
 func (r *Redactor) note(at place, v jsontree.Value) {
@@ -118,9 +127,8 @@ func (r *Redactor) note(at place, v jsontree.Value) {
 			r.note(at, item)
 		}
 	case jsontree.Object:
-		nested := at.nests()
 		for _, m := range v {
-			r.note(place{m.Key, nested}, m.Value)
+			r.note(at.member(v, m), m.Value)
 		}
 	}
 }
@@ -128,15 +136,40 @@ func (r *Redactor) note(at place, v jsontree.Value) {
 // A place is where a value stands in a tree.
 type place struct {
 	key    string
-	nested bool // in an object that has a credential's name
+	labels []string // what its siblings call it, as in {"name": "API key", "value": …}
+	nested bool     // in an object that has a credential's name
 }
 
-func (p place) nests() bool { return p.nested || IsCredentialName(p.key) }
+// member returns the place of m, which is in object, which is at p.
+func (p place) member(object jsontree.Object, m jsontree.Member) place {
+	inner := place{key: m.Key, nested: p.nested}
+	if m.Key == "value" {
+		for _, key := range []string{"name", "key", "label"} {
+			if label, ok := object.Get(key); ok && jsontree.Kind(label) == "string" {
+				inner.labels = append(inner.labels, jsontree.Text(label))
+			}
+		}
+	}
+	if kind := jsontree.Kind(m.Value); kind == "object" || kind == "array" {
+		inner.nested = p.nested || IsCredentialName(m.Key)
+	}
+	return inner
+}
+
+func (p place) claim() claim {
+	strongest := claimOf(p.key)
+	for _, label := range p.labels {
+		strongest = max(strongest, claimOf(label))
+	}
+	return strongest
+}
 
 func (p place) hides(value string) bool {
-	if len(value) >= shortest && IsCredentialName(p.key) {
-		// People choose passwords, so any word may be one.
-		return Opaque(value) || endsIn(p.key, []string{"password", "passwd"})
+	if len(value) < shortest {
+		return false
+	}
+	if claim := p.claim(); claim >= weakClaim {
+		return claim.covers(value)
 	}
 	// Such an object has ordinary fields too, so it takes a closer likeness.
 	return p.nested && LooksSecret(value) && Opaque(value)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 )
 
 // A cut fits its limit, and says how many records stay whenever some went.
@@ -16,7 +17,7 @@ func FuzzCut(f *testing.F) {
 	f.Add(`[{"` + strings.Repeat(`\"`, 900) + `":1},2]`)
 	f.Fuzz(func(t *testing.T, written string) {
 		data, _ := jsontree.Parse([]byte(written))
-		before, pointer, _ := jsontree.Records(data)
+		before, pointer, _ := shape.Records(data)
 		short, kept, cut := paging.Cut(data, pointer, limit)
 		encoded := jsontree.Encode(short)
 		if len(encoded) > limit || cut != (len(jsontree.Encode(data)) > limit) {

@@ -7,30 +7,25 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
-// A shape is a JSON value that stands for many answers: only its keys and kinds
-// mean anything, and a list holds at most one element.
-
 const maxChecks = 3
 
-// namingFields are those that a record is least likely to lack, best first.
-var namingFields = strings.Fields("id uuid gid key number title subject name login username slug")
-
-// Checks returns a few pointers that every answer of the given shape holds: to
-// its list and what names the records in it, or else to what names the answer.
-func Checks(shape jsontree.Value) []string {
-	list, at := mainList(shape)
-	if list == nil {
-		return fieldChecks("", shape)
+// Checks returns a few pointers that every answer like sample holds: to its list
+// and what names the records in it, or else to what names the answer.
+func Checks(sample jsontree.Value) []string {
+	if !shape.IsList(sample) {
+		return fieldChecks("", sample)
 	}
+	list, at, _ := shape.Records(sample)
 	var pointers []string
 	if at != "" {
 		pointers = append(pointers, at)
 	}
-	if _, counted := jsontree.Child(shape, "total"); counted {
+	if _, counted := jsontree.Child(sample, "total"); counted {
 		pointers = append(pointers, "/total")
 	}
 	if len(list) > 0 {
@@ -39,29 +34,9 @@ func Checks(shape jsontree.Value) []string {
 	return pointers
 }
 
-// IsList reports whether an answer of the given shape is a list, or wraps one.
-func IsList(shape jsontree.Value) bool {
-	list, _ := mainList(shape)
-	return list != nil
-}
-
-// mainList returns the list that shape is or wraps. A record's own lists, such
-// as an issue's labels, do not count.
-func mainList(shape jsontree.Value) (jsontree.Array, string) {
-	list, at, _ := jsontree.Records(shape)
-	for _, key := range jsontree.Split(at) {
-		if slices.ContainsFunc(shape.(jsontree.Object).Keys(), func(key string) bool { return slices.Contains(namingFields, key) }) {
-			return nil, ""
-		}
-		shape, _ = jsontree.Child(shape, key)
-	}
-	return list, at
-}
-
 func fieldChecks(at string, record jsontree.Value) []string {
-	object, _ := record.(jsontree.Object)
-	keys := without(namingFields, func(key string) bool { _, has := object.Get(key); return !has })
-	if keys == nil {
+	keys := shape.NamingKeys(record)
+	if object, ok := record.(jsontree.Object); ok && len(keys) == 0 {
 		keys = object.Keys()
 	}
 	var pointers []string
@@ -83,10 +58,10 @@ var (
 
 func fold(name string) string { return strings.Join(text.Words(name), "") }
 
-// Paginate declares how the read op turns pages, if its inputs, the shape of
+// Paginate declares how the read op turns pages, if its inputs, a sample of
 // its answer and the names of the answer's headers make that plain.
-func Paginate(op *spec.Operation, shape jsontree.Value, headers []string) {
-	p := &spec.Pagination{Next: findField(shape, nextFields, "string", "null"), Total: findField(shape, totalFields, "number")}
+func Paginate(op *spec.Operation, sample jsontree.Value, headers []string) {
+	p := &spec.Pagination{Next: findField(sample, nextFields, "string", "null"), Total: findField(sample, totalFields, "number")}
 	for _, name := range headers {
 		if strings.EqualFold(name, "link") {
 			p.Next = "header:link"
@@ -99,14 +74,14 @@ func Paginate(op *spec.Operation, shape jsontree.Value, headers []string) {
 	if size != nil { // beside a size, there is no doubt of what these mean
 		counters, isOffset = append(counters, spec.String), route.MayBeOffsetKey
 	}
-	marker := findField(shape, cursorFields, "string", "null")
+	marker := findField(sample, cursorFields, "string", "null")
 	place, in := findInput(op, route.IsCursorKey, spec.String)
 	pagePlace, page := findInput(op, route.IsPageKey, counters...)
 	offsetPlace, offset := findInput(op, isOffset, counters...)
 	switch {
 	case in != nil && !in.Required && (marker != "" || p.Next != "" && page == nil && offset == nil):
 		p.Style, p.Next, in.Default, in.Desc = spec.StyleCursor, cmp.Or(marker, p.Next), nil, ""
-		p.More = findField(shape, moreFields, "boolean")
+		p.More = findField(sample, moreFields, "boolean")
 	case page != nil:
 		p.Style, place, in = spec.StylePage, pagePlace, page
 	case offset != nil:
@@ -137,12 +112,12 @@ func findInput(op *spec.Operation, isKey func(string) bool, types ...string) (sp
 // findField returns the pointer to the shallowest field of one of kinds whose key
 // (alone or after its parent's) is among names. It must tell of the list: a
 // commit's stats.total does not.
-func findField(shape jsontree.Value, names []string, kinds ...string) string {
+func findField(sample jsontree.Value, names []string, kinds ...string) string {
 	type branch struct {
 		at, key string
 		value   jsontree.Value
 	}
-	for queue := []branch{{value: shape}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []branch{{value: sample}}; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
 		object, _ := parent.value.(jsontree.Object)
 		ofList := parent.at == "" || slices.Contains(pagingParents, parent.key) ||

@@ -72,7 +72,7 @@ func Shareable(u *url.URL) string {
 	clean := *u
 	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
 		key, value, _ := strings.Cut(pair, "=")
-		return redact.IsSecretQueryKey(key) && redact.Opaque(value)
+		return redact.IsSecret(key, value)
 	}), "&")
 	return clean.String()
 }

@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
@@ -199,15 +198,10 @@ func (f *Form) session(landing *net.Response, redirect *url.URL, queryKey string
 	}
 	for _, pair := range regexp.MustCompile(`[?&;]([\w.-]+)=([^&;#\s"'<>]+)`).FindAllStringSubmatch(addresses, -1) {
 		key := pair[1]
-		if value, err := url.QueryUnescape(pair[2]); err == nil && (key == queryKey || queryKey == "" && isSessionKey(key) && redact.Opaque(value)) {
+		if value, err := url.QueryUnescape(pair[2]); err == nil && (key == queryKey || queryKey == "" && redact.IsSessionName(key) && redact.Opaque(value)) {
 			o.Query, o.ValueFrom = value, "query:"+key
 			break
 		}
 	}
 	return o
-}
-
-func isSessionKey(key string) bool {
-	key = strings.ToLower(key)
-	return redact.IsSecretQueryKey(key) || strings.Contains(key, "sess") || strings.HasSuffix(key, "sid")
 }

@@ -8,14 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/setup/internal/home"
-
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -37,7 +36,7 @@ func Read(ctx context.Context, h *home.Home, t runtime.Trial) Result {
 	answer, err := h.Try(ctx, t)
 	if err == nil {
 		r.DurationMS, r.UpstreamStatus = &answer.Meta.DurationMS, answer.Meta.HTTPStatus
-		if records, _, isList := jsontree.Records(answer.Data); isList {
+		if records, _, isList := shape.Records(answer.Data); isList {
 			r.Records = new(len(records))
 		}
 		return r

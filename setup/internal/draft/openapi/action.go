@@ -13,6 +13,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -80,7 +81,7 @@ func (a *action) name() string {
 	words, route := text.Words(id), text.Words(a.endpoint.path+" by and "+method)
 	spellsRoute := !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(route, word) })
 	if draft.ID(id) == "" || spellsRoute && (slices.Contains(words, "api") || words[len(words)-1] == method) {
-		return draft.NameOf(a.op.Method, a.op.Path, a.op.Pagination != nil || a.endpoint.isRead() && draft.IsList(a.answerShape(false)))
+		return draft.NameOf(a.op.Method, a.op.Path, a.op.Pagination != nil || a.endpoint.isRead() && shape.IsList(a.answerShape(false)))
 	}
 	return id
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -98,7 +99,7 @@ func (a *action) checks() []string {
 	// Generators often describe a list by one of its records.
 	summary := strings.ToLower(a.written.Summary + " " + a.written.Description)
 	saysList := a.op.Pagination != nil || strings.HasPrefix(strings.TrimSpace(summary), "list ") || strings.Contains(summary, " list of ")
-	if selectsFields || saysList && !draft.IsList(a.answerShape(false)) {
+	if selectsFields || saysList && !shape.IsList(a.answerShape(false)) {
 		return nil
 	}
 	return draft.Checks(a.answerShape(true))

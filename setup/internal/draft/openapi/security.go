@@ -83,7 +83,7 @@ func translateScheme(id string, w *openapi3.SecurityScheme) *scheme {
 		return nil
 	case kind == "apikey header":
 		s.auth.Header, s.auth.Prefix = w.Name, prefixOf(w.Name, id+"\n"+w.Description)
-		if !redact.IsCredentialName(w.Name) && !strings.HasSuffix(strings.ToLower(w.Name), "key") {
+		if !redact.IsTokenHeader(w.Name) {
 			s.rank = rankOddHeader
 		}
 	case kind == "apikey cookie":

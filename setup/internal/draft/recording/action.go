@@ -15,6 +15,8 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -131,9 +133,9 @@ func (r *drafter) addCall(samples []*call) {
 			named += "/" + strings.ReplaceAll(p.Value, ".", "-")
 		}
 	}
-	common := combineAll(samples, false, func(c *call) jsontree.Value { return c.answer })
+	common := shape.Common(answersOf(samples)...)
 	isRead := a.op.Method == http.MethodGet || a.isSearch(named, common)
-	if a.op.Name = draft.NameOf(a.op.Method, named, isRead && draft.IsList(common)); isRead {
+	if a.op.Name = draft.NameOf(a.op.Method, named, isRead && shape.IsList(common)); isRead {
 		a.addResponse(common)
 	} else if a.op.Body != nil && a.op.Body.JSON == nil && !slices.ContainsFunc(samples, func(c *call) bool { return !c.redirected() }) {
 		a.op.Response = &spec.Response{Redirects: true}
@@ -151,7 +153,7 @@ func (a *action) isSearch(named string, answer jsontree.Value) bool {
 		return len(words) > 0 && (slices.Contains(known, words[0]) || slices.Contains(known, words[len(words)-1]))
 	}
 	return a.op.Method == http.MethodPost && a.op.File() == nil && a.last.Response.Status == http.StatusOK && a.last.format == spec.FormatJSON &&
-		draft.SaysRead(named) && (says("search", "find", "lookup", "get") || says("list", "query", "fetch") && draft.IsList(answer))
+		draft.SaysRead(named) && (says("search", "find", "lookup", "get") || says("list", "query", "fetch") && shape.IsList(answer))
 }
 
 func (a *action) addResponse(common jsontree.Value) {
@@ -184,7 +186,7 @@ func (a *action) paginate() {
 			headers[name] = true
 		}
 	}
-	draft.Paginate(&a.op, combineAll(a.samples, true, func(c *call) jsontree.Value { return c.answer }), slices.Sorted(maps.Keys(headers)))
+	draft.Paginate(&a.op, shape.Union(answersOf(a.samples)...), slices.Sorted(maps.Keys(headers)))
 	marker := a.op.PageInput()
 	for _, in := range required {
 		in.Required = marker == nil || in != marker && !route.IsPageSizeKey(in.WireName())
@@ -236,13 +238,13 @@ func (a *action) addHeaders() {
 			a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: value})
 		case name == "Accept" && strings.HasPrefix(value, jsonType) && !strings.Contains(a.last.url.Host+a.op.Path, "api") && a.last.operations == nil:
 			a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: jsonType}) // the same address may also serve a page
-		case isFormToken(name) && a.op.Method != http.MethodGet:
+		case redact.IsFormToken(name) && a.op.Method != http.MethodGet:
 			if placeholder := a.fetch(name); placeholder != "" {
 				a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: placeholder})
 			} else {
 				a.omitted.Add(name, false, noSource)
 			}
-		case value == hidden && !isFormToken(name) && (t == nil || t.header != name) &&
+		case value == hidden && !redact.IsFormToken(name) && (t == nil || t.header != name) &&
 			!slices.ContainsFunc(text.Words(name), func(word string) bool { return slices.Contains(tracingWords, word) }):
 			unknown = append(unknown, name)
 		}

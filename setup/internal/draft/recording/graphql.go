@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -72,10 +73,10 @@ func (r redactor) batch(c *call) (requests, answers jsontree.Array) {
 	for _, op := range c.operations {
 		requests = append(requests, jsontree.Object{
 			{Key: "query", Value: jsontree.String(op.Document)},
-			{Key: "variables", Value: r.shape("", op.variables, 1, true)},
+			{Key: "variables", Value: r.variablesSample(op.variables)},
 		})
 		if op.answer != nil {
-			answers = append(answers, r.shape("", op.answer, 0, false))
+			answers = append(answers, r.answerSample(op.answer))
 		}
 	}
 	return requests, answers
@@ -83,8 +84,10 @@ func (r redactor) batch(c *call) (requests, answers jsontree.Array) {
 
 func (r *drafter) addOperation(samples []operation) {
 	first := samples[0]
-	variables, _ := combineAll(samples, true, func(op operation) jsontree.Value { return op.variables }).(jsontree.Object)
-	op, omitted := first.Action(variables, combineAll(samples, true, func(op operation) jsontree.Value { return op.answer }))
+	sent := valuesIn(samples, func(op operation) jsontree.Value { return op.variables })
+	answers := valuesIn(samples, func(op operation) jsontree.Value { return op.answer })
+	variables, _ := shape.Union(sent...).(jsontree.Object)
+	op, omitted := first.Action(variables, shape.Union(answers...))
 	a := r.newAction(callsOf(samples))
 	a.omitted = omitted
 	op.Path, op.Params = a.op.Path, a.op.Params

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -68,7 +68,7 @@ func newNamer(calls []*call) *namer {
 // familyOf is equal for reads of like records at sibling paths.
 func familyOf(c *call) string {
 	record, ok := c.answer.(jsontree.Object)
-	if !ok || !c.isGET() || draft.IsList(record) {
+	if !ok || !c.isGET() || shape.IsList(record) {
 		return ""
 	}
 	return path.Dir(strings.TrimSuffix(c.url.Path, "/")) + " " + strings.Join(record.Keys(), " ")

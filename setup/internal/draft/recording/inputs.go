@@ -12,6 +12,8 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -70,7 +72,8 @@ func (a *action) inputs(pick func(*call) []field) []spec.Input {
 			if u.repeats = u.repeats || given[f.name]; f.value != nil && !given[f.name] {
 				given[f.name], u.samples = true, u.samples+1
 			}
-			if u.shape = combine(u.shape, f.value, true); u.shape == nil && u.samples > 0 {
+			u.shape = shape.Union(u.shape, f.value)
+			if u.shape == nil && u.samples > 0 {
 				u.shape = jsontree.String(blanked) // a number once and a word once
 			}
 		}
@@ -98,7 +101,7 @@ func (a *action) settle(in *spec.Input, f field) bool {
 		return false
 	case a.isFixed(f):
 		*in = spec.Input{Const: f.value}
-	case f.value == jsontree.String(hidden) || isSecretField(f.name) || a.isPreset(control):
+	case f.value == jsontree.String(hidden) || redact.IsSecretName(f.name) || a.isPreset(control):
 		placeholder := a.fetch(f.name)
 		if *in = (spec.Input{Default: jsontree.String(placeholder)}); placeholder == "" {
 			a.omitted.Add(f.name, false, noSource)
@@ -157,10 +160,10 @@ func (a *action) addJSON(body *spec.Body, c *call) {
 	if c.Request.Body.Type != jsonType {
 		a.op.Headers = append(a.op.Headers, spec.Pair{Name: "Content-Type", Value: c.Request.Body.Type})
 	}
-	shape := combineAll(a.samples, true, func(c *call) jsontree.Value { return c.json })
-	object, isObject := shape.(jsontree.Object)
+	sent := shape.Union(valuesIn(a.samples, func(c *call) jsontree.Value { return c.json })...)
+	object, isObject := sent.(jsontree.Object)
 	if len(object) == 0 {
-		in := draft.InputLike(shape)
+		in := draft.InputLike(sent)
 		if in.Name, in.Required = a.names.Input(cmp.Or(map[bool]string{true: "body"}[isObject], "items")).Name, !isObject; isObject {
 			in.Default, in.Schema = jsontree.Object{}, nil
 		}

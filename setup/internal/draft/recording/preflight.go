@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -106,7 +107,7 @@ func cssString(s string) string {
 // guards reports whether a value called name could be a token against forgery.
 // Any other credential must not be fetched for an agent's call.
 func guards(name string) bool {
-	return isFormToken(name) || strings.Trim(strings.ToLower(name), "_") == "token"
+	return redact.IsFormToken(name) || strings.Trim(strings.ToLower(name), "_") == "token"
 }
 
 func hiddenInput(c *call, matches func(string) bool) string {
@@ -135,7 +136,7 @@ func inMeta(c *call, name string) string {
 		return ""
 	}
 	for _, meta := range c.page.metas {
-		if called := attr(meta, "name"); isFormToken(called) && !namesTheToken(called) && called != "csp-nonce" {
+		if called := attr(meta, "name"); redact.IsFormToken(called) && !namesTheToken(called) && called != "csp-nonce" {
 			return "css:meta[name=" + cssString(called) + "]@content"
 		}
 	}
@@ -152,7 +153,7 @@ func inAnswer(c *call, name string) string {
 	find = func(v jsontree.Value, at string) string {
 		object, _ := v.(jsontree.Object)
 		for _, m := range object {
-			if jsontree.Kind(m.Value) == "string" && (isFormToken(m.Key) && !namesTheToken(m.Key) || m.Key == "token" && isFormToken(c.url.Path)) {
+			if jsontree.Kind(m.Value) == "string" && (redact.IsFormToken(m.Key) && !namesTheToken(m.Key) || m.Key == "token" && redact.IsFormToken(c.url.Path)) {
 				return "json:" + jsontree.Join(at, m.Key)
 			}
 			if source := find(m.Value, jsontree.Join(at, m.Key)); source != "" {
@@ -169,7 +170,7 @@ func inAnswer(c *call, name string) string {
 
 func inCookie(c *call, name string) string {
 	for _, p := range slices.Concat(cookies(c.Response.Header, "Set-Cookie"), cookies(c.Request.Header, "Cookie")) {
-		if isFormToken(p.Name) && guards(name) && (c.page != nil || c.query == nil) {
+		if redact.IsFormToken(p.Name) && guards(name) && (c.page != nil || c.query == nil) {
 			return "cookie:" + p.Name
 		}
 	}

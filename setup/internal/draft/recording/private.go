@@ -2,9 +2,6 @@ package recording
 
 import (
 	"cmp"
-	"encoding/base64"
-	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,16 +28,32 @@ const (
 // they may stand anywhere.
 type scrubber struct {
 	*capture
-	secrets, typed *strings.Replacer
+	secrets, typed redact.Redactor
 	private        map[string]bool // both kinds, as they are
 	names          map[string]bool // the verdicts of isName
 }
 
 func newScrubber(v *visit) *scrubber {
 	s := &scrubber{capture: v.capture, private: map[string]bool{}, names: map[string]bool{}}
-	s.secrets, s.typed = s.replacer(v.secretValues(), pageToken), s.replacer(v.typedValues(), blanked)
+	s.learn(v.secretValues(), func(secret string) { s.secrets.Add(secret, unescape(secret)) })
+	s.learn(v.typedValues(), s.typed.AddText)
 	return s
 }
+
+// learn passes to add the values that are set, unless they are too short to look for.
+func (s *scrubber) learn(values map[string]bool, add func(string)) {
+	for value, set := range values {
+		isShort := utf8.RuneCountInString(value) < shortestValue && len(value) < 6 // two Korean syllables are a word
+		if set && !isShort && !strings.Contains(value, blanked) {
+			s.private[value] = true
+			add(value[:min(len(value), longestValue)])
+		}
+	}
+}
+
+func (s *scrubber) withoutSecrets(text string) string { return s.secrets.Replace(text, pageToken) }
+
+func (s *scrubber) withoutTyped(text string) string { return s.typed.Replace(text, blanked) }
 
 // secretValues returns every host's credentials, as the keys that are set.
 func (v *visit) secretValues() map[string]bool {
@@ -51,7 +64,7 @@ func (v *visit) secretValues() map[string]bool {
 	for _, c := range v.all {
 		c.secrets(func(value string) { secrets[value] = true })
 		c.sent(func(name, value string) {
-			if v.isSecret(name, value) && (isPassword(name) || v.controls[name] == "password" || redact.Opaque(value)) {
+			if v.isSecret(name, value) && (redact.IsPasswordName(name) || v.controls[name] == "password" || redact.Opaque(value)) {
 				secrets[value] = true
 			}
 		})
@@ -106,12 +119,12 @@ func (r *capture) legacyDecoder() *encoding.Decoder {
 // secrets visits the credentials in c's headers and answer.
 func (c *call) secrets(visit func(string)) {
 	for _, p := range slices.Concat(cookies(c.Request.Header, "Cookie"), cookies(c.Response.Header, "Set-Cookie")) {
-		if redact.Opaque(p.Value) || sessionRank(p.Name) > 0 && len(p.Value) >= 2*shortestValue {
+		if redact.IsSecretCookie(p.Name, p.Value) {
 			visit(p.Value)
 		}
 	}
 	for name, values := range c.Request.Header {
-		if isTokenHeader(name) || isFormToken(name) {
+		if redact.IsTokenHeader(name) || redact.IsFormToken(name) {
 			if words := strings.Fields(strings.Join(values, " ")); len(words) > 0 && len(words[len(words)-1]) >= 2*shortestValue {
 				visit(words[len(words)-1])
 			}
@@ -122,7 +135,7 @@ func (c *call) secrets(visit func(string)) {
 		visit(password)
 	}
 	jsontree.Walk(c.answer, func(key string, v jsontree.Value) {
-		if s, ok := v.(jsontree.String); ok && len(s) >= 2*shortestValue && redact.IsCredentialName(key) && redact.Opaque(string(s)) {
+		if s, ok := v.(jsontree.String); ok && redact.IsCredentialName(key) && redact.IsSecret(key, string(s)) {
 			visit(string(s))
 		}
 	})
@@ -139,30 +152,6 @@ func (c *call) entered(visit func(name, value string)) {
 			visit("", literal)
 		}
 	}
-}
-
-// replacer replaces the values that are set, in their usual encodings, in one pass over a text.
-func (s *scrubber) replacer(values map[string]bool, with string) *strings.Replacer {
-	forms := map[string]bool{}
-	for value, set := range values {
-		if !set || utf8.RuneCountInString(value) < shortestValue && len(value) < 6 || strings.Contains(value, blanked) {
-			continue
-		}
-		s.private[value] = true
-		value = value[:min(len(value), longestValue)]
-		quoted := strings.Trim(string(jsontree.Encode(jsontree.String(value))), `"`)
-		for _, form := range []string{value, unescape(value), url.QueryEscape(value), url.PathEscape(value), quoted, strings.ReplaceAll(quoted, "/", `\/`),
-			base64.RawStdEncoding.EncodeToString([]byte(value))} {
-			forms[form] = true
-		}
-	}
-	var all []string
-	for _, form := range slices.SortedFunc(maps.Keys(forms), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
-		if len(form) >= shortestValue {
-			all = append(all, form, with)
-		}
-	}
-	return strings.NewReplacer(all...)
 }
 
 // isName reports whether key is a name that a programmer chose, rather than data.

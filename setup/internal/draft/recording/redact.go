@@ -46,7 +46,7 @@ func (r redactor) request(c *call) har.Request {
 	if c.page != nil { // a page is read again at the address that it has
 		path, query = c.url.EscapedPath(), r.pageQuery(c.query)
 	}
-	path = r.scrubber.path(r.scrubber.secrets.Replace(path))
+	path = r.scrubber.path(r.scrubber.withoutSecrets(path))
 	copied := har.Request{Method: c.Request.Method, Header: r.requestHeader(c)}
 	switch {
 	case c.operations != nil:
@@ -54,7 +54,7 @@ func (r redactor) request(c *call) har.Request {
 		query = slices.DeleteFunc(query, func(p har.Param) bool { return slices.Contains(graphQLKeys, p.Name) })
 		copied.Method, copied.Body = http.MethodPost, har.Body{Type: jsonType, Data: jsontree.Encode(requests)}
 	case c.encoding == jsonType:
-		copied.Body = har.Body{Type: jsonType, Data: jsontree.Encode(r.shape("", c.json, 0, true))}
+		copied.Body = har.Body{Type: jsonType, Data: jsontree.Encode(r.bodySample(c.json))}
 		if mediaType := c.Request.Body.MediaType(); strings.HasSuffix(mediaType, "+json") {
 			copied.Body.Type = mediaType
 		}
@@ -80,10 +80,10 @@ func (r redactor) requestHeader(c *call) http.Header {
 	for name := range c.Request.Header {
 		switch {
 		case slices.Contains(keptHeaders, name):
-			h.Set(name, r.scrubber.secrets.Replace(c.Request.Header.Get(name)))
-		case isFormToken(name) || strings.HasPrefix(name, "X-") && !isTokenHeader(name):
+			h.Set(name, r.scrubber.withoutSecrets(c.Request.Header.Get(name)))
+		case redact.IsFormToken(name) || strings.HasPrefix(name, "X-") && !redact.IsTokenHeader(name):
 			h.Set(name, hidden)
-		case isTokenHeader(name) && c.token() != nil:
+		case redact.IsTokenHeader(name) && c.token() != nil:
 			h.Set(name, hidden)
 		}
 	}
@@ -109,7 +109,7 @@ func hideCookies(h http.Header, name string) []string {
 	var all []string
 	for _, p := range cookies(h, name) {
 		value := blanked
-		if isOpaque(p.Value) || sessionRank(p.Name) > 0 && p.Value != "" {
+		if isOpaque(p.Value) || redact.SessionRank(p.Name) > 0 && p.Value != "" {
 			value = hidden
 		}
 		all = append(all, p.Name+"="+value)
@@ -127,7 +127,7 @@ func (r redactor) response(c *call) har.Response {
 			copied.Header.Set(name, r.scrubber.address(strings.Join(c.Response.Header[name], ", ")))
 		case name == "Link" && turnsPages(c.Response.Header[name]):
 			copied.Header.Set(name, hidden+`; rel="next"`)
-		case isFormToken(name) || strings.HasPrefix(name, "X-") && strings.Contains(name, "Total"):
+		case redact.IsFormToken(name) || strings.HasPrefix(name, "X-") && strings.Contains(name, "Total"):
 			copied.Header.Set(name, hidden)
 		}
 	}
@@ -143,7 +143,7 @@ func (r redactor) response(c *call) har.Response {
 		copied.Body = har.Body{Type: jsonType, Data: jsontree.Encode(answers)}
 	case c.format == spec.FormatJSON:
 		if copied.Body.Type = jsonType; c.answer != nil && !c.signsIn {
-			copied.Body.Data = jsontree.Encode(r.shape("", c.answer, 0, false))
+			copied.Body.Data = jsontree.Encode(r.answerSample(c.answer))
 		}
 	case c.page != nil:
 		copied.Body = r.scrubber.page(c)
@@ -156,14 +156,13 @@ func turnsPages(links []string) bool {
 	return strings.Contains(all, "rel=next") || strings.Contains(all, "rel=prev")
 }
 
-// isSecretField reports whether a field so named holds a secret, whatever its value.
-func isSecretField(name string) bool {
-	return redact.IsCredentialName(name) || isPassword(name) || isFormToken(name) || slices.Contains([]string{"sid", "sesskey", "sig", "signature"}, strings.ToLower(name))
-}
-
+// isSecret reports whether a field of a request holds a secret.
 func (r *capture) isSecret(name, value string) bool {
-	return isSecretField(name) || name == r.queryKey && name != "" || r.controls[name] == "password" ||
-		isSessionKey(name) && isOpaque(value) || redact.IsSecretQueryKey(name) && (value == hidden || redact.LooksSecret(value))
+	if value == hidden { // from a recording that is redacted already
+		value = pageToken
+	}
+	isSession := name != "" && name == r.queryKey || redact.IsSessionName(name) && redact.Opaque(value)
+	return isSession || redact.IsSecretName(name) || r.controls[name] == "password" || redact.IsSecret(name, value)
 }
 
 // isRouting reports whether a field chooses what the request does, and so is part of the action.
@@ -206,7 +205,7 @@ func (r redactor) pageQuery(sent []har.Param) []har.Param {
 		switch {
 		case !r.scrubber.isName(p.Name) || isNoise(p):
 			continue
-		case r.isSecret(p.Name, p.Value) || r.scrubber.secrets.Replace(p.Value) != p.Value:
+		case r.isSecret(p.Name, p.Value) || r.scrubber.withoutSecrets(p.Value) != p.Value:
 			p.Value = hidden
 		case r.wasTyped(p.Name, p.Value) && (r.isTyped(p.Name) || !route.IsNumber(p.Value)):
 			p.Value = ""

@@ -38,7 +38,7 @@ func (s *scrubber) path(path string) string {
 
 // address scrubs the secrets in a text, and what was typed in the queries of its links.
 func (s *scrubber) address(link string) string {
-	link = s.secrets.Replace(link)
+	link = s.withoutSecrets(link)
 	if !strings.Contains(link, "=") {
 		return link
 	}
@@ -50,14 +50,14 @@ func (s *scrubber) address(link string) string {
 			return key + "=" + url.QueryEscape(hidden)
 		case s.private[plain] && s.wasTyped(name, plain):
 			return key + "="
-		case s.typed.Replace(plain) != plain:
-			return key + "=" + url.QueryEscape(s.typed.Replace(plain))
+		case s.withoutTyped(plain) != plain:
+			return key + "=" + url.QueryEscape(s.withoutTyped(plain))
 		}
 		return pair
 	})
 }
 
-func (s *scrubber) text(t string) string { return s.typed.Replace(s.address(t)) }
+func (s *scrubber) text(t string) string { return s.withoutTyped(s.address(t)) }
 
 // script scrubs the strings in a script or in embedded JSON, and leaves its keys.
 func (s *scrubber) script(code string) string {
@@ -72,7 +72,7 @@ func (s *scrubber) script(code string) string {
 		switch {
 		case strings.HasPrefix(strings.TrimLeft(code[m[5]:], " "), ":") && !s.private[value]:
 			continue
-		case isSecretField(key) && redact.Opaque(value) || redact.LooksSecret(value) && !strings.Contains(value, "/") && !isIDKey(key):
+		case redact.IsSecretName(key) && redact.Opaque(value) || redact.LooksSecret(value) && !strings.Contains(value, "/") && !isIDKey(key):
 			value = pageToken
 		default:
 			value = s.text(value)
@@ -80,7 +80,7 @@ func (s *scrubber) script(code string) string {
 		b.WriteString(code[kept:start] + value)
 		kept = end
 	}
-	return s.secrets.Replace(b.String() + code[kept:])
+	return s.withoutSecrets(b.String() + code[kept:])
 }
 
 func isIDKey(key string) bool { return key == "id" || key == "_id" || key == "buildId" }
@@ -126,7 +126,7 @@ func (s *scrubber) element(n *html.Node) {
 		value := &n.Attr[i].Val
 		switch holds := a.Key == "value" && isInput || a.Key == "content"; {
 		case slices.Contains([]string{"class", "id", "name", "type", "rel", "role", "method", "enctype", "for"}, a.Key):
-			*value = s.secrets.Replace(a.Val)
+			*value = s.withoutSecrets(a.Val)
 		case a.Key == "href" || a.Key == "action" || a.Key == "src":
 			path, _, _ := strings.Cut(a.Val, "?")
 			*value = s.address(s.path(path) + a.Val[len(path):])
@@ -134,10 +134,10 @@ func (s *scrubber) element(n *html.Node) {
 			if a.Val != "" {
 				*value = blanked
 			}
-		case holds && a.Val != "" && (s.isSecret(name, a.Val) && !namesTheToken(name) || isInput && redact.LooksSecret(a.Val)), isSecretField(a.Key) && redact.Opaque(a.Val):
+		case holds && a.Val != "" && (s.isSecret(name, a.Val) && !namesTheToken(name) || isInput && redact.LooksSecret(a.Val)), redact.IsSecretName(a.Key) && redact.Opaque(a.Val):
 			*value = pageToken
 		case strings.Contains(a.Val, `"`) || strings.HasPrefix(a.Key, "on"):
-			*value = s.typed.Replace(s.script(a.Val))
+			*value = s.withoutTyped(s.script(a.Val))
 		default:
 			*value = s.text(a.Val)
 		}

@@ -28,34 +28,14 @@ func (c *call) looksLikeSignIn() bool {
 	}
 	found := false
 	c.sent(func(name, _ string) {
-		found = found || isPassword(name) || name == "grant_type" || name == "SAMLResponse"
+		found = found || redact.IsPasswordName(name) || name == "grant_type" || name == "SAMLResponse"
 	})
 	renews := named("token refresh") && strings.Contains(strings.ToLower(c.url.Path), "auth") || named("refreshtoken session sessions")
 	return c.Request.Method == "POST" && renews || !c.isGET() && (found || address.IsSignIn(c.url))
 }
 
-func isPassword(name string) bool {
-	words := text.Words(name)
-	return len(words) > 0 && (slices.Contains([]string{"pwd", "pw", "passcode"}, words[len(words)-1]) || len(words) == 1 && words[0] == "pass" ||
-		strings.HasSuffix(words[len(words)-1], "password") || strings.HasSuffix(words[len(words)-1], "passwd"))
-}
-
 func (r *capture) sendsPassword(c *call) bool {
 	return slices.ContainsFunc(c.form, func(p har.Param) bool { return r.controls[p.Name] == "password" })
-}
-
-// isFormToken reports whether name is of a value that guards against forged requests.
-func isFormToken(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"csrf", "xsrf", "nonce", "verificationtoken", "authenticity", "antiforgery", "crumb"}, func(part string) bool { return strings.Contains(name, part) })
-}
-
-func isTokenHeader(name string) bool {
-	lower := strings.ToLower(name)
-	if lower == "cookie" || isFormToken(name) || strings.HasPrefix(lower, "sec-") || strings.HasPrefix(lower, "proxy-") || strings.Contains(lower, "idempotency") {
-		return false
-	}
-	return redact.IsCredentialName(name) || strings.HasSuffix(lower, "-key") || strings.HasSuffix(lower, "jwt")
 }
 
 // A token is a credential in a request's header.
@@ -65,7 +45,7 @@ type token struct{ header, prefix, value string }
 func (c *call) token() *token {
 	for _, name := range append([]string{"Authorization"}, slices.Sorted(maps.Keys(c.Request.Header))...) {
 		t := &token{header: name, value: strings.TrimSpace(c.Request.Header.Get(name))}
-		if !isTokenHeader(name) {
+		if !redact.IsTokenHeader(name) {
 			continue
 		}
 		if word, rest, ok := strings.Cut(t.value+" ", " "); ok && (rest != "" || strings.EqualFold(word, "bearer")) && len(word) <= 12 &&
@@ -89,28 +69,11 @@ func (t *token) secret() string {
 	return t.value
 }
 
-var trackingCookies = strings.Fields("_ga _gid _hj _pk_ _fbp _cl _uet _dd_ __cf __stripe ai_ ajs_ amp_ mp_ intercom- ph_ optimizely awsalb")
-
-// sessionRank says how surely a cookie so named holds a sign-in: 0 for not at all.
-func sessionRank(name string) int {
-	lower := strings.ToLower(name)
-	if isFormToken(name) || slices.ContainsFunc(trackingCookies, func(prefix string) bool { return strings.HasPrefix(lower, prefix) }) {
-		return 0
-	}
-	switch words := text.Words(name); {
-	case strings.Contains(lower, "logged_in_") || slices.Contains(words, "auth") || slices.Contains(words, "jwt") || strings.HasSuffix(lower, "token"):
-		return 2
-	case strings.Contains(lower, "sess") || slices.Contains(words, "sid") || redact.IsCredentialName(name):
-		return 1
-	}
-	return 0
-}
-
 // findSessions works out what carried the session, and marks the calls that had it.
 func (r *capture) findSessions() {
 	signIn := slices.IndexFunc(r.calls, func(c *call) bool { return c.signsIn && !c.isGET() })
 	r.cookie, r.queryKey = r.findCookie(signIn), r.findQueryKey(signIn)
-	if r.cookie != "" && !isSessionKey(r.queryKey) { // beside a cookie, it is likelier a tenant or a trace
+	if r.cookie != "" && !redact.IsSessionName(r.queryKey) { // beside a cookie, it is likelier a tenant or a trace
 		r.queryKey = ""
 	}
 	held := len(r.calls) > 0 && r.carries(r.calls[0]) != ""
@@ -140,13 +103,13 @@ func (r *capture) findCookie(signIn int) string {
 	issued := map[string]bool{}
 	for i := signIn; i >= 0 && i < len(r.calls) && (i == signIn || r.calls[i].signsIn); i++ {
 		for _, p := range cookies(r.calls[i].Response.Header, "Set-Cookie") {
-			issued[p.Name] = isOpaque(p.Value) && !isFormToken(p.Name)
+			issued[p.Name] = isOpaque(p.Value) && !redact.IsFormToken(p.Name)
 		}
 	}
 	best, name := 0, ""
 	for _, c := range r.calls[signIn+1:] {
 		for _, p := range cookies(c.Request.Header, "Cookie") {
-			rank := sessionRank(p.Name)
+			rank := redact.SessionRank(p.Name)
 			if issued[p.Name] {
 				rank += 3
 			}
@@ -159,10 +122,6 @@ func (r *capture) findCookie(signIn int) string {
 }
 
 func isOpaque(value string) bool { return value == hidden || redact.Opaque(value) }
-
-func isSessionKey(name string) bool {
-	return isSecretField(name) || strings.Contains(strings.ToLower(name), "sess")
-}
 
 // findQueryKey returns the key that the sign-in handed out, if every call after it has it.
 func (r *capture) findQueryKey(signIn int) string {

@@ -16,9 +16,8 @@ func fold(key string) string { return strings.Join(text.Words(key), "") }
 
 // isSecret reports whether a part of a query must stay out of a definition.
 func isSecret(p route.Part) bool {
-	isNamedSo := redact.IsCredentialName(p.Key) || strings.HasSuffix(fold(p.Key), "sessid")
-	looksSo := redact.LooksSecret(p.Value) || redact.IsSecretQueryKey(p.Key) && redact.Opaque(p.Value)
-	return isNamedSo || looksSo || p.Value == draft.Redacted
+	isNamedSo := redact.IsCredentialName(p.Key) || redact.IsSecret(p.Key, p.Value)
+	return isNamedSo || redact.LooksSecret(p.Value) || p.Value == draft.Redacted
 }
 
 func isSecretConstant(p route.Part) bool { return p.Input == "" && isSecret(p) }

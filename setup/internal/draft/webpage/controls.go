@@ -50,10 +50,12 @@ func (f *form) inputs() []spec.Input {
 	return inputs
 }
 
-var isTokenWord = text.Set(`token nonce csrf xsrf csrfmiddlewaretoken viewstate eventvalidation sesskey securitytoken formkey lockversion`)
+// isStateWord knows the names of what is no secret, but is new at each showing of a form.
+var isStateWord = text.Set(`viewstate eventvalidation lockversion`)
 
 func isTokenName(name string) bool {
-	return redact.IsCredentialName(name) || isTokenWord(append(text.Words(name), fold(name))...)
+	parts := append(text.Words(name), fold(name))
+	return isStateWord(parts...) || redact.IsSecretName(name) || slices.ContainsFunc(parts, redact.IsCredentialName)
 }
 
 // hidden returns the input for a hidden control. What changes from one showing

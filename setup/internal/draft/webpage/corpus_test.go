@@ -18,6 +18,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -88,7 +89,7 @@ func scorePage(body []byte, label map[string]string) (found int, selector string
 	if err != nil {
 		return 0, err.Error(), false
 	}
-	records, _, _ := jsontree.Records(data)
+	records, _, _ := shape.Records(data)
 	if op.Format() == spec.FormatHTML && op.Response.HTML != nil {
 		selector = op.Response.HTML.Items
 	}

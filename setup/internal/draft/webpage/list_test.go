@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 )
 
 // A layout is one way to write a list. In record, # is the record's number.
@@ -161,7 +162,7 @@ func TestLayouts(t *testing.T) {
 	for _, l := range layouts {
 		t.Run(l.name, func(t *testing.T) {
 			s, _ := finish(t, webpage.Draft, site("/board", l.content(11, 3)))
-			records, _, _ := jsontree.Records(call(t, s, s.Operations[0].Name, site("/board", l.content(101, 7))))
+			records, _, _ := shape.Records(call(t, s, s.Operations[0].Name, site("/board", l.content(101, 7))))
 			if len(records) != 7*max(l.perRecord, 1) {
 				t.Fatalf("%d records by\n%s", len(records), s.Operations[0].YAML())
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -155,7 +156,7 @@ func (d *drafter) readData(r *read) {
 	s := r.source
 	r.Name, r.Desc = "get-"+cmp.Or(nounOf(s.route), "data"), "Read "+r.Path
 	if data, err := s.Data(extract.Want{}); err == nil {
-		r.Name, r.Evidence = draft.NameOf("GET", r.Path, draft.IsList(data)), r.Evidence+" answers with JSON"
+		r.Name, r.Evidence = draft.NameOf("GET", r.Path, shape.IsList(data)), r.Evidence+" answers with JSON"
 		r.Response = &spec.Response{Format: spec.FormatJSON, RequiredPointers: draft.Checks(data)}
 		var headers []string
 		if _, ok := s.Value(nil, "header:link"); ok {

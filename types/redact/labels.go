@@ -1,0 +1,84 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/text"
+)
+
+// Words that stand between a label and its value: "Your key is", or a Copy button.
+var labelFillers = []string{"is", "was", "show", "hide", "copy", "reveal", "value"}
+
+// labelClaim returns what the words that end before say of the value after them.
+func labelClaim(before string) claim {
+	const lookBack, longestLabel = 120, 3 // bytes, words
+	before = before[max(len(before)-lookBack, 0):]
+	for _, end := range []string{". ", ".\n", "? ", "! ", ", ", "; "} { // of the sentence before
+		if i := strings.LastIndex(before, end); i >= 0 {
+			before = before[i+len(end):]
+		}
+	}
+	words := strings.FieldsFunc(before, func(r rune) bool { return !isWordRune(r) })
+	for len(words) > 0 && slices.Contains(labelFillers, strings.ToLower(words[len(words)-1])) {
+		words = words[:len(words)-1]
+	}
+	strongest := noClaim
+	for n := 1; n <= min(len(words), longestLabel); n++ {
+		strongest = max(strongest, claimOf(strings.Join(words[len(words)-n:], " ")))
+	}
+	return strongest
+}
+
+// isAssigned reports whether before ends as "password: " and "the key is " do, and
+// not as prose that merely has such a word last.
+func isAssigned(before string) bool {
+	before = strings.TrimRight(before, " \t\"'`*")
+	return endsIn(before, ":", "=", "|", " is", " was", "Bearer")
+}
+
+// labelled returns where s has a random value that its label calls a secret: after
+// "API key:", in the next cell of a table, or under such a heading.
+func labelled(s string) []span {
+	const shortestKey = 16
+	var spans []span
+	for from := 0; from+shortestKey <= len(s); from++ {
+		to := from
+		for to < len(s) && isKeyByte(s[to]) {
+			to++
+		}
+		word := strings.TrimRight(s[from:to], ".")
+		if len(word) >= shortestKey && labelCovers(s[:from], word) {
+			padding := len(s[to:]) - len(strings.TrimLeft(s[to:], "="))
+			spans = append(spans, span{from, from + len(word) + padding})
+		}
+		from = to
+	}
+	return spans
+}
+
+func labelCovers(before, word string) bool {
+	// A link's text labels no address, and most long words are in one.
+	isAddress := strings.HasPrefix(word, "//") || strings.HasSuffix(before, "](")
+	return !isAddress && slices.ContainsFunc(runsOf(word), isRandomRun) && labelClaim(before) >= weakClaim
+}
+
+func isKeyByte(b byte) bool {
+	return isLower(b) || isUpper(b) || isDigit(b) || strings.IndexByte(`-_.+/~\`, b) >= 0
+}
+
+var queryPair = text.Pattern(`[?&;#]([\w.%\[\]-]+)=([^&;#\s"'<>)]+)`)
+
+// inQueries returns where the links in s have a secret in their query.
+func inQueries(s string) []span {
+	if !strings.Contains(s, "=") {
+		return nil
+	}
+	var spans []span
+	for _, m := range queryPair().FindAllStringSubmatchIndex(s, -1) {
+		if IsSecret(s[m[2]:m[3]], s[m[4]:m[5]]) {
+			spans = append(spans, span{m[4], m[5]})
+		}
+	}
+	return spans
+}
