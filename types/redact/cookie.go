@@ -52,7 +52,7 @@ func IsSecretCookie(name, value string) bool {
 	case isSession && !endsIn(fold(name), "cookies"): // which may only say that they are accepted
 		return !isWords(value)
 	}
-	return isRandom && !isSlug(value)
+	return (isRandom || Opaque(value) && isScrambled(value)) && !isSlug(value)
 }
 
 // AddCookie makes a cookie's value known, if it is a secret.
@@ -86,6 +86,14 @@ func remembersARecord(cookie string) bool {
 func isWords(s string) bool {
 	const longestPhrase = 12
 	return len(s) <= longestPhrase && !strings.ContainsAny(s, "0123456789") && !looksRandom(s)
+}
+
+// isScrambled reports whether s has digits inside a word, as people's writing seldom has.
+func isScrambled(s string) bool {
+	return slices.ContainsFunc(runsOf(s), func(run string) bool {
+		digits, _ := switches(run)
+		return digits >= 2 && !isDigit(run[0]) // not 2026Q1
+	})
 }
 
 // isSlug reports whether s is a title with an id, as in my-first-post-3f2a9c1b7d4e.

@@ -67,7 +67,7 @@ func isKeyByte(b byte) bool {
 	return isLower(b) || isUpper(b) || isDigit(b) || strings.IndexByte(`-_.+/~\`, b) >= 0
 }
 
-var queryPair = text.Pattern(`[?&;#]([\w.%\[\]-]+)=([^&;#\s"'<>)]+)`)
+var queryPair = text.Pattern(`[?&;#]([\w.%\[\]-]+)=([^?&;#\s"'<>)]+)`)
 
 // inQueries returns where the links in s have a secret in their query.
 func inQueries(s string) []span {
