@@ -31,8 +31,8 @@ func (a *app) callingCommands() []*cli.Command {
 		SkipFlagParsing: true, // most of its options are the action's inputs
 		Flags: []cli.Flag{
 			option("args", "the inputs as one JSON `object`"), accountFlag(), option("approval", "the `id` that a person has approved"),
-			option("next", "the `handle` of the next page"), option("fields", "keep only these comma-separated `paths` of each record"),
-			option("out", "save a file in this `folder`"), jsonFlag(),
+			option("next", "the `handle` of the rest"), option("fields", "keep only these comma-separated `paths` of each record"),
+			option("out", "save the file, or the data, in this `folder`"), jsonFlag(),
 		},
 	}, a.readCommand()}
 }

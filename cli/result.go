@@ -35,6 +35,9 @@ func (a *app) showResult(r *runtime.Result) {
 	if r.Meta.Total != nil {
 		a.err.Linef("%d in all.", *r.Meta.Total)
 	}
+	if r.Meta.Incomplete != "" {
+		a.err.Linef("This is not all: %s.", r.Meta.Incomplete)
+	}
 	if r.Meta.Next != "" {
 		a.err.Line("There is more: call again with --next ", r.Meta.Next)
 	}

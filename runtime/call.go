@@ -42,6 +42,7 @@ type call struct {
 	publicOnly bool
 
 	given      jsontree.Object // the caller's inputs
+	rest       paging.Rest     // what the caller's handle leads to
 	position   paging.Position
 	values     spec.Values // given, with the page marker and what preflight found
 	credential *net.Credential
@@ -77,6 +78,9 @@ func (c *call) run(ctx context.Context) (*Result, error) {
 func (c *call) dispatch(ctx context.Context) (*Result, error) {
 	if err := c.bind(ctx); err != nil {
 		return nil, err
+	}
+	if c.rest.Pieces.Len() > 0 {
+		return c.resume(ctx)
 	}
 	verdict, err := c.classify()
 	if err != nil {
@@ -117,9 +121,10 @@ func (c *call) bind(ctx context.Context) error {
 	if c.req.Next == "" {
 		return nil
 	}
-	if c.position, err = c.handles.Resolve(ctx, c.req.Next, c.binding()); err != nil {
+	if c.rest, err = c.handles.Resolve(ctx, c.req.Next, c.binding()); err != nil || c.rest.Pieces.Len() > 0 {
 		return err
 	}
+	c.position = *c.rest.Page
 	c.values.Given, err = c.position.Apply(c.op, c.given)
 	return err
 }

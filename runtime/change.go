@@ -12,9 +12,7 @@ import (
 	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/internal/files"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
-	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -129,23 +127,7 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	if upload != nil && upload.Err() != nil {
 		return nil, net.OutcomeUnknown(upload.Err())
 	}
-	if err == nil && resp.Status/100 == 2 && c.op.Format() == spec.FormatFile { // a download that counts as a change
-		result, err := c.save(resp, bytes.NewReader(resp.Body))
-		if err != nil {
-			err = net.OutcomeUnknown(err)
-		}
-		return result, c.answered(resp, err)
-	}
-	var data jsontree.Value
-	if err == nil {
-		data, err = c.outcome(resp, verdict.GraphQL)
-	}
-	if err = c.answered(resp, err); err != nil {
-		return nil, err
-	}
-	_, pointer, _ := shape.Records(data)
-	result, _, err := c.shape(data, pointer)
-	return result, err
+	return c.conclude(ctx, &change.Request, verdict.GraphQL, resp, err)
 }
 
 // commit puts the spent approval and the intent on the disk before the first

@@ -6,7 +6,6 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/spec"
 )
 
 // A sighting is what the confirm read shows of a change's subject.
@@ -33,26 +32,12 @@ func (c *call) sight(ctx context.Context) *sighting {
 	if subject == "" {
 		return nil
 	}
-	op := c.spec.Operation(confirm.Read)
-	given, err := op.Bind(c.values.Args(confirm.Args))
+	p, err := c.readFor(ctx, confirm.Read, c.values.Args(confirm.Args))
 	if err != nil {
 		return nil
 	}
-	// As a trial it pauses nothing, so its failure cannot hold up the change.
-	read := &call{
-		Parts: c.Parts, req: Request{Account: c.req.Account}, spec: c.spec, op: op, stage: types.StageSetup,
-		given: given, values: spec.Values{Op: op, Given: given}, redactor: c.redactor,
-	}
-	if read.signIn(ctx) != nil {
-		return nil
-	}
-	p, err := read.fetch(ctx)
-	if err != nil {
-		return nil
-	}
-	s := &sighting{total: p.Total(), records: p.Digest}
-	_, s.more = p.Next()
-	for _, value := range jsontree.FindAll(p.data, confirm.Match.Pointer) {
+	s := &sighting{total: p.Total(), records: string(jsontree.Encode(p.Records())), more: p.MayGoOn()}
+	for _, value := range jsontree.FindAll(p.Data, confirm.Match.Pointer) {
 		if oneLine(value) == subject {
 			s.matches++
 		}

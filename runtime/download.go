@@ -41,3 +41,18 @@ func (c *call) save(resp *net.Response, body io.Reader) (*Result, error) {
 	manifest, err := jsontree.From(file)
 	return &Result{Data: manifest, File: file}, err
 }
+
+// saveData moves the data of an answer that is no file into one, named after the action.
+func (c *call) saveData(result *Result) error {
+	name, mediaType, contents := c.op.Name+".json", "application/json", jsontree.Encode(result.Data)
+	if text, isText := result.Data.(jsontree.String); isText {
+		name, mediaType, contents = c.op.Name+".txt", "text/plain", []byte(text)
+	}
+	file, err := files.Save(c.req.Out, name, mediaType, contents)
+	if err != nil {
+		return err
+	}
+	manifest, err := jsontree.From(file)
+	result.Data, result.File = manifest, file
+	return err
+}

@@ -1,12 +1,16 @@
 package runtime
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
+	"github.com/itda-go/itda/types/spec"
 )
 
 // outcome reads the site's 2xx, 302 or 303 answer to a change.
@@ -54,4 +58,24 @@ func (c *call) settle(ctx context.Context, before *sighting, result *Result, err
 	// If this fails, the next review says "may have landed", which is true.
 	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.req.Approval, outcome)
 	return result, err
+}
+
+// conclude says how a change ended, from what SendOnce returned for it.
+func (c *call) conclude(ctx context.Context, sent *net.Request, isGraphQL bool, resp *net.Response, err error) (*Result, error) {
+	if err == nil && resp.Status/100 == 2 && c.op.Format() == spec.FormatFile { // a download that counts as a change
+		result, err := c.save(resp, bytes.NewReader(resp.Body))
+		if err != nil {
+			err = net.OutcomeUnknown(err)
+		}
+		return result, c.answered(resp, err)
+	}
+	var data jsontree.Value
+	if err == nil {
+		data, err = c.outcome(resp, isGraphQL)
+	}
+	if err = c.answered(resp, err); err != nil {
+		return nil, err
+	}
+	_, pointer, _ := shape.Records(data)
+	return c.present(context.WithoutCancel(ctx), data, pointer, paging.Rest{})
 }

@@ -181,18 +181,21 @@ func TestAHandleIsGoodForOneList(t *testing.T) {
 	w.saw("GET /x?q=a", "GET /x?q=a&after=site-marker")
 }
 
-func TestAMarkerThatLeadsElsewhereIsDropped(t *testing.T) {
+func TestAMarkerIsFollowedOrTheListIsIncomplete(t *testing.T) {
 	w := newWorld(t, cursorList, nil)
 	for marker, followed := range map[string]bool{
 		w.server.URL + "/x?after=b":      true,
 		"/x/?after=b":                    true,
 		"http://127.0.0.1:1/x?after=b":   false,
-		"/y?after=b":                     false,
+		"/y?after=b":                     true,
+		"/y?other=b":                     false,
 		"/x?after=b&action=delete":       false,
 		"/x?after=b&query=mutation{bye}": false,
 	} {
 		w.serve(answer(200, `{"items":[1],"next":"`+marker+`"}`))
-		equal(t, "a handle for "+marker, w.ok(runtime.Request{Action: "list"}).Meta.Next != "", followed)
+		meta := w.ok(runtime.Request{Action: "list"}).Meta
+		equal(t, "a handle for "+marker, meta.Next != "", followed)
+		equal(t, "incomplete, after "+marker, meta.Incomplete != "", !followed)
 	}
 }
 

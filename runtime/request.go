@@ -21,10 +21,12 @@ type Request struct {
 	Inputs   map[string]any
 	Account  string   // "default" if empty
 	Approval string   // the id that an earlier call of this change returned
-	Next     string   // the Meta.Next of the page before
+	Next     string   // the Meta.Next of the result before
 	Fields   []string // keeps only these dotted paths of each record
-	Out      string   // the folder for a file; files/<site> in the data directory if empty
-	// MaxBytes, if not zero, cuts Data to that much JSON.
+	// Out is the folder for a file, which is otherwise files/<site> in the data
+	// directory. The data of any other answer is saved there too, if it is set.
+	Out string
+	// MaxBytes, if not zero, cuts Data to that much JSON. Meta.Next leads to the rest.
 	MaxBytes int
 	// Progress, if set, follows a download; total is 0 when it is not known.
 	Progress func(done, total int64)
@@ -73,8 +75,9 @@ type File = files.Saved
 type Meta struct {
 	HTTPStatus   int                 `json:"http_status"`
 	DurationMS   int64               `json:"duration_ms"`    // less the wait for a turn
-	Next         string              `json:"next,omitempty"` // a handle for the rest of the list
+	Next         string              `json:"next,omitempty"` // a handle for the rest
 	Total        *int                `json:"total,omitempty"`
+	Incomplete   string              `json:"incomplete,omitempty"` // why some records cannot be reached
 	OutcomeCheck *types.OutcomeCheck `json:"outcome_check,omitempty"`
 }
 

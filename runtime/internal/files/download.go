@@ -155,10 +155,25 @@ func (d Download) Probe() error {
 
 // Save writes the answer into dir, under a name like name that replaces nothing.
 // If it fails, nothing stays.
-func (d Download) Save(dir, name string) (saved *Saved, err error) {
+func (d Download) Save(dir, name string) (*Saved, error) {
 	if err := d.checkHead(); err != nil {
 		return nil, err
 	}
+	return save(dir, name, d.mediaType(), func(w io.Writer) (int64, error) { return d.copy(w, d.limit()+1) })
+}
+
+// Save is [Download.Save] for contents that are at hand.
+func Save(dir, name, mediaType string, contents []byte) (*Saved, error) {
+	return save(dir, name, mediaType, func(w io.Writer) (int64, error) {
+		n, err := w.Write(contents)
+		if err != nil {
+			return 0, unwritable(err)
+		}
+		return int64(n), nil
+	})
+}
+
+func save(dir, name, mediaType string, write func(io.Writer) (int64, error)) (*Saved, error) {
 	if _, err := os.Stat(dir); err != nil {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, unwritable(err)
@@ -172,18 +187,18 @@ func (d Download) Save(dir, name string) (saved *Saved, err error) {
 	defer os.Remove(part.Name())
 	defer part.Close()
 	hash := sha256.New()
-	size, err := d.copy(io.MultiWriter(part, hash), d.limit()+1)
+	size, err := write(io.MultiWriter(part, hash))
 	if err != nil {
 		return nil, err
 	}
 	if err := errors.Join(part.Sync(), part.Close()); err != nil {
 		return nil, unwritable(err)
 	}
-	path, err := seal(part.Name(), dir, SafeName(name, d.mediaType()))
+	path, err := seal(part.Name(), dir, SafeName(name, mediaType))
 	if err != nil {
 		return nil, unwritable(err)
 	}
-	return &Saved{path, size, d.mediaType(), hex.EncodeToString(hash.Sum(nil))}, nil
+	return &Saved{path, size, mediaType, hex.EncodeToString(hash.Sum(nil))}, nil
 }
 
 // seal claims a free name, and moves the finished file there.

@@ -2,29 +2,37 @@ package paging
 
 import (
 	"cmp"
+	"fmt"
+	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
 
-// A Position is a place in a list. The zero value is its start.
+// A Position is one page of a site's list, with what the pages before it have
+// shown. The zero value is the page that the caller's inputs ask for.
 type Position struct {
 	Marker string `json:"marker,omitempty"` // the site's own, for the page
-	Seen   int    `json:"seen,omitempty"`   // records on the pages before
-	// Guessed is set when the site did not say that the page exists. It is a
-	// digest of the page before, which some sites repeat past the end.
-	Guessed string `json:"guessed,omitempty"`
-	// Skip records at the start of the list at the pointer List were returned already.
-	Skip int    `json:"skip,omitempty"`
-	List string `json:"list,omitempty"`
+	List   string `json:"list,omitempty"`   // the pointer to the records
+
+	Guessed  bool `json:"guessed,omitempty"`  // itda counted on, since the site gave no marker
+	Promised bool `json:"promised,omitempty"` // the site said that more records follow
+	// AfterShort is set if the page before had fewer records than the one before it,
+	// as the last page has.
+	AfterShort bool `json:"after_short,omitempty"`
+
+	Seen    int  `json:"seen,omitempty"`     // records on the pages before
+	AtLeast bool `json:"at_least,omitempty"` // Seen may be too low
+	Total   *int `json:"total,omitempty"`
+	Shrank  bool `json:"shrank,omitempty"` // the total has fallen on the way
+
+	// The records that sites show again past the end, as [identities] gives them.
+	First    []string `json:"first,omitempty"`
+	Previous []string `json:"previous,omitempty"`
 }
 
 // Apply returns given with op's page input set to p's marker.
@@ -39,110 +47,217 @@ func (p Position) Apply(op *spec.Operation, given jsontree.Object) (jsontree.Obj
 
 // A Page is one answer of a list.
 type Page struct {
-	Values  spec.Values // those that it was asked for with
-	Asked   *url.URL
-	At      Position
-	Answer  *extract.Answer
-	Records int
-	Digest  string // of its records
+	Values spec.Values // those that it was asked for with
+	Asked  *url.URL
+	At     Position
+	Answer *extract.Answer // nil past the end of the list
+	Data   jsontree.Value
+	List   string // the pointer to the records in Data
 }
 
-// Total returns how many records the site says the list has, or nil.
+// Records returns the page's records.
+func (p Page) Records() jsontree.Array {
+	found, _ := jsontree.Find(p.Data, p.List)
+	records, _ := found.(jsontree.Array)
+	return records
+}
+
+// Total returns how many records the list has by the definition's total, or nil.
 func (p Page) Total() *int {
 	op := p.Values.Op
-	if op.Pagination == nil || op.Pagination.Total == "" {
+	if p.Answer == nil || op.Pagination == nil || op.Pagination.Total == "" {
 		return nil
 	}
 	written, _ := p.Answer.Value(op.Response, op.Pagination.Total)
-	if total, err := strconv.Atoi(written); err == nil && total >= 0 {
-		return &total
-	}
-	return nil
+	return count(written)
 }
 
-// Next returns where the list goes on after p, if it does.
-func (p Page) Next() (next Position, ok bool) {
-	op := p.Values.Op
-	paging := op.Pagination
-	if paging == nil {
-		return next, false
+// A Sequel is what comes after a page. The zero value is the end of a whole list.
+type Sequel struct {
+	Page *Position
+	// Incomplete says why records that the list has cannot be reached.
+	Incomplete string
+}
+
+const shrankOnTheWay = "the list shrank while it was read, so records between its pages may be missing"
+
+// Next returns what follows p.
+func (p Page) Next() Sequel {
+	says := p.claims()
+	if p.Values.Op.Pagination == nil {
+		return p.unpaged(says)
 	}
-	if more, _ := p.Answer.Value(op.Response, paging.More); paging.More != "" && more != "true" {
-		return next, false
+	next := p.after(says.total)
+	sequel := p.follow(next, says)
+	if next.Shrank {
+		sequel.Incomplete = cmp.Or(sequel.Incomplete, shrankOnTheWay)
 	}
-	current := jsontree.Text(p.Values.Of(op.PageInput()))
-	number, _ := strconv.Atoi(current) // a cursor has none
-	if current == "" && paging.Style == spec.StylePage {
-		number = 1
+	return sequel
+}
+
+func (p Page) unpaged(says claims) Sequel {
+	const cause = ", and the action's definition has no pagination"
+	switch records := len(p.Records()); {
+	case says.total != nil && *says.total > records:
+		return Sequel{Incomplete: shortOf(records, *says.total) + cause}
+	case says.more && (says.total == nil || *says.total < records):
+		return Sequel{Incomplete: "the site says that the list goes on" + cause}
 	}
-	switch next.Seen = p.At.Seen + p.Records; {
-	case paging.Style == spec.StyleOffset:
-		if next.Seen = number + p.Records; number > 0 && jsontree.Text(op.PageInput().Default) == "1" {
-			next.Seen-- // the site counts from 1
-		}
-	case paging.Style == spec.StylePage && p.At.Seen == 0: // at least this many, if the caller chose the page
-		next.Seen = max(number, 1) * p.Records
-	}
-	if total := p.Total(); total != nil && next.Seen >= *total {
-		return next, false
+	return Sequel{}
+}
+
+func shortOf(seen, total int) string {
+	return fmt.Sprintf("the site counts %d records and has given %d", total, seen)
+}
+
+// follow decides whether there is a page at next, and gives it its marker.
+func (p Page) follow(next Position, says claims) Sequel {
+	pagination := p.Values.Op.Pagination
+	marker, offered := p.marker()
+	owed := next.Total != nil && !next.AtLeast && next.Seen < *next.Total
+	// A total below the records already given was only an estimate.
+	allGiven := next.Total != nil && (next.Seen == *next.Total || next.Seen > *next.Total && !offered)
+	next.Promised = owed || says.more || offered && !next.AfterShort
+	canCount := pagination.Style != spec.StyleCursor && len(p.Records()) > 0
+	switch {
+	case allGiven && !says.more, allGiven && says.declaredTotal:
+		return Sequel{}
+	case says.ended:
+	case marker != "":
+		next.Marker = marker
+		return Sequel{Page: &next}
+	case canCount && (pagination.Next == "" || next.Promised && !next.AfterShort):
+		next.Marker, next.Guessed = p.countOn(), true
+		return Sequel{Page: &next}
 	}
 	switch {
-	case paging.Next != "":
-		next.Marker = p.marker()
-	case p.Records == 0:
-	case paging.Style == spec.StylePage:
-		next.Marker, next.Guessed = strconv.Itoa(number+1), p.Digest
+	case owed:
+		return Sequel{Incomplete: shortOf(next.Seen, *next.Total) + ", and offers no further page"}
+	case !says.ended && (says.more || offered):
+		return Sequel{Incomplete: "the site says that the list goes on, but gives no marker that the action can send"}
+	}
+	return Sequel{}
+}
+
+// origin returns the number of the list's first page, or of its first record.
+func (p Page) origin() int {
+	op := p.Values.Op
+	byDefault := jsontree.Text(op.PageInput().Default)
+	if byDefault == "1" || op.Pagination.Style == spec.StylePage && byDefault != "0" {
+		return 1
+	}
+	return 0
+}
+
+// number returns the page or the offset that p was asked for by.
+func (p Page) number() int {
+	if number, err := strconv.Atoi(p.current()); err == nil {
+		return number
+	}
+	return p.origin()
+}
+
+// countOn returns the page or the offset after p's.
+func (p Page) countOn() string {
+	if p.Values.Op.Pagination.Style == spec.StylePage {
+		return strconv.Itoa(p.number() + 1)
+	}
+	return strconv.Itoa(p.number() + len(p.Records()))
+}
+
+// after returns the position behind p, still without a marker.
+func (p Page) after(total *int) Position {
+	records, style := identities(p.Records()), p.Values.Op.Pagination.Style
+	next := Position{
+		List: p.List, Total: cmp.Or(total, p.At.Total), Shrank: p.At.Shrank,
+		First: p.At.First, Previous: records, AfterShort: len(records) < len(p.At.Previous),
+	}
+	if p.At.Marker == "" {
+		next.First = records
+	}
+	if style != spec.StyleCursor && total != nil && p.At.Total != nil && *total < *p.At.Total {
+		next.Shrank = true // each later record has moved up, perhaps to a page already read
+	}
+	switch before := max(p.number()-p.origin(), 0); {
+	case style == spec.StyleOffset:
+		next.Seen = before + len(records)
+	case style == spec.StylePage && p.At.Marker == "" && before > 0:
+		next.Seen, next.AtLeast = p.seenByChosenPage(before, total)
 	default:
-		next.Marker, next.Guessed = strconv.Itoa(number+p.Records), p.Digest
+		// A pinned record is on every page, and counts once.
+		next.Seen = p.At.Seen + len(records) - p.At.known(records)
+		next.AtLeast = p.At.AtLeast && len(records) == 0
 	}
-	endings := []string{"", "0", "-1", "false", current} // how sites say that nothing follows
-	return next, !slices.Contains(endings, next.Marker)
+	return next
 }
 
-// marker returns the value that the answer gives for the page input. Of an
-// address it takes that value alone, and only if the address is this list's.
-func (p Page) marker() string {
-	op := p.Values.Op
-	source := op.Pagination.Next
-	value, _ := p.Answer.Value(op.Response, source)
-	_, notNumber := strconv.Atoi(value)
-	isAddress := strings.Contains(value, "://") || strings.Contains(value, "?") && strings.Contains(value, "=") ||
-		value != "" && notNumber != nil && op.Pagination.Style != spec.StyleCursor
-	if !isAddress {
-		return value
-	}
-	link := p.Answer.Resolve(value)
-	if link == nil || !address.SameOrigin(link, p.Asked) || !policy.MayFollow(policy.Request{URL: "?" + link.RawQuery}) {
-		return ""
-	}
-	if op.Pagination.Send.Params != "" && strings.Contains(op.Path, op.Pagination.Send.Params+"}") {
-		return p.markerInPath(link)
-	}
-	if path := plainPath(link); path != plainPath(p.Asked) && path != plainPath(p.Answer.URL()) {
-		return ""
-	}
-	return link.Query().Get(op.PageInput().WireName())
-}
-
-// markerInPath finds the page input's value in link, for a path such as /page/{page}/.
-func (p Page) markerInPath(link *url.URL) string {
-	op := p.Values.Op
-	before, after, _ := strings.Cut(op.Path, "{"+op.Pagination.Send.Params+"}")
-	pattern := func(path string) string {
-		for _, name := range spec.PathPlaceholders(path) {
-			path = strings.ReplaceAll(path, "{"+name+"}", "\x00")
+// seenByChosenPage counts the records up to the end of a page that the caller
+// chose, with pagesBefore of unknown size ahead of it.
+func (p Page) seenByChosenPage(pagesBefore int, total *int) (seen int, atLeast bool) {
+	records := len(p.Records())
+	if total != nil && (*total-records)%pagesBefore == 0 {
+		sizeIfLast := (*total - records) / pagesBefore
+		if sizeIfLast > records && p.mayBePageSize(sizeIfLast) && !p.mayBePageSize(records) {
+			return *total, false
 		}
-		return strings.ReplaceAll(regexp.QuoteMeta(path), "\x00", ".+")
 	}
-	match := regexp.MustCompile(pattern(before) + "([^/]+)" + pattern(strings.TrimSuffix(after, "/")) + "$").FindStringSubmatch(plainPath(link))
-	if match == nil {
-		return ""
-	}
-	return match[1]
+	return (pagesBefore + 1) * records, true
 }
 
-// plainPath drops what may differ between two addresses of one page.
-func plainPath(u *url.URL) string {
-	path, _, _ := strings.Cut(u.Path, ";")
-	return cmp.Or(strings.TrimSuffix(path, "/"), "/")
+func (p Page) mayBePageSize(n int) bool {
+	op := p.Values.Op
+	return isRound(n) || slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool {
+		return in.Name != op.PageInput().Name && jsontree.Text(p.Values.Of(&in)) == strconv.Itoa(n)
+	})
+}
+
+// isRound reports whether n is a number that sites take for the size of a page.
+func isRound(n int) bool { return n >= 5 && n%5 == 0 || n >= 12 && n%4 == 0 }
+
+// MayGoOn reports whether the list may have records that p lacks, which a site
+// need not say: many show only the first 25.
+func (p Page) MayGoOn() bool {
+	if next := p.Next(); next.Page != nil || next.Incomplete != "" {
+		return true
+	}
+	untold := p.Values.Op.Pagination == nil && p.isList() && p.claims().total == nil
+	return untold && isRound(len(p.Records()))
+}
+
+// Repeats reports whether the site has answered with an earlier page, as many
+// do past the end, by a redirect or without one.
+func (p Page) Repeats() bool {
+	if p.At.Marker == "" {
+		return false
+	}
+	records := identities(p.Records())
+	known := p.At.known(records)
+	return known > 0 && (known == len(records) || p.wasRedirectedAway())
+}
+
+func (p Page) wasRedirectedAway() bool {
+	landed := p.Answer.URL()
+	return p.Values.Op.Method == http.MethodGet && landed.String() != p.Asked.String() && p.markerIn(landed) != p.At.Marker
+}
+
+// Missing returns what follows a page at p that turned out not to be there. how
+// completes "the site answered the next page with".
+func (p Position) Missing(how string) Sequel {
+	switch {
+	case p.Promised && p.Total != nil && !p.AtLeast:
+		return Sequel{Incomplete: shortOf(p.Seen, *p.Total) + ", and answered the next page with " + how}
+	case p.Promised:
+		return Sequel{Incomplete: "the site said that the list goes on, and answered the next page with " + how}
+	case p.Shrank:
+		return Sequel{Incomplete: shrankOnTheWay}
+	}
+	return Sequel{}
+}
+
+// Unclear is [Position.Missing] for an answer that a fault would also give.
+func (p Position) Unclear(how string) Sequel {
+	if p.Promised || p.AfterShort {
+		return p.Missing(how)
+	}
+	return Sequel{Incomplete: "the site answered the next page with " + how + ", which may or may not be the list's end"}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/paging"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -26,7 +27,10 @@ func FuzzNext(f *testing.F) {
 			values := spec.Values{Op: &s.Operations[i]}
 			first, _ := s.Render(values)
 			answer := extract.New(first.URL, http.Header{"Next": {next}}, nil)
-			at, _ := paging.Page{Values: values, Asked: first.URL, Answer: answer, Records: 1}.Next()
+			at := paging.Page{Values: values, Asked: first.URL, Answer: answer, Data: jsontree.Array{nil}}.Next().Page
+			if at == nil {
+				continue
+			}
 			if values.Given, err = at.Apply(values.Op, nil); err != nil {
 				continue
 			}

@@ -1,0 +1,73 @@
+package runtime
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/shape"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// answered takes note of an answer, and adds its facts to err.
+func (c *call) answered(resp *net.Response, err error) error {
+	if resp == nil {
+		return err
+	}
+	c.record.HTTPStatus = resp.Status
+	c.hide(resp.Cookies)
+	if e := types.AsError(err); e != nil {
+		if e.UpstreamStatus = cmp.Or(e.UpstreamStatus, resp.Status); e.Code == types.SiteRejected {
+			e.Inputs = namedInputs(c.op, resp)
+		}
+		return e
+	}
+	return nil
+}
+
+// check returns the data of a 2xx answer, or the failure that it really is.
+func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool) (jsontree.Value, error) {
+	declared := c.op.Response
+	if err := answer.Failure(declared); err != nil {
+		return nil, err
+	}
+	if isGraphQL && answer.HasQueryErrors() {
+		return nil, types.Errorf(types.QueryFailed, "the site answered the GraphQL request with errors").
+			Fix("check the inputs; if the site's schema has changed, %s", remedy.Refresh(c.spec.Site.Name))
+	}
+	data, err := answer.Data(c.want())
+	if err != nil || !proves(declared, data) {
+		if refusal := resp.Disguise(); refusal != nil {
+			return nil, refusal
+		}
+	}
+	if whole, ok := answer.JSON(declared); ok && err == nil && (c.op.Model != "" || declared != nil && declared.ExtractPointer != "") {
+		c.redactor.Note(whole)
+	}
+	return data, err
+}
+
+// proves reports whether passing r's checks rules out a refusal in disguise. A
+// page proves itself by the records that it yields, since any page has a title.
+func proves(r *spec.Response, data jsontree.Value) bool {
+	if r != nil && r.HTML != nil {
+		records, _, _ := shape.Records(data)
+		return len(records) > 1
+	}
+	return r != nil && (r.SSRJSON != "" || r.ExtractPointer != "" || len(r.RequiredPointers) > 0)
+}
+
+func (c *call) want() extract.Want {
+	want := extract.Want{Response: c.op.Response, Model: c.spec.Model(c.op.Model), MayBeEmpty: c.position.Guessed}
+	pager := c.op.PageInput()
+	want.Filtered = slices.ContainsFunc(c.given, func(m jsontree.Member) bool { return pager == nil || m.Key != pager.Name })
+	if pager != nil && strings.HasPrefix(c.op.Pagination.Next, "/") {
+		want.Omit = []string{c.op.Pagination.Next}
+	}
+	return want
+}

@@ -1,0 +1,121 @@
+package paging
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+)
+
+// claims are what an answer says of the records that it lacks.
+type claims struct {
+	total         *int
+	declaredTotal bool // the definition names the total
+	more          bool // it says that the list goes on
+	ended         bool // the definition's more says that it does not
+}
+
+// The usual names, run together, by which APIs tell of the rest of a list.
+var (
+	isTotalKey = text.Set(`total totalcount totalresults totalitems totalentries totalelements totalrecords`)
+	isMoreKey  = text.Set(`hasmore hasnext hasnextpage`)
+	isNextKey  = text.Set(`next nextpage nexturl nextcursor nextpagetoken odatanextlink`)
+	// The objects that hold those.
+	isPagingKey = text.Set(`meta pagination paging pageinfo links`)
+
+	isNo = text.Set(`false 0 -1 no n`)
+)
+
+var totalHeaders = []string{"X-Total-Count", "X-Total", "X-WP-Total"}
+
+// claims reads what the definition points to. Where it points to nothing, the
+// usual names count, so that a list is not cut short in silence for want of it.
+func (p Page) claims() claims {
+	op := p.Values.Op
+	var says claims
+	if p.isList() {
+		says = p.usualClaims()
+	}
+	if total := p.Total(); total != nil {
+		says.total, says.declaredTotal = total, true
+	}
+	if op.Pagination == nil {
+		return says
+	}
+	if op.Pagination.Next != "" {
+		says.more = false // that marker says it better
+	}
+	if op.Pagination.More != "" {
+		more, found := p.Answer.Value(op.Response, op.Pagination.More)
+		says.more, says.ended = isYes(more), found && !isYes(more)
+	}
+	return says
+}
+
+func isYes(written string) bool { return written != "" && !isNo(strings.ToLower(written)) }
+
+// count reads a number of records, which a site may write as "1,234".
+func count(written string) *int {
+	n, err := strconv.Atoi(strings.ReplaceAll(strings.TrimSpace(written), ",", ""))
+	if err != nil || n < 0 {
+		return nil
+	}
+	return &n
+}
+
+// isList reports whether p is a list of records, and not one record that has lists.
+func (p Page) isList() bool {
+	op := p.Values.Op
+	if op.Pagination != nil {
+		return true
+	}
+	if op.Response != nil && op.Response.HTML != nil {
+		return op.Response.HTML.Items != ""
+	}
+	holder := p.Data
+	for _, key := range jsontree.Split(p.List) {
+		if _, isRecord := jsontree.Child(holder, "id"); isRecord {
+			return false
+		}
+		holder, _ = jsontree.Child(holder, key)
+	}
+	records, isArray := holder.(jsontree.Array)
+	return isArray && (p.List == "" || len(records) == 0 || jsontree.Kind(records[0]) == "object")
+}
+
+func (p Page) usualClaims() claims {
+	var says claims
+	_, says.more = p.Answer.Value(nil, "header:link")
+	for _, name := range totalHeaders {
+		written, _ := p.Answer.Value(nil, "header:"+name)
+		says.total = cmp.Or(says.total, count(written))
+	}
+	if whole, ok := p.Answer.JSON(p.Values.Op.Response); ok {
+		says.read(whole)
+	}
+	if keys := jsontree.Split(p.List); len(keys) > 1 {
+		beside, _ := jsontree.Find(p.Data, p.List[:strings.LastIndexByte(p.List, '/')])
+		says.read(beside)
+	}
+	return says
+}
+
+// read adds what the members of a list's wrapper say.
+func (says *claims) read(wrapper jsontree.Value) {
+	object, _ := wrapper.(jsontree.Object)
+	if _, isRecord := object.Get("id"); isRecord {
+		return
+	}
+	for _, m := range object {
+		switch key := strings.Join(text.Words(m.Key), ""); {
+		case isTotalKey(key):
+			says.total = cmp.Or(says.total, count(jsontree.Text(m.Value)))
+		case isMoreKey(key), isNextKey(key):
+			says.more = says.more || isYes(jsontree.Text(m.Value))
+		case isPagingKey(key):
+			says.read(m.Value)
+		}
+	}
+}
