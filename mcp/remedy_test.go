@@ -15,7 +15,7 @@ func TestRemediesAreWordedForAnAgent(t *testing.T) {
 	unknown := a.call("itda_call", `{"action":"sandbox.nothing"}`, types.NotFound)
 	equal(t, "a step with a tool", unknown.at("/remedy"), `to list its actions, call itda_sites {"site":"sandbox"}`)
 
-	signedOut := a.call("itda_call", `{"action":"sandbox.create-notice","inputs":{"title":"x"},"account":"work"}`, types.AuthRequired)
+	signedOut := a.call("itda_call", `{"action":"sandbox.create-notice","args":{"title":"x"},"account":"work"}`, types.AuthRequired)
 	holds(t, signedOut.at("/remedy"), "ask the person to run `itda login sandbox --account work` in a terminal, or call itda_login")
 }
 

@@ -79,13 +79,13 @@ func FuzzJar(f *testing.F) {
 }
 
 // Nothing at the end of an article makes it a refusal.
-func FuzzDisguise(f *testing.F) {
+func FuzzRefusalInBody(f *testing.F) {
 	f.Add(`<title>Just a moment</title><script>document.cookie="a";location="/login"</script>`)
 	f.Fuzz(func(t *testing.T, page string) {
 		resp := net.Response{Status: 200, URL: parseURL("https://example.com/"), Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: []byte(page)}
-		_ = resp.Disguise()
+		_ = resp.RefusalInBody()
 		resp.Body = []byte("<title>News</title><h1>News</h1><p>" + strings.Repeat("words ", 300) + "</p>" + page)
-		if err := resp.Disguise(); err != nil {
+		if err := resp.RefusalInBody(); err != nil {
 			t.Errorf("an article is refused: %v", err)
 		}
 	})

@@ -48,14 +48,14 @@ func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) erro
 		return blocked(resp, by)
 	}
 	switch {
-	case status == http.StatusUnauthorized, status == http.StatusForbidden && reasonIn(resp.json(inspected), sessionReasons) != "":
+	case status == http.StatusUnauthorized, status == http.StatusForbidden && reasonIn(resp.json(maxRefusal), sessionReasons) != "":
 		return signInNeeded(resp, "asks for a sign-in")
-	case status == http.StatusForbidden && req.Credential == nil && resp.Disguise() != nil:
+	case status == http.StatusForbidden && req.Credential == nil && resp.RefusalInBody() != nil:
 		return signInNeeded(resp, "asks for a sign-in")
 	case status == http.StatusForbidden:
 		err := refused(resp, types.APIDenied, "%s does not allow this request (HTTP 403)", host).
 			Fix("ask the site's owner for the permission, or use another account; signing in again will not help")
-		err.ProviderReason = reasonIn(resp.json(inspected), denialReasons)
+		err.ProviderReason = reasonIn(resp.json(maxRefusal), denialReasons)
 		return err
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return refused(resp, types.NotFound, "%s has nothing at that address (HTTP %d)", host, status).

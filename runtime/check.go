@@ -42,7 +42,7 @@ func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool)
 	}
 	data, err := answer.Data(c.want())
 	if err != nil || !proves(declared, data) {
-		if refusal := resp.Disguise(); refusal != nil {
+		if refusal := resp.RefusalInBody(); refusal != nil {
 			return nil, refusal
 		}
 	}

@@ -69,7 +69,7 @@ func (c *call) runStep(ctx context.Context, step spec.Step, forChange bool, foun
 			if found[step.Name+"."+e.Name] = c.stepValue(e, resp, answer, declared); found[step.Name+"."+e.Name] != "" {
 				continue
 			}
-			if refusal := resp.Disguise(); refusal != nil {
+			if refusal := resp.RefusalInBody(); refusal != nil {
 				return refusal
 			}
 			return types.Errorf(types.ResponseMismatch, "the preflight step %s found nothing for %s (%s)", step.Name, e.Name, e.Value)

@@ -45,7 +45,7 @@ func (p *Parts) fetchOnce(ctx context.Context, req net.Request) (*net.Response, 
 		return nil, types.Errorf(types.BadURL, "opening %s might change something", address.Bare(req.URL)).
 			Fix("give the address of a page that only shows things")
 	}
-	resp, err := p.Net.Read(ctx, &req, (*net.Response).Disguise)
+	resp, err := p.Net.Read(ctx, &req, (*net.Response).RefusalInBody)
 	record := audit.Record{
 		Kind: audit.Setup, Site: cmp.Or(req.Name, req.URL.Host), Action: address.Origin(req.URL),
 		Effect: types.Read, Account: req.Account(), Outcome: string(types.CodeOf(err)),

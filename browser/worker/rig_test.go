@@ -89,7 +89,7 @@ func drawn(resp *net.Response) error {
 	if strings.Contains(string(resp.Body), `<p id="data">`) || strings.HasPrefix(string(resp.Body), `{"data"`) {
 		return nil
 	}
-	if err := resp.Disguise(); err != nil {
+	if err := resp.RefusalInBody(); err != nil {
 		return err
 	}
 	return types.Errorf(types.ResponseMismatch, "no data")

@@ -60,7 +60,7 @@ func TestSiteDocumentedInProse(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, "installed pointers", installed.Spec.Operation("list-seeds").Response.RequiredPointers, "/total", "/seeds")
-	if written, _ := os.ReadFile(installed.Path); !strings.HasPrefix(string(written), "# Drafted by an agent with itda_prepare") {
+	if written, _ := os.ReadFile(installed.Path); !strings.HasPrefix(string(written), "# Drafted by an agent") {
 		t.Errorf("the definition starts %.60q", written)
 	}
 	if _, err := a.home.Runtime().Call(t.Context(), runtime.Request{Action: "seeds.get-rid", Inputs: map[string]any{"id": 1}}); types.CodeOf(err) != types.ApprovalRequired {

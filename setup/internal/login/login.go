@@ -148,7 +148,7 @@ func (f *Form) Submit(ctx context.Context, user, password, queryKey string) (*Ou
 	outcome := f.session(landing, redirect, queryKey)
 	shownAgain := formOn(extract.New(landing.URL, landing.Header, landing.Body), nil) != nil
 	sentBack := landing.Location() != nil && address.IsSignIn(landing.Location())
-	if shownAgain || sentBack || redirect == nil && (outcome.ValueFrom == "" || landing.Disguise() != nil) || len(outcome.Cookies) == 0 && outcome.Query == "" {
+	if shownAgain || sentBack || redirect == nil && (outcome.ValueFrom == "" || landing.RefusalInBody() != nil) || len(outcome.Cookies) == 0 && outcome.Query == "" {
 		return nil, refused
 	}
 	return outcome, nil
