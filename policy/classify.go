@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,8 +20,8 @@ type Request struct {
 	Name     string       // the action's name, if it has one
 	Method   string
 	URL      string
-	// Route is the path as declared, such as /pages/{title}. With it, the words
-	// inside a value do not count: a page may be called "How to delete a draft".
+	// Route is the path as declared, such as /pages/{title}. With it, a value is
+	// taken for a record's name: a page may be called "Update".
 	Route   string
 	Header  http.Header
 	Body    []byte
@@ -65,43 +64,6 @@ func ClassifyAction(op *spec.Operation) Verdict {
 		}
 	}
 	return verdict
-}
-
-var (
-	assetExtensions = strings.Fields(`.js .mjs .css .map .png .jpg .jpeg .gif .svg .webp .avif .ico .woff .woff2 .ttf`)
-	// Opening a sign-in page or a commit changes nothing.
-	harmlessToOpen = append(vocabulary{"login", "signin", "authorize"}, changeNouns...)
-	// With no field to act on, these show a form.
-	formPages = strings.Fields(`add create edit`)
-)
-
-// MayFollow reports whether a request that the site asks for, and no definition
-// declares, is a read: a redirect, a next-page link, or what a page loads. It
-// looks at r's Method, URL, Header and Body.
-func MayFollow(r Request) bool {
-	s, readable := subjectOf(r)
-	if !readable || s.override() != "" {
-		return false
-	}
-	folder, last := path.Split(strings.TrimSuffix(s.path, "/"))
-	if len(s.fields) == 0 && slices.Contains(formPages, stem(last)) {
-		s.path = folder
-	}
-	if !slices.Contains(assetExtensions, strings.ToLower(path.Ext(last))) && harmlessToOpen.segment(s.path) != "" {
-		return false
-	}
-	s.Route = "/" // a GET of an endpoint without a document is a console or a stored query
-	queries, verdict := s.graphQL()
-	switch {
-	case verdict.Effect != types.Read:
-		return false
-	case s.Method == http.MethodPost:
-		return queries == 1
-	}
-	return isSafeMethod(s.Method) && !slices.ContainsFunc(s.fields, func(f field) bool {
-		routes := slices.Contains(verbKeys, f.name()) || slices.Contains(modeKeys, f.name())
-		return harmlessToOpen.whole(f.name()) != "" || routes && harmlessToOpen.within(f.value) != ""
-	})
 }
 
 func isSafeMethod(method string) bool {
@@ -205,37 +167,49 @@ func (s subject) graphQL() (queries int, verdict Verdict) {
 	return queries, verdict
 }
 
+// askedChange returns why a declared read counts as a change, or "".
 func (s subject) askedChange(queries int) string {
-	var known vocabulary
-	if s.Method != http.MethodPost && (strings.HasPrefix(s.Name, "get-") || strings.HasPrefix(s.Name, "list-")) {
-		known = changeNouns
-	}
-	route := spec.PathLiterals(s.Route)
-	if word := known.within(s.Name); word != "" {
+	isPost := s.Method == http.MethodPost
+	namedAsRead := !isPost && hasReadingLead(s.Name)
+	if word := changeWordInName(s.Name, namedAsRead); word != "" && !s.showsFormNamed(word) {
 		return fmt.Sprintf("name has the change word %q", word)
 	}
-	if word := cmp.Or(known.within(route), known.segment(s.path)); word != "" {
+	command := s.command()
+	if namedAsRead {
+		command.excused = isNounOfRead
+	}
+	if word := cmp.Or(command.wordIn(declaredSegments(s.Route)), command.wordIn(s.segments())); word != "" {
 		return fmt.Sprintf("path has the change word %q", word)
 	}
-	for _, f := range s.fields {
-		if known.asksForChange(f) {
-			return f.in + " asks for a change"
-		}
+	if reason := command.askedByFields(); reason != "" {
+		return reason
 	}
-	if s.Method == http.MethodPost && queries != 1 && !hasReadingWord(s.Name+"/"+route) {
+	if f, found := s.unknownVerb(); found {
+		return f.in + " asks for a change: " + f.name() + " is not set to a reading word, such as view or list"
+	}
+	if isPost && queries != 1 && !hasReadingWord(s.Name+"/"+spec.PathLiterals(s.Route)) {
 		return "a POST is a read only with one GraphQL query, or a reading word such as search in its name or path"
 	}
 	return ""
 }
 
-func (ignored vocabulary) asksForChange(f field) bool {
-	name := f.name()
-	if ignored.whole(name) != "" {
-		return true
+// showsFormNamed reports whether word, in an action's name, only says which form
+// its address shows.
+func (s subject) showsFormNamed(word string) bool {
+	inRoute := slices.Contains(words(s.Route), word)
+	return hasReadingLead(s.Name) && inRoute && isFormWord(word)
+}
+
+// unknownVerb returns a field that says what to do, in a word that is not known
+// to read.
+func (s subject) unknownVerb() (field, bool) {
+	for _, f := range s.fields {
+		if !f.isVerb() || f.open || f.value == "" {
+			continue
+		}
+		if !hasReadingWord(f.value) && !isFormWord(strings.ToLower(f.value)) && !s.isOperator(f) {
+			return f, true
+		}
 	}
-	if f.open || f.value == "" {
-		return false
-	}
-	verb := slices.Contains(verbKeys, name)
-	return (verb || slices.Contains(modeKeys, name)) && ignored.within(f.value) != "" || verb && !hasReadingWord(f.value)
+	return field{}, false
 }

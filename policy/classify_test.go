@@ -44,6 +44,13 @@ func TestClassify(t *testing.T) {
 		types.Read: {
 			"GET /posts", "HEAD /address/updates/deleted", "GET /repos/runs/releases/blocks/subscriptions",
 			"GET /x?last_update=1&q=delete+everything", "GET /x?action=query", "GET /x?action=", "GET /x?mode=compact",
+			"GET /assets/21/change/", "GET /assets/add/", "GET /doku.php?id=start&do=edit", "GET /post.php?post=7&action=edit",
+			"GET /edit_task.php?id=7", "GET /tasks/edit/7", "GET /w/index.php?title=Boats&action=edit&section=2",
+			"GET /assets/21/change/?_changelist_filters=q%3Dx", "GET /issues/new?tracker_id=1", "GET /login?next=/",
+			"GET /news/gender-pay-gap", "GET /news/equal-pay", "GET /news/pay-rise-for-nurses", "GET /2024/05/stop-press",
+			"GET /wiki/How_to_delete_a_draft", "GET /archive", "GET /archive/2024", "GET /x?start=20", "GET /x?archived=1",
+			"GET /x?field=name&op=LIKE&q=a", "GET /x?where[0][op]=like", "GET /search?op=like", "GET /x?like=a%25",
+			`POST /search {"filters":[{"op":"like"}]}`, "GET /presets/credits/addresses/editors/payloads/delivery?id=1",
 			"GET /x?query=mutation+testing", "GET /x?query=a{b",
 			"POST /search q=delete", `POST /userList {"a":{"text":"remove"}}`,
 			"POST /graphql " + document(`query Q { mutation(why: "mutation { x }") } # mutation { y }`),
@@ -52,7 +59,13 @@ func TestClassify(t *testing.T) {
 		types.Write: {
 			"PUT /x", "PATCH /x", "delete /x", "POST /x a=1",
 			"GET /logout", "GET /Log-Out", "GET /deleteItem.do", "GET /%64elete", "GET /%2564elete", "GET /ｄｅｌｅｔｅ", "GET /markAsRead", "GET /글삭제", "GET /commit/7",
-			"GET /x?delete=7", "GET /x?action=trash", "GET /x?ACTION=view&cmd=viewAndDelete", "GET /x?mode=edit", "GET /x?a[do]=purge", "GET /x?%64o=zap",
+			"GET /tasks/1/close", "GET /close/1", "GET /close.php?id=1", "GET /tasks?archive=1", "GET /deletetask.php?id=1",
+			"GET /deltask.php?id=1", "GET /dologout", "GET /aufgaben/1/loeschen", "GET /x?op=like&id=5", "GET /x?like=5",
+			"GET /7/edit?title=x", "GET /cart/add?id=3", "GET /cart/add/3", "GET /add?title=x", "GET /7/change-status",
+			"GET /x?action=add&id=3", "GET /delete-all-completed-tasks", "GET /pay-invoice", "GET /invoices/7/quick-pay",
+			"GET /index.php?page=logout", "GET /index.php?r=task/delete&id=1", "GET /login?user=a&pass=b", "GET /api/tasks.delete",
+			"POST /api/find-and-replace a=b", "POST /list/7/edit a=b",
+			"GET /x?delete=7", "GET /x?action=trash", "GET /x?ACTION=view&cmd=viewAndDelete", "GET /x?mode=save", "GET /x?a[do]=purge", "GET /x?%64o=zap",
 			"POST /search op=delete", `POST /search {"a":[{"b":{"op":"delete"}}]}`, `POST /search {"action":["view","zap"]}`,
 			"POST /graphql " + document("query A { a } mutation B { b }"), "POST /graphql " + document("subscription { a }"),
 			"POST /graphql [" + document("{ a }") + "," + document("mutation { b }") + "]", "POST /graphql [" + document("{ a }") + "]",
@@ -83,6 +96,18 @@ func TestClassifyUsesAllThatIsKnown(t *testing.T) {
 		{policy.Request{Name: "send-mail", URL: "/x"}, types.Write},
 		{policy.Request{Name: "search", URL: "/x", Method: "POST"}, types.Read},
 		{policy.Request{Route: "/p/{name}", URL: "/p/create-react-app"}, types.Read},
+		{policy.Request{Route: "/wiki/{title}.json", URL: "/wiki/Update.json"}, types.Read},
+		{policy.Request{Route: "/repos/{owner}/{repo}", URL: "/api/repos/actions/checkout"}, types.Read},
+		{policy.Request{Route: "/repos/{owner}/{repo}/contents/{path}", URL: "/repos/a/b/contents/src/login"}, types.Read},
+		{policy.Request{Route: "/files/{path}", URL: "/files/cmd/delete.go"}, types.Read},
+		{policy.Request{Route: "/{package}", URL: "/send"}, types.Read},
+		{policy.Request{Name: "get-price-update", URL: "/x"}, types.Read},
+		{policy.Request{Name: "get-or-create-user", URL: "/x"}, types.Write},
+		{policy.Request{Route: "/{page}", URL: "/purge"}, types.Write},
+		{policy.Request{Route: "/tasks/{id}/{what}", URL: "/tasks/7/close"}, types.Write},
+		{policy.Request{Route: "/tasks/{action}", URL: "/tasks/send"}, types.Write},
+		{policy.Request{Route: "/tasks/{id}", URL: "/tasks/7%2Fdelete"}, types.Write},
+		{policy.Request{Route: "/tasks/{id}/close", URL: "/tasks/seven/close"}, types.Write},
 		{policy.Request{Route: "/p/{name}", URL: "/p/delete.do"}, types.Write},
 		{policy.Request{Route: "/p/{name}", URL: "/p/a%2Flogout;x"}, types.Write},
 		{policy.Request{URL: "/x?mode=%BB%E8%C1%A6", Charset: "euc-kr"}, types.Write},
@@ -103,26 +128,13 @@ func TestClassifyUsesAllThatIsKnown(t *testing.T) {
 	}
 }
 
-func TestMayFollow(t *testing.T) {
-	for line, want := range map[string]bool{
-		"GET /board?page=2": true, "GET /login?next=/": true, "GET /issues/7/edit": true, "GET /js/delete.js": true, "GET /wiki/How_to_delete": true,
-		"GET /x?action=history": true, "POST /graphql " + document("{ a }"): true,
-		"GET /logout": false, "GET /7/edit?title=x": false, "GET /x?action=delete": false, "GET /x?query=mutation{a}": false, "GET /x?_method=PUT": false,
-		"POST /search q=1": false, "DELETE /x": false, "POST /graphql [" + document("{ a }") + "]": false, "POST /logout " + document("{ a }"): false,
-	} {
-		if policy.MayFollow(request(line)) != want {
-			t.Errorf("MayFollow(%s) is not %t", line, want)
-		}
-	}
-}
-
 // Nothing that stands beside a mutation makes its request a read.
 func FuzzClassify(f *testing.F) {
 	f.Add("/search", "action=view", "{ me }")
 	f.Fuzz(func(t *testing.T, path, query, body string) {
 		r := request("POST /" + url.PathEscape(path) + "?query=mutation{a}& " + document(body))
 		r.URL += query
-		if policy.Classify(r).Effect == types.Read || policy.MayFollow(r) {
+		if policy.Classify(r).Effect == types.Read || policy.MayOpen(policy.Target{Request: r}).Allowed {
 			t.Errorf("%+v passes as a read", r)
 		}
 	})

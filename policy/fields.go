@@ -28,10 +28,29 @@ type field struct {
 	open           bool // declared, with a value that is not known yet
 }
 
-// name returns the last part of a key such as issue[action].
+// name returns the last part of a key such as issue[action] or _action.
 func (f field) name() string {
 	key := strings.TrimRight(f.key, "[]")
-	return strings.ToLower(key[strings.LastIndexByte(key, '[')+1:])
+	key = key[strings.LastIndexByte(key, '[')+1:]
+	return strings.ToLower(strings.TrimLeft(key, "_"))
+}
+
+// Old sites route by a field. A verb's value always names what to do, a mode's
+// may, and a route's names a page as a path would.
+func (f field) isVerb() bool  { return isVerbKey(f.name()) }
+func (f field) isMode() bool  { return isModeKey(f.name()) }
+func (f field) isRoute() bool { return isRouteKey(f.name()) }
+
+// isID reports whether f is named as the field that picks a record.
+func (f field) isID() bool {
+	all := words(f.key)
+	return len(all) > 0 && (strings.HasSuffix(all[len(all)-1], "id") || isIDKey(all[len(all)-1]))
+}
+
+// isContext reports whether f says only how to show a page, or where to go after it.
+func (f field) isContext() bool {
+	isAddress := strings.HasPrefix(f.value, "/") || strings.Contains(f.value, "://")
+	return !f.isRoute() && isAddress || isContextWord(words(f.key)...)
 }
 
 // formFields reads a query or a form as leniently as any server might.

@@ -17,7 +17,7 @@ const (
 
 // isGraphQLRoute reports whether route ends in the usual name of a GraphQL endpoint.
 func isGraphQLRoute(route string) bool {
-	name := strings.ToLower(stem(path.Base(route)))
+	name := strings.ToLower(segment{text: path.Base(route)}.stem())
 	return name == "graphql" || name == "gql"
 }
 

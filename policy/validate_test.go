@@ -141,7 +141,7 @@ func TestProblemsOfAnAction(t *testing.T) {
 		{"preflight: [{name: p, op: wipe}]", "preflight[0].op: wipe is not a read"},
 		{"preflight: [{name: p, path: /p, extract: {t: 'xpath://a'}}]", "preflight[0].extract.t:"},
 		{"preflight: [{name: p, path: '/{{step.p.t}}', extract: {t: body}}]", "preflight[0].path: no earlier"},
-		{"effect: read, preflight: [{name: p, path: /7/edit}]", "preflight[0].path: a read's steps must be reads"},
+		{"effect: read, preflight: [{name: p, path: /7/delete}]", "preflight[0].path: a read's steps must be reads"},
 		{"query: {p: {type: int}}, pagination: {style: page, send: {query: p}}", "pagination: only a read"},
 		{"effect: read, query: {p: {}}, pagination: {style: page, send: {query: p}}", "pagination.send: style page needs an int"},
 		{"effect: read, query: {p: {}}, pagination: {style: cursor, send: {query: p}}", "pagination.next: is required"},

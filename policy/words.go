@@ -8,27 +8,80 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
+// The change words, in three grades. They only ever add caution: a request
+// without any is not thereby safe.
 var (
-	readingWords = strings.Fields(`check count download export fetch filter find get history index info inspect
-		list lookup opensearch parse preview query raw read resolve search show view`)
+	// These are hardly ever anything but a command.
+	isFirmVerb = text.Set(`deactivate delete destroy erase logoff logout purge reboot remove restart revoke
+		shutdown signout terminate truncate uninstall unpublish unsubscribe wipe
+		abmelden ausloggen entfernen loeschen loschen löschen deconnexion déconnexion effacer supprimer
+		apagar borrar cancella elimina eliminar excluir uitloggen verwijder verwijderen usun usuń wyloguj
+		smazat radera slett poista hapus xoa xóa удалить удаление выйти выход видалити`)
 
-	changeWords = strings.Fields(`accept activate add approve authorize cancel change checkout clear commit confirm
-		create deactivate del delete destroy disable drop edit enable erase execute follow increment insert invite
-		like login logoff logout markread markseen patch pay publish purchase purge redeem reject remove reset
-		restart revoke save send signin signout stop submit subscribe terminate toggle transfer trigger unfollow
-		unlike unpublish unsubscribe update upload upsert vote`)
-	changePhrases = strings.Fields(`log-out sign-out mark-as-read mark-as-seen`)
-	changeStems   = strings.Fields(`삭제 수정 등록 저장 로그아웃 전송 결제 승인 취소`)
+	// These are commands in a route, but may as well be in a record's name.
+	isVerb = text.Set(`accept activate add approve authorize cancel change checkout clear commit confirm create del
+		disable discard dismiss drop duplicate edit enable execute flush follow increment insert invite like login
+		markread markseen patch pay publish purchase redeem reject rename reopen replace resend reset restore save
+		send signin stop submit subscribe toggle transfer trigger unarchive unassign unblock unfollow unlike unlock
+		unpin unstar unwatch update upload upsert upvote downvote vote
+		archivieren erledigen schliessen schließen speichern annuler archiver enregistrer fermer valider
+		archivar cancelar cerrar guardar salvar chiudi salva opslaan sluiten закрыть отменить сохранить`)
 
-	// A GET named get-commit or list-transfer is about these, not doing them.
-	changeNouns = strings.Fields(`commit patch transfer trigger upload`)
+	// These are commands only when they stand beside a record's id: /archive
+	// is a list, and /tasks/7/archive a change.
+	isVerbOrNoun = text.Set(`archive assign ban block claim clone close complete copy done finish flag hide join
+		kill leave lock mark merge move mute pause pin promote refund resolve resume retry revert rollback run
+		spam star start suspend sync trash undo watch`)
 
-	// Old sites route by a field. Under a verb key the value always names what
-	// to do; under a mode key it may be anything.
-	verbKeys = strings.Fields(`act action cmd command do operation`)
-	modeKeys = strings.Fields(`method mode op`)
+	changePhrases = []string{"log-out", "log-off", "sign-out", "sign-off", "mark-as", "mark-all"}
 
-	overrideNames = strings.Fields(`_method x-http-method-override x-method-override x-http-method
+	// changeStems are of languages that put no space after a verb.
+	changeStems = []string{
+		"삭제", "수정", "등록", "저장", "로그아웃", "전송", "결제", "승인", "취소",
+		"削除", "ログアウト", "保存", "删除", "刪除", "注销", "登出", "退出", "取消",
+	}
+)
+
+// Some change words, by what else they can be.
+var (
+	isSignOut = text.Set(`logoff logout signout log-out log-off sign-out sign-off abmelden ausloggen
+		deconnexion déconnexion uitloggen wyloguj выйти выход 로그아웃 ログアウト 注销 登出 退出`)
+	isSignIn = text.Set(`authorize login signin`)
+	// A GET named get-commit or list-transfers is about these, and does not do them.
+	isNounOfRead = text.Set(`block commit merge patch run transfer trigger upload`)
+	// These end many a slug, as in equal-pay and climate-change.
+	isEverydayNoun = text.Set(`change checkout drop like pay purchase stop transfer`)
+)
+
+// The words that say a request only shows something.
+var (
+	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
+		history index info inspect list lookup opensearch overview parse preview query raw read recent resolve
+		revisions search show view`)
+	isFormWord = text.Set(`add change create edit new`)
+	// These are what a link that shows a form or a record says.
+	isFormLabel = text.Set(`add change create edit new bearbeiten neu neue neuer neues ajouter modifier nouveau nouvelle
+		editar nueva nuevo nova novo modifica bewerken edytuj редактировать 編集 新規 编辑 新建 편집 글쓰기`)
+	isViewLabel = text.Set(`detail details history info more preview show view anzeigen ansehen afficher détails voir
+		detalles detalhes ver dettagli bekijken подробнее просмотр 詳細 表示 查看 详情 보기 상세`)
+)
+
+// These name the pages that show or take a credential.
+var isSecretWord = text.Set(`apikey apikeys credential credentials keys mfa otp passkey passkeys passwd password
+	passwords secret secrets token tokens totp twofa passwort contraseña senha пароль`)
+
+// The keys of fields, by what their values say.
+var (
+	isVerbKey  = text.Set(`act action cmd command do operation`)
+	isModeKey  = text.Set(`method mode op`)
+	isRouteKey = text.Set(`a controller module p page r route task view`)
+	isIDKey    = text.Set(`ids no nr num number pk uuid`)
+	// These are in the keys of fields that neither pick a record nor give it a value.
+	isContextWord = text.Set(`back continue destination filter filters from lang language locale next order popup
+		redirect referer return returnto section sort tab`)
+	isSearchKey = text.Set(`col column field keyword keywords q query s search searchtags tag tags term val value`)
+
+	isOverride = text.Set(`_method x-http-method-override x-method-override x-http-method
 		x-original-url x-rewrite-url x-original-method x-forwarded-host`)
 )
 
@@ -36,74 +89,143 @@ var (
 // another method or address than the one that was reviewed.
 func overrides(name string) bool {
 	name = strings.ToLower(strings.TrimSpace(name))
-	return slices.Contains(overrideNames, name) || slices.Contains(overrideNames, strings.ReplaceAll(name, "_", "-"))
+	return isOverride(name) || isOverride(strings.ReplaceAll(name, "_", "-"))
 }
 
-// words splits s after undoing percent-encoding, which may be doubled.
-func words(s string) []string {
+// unescape undoes percent-encoding, which may be doubled.
+func unescape(s string) string {
 	for range 2 {
 		if decoded, err := url.PathUnescape(s); err == nil {
 			s = decoded
 		}
 	}
-	return text.Words(s)
+	return s
 }
 
-func hasReadingWord(s string) bool {
-	return slices.ContainsFunc(words(s), func(word string) bool { return slices.Contains(readingWords, word) })
+func words(s string) []string { return text.Words(unescape(s)) }
+
+func hasReadingWord(s string) bool { return isReadingWord(words(s)...) }
+
+// hasReadingLead reports whether an action's name starts as get-… or list-… does.
+func hasReadingLead(name string) bool {
+	lead, _, _ := strings.Cut(name, "-")
+	return slices.Contains([]string{"get", "list", "read", "search", "show", "view"}, lead)
 }
 
-// A vocabulary finds change words, passing over those it holds.
-type vocabulary []string
+// A grade says how surely a word is a command.
+type grade int
 
-// within returns a change word that s holds, or "".
-func (ignored vocabulary) within(s string) string {
-	all := words(s)
-	for _, word := range all {
-		if slices.Contains(changeWords, word) && !slices.Contains(ignored, word) {
-			return word
+const (
+	noChange grade = iota
+	verbOrNoun
+	verb
+	firmVerb
+)
+
+// A changeWord is one that was found among others.
+type changeWord struct {
+	text     string
+	grade    grade
+	at       int  // its place among the words
+	isJoined bool // it is run together with another word, as in deletetask
+}
+
+// changeWordsIn returns the change words among all.
+func changeWordsIn(all []string) []changeWord {
+	var found []changeWord
+	for i, word := range all {
+		w := changeWord{text: word, at: i}
+		if i+1 < len(all) && slices.Contains(changePhrases, word+"-"+all[i+1]) {
+			w.text += "-" + all[i+1]
+		}
+		if w.grade = gradeOf(w.text); w.grade == noChange {
+			w.text = verbWithin(word)
+			w.grade, w.isJoined = gradeOf(w.text), true
+		}
+		if w.grade != noChange {
+			found = append(found, w)
 		}
 	}
-	joined := "-" + strings.Join(all, "-") + "-"
-	for _, phrase := range changePhrases {
-		if strings.Contains(joined, "-"+phrase+"-") {
-			return phrase
-		}
+	return found
+}
+
+func gradeOf(word string) grade {
+	switch {
+	case isFirmVerb(word), slices.Contains(changePhrases, word), slices.Contains(changeStems, word):
+		return firmVerb
+	case isVerb(word):
+		return verb
+	case isVerbOrNoun(word):
+		return verbOrNoun
 	}
+	return noChange
+}
+
+// verbWithin returns the verb that word starts or ends with, as deletetask and
+// dologout do, or "". A form of the verb, such as deleted, is not one.
+func verbWithin(word string) string {
 	for _, stem := range changeStems {
-		if strings.Contains(joined, stem) {
+		if strings.Contains(word, stem) {
 			return stem
 		}
 	}
-	return ""
-}
-
-// whole returns the change word that s is, or "".
-func (ignored vocabulary) whole(s string) string {
-	word := strings.Join(words(s), "")
-	isPhrase := slices.ContainsFunc(changePhrases, func(phrase string) bool { return strings.ReplaceAll(phrase, "-", "") == word })
-	if isPhrase || slices.Contains(changeStems, word) || slices.Contains(changeWords, word) && !slices.Contains(ignored, word) {
-		return word
-	}
-	return ""
-}
-
-// segment returns the change word that a whole segment of path is, less its
-// extension, or "".
-func (ignored vocabulary) segment(path string) string {
-	for segment := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == '\\' }) {
-		if word := ignored.whole(stem(segment)); word != "" {
-			return word
+	const minVerb, minRest, maxVerb = 3, 2, 12
+	for size := min(len(word)-minRest, maxVerb); size >= minVerb; size-- {
+		head, tail := word[:size], word[len(word)-size:]
+		switch {
+		case gradeOf(head) >= verb && isSecondWord(head, word[size:]):
+			return head
+		case gradeOf(tail) == firmVerb:
+			return tail
+		case gradeOf(tail) == verb && size >= minDistinctVerb && len(word)-size >= minDistinctVerb-1:
+			return tail
 		}
 	}
 	return ""
 }
 
-// stem returns a path segment without its parameters and its extension.
-func stem(segment string) string {
-	segment, _, _ = strings.Cut(segment, ";")
-	if dot := strings.LastIndexByte(segment, '.'); dot > 0 {
-		return segment[:dot]
+// minDistinctVerb is the length from which a verb is unlikely to be part of
+// another word by chance, as "edit" is of "credit".
+const minDistinctVerb = 5
+
+var (
+	isEnding = text.Set(`able al als ance ances ation ations datat dat dby ed edat er ers es ible ing ings ion ions
+		lation lations led log logs ly ment ments or ors red rs ted ter ters`)
+	// These start other words too often: address, editor, payload, dropdown.
+	isShortVerb = text.Set(`add del drop edit like pay`)
+	// commonObjects follow a short verb in the names of old scripts.
+	isCommonObject = text.Set(`all comment entry file item msg note page post rec record row task topic user`)
+)
+
+// isSecondWord reports whether rest, after verb, is a word and not an ending.
+func isSecondWord(verb, rest string) bool {
+	if isShortVerb(verb) {
+		return isCommonObject(rest)
 	}
-	return segment
+	return !isEnding(rest)
+}
+
+// ChangeWord returns the verb with which the label of a button or a link asks for
+// a change, such as "delete" or "löschen", or "".
+func ChangeWord(label string) string {
+	for _, w := range changeWordsIn(words(label)) {
+		if w.grade >= verb && !w.isJoined || w.grade == firmVerb {
+			return w.text
+		}
+	}
+	return ""
+}
+
+// changeWordInName returns the change word in an action's name, or "". In a name
+// such as get-price-update, only a firm verb or a second verb counts.
+func changeWordInName(name string, namedAsRead bool) string {
+	all := words(name)
+	for _, w := range changeWordsIn(all) {
+		isSecondVerb := w.at > 0 && (all[w.at-1] == "and" || all[w.at-1] == "or")
+		isCommand := w.grade == verb && !w.isJoined && (!namedAsRead || isSecondVerb)
+		if isCommand || w.grade == firmVerb {
+			return w.text
+		}
+	}
+	return ""
 }

@@ -249,8 +249,8 @@ operations:
 		{"graph", nil, types.EffectUnknown, ""},
 		{"page", inputs{"page": "How to delete a draft", "q": "delete", "action": "view"}, types.OK, ""},
 		{"page", inputs{"page": "logout"}, types.ApprovalRequired, `path has the change word "logout"`},
-		{"page", inputs{"page": "me", "action": "trash"}, types.ApprovalRequired, "address asks for a change"},
-		{"search", inputs{"filter": `{"a":[{"op":"delete"}]}`}, types.ApprovalRequired, "body asks for a change"},
+		{"page", inputs{"page": "me", "action": "trash"}, types.ApprovalRequired, `address asks for a change: action has the change word "trash"`},
+		{"search", inputs{"filter": `{"a":[{"op":"delete"}]}`}, types.ApprovalRequired, `body asks for a change: op has the change word "delete"`},
 	} {
 		req := runtime.Request{Action: c.action, Inputs: c.in}
 		if c.want == types.OK {

@@ -47,7 +47,7 @@ func (s *session) inScope(u *url.URL) bool {
 }
 
 func mayOpen(u *url.URL) bool {
-	return policy.MayFollow(policy.Request{Method: "GET", URL: u.String()})
+	return policy.MayOpen(policy.Target{Request: policy.Request{URL: u.String()}}).Allowed
 }
 
 // fetch reads l, unless the session has. req holds anything that it sends

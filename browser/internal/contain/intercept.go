@@ -67,7 +67,8 @@ func refusal(p *proto.FetchRequestPaused) proto.Request {
 
 func isRead(p *proto.FetchRequestPaused) bool {
 	body, whole := chrome.PostData(p.Request)
-	return whole && policy.MayFollow(policy.Request{Method: p.Request.Method, URL: p.Request.URL, Header: chrome.Header(p.Request.Headers), Body: body})
+	req := policy.Request{Method: p.Request.Method, URL: p.Request.URL, Header: chrome.Header(p.Request.Headers), Body: body}
+	return whole && policy.MayOpen(policy.Target{Request: req}).Allowed
 }
 
 func (r *read) admit(u *url.URL) error {

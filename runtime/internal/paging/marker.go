@@ -69,7 +69,11 @@ func (p Page) shown() *page.Page {
 // sent, in the action's own request, so the link's scheme and path may differ.
 func (p Page) markerIn(link *url.URL) string {
 	op := p.Values.Op
-	if link == nil || link.Host != p.Asked.Host || !policy.MayFollow(policy.Request{URL: "?" + link.RawQuery}) {
+	if link == nil || link.Host != p.Asked.Host {
+		return ""
+	}
+	// Only the marker is taken, so the rest of the link may hold a token.
+	if !policy.MayOpen(policy.Target{Request: policy.Request{URL: "?" + link.RawQuery}, Given: true}).Allowed {
 		return ""
 	}
 	if op.Pagination.Send.Params != "" && strings.Contains(op.Path, op.Pagination.Send.Params+"}") {

@@ -92,8 +92,8 @@ func TestAddSettlesTheEffect(t *testing.T) {
 		op   spec.Operation
 		want string
 	}{
-		{read("get-update-history", "/history"), "get-history read"},
-		{read("list-like", "/hearts"), "list-items read"},
+		{read("get-update-history", "/history"), "get-update-history read"},
+		{read("list-delete", "/bin"), "list-items read"},
 		{read("repoGetCommit", "/commit"), "get-repo-commit read"},
 		{read("list-users", "/users", spec.Input{Name: "delete"}), "list-users read"},
 		{read("list-users", "/users", spec.Input{Name: "delete", Required: true}), "list-users write"},

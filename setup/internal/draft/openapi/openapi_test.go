@@ -54,7 +54,7 @@ func TestRequests(t *testing.T) {
 		{harbour, "berth", `{"id": 9007199254740993, "id_2": "x"}`, "PATCH " + eu + `/berths/9007199254740993 {"berth":{"id":"x"}}`},
 		{harbour, "berth-2", `{"id": 7}`, "DELETE " + eu + "/berths/7"},
 		{harbour, "get-plan", `{"id": "7"}`, "GET https://files.harbour.test/berths/7/plan"},
-		{harbour, "get-history", `{}`, "GET " + eu + "/ships?view=full"},
+		{harbour, "get-update-history", `{}`, "GET " + eu + "/ships?view=full"},
 		{harbour, "create-ship", `{"kind": "ferry", "home_port": "Busan"}`, "POST " + eu + "/ships kind=ferry&home%5Bport%5D=Busan"},
 		{swagger, "list-pilots", `{"ports": [1, 2], "rank": ["a", "b"]}`, "GET " + local + "/pilots?ports=1%2C2&rank=a&rank=b"},
 		{swagger, "create-pilot", `{"name": "N", "ports": [1]}`, "POST " + local + `/pilots {"name":"N","ports":[1]}`},
@@ -116,7 +116,7 @@ func TestSchemes(t *testing.T) {
 }
 
 func TestInclude(t *testing.T) {
-	for include, want := range map[string]string{"Mooring": "list-berths", "getPlan, /ships": "get-plan get-history create-ship"} {
+	for include, want := range map[string]string{"Mooring": "list-berths", "getPlan, /ships": "get-plan get-update-history create-ship"} {
 		s, _ := drafted(t, drafttest.Read(t, "testdata/harbour.yaml"), "a", draft.Options{Include: include})
 		if got := strings.Join(s.OperationNames(), " "); got != want {
 			t.Errorf("--include %q kept %s", include, got)

@@ -105,7 +105,7 @@ func (s *sourcePage) turnOf(n *node) (turn, bool) {
 	}
 	// A list at / may go on at /news?p=2. Only its own pager is trusted for that.
 	t.path, t.first = to.Path(), here
-	return t, len(changed) == 1 && t.value == "2" && s.list != nil && s.list.isFollowedBy([]*node{n}) && policy.MayFollow(policy.Request{URL: u.String()})
+	return t, len(changed) == 1 && t.value == "2" && s.list != nil && s.list.isFollowedBy([]*node{n}) && policy.MayOpen(policy.Target{Request: policy.Request{URL: u.String()}}).Allowed
 }
 
 // turns returns the link to the next page and the lowest numbered link. Either

@@ -21,7 +21,7 @@ func (s *sourcePage) recordLinks() []*url.URL {
 	}
 	var links []*url.URL
 	for _, title := range s.list.titles {
-		if a := title.within(atom.A); a != nil {
+		if a := title.within(atom.A); a != nil && s.mayOpen(a) {
 			if u := s.target(a); u != nil {
 				links = append(links, u)
 			}

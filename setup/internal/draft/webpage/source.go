@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -26,6 +27,8 @@ type sourcePage struct {
 	route route.Route
 	tree  *tree // nil unless the answer is HTML
 	forms []*htmlform.Form
+
+	evidence map[*html.Node]page.Evidence // of its links, once one has been judged
 
 	list     *list
 	embedded *embeddedList

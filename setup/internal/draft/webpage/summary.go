@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/setup/internal/route"
@@ -123,7 +122,7 @@ func (s *sourcePage) firstRecord() *url.URL {
 		if s.record == nil {
 			break
 		}
-		if _, ok := s.record.Match(route.Parse(u, s.Charset())); ok && policy.MayFollow(policy.Request{Method: "GET", URL: u.String()}) {
+		if _, ok := s.record.Match(route.Parse(u, s.Charset())); ok {
 			return u
 		}
 	}

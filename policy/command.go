@@ -1,0 +1,255 @@
+package policy
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/address"
+)
+
+// A command finds the word with which a request tells a site to change something.
+// Where a word stands decides whether it is one: "close" is in /tasks/7/close, and
+// "pay" is not in /news/gender-pay-gap. [Classify] and [MayOpen] both ask here.
+type command struct {
+	subject
+	excused func(...string) bool // words that do not count in the path
+
+	hasData  bool // a field gives a value or picks a record
+	hasID    bool // a field picks a record
+	hasDate  bool
+	mayShow  bool // the request may be the GET of a form
+	dataKeys int  // how many fields give a value that is no id
+}
+
+func (s subject) command() command {
+	c := command{subject: s, excused: noWords, hasDate: address.HasDate(s.path)}
+	c.mayShow = s.Method != http.MethodPost
+	for _, f := range s.fields {
+		if f.isVerb() || f.isMode() || f.isContext() || f.isRoute() && !address.IsID(f.value) {
+			continue
+		}
+		c.hasData = true
+		c.hasID = c.hasID || f.isID() || address.IsID(f.value)
+		if !f.isID() {
+			c.dataKeys++
+		}
+	}
+	return c
+}
+
+func noWords(...string) bool { return false }
+
+// wordIn returns the change word that is a command in a path, or "".
+func (c command) wordIn(segments []segment) string {
+	p := placeIn(segments)
+	for i, s := range segments {
+		p.at = i
+		isAsset := segments[len(segments)-1].isAsset() && !p.followsID()
+		if isAsset && !c.hasID {
+			continue
+		}
+		all := s.words()
+		for _, w := range changeWordsIn(all) {
+			if c.counts(w, all, p) {
+				return w.text
+			}
+		}
+	}
+	return ""
+}
+
+// A place is a segment among the others of its path.
+type place struct {
+	segments []segment
+	at       int
+	lastID   int // the index of the last id, or -1
+}
+
+func placeIn(segments []segment) place {
+	p := place{segments: segments, lastID: -1}
+	for i, s := range segments {
+		if s.isID() {
+			p.lastID = i
+		}
+	}
+	return p
+}
+
+func (p place) segment() segment { return p.segments[p.at] }
+func (p place) isLast() bool     { return p.at == len(p.segments)-1 }
+func (p place) followsID() bool  { return p.at > 0 && p.segments[p.at-1].isID() }
+
+// precedesID reports whether the path ends in a number right after the segment.
+func (p place) precedesID() bool {
+	if p.at != len(p.segments)-2 {
+		return false
+	}
+	next := p.segments[p.at+1]
+	return next.isID() && !next.isYear()
+}
+
+// counts reports whether w, one of the words all of the segment at p, is a command.
+func (c command) counts(w changeWord, all []string, p place) bool {
+	s := p.segment()
+	besideID := p.followsID() && p.isLast() && !c.hasDate || p.precedesID() || p.isLast() && c.hasID
+	switch {
+	case c.excused(w.text), c.showsForm(w, p):
+		return false
+	case s.isName:
+		return c.countsInName(w, all, p)
+	case w.grade == verbOrNoun:
+		isAlone := len(all) == 1 || len(all) == 2 && (w.at == 0 || s.isScript())
+		isCollection := p.precedesID() && p.segments[p.at+1].text == placeholder // as in /archive/{name}
+		return besideID && isAlone && !isCollection
+	case w.isJoined && w.grade == verb:
+		return besideID || s.isScript() && c.hasData
+	case s.isScript():
+		return true
+	}
+	return !c.isSlug(w, all, p)
+}
+
+// minSlugWords is the length from which a segment is a title and not a route.
+const minSlugWords = 4
+
+// isSlug reports whether the segment is a title that merely holds w.
+func (c command) isSlug(w changeWord, all []string, p place) bool {
+	leads := w.at == 0
+	switch {
+	case c.hasID, len(all) == 1, leads && w.grade == firmVerb:
+		return false
+	case c.hasDate:
+		return true
+	case len(all) >= minSlugWords && strings.ContainsAny(p.segment().text, "-_ "):
+		return !leads || !p.precedesID() && !c.hasData
+	case leads, p.followsID(), p.precedesID():
+		return false
+	}
+	isInfinitive := all[w.at-1] == "to"
+	return isInfinitive || isEverydayNoun(w.text)
+}
+
+// countsInName reports whether a record's name is in truth a route: it is the
+// verb alone, and either signs out, names a script or follows a number.
+func (c command) countsInName(w changeWord, all []string, p place) bool {
+	s := p.segment()
+	isWhole := strings.ReplaceAll(w.text, "-", "") == strings.Join(all, "")
+	switch {
+	case s.isScript():
+		return w.grade >= verb && (isWhole || c.hasID)
+	case !isWhole:
+		return false
+	case isSignOut(w.text):
+		return s.extension() == ""
+	case p.followsID() && !c.hasDate, p.precedesID() && s.choosesRoute:
+		return true
+	}
+	return s.choosesRoute && w.grade == firmVerb && s.extension() == ""
+}
+
+// showsForm reports whether w names the form that a GET shows. A form needs no
+// more than the record that it is for, and a new record has none yet.
+func (c command) showsForm(w changeWord, p place) bool {
+	switch {
+	case !c.mayShow:
+		return false
+	case isSignIn(w.text):
+		return !slices.ContainsFunc(c.fields, func(f field) bool { return strings.Contains(f.name(), "pass") })
+	case !isFormWord(w.text):
+		return false
+	}
+	all := p.segment().words()
+	if w.text == "change" && len(all) > 1 || len(all) > 2 || slices.Contains(all, "to") { // change-status, add-to-cart
+		return false
+	}
+	if w.text == "edit" || w.text == "change" {
+		endsPath := p.isLast() || p.at == len(p.segments)-2 && p.lastID < p.at || p.precedesID()
+		return endsPath && (c.dataKeys == 0 || c.dataKeys == 1 && p.lastID < 0 && !c.picksByID())
+	}
+	return p.isLast() && c.dataKeys == 0 && !c.picksByID()
+}
+
+// picksByID reports whether a field is named as an id. One whose name says whose
+// it is, such as project_id, may be the parent of a new record.
+func (c command) picksByID() bool {
+	return slices.ContainsFunc(c.fields, func(f field) bool { return f.isID() && (c.dataKeys > 0 || len(words(f.key)) == 1) })
+}
+
+// askedByFields returns how a field asks for a change, or "".
+func (c command) askedByFields() string {
+	for _, f := range c.fields {
+		if word := c.wordInKey(f); word != "" {
+			return fmt.Sprintf("%s asks for a change: a key is the change word %q", f.in, word)
+		}
+		if word := c.wordInValue(f); word != "" {
+			return fmt.Sprintf("%s asks for a change: %s has the change word %q", f.in, f.name(), word)
+		}
+	}
+	return ""
+}
+
+// wordInKey finds a command such as ?delete=7 or ?archive=1.
+func (c command) wordInKey(f field) string {
+	all := words(f.name())
+	isSwitch := address.IsID(f.value) || slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(f.value))
+	for _, w := range changeWordsIn(all) {
+		isWhole := strings.ReplaceAll(w.text, "-", "") == strings.Join(all, "")
+		switch {
+		case c.excused(w.text):
+		case w.grade == firmVerb && w.at == 0 && (isWhole || isSwitch):
+			return w.text
+		case !isWhole, c.mayShow && w.text == "edit" && c.dataKeys == 1:
+		case w.text == "like" || w.text == "login": // a pattern, or a user's name
+			if isSwitch {
+				return w.text
+			}
+		case w.grade == verb:
+			return w.text
+		case isSwitch && f.in == inAddress && !f.isRange():
+			return w.text
+		}
+	}
+	return ""
+}
+
+// isRange reports whether f's key also says where a list starts.
+func (f field) isRange() bool { return f.name() == "start" || f.name() == "mark" }
+
+// wordInValue finds a command such as ?do=delete or ?page=logout.
+func (c command) wordInValue(f field) string {
+	switch {
+	case f.open || c.isOperator(f):
+		return ""
+	case f.isRoute():
+		routed := splitPath(f.value)
+		for i := range routed {
+			routed[i].isName = !c.hasID
+		}
+		return c.wordIn(routed)
+	case !f.isVerb() && !f.isMode():
+		return ""
+	}
+	value := segment{text: f.value}
+	p := placeIn(append(splitPath(c.path), value))
+	p.at = len(p.segments) - 1
+	for _, w := range changeWordsIn(words(f.value)) {
+		isNoun := w.grade == verbOrNoun && (hasReadingWord(f.value) || f.isMode() && !c.hasID)
+		if !isNoun && !c.excused(w.text) && !c.showsForm(w, p) {
+			return w.text
+		}
+	}
+	return ""
+}
+
+// isOperator reports whether f holds the LIKE of a search, rather than a person's.
+func (s subject) isOperator(f field) bool {
+	if !slices.Contains(words(f.value), "like") || len(changeWordsIn(words(f.value))) > 1 {
+		return false
+	}
+	isInCondition := f.nested || strings.Contains(f.key, "[")
+	hasOperand := slices.ContainsFunc(s.fields, func(other field) bool { return isSearchKey(other.name()) })
+	isSQL := strings.Contains(f.value, "LIKE") && !f.isVerb()
+	return isInCondition || hasOperand || isSQL || slices.Contains(words(s.Name+"/"+s.Route), "search")
+}
