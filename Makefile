@@ -18,13 +18,13 @@ demo: build ## tour itda on its built-in site
 test: ## run the tests; TESTFLAGS=-race adds the race detector
 	go test $(TESTFLAGS) work
 
-test-real: ## run the journeys against Gitea, Redmine, MediaWiki and WordPress
+test-real: ## run the journeys against the lab's real applications
 	sites/lab/lab up
 	eval "$$(sites/lab/lab env)" && go test -count=1 -tags lab -run '^TestLab' ./cli
 
-test-corpus: ## score the drafters on CORPUS=<dir>
+test-corpus: ## score drafting, reading and search on CORPUS=<dir>, against floors
 	@test -f "$(CORPUS)/manifest.tsv" || { echo "set CORPUS to a folder with a manifest.tsv" >&2; exit 1; }
-	ITDA_CORPUS="$(abspath $(CORPUS))" go test -count=1 -v -run '^TestCorpus' ./setup/internal/draft/... ./mcp ./cli
+	ITDA_CORPUS="$(abspath $(CORPUS))" go test -count=1 -v -run '^TestCorpus' $$(git grep -l '^func TestCorpus' | xargs -n1 dirname | sort -u | sed 's|^|./|')
 
 test-tsclient: ## drive the MCP server with the official TypeScript client; needs npm
 	cd mcp/testdata/tsclient && npm install --no-audit --no-fund --ignore-scripts

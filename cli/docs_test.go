@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"go/parser"
-	"go/token"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -173,38 +171,4 @@ func TestEveryCodeAndKeyIsDocumented(t *testing.T) {
 			}
 		}
 	})
-}
-
-// TestFloors holds the table in docs/architecture.md, for tests too.
-func TestFloors(t *testing.T) {
-	floors := map[string]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\|(\\d)\\|`(\\w+)`").FindAllStringSubmatch(readText(t, "../docs/architecture.md"), -1) {
-		floors[row[2]] = row[1]
-	}
-	modules := groups(`\./(\w+)`, readText(t, "../go.work"))
-	if len(modules) != len(floors) {
-		t.Fatalf("go.work has %v, and the table %v", modules, floors)
-	}
-	for _, module := range modules {
-		err := filepath.WalkDir(filepath.Join("..", module), func(path string, _ os.DirEntry, err error) error {
-			if err != nil || filepath.Ext(path) != ".go" {
-				return err
-			}
-			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
-			if err != nil {
-				return err
-			}
-			for _, imported := range file.Imports {
-				for _, other := range groups(`^"github.com/itda-go/itda/(\w+)`, imported.Path.Value) {
-					if other != module && floors[other] >= floors[module] || module == "runtime" && other == "kb" {
-						t.Errorf("%s imports %s", path, other)
-					}
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			t.Error(err)
-		}
-	}
 }

@@ -51,7 +51,8 @@ func signInBox(p *page.Page) *html.Node {
 			passwords = append(passwords, n)
 		}
 	}
-	if len(passwords) == 1 && len(forms) == 0 {
+	guardsPost := len(p.Elements(atom.Textarea)) > 0
+	if len(passwords) == 1 && len(forms) == 0 && !guardsPost {
 		return passwords[0]
 	}
 	return nil

@@ -69,8 +69,8 @@ func TestCorpus(t *testing.T) {
 	if _, err := rows.WriteTo(table); err != nil || table.Flush() != nil {
 		t.Fatal(err)
 	}
-	if 10*right["list"] < 8*total["list"] || right["detail"] < total["detail"] {
-		t.Error("want 8 in 10 lists right, and every other page")
+	if right["list"] < total["list"] || right["detail"] < total["detail"] || 10*right["bare"] < 9*total["list"] {
+		t.Error("want every page right, and 9 in 10 lists when bare")
 	}
 }
 
