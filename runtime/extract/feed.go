@@ -7,18 +7,22 @@ import (
 	"errors"
 	"io"
 	"net/mail"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/net/html/charset"
 
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A feed is RSS 1.0, RSS 2.0 or Atom.
 type feed struct {
+	Base    string     `xml:"base,attr"`
 	Title   []feedText `xml:"title"`
 	Channel *feed      `xml:"channel"`
 	Items   []entry    `xml:"item"`
@@ -27,6 +31,7 @@ type feed struct {
 
 // An entry's fields are lists because extensions reuse the names: media:title.
 type entry struct {
+	Base        string     `xml:"base,attr"`
 	Title       []feedText `xml:"title"`
 	Link        []feedText `xml:"link"`
 	GUID        string     `xml:"guid"`
@@ -41,6 +46,7 @@ type entry struct {
 }
 
 type feedText struct {
+	Base   string `xml:"base,attr"`
 	Type   string `xml:"type,attr"`
 	Rel    string `xml:"rel,attr"`
 	Href   string `xml:"href,attr"`
@@ -51,19 +57,24 @@ type feedText struct {
 func (a *Answer) xmlData() (jsontree.Value, error) {
 	source := a.xmlSource()
 	root, err := xmlRoot(source)
+	if isFeedRoot(root) && types.CodeOf(err) == types.ResponseMismatch {
+		source = repairFeed(source)
+		root, err = xmlRoot(source)
+	}
 	if err != nil {
 		return nil, err
 	}
 	var f feed
-	if !slices.Contains([]string{"rss", "feed", "RDF"}, root) || newXMLDecoder(source).Decode(&f) != nil || root == "RDF" && f.Channel == nil {
+	if !isFeedRoot(root) || newXMLDecoder(source).Decode(&f) != nil || root == "RDF" && f.Channel == nil {
 		return jsontree.String(source), nil
 	}
 	channel := cmp.Or(f.Channel, &feed{})
+	base := rebase(rebase(a.url, f.Base), channel.Base)
 	items := jsontree.Array{}
 	for _, e := range slices.Concat(channel.Items, f.Items, f.Entries) {
 		items = append(items, jsontree.Object{
 			{Key: "title", Value: orNull(firstText(e.Title, false))},
-			{Key: "link", Value: orNull(a.entryLink(e))},
+			{Key: "link", Value: orNull(e.link(base))},
 			{Key: "published_at", Value: orNull(feedTime(cmp.Or(e.PubDate, e.Published, e.Date, e.Updated)))},
 			{Key: "summary", Value: orNull(firstText(slices.Concat(e.Description, e.Summary, e.Content, e.Encoded), root != "feed"))},
 		})
@@ -85,7 +96,7 @@ func (a *Answer) xmlSource() []byte {
 		}
 		_, _ = d.RawToken() // xmlRoot reports what is wrong
 	}
-	return page.Decode(a.body, contentType)
+	return bytes.TrimLeftFunc(page.Decode(a.body, contentType), isStray)
 }
 
 func newXMLDecoder(source []byte) *xml.Decoder {
@@ -95,7 +106,9 @@ func newXMLDecoder(source []byte) *xml.Decoder {
 	return d
 }
 
-// xmlRoot checks that source is well formed, and names its root element.
+var isFeedRoot = text.Set(`rss feed RDF`)
+
+// xmlRoot checks that source is well formed. It names its root element even if not.
 func xmlRoot(source []byte) (root string, err error) {
 	d := newXMLDecoder(source)
 	for depth, elements := 0, 0; ; {
@@ -112,13 +125,15 @@ func xmlRoot(source []byte) (root string, err error) {
 			return "", tooLarge("the answer's XML nests more than %d levels deep", jsontree.MaxDepth)
 		case elements > page.MaxNodes/4:
 			return "", tooLarge("the answer's XML has more than %d elements", page.MaxNodes/4)
+		case depth == 0 && isFeedRoot(root): // hosts add notices and scripts after it
+			return root, nil
 		case strings.EqualFold(root, "html"):
 			return "", mismatch("the answer is a web page, not XML data")
 		case errors.Is(err, io.EOF) && root != "":
 			return root, nil
 		case err != nil:
 			line, _ := d.InputPos()
-			return "", mismatch("the answer is not well-formed XML (line %d)", line)
+			return root, mismatch("the answer is not well-formed XML (line %d)", line)
 		}
 	}
 }
@@ -138,13 +153,20 @@ func firstText(texts []feedText, isMarkup bool) string {
 	return ""
 }
 
-func (a *Answer) entryLink(e entry) string {
+// rebase applies an xml:base attribute.
+func rebase(base *url.URL, attribute string) *url.URL {
+	return cmp.Or(page.Resolve(base, attribute), base)
+}
+
+func (e entry) link(base *url.URL) string {
+	base = rebase(base, e.Base)
 	if strings.HasPrefix(strings.TrimSpace(e.GUID), "http") {
 		e.Link = append(e.Link, feedText{Text: e.GUID})
 	}
 	for _, link := range e.Link {
 		reference := strings.TrimSpace(cmp.Or(link.Href, link.Text))
-		if u := page.Resolve(a.url, reference); reference != "" && u != nil && (link.Rel == "" || link.Rel == "alternate") {
+		isOwn := link.Rel == "" || link.Rel == "alternate"
+		if u := page.Resolve(rebase(base, link.Base), reference); reference != "" && u != nil && isOwn {
 			return u.String()
 		}
 	}
