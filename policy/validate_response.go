@@ -17,6 +17,7 @@ import (
 const (
 	maxChecks     = 30
 	maxHTMLFields = 40
+	maxHTMLLists  = 5
 	maxRecords    = 1000
 	maxMediaTypes = 20
 	maxFileBytes  = 1 << 30
@@ -76,11 +77,23 @@ func (c checker) failureRule(rule spec.FailureRule) {
 func (c checker) html(h *spec.HTML) {
 	c.selector("items", h.Items)
 	c.selector("empty", h.Empty)
+	c.selector("total", h.Total)
 	c.require(0 <= h.Limit && h.Limit <= maxRecords, "limit", "must be between 1 and %d", maxRecords)
 	count := len(h.Fields) + len(h.Page)
 	c.require(0 < count && count <= maxHTMLFields, "fields", "fields and page together must have between 1 and %d entries", maxHTMLFields)
 	c.below("fields").htmlFields(h.Fields)
 	c.below("page").htmlFields(h.Page)
+	c.require(len(h.Lists) <= maxHTMLLists, "lists", "has more than %d", maxHTMLLists)
+	for i, list := range h.Lists {
+		c.item("lists", i).htmlList(list)
+	}
+}
+
+func (c checker) htmlList(list spec.HTMLList) {
+	c.require(list.Name != "items", "name", "items is the name of the page's own records")
+	c.selector("items", list.Items)
+	c.require(len(list.Fields) <= maxHTMLFields, "fields", "has more than %d entries", maxHTMLFields)
+	c.below("fields").htmlFields(list.Fields)
 }
 
 func (c checker) htmlFields(fields []spec.HTMLField) {
@@ -88,6 +101,12 @@ func (c checker) htmlFields(fields []spec.HTMLField) {
 		c.require(!redact.IsCredentialName(f.Name), f.Name, "is named like a credential, and those never reach an agent")
 		c.require(f.Sibling >= 0, f.Name+".sibling", "must not be negative")
 		c.selector(f.Name+".selector", f.Selector)
+		c.require(f.Column >= 0, f.Name+".column", "must be 1 or more")
+		c.require(!f.Markdown || f.Attribute == "", f.Name+".markdown", "cannot go with attribute")
+		c.require(f.Label == "" || f.Selector != "", f.Name+".label", "needs a selector for the label")
+		c.require(f.Control == "" || f.Selector != "", f.Name+".control", "needs a selector for the form")
+		c.require(f.Part == "" || len(spec.PathPlaceholders(f.Part)) == 1, f.Name+".part",
+			"must be an address with one placeholder, such as /notes/{id}")
 	}
 }
 

@@ -2,12 +2,12 @@ package extract
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
@@ -47,16 +47,26 @@ func (a *Answer) htmlData(w Want) (jsontree.Value, error) {
 
 // A pageReader takes values from a page. After its first error it finds nothing.
 type pageReader struct {
-	answer    *Answer
+	page      *page.Page
 	selectors map[string]*css.Selector
+	forms     map[string]*form.Form       // by selector; nil if the page has none such
+	columns   map[*html.Node][]*html.Node // of each row of the tables laid out so far
 	work      int
 	err       error
 }
 
 // pageReader returns a reader and the page, which is nil if it does not parse.
 func (a *Answer) pageReader() (*pageReader, *html.Node) {
-	doc, err := a.Document()
-	return &pageReader{answer: a, selectors: map[string]*css.Selector{}, err: err}, doc
+	parsed, err := a.page()
+	if err != nil {
+		return &pageReader{err: err}, nil
+	}
+	return &pageReader{
+		page:      parsed,
+		selectors: map[string]*css.Selector{},
+		forms:     map[string]*form.Form{},
+		columns:   map[*html.Node][]*html.Node{},
+	}, parsed.Root
 }
 
 func (p *pageReader) fail(err error) {
@@ -74,14 +84,20 @@ func (p *pageReader) read(doc *html.Node, w Want) jsontree.Object {
 		p.fail(mismatch("nothing on the page matches the records' selector %q", h.Items))
 	}
 	data := p.records([]*html.Node{doc}, h.Page, len(found) > 0)[0].(jsontree.Object)
-	fields := h.Fields
+	for _, list := range h.Lists {
+		data = append(data, jsontree.Member{Key: list.Name, Value: p.list(p.all(doc, list.Items), list.Fields)})
+	}
+	if h.Items == "" && len(h.Fields) == 0 && len(h.Page) > 0 {
+		return data
+	}
+	return append(data, jsontree.Member{Key: "items", Value: p.list(found, h.Fields)})
+}
+
+func (p *pageReader) list(nodes []*html.Node, fields []spec.HTMLField) jsontree.Array {
 	if len(fields) == 0 {
-		if h.Items == "" && len(h.Page) > 0 {
-			return data
-		}
 		fields = []spec.HTMLField{{Name: "text"}}
 	}
-	return append(data, jsontree.Member{Key: "items", Value: p.records(found, fields, len(found) > 0)})
+	return p.records(nodes, fields, len(nodes) > 0)
 }
 
 // mayBeEmpty tells a list with no records from a page that has changed. The
@@ -134,48 +150,6 @@ func (p *pageReader) records(nodes []*html.Node, fields []spec.HTMLField, strict
 		}
 	}
 	return records
-}
-
-func (p *pageReader) field(record *html.Node, f spec.HTMLField) jsontree.Value {
-	for skipped := 0; skipped < f.Sibling; {
-		if record = record.NextSibling; record == nil {
-			return nil
-		}
-		if record.Type == html.ElementNode {
-			skipped++
-		}
-	}
-	var values jsontree.Array
-	for _, n := range p.all(record, f.Selector) {
-		if s, ok := p.value(n, f); ok {
-			if !f.List {
-				return jsontree.String(s)
-			}
-			values = append(values, jsontree.String(s))
-		}
-	}
-	if values == nil {
-		return nil
-	}
-	return values
-}
-
-func (p *pageReader) value(n *html.Node, f spec.HTMLField) (s string, ok bool) {
-	if f.Attribute != "" {
-		s, ok = css.Attr(n, f.Attribute)
-		s = strings.TrimSpace(s)
-	} else if ok = p.walk(n, 1); ok {
-		s = page.Text(n)
-	}
-	if ok && f.AbsoluteURL {
-		u := p.answer.Resolve(s)
-		if u == nil {
-			return "", false
-		}
-		s = u.String()
-	}
-	p.charge(len(s))
-	return s, ok
 }
 
 // all returns the matches under root. The empty selector means root.

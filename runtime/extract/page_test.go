@@ -32,6 +32,48 @@ func TestPage(t *testing.T) {
 		{"a skeleton", `html: {items: li, fields: {a: {required: true}}}`, `<li><li>`, `response_mismatch: is empty`},
 		{"no records", `html: {items: li}`, `<p>SITEWORDS`, `response_mismatch: "li"`},
 		{"marked empty", `required_html_fields: [{selector: ul}], html: {items: li, empty: .none}`, `<p class=none>`, `{"items":[]}`},
+		{
+			"a cell from the row above", `html: {items: tr, fields: {a: {column: 1}, b: {column: 2}, c: {column: 3}}}`,
+			`<table><tr><td rowspan=2>1<td>2<td>3<tr><td colspan=2>4<tr><td>5`,
+			`{"items":[{"a":"1","b":"2","c":"3"},{"a":"1","b":"4","c":"4"},{"a":"5","b":null,"c":null}]}`,
+		},
+		{
+			"an image stands for a value", `html: {items: p}`, `<p><img alt=True><p><img alt=pin>a<p><i title=Locked></i>`,
+			`{"items":[{"text":"True"},{"text":"a"},{"text":"Locked"}]}`,
+		},
+		{
+			"labelled values", `html: {page: {a: {selector: dt, label: Date}, b: {selector: b, label: By}, c: {selector: b, label: To}}}`,
+			`<dl><dt>Due date<dd>1<dt>Date:<dd>2<dd>3<dt>Else<dd>4</dl><p><b>To:</b> <b>By</b>: <a>Mina</a> P.<br>More`,
+			`{"a":"2 3","b":"Mina P.","c":""}`,
+		},
+		{
+			"a secret beside its label", `html: {page: {a: {selector: dt, label: API key}}}`,
+			`<dl><dt>API key<dd>9f8e7d6c5b4a39281706f5e4d3c2b1a0`, `{"a":"[private]"}`,
+		},
+		{
+			"Markdown", `html: {page: {a: {selector: div, markdown: true}}}`, `<div><h2>A</h2><p>See <a href=/b>b</a><ul><li>c</div>`,
+			`{"a":"## A\n\nSee [b](https://example.com/b)\n\n- c"}`,
+		},
+		{
+			"a form's values",
+			`html: {page: {a: {selector: form, control: a}, b: {selector: form, control: b}, c: {selector: form, control: c},
+				h: {selector: form, control: h}, p: {selector: form, control: p}}}`,
+			`<form><select name=a><option value=1>One<option value=2 selected>Two</select><input type=checkbox name=b>
+				<textarea name=c>x</textarea><input type=hidden name=h value=1><input type=password name=p value=1></form>`,
+			`{"a":"Two","b":false,"c":"x","h":null,"p":null}`,
+		},
+		{
+			"further lists", `html: {page: {a: {selector: h1}}, lists: [{name: notes, items: li}, {name: files, items: dd}]}`,
+			`<h1>T</h1><li>a`, `{"a":"T","notes":[{"text":"a"}],"files":[]}`,
+		},
+		{
+			"part of a link's path", `html: {items: a, fields: {id: {attribute: href, part: "/n/{id}.html"}}}`,
+			`<a href="/n/a%20b.html?x=1"></a><a href=/other/7.html></a>`, `{"items":[{"id":"a b"},{"id":null}]}`,
+		},
+		{
+			"part of a link's query", `html: {items: a, fields: {id: {attribute: href, part: "/v.do?no={id}"}}}`,
+			`<a href="/v.do;jsessionid=A1?x=1&no=7"></a><a href=/w.do?no=8></a>`, `{"items":[{"id":"7"},{"id":null}]}`,
+		},
 		{"unclosed fonts", `html: {items: li}`, strings.Repeat("<FONT size=2>", 600) + "<li>a<li>b", `{"items":[{"text":"a"},{"text":"b"}]}`},
 		{"deep", `html: {items: li}`, strings.Repeat("<div>", 600), `too_large: 512`},
 		{"wide", `html: {items: li}`, strings.Repeat("<p>x", page.MaxNodes/2+1), `too_large: elements`},
@@ -104,6 +146,14 @@ func TestXML(t *testing.T) {
 			<link href="/1"/><updated>2026-11-01T00:00:00Z</updated><content type="xhtml"><div>x<br/>y</div></content></entry></feed>`, one},
 		{"rss 1.0", `<rdf:RDF><channel><title>News</title></channel><item><title>A &amp; B</title><link>/1</link>
 			<dc:date>2026-11-01T00:00:00Z</dc:date><description>x&nbsp;y</description></item></rdf:RDF>`, one},
+		{"a bare ampersand", `<rss><channel><title>News</title><item><title>A & B</title><link>/1</link>
+			<pubDate>2026-11-01T00:00:00Z</pubDate><description>x y</description></item></channel></rss>`, one},
+		{"stray characters", "\n\x00" + `<?xml version="1.0"?><rss><channel><title>Ne` + "\x0b" + `ws</title><item><title>A &#38; B&#1;</title>
+			<link>/1</link><pubDate>2026-11-01T00:00:00Z</pubDate><description><p>x<br>y</description><x>1 < 2 &nope;</x></item>
+			</channel></rss><script>a && b</script>`, one},
+		{"xml:base", `<feed xml:base="https://example.com/a/b/"><title>News</title><entry xml:base="../"><title>A &amp; B</title>
+			<link href="../1"/><updated>2026-11-01T00:00:00Z</updated><summary>x y</summary></entry></feed>`, one},
+		{"a feed that is cut short", `<rss><channel><item><title>A & B</title></item><item>`, `response_mismatch: not well-formed`},
 		{"other", `<a>é</a>`, `"<a>é</a>"`},
 		{"broken", `<a>SITEWORDS</b>`, `response_mismatch: not well-formed`},
 		{"plain text", `SITEWORDS`, `response_mismatch: not well-formed`},

@@ -98,7 +98,7 @@ func hasDomain(u *url.URL) bool {
 }
 
 // Bare returns u without its query, which may hold inputs or a session.
-func Bare(u *url.URL) string { return Origin(u) + u.EscapedPath() }
+func Bare(u *url.URL) string { return Origin(u) + WithoutSession(u).EscapedPath() }
 
 var signInNames = []string{
 	"login", "logon", "signin", "signon", "sso", "saml", "saml2", "cas", "adfs", "authorize", "authenticate",

@@ -12,10 +12,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
+
+	"github.com/itda-go/itda/types/address"
 )
 
 // A Page is a parsed page. Callers must not modify it.
@@ -24,8 +27,9 @@ type Page struct {
 	Root    *html.Node // the document
 	Charset string     // the encoding that it was read in
 
-	base   *url.URL
-	styles styleRules
+	base      *url.URL
+	styles    styleRules
+	functions func() map[string]function
 }
 
 // Parse reads the page that came from u. It fails with too_large if the page is
@@ -36,6 +40,7 @@ func Parse(u *url.URL, contentType string, body []byte) (*Page, error) {
 		return nil, err
 	}
 	p := &Page{URL: u, Root: root, base: u}
+	p.functions = sync.OnceValue(p.findFunctions)
 	_, p.Charset, _ = charset.DetermineEncoding(body, contentType)
 	for _, n := range p.Elements(atom.Base) {
 		if base := p.Resolve(Attr(n, "href")); base != nil && HasAttr(n, "href") {
@@ -79,14 +84,14 @@ func (p *Page) Resolve(reference string) *url.URL { return Resolve(p.base, refer
 var lineBreaks = strings.NewReplacer("\n", "", "\r", "", "\t", "")
 
 // Resolve returns the http or https address that a browser would take reference
-// for at base, or nil.
+// for at base, less any session in its path, or nil.
 func Resolve(base *url.URL, reference string) *url.URL {
 	u, err := base.Parse(lineBreaks.Replace(strings.TrimSpace(reference)))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return nil
 	}
 	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
-	return u
+	return address.WithoutSession(u)
 }
 
 // Title returns the text of the page's <title>.

@@ -206,26 +206,6 @@ type HTMLCheck struct {
 	Attribute string `yaml:"attribute"`
 }
 
-// HTML says how to take records from a page.
-type HTML struct {
-	Items  string      `yaml:"items" doc:"selects each record; if unset, the page is one record"`
-	Empty  string      `yaml:"empty" doc:"selects what marks an empty list"`
-	Limit  int         `yaml:"limit" doc:"records per result: 100 if unset, 1000 at most"`
-	Fields []HTMLField `yaml:"fields"`
-	Page   []HTMLField `yaml:"page" doc:"fields of the whole page"`
-}
-
-// An HTMLField is the text or an attribute of an element.
-type HTMLField struct {
-	Name        string `yaml:",key"`
-	Selector    string `yaml:"selector" doc:"the record itself if unset"`
-	Attribute   string `yaml:"attribute"`
-	Sibling     int    `yaml:"sibling" doc:"reads from the nth element after the record"`
-	AbsoluteURL bool   `yaml:"absolute_url"`
-	List        bool   `yaml:"list" doc:"takes every match"`
-	Required    bool   `yaml:"required"`
-}
-
 // A FailureRule recognises a failure by one of Pointer, Selector and Header.
 type FailureRule struct {
 	Pointer   string         `yaml:"pointer"`

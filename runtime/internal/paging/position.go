@@ -65,11 +65,30 @@ func (p Page) Records() jsontree.Array {
 // Total returns how many records the list has by the definition's total, or nil.
 func (p Page) Total() *int {
 	op := p.Values.Op
-	if p.Answer == nil || op.Pagination == nil || op.Pagination.Total == "" {
+	switch {
+	case p.Answer == nil:
 		return nil
+	case op.Pagination == nil || op.Pagination.Total == "":
+		return p.shownTotal()
 	}
 	written, _ := p.Answer.Value(op.Response, op.Pagination.Total)
 	return count(written)
+}
+
+// shownTotal returns the total that a web page shows. One that only numbers its
+// pages, as in "1 / 4", gives it on the last, if those before it were counted.
+func (p Page) shownTotal() *int {
+	shown, _ := p.Answer.Count(p.Values.Op.Response)
+	records := identities(p.Records())
+	isLast := shown.Page > 0 && shown.Page == shown.Pages
+	allCounted := shown.Page == 1 || p.At.Marker != "" && !p.At.AtLeast
+	switch {
+	case shown.HasRecords && (shown.Records > 0 || len(records) == 0):
+		return &shown.Records
+	case isLast && allCounted:
+		return new(p.At.Seen + len(records) - p.At.known(records))
+	}
+	return nil
 }
 
 // A Sequel is what comes after a page. The zero value is the end of a whole list.

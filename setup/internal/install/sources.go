@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
@@ -69,7 +70,7 @@ func LoadSources(h *home.Home, name string) (*Sources, error) {
 
 // Shareable returns u without the parts of its query that may be secrets.
 func Shareable(u *url.URL) string {
-	clean := *u
+	clean := *address.WithoutSession(u)
 	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
 		key, value, _ := strings.Cut(pair, "=")
 		return redact.IsSecret(key, value)

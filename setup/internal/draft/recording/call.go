@@ -56,11 +56,7 @@ func newCall(e har.Entry) *call {
 	if u, err = address.Parse(u.String()); err != nil || e.Request.Method == http.MethodOptions || e.Request.Method == http.MethodConnect {
 		return nil
 	}
-	// Java servers put the session after a semicolon until they see a cookie.
-	if cut := strings.Index(strings.ToLower(u.EscapedPath()), ";jsessionid="); cut >= 0 {
-		u.RawPath = u.EscapedPath()[:cut]
-		u.Path, _ = url.PathUnescape(u.RawPath)
-	}
+	u = address.WithoutSession(u)
 	u.Path = cmp.Or(u.Path, "/")
 	c := &call{Entry: e, url: u, query: pairs(u.RawQuery)}
 	c.Request.Method = cmp.Or(e.Request.Method, http.MethodGet)

@@ -1,0 +1,31 @@
+package extract
+
+import (
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/itda-go/itda/types/page"
+)
+
+// partOf returns what link has in place of the placeholder of template, which
+// is like /notes/{id}.html or /view.do?no={id}. The link may go on after it.
+func partOf(link *url.URL, template, charset string) (string, bool) {
+	before, rest, _ := strings.Cut(template, "{")
+	_, after, _ := strings.Cut(rest, "}")
+	if path, query, inQuery := strings.Cut(before, "?"); inQuery {
+		key := strings.TrimSuffix(query[strings.LastIndex(query, "&")+1:], "=")
+		key, _ = url.QueryUnescape(key) // a key that is not well escaped finds nothing
+		value := link.Query().Get(key)
+		if !utf8.ValidString(value) {
+			value = string(page.Decode([]byte(value), "text/plain; charset="+charset))
+		}
+		return value, value != "" && link.EscapedPath() == path
+	}
+	tail, starts := strings.CutPrefix(link.EscapedPath(), before)
+	segment, _, _ := strings.Cut(tail, "/")
+	suffix, _, _ := strings.Cut(after, "/")
+	escaped, ends := strings.CutSuffix(segment, suffix)
+	value, err := url.PathUnescape(escaped)
+	return value, starts && ends && err == nil && value != ""
+}
