@@ -14,7 +14,6 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
-	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
@@ -27,7 +26,7 @@ import (
 
 // DraftHAR drafts from a recording that a browser's developer tools saved.
 func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p person.Person) (*Candidate, error) {
-	entries, err := readRecording(file)
+	entries, err := install.ReadRecording(file)
 	if err != nil {
 		return nil, err
 	}
@@ -48,21 +47,9 @@ func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p 
 	v.introspect(ctx, recorded.Draft, recorded.GraphQL)
 	c, err := v.finish(recorded.Draft)
 	if err == nil {
-		keepRecording(c, entries, options)
+		c.KeepRecording(recorded)
 	}
 	return c, err
-}
-
-func readRecording(file string) ([]har.Entry, error) {
-	data, err := text.ReadFile(file, har.MaxBytes)
-	if err != nil {
-		return nil, err
-	}
-	return har.Parse(data)
-}
-
-func keepRecording(c *Candidate, entries []har.Entry, options recording.Options) {
-	c.Recording, c.Sources.Recording = har.Encode(recording.Redact(entries, options)), home.RecordingFile
 }
 
 // Record opens a browser window at a page, and drafts from what the person does
@@ -112,7 +99,7 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 		return nil, err
 	}
 	if c.Secrets, c.Recorded = secrets, true; saveAs != "" {
-		keepRecording(c, entries, options)
+		c.KeepRecording(recorded)
 	}
 	return c, nil
 }

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"path/filepath"
 
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
-	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/merge"
 	"github.com/itda-go/itda/setup/internal/software"
@@ -59,13 +57,29 @@ func (m *Manager) PlanRefresh(ctx context.Context, name string, p person.Person)
 	plan := &Plan{Site: name, Before: before.Sites[0], installed: site}
 	person.Tell(p, "As installed: %s (%s).", plan.Before.Verdict, plan.Before.Hint)
 	p.Step(2, 3, "Drafting it again")
-	fresh, err := m.redraft(ctx, site.Spec, from, p)
+	recorded, err := install.RedraftRecording(m.home, from, name)
 	if err != nil {
 		return nil, err
 	}
+	fresh, err := m.redraft(ctx, site.Spec, from, recorded, p)
+	if err != nil || fresh == nil {
+		return plan, err
+	}
 	p.Step(3, 3, "Trying what is new")
+	current := &Candidate{YAML: source, Spec: site.Spec, Sources: from}
+	mended := current.RecognizeDrafted(fresh)
 	old := merge.Installed{Spec: site.Spec, YAML: source, Sources: from, Results: before.Results, Verdict: plan.Before.Verdict}
 	plan.Lines, plan.candidate, err = merge.Into(ctx, m.home, old, fresh, p)
+	if err != nil {
+		return nil, err
+	}
+	if recorded != nil && recorded.HasPages { // as itda 0.1.0 stored it
+		cmp.Or(plan.candidate, current).KeepRecording(recorded)
+		mended = true
+	}
+	if mended && !plan.Changed() {
+		err = m.home.WriteFiles(name, current.SourceFiles(m.home.Clock.Now()))
+	}
 	return plan, err
 }
 
@@ -76,7 +90,8 @@ func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(health
 		return nil, cmp.Or[error](err, types.Errorf(types.Conflict, "the definition of %s was edited meanwhile", plan.Site).Fix("refresh it again"))
 	}
 	if c := plan.candidate; c != nil {
-		files := map[string][]byte{catalog.FileName: c.YAML, home.SourcesFile: c.Sources.Encode(m.home.Clock.Now())}
+		files := c.SourceFiles(m.home.Clock.Now())
+		files[catalog.FileName] = c.YAML
 		if err := install.Replace(ctx, m.home, c.Spec, files, c.Pages); err != nil {
 			return nil, err
 		}
@@ -89,9 +104,12 @@ func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(health
 	return report, err
 }
 
-// redraft drafts the installed site s again from its sources.
-func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *install.Sources, p person.Person) (*Candidate, error) {
-	options := draft.Options{Name: s.Site.Name, Include: from.Include, Lang: from.Lang, BaseURL: from.BaseURL}
+// redraft drafts the installed site s again from its sources, and adds recorded,
+// which may be nil. It returns nil if all of s came from a recording's pages.
+func (m *Manager) redraft(
+	ctx context.Context, s *spec.Spec, from *install.Sources, recorded *recording.Result, p person.Person,
+) (*Candidate, error) {
+	options := from.Options(s.Site.Name)
 	if from.Template != "" {
 		options.BaseURL = ""
 	}
@@ -111,14 +129,18 @@ func (m *Manager) redraft(ctx context.Context, s *spec.Spec, from *install.Sourc
 	case from.Description != "":
 		d, err = m.draftOpenAPI(ctx, from.Description, options)
 	}
-	if err == nil && from.Recording != "" {
-		d, err = v.addRecording(d, filepath.Join(m.home.Sites.Dir(s.Site.Name), filepath.Base(from.Recording)))
-	}
-	if err == nil && d == nil {
-		err = types.Errorf(types.DataInvalid, "the sources of %s name no page, description or recording", s.Site.Name).Fix("set the site up again with --force")
-	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case d != nil && recorded != nil:
+		d.Merge(recorded.Draft)
+	case recorded != nil:
+		d = recorded.Draft
+	case d == nil && from.Recording != "":
+		return nil, nil
+	case d == nil:
+		return nil, types.Errorf(types.DataInvalid, "the sources of %s name no page, description or recording", s.Site.Name).
+			Fix("set the site up again with --force")
 	}
 	for _, endpoint := range from.GraphQL {
 		if u, err := address.Parse(endpoint); err == nil {
@@ -166,21 +188,4 @@ func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *install.Sources)
 		return gone
 	}
 	return nil
-}
-
-// addRecording adds the actions of a stored recording to d, which may be nil.
-func (v *visit) addRecording(d *draft.Draft, file string) (*draft.Draft, error) {
-	entries, err := readRecording(file)
-	if err != nil {
-		return nil, err
-	}
-	recorded, err := recording.Draft(entries, recording.Options{Options: v.options})
-	switch {
-	case err != nil:
-		return nil, err
-	case d == nil:
-		return recorded.Draft, nil
-	}
-	d.Merge(recorded.Draft)
-	return d, nil
 }

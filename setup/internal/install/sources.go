@@ -33,6 +33,9 @@ type Sources struct {
 	BaseURL     string   `json:"base_url,omitempty"`
 	Include     string   `json:"include,omitempty"`
 	Lang        string   `json:"lang,omitempty"`
+	// FromPages names the actions that the stored recording does not draft as they
+	// are, because it has lost its pages.
+	FromPages []string `json:"from_pages,omitempty"`
 	// Drafted has the hash of each operation as it was drafted; one that differs
 	// now was edited by hand.
 	Drafted   map[string]string `json:"drafted"`
@@ -44,6 +47,33 @@ func NewSources(o draft.Options) *Sources {
 	return &Sources{BaseURL: o.BaseURL, Include: o.Include, Lang: o.Lang}
 }
 
+// Options returns those that the site called name was drafted with.
+func (s *Sources) Options(name string) draft.Options {
+	return draft.Options{Name: name, Include: s.Include, Lang: s.Lang, BaseURL: s.BaseURL}
+}
+
+// SourceFiles returns c's sources.json, and its recording if that is to be replaced.
+func (c *Candidate) SourceFiles(now time.Time) map[string][]byte {
+	files := map[string][]byte{home.SourcesFile: c.Sources.Encode(now)}
+	if c.Recording != nil {
+		files[home.RecordingFile] = c.Recording
+	}
+	return files
+}
+
+// RecognizeDrafted stops taking an action of c for edited if fresh has just that
+// text, as when sources.json is older than the definition. It reports whether
+// there was one.
+func (c *Candidate) RecognizeDrafted(fresh *Candidate) bool {
+	found, drafted := false, DraftedHashes(fresh.YAML, fresh.Spec)
+	for name, hash := range DraftedHashes(c.YAML, c.Spec) {
+		if hash == drafted[name] && hash != c.Sources.Drafted[name] && c.Sources.Drafted != nil {
+			c.Sources.Drafted[name], found = hash, true
+		}
+	}
+	return found
+}
+
 // Encode returns the text of sources.json, for a draft made at now.
 func (s *Sources) Encode(now time.Time) []byte {
 	s.DraftedAt = now.UTC().Truncate(time.Millisecond)
@@ -53,6 +83,9 @@ func (s *Sources) Encode(now time.Time) []byte {
 
 // LoadSources reads the sources.json of the site called name.
 func LoadSources(h *home.Home, name string) (*Sources, error) {
+	if err := h.FinishWrite(name); err != nil {
+		return nil, err
+	}
 	path := filepath.Join(h.Sites.Dir(name), home.SourcesFile)
 	data, err := text.ReadFile(path, spec.MaxBytes)
 	if types.CodeOf(err) == types.NotFound {

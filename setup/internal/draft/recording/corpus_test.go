@@ -17,7 +17,7 @@ import (
 )
 
 // TestCorpus holds that each recording gives a valid draft of the right site,
-// or says why not, and that its stored copy drafts the same.
+// or says why not, and that its redacted copy drafts the same.
 func TestCorpus(t *testing.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	samples := drafttest.Corpus(t, "har")
@@ -37,7 +37,7 @@ func TestCorpus(t *testing.T) {
 		}
 		_, again := drafted(t, parse(t, har.Encode(recording.Redact(entries, recording.Options{}))), recording.Options{})
 		if diff := cmp.Diff(definition(written), definition(again)); diff != "" {
-			t.Errorf("%s: the stored copy drafts differently:\n%s", sample.Name, diff)
+			t.Errorf("%s: the redacted copy drafts differently:\n%s", sample.Name, diff)
 		}
 		reads := strings.Count(written, "effect: read")
 		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\n", sample.Name, len(entries), reads, len(r.Spec.Operations)-reads, len(r.Notes))

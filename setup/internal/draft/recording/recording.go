@@ -1,8 +1,8 @@
 // Package recording drafts a definition from a browser recording.
 //
 // Start with [Draft]. A recording holds a person's tokens and what they typed,
-// so the drafter never reads it as it is: it reads the copy that [Redact] makes,
-// which has only shapes. That copy can be stored, and drafts the same actions.
+// so the drafter never reads it as it is: it reads a redacted copy, in which calls
+// have only shapes, and pages have neither secrets nor what was typed.
 package recording
 
 import (
@@ -29,6 +29,11 @@ type Result struct {
 	// token without its prefix, user:password, a Cookie header or a query value.
 	// They are in no other field.
 	Secrets map[string]string
+	// Calls are the site's own calls without its pages, and without any value that
+	// was sent or answered. They are safe to store.
+	Calls []har.Entry
+	// HasPages is set if the recording held pages too.
+	HasPages bool
 }
 
 // Draft drafts the calls and the pages of the one site that entries are of. If
@@ -58,19 +63,13 @@ func Draft(entries []har.Entry, opts Options) (*Result, error) {
 	if len(d.Spec.Operations) == 0 && opts.Include == "" {
 		return nil, v.nothingDrafted(d.Notes)
 	}
-	r.Secrets = v.secrets(d.Spec)
-	return &r.Result, nil
-}
-
-// Redact returns what a draft needs of entries: the site's own calls and pages,
-// without credentials and without what the person typed. Of a JSON value, only
-// the keys and kinds remain. A page keeps the text that the site put on it.
-func Redact(entries []har.Entry, opts Options) []har.Entry {
-	v, err := survey(entries, opts)
-	if err != nil {
-		return nil
+	r.Secrets, r.HasPages = v.secrets(d.Spec), len(shapes.pages) > 0
+	for _, c := range shapes.calls {
+		if c.isAPI() {
+			r.Calls = append(r.Calls, c.Entry)
+		}
 	}
-	return v.redacted()
+	return &r.Result, nil
 }
 
 // A drafter turns a redacted recording into actions.

@@ -38,7 +38,7 @@ func TestDraft(t *testing.T) {
 				t.Errorf("secrets = %v, want %v", r.Secrets, c.secrets)
 			}
 			copied := har.Encode(recording.Redact(c.entries, c.opts))
-			for what, text := range map[string]string{"draft": written, "stored copy": string(copied)} {
+			for what, text := range map[string]string{"draft": written, "redacted copy": string(copied)} {
 				if i := strings.Index(text, "canary"); i >= 0 {
 					t.Errorf("the %s holds a private value: %s", what, text[max(i-80, 0):min(i+40, len(text))])
 				}
@@ -49,7 +49,7 @@ func TestDraft(t *testing.T) {
 			}
 			again, redrafted := drafted(t, entries, recording.Options{})
 			if diff := cmp.Diff(definition(written), definition(redrafted)); diff != "" || len(again.Secrets) > 0 {
-				t.Errorf("the stored copy drafts differently, with the secrets %v:\n%s", again.Secrets, diff)
+				t.Errorf("the redacted copy drafts differently, with the secrets %v:\n%s", again.Secrets, diff)
 			}
 		})
 	}
@@ -172,7 +172,7 @@ func TestFormInALegacyCharset(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	if page, _ := korean.EUCKR.NewDecoder().Bytes(recording.Redact(entries, recording.Options{})[2].Response.Body.Data); !strings.Contains(string(page), "완료") || strings.Contains(string(page), "비밀") {
-		t.Errorf("the stored page is %s", page)
+		t.Errorf("the redacted page is %s", page)
 	}
 }
 
@@ -271,10 +271,11 @@ func FuzzDraft(f *testing.F) {
 	})
 }
 
-func ExampleRedact() {
-	copied := recording.Redact([]har.Entry{
+func ExampleResult() {
+	r, _ := recording.Draft([]har.Entry{
 		entry("GET /users/8214?q=Mina", "> Authorization: Bearer k1", `{"name": "Mina", "roles": ["pilot", "admin"]}`),
-	}, recording.Options{})[0]
+	}, recording.Options{})
+	copied := r.Calls[0]
 	fmt.Println(copied.Request.URL, copied.Request.Header, string(copied.Response.Body.Data))
 	// Output: https://board.port.test/users/1000?q=redacted map[Authorization:[Bearer <redacted>]] {"name":"redacted","roles":["redacted"]}
 }

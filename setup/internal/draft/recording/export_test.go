@@ -1,0 +1,12 @@
+package recording
+
+import "github.com/itda-go/itda/types/har"
+
+// Redact returns the copy of entries that a draft is made from.
+func Redact(entries []har.Entry, opts Options) []har.Entry {
+	v, err := survey(entries, opts)
+	if err != nil {
+		return nil
+	}
+	return v.redacted()
+}

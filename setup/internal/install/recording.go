@@ -1,0 +1,65 @@
+package install
+
+import (
+	"bytes"
+	"path/filepath"
+
+	"github.com/itda-go/itda/setup/internal/draft/recording"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/text"
+)
+
+// ReadRecording reads a HAR file.
+func ReadRecording(file string) ([]har.Entry, error) {
+	data, err := text.ReadFile(file, har.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return har.Parse(data)
+}
+
+// KeepRecording has the calls of a recording stored with c, for a refresh. Its
+// pages are not: they hold private text. So that a refresh does not undo what they
+// gave, such as a form's token, the sources name the actions that needed them.
+func (c *Candidate) KeepRecording(recorded *recording.Result) {
+	c.Recording = har.Encode(recorded.Calls)
+	c.Sources.Recording, c.Sources.FromPages = home.RecordingFile, nil
+	bare, err := recording.Draft(recorded.Calls, recording.Options{Options: c.Sources.Options(c.Spec.Site.Name)})
+	if err == nil {
+		_, err = bare.Finish()
+	}
+	if err != nil {
+		return // the calls alone draft nothing, so they undo nothing
+	}
+	for _, op := range bare.Spec.Operations {
+		kept := c.Spec.Operation(op.Name)
+		if kept == nil || !bytes.Equal(kept.YAML(), op.YAML()) {
+			c.Sources.FromPages = append(c.Sources.FromPages, op.Name)
+		}
+	}
+}
+
+// RedraftRecording drafts the stored recording of the site called name again,
+// less the actions that needed its pages. It returns nil if that leaves none.
+func RedraftRecording(h *home.Home, from *Sources, name string) (*recording.Result, error) {
+	if from.Recording == "" {
+		return nil, nil
+	}
+	entries, err := ReadRecording(filepath.Join(h.Sites.Dir(name), filepath.Base(from.Recording)))
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := recording.Draft(entries, recording.Options{Options: from.Options(name)})
+	if types.CodeOf(err) == types.NoActions {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	recorded.Spec = recorded.Spec.Without(from.FromPages...)
+	if len(recorded.Spec.Operations) == 0 {
+		return nil, nil
+	}
+	return recorded, nil
+}
