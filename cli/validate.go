@@ -30,7 +30,7 @@ func (a *app) validate(_ context.Context, _ *cli.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	s, err := policy.Load(data)
+	s, err := policy.LoadNew(data)
 	if s == nil {
 		return err
 	}

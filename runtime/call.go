@@ -115,6 +115,9 @@ func (c *call) bind(ctx context.Context) error {
 	if c.given, err = c.op.Bind(args); err != nil {
 		return err
 	}
+	if err := c.refuseUnsent(); err != nil {
+		return err
+	}
 	c.values = spec.Values{Op: c.op, Given: c.given}
 	c.record.Inputs = c.given.Keys()
 	c.record.InputsDigest = c.DB.Digest(c.spec.Site.Name, c.op.Name, string(jsontree.Encode(c.values.Visible())))

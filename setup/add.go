@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/sites"
@@ -64,6 +65,9 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 		if data, err = splice.SetBaseURL(data, strings.TrimRight(base.String(), "/")); err != nil {
 			return nil, err
 		}
+	}
+	if _, err := policy.LoadNew(data); err != nil {
+		return nil, err
 	}
 	return install.NewCandidate(data)
 }

@@ -64,7 +64,7 @@ func (s *session) load(c Call) (*draft.Draft, error) {
 		}
 		return s.candidates(), nil
 	}
-	def, err := policy.Load([]byte(c.Spec))
+	def, err := policy.LoadNew([]byte(c.Spec))
 	e := types.AsError(err)
 	onlyLacksActions := e != nil && def != nil && len(def.Operations) == 0 && len(e.Issues) == 1 && e.Issues[0].Field == "operations"
 	if e != nil && (!c.UseRecon || !onlyLacksActions) {
