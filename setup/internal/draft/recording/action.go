@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
@@ -134,7 +133,7 @@ func (r *drafter) addCall(samples []*call) {
 		}
 	}
 	common := shape.Common(answersOf(samples)...)
-	isRead := a.op.Method == http.MethodGet || a.isSearch(named, common)
+	isRead := a.op.Method == http.MethodGet || a.onlySelects(named, common)
 	if a.op.Name = draft.NameOf(a.op.Method, named, isRead && shape.IsList(common)); isRead {
 		a.addResponse(common)
 	} else if a.op.Body != nil && a.op.Body.JSON == nil && !slices.ContainsFunc(samples, func(c *call) bool { return !c.redirected() }) {
@@ -142,18 +141,6 @@ func (r *drafter) addCall(samples []*call) {
 	}
 	a.op.Desc = draft.Phrase(a.op.Name)
 	r.add(a)
-}
-
-// isSearch reports whether a POST only reads. Words such as "check" and "read"
-// are not enough: a to-do list is changed by both.
-func (a *action) isSearch(named string, answer jsontree.Value) bool {
-	last, _ := route.CutExtension(path.Base(named))
-	words := text.Words(last)
-	says := func(known ...string) bool {
-		return len(words) > 0 && (slices.Contains(known, words[0]) || slices.Contains(known, words[len(words)-1]))
-	}
-	return a.op.Method == http.MethodPost && a.op.File() == nil && a.last.Response.Status == http.StatusOK && a.last.format == spec.FormatJSON &&
-		draft.SaysRead(named) && (says("search", "find", "lookup", "get") || says("list", "query", "fetch") && shape.IsList(answer))
 }
 
 func (a *action) addResponse(common jsontree.Value) {
