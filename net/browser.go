@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -49,7 +50,7 @@ func (c *Client) browserAgent(ctx context.Context) string {
 
 // inBrowser makes one exchange through the browser.
 func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept func(*Response) error) (*Response, error) {
-	x, err := c.begin(ctx, req)
+	x, err := c.begin(ctx, req, types.Read)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +61,7 @@ func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept fu
 	}
 	r := &referee{x: x, accept: accept, private: route.Private}
 	r.routes.Store(address.Origin(req.URL), func() (*guard.Route, error) { return route, nil })
-	resp, err := c.config.Browser.Read(x.ctx, way, req, r)
+	resp, err := c.config.Browser.Read(x.ctx, way, x.req, r)
 	if limited := r.limited.Load(); limited != nil && (err != nil || resp.Location() == nil && !r.Ready(resp)) {
 		return resp, limited // what the page lacks is likely what it was refused
 	}
@@ -68,6 +69,10 @@ func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept fu
 		return nil, transferFailure(x.ctx, req.URL, err)
 	}
 	resp.Private = route.Private
+	// The browser's other cookies are its own clearance, which it hands out itself.
+	session := *resp
+	session.Cookies = slices.DeleteFunc(slices.Clone(resp.Cookies), func(c Cookie) bool { return !x.req.Cookies.Has(c) })
+	x.keeper.Observe(x.ctx, x.req.Cookies, &session)
 	return resp, c.Refusal(ctx, req, resp)
 }
 

@@ -7,6 +7,7 @@
 package net
 
 import (
+	"crypto/tls"
 	"crypto/x509"
 	"net/http"
 	"net/url"
@@ -74,6 +75,8 @@ type Request struct {
 	Name, Action string
 	Credential   *Credential // nil for an anonymous request
 	Cookies      Jar
+	// Certificate, if set, returns the client certificate to show to a server, or nil.
+	Certificate func(*url.URL) *tls.Certificate
 
 	Interval time.Duration // between requests to the site
 	Timeout  time.Duration // [DefaultTimeout] if zero
@@ -108,6 +111,8 @@ type Response struct {
 	URL     *url.URL // where it came from, after redirects
 	Cookies Jar      // the request's, with those that the site has set since
 	Private bool     // it came from a private address
+
+	mendable bool // a refusal that the credential's Keeper can get past
 }
 
 // Location returns where a redirect leads, or nil.

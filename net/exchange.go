@@ -16,7 +16,8 @@ import (
 // An exchange is one request and its answer, within one turn and one time limit.
 type exchange struct {
 	client *Client
-	req    *Request
+	req    *Request // as signed
+	keeper Keeper
 	turn   *gate.Turn
 	conn   *connection
 	// cookies are the request's, and those that the browser has earned.
@@ -35,13 +36,23 @@ func (c *Client) ticket(req *Request) gate.Ticket {
 	return t
 }
 
-// begin takes a turn and starts the clock. The caller must call end.
-func (c *Client) begin(ctx context.Context, req *Request) (*exchange, error) {
+// begin renews req's credential if it is due, takes a turn, signs req and starts
+// the clock. The caller must call end.
+func (c *Client) begin(ctx context.Context, req *Request, effect types.Effect) (*exchange, error) {
+	keeper := req.keeper()
+	if err := keeper.Renew(ctx, req, effect); err != nil {
+		return nil, err
+	}
 	turn, err := c.Gate.Take(ctx, c.ticket(req))
 	if err != nil {
 		return nil, err
 	}
-	x := &exchange{client: c, req: req, turn: turn}
+	signed := *req
+	if err := keeper.Sign(ctx, &signed); err != nil {
+		turn.Release()
+		return nil, err
+	}
+	x := &exchange{client: c, req: &signed, keeper: keeper, turn: turn}
 	x.ctx, x.cancel = context.WithCancelCause(ctx)
 	x.timer = time.AfterFunc(x.limit(), func() {
 		x.cancel(types.Errorf(types.Timeout, "%s did not answer within %v", req.URL.Host, x.limit()).
@@ -90,10 +101,12 @@ func (x *exchange) send(out *http.Request) (*Response, io.Reader, error) {
 		return nil, nil, transferFailure(x.ctx, x.req.URL, err)
 	}
 	x.conn.closing = in.Close
-	return &Response{
+	resp := &Response{
 		Status: in.StatusCode, Header: in.Header, URL: x.req.URL, Private: x.conn.private,
 		Cookies: x.cookies.Update(x.req.URL, in.Header, x.client.config.Clock.Now()),
-	}, in.Body, nil
+	}
+	resp.mendable = x.keeper.Observe(x.ctx, x.cookies, resp)
+	return resp, in.Body, nil
 }
 
 // readAll reads a body into resp.

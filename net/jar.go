@@ -61,13 +61,20 @@ func (j Jar) Within(u *url.URL, now time.Time) Jar {
 func (j Jar) With(cookies ...Cookie) Jar {
 	j = slices.Clone(j)
 	for _, c := range cookies {
-		j = append(slices.DeleteFunc(j, func(old Cookie) bool {
-			sameDomain := strings.TrimPrefix(old.Domain, ".") == strings.TrimPrefix(c.Domain, ".")
-			// A cookie given as a bare header has no attributes to tell it apart by.
-			return old.Name == c.Name && old.Path == c.Path && old.Site == c.Site && (sameDomain || old.covers(c.Domain))
-		}), c)
+		j = append(slices.DeleteFunc(j, c.replaces), c)
 	}
 	return j
+}
+
+// Has reports whether j holds c, with whatever value.
+func (j Jar) Has(c Cookie) bool {
+	return slices.ContainsFunc(j, func(own Cookie) bool { return c.replaces(own) || own.replaces(c) })
+}
+
+func (c Cookie) replaces(old Cookie) bool {
+	sameDomain := strings.TrimPrefix(old.Domain, ".") == strings.TrimPrefix(c.Domain, ".")
+	// A cookie given as a bare header has no attributes to tell it apart by.
+	return old.Name == c.Name && old.Path == c.Path && old.Site == c.Site && (sameDomain || old.covers(c.Domain))
 }
 
 // Update returns j after an answer from u with the given header.

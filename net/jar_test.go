@@ -48,7 +48,7 @@ func TestACredentialStaysInItsScope(t *testing.T) {
 	} {
 		header := http.Header{}
 		u := (&net.Credential{Scope: scope, Header: "X-Key", Value: "v"}).Apply(parseURL(raw), header)
-		u = (&net.Credential{Scope: scope, QueryKey: "sid", Value: "v"}).Apply(u, header)
+		u = (&net.Credential{Scope: scope, QueryKey: "sid", Value: "v", SiteWide: true}).Apply(u, header)
 		if got := header.Get("X-Key") + " " + u.RawQuery; got != want {
 			t.Errorf("%s gets %q, want %q", raw, got, want)
 		}

@@ -33,7 +33,13 @@ func (c *Client) Download(ctx context.Context, req *Request, save func(*Response
 
 // direct sends a read over HTTP.
 func (c *Client) direct(ctx context.Context, req *Request, consume consumer) (*Response, error) {
-	return pursue(req, func(req *Request) (*Response, bool, error) { return c.once(ctx, req, consume) })
+	return pursue(req, func(req *Request) (*Response, bool, error) {
+		resp, again, err := c.once(ctx, req, consume)
+		if resp != nil && resp.mendable {
+			return c.once(ctx, req, consume)
+		}
+		return resp, again, err
+	})
 }
 
 // pursue sends a read to its end. Each redirect and the one second try take a
@@ -61,7 +67,7 @@ func pursue(req *Request, once func(*Request) (resp *Response, again bool, err e
 
 // once makes one exchange. again is true if a second try is harmless and may succeed.
 func (c *Client) once(ctx context.Context, req *Request, consume consumer) (resp *Response, again bool, err error) {
-	x, err := c.begin(ctx, req)
+	x, err := c.begin(ctx, req, types.Read)
 	if err != nil {
 		return nil, false, err
 	}

@@ -15,6 +15,8 @@ type Change struct {
 	// Stream, if set, is a body of Length bytes that is sent in place of Body.
 	Stream io.Reader
 	Length int64
+	// NoOrigin leaves out Origin and Referer, which some token endpoints refuse.
+	NoOrigin bool
 	// Commit, if set, is called when the turn is held and the connection is up,
 	// just before the first byte. If it fails, nothing is sent.
 	Commit func() error
@@ -28,7 +30,7 @@ type Change struct {
 // site's refusal, and comes beside its answer.
 func (c *Client) SendOnce(ctx context.Context, change *Change) (*Response, error) {
 	req := &change.Request
-	x, err := c.begin(ctx, req)
+	x, err := c.begin(ctx, req, types.Write)
 	if err != nil {
 		return nil, NotSent(err)
 	}
@@ -39,7 +41,7 @@ func (c *Client) SendOnce(ctx context.Context, change *Change) (*Response, error
 	out := x.prepare()
 	// Many sites refuse a form that does not come from their own pages.
 	for name, value := range map[string]string{"Origin": address.Origin(req.URL), "Referer": address.Origin(req.URL) + "/"} {
-		if out.Header.Get(name) == "" {
+		if out.Header.Get(name) == "" && !change.NoOrigin {
 			out.Header.Set(name, value)
 		}
 	}
@@ -60,6 +62,10 @@ func (c *Client) SendOnce(ctx context.Context, change *Change) (*Response, error
 	if err != nil {
 		return resp, OutcomeUnknown(err)
 	}
+	if resp.mendable { // so nothing is paused
+		return resp, refused(resp, types.AuthRequired, "%s did not apply the change: its token had run out (HTTP 401)", req.URL.Host).
+			Fix("ask for a new approval; itda renews the token before it sends again")
+	}
 	ctx = context.WithoutCancel(ctx)
 	return resp, c.pauseFor(ctx, req, c.outcome(ctx, req, resp))
 }
@@ -78,10 +84,13 @@ func (c *Client) outcome(ctx context.Context, req *Request, resp *Response) erro
 		Fix("correct the action's address in the definition, then ask for a new approval")
 }
 
+// NotSentSuffix ends the message of an error that [NotSent] has marked.
+const NotSentSuffix = "; the change was not sent"
+
 // NotSent marks err as having stopped a change before it left.
 func NotSent(err error) error {
 	e := *types.AsError(err)
-	e.Message += "; the change was not sent"
+	e.Message += NotSentSuffix
 	e.Sent = new(false)
 	return &e
 }

@@ -160,34 +160,6 @@ func (c checker) noSecret(field string, v jsontree.Value) bool {
 	return c.require(!found, field, "looks like a secret; declare it under auth and sign in to store it")
 }
 
-func (c checker) auth(a *spec.Auth, earlier []spec.Auth) {
-	c.require(!slices.ContainsFunc(earlier, func(e spec.Auth) bool { return e.Name == a.Name }), "name", "another entry is called %q", a.Name)
-	switch source, key := a.Source(); a.Kind {
-	case spec.AuthHeader:
-		if c.require(a.Header != "", "header", "is required for kind header") {
-			c.headerName("header", a.Header)
-		}
-		c.require(httpguts.ValidHeaderFieldValue(a.Prefix), "prefix", "holds a line break or a control character")
-		c.noSecret("prefix", jsontree.String(a.Prefix))
-		stored := source == "store" && key == c.spec.Site.Name+"/"+a.Secret() && spec.IsID(strings.ReplaceAll(strings.ToLower(a.Secret()), "_", "-"))
-		c.require(stored || source == "storage" && key != "", "value_from", "must be store:%s/<key> or storage:<key>; a stored key is named with letters, digits, - and _", c.spec.Site.Name)
-		c.require(a.Login == nil, "login", "is for kind browser")
-	case spec.AuthBrowser:
-		c.require(a.ValueFrom == "" || key != "" && (source == "cookie" || source == "query"), "value_from", "must be cookie:<name> or query:<key>, or be left out")
-		c.require(a.Header == "" && a.Prefix == "" && a.Scheme == "", "kind", "header, prefix and scheme are for kind header")
-		if a.Login != nil && a.Login.Path != "" {
-			path, _, _ := strings.Cut(a.Login.Path, "?")
-			c.path("login.path", path)
-		}
-	}
-	if u, err := address.Parse(a.Origin); a.Origin != "" && (err != nil || u.Path != "" || strings.ContainsAny(a.Origin, "?#")) {
-		c.badURL("origin", "must be a bare origin, like https://api.example.com")
-	}
-	if read := c.read("verify", a.Verify, nil); read != nil {
-		c.require(read.Auth == a.Name, "verify", "%s must have auth: %s", read.Name, a.Name)
-	}
-}
-
 // read checks that name is a read that args are enough to run, and returns it.
 func (c checker) read(field, name string, args []spec.Pair) *spec.Operation {
 	op := c.operations[name]

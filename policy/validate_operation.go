@@ -70,7 +70,7 @@ func (c checker) destination(op *spec.Operation) {
 	}
 	if a := c.spec.AuthOf(op); a != nil {
 		if scope, err := address.Parse(c.spec.ScopeOf(a)); err == nil {
-			within := address.SameOrigin(scope, target) || a.Kind == spec.AuthBrowser && address.SameSite(scope, target)
+			within := a.Reach(scope) == a.Reach(target)
 			c.require(within, "auth", "the credential %s belongs to %s, and this action goes to %s", a.Name, address.Origin(scope), address.Origin(target))
 		}
 	}

@@ -52,7 +52,7 @@ func TestProblemsOfASite(t *testing.T) {
 		"defaults: {headers: {Sec-CH-UA: x}}":                         "defaults.headers.Sec-CH-UA: is a header that itda sets",
 		"defaults: {headers: {Cookie: a=1}}":                          "defaults.headers.Cookie: would hold a credential",
 		"models: {m: {}}":                                             "models.m: has no fields",
-		"auth: [{name: k, kind: oauth}]":                              `auth[0].kind: "oauth" is not one of`,
+		"auth: [{name: k, kind: saml}]":                               `auth[0].kind: "saml" is not one of`,
 		"auth: [{name: k, kind: none}, {name: k, kind: none}]":        "auth[1].name: another entry",
 		"auth: [{name: k, kind: browser, value_from: 'store:s/k'}]":   "auth[0].value_from: must be cookie:",
 		"auth: [{name: k, kind: browser, header: X}]":                 "auth[0].kind: header, prefix",

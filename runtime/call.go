@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
@@ -41,16 +42,17 @@ type call struct {
 	unsaved    map[string]vault.Secret // by name, ahead of the vault's
 	publicOnly bool
 
-	given      jsontree.Object // the caller's inputs
-	rest       paging.Rest     // what the caller's handle leads to
-	position   paging.Position
-	values     spec.Values // given, with the page marker and what preflight found
-	credential *net.Credential
-	cookies    net.Jar
-	referer    string
-	redactor   *redact.Redactor
-	record     audit.Record // filled in on the way
-	attempted  bool
+	given       jsontree.Object // the caller's inputs
+	rest        paging.Rest     // what the caller's handle leads to
+	position    paging.Position
+	values      spec.Values // given, with the page marker and what preflight found
+	credential  *net.Credential
+	certificate *credential.Certificate
+	cookies     net.Jar // those that preflight was given
+	referer     string
+	redactor    *redact.Redactor
+	record      audit.Record // filled in on the way
+	attempted   bool
 }
 
 // run is the road that every call takes.
@@ -174,7 +176,7 @@ func (c *call) outgoing(req *spec.Request) *net.Request {
 	c.attempted = true
 	return &net.Request{
 		Method: req.Method, URL: req.URL, Header: req.Header, Body: req.Body,
-		Name: c.spec.Site.Name, Credential: c.credential, Cookies: c.cookies,
+		Name: c.spec.Site.Name, Credential: c.credential, Cookies: c.cookies, Certificate: c.certificate.For,
 		Interval: c.spec.Defaults.Interval, Timeout: c.spec.Defaults.Timeout,
 		PublicOnly: c.publicOnly, Trial: c.stage != types.StageCall && c.stage != types.StageCheck,
 	}

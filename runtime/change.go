@@ -25,9 +25,7 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 	binding := approval.Binding{
 		Site: c.spec.Site.Name, Action: c.op.Name, Account: c.account(), Inputs: c.record.InputsDigest, Definition: c.definition,
 	}
-	if c.credential != nil {
-		binding.Credential = c.credential.Revision
-	}
+	binding.Credential = c.signedInAs()
 	var upload *files.Upload
 	if reviewed.Upload != nil {
 		if upload, err = files.OpenUpload(reviewed.Upload.Path, c.DB.Home()); err != nil {

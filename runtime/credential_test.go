@@ -17,6 +17,7 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/types"
 )
 
@@ -188,7 +189,7 @@ func TestASecretStaysWithItsOrigin(t *testing.T) {
 
 func TestASessionsCookiesKeepTheirAttributes(t *testing.T) {
 	w := newWorld(t, withAuth("kind: browser"), answer(200, "1"))
-	w.login("a", "", runtime.Session{Cookies: net.Jar{
+	w.login("a", "", credential.Session{Cookies: net.Jar{
 		{Name: "here", Value: `{"a":1}`, Domain: "127.0.0.1", Path: "/", Expires: w.clock.Now().Add(time.Hour)},
 		{Name: "admin", Value: "2", Domain: "127.0.0.1", Path: "/admin", Expires: w.clock.Now().Add(time.Hour)},
 		{Name: "foreign", Value: "3", Domain: ".example.com", Path: "/"},

@@ -19,6 +19,7 @@ import (
 
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock/clocktest"
@@ -169,7 +170,7 @@ func (w *world) login(auth, account, value string) {
 	for _, a := range site.Spec.Auth {
 		if a.Name == auth {
 			key := vault.Key{Site: "s", Account: cmp.Or(account, types.DefaultAccount), Name: a.Secret()}
-			must(w.t, w.Vault.Put(w.t.Context(), key, "", runtime.NewSecret(site.Spec, &a, value)))
+			must(w.t, w.Vault.Put(w.t.Context(), key, "", credential.Identity{Spec: site.Spec, Auth: &a}.NewSecret(value)))
 		}
 	}
 }

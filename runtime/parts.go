@@ -5,6 +5,7 @@ import (
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/catalog"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
@@ -16,13 +17,14 @@ import (
 // sites as package setup does. They can read secrets and send anything, so code
 // that acts for an agent gets only their [Parts.Runtime].
 type Parts struct {
-	DB        *store.DB
-	Sites     *catalog.Catalog
-	Net       *net.Client
-	Vault     *vault.Vault
-	Approvals *approval.Store
-	Audit     *audit.Log
-	Clock     clock.Clock
+	DB          *store.DB
+	Sites       *catalog.Catalog
+	Net         *net.Client
+	Vault       *vault.Vault
+	Credentials *credential.Store
+	Approvals   *approval.Store
+	Audit       *audit.Log
+	Clock       clock.Clock
 	// Recorder, if set, is told of every try; see package kb.
 	Recorder types.Recorder
 
@@ -61,6 +63,7 @@ func (p *Parts) open(config Config) (err error) {
 	if p.Vault, err = vault.Open(p.DB, config.Secrets); err != nil {
 		return err
 	}
+	p.Credentials = credential.NewStore(p.Vault, credential.Sender{Net: p.Net, Clock: p.Clock})
 	if p.Approvals, err = approval.Open(p.DB, p.Clock); err != nil {
 		return err
 	}

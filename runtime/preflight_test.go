@@ -48,12 +48,12 @@ operations:
 		}))
 	w.login("session", "", "sid=first; lang=en")
 	call := runtime.Request{Action: "post", Inputs: inputs{"id": 7, "title": "{{step.form.csrf}}"}}
-	for range 2 { // a step's cookies last for one call
+	for _, held := range []string{"sid=first; lang=en", "lang=en; sid=second; XSRF=a%3D"} { // a step's cookies join the session
 		req := w.approved(call)
 		w.saw()
 		equal(t, "the data", data(w.ok(req)), `{"echo":"[private]"}`)
 		got := w.saw("GET /notes/7/edit?for=%7B%7Bstep.form.csrf%7D%7D", "GET /drafts/42", "GET /nonce", "POST /notes/7")
-		equal(t, "the first step's headers", got[0].header.Get("Cookie")+" "+got[0].header.Get("X-Lang"), "sid=first; lang=en ko")
+		equal(t, "the first step's headers", got[0].header.Get("Cookie")+" "+got[0].header.Get("X-Lang"), held+" ko")
 		equal(t, "the change's cookies", got[3].header.Get("Cookie"), "lang=en; sid=second; XSRF=a%3D")
 		equal(t, "the token", got[3].header.Get("X-CSRF-Token"), "token-12345")
 		equal(t, "the form", got[3].body, "title=%7B%7Bstep.form.csrf%7D%7D&all=h%2Ca%3D%2Cen%2C5%2C9007199254740993%2Cabc")

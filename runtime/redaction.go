@@ -2,37 +2,24 @@ package runtime
 
 import (
 	"context"
-	"strings"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/runtime/credential"
 )
 
 // hideSiteSecrets teaches the redactor the secrets that this call does not send.
 func (c *call) hideSiteSecrets(ctx context.Context) {
 	own := c.spec.AuthOf(c.op)
 	for i := range c.spec.Auth {
-		a := &c.spec.Auth[i]
-		if a != own && a.Kind != spec.AuthNone && (own != nil || c.getenv != nil && c.getenv(c.key(a).Variable()) != "") {
-			_, _, _ = c.secret(ctx, a)
+		id := c.identity(&c.spec.Auth[i])
+		// An anonymous call is no reason to have the keyring unlocked.
+		inVariable := c.getenv != nil && c.getenv(id.Key().Variable()) != ""
+		if id.Auth == own || !id.Auth.HasSecret() || own == nil && !inVariable {
+			continue
 		}
-	}
-}
-
-// hideSecret teaches the redactor the parts of a's secret.
-func (c *call) hideSecret(a *spec.Auth, value string) {
-	if a.Kind == spec.AuthBrowser {
-		scope, _ := address.Parse(c.spec.ScopeOf(a)) // the definition was validated
-		session := sessionOf(a, value, scope)
-		_, named := a.Source()
-		c.redactor.Add(session.Query, session.Cookies.Value(named))
-		c.hide(session.Cookies)
-		return
-	}
-	c.redactor.Add(value, value[strings.LastIndexByte(value, ' ')+1:]) // also without its scheme
-	if _, password, ok := strings.Cut(value, ":"); ok {
-		c.redactor.Add(password)
+		if secret, found, _ := c.Credentials.Find(ctx, id.Key(), c.unsaved); found {
+			credential.Parse(id, secret.Value).Hide(c.redactor)
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ type Trial struct {
 	Spec    *spec.Spec // from policy.Load
 	// Stage is the occasion. Only a check may pause a site or an account.
 	Stage types.Stage
-	// Secrets, by name, are used in place of stored ones; see [NewSecret].
+	// Secrets, by name, are used in place of stored ones; they get their renewals.
 	Secrets map[string]vault.Secret
 	// PublicOnly refuses private addresses, for a draft made from a public page.
 	PublicOnly bool

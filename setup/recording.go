@@ -9,7 +9,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/itda-go/itda/browser/window"
-	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
@@ -92,7 +92,7 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 	if base, _ := address.Parse(recorded.Spec.Site.BaseURL); slices.ContainsFunc(recorded.Spec.Auth, isSession) && address.SameSite(u, base) && len(u.Path) > 1 {
 		recorded.Spec.Site.SourceURL = address.Bare(u)
 	}
-	secrets := v.signInAsRecorded(recorded, session)
+	secrets := v.signInAsRecorded(ctx, recorded, session)
 	v.introspect(ctx, recorded.Draft, recorded.GraphQL)
 	c, err := v.finish(recorded.Draft)
 	if err != nil {
@@ -106,8 +106,9 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 
 // signInAsRecorded returns the secrets that a recording showed, by name, and has
 // the rest of the visit use the first.
-func (v *visit) signInAsRecorded(recorded *recording.Result, session window.Session) map[string]vault.Secret {
+func (v *visit) signInAsRecorded(ctx context.Context, recorded *recording.Result, session window.Session) map[string]vault.Secret {
 	secrets := map[string]vault.Secret{}
+	v.session = secrets
 	for i, a := range recorded.Spec.Auth {
 		auth, value := &recorded.Spec.Auth[i], recorded.Secrets[a.Name]
 		if held := secretIn(session, auth); held != "" {
@@ -117,9 +118,9 @@ func (v *visit) signInAsRecorded(recorded *recording.Result, session window.Sess
 		if _, known := secrets[a.Secret()]; value == "" || known || !used {
 			continue
 		}
-		secrets[a.Secret()] = runtime.NewSecret(recorded.Spec, auth, value)
+		secrets[a.Secret()] = credential.Identity{Spec: recorded.Spec, Auth: auth}.NewSecret(value)
 		if len(secrets) == 1 {
-			_ = v.use(recorded.Spec, &a, secrets[a.Secret()]) // if it has expired, the visit goes on without
+			_ = v.use(ctx, recorded.Spec, &a) // if it has expired, the visit goes on without
 		}
 	}
 	return secrets

@@ -6,7 +6,6 @@ import (
 	"net/url"
 
 	"github.com/itda-go/itda/runtime/catalog"
-	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
@@ -153,15 +152,7 @@ func (m *Manager) redraft(
 // reopen opens the source pages again, signed in if they first were.
 func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *install.Sources) error {
 	if auth := s.AuthOf(&spec.Operation{Auth: from.Auth}); auth != nil {
-		secret, found, err := v.home.Vault.Get(ctx, vault.Key{Site: s.Site.Name, Account: types.DefaultAccount, Name: auth.Secret()})
-		if err == nil && !found {
-			err = types.Errorf(types.AuthRequired, "%s was drafted signed in, and has no session now", s.Site.Name).
-				Fix("first %s", remedy.Login(s.Site.Name, ""))
-		}
-		if err == nil {
-			err = v.use(s, auth, secret)
-		}
-		if err != nil {
+		if err := v.use(ctx, s, auth); err != nil {
 			return err
 		}
 	}

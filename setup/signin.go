@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
@@ -65,8 +66,9 @@ func (m *Manager) Login(ctx context.Context, in SignIn, p person.Person) (*Signe
 	if err != nil {
 		return nil, err
 	}
-	secret := runtime.NewSecret(s.spec, s.auth, value)
-	_, cookies, err := m.home.Credential(s.spec, s.auth, in.Account, secret)
+	id := credential.Identity{Spec: s.spec, Auth: s.auth, Account: in.Account}
+	secret := id.NewSecret(value)
+	_, err = m.home.Credentials.Require(ctx, id, credential.Unsaved{s.auth.Secret(): secret})
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +78,7 @@ func (m *Manager) Login(ctx context.Context, in SignIn, p person.Person) (*Signe
 		person.Tell(p, "It could not be tried: %s.", err)
 	}
 	key := vault.Key{Site: in.Site, Account: in.Account, Name: s.auth.Secret()}
-	return &SignedIn{in.Site, in.Account, len(cookies), key.Name}, m.home.StoreSecret(ctx, key, in.Label, secret, p)
+	return &SignedIn{in.Site, in.Account, len(credential.CookiesOf(id, value)), key.Name}, m.home.StoreSecret(ctx, key, in.Label, secret, p)
 }
 
 // A signIn is one run of Login.
@@ -173,7 +175,7 @@ func (s *signIn) verify(ctx context.Context, value string) error {
 	if read == "" {
 		return nil
 	}
-	secret := runtime.NewSecret(s.spec, s.auth, value)
+	secret := credential.Identity{Spec: s.spec, Auth: s.auth}.NewSecret(value)
 	switch r := trial.Read(ctx, s.home, runtime.Trial{
 		Request: runtime.Request{Action: read, Account: s.Account}, Spec: s.spec, Stage: types.StageSetup,
 		Secrets: map[string]vault.Secret{s.auth.Secret(): secret},

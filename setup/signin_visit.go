@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/install"
@@ -44,7 +45,7 @@ func (v *visit) signIn(ctx context.Context, u *url.URL) error {
 	}
 	secret := vault.Secret{Value: outcome.Encode(), Scope: address.Site(form.Page)}
 	v.session = map[string]vault.Secret{spec.SessionSecret: secret}
-	return v.use(&spec.Spec{Site: spec.Site{Name: v.options.Name, BaseURL: address.Origin(form.Page)}}, auth, secret)
+	return v.use(ctx, &spec.Spec{Site: spec.Site{Name: v.options.Name, BaseURL: address.Origin(form.Page)}}, auth)
 }
 
 // findForm looks for the sign-in form at u. A bare 401 or 403 names none, so it
@@ -64,9 +65,10 @@ func (v *visit) findForm(ctx context.Context, u *url.URL) (*login.Form, error) {
 }
 
 // use has the rest of the visit go signed in.
-func (v *visit) use(s *spec.Spec, auth *spec.Auth, secret vault.Secret) (err error) {
+func (v *visit) use(ctx context.Context, s *spec.Spec, auth *spec.Auth) (err error) {
 	v.auth, v.sources.Auth = auth, auth.Name
-	v.credential, v.cookies, err = v.home.Credential(s, auth, types.DefaultAccount, secret)
+	id := credential.Identity{Spec: s, Auth: auth, Account: types.DefaultAccount}
+	v.credential, err = v.home.Credentials.Require(ctx, id, v.session)
 	return err
 }
 

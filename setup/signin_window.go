@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/browser/window"
-	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
@@ -97,9 +97,9 @@ func secretIn(session window.Session, a *spec.Auth) string {
 	case kind == "storage", kind != "" && markIn(session, a) == "":
 		return markIn(session, a)
 	case kind == "query":
-		return runtime.Session{Cookies: session.Cookies, Query: markIn(session, a)}.Encode()
+		return credential.Session{Cookies: session.Cookies, Query: markIn(session, a)}.Encode()
 	case len(session.Cookies) == 0:
 		return ""
 	}
-	return runtime.Session{Cookies: session.Cookies}.Encode()
+	return credential.Session{Cookies: session.Cookies}.Encode()
 }

@@ -49,7 +49,6 @@ type visit struct {
 	framesCount bool
 	auth        *spec.Auth // once signed in
 	credential  *net.Credential
-	cookies     net.Jar
 	session     map[string]vault.Secret // just made, and not stored yet
 }
 
@@ -67,7 +66,7 @@ func (v *visit) request(u *url.URL) net.Request {
 	if v.options.Lang != "" {
 		header.Set("Accept-Language", v.options.Lang)
 	}
-	return net.Request{URL: u, Header: header, Name: v.options.Name, Credential: v.credential, Cookies: v.cookies, PublicOnly: v.public}
+	return net.Request{URL: u, Header: header, Name: v.options.Name, Credential: v.credential, PublicOnly: v.public}
 }
 
 // fetch sends one request, unless the site has refused an earlier one.

@@ -70,6 +70,9 @@ type Secret struct {
 	Revision string    // a keyed digest that changes with the value or a new login
 	Login    string    // a keyed digest that changes with a new login, but not with [Vault.Update]
 	FromEnv  bool
+	User     string // the name that it was signed in with, if itda asked for one
+
+	sealedAs string // the checksum of vault.sealed when it was read from there
 }
 
 // A record is a secret as stored. Its scope is beside it, out of reach of
@@ -77,6 +80,7 @@ type Secret struct {
 type record struct {
 	Value []byte `json:"value"`
 	Scope string `json:"scope"`
+	User  string `json:"user,omitempty"`
 }
 
 // A Vault holds one data directory's secrets. It is safe for concurrent use,
@@ -143,11 +147,19 @@ func (v *Vault) read(ctx context.Context, e entry) (Secret, bool, error) {
 		return Secret{}, false, types.Errorf(types.IdentityUnavailable, "the stored secret %s is not as itda wrote it", e.id).
 			Fix("sign in again: %s", remedy.Login(e.Site, e.Account))
 	}
-	return v.secretOf(e, string(r.Value), r.Scope), true, nil
+	return v.secretOf(e, string(r.Value), r.Scope, r.User), true, nil
 }
 
-func (v *Vault) secretOf(e entry, value, scope string) Secret {
-	return Secret{Value: value, Scope: scope, Expires: e.expires, Revision: v.db.Digest(e.id, value), Login: v.db.Digest(e.id)}
+// secretOf must be called with the vault's lock held.
+func (v *Vault) secretOf(e entry, value, scope, user string) Secret {
+	s := Secret{
+		Value: value, Scope: scope, User: user, Expires: e.expires,
+		Revision: v.db.Digest(e.id, value), Login: v.db.Digest(e.id),
+	}
+	if e.sealed {
+		s.sealedAs = v.sealed.checksum()
+	}
+	return s
 }
 
 // variable returns the secret that k's variable holds, if it is set.
@@ -207,7 +219,7 @@ func (v *Vault) Put(ctx context.Context, k Key, label string, s Secret) error {
 
 // Update gives the stored secret at k to renew, and stores what that returns. The
 // vault is locked meanwhile, so of two processes that renew one token, the second
-// sees the first one's result. renew must not use the vault.
+// sees the first one's result. renew must not use the vault; see [Vault.Hold].
 //
 // It returns the secret as it now is. If none is stored, as after a logout or with
 // a variable, renew is not called and found is false.
@@ -237,7 +249,7 @@ func (v *Vault) Update(ctx context.Context, k Key, renew func(Secret) (Secret, e
 		return old, true, err
 	}
 	ctx = context.WithoutCancel(ctx) // the site may have ended the old secret already
-	s.Scope, e.expires = old.Scope, s.Expires
+	s.Scope, s.User, e.expires = old.Scope, old.User, s.Expires
 	e.sealed = e.sealed || len(s.Value) > keyringLimit
 	if err := v.write(ctx, e, s); err != nil {
 		return old, true, err
@@ -248,11 +260,11 @@ func (v *Vault) Update(ctx context.Context, k Key, renew func(Secret) (Secret, e
 	if e.sealed != listed[0].sealed {
 		_ = v.keyring.Remove(ctx, e.id) // it has outgrown the keyring
 	}
-	return v.secretOf(e, s.Value, s.Scope), true, nil
+	return v.secretOf(e, s.Value, s.Scope, s.User), true, nil
 }
 
 func (v *Vault) write(ctx context.Context, e entry, s Secret) error {
-	data, _ := json.Marshal(record{Value: []byte(s.Value), Scope: s.Scope}) // cannot fail
+	data, _ := json.Marshal(record{Value: []byte(s.Value), Scope: s.Scope, User: s.User}) // cannot fail
 	return v.placeOf(e).Set(ctx, e.id, data)
 }
 

@@ -49,12 +49,6 @@ func (s *session) unknownRoute(req request) string {
 	return "its method and path are not a route in the docs, a description or a script, nor a path that itda read" + text.DidYouMean(asked, first(known, 500))
 }
 
-// isSession reports whether a stands for a person's sign-in rather than for a key.
-func isSession(a *spec.Auth) bool {
-	kind, _ := a.Source()
-	return a.Kind == spec.AuthBrowser && kind != "query" || kind == "storage"
-}
-
 func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*endpoint) string {
 	demand := ""
 	for _, r := range routes {
@@ -72,9 +66,9 @@ func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*endp
 	case auth == nil && demand != "" && !answered:
 		return "the description says that it needs a sign-in, and it names no auth entry"
 	case auth == nil:
-	case !s.isOwnServer(def.ScopeOf(auth)):
+	case !s.isOwnServer(def.ScopeOf(auth)), auth.TokenURL != "" && !s.isOwnServer(auth.TokenURL):
 		return "its credential would go to a server that is neither the site's nor its API's"
-	case isSession(auth) && !signedIn:
+	case auth.IsSession() && !signedIn:
 		return "it signs in, and its path has not been read with the session; call session with step read and the path"
 	}
 	return ""

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/remedy"
@@ -48,7 +48,7 @@ func (s *session) inspect(ctx context.Context, r *Result) error {
 	}
 	// An account that lives in a variable is not on the vault's list.
 	if !slices.ContainsFunc(r.Accounts, func(a Account) bool { return a.ID == s.account }) {
-		if auth, _, err := s.secret(ctx, s.definition()); err == nil {
+		if auth, _, err := s.credential(ctx, s.definition()); err == nil {
 			r.Accounts = append(r.Accounts, Account{s.account, []string{auth.Secret()}})
 		}
 	}
@@ -68,18 +68,22 @@ func (s *session) howToSignIn() string {
 		remedy.Setup(s.origin()).With("--user").Blank("name").String()
 }
 
-// secret returns the account's credential, a session before a key.
-func (s *session) secret(ctx context.Context, def *spec.Spec) (*spec.Auth, vault.Secret, error) {
-	for _, sessions := range []bool{true, false} {
+// credential returns the account's credential, a session before a key.
+func (s *session) credential(ctx context.Context, def *spec.Spec) (*spec.Auth, *net.Credential, error) {
+	for _, isWanted := range []func(*spec.Auth) bool{(*spec.Auth).IsSession, (*spec.Auth).IsStored} {
 		for i := range def.Auth {
-			if a := &def.Auth[i]; a.Kind != spec.AuthNone && isSession(a) == sessions {
-				if secret, found, err := s.home.Vault.Get(ctx, vault.Key{Site: s.name, Account: s.account, Name: a.Secret()}); found || err != nil {
-					return a, secret, err
-				}
+			id := credential.Identity{Spec: def, Auth: &def.Auth[i], Account: s.account}
+			if !isWanted(id.Auth) {
+				continue
+			}
+			found, err := s.home.Credentials.Open(ctx, id, nil, nil)
+			if found != nil || err != nil {
+				return id.Auth, found, err
 			}
 		}
 	}
-	return nil, vault.Secret{}, types.Errorf(types.AuthRequired, "account %s is not signed in to %s", s.account, s.name).Fix("%s", s.howToSignIn())
+	return nil, nil, types.Errorf(types.AuthRequired, "account %s is not signed in to %s", s.account, s.name).
+		Fix("%s", s.howToSignIn())
 }
 
 func (s *session) readSignedIn(ctx context.Context, written string, r *Result) error {
@@ -88,15 +92,12 @@ func (s *session) readSignedIn(ctx context.Context, written string, r *Result) e
 		return err
 	}
 	def := s.definition()
-	auth, secret, err := s.secret(ctx, def)
+	auth, signedIn, err := s.credential(ctx, def)
 	if err != nil {
 		return err
 	}
-	var req net.Request
-	if req.Credential, req.Cookies, err = s.home.Credential(def, auth, s.account, secret); err != nil {
-		return err
-	}
-	if scope := req.Credential.Scope; !address.SameOrigin(l.url, scope) && (auth.Kind != spec.AuthBrowser || !address.SameSite(l.url, scope)) {
+	req := net.Request{Credential: signedIn}
+	if scope := signedIn.Scope; auth.Reach(l.url) != auth.Reach(scope) {
 		return types.Errorf(types.UnsafeTarget, "the sign-in goes only to %s", address.Origin(scope)).Fix("give an address there")
 	}
 	doc, err := s.fetch(ctx, l, req)

@@ -9,9 +9,6 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// SessionSecret is the name under which a signed-in session is stored.
-const SessionSecret = "session"
-
 // IsID reports whether s may name a site, an action or an account.
 func IsID(s string) bool {
 	return s != "" && len(s) <= 64 && 'a' <= s[0] && s[0] <= 'z' && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
@@ -54,36 +51,8 @@ func (s *Spec) Model(name string) *Model {
 	return find(s.Models, func(m *Model) bool { return m.Name == name })
 }
 
-// AuthOf returns the way op signs in, or nil if it is anonymous.
-func (s *Spec) AuthOf(op *Operation) *Auth {
-	return find(s.Auth, func(a *Auth) bool { return a.Name == op.Auth && a.Kind != AuthNone })
-}
-
 // BaseOf returns the address that op's path is relative to.
 func (s *Spec) BaseOf(op *Operation) string { return cmp.Or(op.BaseURL, s.Site.BaseURL) }
-
-// ScopeOf returns an address in the origin (for a header) or the site (for a
-// browser session) that a's credential may go to.
-func (s *Spec) ScopeOf(a *Auth) string {
-	if a.Kind == AuthBrowser {
-		return cmp.Or(a.Origin, s.Site.SourceURL, s.Site.BaseURL)
-	}
-	return cmp.Or(a.Origin, s.Site.BaseURL)
-}
-
-// Source splits ValueFrom into its kind (store, storage, cookie or query) and the rest.
-func (a *Auth) Source() (kind, key string) {
-	kind, key, _ = strings.Cut(a.ValueFrom, ":")
-	return kind, key
-}
-
-// Secret returns the name under which a's credential is stored.
-func (a *Auth) Secret() string {
-	if kind, key := a.Source(); kind == "store" {
-		return key[strings.Index(key, "/")+1:]
-	}
-	return SessionSecret
-}
 
 // Format returns the format of op's answer, or "" if it declares none.
 func (op *Operation) Format() string {

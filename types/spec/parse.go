@@ -234,9 +234,7 @@ func (s *Spec) normalize() {
 	trim(&s.Site.Name, &s.Site.Title, &s.Site.SourceURL)
 	s.Site.BaseURL = strings.TrimRight(strings.TrimSpace(s.Site.BaseURL), "/")
 	for i := range s.Auth {
-		a := &s.Auth[i]
-		trim(&a.Name, &a.Header, &a.ValueFrom, &a.Verify)
-		a.Origin = strings.TrimRight(strings.TrimSpace(a.Origin), "/")
+		s.Auth[i].normalize()
 	}
 	for i := range s.Operations {
 		op := &s.Operations[i]

@@ -56,34 +56,6 @@ type Pair struct {
 	Value string `yaml:",value"`
 }
 
-// The kinds of [Auth].
-const (
-	AuthNone    = "none"
-	AuthHeader  = "header"
-	AuthBrowser = "browser"
-)
-
-// An Auth is one way to sign in.
-type Auth struct {
-	Name      string `yaml:"name,required"`
-	Kind      string `yaml:"kind,required" enum:"none header browser"`
-	Header    string `yaml:"header" doc:"the header that carries the secret"`
-	Prefix    string `yaml:"prefix" doc:"text ahead of the secret"`
-	Scheme    string `yaml:"scheme" enum:"basic" doc:"the secret is user:password"`
-	ValueFrom string `yaml:"value_from" doc:"store:<site>/<key>, storage:<key>, cookie:<name> or query:<key>"`
-	Origin    string `yaml:"origin" doc:"where the credential goes, if not to the site's own origin"`
-	Login     *Login `yaml:"login,flow" doc:"the site's own sign-in form"`
-	Optional  bool   `yaml:"optional" doc:"go anonymous when there is no credential"`
-	Verify    string `yaml:"verify" doc:"a read that fails when the credential is dead"`
-}
-
-// Login describes a sign-in form.
-type Login struct {
-	Path     string `yaml:"path,required" doc:"the page with the form"`
-	User     string `yaml:"user" doc:"the user name's field"`
-	Password string `yaml:"password,required" doc:"the password's field"`
-}
-
 // A Model picks and renames the fields of JSON records.
 type Model struct {
 	Name   string       `yaml:",key"`

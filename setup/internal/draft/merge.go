@@ -13,9 +13,9 @@ import (
 const StoredKey = "api-key"
 
 // AddAuth adds a way to sign in, unless the draft has it, and returns its name.
-// A header entry without ValueFrom gets a stored key of its own.
+// A key or token without ValueFrom gets a stored key of its own.
 func (d *Draft) AddAuth(a spec.Auth) string {
-	stored := a.Kind == spec.AuthHeader && !strings.HasPrefix(a.ValueFrom, "storage:")
+	stored := a.IsStored()
 	key, taken, keys := a.Secret(), names{}, names{}
 	if a.ValueFrom == "" {
 		key = StoredKey
@@ -24,7 +24,7 @@ func (d *Draft) AddAuth(a spec.Auth) string {
 		known := &d.Spec.Auth[i]
 		taken.claim(known.Name)
 		keys[known.Secret()] = 1
-		if known.Kind != a.Kind || !strings.EqualFold(known.Header, a.Header) || known.Prefix != a.Prefix || known.Scheme != a.Scheme || known.Origin != a.Origin {
+		if !sendsAlike(known, &a) {
 			continue
 		}
 		if known.Optional == a.Optional {
@@ -40,6 +40,14 @@ func (d *Draft) AddAuth(a spec.Auth) string {
 	}
 	d.Spec.Auth = append(d.Spec.Auth, a)
 	return a.Name
+}
+
+// sendsAlike reports whether one secret would serve both a and b.
+func sendsAlike(a, b *spec.Auth) bool {
+	samePlace := strings.EqualFold(a.Header, b.Header) && a.Key == b.Key && a.Origin == b.Origin
+	sameForm := a.Prefix == b.Prefix && a.Scheme == b.Scheme
+	sameProvider := a.Flow == b.Flow && a.TokenURL == b.TokenURL
+	return a.Kind == b.Kind && samePlace && sameForm && sameProvider
 }
 
 // AddModel adds a model, unless the draft has it, and returns its name.
@@ -86,7 +94,7 @@ func (d *Draft) Merge(other *Draft) {
 		d.Spec.Operations[i].RenameReads(actions)
 	}
 	for _, a := range other.Spec.Auth {
-		if read := d.Spec.Operation(actions[a.Verify]); read != nil && read.Auth == auths[a.Name] && a.Kind != spec.AuthNone {
+		if read := d.Spec.Operation(actions[a.Verify]); read != nil && read.Auth == auths[a.Name] && a.HasSecret() {
 			ours := d.Spec.AuthOf(read)
 			ours.Verify = cmp.Or(ours.Verify, read.Name)
 		}
@@ -118,8 +126,9 @@ func (d *Draft) Place(op *spec.Operation, base string) {
 // or "" if d's own scope covers it.
 func (d *Draft) foreignOrigin(scope, kind string) string {
 	theirs, err := address.Parse(scope)
-	ours, ourErr := address.Parse(d.Spec.ScopeOf(&spec.Auth{Kind: kind}))
-	if err != nil || ourErr != nil || address.SameOrigin(ours, theirs) || kind == spec.AuthBrowser && address.SameSite(ours, theirs) {
+	own := &spec.Auth{Kind: kind}
+	ours, ourErr := address.Parse(d.Spec.ScopeOf(own))
+	if err != nil || ourErr != nil || own.Reach(ours) == own.Reach(theirs) {
 		return ""
 	}
 	return address.Origin(theirs)

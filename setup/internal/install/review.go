@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
@@ -111,15 +112,11 @@ func Origins(s *spec.Spec) []string {
 
 func credentialsOf(s *spec.Spec) []string {
 	var lines []string
-	for i, a := range s.Auth {
-		scope, err := address.Parse(s.ScopeOf(&s.Auth[i]))
-		if err != nil || a.Kind == spec.AuthNone {
+	for i := range s.Auth {
+		if !s.Auth[i].HasSecret() {
 			continue
 		}
-		line := "your session, sent to " + address.Site(scope)
-		if a.Kind == spec.AuthHeader {
-			line = fmt.Sprintf("your %s, sent as %s to %s", a.Secret(), a.Header, address.Origin(scope))
-		}
+		line := credential.Identity{Spec: s, Auth: &s.Auth[i]}.Describe()
 		if !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}

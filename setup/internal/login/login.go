@@ -16,6 +16,7 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/types"
@@ -115,7 +116,7 @@ func (f *Form) checkTarget(site *url.URL) error {
 
 // An Outcome is a session, and what carries it.
 type Outcome struct {
-	runtime.Session
+	credential.Session
 	ValueFrom string // for a definition: cookie:<name>, query:<key> or ""
 }
 
@@ -183,7 +184,7 @@ func (f *Form) render(user, password string) (*net.Change, error) {
 
 // session finds what the sign-in handed out.
 func (f *Form) session(landing *net.Response, redirect *url.URL, queryKey string) *Outcome {
-	o := &Outcome{Session: runtime.Session{Cookies: landing.Cookies.Within(f.Page, f.parts.Clock.Now())}}
+	o := &Outcome{Session: credential.Session{Cookies: landing.Cookies.Within(f.Page, f.parts.Clock.Now())}}
 	changed := slices.DeleteFunc(slices.Clone(o.Cookies), func(c net.Cookie) bool { return f.req.Cookies.Value(c.Name) == c.Value })
 	if len(changed) > 0 {
 		likeliest := slices.IndexFunc(changed, func(c net.Cookie) bool { return c.HTTPOnly && redact.Opaque(c.Value) })

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -146,7 +147,7 @@ func (a *action) chooseScheme() {
 			in := a.names.Input(other.auth.Header)
 			in.Required = true
 			a.op.HeaderParams = append(a.op.HeaderParams, in)
-		} else if other.auth != a.scheme.auth {
+		} else if !reflect.DeepEqual(other.auth, a.scheme.auth) {
 			a.draft.Notef("The API asks for %s together with %s, and an action sends only the first.", a.scheme.id, other.id)
 		}
 	}
