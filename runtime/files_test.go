@@ -174,7 +174,7 @@ func TestAnUploadIsBoundToItsBytes(t *testing.T) {
 	must(t, os.WriteFile(path, []byte("approved"), 0o600))
 	w.fails(req, types.ApprovalExpired)
 	w.ok(w.approved(req))
-	contains(t, "the body", w.saw("POST /attach")[0].body, "\r\n\r\napproved\r\n--", `filename="report%0D%0A\".csv"`)
+	contains(t, "the body", w.saw("POST /attach")[0].body, "\r\n\r\napproved\r\n--", `filename="report%0D%0A%22.csv"`)
 	equal(t, "the logged hash", w.lastRecord().FileSHA256, hash)
 
 	own := filepath.Join(t.TempDir(), "notes.txt")

@@ -51,6 +51,9 @@ func (op *Operation) Bind(args jsontree.Object) (jsontree.Object, error) {
 			in.Enum, in.Choices = nil, nil // the form knows what it offers now
 		}
 		value, err := in.Convert(given)
+		if file := op.File(); file != nil && file.From == in.Name && value == jsontree.String("") {
+			err = errors.New("must be the path of a file")
+		}
 		if err != nil {
 			return nil, types.Errorf(types.BadRequest, "the input %s %w", in.Name, err).Fix("correct %s and call again", in.Name)
 		}
