@@ -108,7 +108,11 @@ func (a *app) approveEach(ctx context.Context, m *setup.Manager, watch bool) err
 func (a *app) decide(ctx context.Context, m *setup.Manager, p *approval.Approval) error {
 	a.prompts().Line()
 	a.prompts().Text(p.Review())
-	yes, err := a.in.Confirm(ctx, "Let this be sent, once?", false)
+	if p.Difference != nil {
+		a.prompts().Line(console.Faint.Of("Answer r to see the raw request."))
+	}
+	showRaw := func() { a.prompts().Text(p.RawRequest()) }
+	yes, err := a.in.ConfirmOrShow(ctx, "Let this be sent, once?", "r", showRaw)
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,7 @@ func (a *app) callingCommands() []*cli.Command {
 		Flags: []cli.Flag{
 			option("args", "the inputs as one JSON `object`"), accountFlag(), option("approval", "the `id` that a person has approved"),
 			option("next", "the `handle` of the rest"), option("fields", "keep only these comma-separated `paths` of each record"),
+			option("edits", "change passages of a text: a JSON `list` of {input, old, new}"),
 			option("out", "save the file, or the data, in this `folder`"), jsonFlag(),
 		},
 	}, a.readCommand()}
@@ -114,8 +115,11 @@ func (l *callLine) parse(ctx context.Context, args []string) error {
 // so that the call can say which input was meant.
 func (l *callLine) isSwitch(ctx context.Context, name string) bool {
 	_, op, err := l.manager.Sites().Action(ctx, l.req.Action)
-	return spec.IsInputName(name) && (err != nil ||
-		!slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool { return in.Name == name && in.Type != spec.Bool }))
+	if err != nil || !spec.IsInputName(name) {
+		return spec.IsInputName(name)
+	}
+	takesValue := func(in spec.Input) bool { return in.Name == name && in.Type != spec.Bool }
+	return !slices.ContainsFunc(append(op.CallerInputs(), runtime.Options(op)...), takesValue)
 }
 
 func (l *callLine) set(name, value string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/policy/approval"
+	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -71,7 +72,7 @@ func (a *app) completeCall(ctx context.Context, c *cli.Command) {
 	}
 	var inputs []spec.Input
 	if _, op, err := m.Sites().Action(ctx, typed[0]); err == nil && c.Name == "call" {
-		inputs = op.CallerInputs()
+		inputs = append(op.CallerInputs(), runtime.Options(op)...)
 	}
 	if i := slices.IndexFunc(inputs, func(in spec.Input) bool { return "--"+in.Name == typed[len(typed)-1] && in.Enum != nil }); i >= 0 {
 		for _, choice := range inputs[i].Enum {

@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ var (
 // describe returns op as a tool, less its name.
 func describe(s *spec.Spec, op *spec.Operation) sdk.Tool {
 	a := health.Describe(s, op)
-	inputs := op.CallerInputs()
+	inputs := append(op.CallerInputs(), runtime.Options(op)...)
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: a.Effect == types.Read, OpenWorldHint: new(true)}
 	if a.Auth != "" {
 		inputs = append(inputs, accountInput)
@@ -158,7 +159,7 @@ func (c *call) approvalForm(ctx context.Context, req runtime.Request) (any, erro
 		return nil, err
 	}
 	return &form{
-		message: "An agent asks to make this change.\n\n" + asked.Review(), field: "approve", label: "Yes, send this request once",
+		message: reviewInForm(asked), field: "approve", label: "Yes, send this request once",
 		then: func(ctx context.Context, c *call, a answer) (any, error) {
 			if a != unanswered {
 				if _, err := c.Runtime().Decide(ctx, req.Approval, a == yes); err != nil {
@@ -168,4 +169,13 @@ func (c *call) approvalForm(ctx context.Context, req runtime.Request) (any, erro
 			return c.send(ctx, req) // the runtime refuses it unless it now stands approved
 		},
 	}, nil
+}
+
+// reviewInForm wastes no line ahead of a difference: some clients show only three.
+func reviewInForm(a *approval.Approval) string {
+	if a.Difference == nil {
+		return "An agent asks to make this change.\n\n" + a.Review()
+	}
+	const format = "%s\nAn agent asks to make this change. To see the raw request, %s in a terminal."
+	return fmt.Sprintf(format, a.Review(), remedy.Approve(a.ID))
 }

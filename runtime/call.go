@@ -43,6 +43,7 @@ type call struct {
 	publicOnly bool
 
 	given       jsontree.Object // the caller's inputs
+	edited      jsontree.Object // what a change that looks first has set, with its edits applied
 	rest        paging.Rest     // what the caller's handle leads to
 	position    paging.Position
 	values      spec.Values // given, with the page marker and what preflight found
@@ -114,6 +115,9 @@ func (c *call) bind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if args, err = c.req.takeOptions(c.op, args); err != nil {
+		return err
+	}
 	if c.given, err = c.op.Bind(args); err != nil {
 		return err
 	}
@@ -121,8 +125,9 @@ func (c *call) bind(ctx context.Context) error {
 		return err
 	}
 	c.values = spec.Values{Op: c.op, Given: c.given}
-	c.record.Inputs = c.given.Keys()
-	c.record.InputsDigest = c.DB.Digest(c.spec.Site.Name, c.op.Name, string(jsontree.Encode(c.values.Visible())))
+	c.record.Inputs = c.withEdits(c.given).Keys()
+	inputs := jsontree.Encode(c.withEdits(c.values.Visible()))
+	c.record.InputsDigest = c.DB.Digest(c.spec.Site.Name, c.op.Name, string(inputs))
 	if c.req.Next == "" {
 		return nil
 	}

@@ -2,22 +2,23 @@ package runtime
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/internal/files"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
 // change sends an approved request at most once, or asks for its approval.
 func (c *call) change(ctx context.Context) (*Result, error) {
+	if err := cmp.Or(refuseCutTexts(c.given), checkEdits(c.req.Edits)); err != nil {
+		return nil, err
+	}
 	reviewed, err := c.spec.Render(c.values)
 	if err != nil {
 		return nil, err
@@ -35,7 +36,7 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 		binding.File, c.record.FileSHA256 = upload.SHA256, upload.SHA256
 	}
 	if c.req.Approval == "" {
-		return nil, c.ask(ctx, binding, reviewed, upload)
+		return nil, c.ask(ctx, binding, upload)
 	}
 	if err := c.Approvals.Check(ctx, c.req.Approval, binding); err != nil {
 		c.record.Approval = types.AsError(err).Approval
@@ -50,68 +51,43 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 	return c.settle(ctx, before, result, err)
 }
 
-// ask records the request for a person to review.
-func (c *call) ask(ctx context.Context, binding approval.Binding, req *spec.Request, upload *files.Upload) error {
-	review := approval.Request{Method: req.Method, URL: req.URL.String(), Anonymous: c.credential == nil}
-	if c.op.Body == nil || c.op.Body.Multipart == nil {
-		review.Body = string(req.Body)
-	} else {
-		review.Body = c.values.MultipartFields()
-		req.Header.Set("Content-Type", "multipart/form-data") // its boundary is new each time
-	}
-	if upload != nil {
-		review.File = upload.String()
-	}
-	for _, name := range slices.Sorted(maps.Keys(req.Header)) {
-		for _, value := range req.Header[name] {
-			review.Headers = append(review.Headers, name+": "+value)
-		}
-	}
-	for _, step := range c.op.Preflight {
-		switch first, _, err := c.renderStep(step); {
-		case err == nil:
-			review.Steps = append(review.Steps, first.Method+" "+first.URL.String())
-		case slices.ContainsFunc(step.Args, func(arg spec.Pair) bool { return spec.UsesStep(arg.Value) }):
-			review.Steps = append(review.Steps, "the read "+step.Op) // its address is not known yet
-		default:
-			return err
-		}
-	}
-	a, err := c.Approvals.Request(ctx, binding, approval.Approval{
-		Inputs: c.values.Visible(), Desc: c.op.Desc, Reclassified: c.record.Reclassified, Request: review,
-	})
-	if err != nil {
-		return err
-	}
-	c.record.Approval = a.ID
-	if a.Status == approval.Approved {
-		return alreadyApproved(a)
-	}
-	return types.Errorf(types.ApprovalRequired, "%s.%s changes the site, so a person must approve it first; nothing was sent", a.Site, a.Action).
-		Fix("ask the person to %s in a terminal, then call again with the same inputs and that approval (--approval %s)",
-			remedy.Approve(a.ID), a.ID).
-		With(types.Details{Approval: a.ID, ExpiresAt: a.ExpiresAt, Reclassified: a.Reclassified, PreviousOutcome: a.PreviousOutcome})
-}
-
-// alreadyApproved answers a second request for a change that waits to be sent.
-func alreadyApproved(a *approval.Approval) error {
-	details := types.Details{
-		Approval: a.ID, ExpiresAt: a.ExpiresAt, Reclassified: a.Reclassified, PreviousOutcome: a.PreviousOutcome,
-	}
-	return types.Errorf(types.ApprovalRequired, "this change is already approved as %s, and has not been sent", a.ID).
-		Fix("call again with the same inputs and that approval").With(details)
-}
-
-// send runs preflight and sends the change. Until it sets record.Settles, the
-// approval stays usable.
+// send runs preflight, looks again and sends the change. Until it sets
+// record.Settles, the approval stays usable, unless the record has moved.
 func (c *call) send(ctx context.Context, binding approval.Binding, upload *files.Upload) (*Result, error) {
 	if err := c.preflight(ctx, true); err != nil {
 		return nil, net.NotSent(err)
 	}
-	rendered, verdict, err := c.render(c.values)
+	if !c.op.LooksFirst() {
+		rendered, verdict, err := c.render(c.values)
+		if err != nil {
+			return nil, net.NotSent(err)
+		}
+		return c.sendOnce(ctx, rendered, verdict.GraphQL, binding, upload)
+	}
+	// This is the last request before the change, so that little can come between.
+	s, err := c.lookAgain(ctx)
 	if err != nil {
 		return nil, net.NotSent(err)
 	}
+	want, err := c.wantOf(s)
+	if err != nil {
+		return nil, net.NotSent(err)
+	}
+	rendered, isGraphQL, err := s.request(want.sent)
+	if err != nil {
+		return nil, net.NotSent(err)
+	}
+	c.edited = want.sent
+	result, err := c.sendOnce(ctx, rendered, isGraphQL, binding, upload)
+	if err == nil {
+		c.noteWritten(ctx, s, want)
+	}
+	return result, err
+}
+
+func (c *call) sendOnce(
+	ctx context.Context, rendered *spec.Request, isGraphQL bool, binding approval.Binding, upload *files.Upload,
+) (*Result, error) {
 	if c.referer != "" && rendered.Header.Get("Referer") == "" {
 		rendered.Header.Set("Referer", c.referer)
 	}
@@ -125,7 +101,7 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	if upload != nil && upload.Err() != nil {
 		return nil, net.OutcomeUnknown(upload.Err())
 	}
-	return c.conclude(ctx, &change.Request, verdict.GraphQL, resp, err)
+	return c.conclude(ctx, &change.Request, isGraphQL, resp, err)
 }
 
 // commit puts the spent approval and the intent on the disk before the first

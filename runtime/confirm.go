@@ -10,8 +10,8 @@ import (
 
 // A sighting is what the confirm read shows of a change's subject.
 type sighting struct {
-	matches int
-	more    bool // the list goes on past this page
+	values  []string // those that confirm compares with its subject
+	more    bool     // the list goes on past this page
 	total   *int
 	records string // their digest
 }
@@ -23,13 +23,35 @@ func (c *call) subject() string {
 	}
 	_, name, _ := strings.Cut(c.op.Confirm.Match.From, ".")
 	_, in := c.op.Input(name)
+	if edited, ok := c.edited.Get(in.Name); ok {
+		return oneLine(edited)
+	}
 	return oneLine(c.values.Of(in))
+}
+
+// hasSubject is true also before edits have given the subject its text.
+func (c *call) hasSubject() bool {
+	if c.op.Confirm == nil {
+		return false
+	}
+	_, name, _ := strings.Cut(c.op.Confirm.Match.From, ".")
+	return c.subject() != "" || c.isEdited(name)
+}
+
+func (s *sighting) matches(subject string) int {
+	count := 0
+	for _, value := range s.values {
+		if value == subject {
+			count++
+		}
+	}
+	return count
 }
 
 // sight runs the change's confirm read. It returns nil if there is none or it fails.
 func (c *call) sight(ctx context.Context) *sighting {
-	confirm, subject := c.op.Confirm, c.subject()
-	if subject == "" {
+	confirm := c.op.Confirm
+	if !c.hasSubject() {
 		return nil
 	}
 	p, err := c.readFor(ctx, confirm.Read, c.values.Args(confirm.Args))
@@ -38,9 +60,7 @@ func (c *call) sight(ctx context.Context) *sighting {
 	}
 	s := &sighting{total: p.Total(), records: string(jsontree.Encode(p.Records())), more: p.MayGoOn()}
 	for _, value := range jsontree.FindAll(p.Data, confirm.Match.Pointer) {
-		if oneLine(value) == subject {
-			s.matches++
-		}
+		s.values = append(s.values, oneLine(value))
 	}
 	return s
 }
@@ -55,10 +75,10 @@ func (c *call) confirm(ctx context.Context, before *sighting) *types.OutcomeChec
 	switch after := c.sight(ctx); {
 	case after == nil:
 	case before == nil:
-		if after.matches == 0 && !after.more {
+		if after.matches(c.subject()) == 0 && !after.more {
 			check.Result = types.NotLanded
 		}
-	case after.matches > before.matches:
+	case after.matches(c.subject()) > before.matches(c.subject()):
 		check.Result = types.Landed
 	case !after.more, after.records == before.records && after.total != nil && before.total != nil && *after.total == *before.total:
 		check.Result = types.NotLanded

@@ -6,6 +6,7 @@ import (
 	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/runtime/credential"
+	"github.com/itda-go/itda/runtime/internal/lastread"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
@@ -28,8 +29,9 @@ type Parts struct {
 	// Recorder, if set, is told of every try; see package kb.
 	Recorder types.Recorder
 
-	handles *paging.Handles
-	getenv  func(string) string
+	handles  *paging.Handles
+	lastRead *lastread.Store
+	getenv   func(string) string
 }
 
 // OpenParts opens the data directory, and creates it if need be.
@@ -68,6 +70,9 @@ func (p *Parts) open(config Config) (err error) {
 		return err
 	}
 	if p.Audit, err = audit.Open(p.DB, p.Clock); err != nil {
+		return err
+	}
+	if p.lastRead, err = lastread.Open(p.DB, p.Clock); err != nil {
 		return err
 	}
 	p.handles, err = paging.Open(p.DB, p.Clock)

@@ -38,12 +38,18 @@ func (c *call) renderStep(step spec.Step) (*spec.Request, policy.Verdict, error)
 		}
 		return c.render(spec.Values{Op: op, Given: given})
 	}
-	req, err := c.spec.RenderStep(c.values, step)
+	return c.renderPage(step.Path, c.op.Name)
+}
+
+// renderPage builds the GET of a path that may have a query and placeholders, and
+// judges it as a read with this name.
+func (c *call) renderPage(path, name string) (*spec.Request, policy.Verdict, error) {
+	req, err := c.spec.RenderStep(c.values, spec.Step{Path: path})
 	if err != nil {
 		return nil, policy.Verdict{}, err
 	}
-	route, _, _ := strings.Cut(step.Path, "?")
-	return req, policy.Classify(policy.Request{Declared: types.Read, Name: c.op.Name, Route: route, URL: req.URL.String()}), nil
+	route, _, _ := strings.Cut(path, "?")
+	return req, policy.Classify(policy.Request{Declared: types.Read, Name: name, Route: route, URL: req.URL.String()}), nil
 }
 
 func (c *call) runStep(ctx context.Context, step spec.Step, forChange bool, found map[string]string) error {

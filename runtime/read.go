@@ -24,7 +24,11 @@ func (c *call) read(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	rest := paging.Rest{Page: sequel.Page, Incomplete: sequel.Incomplete, Total: cmp.Or(p.Total(), c.position.Total)}
-	return c.present(ctx, p.Data, p.List, rest)
+	result, err := c.present(ctx, p.Data, p.List, rest)
+	if err != nil {
+		return nil, err
+	}
+	return result, c.noteRead(ctx, p)
 }
 
 // readPage fetches the page at the call's position, and says what follows it. A

@@ -6,14 +6,12 @@
 package approval
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
-	"github.com/itda-go/itda/types/text"
 )
 
 // Lifetime is how long an approval waits for an answer, and then for its use.
@@ -39,7 +37,12 @@ const (
 	withdrawn     Status = "withdrawn"
 	inputsChanged Status = "inputs_changed"
 	fileChanged   Status = "file_changed"
+	recordChanged Status = ReasonRecordChanged
 )
+
+// ReasonRecordChanged is the reason of an approval_expired for a change that was
+// written, or approved, for a record that someone has altered since.
+const ReasonRecordChanged = "record_changed"
 
 // A Binding is all that must stay the same between asking and sending.
 type Binding struct {
@@ -48,6 +51,7 @@ type Binding struct {
 	Definition            string // its hash
 	Credential            string // its revision
 	File                  string // its SHA-256
+	Record                string // a keyed digest of what it replaces; see [Store.CheckRecord]
 }
 
 // An Approval is a change that a person is asked about.
@@ -65,6 +69,13 @@ type Approval struct {
 	PreviousOutcome string  `json:"previous_outcome,omitempty"`
 	Request         Request `json:"request"`
 
+	// Difference is set for a change that has read its form or its record.
+	Difference *Difference `json:"difference,omitempty"`
+	// Names spells, for any other change, the inputs that are ids or choices.
+	Names map[string]string `json:"names,omitempty"`
+	// Blind is true for a form that is sent without being read first.
+	Blind bool `json:"blind,omitempty"`
+
 	binding Binding
 }
 
@@ -79,56 +90,12 @@ type Request struct {
 	Anonymous bool     `json:"anonymous,omitempty"`
 }
 
-// Review returns all that a person needs to decide, safe to print. The request
-// comes last, so that a long input cannot scroll it away from the question.
-func (a *Approval) Review() string {
-	var b strings.Builder
-	line := func(label, value string) {
-		if value == "" {
-			return
-		}
-		first, rest, several := strings.Cut(value, "\n")
-		fmt.Fprintf(&b, "  %-8s %s\n", label, text.Printable(first))
-		for more := range strings.SplitSeq(rest, "\n") {
-			if several { // the bar keeps a value from passing for a line of the review
-				fmt.Fprintf(&b, "  %8s | %s\n", "", text.Printable(more))
-			}
-		}
-	}
-	b.WriteString(text.Printable(strings.TrimSuffix(a.Site+"."+a.Action+": "+a.Desc, ": ")) + "\n")
-	if a.Reclassified != "" {
-		line("note", "declared a read, but counts as a change: "+a.Reclassified)
-	}
-	switch a.PreviousOutcome {
-	case types.Landed:
-		line("warning", "this same change has already landed; approving applies it again")
-	case types.Undecided:
-		line("warning", "this same change was sent before and may have landed; check the site first")
-	}
-	for _, input := range a.Inputs {
-		line("input", input.Key+" = "+jsontree.Text(input.Value))
-	}
-	line("file", a.Request.File)
-	for _, step := range a.Request.Steps {
-		line("first", step)
-	}
-	for _, header := range a.Request.Headers {
-		line("header", header)
-	}
-	line("body", a.Request.Body)
-	who := "as account " + a.Account
-	if a.Request.Anonymous {
-		who = "without signing in (account " + a.Account + ")"
-	}
-	fmt.Fprintf(&b, "%s %s %s\n", a.Request.Method, text.Printable(a.Request.URL), who)
-	return b.String()
-}
-
 var lapses = map[Status]string{
 	Used:          "has been used, and a change is sent only once",
 	expired:       "has expired",
 	withdrawn:     "was withdrawn when the site's definition or sign-in changed",
 	inputsChanged: "was for another request, and is now withdrawn",
+	recordChanged: "was for a record that has changed on the site since",
 	fileChanged:   "was for a file with other contents, and is now withdrawn",
 }
 
@@ -150,6 +117,9 @@ func (a *Approval) Err() error {
 	err := types.Errorf(types.ApprovalExpired, "approval %s %s", a.ID, lapses[a.Status]).With(details)
 	if a.Status == Used {
 		return err.Fix("to see how it ended, %s; ask for a new approval only if the person wants the change again", remedy.Run("audit"))
+	}
+	if a.Status == recordChanged {
+		return err.Fix("read the record again; if the change is still wanted, call without an approval")
 	}
 	return err.Fix("if the change is still wanted, call without an approval to ask for a new one")
 }

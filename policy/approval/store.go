@@ -6,7 +6,7 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"encoding/json"
-	"slices"
+	"path/filepath"
 	"time"
 
 	"github.com/itda-go/itda/types"
@@ -28,15 +28,21 @@ CREATE INDEX approvals_by_inputs ON approvals (inputs_digest);
 CREATE INDEX approvals_by_expiry ON approvals (expires_at);
 CREATE INDEX approvals_current ON approvals (expires_at) WHERE review IS NOT NULL`
 
+// record is a [Binding]'s Record. sealed stands in place of a review that quotes the site.
+const recordSchema = `ALTER TABLE approvals ADD COLUMN record TEXT NOT NULL DEFAULT '';
+ALTER TABLE approvals ADD COLUMN sealed BLOB`
+
 // A Store keeps approvals in itda.db.
 type Store struct {
 	db    *store.DB
 	clock clock.Clock
+	keys  keyFolder
 }
 
 // Open returns the approvals in db.
 func Open(db *store.DB, c clock.Clock) (*Store, error) {
-	return &Store{db, c}, db.Migrate("approval", schema)
+	keys := keyFolder(filepath.Join(db.Home(), "reviews"))
+	return &Store{db, c, keys}, db.Migrate("approval", schema, recordSchema)
 }
 
 // Request asks for an approval of a, bound to b. While the same request waits
@@ -46,19 +52,25 @@ func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, 
 	var random [16]byte
 	rand.Read(random[:])
 	a.ID, a.Site, a.Action, a.Account = hex.EncodeToString(random[:]), b.Site, b.Action, b.Account
-	review, err := json.Marshal(a)
-	if err != nil {
-		return nil, err
-	}
-	err = s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
-		waiting, err := list(tx, `inputs_digest = ? AND status IN ('pending', 'approved')`, b.Inputs)
-		if i := slices.IndexFunc(waiting, func(w Approval) bool { return w.binding == b }); i >= 0 {
-			a.ID = waiting[i].ID
-		} else if err == nil {
-			_, err = tx.Exec(`INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, '', ?)`,
-				a.ID, b.Site, b.Action, b.Account, b.Inputs, b.Definition, b.Credential, b.File, s.deadline().Unix(), review)
+	err := s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
+		open, err := s.list(tx, `inputs_digest = ? AND status IN ('pending', 'approved')`, b.Inputs)
+		if err != nil {
+			return err
 		}
-		return err
+		for _, earlier := range open {
+			if earlier.mismatch(b) != "" {
+				continue
+			}
+			if earlier.binding.Record == b.Record && earlier.Status != expired {
+				a.ID = earlier.ID
+				return nil
+			}
+			// Its review shows a difference from what is no longer there.
+			if _, err := tx.Exec(`UPDATE approvals SET status = ? WHERE id = ?`, recordChanged, earlier.ID); err != nil {
+				return err
+			}
+		}
+		return s.insert(tx, b, a)
 	})
 	if err != nil {
 		return nil, err
@@ -66,12 +78,30 @@ func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, 
 	return s.Get(ctx, a.ID)
 }
 
+func (s *Store) insert(tx *sql.Tx, b Binding, a Approval) error {
+	review, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	var sealed []byte
+	if quotesSite := a.Difference != nil || len(a.Names) > 0; quotesSite {
+		if sealed, err = s.keys.seal(a.ID, review); err != nil {
+			return err
+		}
+		review = []byte("{}")
+	}
+	_, err = tx.Exec(`INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, '', ?, ?, ?)`,
+		a.ID, b.Site, b.Action, b.Account, b.Inputs, b.Definition, b.Credential, b.File,
+		s.deadline().Unix(), review, b.Record, sealed)
+	return err
+}
+
 func (s *Store) deadline() time.Time { return s.clock.Now().Add(Lifetime).UTC().Truncate(time.Second) }
 
 // List returns the approvals whose time is not up, oldest first.
 func (s *Store) List(ctx context.Context) (current []Approval, err error) {
 	err = s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
-		current, err = list(tx, `review IS NOT NULL AND status IN ('pending', 'approved', 'rejected', 'used')`)
+		current, err = s.list(tx, `review IS NOT NULL AND status IN ('pending', 'approved', 'rejected', 'used')`)
 		return err
 	})
 	return current, err
@@ -101,6 +131,19 @@ func (s *Store) Decide(ctx context.Context, id string, yes bool) (*Approval, err
 // Check returns nil if id is granted for b. Offering it for anything else withdraws it.
 func (s *Store) Check(ctx context.Context, id string, b Binding) error {
 	return s.use(ctx, s.db.Tx, id, b, Approved)
+}
+
+// CheckRecord withdraws id, and says so, unless record is still the Record that
+// it was asked for. It is apart from [Store.Check] because learning that takes a
+// request, which an approval that is not granted should not cause.
+func (s *Store) CheckRecord(ctx context.Context, id, record string) error {
+	_, err := s.change(ctx, s.db.Tx, id, func(a *Approval) error {
+		if a.Status == Approved && a.binding.Record != record {
+			a.Status = recordChanged
+		}
+		return a.Err()
+	})
+	return err
 }
 
 // Spend is [Store.Check] that also uses the approval up, on disk, before it
@@ -134,7 +177,29 @@ func (s *Store) Settle(ctx context.Context, id, outcome string) error {
 
 // Withdraw ends every open approval for site.
 func (s *Store) Withdraw(ctx context.Context, site string) error {
-	return s.db.Do(ctx, `UPDATE approvals SET status = 'withdrawn', review = NULL WHERE site = ? AND status IN ('pending', 'approved')`, site)
+	return s.db.Tx(ctx, func(tx *sql.Tx) error {
+		return s.erase(tx, withdrawn, `site = ? AND status IN ('pending', 'approved')`, site)
+	})
+}
+
+// erase drops the reviews of the approvals that where selects. Those that are
+// still open lapse as end.
+func (s *Store) erase(tx *sql.Tx, end Status, where string, args ...any) error {
+	rows, err := tx.Query(`UPDATE approvals SET review = NULL, sealed = NULL,
+		status = iif(status IN ('pending', 'approved'), ?, status)
+		WHERE review IS NOT NULL AND `+where+` RETURNING id`, append([]any{end}, args...)...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return err
+		}
+		s.keys.remove(id)
+	}
+	return rows.Err()
 }
 
 type transaction func(context.Context, func(*sql.Tx) error) error
@@ -145,12 +210,11 @@ type transaction func(context.Context, func(*sql.Tx) error) error
 func (s *Store) update(ctx context.Context, in transaction, do func(*sql.Tx) error) error {
 	return in(ctx, func(tx *sql.Tx) error {
 		now := s.clock.Now()
-		_, err := tx.Exec(`
-			UPDATE approvals SET review = NULL, status = iif(status IN ('pending', 'approved'), 'expired', status)
-				WHERE review IS NOT NULL AND expires_at NOT BETWEEN ? AND ?;
-			DELETE FROM approvals WHERE expires_at < ?`,
-			now.Unix()+1, now.Add(Lifetime+5*time.Second).Unix(), now.Add(-remembered).Unix())
-		if err != nil {
+		earliest, latest := now.Unix()+1, now.Add(Lifetime+5*time.Second).Unix()
+		if err := s.erase(tx, expired, `expires_at NOT BETWEEN ? AND ?`, earliest, latest); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(`DELETE FROM approvals WHERE expires_at < ?`, now.Add(-remembered).Unix()); err != nil {
 			return err
 		}
 		return do(tx)
@@ -162,7 +226,7 @@ func (s *Store) change(ctx context.Context, in transaction, id string, edit func
 	var a *Approval
 	var objection error
 	err := s.update(ctx, in, func(tx *sql.Tx) error {
-		rows, err := list(tx, `id = ?`, ID(id))
+		rows, err := s.list(tx, `id = ?`, ID(id))
 		if err != nil {
 			return err
 		}
@@ -191,29 +255,45 @@ func (s *Store) change(ctx context.Context, in transaction, id string, edit func
 const previousOutcome = `SELECT coalesce(min(outcome), '') FROM approvals AS p WHERE p.id != a.id AND p.outcome != ''
 	AND (p.inputs_digest, p.site, p.action, p.account, p.file) = (a.inputs_digest, a.site, a.action, a.account, a.file)`
 
-func list(tx *sql.Tx, where string, args ...any) ([]Approval, error) {
-	rows, err := tx.Query(`SELECT id, site, action, account, inputs_digest, definition, credential, file, status, expires_at,
-		(`+previousOutcome+`), coalesce(review, '{}') FROM approvals AS a WHERE `+where+` ORDER BY rowid`, args...)
+func (s *Store) list(tx *sql.Tx, where string, args ...any) ([]Approval, error) {
+	rows, err := tx.Query(`SELECT id, site, action, account, inputs_digest, definition, credential, file, record,
+		status, expires_at, (`+previousOutcome+`), coalesce(review, '{}'), sealed
+		FROM approvals AS a WHERE `+where+` ORDER BY rowid`, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
 	found := []Approval{}
 	for rows.Next() {
-		var a Approval
-		var id, previous string
-		var status Status
-		var expires int64
-		var review []byte
-		b := &a.binding
-		if err := rows.Scan(&id, &b.Site, &b.Action, &b.Account, &b.Inputs, &b.Definition, &b.Credential, &b.File, &status, &expires, &previous, &review); err != nil {
+		a, err := s.scan(rows)
+		if err != nil {
 			return nil, err
 		}
-		if err := json.Unmarshal(review, &a); err != nil {
-			return nil, err
-		}
-		a.ID, a.Status, a.ExpiresAt, a.PreviousOutcome = id, status, time.Unix(expires, 0).UTC(), previous
 		found = append(found, a)
 	}
 	return found, rows.Err()
+}
+
+func (s *Store) scan(rows *sql.Rows) (Approval, error) {
+	var a Approval
+	var id, previous string
+	var status Status
+	var expires int64
+	var review, sealed []byte
+	b := &a.binding
+	err := rows.Scan(&id, &b.Site, &b.Action, &b.Account, &b.Inputs, &b.Definition, &b.Credential, &b.File, &b.Record,
+		&status, &expires, &previous, &review, &sealed)
+	if err != nil {
+		return a, err
+	}
+	if sealed != nil {
+		if opened, ok := s.keys.open(id, sealed); ok {
+			review = opened
+		} else if status == Pending { // what cannot be shown cannot be approved
+			status = expired
+		}
+	}
+	err = json.Unmarshal(review, &a)
+	a.ID, a.Status, a.ExpiresAt, a.PreviousOutcome = id, status, time.Unix(expires, 0).UTC(), previous
+	return a, err
 }

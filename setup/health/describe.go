@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -122,7 +123,7 @@ func Describe(s *spec.Spec, op *spec.Operation) Action {
 	} else if auth != nil {
 		a.Auth = "required"
 	}
-	for _, in := range op.CallerInputs() {
+	for _, in := range append(op.CallerInputs(), runtime.Options(op)...) {
 		a.Inputs = append(a.Inputs, Input{
 			Name: in.Name, Type: in.Type, List: in.List, Required: in.Required, Nullable: in.Nullable,
 			Default: in.Default, Enum: in.Allowed(), Desc: in.Desc,

@@ -142,9 +142,5 @@ func (v Values) parts(body *Multipart) []formdata.Entry {
 
 // MultipartFields returns the text parts of a multipart body, a line each.
 func (v Values) MultipartFields() string {
-	var lines []string
-	for _, f := range v.fields(v.Op.Body.Multipart.Fields) {
-		lines = append(lines, f.Name+"="+string(jsontree.Encode(jsontree.String(f.Value))))
-	}
-	return strings.Join(lines, "\n")
+	return formdata.Lines(v.fields(v.Op.Body.Multipart.Fields))
 }

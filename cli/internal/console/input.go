@@ -100,9 +100,22 @@ func (in *Input) Confirm(ctx context.Context, question string, usually bool) (bo
 		choices = " [Y/n] "
 	}
 	line, err := in.ask(ctx, question+choices)
-	line = strings.ToLower(line)
-	return err == nil && (line == "y" || line == "yes" || line == "" && usually), err
+	return err == nil && (isYes(line) || line == "" && usually), err
 }
+
+// ConfirmOrShow asks a question that Enter alone declines. The answer key calls
+// show, and the question is asked again.
+func (in *Input) ConfirmOrShow(ctx context.Context, question, key string, show func()) (bool, error) {
+	for {
+		line, err := in.ask(ctx, question+" [y/N] ")
+		if err != nil || !strings.EqualFold(line, key) {
+			return err == nil && isYes(line), err
+		}
+		show()
+	}
+}
+
+func isYes(line string) bool { return strings.EqualFold(line, "y") || strings.EqualFold(line, "yes") }
 
 // Enter returns a channel that is closed when Enter is pressed. End ctx before
 // asking anything else.

@@ -16,6 +16,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/itda-go/itda/types/jsontree"
 )
 
 // An Encoding is the media type of a form's body.
@@ -54,6 +56,15 @@ func Query(entries []Entry, charset string) string {
 		pairs[i] = url.QueryEscape(e.Name) + "=" + url.QueryEscape(e.Value)
 	}
 	return strings.Join(pairs, "&")
+}
+
+// Lines returns entries for a person to read: one a line, with its value in quotes.
+func Lines(entries []Entry) string {
+	lines := make([]string, len(entries))
+	for i, e := range entries {
+		lines[i] = e.Name + "=" + string(jsontree.Encode(jsontree.String(e.Value)))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Encode returns entries as a body. At most one of them may name a file.

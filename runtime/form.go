@@ -1,0 +1,235 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/runtime/internal/lastread"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A formTask says which form to fill in, and with what. A definition's form key
+// gives one, and so could the inputs of a call.
+type formTask struct {
+	page   *spec.Request // a GET that may be sent without an approval
+	form   string        // its id or a selector
+	button string
+	given  jsontree.Object // by input
+	// inputs pairs each input's name with its field's. If it is nil, every field
+	// that a person could fill in is an input, under the site's own name.
+	inputs   []spec.Pair
+	required []string // inputs that must be given if their fields are empty
+	keys     []string // the call's inputs that say which page this is
+}
+
+// A formChange is a form as the site has just shown it.
+type formChange struct {
+	formTask
+	call    *call
+	title   string // of the page
+	found   *form.Form
+	pressed *form.Button // nil if the form has none
+}
+
+// lookAtDeclaredForm fetches the form that the action's definition names.
+func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
+	declared := c.op.Form
+	page, verdict, err := c.renderPage(declared.Page, "")
+	if err != nil {
+		return nil, err
+	}
+	if verdict.Effect != types.Read { // it is fetched before anyone has approved anything
+		return nil, types.Errorf(types.EffectChanged, "opening the form's page might change the site: %s", verdict.Reason).
+			Fix("set form.page to a page that only shows the form; nothing was sent")
+	}
+	task := formTask{page: page, form: declared.Selector, button: declared.Button, inputs: []spec.Pair{}}
+	set := func(input, field string, value jsontree.Value, isSet bool) {
+		task.inputs = append(task.inputs, spec.Pair{Name: input, Value: field})
+		if isSet {
+			task.given = append(task.given, jsontree.Member{Key: input, Value: value})
+		}
+	}
+	for place, in := range c.op.Inputs() {
+		if !c.op.FillsField(place) {
+			task.keys = append(task.keys, in.Name)
+			continue
+		}
+		_, isGiven := c.given.Get(in.Name)
+		set(in.Name, in.WireName(), c.values.Of(in), isGiven || in.Preset() != nil)
+		if in.Required {
+			task.required = append(task.required, in.Name)
+		}
+	}
+	if file := c.op.File(); file != nil {
+		path, isGiven := c.given.Get(file.From)
+		set(file.From, file.Name, path, isGiven)
+	}
+	return c.lookAtForm(ctx, task)
+}
+
+// lookAtForm fetches task's page. The cookies that come with it go with the change.
+func (c *call) lookAtForm(ctx context.Context, task formTask) (*snapshot, error) {
+	f := &formChange{formTask: task, call: c}
+	req := c.outgoing(task.page)
+	req.Direct = true // its token is good only for the connection that the change takes
+	resp, err := c.Net.Read(ctx, req, f.find)
+	if err = c.answered(resp, err); err != nil {
+		return nil, err
+	}
+	c.cookies, c.referer = resp.Cookies, address.Bare(resp.URL)
+	if f.pressed, err = f.found.Button(task.button); err != nil {
+		return nil, err
+	}
+	target := f.found.Target(f.pressed)
+	if target.URL == nil || !address.SameOrigin(target.URL, task.page.URL) {
+		return nil, types.Errorf(types.UnsafeTarget, "the form goes to a script or to another origin than its page's").
+			Fix("use the site in a browser; nothing was sent")
+	}
+	for _, field := range f.found.Fields {
+		if !field.Hidden && task.inputs == nil {
+			f.inputs = append(f.inputs, spec.Pair{Name: field.Name, Value: field.Name})
+		}
+	}
+	return &snapshot{composer: f, given: task.given, values: f.presentValues(), outline: f.outline(target)}, nil
+}
+
+// find takes the form from the site's answer.
+func (f *formChange) find(resp *net.Response) error {
+	page, err := extract.New(resp.URL, resp.Header, resp.Body).Page()
+	if err != nil {
+		return err
+	}
+	f.title = page.Title()
+	f.found, err = form.Find(page, f.form)
+	if err == nil && f.found.Purpose() != form.SignIn {
+		return nil
+	}
+	if refusal := resp.RefusalInBody(); refusal != nil {
+		return refusal
+	}
+	if resp.URL.Path != f.page.URL.Path { // as sites do for a record that they do not have
+		return types.Errorf(types.NotFound, "the site sent itda to another page, which does not have the form").
+			Fix("check that the record exists, and that this account may change it")
+	}
+	if err == nil {
+		return types.Errorf(types.AuthRequired, "the page has a sign-in form in place of this one").Fix("sign in again")
+	}
+	return err
+}
+
+func (f *formChange) presentValues() []presentValue {
+	var values []presentValue
+	for _, input := range f.inputs {
+		field := f.found.Field(input.Value)
+		if field == nil || field.IsToken() {
+			continue
+		}
+		values = append(values, presentValue{
+			input:  input.Name,
+			value:  field.Value(),
+			shown:  f.hide(field, field.Value()),
+			isText: !field.HasChoices() && !field.Multiple && field.Type != "file",
+			place:  f.call.placeInForm(f.page.URL, f.found, field),
+		})
+	}
+	return values
+}
+
+// placeInForm names a field of a form on the page at u.
+func (c *call) placeInForm(u *url.URL, f *form.Form, field *form.Field) lastread.Place {
+	record := address.Origin(u) + u.Path + "?" + u.Query().Encode() + "#" + f.ID
+	return lastread.Place{Site: c.spec.Site.Name, Account: c.account(), Record: record, Field: field.Name}
+}
+
+// outline is where the form goes and which controls it has, less what the site
+// makes up anew each time that it shows the form.
+func (f *formChange) outline(target form.Target) string {
+	query := target.URL.Query()
+	for key, values := range query {
+		if redact.IsSecretName(key) || slices.ContainsFunc(values, redact.LooksSecret) {
+			query.Set(key, "")
+		}
+	}
+	var controls []string
+	for _, field := range f.found.Fields {
+		if !field.Hidden || !redact.LooksSecret(field.Name) {
+			controls = append(controls, field.Type+" "+field.Name)
+		}
+	}
+	slices.Sort(controls)
+	where := target.Method + " " + address.Bare(target.URL) + "?" + query.Encode()
+	return where + "\n" + f.buttonLabel() + "\n" + strings.Join(controls, "\n")
+}
+
+func (f *formChange) buttonLabel() string {
+	if f.pressed == nil {
+		return ""
+	}
+	return cmp.Or(f.pressed.Label, f.pressed.ID)
+}
+
+// fieldOf returns the site's name for an input.
+func (f *formChange) fieldOf(input string) string {
+	if i := slices.IndexFunc(f.inputs, func(p spec.Pair) bool { return p.Name == input }); i >= 0 {
+		return f.inputs[i].Value
+	}
+	return input
+}
+
+// fill returns the form with the caller's values in it, and what a browser sends for that.
+func (f *formChange) fill(set jsontree.Object) (*form.Form, *form.Submission, error) {
+	var lacking []string
+	for _, input := range f.required {
+		_, isSet := set.Get(input)
+		if field := f.found.Field(f.fieldOf(input)); !isSet && field != nil && field.IsEmpty() {
+			lacking = append(lacking, input)
+		}
+	}
+	if lacking != nil {
+		return nil, nil, needsInputs(f.call.op, lacking)
+	}
+	values := make(jsontree.Object, len(set))
+	for i, input := range set {
+		values[i] = jsontree.Member{Key: f.fieldOf(input.Key), Value: input.Value}
+	}
+	filled, err := f.found.Fill(values)
+	if err != nil {
+		return nil, nil, err
+	}
+	submission, err := filled.Submit(f.pressed)
+	return filled, submission, err
+}
+
+// addressed returns a submission as a request, with the headers that the definition adds.
+func (f *formChange) addressed(submission *form.Submission) (*spec.Request, error) {
+	declared, err := f.call.spec.Render(f.call.values)
+	if err != nil {
+		return nil, err
+	}
+	req := submission.Request()
+	for name, values := range declared.Header {
+		if name != "Content-Type" { // the form says how it is encoded
+			req.Header[name] = values
+		}
+	}
+	return req, nil
+}
+
+func (f *formChange) request(sent jsontree.Object) (*spec.Request, bool, error) {
+	_, submission, err := f.fill(sent)
+	if err != nil {
+		return nil, false, err
+	}
+	req, err := f.addressed(submission)
+	return req, false, err
+}

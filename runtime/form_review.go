@@ -1,0 +1,94 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/policy/approval"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/form/formdata"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+)
+
+func (f *formChange) review(_ context.Context, want wanted) (*approval.Difference, approval.Request, error) {
+	filled, submission, err := f.fill(want.sent)
+	if err != nil {
+		return nil, approval.Request{}, err
+	}
+	hide := f.call.redactor.Text
+	d := &approval.Difference{Record: hide(f.title), Keys: f.keys, Button: hide(f.buttonLabel())}
+	d.Deletes = f.pressed != nil && f.pressed.Kind == form.Delete
+	for _, input := range want.shown {
+		before, after := f.found.Field(f.fieldOf(input.Key)), filled.Field(f.fieldOf(input.Key))
+		if before.Type == "file" { // the review has a line of its own for it
+			continue
+		}
+		label := hide(cmp.Or(before.Label, input.Key))
+		d.Fields = append(d.Fields, f.compare(label, before, after, input.Value))
+	}
+	request, err := f.describe(submission)
+	return d, request, err
+}
+
+// compare shows choices by their labels, and text as the caller wrote it.
+func (f *formChange) compare(label string, before, after *form.Field, written jsontree.Value) approval.Field {
+	was := spellValue(f.hide(before, before.Shown()))
+	if !before.HasChoices() {
+		return approval.Replacing(label, was, spellValue(written))
+	}
+	will := spellValue(f.hide(after, after.Shown()))
+	if was == will && !slices.Equal(before.Values, after.Values) { // two choices share a label
+		was += " (" + spellValue(f.hide(before, before.Value())) + ")"
+		will += " (" + spellValue(f.hide(after, after.Value())) + ")"
+	}
+	return approval.Replacing(label, was, will)
+}
+
+func spellValue(v jsontree.Value) string {
+	switch v {
+	case jsontree.Bool(true):
+		return "yes"
+	case jsontree.Bool(false):
+		return "no"
+	}
+	var parts []string
+	for _, item := range itemsOf(v) {
+		parts = append(parts, jsontree.Text(item))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// hide returns a value of field without secrets.
+func (f *formChange) hide(field *form.Field, v jsontree.Value) jsontree.Value {
+	isSecret := field.IsToken() || field.Type == "password" || redact.IsSecret(field.Label, jsontree.Text(v))
+	if isSecret && !field.IsToggle() && jsontree.Text(v) != "" {
+		return jsontree.String(redact.Private)
+	}
+	named := f.call.redactor.JSON(jsontree.Object{{Key: field.Name, Value: v}})
+	return named.(jsontree.Object)[0].Value
+}
+
+// describe returns a submission as a review shows it: a field a line, and no secrets.
+func (f *formChange) describe(submission *form.Submission) (approval.Request, error) {
+	shown := *submission
+	shown.Entries = slices.Clone(submission.Entries)
+	for i, entry := range shown.Entries {
+		field := cmp.Or(f.found.Field(entry.Name), &form.Field{Name: entry.Name})
+		shown.Entries[i].Value = jsontree.Text(f.hide(field, jsontree.String(entry.Value)))
+	}
+	req, err := f.addressed(&shown)
+	if err != nil {
+		return approval.Request{}, err
+	}
+	described := describeHead(req)
+	described.URL = f.call.redactor.Text(described.URL)
+	described.Steps = []string{http.MethodGet + " " + f.page.URL.String()}
+	if req.Method != http.MethodGet {
+		described.Body = formdata.Lines(shown.Entries)
+	}
+	return described, nil
+}

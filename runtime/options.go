@@ -1,0 +1,77 @@
+package runtime
+
+import (
+	"slices"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// An option is a field of [Request] that a caller can also give by name among
+// the inputs, which is how it becomes a flag and an MCP argument.
+type option struct {
+	input     spec.Input
+	appliesTo func(*spec.Operation) bool
+	isFor     string // what it applies to, in words
+	isSet     func(*Request) bool
+	set       func(*Request, jsontree.Value) error // given a value of input's type
+}
+
+func allOptions() []option { return []option{editsOption()} }
+
+// Options returns the options that apply to op, described as inputs. Each has its
+// plain name, or that name after [spec.OptionPrefix] if an input of op has taken it.
+func Options(op *spec.Operation) []spec.Input {
+	var offered []spec.Input
+	for _, o := range allOptions() {
+		if o.appliesTo(op) {
+			o.input.Name = o.nameIn(op)
+			offered = append(offered, o.input)
+		}
+	}
+	return offered
+}
+
+func (o option) nameIn(op *spec.Operation) string {
+	if slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool { return in.Name == o.input.Name }) {
+		return spec.OptionPrefix + o.input.Name
+	}
+	return o.input.Name
+}
+
+// takeOptions moves the options among args into r, and returns op's own inputs.
+func (r *Request) takeOptions(op *spec.Operation, args jsontree.Object) (jsontree.Object, error) {
+	for _, o := range allOptions() {
+		names := []string{o.nameIn(op), spec.OptionPrefix + o.input.Name}
+		var others jsontree.Object
+		for _, arg := range args {
+			if !slices.Contains(names, arg.Key) {
+				others = append(others, arg)
+			} else if err := o.take(r, arg.Value); err != nil {
+				return nil, err
+			}
+		}
+		if o.isSet(r) && !o.appliesTo(op) {
+			return nil, types.Errorf(types.BadRequest, "%s is for %s, and %s is not one", o.input.Name, o.isFor, op.Name).
+				Fix("call it without %s", o.input.Name)
+		}
+		args = others
+	}
+	return args, nil
+}
+
+func (o option) take(r *Request, given jsontree.Value) error {
+	name := o.input.Name
+	if given == nil { // some clients send null for what they leave out
+		return nil
+	}
+	if o.isSet(r) {
+		return types.Errorf(types.BadRequest, "the option %s was given twice", name).Fix("give it once")
+	}
+	value, err := o.input.Convert(given)
+	if err != nil {
+		return types.Errorf(types.BadRequest, "the option %s %w", name, err).Fix("correct %s and call again", name)
+	}
+	return o.set(r, value)
+}
