@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -167,7 +168,7 @@ func (a *app) audit(ctx context.Context, m *setup.Manager, c *cli.Command, _ []s
 			outcome.Text += " (not sent)"
 		}
 		if r.Kind == audit.Setup {
-			subject = r.Site + " " + r.Action
+			subject = r.Site + " " + r.Action + strings.Join(r.Paths, " → ")
 		}
 		rows = append(rows, []any{r.Seq, when(r.At), r.Kind, subject, outcome, r.Account})
 	}

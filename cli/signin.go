@@ -9,10 +9,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/cli/internal/console"
-	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -34,9 +32,13 @@ func (a *app) signInCommands() []*cli.Command {
 		Usage: "list the accounts and the names of their secrets", Description: examples("itda accounts"), Flags: []cli.Flag{jsonFlag()},
 	}, {
 		Name: "allow", Category: groupSignIn, ArgsUsage: "[site] [host[:port]]", Action: a.with(a.allow), ShellComplete: a.completeSites,
-		Usage:       "let one site reach one private host, or list those that may",
-		Description: examples("itda allow wiki wiki.corp:8443", "itda allow wiki wiki.corp:8443 --revoke", "itda allow"),
-		Flags:       []cli.Flag{toggle("revoke", "take the permission back"), jsonFlag()},
+		Usage: "let a site reach a private host, or a GET run as a read; alone, list what is allowed",
+		Description: examples("itda allow wiki wiki.corp:8443", "itda allow wiki wiki.corp:8443 --revoke",
+			"itda allow shop --read get-checkout", "itda allow"),
+		Flags: []cli.Flag{
+			option("read", "an `action` that counts as a change, but only reads"),
+			toggle("revoke", "take the permission back"), jsonFlag(),
+		},
 	}}
 }
 
@@ -101,48 +103,4 @@ func when(t time.Time) string {
 		return ""
 	}
 	return t.Local().Format(time.DateTime)
-}
-
-func (a *app) allow(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
-	site, host := args[0], args[1]
-	if host == "" && !c.Bool("revoke") {
-		return a.listGrants(ctx, m, site)
-	}
-	if !spec.IsID(site) {
-		return usage(c, "itda allow needs a site's name, then a host")
-	}
-	grant := net.Grant{Site: site}
-	if host != "" {
-		var err error
-		if grant, err = net.ParseGrant(site, host); err != nil {
-			return err
-		}
-	}
-	if c.Bool("revoke") {
-		if err := m.RevokeHost(ctx, grant); err != nil {
-			return err
-		}
-		return a.listGrants(ctx, m, site)
-	}
-	if err := a.needTerminal("allowing a private host"); err != nil {
-		return err
-	}
-	if err := m.AllowHost(ctx, grant, a.terminal()); err != nil {
-		return err
-	}
-	a.out.Linef("%s may now reach %s.", site, grant.Host)
-	return nil
-}
-
-func (a *app) listGrants(ctx context.Context, m *setup.Manager, site string) error {
-	grants, err := m.Grants(ctx, site)
-	if err != nil || a.json {
-		return a.printJSON(grants, err)
-	}
-	var rows [][]any
-	for _, grant := range grants {
-		rows = append(rows, []any{grant.Site, grant.Host})
-	}
-	a.showTable("No private host is allowed.", rows, "SITE", "HOST")
-	return nil
 }

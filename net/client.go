@@ -105,12 +105,13 @@ func (r *Request) Account() string {
 
 // A Response is a site's answer.
 type Response struct {
-	Status  int
-	Header  http.Header
-	Body    []byte
-	URL     *url.URL // where it came from, after redirects
-	Cookies Jar      // the request's, with those that the site has set since
-	Private bool     // it came from a private address
+	Status    int
+	Header    http.Header
+	Body      []byte
+	URL       *url.URL   // where it came from, after redirects
+	Cookies   Jar        // the request's, with those that the site has set since
+	Redirects []*url.URL // those that were followed, in order
+	Private   bool       // it came from a private address
 
 	mendable bool // a refusal that the credential's Keeper can get past
 }

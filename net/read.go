@@ -46,8 +46,12 @@ func (c *Client) direct(ctx context.Context, req *Request, consume consumer) (*R
 // turn of their own. A refusal comes back beside its answer.
 func pursue(req *Request, once func(*Request) (resp *Response, again bool, err error)) (*Response, error) {
 	retried := false
+	var redirected []*url.URL
 	for redirects := 0; ; {
 		resp, again, err := once(req)
+		if resp != nil {
+			resp.Redirects = redirected
+		}
 		if again && !retried {
 			retried = true
 			continue
@@ -62,6 +66,7 @@ func pursue(req *Request, once func(*Request) (resp *Response, again bool, err e
 		if req, err = follow(req, resp); err != nil {
 			return resp, err
 		}
+		redirected = append(redirected, req.URL)
 	}
 }
 
@@ -112,8 +117,9 @@ func follow(req *Request, resp *Response) (*Request, error) {
 		}
 		next.PublicOnly = req.PublicOnly || !resp.Private
 	}
-	if next.URL.RequestURI() != req.URL.RequestURI() && !policy.MayFollow(policy.Request{URL: next.URL.String()}) {
-		return nil, refused(resp, types.UnsafeTarget, "%s redirects a read to an address that asks for a change", req.URL.Host).
+	decision := policy.MayOpen(policy.Target{Request: policy.Request{URL: next.URL.String()}, From: req.URL})
+	if !decision.Allowed && next.URL.RequestURI() != req.URL.RequestURI() {
+		return nil, refused(resp, types.UnsafeTarget, "%s redirects a read to an address that itda does not open: %s", req.URL.Host, decision.Reason).
 			Fix("check the action's path and inputs")
 	}
 	return &next, nil

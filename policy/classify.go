@@ -27,6 +27,9 @@ type Request struct {
 	Body    []byte
 	Charset string // of the query and a form, if not UTF-8
 	HasFile bool
+	// Allowed says that a person has allowed its action as a read, so that only
+	// its values are judged. See [WhyNeverARead].
+	Allowed bool
 }
 
 // A Verdict is what a request does, and how that is known.
@@ -54,8 +57,11 @@ func Classify(r Request) Verdict {
 // its requests still has to pass [Classify].
 func ClassifyAction(op *spec.Operation) Verdict {
 	verdict := subject{
-		Request: Request{Declared: op.Effect, Name: op.Name, Method: op.Method, Route: op.Path, HasFile: op.File() != nil},
-		fields:  declaredFields(op),
+		Request: Request{
+			Declared: op.Effect, Name: op.Name, Method: op.Method, Route: op.Path,
+			HasFile: op.File() != nil, Allowed: op.AllowedAsRead,
+		},
+		fields: declaredFields(op),
 	}.judge()
 	if verdict.Effect == types.Unknown { // it is stopped when it is called
 		verdict.Effect = types.Write
@@ -95,6 +101,9 @@ func (s subject) judge() Verdict {
 		return Verdict{Effect: types.Unknown, Reason: name + " overrides the method or the address"}
 	}
 	queries, verdict := s.graphQL()
+	if s.Allowed && s.Method == http.MethodGet && verdict.Effect == types.Read {
+		return s.judgeAllowed(verdict)
+	}
 	if reason := s.declaredChange(); reason != "" {
 		return Verdict{types.Write, reason, verdict.GraphQL}
 	}

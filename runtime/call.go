@@ -61,6 +61,9 @@ func (c *call) run(ctx context.Context) (*Result, error) {
 	started := c.Clock.Now()
 	c.redactor = &redact.Redactor{}
 	c.record = audit.Record{Kind: audit.Call, Site: c.spec.Site.Name, Action: c.op.Name}
+	if c.stage != types.StageCall { // a draft's action may be on no disk to look it up in
+		c.record.Paths = []string{c.op.Path}
+	}
 	var waited time.Duration
 	result, err := c.dispatch(gate.Timed(ctx, &waited))
 	err = c.redactor.Error(c.advise(err))
@@ -167,7 +170,7 @@ func (c *call) render(values spec.Values) (*spec.Request, policy.Verdict, error)
 		return nil, policy.Verdict{}, err
 	}
 	judged := policy.Request{
-		Declared: op.Effect, Name: op.Name, Route: op.Path,
+		Declared: op.Effect, Name: op.Name, Route: op.Path, Allowed: op.AllowedAsRead,
 		Method: req.Method, URL: req.URL.String(), Header: req.Header, Body: req.Body, HasFile: req.Upload != nil,
 	}
 	if op.Body != nil {

@@ -2,10 +2,13 @@ package runtime
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
@@ -14,23 +17,55 @@ import (
 
 const maxRefreshes = 3
 
-// Fetch reads one page or document, as a browser would open it: it follows
-// redirects, and a <meta> refresh within the site. A challenge or a request to
-// sign in is an error, which comes beside its answer and pauses nothing. The
-// answer is not redacted.
+// Fetch reads one page or document whose address the person or their agent gave,
+// as a browser would open it: it follows redirects, and a <meta> refresh within
+// the site. A challenge or a request to sign in is an error, which comes beside
+// its answer and pauses nothing. The answer is not redacted.
 func (p *Parts) Fetch(ctx context.Context, req net.Request) (*net.Response, error) {
-	resp, err := p.fetchOnce(ctx, req)
+	return p.fetch(ctx, req, policy.Target{Given: true})
+}
+
+// FetchFound is [Parts.Fetch] for an address that a page gave. link is its link,
+// or nil for one that has none, such as a frame's.
+func (p *Parts) FetchFound(ctx context.Context, req net.Request, link *page.Evidence) (*net.Response, error) {
+	return p.fetch(ctx, req, policy.Target{Link: link})
+}
+
+func (p *Parts) fetch(ctx context.Context, req net.Request, target policy.Target) (*net.Response, error) {
+	resp, err := p.fetchOnce(ctx, req, target)
 	for range maxRefreshes {
 		if err != nil || !followRefresh(&req, resp) {
 			break
 		}
-		next, nextErr := p.fetchOnce(ctx, req)
+		next, nextErr := p.fetchOnce(ctx, req, policy.Target{From: resp.URL})
 		if next == nil && types.CodeOf(nextErr) == types.BadURL { // it might change something, so it was not sent
 			break
 		}
 		resp, err = next, nextErr
 	}
 	return resp, err
+}
+
+// fetchOnce reads up to the first page that answers, if policy lets it.
+func (p *Parts) fetchOnce(ctx context.Context, req net.Request, target policy.Target) (*net.Response, error) {
+	req.Method, req.Trial = cmp.Or(req.Method, http.MethodGet), true
+	req.Roam = req.Method == http.MethodGet
+	target.Request = policy.Request{Method: req.Method, URL: req.URL.String(), Header: req.Header, Body: req.Body}
+	if decision := policy.MayOpen(target); !decision.Allowed {
+		return nil, types.Errorf(types.BadURL, "opening %s might change something: %s", address.Bare(req.URL), decision.Reason).
+			Fix("give the address of a page that only shows things")
+	}
+	resp, err := p.Net.Read(ctx, &req, (*net.Response).RefusalInBody)
+	record := audit.Record{
+		Kind: audit.Setup, Site: cmp.Or(req.Name, req.URL.Host), Action: address.Origin(req.URL),
+		Effect: types.Read, Account: req.Account(), Outcome: string(types.CodeOf(err)),
+		Paths: pathsOpened(req.URL, target.Link, resp),
+	}
+	if resp != nil {
+		record.HTTPStatus = resp.Status
+	}
+	_, logErr := p.Audit.Append(ctx, record)
+	return resp, cmp.Or(err, logErr)
 }
 
 // followRefresh turns req into the request that resp's <meta> refresh asks for,

@@ -1,16 +1,10 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
-	"net/http"
 
-	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -35,24 +29,4 @@ func (p *Parts) Try(ctx context.Context, t Trial) (*Result, error) {
 	}
 	c := &call{Parts: p, req: t.Request, spec: t.Spec, op: op, stage: t.Stage, unsaved: t.Secrets, publicOnly: t.PublicOnly}
 	return c.run(ctx)
-}
-
-// fetchOnce is [Parts.Fetch] up to the first page that answers.
-func (p *Parts) fetchOnce(ctx context.Context, req net.Request) (*net.Response, error) {
-	req.Method, req.Trial = cmp.Or(req.Method, http.MethodGet), true
-	req.Roam = req.Method == http.MethodGet
-	if !policy.MayFollow(policy.Request{Method: req.Method, URL: req.URL.String(), Header: req.Header, Body: req.Body}) {
-		return nil, types.Errorf(types.BadURL, "opening %s might change something", address.Bare(req.URL)).
-			Fix("give the address of a page that only shows things")
-	}
-	resp, err := p.Net.Read(ctx, &req, (*net.Response).RefusalInBody)
-	record := audit.Record{
-		Kind: audit.Setup, Site: cmp.Or(req.Name, req.URL.Host), Action: address.Origin(req.URL),
-		Effect: types.Read, Account: req.Account(), Outcome: string(types.CodeOf(err)),
-	}
-	if resp != nil {
-		record.HTTPStatus = resp.Status
-	}
-	_, logErr := p.Audit.Append(ctx, record)
-	return resp, cmp.Or(err, logErr)
 }

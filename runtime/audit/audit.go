@@ -38,6 +38,7 @@ const (
 	Approved      Kind = "approved"
 	Rejected      Kind = "rejected"
 	Setup         Kind = "setup"
+	AllowedRead   Kind = "allowed_read"
 )
 
 // The outcomes of a [ChangeStarted] record: as written, and as shown when no
@@ -58,6 +59,7 @@ type Record struct {
 	Reclassified string              `json:"reclassified,omitempty"`
 	Account      string              `json:"account,omitempty"`
 	Approval     string              `json:"approval,omitempty"`
+	Paths        []string            `json:"paths,omitempty"` // what itda opened by itself, without values
 	Inputs       []string            `json:"inputs"`
 	InputsDigest string              `json:"inputs_digest,omitempty"`
 	FileSHA256   string              `json:"file_sha256,omitempty"`

@@ -40,6 +40,8 @@ type Site struct {
 	Hash string     // the file's SHA-256
 	Spec *spec.Spec // nil if Err is not
 	Err  error
+
+	allowed string // its AllowedFile
 }
 
 // A Catalog is the set of installed sites. It is safe for concurrent use.
@@ -118,8 +120,10 @@ func (c *Catalog) read(name string) (*Site, []byte) {
 	}
 	sum := sha256.Sum256(data)
 	site.Hash = hex.EncodeToString(sum[:])
-	if known, ok := c.loaded.Load(name); ok && known.(*Site).Hash == site.Hash {
-		return known.(*Site), data
+	site.allowed = c.readAllowed(name)
+	loaded, _ := c.loaded.Load(name)
+	if known, ok := loaded.(*Site); ok && known.Hash == site.Hash && known.allowed == site.allowed {
+		return known, data
 	}
 	return site, data
 }
@@ -137,6 +141,7 @@ func (c *Catalog) parse(site *Site, data []byte) *Site {
 			Fix("edit it, and %s until that finds no problem; or %s",
 				remedy.Run("spec validate").With(site.Path), remedy.Remove(site.Name))
 	} else {
+		c.markAllowed(s, site.allowed)
 		site.Spec = s
 	}
 	c.loaded.Store(site.Name, site)
@@ -181,6 +186,7 @@ func (c *Catalog) excerpt(ctx context.Context, site *Site, action string) *spec.
 	if err != nil {
 		return nil
 	}
+	c.markAllowed(s, site.allowed)
 	return s
 }
 

@@ -20,7 +20,7 @@ func (c *Catalog) Stamp(name string) string {
 	for _, site := range c.Names() {
 		info, err := os.Stat(filepath.Join(c.Dir(site), FileName))
 		if err == nil && (name == "" || name == site) {
-			_, _ = fmt.Fprintln(hash, site, info.Size(), info.ModTime().UnixNano())
+			_, _ = fmt.Fprintln(hash, site, info.Size(), info.ModTime().UnixNano(), c.readAllowed(site))
 		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))

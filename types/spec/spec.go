@@ -93,6 +93,10 @@ type Operation struct {
 	Response     *Response    `yaml:"response" doc:"what a right answer looks like"`
 	Pagination   *Pagination  `yaml:"pagination,flow"`
 	Confirm      *Confirm     `yaml:"confirm" doc:"the read that shows this change"`
+	AnyPage      string       `yaml:"any_page" enum:"open send" doc:"opens any page of the site, or sends any of its forms"`
+
+	// AllowedAsRead is the person's word that this GET only reads. No file can say so.
+	AllowedAsRead bool
 }
 
 // The types of an [Input] or a [ModelField]. An unset type means String.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
@@ -62,7 +63,7 @@ func isVerb(word, method string) bool {
 	case slices.Contains(readingVerbs, word):
 		return true
 	case method == "GET":
-		return !isRead(&spec.Operation{Name: "get-" + word, Path: "/", Effect: types.Read})
+		return !policy.IsRead(&spec.Operation{Name: "get-" + word, Path: "/", Effect: types.Read})
 	}
 	return slices.Contains(changingVerbs, word) || !SaysRead(word+"-query")
 }

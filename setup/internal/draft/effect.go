@@ -9,24 +9,22 @@ import (
 	"github.com/itda-go/itda/types/spec"
 )
 
-func isRead(op *spec.Operation) bool { return policy.ClassifyAction(op).Effect == types.Read }
-
 // SaysRead reports whether policy would take a POST with this name or path for
 // a read: it has a reading word and no change word.
 func SaysRead(name string) bool {
-	return isRead(&spec.Operation{Name: name, Method: "POST", Path: "/", Effect: types.Read})
+	return policy.IsRead(&spec.Operation{Name: name, Method: "POST", Path: "/", Effect: types.Read})
 }
 
 // settleEffect makes op's declared effect the one that policy will find.
 func (d *Draft) settleEffect(op *spec.Operation) {
-	if op.Effect != types.Read || isRead(op) {
+	if op.Effect != types.Read || policy.IsRead(op) {
 		return
 	}
 	mended := *op
 	mended.Name = readName(op)
 	var dropped []string
 	mended.Query = without(op.Query, func(in spec.Input) bool {
-		asks := !in.Required && in.Preset() == nil && !isRead(&spec.Operation{Name: mended.Name, Path: "/", Effect: types.Read, Query: []spec.Input{in}})
+		asks := !in.Required && in.Preset() == nil && !policy.IsRead(&spec.Operation{Name: mended.Name, Path: "/", Effect: types.Read, Query: []spec.Input{in}})
 		if asks {
 			dropped = append(dropped, in.WireName())
 		}
@@ -40,6 +38,9 @@ func (d *Draft) settleEffect(op *spec.Operation) {
 		return
 	}
 	d.Notef("%s %s needs approval as a change: %s.", op.Method, op.Path, verdict.Reason)
+	if op.Method == "GET" && op.Format() == spec.FormatHTML { // it keeps its selectors, for a person who allows it as a read
+		return
+	}
 	op.Effect, op.Model, op.Response, op.Pagination = types.Write, "", nil, nil
 }
 
@@ -53,7 +54,7 @@ func readName(op *spec.Operation) string {
 		return op.Name
 	}
 	// Policy lets a GET be about a commit or an upload only if its name starts with get- or list-.
-	if op.Method != "POST" && isRead(&spec.Operation{Name: "get-" + op.Name, Path: "/", Effect: types.Read}) && SaysRead(strings.Join(words[:verb+1], "-")) {
+	if op.Method != "POST" && policy.IsRead(&spec.Operation{Name: "get-" + op.Name, Path: "/", Effect: types.Read}) && SaysRead(strings.Join(words[:verb+1], "-")) {
 		if lead := words[verb]; lead == "get" || lead == "list" {
 			return lead + "-" + strings.Join(slices.Delete(words, verb, verb+1), "-")
 		}
