@@ -64,6 +64,8 @@ func (a *Answer) Data(w Want) (jsontree.Value, error) {
 	switch w.Response.Format {
 	case spec.FormatHTML:
 		return a.htmlData(w)
+	case spec.FormatJSONLines:
+		return a.linesData()
 	case spec.FormatXML:
 		return a.xmlData()
 	case spec.FormatText:

@@ -142,6 +142,13 @@ func ConvertTo(typ string, v jsontree.Value) (jsontree.Value, error) {
 			return jsontree.Bool(value), nil
 		}
 		return nil, errors.New("must be true or false")
+	case Any:
+		parsed, err := jsontree.Parse([]byte(written))
+		isNested := strings.HasPrefix(word, "{") || strings.HasPrefix(word, "[")
+		if kind == "string" && isNested && err == nil {
+			return parsed, nil
+		}
+		return v, nil
 	case JSON:
 		if kind != "string" {
 			return v, nil

@@ -3,6 +3,7 @@ package spec
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,22 +23,34 @@ func (v Values) address(base, path string) (*url.URL, error) {
 			raw += escapeLiteral(piece)
 			continue
 		}
-		segments := []string{strings.Join(texts(items(&Input{List: true}, v.lookup(piece, 0))), ",")}
-		if _, in := v.Op.Input(piece); in != nil && in.Slashes {
-			segments = strings.Split(segments[0], "/")
+		written, err := v.inPath(piece)
+		if err != nil {
+			return nil, err
 		}
-		for i, segment := range segments {
-			if segment == "" || !IsSafePath(segment) {
-				return nil, types.Errorf(types.BadRequest, "%s cannot be part of a path: it is empty, or holds . or .. as a segment, or a control character", piece).
-					Fix("give a plain name or id for %s", piece)
-			}
-			segments[i] = url.PathEscape(segment)
-		}
-		raw += strings.Join(segments, "/")
+		raw += written
 	}
 	u.RawPath = raw
 	u.Path, _ = url.PathUnescape(raw) // every escape in it is ours
 	return u, nil
+}
+
+// inPath returns the value of the input called name, escaped for a path. The
+// commas between a list's items stay, so that the site can tell them from others.
+func (v Values) inPath(name string) (string, error) {
+	parts, separator := texts(items(&Input{List: true}, v.lookup(name, 0))), ","
+	if _, in := v.Op.Input(name); in != nil && in.Slashes {
+		parts, separator = strings.Split(strings.Join(parts, ","), "/"), "/"
+	}
+	isUnsafe := func(part string) bool { return part == "" || !IsSafePath(part) }
+	if len(parts) == 0 || slices.ContainsFunc(parts, isUnsafe) {
+		return "", types.Errorf(types.BadRequest,
+			"%s cannot be part of a path: it is empty, or holds . or .. as a segment, or a control character", name).
+			Fix("give a plain name or id for %s", name)
+	}
+	for i, part := range parts {
+		parts[i] = url.PathEscape(part)
+	}
+	return strings.Join(parts, separator), nil
 }
 
 // IsSafePath reports whether path has no control character and no dot segment,

@@ -106,12 +106,13 @@ const (
 	Float  = "float"
 	Bool   = "bool"
 	JSON   = "json"
+	Any    = "any" // JSON in which text stays text, even if it spells a number
 )
 
 // An Input is one value of a request.
 type Input struct {
 	Name     string           `yaml:",key"`
-	Type     string           `yaml:"type" enum:"string int float bool json"`
+	Type     string           `yaml:"type" enum:"string int float bool json any"`
 	List     bool             `yaml:"list" doc:"takes several values"`
 	Join     string           `yaml:"join" doc:"sends a list as one value, with this between its items"`
 	Required bool             `yaml:"required"`
@@ -152,17 +153,19 @@ type FilePart struct {
 
 // The formats of a [Response].
 const (
-	FormatJSON  = "json"
-	FormatHTML  = "html"
-	FormatXML   = "xml"
-	FormatText  = "text"
-	FormatEmpty = "empty"
-	FormatFile  = "file"
+	FormatJSON = "json"
+	FormatHTML = "html"
+	// FormatJSONLines has one JSON value on each line.
+	FormatJSONLines = "ndjson"
+	FormatXML       = "xml"
+	FormatText      = "text"
+	FormatEmpty     = "empty"
+	FormatFile      = "file"
 )
 
 // A Response says how to tell a right answer, and what to take from it.
 type Response struct {
-	Format             string        `yaml:"format" enum:"json html xml text empty file"`
+	Format             string        `yaml:"format" enum:"json ndjson html xml text empty file"`
 	SSRJSON            string        `yaml:"ssr_json" doc:"the data embedded in a page: a script's id, a window variable, ld+json or auto"`
 	StripPrefix        string        `yaml:"strip_prefix" doc:"text ahead of the JSON"`
 	ExtractPointer     string        `yaml:"extract_pointer" doc:"the part of the answer to return"`

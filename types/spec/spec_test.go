@@ -242,7 +242,7 @@ func FuzzRender(f *testing.F) {
 func TestSchemaFollowsTheFormat(t *testing.T) {
 	for pointer, want := range map[string]string{
 		"/properties/site/required": `["name","base_url"]`,
-		"/properties/operations/items/properties/query/additionalProperties/properties/type/enum": `["string","int","float","bool","json"]`,
+		"/properties/operations/items/properties/query/additionalProperties/properties/type/enum": `["string","int","float","bool","json","any"]`,
 	} {
 		if got, _ := jsontree.Find(spec.Schema(), pointer); jsontree.Text(got) != want {
 			t.Errorf("%s is %s, want %s", pointer, jsontree.Text(got), want)

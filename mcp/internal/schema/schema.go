@@ -61,6 +61,8 @@ func ofInput(in spec.Input) *node {
 		s.kind = "number"
 	case spec.Bool:
 		s.kind = "boolean"
+	case spec.Any:
+		s.desc = "Text, or any JSON"
 	case spec.JSON:
 		s = parse(in.Schema)
 	}

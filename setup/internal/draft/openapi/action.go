@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/getkin/kin-openapi/openapi3"
-
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/shape"
@@ -22,7 +20,7 @@ import (
 type action struct {
 	*drafter
 	endpoint  endpoint
-	written   *openapi3.Operation
+	written   *operation
 	server    *url.URL
 	scheme    *scheme
 	anonymous bool // it may work without the scheme's credential
@@ -81,7 +79,7 @@ func (a *action) name() string {
 	words, route := text.Words(id), text.Words(a.endpoint.path+" by and "+method)
 	spellsRoute := !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(route, word) })
 	if draft.ID(id) == "" || spellsRoute && (slices.Contains(words, "api") || words[len(words)-1] == method) {
-		return draft.NameOf(a.op.Method, a.op.Path, a.op.Pagination != nil || a.endpoint.isRead() && shape.IsList(a.answerShape(false)))
+		return draft.NameOf(a.op.Method, a.op.Path, a.op.Pagination != nil || a.endpoint.isRead() && shape.IsList(a.answerSample(false)))
 	}
 	return id
 }

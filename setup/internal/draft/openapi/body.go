@@ -32,7 +32,15 @@ func bare(mediaType string) string {
 	return strings.ToLower(strings.TrimSpace(mediaType))
 }
 
-func isJSON(mediaType string) bool { return strings.HasSuffix(mediaType, "json") || mediaType == "*/*" }
+func isJSON(mediaType string) bool {
+	return strings.HasSuffix(mediaType, "json") && !isJSONLines(mediaType) || mediaType == "*/*"
+}
+
+// isJSONLines reports whether mediaType has one JSON value on each line.
+func isJSONLines(mediaType string) bool {
+	_, subtype, _ := strings.Cut(mediaType, "/")
+	return slices.Contains([]string{"ndjson", "jsonl", "jsonlines", "ldjson", "stream+json"}, strings.TrimPrefix(subtype, "x-"))
+}
 
 // prefer returns the media type of content that itda handles best, and its schema.
 func (doc *document) prefer(content openapi3.Content) (string, *schema) {
@@ -41,7 +49,7 @@ func (doc *document) prefer(content openapi3.Content) (string, *schema) {
 	}
 	rank := func(written string) int {
 		t := bare(written)
-		return slices.Index([]bool{t == jsonType, isJSON(t), t == formType, t == multipartType, t == "text/plain", true}, true)
+		return slices.Index([]bool{t == jsonType, isJSON(t), t == formType, t == multipartType, isJSONLines(t), t == "text/plain", true}, true)
 	}
 	best := slices.MinFunc(slices.Sorted(maps.Keys(content)), func(a, b string) int { return rank(a) - rank(b) })
 	return bare(best), doc.schema(content[best].Schema)
@@ -63,6 +71,7 @@ func (a *action) addBody() error {
 		a.addJSON(s, body.Required)
 	case mediaType == multipartType && s.properties != nil || a.hasFile(s):
 		a.addMultipart(s)
+		a.joinFields(a.op.Body.Multipart.Fields, body.Content.Get(multipartType))
 	case isJSON(mediaType) && s.kind != "file":
 		a.addJSON(s, body.Required)
 		if mediaType != jsonType && !strings.Contains(mediaType, "*") {
@@ -70,6 +79,7 @@ func (a *action) addBody() error {
 		}
 	case mediaType == formType && (s.properties != nil || !body.Required):
 		if fields := a.fields(s, "", 0); fields != nil {
+			a.joinFields(fields, body.Content.Get(formType))
 			a.op.Body = &spec.Body{Form: fields}
 		}
 	case mediaType == formType || mediaType == multipartType:
@@ -107,7 +117,11 @@ func (a *action) addJSON(s *schema, required bool) {
 	properties := a.writable(s)
 	if properties == nil || s.kind == "array" {
 		in, _ := a.input(cmp.Or(map[string]string{"array": "items"}[s.kind], "body"), s, "", required && s.properties == nil, true)
-		if in.Wire = ""; s.kind == "object" && !in.Required {
+		in.Wire, in.Nullable = "", false
+		if in.Type == spec.Any {
+			in.Type = spec.JSON // a body is hardly ever a bare text
+		}
+		if s.kind == "object" && !in.Required {
 			in.Default = jsontree.Object{}
 		}
 		body.JSON, body.JSONTemplate = []spec.Input{in}, jsontree.String("{{"+in.Name+"}}")

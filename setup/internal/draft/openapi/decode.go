@@ -35,11 +35,12 @@ var grammar = sync.OnceValue(func() map[string]map[string]string {
 		"parameter 2": value + "name:text in:text required:bool collectionFormat:text schema:schema",
 		"body":        "required:bool content:{}media",
 		"response":    "content:{}media schema:schema headers:{}header",
-		"media":       "schema:schema",
+		"media":       "schema:schema encoding:{}encoding",
+		"encoding":    "style:text explode:bool",
 		"server":      "url:text variables:{}variable",
 		"variable":    "default:text enum:[]text",
 		"scheme":      "type:text description:text name:text in:text scheme:text",
-		"definition": value + "const:text contentMediaType:text nullable:bool readOnly:bool writeOnly:bool deprecated:bool " +
+		"definition": value + "const:text contentMediaType:text nullable:bool x-nullable:bool readOnly:bool writeOnly:bool deprecated:bool " +
 			"required:[]text properties:{}schema allOf:[]schema oneOf:[]schema anyOf:[]schema",
 	} {
 		all[kind] = map[string]string{}
@@ -117,9 +118,15 @@ func (doc *document) decode(n *yamltree.Node, kind string, into any) error {
 	return json.Unmarshal(jsontree.Encode(v), into)
 }
 
+// An operation is one as the document has it.
+type operation struct {
+	*openapi3.Operation
+	joins map[slot]string // of a Swagger 2.0 operation's lists
+}
+
 // operation decodes e in the terms of OpenAPI 3, with its path's parameters
 // and, of its responses, only the one that means success.
-func (r *drafter) operation(e endpoint) (*openapi3.Operation, error) {
+func (r *drafter) operation(e endpoint) (*operation, error) {
 	if e.operation.Kind != yamltree.Map {
 		return nil, errors.New("it is not described by a mapping")
 	}
@@ -133,10 +140,11 @@ func (r *drafter) operation(e endpoint) (*openapi3.Operation, error) {
 	}
 	tree = tree.With("parameters", parameters).With("responses", r.success(e))
 	if r.swagger {
-		return r.convert(tree)
+		converted, err := r.convert(tree)
+		return &operation{converted, swaggerJoins(parameters)}, err
 	}
 	op := &openapi3.Operation{}
-	return op, json.Unmarshal(jsontree.Encode(tree), op)
+	return &operation{Operation: op}, json.Unmarshal(jsontree.Encode(tree), op)
 }
 
 // parameters returns those of e's path, replaced or followed by e's own.
@@ -150,9 +158,6 @@ func (r *drafter) parameters(e endpoint) (jsontree.Array, error) {
 		p, err := r.tidyObject(n, kind)
 		if err != nil {
 			return nil, err
-		}
-		if _, stated := p.Get("collectionFormat"); r.swagger && !stated {
-			p = p.With("collectionFormat", jsontree.String("csv")) // Swagger's default is not OpenAPI 3's
 		}
 		name, _ := p.Get("name")
 		in, _ := p.Get("in")
@@ -204,27 +209,10 @@ func (r *drafter) convert(tree jsontree.Object) (*openapi3.Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	keepJoins(old.Parameters, op.Parameters)
 	for _, response := range op.Responses.Map() {
 		if response.Value.Content == nil { // without a schema, the conversion forgets the types
 			response.Value.Content = openapi3.NewContentWithSchemaRef(nil, old.Produces)
 		}
 	}
 	return op, nil
-}
-
-// keepJoins says how each list in the query is joined, which the conversion forgets.
-func keepJoins(old openapi2.Parameters, converted openapi3.Parameters) {
-	styles := map[string]string{"csv": "form", "ssv": "spaceDelimited", "pipes": "pipeDelimited"}
-	styleOf := map[string]string{}
-	for _, p := range old {
-		if p.In == "query" && p.Type.Is("array") {
-			styleOf[p.Name] = styles[p.CollectionFormat]
-		}
-	}
-	for _, ref := range converted {
-		if p := ref.Value; p.In == "query" && styleOf[p.Name] != "" {
-			p.Style, p.Explode = styleOf[p.Name], new(false)
-		}
-	}
 }

@@ -1,28 +1,23 @@
 package openapi
 
 import (
-	"fmt"
 	"iter"
-	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
-	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/yamltree"
 )
-
-const maxRefChain = 32
 
 // A document is a description as it was written, flaws included.
 type document struct {
 	root    *yamltree.Node
 	swagger bool // version 2.0
 	indexes map[*yamltree.Node]map[string]*yamltree.Node
+	names   map[string]*yamltree.Node // see [document.named]
 
 	deferred []*yamltree.Node // schemas that nobody has needed yet, by number
 	schemas  map[*yamltree.Node]*schema
@@ -72,41 +67,6 @@ func (doc *document) get(n *yamltree.Node, key string) *yamltree.Node {
 		}
 	}
 	return doc.indexes[n][key]
-}
-
-// follow returns what n refers to, or n if it is no reference.
-func (doc *document) follow(n *yamltree.Node) (*yamltree.Node, error) {
-	for chain := 0; ; chain++ {
-		ref := textOf(doc.get(n, "$ref"))
-		if ref == "" {
-			return n, nil
-		}
-		var err error
-		if n, err = doc.target(ref); err != nil {
-			return nil, err
-		}
-		if chain == maxRefChain {
-			return nil, fmt.Errorf("the reference %s leads in a circle", text.Line(ref, 120))
-		}
-	}
-}
-
-func (doc *document) target(ref string) (*yamltree.Node, error) {
-	pointer, local := strings.CutPrefix(ref, "#")
-	if !local {
-		return nil, fmt.Errorf("the reference %s is to another file", text.Line(ref, 120))
-	}
-	if decoded, err := url.PathUnescape(pointer); err == nil {
-		pointer = decoded
-	}
-	n := doc.root
-	for _, key := range jsontree.Split(pointer) {
-		n = doc.get(n, key)
-	}
-	if n == nil || n == doc.root {
-		return nil, fmt.Errorf("the reference %s leads nowhere", text.Line(ref, 120))
-	}
-	return n, nil
 }
 
 func textOf(n *yamltree.Node) string {

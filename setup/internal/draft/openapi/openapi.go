@@ -17,6 +17,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -52,6 +53,7 @@ func Draft(data []byte, source string, opts draft.Options) (*draft.Draft, error)
 	for _, e := range endpoints {
 		r.add(e)
 	}
+	r.draft.AddCurrent(func(read string) jsontree.Value { return r.added[read].recordSample() })
 	return r.draft, nil
 }
 
@@ -101,6 +103,7 @@ type drafter struct {
 	options  draft.Options
 	source   string // as evidence names it
 	security security
+	added    map[string]*action // by name
 }
 
 func start(data []byte, source string, opts draft.Options) (*drafter, error) {
@@ -108,7 +111,7 @@ func start(data []byte, source string, opts draft.Options) (*drafter, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &drafter{document: doc, options: opts, source: label(source)}
+	r := &drafter{document: doc, options: opts, source: label(source), added: map[string]*action{}}
 	caveat, err := r.findBase(source)
 	if err != nil {
 		return nil, err
@@ -150,7 +153,7 @@ var methods = strings.Fields("get head options post put patch delete trace query
 func (r *drafter) endpoints() []endpoint {
 	var all []endpoint
 	for path, item := range entries(r.get(r.root, "paths")) {
-		item, err := r.follow(item)
+		item, err := r.pathItem(item)
 		if err != nil {
 			r.draft.LeaveOut(path, err.Error())
 		}
@@ -189,6 +192,7 @@ func (r *drafter) add(e endpoint) {
 	case len(r.draft.Spec.Operations) == before:
 		r.draft.LeaveOut(e.String(), "it is the same request as "+name)
 	default:
+		r.added[name] = a
 		a.omitted.Note(r.draft, name)
 	}
 }

@@ -31,11 +31,11 @@ func (a *action) addPath() {
 	path, _, _ = strings.Cut(strings.TrimSuffix(path, "{"), " ")
 	a.op.Path = pathVariable().ReplaceAllStringFunc("/"+strings.TrimLeft(path, "/"), func(variable string) string {
 		m := pathVariable().FindStringSubmatch(variable)
-		name := a.pathInput(cmp.Or(m[2], m[4]), m[1]+m[3]+m[4] != "")
+		placeholder := a.pathInput(cmp.Or(m[2], m[4]), m[1]+m[3]+m[4] != "")
 		if m[4] != "" {
-			return "/{" + name + "}"
+			return "/" + placeholder
 		}
-		return "{" + name + "}"
+		return placeholder
 	})
 	for pair := range strings.SplitSeq(query, "&") {
 		key, value, fixed := strings.Cut(pair, "=")
@@ -47,9 +47,10 @@ func (a *action) addPath() {
 	}
 }
 
+// pathInput adds an input of the path, and returns what stands for it there.
 func (a *action) pathInput(wire string, spans bool) string {
 	if place, in := a.op.Input(wire); place == spec.InPath {
-		return in.Name
+		return "{" + in.Name + "}"
 	}
 	p := cmp.Or(a.written.Parameters.GetByInAndName("path", wire), &openapi3.Parameter{})
 	// In /sessions/{session_id}, a session is a record like any other, and the name is the document's alone.
@@ -59,8 +60,9 @@ func (a *action) pathInput(wire string, spans bool) string {
 	in, _ := a.input(wire, a.schema(p.Schema), p.Description, true, false)
 	in.Wire, in.Required = "", false // a path's inputs have no name on the wire, and are required anyway
 	in.Slashes = spans || p.AllowReserved || p.Extensions["x-multi-segment"] == true
+	prefix := a.styleInPath(&in, p)
 	a.op.Params = append(a.op.Params, in)
-	return in.Name
+	return prefix + "{" + in.Name + "}"
 }
 
 func (a *action) addParameters() {
@@ -91,8 +93,8 @@ func (a *action) addQuery(p *openapi3.Parameter, wire string, s *schema, desc st
 		return
 	case p.Content.Get(jsonType) != nil:
 		in.Type = spec.JSON
-	case in.List && (p.Explode != nil && !*p.Explode || p.Explode == nil && strings.HasSuffix(p.Style, "Delimited")):
-		in.Join = cmp.Or(map[string]string{"spaceDelimited": " ", "pipeDelimited": "|"}[p.Style], ",")
+	case in.List:
+		a.join(&in, slot{p.In, p.Name}, p.Style, p.Explode)
 	case in.Type == spec.Int && s.preset == "0" && strings.Contains(strings.ToLower(wire), "page"):
 		in.Default = jsontree.Int(0) // or the page after the first would be taken for page 2
 	}
@@ -131,7 +133,7 @@ func (a *action) addHeader(p *openapi3.Parameter, s *schema) {
 	}
 	if in, ok := a.input(p.Name, s, p.Description, p.Required, false); ok {
 		if in.List {
-			in.Join = ","
+			in.Join = cmp.Or(a.written.joins[slot{p.In, p.Name}], ",")
 		}
 		a.op.HeaderParams = append(a.op.HeaderParams, in)
 	}
@@ -154,8 +156,13 @@ func (a *action) input(wire string, s *schema, desc string, required, isJSON boo
 	if s.kind == "array" {
 		in.List, value = true, a.schema(s.items)
 	}
-	if in.Type = inputTypes[value.kind]; value.kind == "" && isJSON {
+	in.Type, in.Nullable = inputTypes[value.kind], isJSON && s.nullable
+	if value.kind == "" && isJSON {
 		in.Type = spec.JSON
+		if !value.refusesText { // so 5000 from a command line or an agent is taken as it came
+			in.Type = spec.Any
+			return in, true
+		}
 	}
 	if in.Type == spec.JSON {
 		budget := maxSchemaSize
@@ -166,7 +173,7 @@ func (a *action) input(wire string, s *schema, desc string, required, isJSON boo
 	}
 	in.Enum = choices(value, in.Type)
 	// The server applies an optional input's default, and sending one could overwrite what it holds.
-	if required && len(in.Enum) == 1 && !in.List {
+	if required && len(in.Enum) == 1 && !in.List && !in.Nullable {
 		in.Const, in.Enum, in.Required, in.Desc = in.Enum[0], nil, false, ""
 	} else if preset, err := in.Convert(jsontree.String(s.preset)); required && s.preset != "" && err == nil && !redact.LooksSecret(s.preset) && !strings.Contains(s.preset, "{{") {
 		in.Default, in.Required = preset, false

@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	maxShapeLevel = 3
-	maxShapeSize  = 400 // properties
-	maxMediaTypes = 20
+	maxSampleLevel = 3
+	maxSampleSize  = 400 // properties
+	maxRecordSize  = 5000
+	maxMediaTypes  = 20
 )
 
 // answer returns the one response that [drafter.operation] kept.
@@ -44,22 +45,34 @@ func (a *action) addResponse() error {
 		r.Format = spec.FormatEmpty
 	case mediaType == "text/event-stream":
 		return errors.New("it answers with a stream of events")
+	case isJSONLines(mediaType):
+		r.Format = spec.FormatJSONLines
+		a.accept(mediaType)
 	case s.kind == "file" && !strings.HasPrefix(mediaType, "text/plain") || undescribed && a.looksLikeDownload(status):
 		r.Format, r.MediaTypes = spec.FormatFile, fileTypes(response.Content)
 	case undescribed || isJSON(mediaType):
-		if (mediaType != jsonType || len(response.Content) > 1) && strings.HasSuffix(mediaType, "json") && !strings.Contains(mediaType, "*") {
-			a.op.Headers = append(a.op.Headers, spec.Pair{Name: "Accept", Value: mediaType})
+		if (mediaType != jsonType || len(response.Content) > 1) && strings.HasSuffix(mediaType, "json") {
+			a.accept(mediaType)
 		}
-		draft.Paginate(&a.op, a.answerShape(false), slices.Sorted(maps.Keys(response.Headers)))
+		draft.Paginate(&a.op, a.answerSample(false), slices.Sorted(maps.Keys(response.Headers)))
 		r.RequiredPointers = a.checks()
 	case strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml") && !strings.HasPrefix(mediaType, "image/"):
 		r.Format = spec.FormatXML
+		a.accept(mediaType)
 	case strings.HasPrefix(mediaType, "text/"):
 		r.Format = spec.FormatText
+		a.accept(mediaType)
 	default:
 		r.Format, r.MediaTypes = spec.FormatFile, fileTypes(response.Content)
 	}
 	return nil
+}
+
+// accept asks for mediaType, since a server that has several may answer */* with another.
+func (a *action) accept(mediaType string) {
+	if !strings.Contains(mediaType, "*") && mediaType != "text/plain" {
+		a.op.Headers = append(a.op.Headers, spec.Pair{Name: "Accept", Value: mediaType})
+	}
 }
 
 // looksLikeError tells whether a lone default response describes failures, as it often does.
@@ -99,22 +112,28 @@ func (a *action) checks() []string {
 	// Generators often describe a list by one of its records.
 	summary := strings.ToLower(a.written.Summary + " " + a.written.Description)
 	saysList := a.op.Pagination != nil || strings.HasPrefix(strings.TrimSpace(summary), "list ") || strings.Contains(summary, " list of ")
-	if selectsFields || saysList && !shape.IsList(a.answerShape(false)) {
+	if selectsFields || saysList && !shape.IsList(a.answerSample(false)) {
 		return nil
 	}
-	return draft.Checks(a.answerShape(true))
+	return draft.Checks(a.answerSample(true))
 }
 
-// answerShape returns a value with the keys and kinds of the answer: all that it
+// answerSample returns a value with the keys and kinds of the answer: all that it
 // may have, or only those that it is certain to.
-func (a *action) answerShape(certain bool) jsontree.Value {
+func (a *action) answerSample(certain bool) jsontree.Value {
+	return a.sampleWithin(maxSampleSize, certain)
+}
+
+// recordSample is a sample of the answer with room for all the fields of a large record.
+func (a *action) recordSample() jsontree.Value { return a.sampleWithin(maxRecordSize, false) }
+
+func (a *action) sampleWithin(budget int, certain bool) jsontree.Value {
 	_, response := a.answer()
 	_, s := a.prefer(response.Content)
-	budget := maxShapeSize
-	return a.shape(s, certain, 0, &budget)
+	return a.sample(s, certain, 0, &budget)
 }
 
-func (doc *document) shape(s *schema, certain bool, level int, budget *int) jsontree.Value {
+func (doc *document) sample(s *schema, certain bool, level int, budget *int) jsontree.Value {
 	switch s.kind {
 	case "integer", "number":
 		return jsontree.Int(0)
@@ -123,19 +142,19 @@ func (doc *document) shape(s *schema, certain bool, level int, budget *int) json
 	case "string":
 		return jsontree.String("")
 	case "array":
-		if level >= maxShapeLevel {
+		if level >= maxSampleLevel {
 			return jsontree.Array{}
 		}
-		return jsontree.Array{doc.shape(doc.schema(s.items), certain, level+1, budget)}
+		return jsontree.Array{doc.sample(doc.schema(s.items), certain, level+1, budget)}
 	case "object":
 		object := jsontree.Object{}
 		for _, p := range s.properties {
-			if level >= maxShapeLevel || certain && !s.required[p.name] || *budget < 0 && level > 0 {
+			if level >= maxSampleLevel || certain && !s.required[p.name] || *budget < 0 && level > 0 {
 				continue
 			}
 			if value := doc.schema(p.ref); !value.writeOnly && (!certain || !value.nullable) {
 				*budget--
-				object = append(object, jsontree.Member{Key: p.name, Value: doc.shape(value, certain, level+1, budget)})
+				object = append(object, jsontree.Member{Key: p.name, Value: doc.sample(value, certain, level+1, budget)})
 			}
 		}
 		return object

@@ -27,6 +27,7 @@ type schema struct {
 	items       *openapi3.SchemaRef
 	properties  []property
 	required    map[string]bool
+	refusesText bool // it says which kinds it takes, and string is none of them
 	nullable    bool
 	readOnly    bool
 	writeOnly   bool
@@ -103,7 +104,8 @@ func (doc *document) readSchema(n *yamltree.Node, depth int) (*schema, error) {
 func (doc *document) flatten(w *openapi3.Schema, depth int) *schema {
 	s := &schema{
 		desc: w.Description, items: w.Items, required: map[string]bool{},
-		nullable: w.Nullable || w.Type.Includes("null"), readOnly: w.ReadOnly, writeOnly: w.WriteOnly, deprecated: w.Deprecated,
+		nullable: w.Nullable || w.Type.Includes("null") || w.Extensions["x-nullable"] == true,
+		readOnly: w.ReadOnly, writeOnly: w.WriteOnly, deprecated: w.Deprecated,
 	}
 	s.preset, _ = w.Default.(string)
 	for _, choice := range append(w.Enum, w.Extensions["const"]) {
@@ -119,6 +121,7 @@ func (doc *document) flatten(w *openapi3.Schema, depth int) *schema {
 	}
 	slices.SortStableFunc(s.properties, func(a, b property) int { return position(a.ref) - position(b.ref) })
 	s.kind = kindOf(w)
+	s.refusesText = !w.Type.Includes("string") && (s.kind != "" || len(w.Type.Slice()) > 0)
 	for _, part := range w.AllOf {
 		s.include(doc.schemaAt(part, depth+1))
 	}
@@ -160,6 +163,7 @@ func (s *schema) include(other *schema) {
 	s.kind, s.desc, s.preset = cmp.Or(s.kind, other.kind), cmp.Or(s.desc, other.desc), cmp.Or(s.preset, other.preset)
 	s.items, s.unavailable = cmp.Or(s.items, other.items), cmp.Or(s.unavailable, other.unavailable)
 	s.nullable, s.readOnly, s.writeOnly = s.nullable || other.nullable, s.readOnly || other.readOnly, s.writeOnly || other.writeOnly
+	s.refusesText = s.refusesText || other.refusesText
 	if s.enum == nil {
 		s.enum = other.enum
 	}
@@ -187,6 +191,7 @@ func either(variants []*schema) *schema {
 	s := *variants[0]
 	s.properties, s.enum, s.required = slices.Clone(s.properties), slices.Clip(s.enum), maps.Clone(s.required)
 	for _, v := range variants[1:] {
+		s.nullable, s.refusesText = s.nullable || v.nullable, s.refusesText && v.refusesText
 		if v.kind != s.kind {
 			s.kind = ""
 		}

@@ -35,6 +35,7 @@ type action struct {
 
 // addCalls drafts each request once, in the order that they were first seen.
 func (r *drafter) addCalls() {
+	r.samplesOf = map[string][]*call{}
 	var order []string
 	calls, operations := map[string][]*call{}, map[string][]operation{}
 	for _, c := range r.calls {
@@ -61,6 +62,7 @@ func (r *drafter) addCalls() {
 		}
 		calls[key], operations[key] = nil, nil
 	}
+	r.AddCurrent(func(read string) jsontree.Value { return shape.Union(answersOf(r.samplesOf[read])...) })
 }
 
 func (op operation) failed() bool {
@@ -195,6 +197,7 @@ func (r *drafter) add(a *action) {
 	a.op.Evidence = fmt.Sprintf("%s answered %d in %s", a.subject, a.last.Response.Status, text.Count(len(a.samples), "recorded call"))
 	r.place(&a.op, address.Origin(a.last.url))
 	if name := r.Add(a.op); name != "" {
+		r.samplesOf[name] = a.samples
 		a.omitted.Note(r.Draft, name)
 	}
 }

@@ -178,6 +178,10 @@ func (a *action) addJSON(body *spec.Body, c *call) {
 		record, _ := jsontree.Find(c.json, envelope)
 		return jsonFields(record)
 	})...)
+	for i := range body.JSON {
+		in := &body.JSON[i]
+		in.Nullable = in.Preset() == nil && a.sentNull(jsontree.Join(envelope, in.WireName()))
+	}
 	if envelope != "" {
 		template := jsontree.Object{}
 		for _, in := range body.JSON {
@@ -185,6 +189,14 @@ func (a *action) addJSON(body *spec.Body, c *call) {
 		}
 		body.JSONTemplate = jsontree.Object{{Key: object[0].Key, Value: template}}
 	}
+}
+
+// sentNull reports whether the body of any sample had null at pointer.
+func (a *action) sentNull(pointer string) bool {
+	return slices.ContainsFunc(a.samples, func(c *call) bool {
+		value, found := jsontree.Find(c.json, pointer)
+		return found && value == nil
+	})
 }
 
 func (a *action) addMultipart(body *spec.Body, c *call) {

@@ -79,4 +79,6 @@ type drafter struct {
 	base    *url.URL
 	chosen  bool // the person gave base
 	options draft.Options
+
+	samplesOf map[string][]*call // by the name of their action
 }
