@@ -22,6 +22,7 @@ import (
 type mockSite struct {
 	mu       sync.Mutex
 	method   string   // another gets a 404, as a change's confirm read does
+	present  string   // if set, a GET gets this in place of that 404
 	answer   []string // header lines, then the body
 	received []string
 	header   http.Header
@@ -30,6 +31,11 @@ type mockSite struct {
 func (m *mockSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if r.Method == http.MethodGet && m.present != "" {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, m.present)
+		return
+	}
 	if r.Method != m.method {
 		http.NotFound(w, r)
 		return
@@ -70,6 +76,7 @@ func (m *mockSite) exchange(r *siteRig, call string, answer ...string) ([]string
 // TestMockedSites plays the transcripts in testdata/sites, which stand in for the
 // software that the lab does not run. In each paragraph, $ is a call and < the
 // mock's answer; > is what the mock must receive and = what the caller must get.
+// A change that reads its record first has that record after ~.
 // With ITDA_UPDATE=1 it rewrites the last two, for review.
 func TestMockedSites(t *testing.T) {
 	for name, credential := range map[string]string{
@@ -114,8 +121,15 @@ func (m *mockSite) play(r *siteRig, paragraph string) string {
 	for _, line := range given {
 		answer = append(answer, strings.TrimSpace(line[1:]))
 	}
+	head, present := lines[:1], ""
+	if record, ok := strings.CutPrefix(lines[1], "~ "); ok {
+		head, present = lines[:2], record
+	}
+	m.mu.Lock()
+	m.present = present
+	m.mu.Unlock()
 	sent, result, err := m.exchange(r, lines[0][len("$ "):], answer...)
-	return strings.Join(slices.Concat(lines[:1], sent, given, []string{"= " + transcribe(result, err)}), "\n")
+	return strings.Join(slices.Concat(head, sent, given, []string{"= " + transcribe(result, err)}), "\n")
 }
 
 func transcribe(result *runtime.Result, err error) string {

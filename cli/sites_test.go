@@ -133,14 +133,25 @@ func checkShippedAction(t *testing.T, s *spec.Spec, op *spec.Operation) {
 	if a := s.AuthOf(op); op.Effect == types.Write && (a == nil || a.Optional) {
 		t.Errorf("%s could change the site anonymously", op.Name)
 	}
-	if op.Confirm == nil {
-		return
+	verb, _, _ := strings.Cut(op.Name, "-")
+	overwrites := op.Method == "PUT" || op.Method == "PATCH" || slices.Contains([]string{"edit", "update", "move"}, verb)
+	if overwrites && !op.LooksFirst() {
+		t.Errorf("%s overwrites what it has not read", op.Name)
 	}
-	if model := s.Model(s.Operation(op.Confirm.Read).Model); model != nil {
-		field := path.Base(op.Confirm.Match.Pointer)
-		if !slices.ContainsFunc(model.Fields, func(f spec.ModelField) bool { return f.Name == field }) {
-			t.Errorf("%s is confirmed by %s, which the model %s lacks", op.Name, field, model.Name)
+	if op.Confirm != nil {
+		checkModelHas(t, s, op.Confirm.Read, path.Base(op.Confirm.Match.Pointer))
+	}
+	if op.Current != nil {
+		for _, value := range op.Current.Values {
+			checkModelHas(t, s, op.Current.Read, path.Base(value.Value))
 		}
+	}
+}
+
+func checkModelHas(t *testing.T, s *spec.Spec, read, field string) {
+	model := s.Model(s.Operation(read).Model)
+	if model != nil && !slices.ContainsFunc(model.Fields, func(f spec.ModelField) bool { return f.Name == field }) {
+		t.Errorf("a change looks for %s in %s, whose model %s lacks it", field, read, model.Name)
 	}
 }
 

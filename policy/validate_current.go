@@ -43,6 +43,12 @@ func (c checker) current(op *spec.Operation) {
 
 func (c checker) names(op *spec.Operation, names *spec.Names) {
 	c.readFor(op, names.Read, names.Args)
+	for _, arg := range names.Args {
+		if pointer, ok := strings.CutPrefix(arg.Value, spec.FromCurrent); ok {
+			c.require(op.Current != nil, "args."+arg.Name, "needs the action to have current")
+			c.pointer("args."+arg.Name, pointer)
+		}
+	}
 	c.pointer("id", names.ID)
 	c.pointer("name", names.Name)
 }

@@ -58,7 +58,7 @@ func (c *call) reviewInputs(ctx context.Context, a *approval.Approval) error {
 		return err
 	}
 	a.Request = describeRequest(req, c.values)
-	a.Names = c.newNamer().namedInputs(ctx)
+	a.Names = c.newNamer(nil).namedInputs(ctx)
 	a.Blind = policy.OverwritesBlindly(c.op)
 	return nil
 }

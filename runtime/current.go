@@ -30,7 +30,7 @@ func (c *call) lookAtRecord(ctx context.Context) (*snapshot, error) {
 	s := r.snapshot
 	s.composer = r
 	read, err := c.readFor(ctx, current.Read, c.values.Args(current.Args))
-	mayCreate := c.op.Method != http.MethodPatch && c.op.Method != http.MethodDelete
+	mayCreate := !current.Partial && c.op.Method != http.MethodPatch && c.op.Method != http.MethodDelete
 	if types.CodeOf(err) == types.NotFound && mayCreate {
 		s.missing, s.outline = true, "missing"
 		return s, nil
@@ -94,6 +94,7 @@ func (r *recordChange) title() string {
 // of each input that must not be left out. pick chooses its whole or its shown form.
 func (r *recordChange) complete(set jsontree.Object, pick func(*presentValue) jsontree.Value) (spec.Values, error) {
 	op, values := r.call.op, r.call.values
+	replacesRecord := op.Method == http.MethodPut && !op.Current.Partial
 	var lacking []string
 	for place, in := range op.Inputs() {
 		if _, isSet := set.Get(in.Name); isSet || !op.CanFill(place, in) {
@@ -102,7 +103,7 @@ func (r *recordChange) complete(set jsontree.Object, pick func(*presentValue) js
 		present := r.snapshot.value(in.Name)
 		isVersion := in.Name == op.Current.VersionInput()
 		// A default would overwrite the present value, as leaving it out of a PUT would.
-		mustFill := in.Required || in.Default != nil || isVersion || op.Method == http.MethodPut
+		mustFill := in.Required || in.Default != nil || isVersion || replacesRecord
 		switch {
 		case spec.IsIfMatch(place, in):
 			if r.etag != "" {
@@ -182,7 +183,7 @@ func (r *recordChange) review(ctx context.Context, want wanted) (*approval.Diffe
 func (r *recordChange) difference(ctx context.Context, set jsontree.Object, values spec.Values) *approval.Difference {
 	c := r.call
 	d := &approval.Difference{Record: r.title(), Creates: r.snapshot.missing, Deletes: c.op.Method == http.MethodDelete}
-	namer := c.newNamer()
+	namer := c.newNamer(r.shown)
 	for _, input := range values.Visible() {
 		place, in := c.op.Input(input.Key)
 		_, isSet := set.Get(input.Key)
@@ -195,7 +196,7 @@ func (r *recordChange) difference(ctx context.Context, set jsontree.Object, valu
 			}
 		case present != nil:
 			pointer, _ := c.op.Current.Pointer(in.Name)
-			namer.learnBeside(in, r.shown, pointer)
+			namer.learnBeside(in, pointer)
 			after := namer.spell(ctx, in, input.Value)
 			d.Fields = append(d.Fields, approval.Replacing(in.Name, namer.spell(ctx, in, present.shown), after))
 		case place == spec.InPath || r.identifies(in):

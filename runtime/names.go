@@ -19,15 +19,16 @@ var nameKeys = []string{"name", "title", "label", "display_name", "login", "user
 // A namer spells the values of a change for a person: choices by their labels,
 // and ids with the names that reads give them.
 type namer struct {
-	call  *call
-	names map[inputValue]string
-	reads map[string]jsontree.Value // the data of those that have run, by name and arguments
+	call   *call
+	record jsontree.Value // the data of the current read, if there is one
+	names  map[inputValue]string
+	reads  map[string]jsontree.Value // the data of those that have run, by name and arguments
 }
 
 type inputValue struct{ input, value string }
 
-func (c *call) newNamer() *namer {
-	return &namer{call: c, names: map[inputValue]string{}, reads: map[string]jsontree.Value{}}
+func (c *call) newNamer(record jsontree.Value) *namer {
+	return &namer{call: c, record: record, names: map[inputValue]string{}, reads: map[string]jsontree.Value{}}
 }
 
 // spell returns a value of in as a review shows it.
@@ -86,6 +87,11 @@ func (n *namer) lookUp(ctx context.Context, in *spec.Input, value jsontree.Value
 	values := n.call.values
 	values.Given = values.Given.With(in.Name, value)
 	args := values.Args(in.Names.Args)
+	for _, arg := range in.Names.Args {
+		if pointer, ok := strings.CutPrefix(arg.Value, spec.FromCurrent); ok {
+			args = args.With(arg.Name, valueAt(n.record, pointer))
+		}
+	}
 	key := in.Names.Read + string(jsontree.Encode(args))
 	data, hasRun := n.reads[key]
 	if !hasRun {
@@ -94,28 +100,35 @@ func (n *namer) lookUp(ctx context.Context, in *spec.Input, value jsontree.Value
 		}
 		n.reads[key] = data
 	}
-	n.learn(in, jsontree.FindAll(data, in.Names.ID), jsontree.FindAll(data, in.Names.Name))
+	n.learn(in, data, in.Names.ID, in.Names.Name)
 }
 
 // learnBeside takes the names that stand beside the ids at pointer, as in
 // {"status": {"id": 2, "name": "Open"}}.
-func (n *namer) learnBeside(in *spec.Input, data jsontree.Value, pointer string) {
+func (n *namer) learnBeside(in *spec.Input, pointer string) {
 	parent, key := path.Split(pointer)
 	if key != "id" || parent == "/" {
 		return
 	}
 	for _, nameKey := range nameKeys {
-		n.learn(in, jsontree.FindAll(data, pointer), jsontree.FindAll(data, parent+nameKey))
+		n.learn(in, n.record, pointer, parent+nameKey)
 	}
 }
 
-func (n *namer) learn(in *spec.Input, ids, names []jsontree.Value) {
-	if len(ids) != len(names) { // some have none, so the rest cannot be paired
+// learn pairs the ids and the names at two pointers into data. Where both visit
+// the same list, it goes record by record, since some may lack one of the two.
+func (n *namer) learn(in *spec.Input, data jsontree.Value, idAt, nameAt string) {
+	list, idInRecord, isList := strings.Cut(idAt, "/*")
+	if nameInRecord, isSameList := strings.CutPrefix(nameAt, list+"/*"); isList && isSameList {
+		for _, record := range jsontree.FindAll(data, list+"/*") {
+			n.learn(in, record, idInRecord, nameInRecord)
+		}
 		return
 	}
-	for i, id := range ids {
-		key := inputValue{in.Name, jsontree.Text(id)}
-		n.names[key] = cmp.Or(n.names[key], jsontree.Text(names[i]))
+	id, _ := jsontree.Find(data, idAt)
+	name, _ := jsontree.Find(data, nameAt)
+	if key := (inputValue{in.Name, jsontree.Text(id)}); id != nil && n.names[key] == "" {
+		n.names[key] = jsontree.Text(name)
 	}
 }
 

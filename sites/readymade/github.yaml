@@ -383,6 +383,12 @@ operations:
     effect: write
     evidence: https://docs.github.com/rest/issues/issues#update-an-issue
     params: *issue
+    current:
+      read: get-issue
+      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
+      title: /title
+      values: {state: /state, title: /title, body: /body, labels: /labels, assignees: /assignees}
+      ignore_etag: true         # GitHub takes conditions only on reads
     body:
       json:
         state: {enum: [open, closed]}

@@ -269,7 +269,7 @@ operations:
       match: {pointer: /*/title, from: body.title}
 
   - name: edit-page
-    desc: Replace a page's whole text
+    desc: Change a page's text or title
     method: PUT
     path: /rest/api/content/{id}
     auth: key-required
@@ -277,11 +277,18 @@ operations:
     evidence: https://docs.atlassian.com/ConfluenceServer/rest/latest/#api/content-update
     params:
       id: {type: int, desc: from get-page}
+    current:
+      read: get-page-by-id
+      args: {id: "{{id}}"}
+      title: /title
+      values: {title: /title, text: /text, new_version: /version}
+      next_version: new_version
+      partial: true
     body:
       json:
         title: {required: true, desc: another title renames the page}
         text: *markup
-        new_version: {type: int, required: true, desc: get-page's version plus 1; the edit is refused if the page has changed since}
+        new_version: {type: int, required: true, desc: "the version that the text started from, plus 1; the next one if left out"}
         summary: {desc: what changed and why}
       json_template:
         type: page

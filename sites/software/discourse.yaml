@@ -269,7 +269,7 @@ operations:
     confirm: *posted
 
   - name: update-post
-    desc: Replace a post's whole text
+    desc: Change a post's text
     method: PUT
     path: /posts/{post_id}.json
     auth: key-required
@@ -277,9 +277,14 @@ operations:
     evidence: https://docs.discourse.org/#tag/Posts/operation/updatePost
     params:
       post_id: {type: int}
+    current:
+      read: get-post
+      args: {post_id: "{{post_id}}"}
+      values: {body: /source}
+      partial: true
     body:
       json:
-        body: {required: true, desc: Markdown; start from get-post's source}
+        body: {required: true, desc: Markdown; replaces the whole of get-post's source}
         summary: {desc: what changed and why}
       json_template:
         post: {raw: "{{body}}", edit_reason: "{{summary}}"}

@@ -312,7 +312,11 @@ operations:
       json:
         title: {required: true}
         body: {desc: Markdown}
-        labels: {type: int, list: true, desc: ids from list-labels; an unknown one is dropped}
+        labels:
+          type: int
+          list: true
+          desc: ids from list-labels; an unknown one is dropped
+          names: {read: list-labels, args: {owner: "{{owner}}", repo: "{{repo}}", limit: "50"}, id: /*/id, name: /*/name}
         assignees: {list: true, desc: logins}
     model: issue
     response: {format: json, required_pointers: [/number]}
@@ -347,6 +351,11 @@ operations:
     effect: write
     evidence: https://docs.gitea.com/api/#tag/issue/operation/issueEditIssue
     params: *issue
+    current:
+      read: get-issue
+      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
+      title: /title
+      values: {state: /state, title: /title, body: /body, assignees: /assignees}
     body:
       json:
         state: {enum: [open, closed]}

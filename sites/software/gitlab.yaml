@@ -356,6 +356,12 @@ operations:
     effect: write
     evidence: https://docs.gitlab.com/api/issues/#edit-an-issue
     params: *item
+    current:
+      read: get-issue
+      args: {project: "{{project}}", number: "{{number}}"}
+      title: /title
+      values: {title: /title, body: /body}
+      partial: true
     body:
       json:
         state_event: {enum: [close, reopen]}

@@ -273,9 +273,18 @@ operations:
     effect: write
     evidence: https://docs.atlassian.com/software/jira/docs/api/REST/latest/#api/2/issue-doTransition
     params: *issue
+    current:
+      read: get-issue
+      args: {key: "{{key}}"}
+      title: /title
+      values: {resolution: /resolution}
+      partial: true
     body:
       json:
-        transition: {required: true, desc: an id from list-transitions}
+        transition:
+          required: true
+          desc: an id from list-transitions
+          names: {read: list-transitions, args: {key: "{{key}}"}, id: /*/id, name: /*/to}
         resolution: {desc: "its name, if the step asks for one"}
       json_template:
         transition: {id: "{{transition}}"}

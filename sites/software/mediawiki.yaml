@@ -135,9 +135,9 @@ operations:
       action: {const: parse}
       <<: *json
       prop: {const: wikitext|revid}
-      redirects: {const: 1}
       title: {wire: page, required: true}
-      section: {type: int, desc: only this section; 0 is the lead}
+      section: {type: int, desc: "only this section: 0 is the lead, and each heading starts the next"}
+      follow: {wire: redirects, type: bool, encode: flag, default: true, desc: false reads a redirect itself}
     model: page
     response: {<<: *checked, extract_pointer: /parse, required_pointers: [/title, /wikitext]}
 
@@ -314,26 +314,33 @@ operations:
     response: {<<: *checked, extract_pointer: /query/userinfo, required_pointers: [/name]}
 
   - name: edit-page
-    desc: Create a page, or replace its whole text
+    desc: Create a page, or change its text or one section of it
     method: POST
     path: /api.php
     auth: session-required
     effect: write
     evidence: https://www.mediawiki.org/wiki/API:Edit
     preflight: *tokens
+    current:
+      read: get-page
+      args: &edited {title: "{{title}}", section: "{{section}}", follow: "false"}
+      title: /title
+      values: {text: /text, revision: /revision}
+      version: revision
     body:
       form:
         action: {const: edit}
         title: {required: true}
-        text: {required: true, desc: wikitext}
+        section: {type: int, desc: "only this section, numbered as for get-page"}
+        text: {required: true, desc: "wikitext; replaces the whole page, or the whole section with its heading"}
         summary: {desc: what changed and why}
-        revision: {type: int, wire: baserevid, desc: "from get-page, so that no later edit is overwritten"}
+        revision: {type: int, wire: baserevid, desc: the one that the text started from; the present one if left out}
         <<: *signed
     model: edit
     response: {<<: *checked, extract_pointer: /edit, required_pointers: [/title]}
     confirm:
       read: get-page
-      args: {title: "{{title}}"}
+      args: *edited
       match: {pointer: /text, from: body.text}
 
   - name: add-section
@@ -368,6 +375,10 @@ operations:
     effect: write
     evidence: https://www.mediawiki.org/wiki/API:Upload
     preflight: *tokens
+    current:                    # so that the review says whether the name is taken
+      read: get-page
+      args: {title: "File:{{name}}", follow: "false"}
+      title: /title
     body:
       multipart:
         fields:

@@ -25,6 +25,7 @@ x-shared:
   page: &page
     limit: {type: int, default: 25, desc: "records per page, 100 at most"}
     offset: {type: int, default: 0}
+  priorities: &priorities {read: list-priorities, id: /*/id, name: /*/name}
   paged: &paged {style: offset, total: /total_count, send: {query: offset}}
 
 models:
@@ -47,7 +48,10 @@ models:
     updated_at: {path: updated_on}
   issue:
     <<: *issue-line
+    project_id: {path: project.id, type: int}
     status_id: {path: status.id, type: int}
+    priority_id: {path: priority.id, type: int}
+    assignee_id: {path: assigned_to.id, type: int}
     author: {path: author.name}
     created_at: {path: created_on}
     version: {path: fixed_version.name}
@@ -285,10 +289,19 @@ operations:
       json:
         title: {required: true}
         body: {}
-        tracker_id: {type: int, desc: from get-project}
-        priority_id: {type: int, desc: from list-priorities}
-        assignee_id: {type: int, desc: a user_id from list-members}
-        version_id: {type: int, desc: from list-versions}
+        tracker_id:
+          type: int
+          desc: from get-project
+          names: {read: get-project, args: {project: "{{project}}"}, id: /trackers/*/id, name: /trackers/*/name}
+        priority_id: {type: int, desc: from list-priorities, names: *priorities}
+        assignee_id:
+          type: int
+          desc: a user_id from list-members
+          names: {read: list-members, args: {project: "{{project}}", limit: "100"}, id: /*/user_id, name: /*/name}
+        version_id:
+          type: int
+          desc: from list-versions
+          names: {read: list-versions, args: {project: "{{project}}"}, id: /*/id, name: /*/name}
         parent_id: {type: int, desc: the issue that this is a subtask of}
         due_date: {desc: like 2026-01-31}
         custom_fields: {type: json, desc: 'values by field id, like {"1": "North"}'}
@@ -319,14 +332,35 @@ operations:
     evidence: https://www.redmine.org/projects/redmine/wiki/Rest_Issues#Updating-an-issue
     params:
       id: {type: int}
+    current:
+      read: get-issue
+      args: {id: "{{id}}"}
+      title: /title
+      values:
+        status_id: /status_id
+        priority_id: /priority_id
+        assignee_id: /assignee_id
+        due_date: /due_date
+        title: /title
+        body: /body
+      partial: true
     body:
       multipart:
         fields:
           comment: {wire: "issue[notes]"}
-          status_id: {type: int, wire: "issue[status_id]", desc: from list-statuses}
-          priority_id: {type: int, wire: "issue[priority_id]", desc: from list-priorities}
-          assignee_id: {type: int, wire: "issue[assigned_to_id]", desc: a user_id from list-members}
-          due_date: {wire: "issue[due_date]", desc: like 2026-01-31}
+          status_id:
+            type: int
+            wire: "issue[status_id]"
+            desc: from list-statuses
+            names: {read: list-statuses, id: /*/id, name: /*/name}
+          priority_id: {type: int, wire: "issue[priority_id]", desc: from list-priorities, names: *priorities}
+          assignee_id:
+            type: int
+            wire: "issue[assigned_to_id]"
+            nullable: true
+            desc: a user_id from list-members
+            names: {read: list-members, args: {project: "current:/project_id", limit: "100"}, id: /*/user_id, name: /*/name}
+          due_date: {wire: "issue[due_date]", nullable: true, desc: like 2026-01-31}
           title: {wire: "issue[subject]"}
           body: {wire: "issue[description]", desc: replaces the whole text}
         file: {name: "attachments[1][file]", from: file, optional: true}
@@ -337,7 +371,7 @@ operations:
       always: true              # Redmine answers 204 even when it refuses the status
 
   - name: edit-page
-    desc: Create a wiki page, or replace its whole text
+    desc: Create a wiki page, or change its text
     method: PUT
     path: /projects/{project}/wiki/{title}.json
     auth: key-required
@@ -346,11 +380,17 @@ operations:
     params:
       <<: *project
       title: {}
+    current:
+      read: get-page
+      args: {project: "{{project}}", title: "{{title}}"}
+      title: /title
+      values: {text: /text, version: /version}
+      version: version
     body:
       json:
-        text: {required: true}
+        text: {required: true, desc: replaces the whole text}
         summary: {desc: what changed and why}
-        version: {type: int, desc: from get-page; the edit is refused if the page has changed since}
+        version: {type: int, desc: the one that the text started from; the present one if left out}
       json_template:
         wiki_page: {text: "{{text}}", comments: "{{summary}}", version: "{{version}}"}
     confirm:

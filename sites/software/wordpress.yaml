@@ -34,6 +34,9 @@ x-shared:
   status: &status {enum: [publish, draft, pending, private, future, any], desc: all but publish (the default) need the key}
   line: &line {const: "id,title,status,date,link"}
   whole: &whole {const: "id,title,status,date,modified,link,author,parent,categories,tags,content"}
+  ids: &ids {type: int, list: true, join: ",", wire: include, desc: only those with these ids}
+  categories: &categories {read: list-categories, args: {ids: "{{categories}}", limit: "100"}, id: /*/id, name: /*/name}
+  tags: &tags {read: list-tags, args: {ids: "{{tags}}", limit: "100"}, id: /*/id, name: /*/name}
   # Not the Link header: without pretty links it names another path.
   paged: &paged {style: page, total: "header:X-WP-Total", send: {query: page}}
   records: &records {format: json, required_pointers: [/0/id]}
@@ -178,6 +181,7 @@ operations:
     desc: List categories with their sizes
     path: /wp-json/wp/v2/categories
     query:
+      ids: *ids
       _fields: {const: "id,name,count"}
       <<: *find
     auth: key
@@ -191,6 +195,7 @@ operations:
     desc: List tags with their sizes
     path: /wp-json/wp/v2/tags
     query:
+      ids: *ids
       _fields: {const: "id,name,count"}
       <<: *find
     auth: key
@@ -259,8 +264,8 @@ operations:
         title: {required: true}
         body: {wire: content, desc: HTML or block markup}
         status: {enum: [draft, pending, private, publish], default: draft}
-        categories: {type: int, list: true, desc: ids from list-categories}
-        tags: {type: int, list: true, desc: ids from list-tags}
+        categories: {type: int, list: true, desc: ids from list-categories, names: *categories}
+        tags: {type: int, list: true, desc: ids from list-tags, names: *tags}
     auth: key-required
     effect: write
     evidence: https://developer.wordpress.org/rest-api/reference/posts/#create-a-post
@@ -278,13 +283,19 @@ operations:
     query:
       _fields: *line
     params: *id
+    current:
+      read: get-post
+      args: {id: "{{id}}", context: edit}
+      title: /raw_title
+      values: {title: /raw_title, body: /raw_body, status: /status, categories: /categories, tags: /tags}
+      partial: true
     body:
       json:
         title: {}
         body: {wire: content, desc: replaces the whole text; start from get-post's raw_body}
         status: {enum: [draft, pending, private, publish]}
-        categories: {type: int, list: true, desc: ids; replaces the whole list}
-        tags: {type: int, list: true, desc: ids; replaces the whole list}
+        categories: {type: int, list: true, desc: ids; replaces the whole list, names: *categories}
+        tags: {type: int, list: true, desc: ids; replaces the whole list, names: *tags}
     auth: key-required
     effect: write
     evidence: https://developer.wordpress.org/rest-api/reference/posts/#update-a-post

@@ -23,16 +23,20 @@ type Current struct {
 	Values      []Pair `yaml:"values,flow" doc:"for each input, the pointer to its present value; * visits every element"`
 	Version     string `yaml:"version" doc:"the input that tells the site which version the change starts from"`
 	NextVersion string `yaml:"next_version" doc:"in place of version, the input that takes that number plus 1"`
+	Partial     bool   `yaml:"partial" doc:"like a PATCH, the change keeps what it leaves out, and never creates"`
 	IgnoreETag  bool   `yaml:"ignore_etag" doc:"the site refuses If-Match"`
 }
 
 // Names says where to find the names of the ids that an input takes.
 type Names struct {
 	Read string `yaml:"read,required"`
-	Args []Pair `yaml:"args"`
+	Args []Pair `yaml:"args" doc:"each may be current:<pointer>, a value in the data of the current read"`
 	ID   string `yaml:"id,required" doc:"the pointer to the ids; * visits every element"`
 	Name string `yaml:"name,required" doc:"the pointer to their names"`
 }
+
+// FromCurrent starts an argument of [Names] that points into the record being changed.
+const FromCurrent = "current:"
 
 // Pointer returns where the present value of an input is in the read's data.
 func (c *Current) Pointer(input string) (pointer string, ok bool) {
