@@ -36,21 +36,22 @@ func (a *app) addingCommands() []*cli.Command {
 		Usage:       "install a definition: a file, an address, - for stdin, or " + strings.Join(sites.ReadyMadeNames(), ", "),
 		Description: examples("itda add spec.yaml", "itda add github"),
 		Flags: []cli.Flag{
-			option("base-url", "point it at this `address` instead"), option("sha256", "refuse it unless it has this `hash`"), forceFlag(), yesFlag(),
+			option("base-url", "point it at this `address` instead"), option("sha256", "refuse it unless it has this `hash`"),
+			option("signer", "refuse it, and any update, unless this public `key` signed it"), forceFlag(), yesFlag(),
 		},
 	}, {
 		Name: "remove", Category: groupAdd, ArgsUsage: "<site>", Action: a.with(a.remove), ShellComplete: a.completeSites,
 		Usage: "delete a site and its secrets", Description: examples("itda remove board"), Flags: []cli.Flag{yesFlag()},
 	}, {
-		Name: "spec", Category: groupAdd, Usage: "check a definition, or print the format's schema",
+		Name: "spec", Category: groupAdd, Usage: "check or sign a definition, or print the format's schema",
 		Description: examples("itda spec validate spec.yaml"),
-		Commands: []*cli.Command{{
+		Commands: append([]*cli.Command{{
 			Name: "validate", ArgsUsage: "<file>", Action: takes(a.validate), Flags: []cli.Flag{jsonFlag()},
 			Usage: "list a definition's problems, and install nothing", Description: examples("itda spec validate spec.yaml"),
 		}, {
 			Name: "schema", Usage: "print the JSON Schema of the format, for editors", Description: examples("itda spec schema > itda.schema.json"),
 			Action: takes(func(context.Context, *cli.Command, []string) error { return a.out.JSON(spec.Schema()) }),
-		}},
+		}}, a.signingCommands()...),
 	}, {
 		Name: "demo", Category: groupAdd, Action: takes(a.demo),
 		Usage:       "tour itda on a built-in site, leaving nothing behind",
@@ -115,7 +116,10 @@ func (a *app) showOutcome(m *setup.Manager, outcome *setup.Outcome) {
 }
 
 func (a *app) add(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
-	candidate, err := m.Obtain(ctx, setup.Origin{Source: args[0], Stdin: a.Stdin, BaseURL: c.String("base-url"), SHA256: c.String("sha256")})
+	candidate, err := m.Obtain(ctx, setup.Origin{
+		Source: args[0], Stdin: a.Stdin, BaseURL: c.String("base-url"),
+		SHA256: c.String("sha256"), Signer: c.String("signer"),
+	})
 	if err != nil {
 		return err
 	}

@@ -3,14 +3,12 @@ package cli
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/policy/approval"
-	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock"
@@ -31,14 +29,7 @@ func (a *app) approvalCommands() []*cli.Command {
 	}, {
 		Name: "reject", Category: groupOversees, ArgsUsage: "<id>", Action: a.with(a.reject), ShellComplete: a.completeApprovals,
 		Usage: "refuse a change, or take back an approval that is not used yet", Description: examples("itda reject <id>"),
-	}, {
-		Name: "audit", Category: groupOversees, Action: a.with(a.audit),
-		Usage: "show or verify the log of calls, approvals and changes", Description: examples("itda audit --site board --limit 50", "itda audit --verify"),
-		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "limit", Value: 20, Usage: "show this `many` records"}, option("site", "show only this `site`"),
-			toggle("verify", "check that no record was edited, removed or moved"), jsonFlag(),
-		},
-	}}
+	}, a.auditCommand()}
 }
 
 func (a *app) approvals(ctx context.Context, m *setup.Manager, _ *cli.Command, _ []string) error {
@@ -134,44 +125,5 @@ func (a *app) reject(ctx context.Context, m *setup.Manager, _ *cli.Command, args
 		return err
 	}
 	a.out.Linef("Rejected %s (%s.%s).", p.ID, p.Site, p.Action)
-	return nil
-}
-
-type verification struct {
-	Status  types.Code `json:"status"`
-	Records int64      `json:"records"`
-}
-
-func (a *app) audit(ctx context.Context, m *setup.Manager, c *cli.Command, _ []string) error {
-	if c.Bool("verify") {
-		records, err := m.Runtime().AuditLog().Verify(ctx)
-		if err != nil || a.json {
-			return a.printJSON(verification{types.OK, records}, err)
-		}
-		a.out.Line(console.Good.Of("ok"), ": the audit log is verified; ", text.Count(int(records), "record"), ", none edited, removed or moved")
-		return nil
-	}
-	if c.Int("limit") < 1 {
-		return usage(c, "--limit must be at least 1")
-	}
-	records, err := m.Runtime().AuditLog().Last(ctx, c.String("site"), c.Int("limit"))
-	if err != nil || a.json {
-		return a.printJSON(records, err)
-	}
-	var rows [][]any
-	for _, r := range records {
-		outcome, subject := status(r.Outcome), r.Site+"."+r.Action
-		if r.OutcomeCheck != nil {
-			outcome.Text += " (" + r.OutcomeCheck.Result + ")"
-		}
-		if r.Sent != nil {
-			outcome.Text += " (not sent)"
-		}
-		if r.Kind == audit.Setup {
-			subject = r.Site + " " + r.Action + strings.Join(r.Paths, " → ")
-		}
-		rows = append(rows, []any{r.Seq, when(r.At), r.Kind, subject, outcome, r.Account})
-	}
-	a.showTable("The log has no such record.", rows, "SEQ", "AT", "KIND", "ACTION", "OUTCOME", "ACCOUNT")
 	return nil
 }

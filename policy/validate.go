@@ -63,6 +63,9 @@ func Validate(s *spec.Spec) []types.Problem {
 		if len(model.Fields) == 0 {
 			c.fail("models."+model.Name, "has no fields")
 		}
+		for _, f := range model.Fields {
+			c.require(f.MaxLength >= 0, "models."+model.Name+"."+f.Name+".max_length", "cannot be negative")
+		}
 	}
 	for i := range min(len(s.Operations), spec.MaxOperations) {
 		c.item("operations", i).operation(&s.Operations[i])
@@ -110,6 +113,9 @@ func (c checker) site() {
 	c.baseURL("site.base_url", s.Site.BaseURL)
 	if _, err := address.Parse(s.Site.SourceURL); s.Site.SourceURL != "" && err != nil {
 		c.badURL("site.source_url", "%v", err)
+	}
+	if _, err := address.Parse(s.Site.TermsURL); s.Site.TermsURL != "" && err != nil {
+		c.badURL("site.terms_url", "%v", err)
 	}
 	c.require(s.Defaults.Interval <= maxInterval, "defaults.interval", "must be at most %v", maxInterval)
 	for _, h := range s.Defaults.Headers {

@@ -17,6 +17,7 @@ const defaultHTMLLimit = 100
 // then saves or cuts. list points to the records, and rest says what follows them.
 func (c *call) present(ctx context.Context, data jsontree.Value, list string, rest paging.Rest) (*Result, error) {
 	data = c.redactor.JSON(data)
+	data = limitLengths(c.spec.Model(c.op.Model), data)
 	data, err := c.pick(data)
 	if err != nil {
 		return nil, err

@@ -3,20 +3,23 @@ package setup
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/signing"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -27,6 +30,7 @@ type Origin struct {
 	Stdin   io.Reader // may be nil
 	BaseURL string    // replaces the definition's
 	SHA256  string    // that the file must have
+	Signer  string    // the public key that must have signed it
 }
 
 // Obtain reads and checks a written definition.
@@ -52,10 +56,9 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256(data)
-	if got := hex.EncodeToString(sum[:]); from.SHA256 != "" && !strings.EqualFold(got, strings.TrimSpace(from.SHA256)) {
-		return nil, types.Errorf(types.DataInvalid, "the definition's SHA-256 is %s, not the one you gave", got).
-			Fix("get the file and its hash again from someone you trust")
+	data, signer, err := from.verify(data)
+	if err != nil {
+		return nil, err
 	}
 	if from.BaseURL != "" {
 		base, err := address.Typed(from.BaseURL)
@@ -69,7 +72,51 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 	if _, err := policy.LoadNew(data); err != nil {
 		return nil, err
 	}
-	return install.NewCandidate(data)
+	c, err := install.NewCandidate(data)
+	if err != nil {
+		return nil, err
+	}
+	c.Signer, c.Trusted = signer, from.Signer != ""
+	return c, nil
+}
+
+// verify checks a definition's hash and signature. It returns the definition
+// without the signature, which no longer holds once the person edits their copy.
+func (from Origin) verify(data []byte) ([]byte, *home.Signer, error) {
+	sum := fmt.Sprintf("%x", sha256.Sum256(data))
+	if from.SHA256 != "" && !strings.EqualFold(sum, strings.TrimSpace(from.SHA256)) {
+		return nil, nil, types.Errorf(types.DataInvalid, "the definition's SHA-256 is %s, not the one you gave", sum).
+			Fix("get the file and its hash again from someone you trust")
+	}
+	data, key, err := signing.OpenDefinition(data)
+	if err == nil && from.Signer != "" {
+		err = requireKey(from.Signer, key)
+	}
+	if err != nil || key == "" {
+		return data, nil, err
+	}
+	return data, &home.Signer{Key: key, Source: from.lastingSource()}, nil
+}
+
+func requireKey(typed string, signedBy signing.PublicKey) error {
+	wanted, err := signing.ParsePublicKey(typed)
+	if err != nil || wanted == signedBy {
+		return err
+	}
+	return types.Errorf(types.DataInvalid, "the definition is not signed by %s", wanted.Name()).
+		Fix("get the file and the key again from someone you trust")
+}
+
+// lastingSource returns Source as it can be given again from anywhere, or "".
+func (from Origin) lastingSource() string {
+	if u, err := address.Parse(from.Source); err == nil {
+		return install.Shareable(u)
+	}
+	if from.Source == "-" {
+		return ""
+	}
+	path, _ := filepath.Abs(from.Source) // the file has just been read
+	return path
 }
 
 // readSource returns the bytes at an address, in a file, or for "-" on stdin.

@@ -43,7 +43,13 @@ func (l *Log) read(ctx context.Context, do func(log *io.SectionReader, head link
 // Verify checks the whole chain in constant memory, and returns how many records
 // it has. The error's Seq is the first record that is changed, missing or out of place.
 func (l *Log) Verify(ctx context.Context) (records int64, err error) {
-	last := origin
+	last, err := l.verify(ctx, origin)
+	return last.seq, err
+}
+
+// verify returns the chain's last link. The chain must pass through kept.
+func (l *Log) verify(ctx context.Context, kept link) (last link, err error) {
+	last = origin
 	tampered := func(how string) error {
 		return types.Errorf(types.AuditTampered, "record %d of %s %s", last.seq+1, l.path, how).
 			Fix("the records before it can be trusted; restore the file from a backup").With(types.Details{Seq: last.seq + 1})
@@ -55,7 +61,7 @@ func (l *Log) Verify(ctx context.Context) (records int64, err error) {
 			case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull):
 				return err
 			case !whole && errors.Is(err, io.EOF): // the end, or a line that a crash left unfinished
-				if last.seq < head.seq {
+				if last.seq < max(head.seq, kept.seq) {
 					return tampered("is missing: the log was cut short")
 				}
 				return nil
@@ -66,13 +72,16 @@ func (l *Log) Verify(ctx context.Context) (records int64, err error) {
 				return tampered("was removed or moved")
 			case found.prev != last.hash:
 				return tampered("does not follow from the one before, so one of them was edited")
+			case found.seq == kept.seq && found.hash != kept.hash:
+				return types.Errorf(types.AuditTampered, "the first %d records of %s are not those of the checkpoint", kept.seq, l.path).
+					Fix("if the checkpoint is of this data directory, the log was rewritten: restore it from a backup")
 			default:
 				last = found
 			}
 		}
 		return ctx.Err()
 	})
-	return last.seq, err
+	return last, err
 }
 
 // Last returns the newest records of site, or of all sites if it is "", oldest
@@ -142,4 +151,6 @@ type Reader interface {
 	Last(ctx context.Context, site string, n int) ([]Record, error)
 	Unsettled(ctx context.Context, n int) ([]Record, error)
 	Verify(ctx context.Context) (int64, error)
+	Checkpoint(ctx context.Context) ([]byte, error)
+	VerifyAgainst(ctx context.Context, checkpoint []byte) (records, covered int64, err error)
 }

@@ -30,25 +30,6 @@ func (b budget) err() error {
 	return nil
 }
 
-// mapChildren returns v with f applied to what it directly holds.
-func mapChildren(v jsontree.Value, f func(jsontree.Value) jsontree.Value) jsontree.Value {
-	switch v := v.(type) {
-	case jsontree.Array:
-		list := make(jsontree.Array, len(v))
-		for i, item := range v {
-			list[i] = f(item)
-		}
-		return list
-	case jsontree.Object:
-		object := make(jsontree.Object, len(v))
-		for i, m := range v {
-			object[i] = jsontree.Member{Key: m.Key, Value: f(m.Value)}
-		}
-		return object
-	}
-	return v
-}
-
 // groupByType turns Apollo's cache into a list for each __typename. References
 // are followed one step, which is enough for author.name.
 func groupByType(cache jsontree.Value) (jsontree.Value, error) {
@@ -58,14 +39,14 @@ func groupByType(cache jsontree.Value) (jsontree.Value, error) {
 		byKey[m.Key] = m.Value
 	}
 	var spent budget
-	var link func(jsontree.Value) jsontree.Value
-	link = func(v jsontree.Value) jsontree.Value {
+	var link func(string, jsontree.Value) jsontree.Value
+	link = func(_ string, v jsontree.Value) jsontree.Value {
 		ref, _ := jsontree.Child(v, "__ref")
 		if target, ok := byKey[jsontree.Text(ref)]; ok && spent.err() == nil {
 			jsontree.Walk(target, func(_ string, v jsontree.Value) { spent.spend(v) })
 			return target
 		}
-		return mapChildren(v, link)
+		return jsontree.Map(v, link)
 	}
 	groups, places := jsontree.Object{}, map[string]int{}
 	for _, m := range entries {
@@ -78,7 +59,7 @@ func groupByType(cache jsontree.Value) (jsontree.Value, error) {
 			places[name], groups = len(groups), append(groups, jsontree.Member{Key: name, Value: jsontree.Array{}})
 		}
 		group := &groups[places[name]]
-		group.Value = append(group.Value.(jsontree.Array), link(m.Value))
+		group.Value = append(group.Value.(jsontree.Array), link("", m.Value))
 	}
 	return groups, spent.err()
 }
@@ -92,8 +73,8 @@ func unflatten(flat jsontree.Value) (jsontree.Value, error) {
 	}
 	var spent budget
 	var path []int
-	var at func(jsontree.Value) jsontree.Value
-	at = func(index jsontree.Value) jsontree.Value {
+	var at func(string, jsontree.Value) jsontree.Value
+	at = func(_ string, index jsontree.Value) jsontree.Value {
 		number, _ := index.(jsontree.Number)
 		i, err := strconv.Atoi(string(number))
 		if !spent.spend(nil) || err != nil || i < 0 || i >= len(values) || len(path) == jsontree.MaxDepth ||
@@ -104,17 +85,17 @@ func unflatten(flat jsontree.Value) (jsontree.Value, error) {
 		defer func() { path = path[:len(path)-1] }()
 		list, _ := values[i].(jsontree.Array)
 		if len(list) == 0 || jsontree.Kind(list[0]) != "string" {
-			return mapChildren(values[i], at)
+			return jsontree.Map(values[i], at)
 		}
 		switch kind := jsontree.Text(list[0]); { // a tagged value, such as ["Reactive", 1] or ["Date", "…"]
 		case kind == "Set" || kind == "Map" || len(list) != 2:
-			return mapChildren(list[1:], at)
+			return jsontree.Map(list[1:], at)
 		case jsontree.Kind(list[1]) == "string":
 			spent.spend(list[1])
 			return list[1]
 		}
-		return at(list[1])
+		return at("", list[1])
 	}
-	root := at(jsontree.Int(0))
+	root := at("", jsontree.Int(0))
 	return root, spent.err()
 }

@@ -122,3 +122,23 @@ func Strings(list []string) Array {
 	}
 	return array
 }
+
+// Map returns a copy of a list or an object with f of each child in its place.
+// The key of a list's item is "". Any other value is returned as it is.
+func Map(v Value, f func(key string, child Value) Value) Value {
+	switch v := v.(type) {
+	case Array:
+		list := make(Array, len(v))
+		for i, item := range v {
+			list[i] = f("", item)
+		}
+		return list
+	case Object:
+		object := make(Object, len(v))
+		for i, m := range v {
+			object[i] = Member{Key: m.Key, Value: f(m.Key, m.Value)}
+		}
+		return object
+	}
+	return v
+}

@@ -41,6 +41,8 @@ type Site struct {
 	Title     string `yaml:"title" doc:"the name shown to people and agents"`
 	BaseURL   string `yaml:"base_url,required" doc:"the origin, and any path that all actions share"`
 	SourceURL string `yaml:"source_url" doc:"where people sign in, if not at base_url"`
+	TermsURL  string `yaml:"terms_url" doc:"the site's terms of use"`
+	Robots    string `yaml:"robots" doc:"what the site's robots.txt said of these actions, in one line"`
 }
 
 // Defaults apply to every action.
@@ -64,10 +66,11 @@ type Model struct {
 
 // A ModelField is one field of a [Model].
 type ModelField struct {
-	Name   string `yaml:",key"`
-	Path   string `yaml:"path" doc:"a dotted path; the field's name if unset"`
-	Type   string `yaml:"type" enum:"string int float bool json"`
-	Decode string `yaml:"decode" enum:"base64 html"`
+	Name      string `yaml:",key"`
+	Path      string `yaml:"path" doc:"a dotted path; the field's name if unset"`
+	Type      string `yaml:"type" enum:"string int float bool json"`
+	Decode    string `yaml:"decode" enum:"base64 html"`
+	MaxLength int    `yaml:"max_length" doc:"the most characters of a text that are returned"`
 }
 
 // An Operation is one action.

@@ -68,6 +68,9 @@ func Adopt(ctx context.Context, h *home.Home, c *Candidate, consent person.Conse
 	if err := CheckFree(h, name, consent); err != nil {
 		return nil, err
 	}
+	if _, err := requireSigner(h, c); err != nil {
+		return nil, err
+	}
 	defer func() {
 		if !h.Sites.Has(name) { // the tries were of a site that never came to be
 			_ = h.KB.Forget(context.WithoutCancel(ctx), name)

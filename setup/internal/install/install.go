@@ -31,6 +31,9 @@ type Candidate struct {
 	// PublicOnly keeps its reads off private addresses while they are tried,
 	// because a public page supplied them.
 	PublicOnly bool
+	// Signer, if set, has validly signed it. Trusted says that the person named that key.
+	Signer  *home.Signer
+	Trusted bool
 
 	Sources   *Sources
 	Recording []byte // redacted
@@ -68,8 +71,7 @@ func Install(ctx context.Context, h *home.Home, c *Candidate, consent person.Con
 	if err := CheckFree(h, name, consent); err != nil {
 		return err
 	}
-	review(h, c.Spec, p)
-	if err := person.Proceed(ctx, p, consent.Yes, fmt.Sprintf("Install %s?", name), false); err != nil {
+	if err := agree(ctx, h, c, consent.Yes, p); err != nil {
 		return err
 	}
 	if err := save(ctx, h, c, p); err != nil {
@@ -84,6 +86,22 @@ func Install(ctx context.Context, h *home.Home, c *Candidate, consent person.Con
 		}
 	}
 	return nil
+}
+
+// agree shows the person c's review, and returns an error unless it may be installed.
+func agree(ctx context.Context, h *home.Home, c *Candidate, yes bool, p person.Person) error {
+	signer, err := requireSigner(h, c)
+	if err != nil {
+		return err
+	}
+	review(h, c.Spec, p)
+	if err := settleTrust(ctx, c, signer, yes, p); err != nil {
+		return err
+	}
+	if more := wantsMore(h, c.Spec); signer != nil && more != nil {
+		return confirmUpdate(ctx, c, more, p)
+	}
+	return person.Proceed(ctx, p, yes, fmt.Sprintf("Install %s?", c.Spec.Site.Name), false)
 }
 
 // CheckFree returns site_exists if installing a site called name would replace one unasked.
@@ -116,6 +134,7 @@ func OfferGrant(ctx context.Context, h *home.Home, name, target string, refusal 
 func save(ctx context.Context, h *home.Home, c *Candidate, p person.Person) error {
 	name := c.Spec.Site.Name
 	files := map[string][]byte{catalog.FileName: c.YAML, home.SourcesFile: nil, home.RecordingFile: c.Recording, home.CheckFile: nil}
+	files[home.SignerFile] = c.Signer.Encode()
 	if c.Sources != nil {
 		c.Sources.Drafted = DraftedHashes(c.YAML, c.Spec)
 		files[home.SourcesFile] = c.Sources.Encode(h.Clock.Now())

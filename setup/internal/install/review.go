@@ -19,6 +19,9 @@ import (
 // listed is how many actions of a kind a review names.
 const listed = 25
 
+// maxRobots is how much of the note on robots.txt a review shows.
+const maxRobots = 300
+
 // review tells the person where s sends requests and credentials, and what it
 // lets an agent do. If it replaces a site, what is new is marked.
 func review(h *home.Home, s *spec.Spec, p person.Person) {
@@ -39,6 +42,12 @@ func review(h *home.Home, s *spec.Spec, p person.Person) {
 	}
 	for _, credential := range credentialsOf(s) {
 		person.Tell(p, "  signs in with %s", mark(credential, credentialsOf))
+	}
+	if s.Site.TermsURL != "" {
+		person.Tell(p, "  its terms of use are at %s", s.Site.TermsURL)
+	}
+	if s.Site.Robots != "" {
+		person.Tell(p, "  its robots.txt %s", text.Line(s.Site.Robots, maxRobots))
 	}
 	var reads, changes []string
 	fresh := map[string]bool{}

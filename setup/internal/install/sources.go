@@ -88,6 +88,10 @@ func LoadSources(h *home.Home, name string) (*Sources, error) {
 	}
 	path := filepath.Join(h.Sites.Dir(name), home.SourcesFile)
 	data, err := text.ReadFile(path, spec.MaxBytes)
+	if signer, _ := h.SignerOf(name); signer != nil {
+		return nil, types.Errorf(types.BadRequest, "%s is kept up by its signer, %s", name, signer.Key.Name()).
+			Fix("to install their latest definition, %s", signer.Update())
+	}
 	if types.CodeOf(err) == types.NotFound {
 		return nil, types.Errorf(types.BadRequest, "%s was not drafted from the site, so there is nothing to draft it from again", name).
 			Fix("edit its definition, or to install a newer one, %s", remedy.Run("add").Blank("file or name").With("--force"))
