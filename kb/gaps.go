@@ -24,6 +24,7 @@ const (
 	EndpointUntried        Rule = "endpoint_untried"
 	FindingWithoutEvidence Rule = "finding_without_evidence"
 	DanglingEdge           Rule = "dangling_edge"
+	UnsafeChange           Rule = "unsafe_change" // package policy judges it, so Gaps never gives it
 )
 
 // The priorities of a [Gap].

@@ -170,7 +170,8 @@ func headline(a *Approval) string {
 	d := a.Difference
 	var keys []string
 	for _, name := range d.Keys {
-		if value, given := a.Inputs.Get(name); given {
+		value, given := a.Inputs.Get(name)
+		if given && jsontree.Text(value) != d.Record {
 			keys = append(keys, name+" "+jsontree.Text(value))
 		}
 	}

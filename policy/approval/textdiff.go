@@ -21,7 +21,8 @@ type TextDiff struct {
 // A Passage is one place where a text changes. Before and After are what stands
 // around it in its lines, with "…" where there is more.
 type Passage struct {
-	Line    int    `json:"line"` // in the old text, from 1
+	Line    int    `json:"line"`   // in the old text, from 1
+	Offset  int    `json:"offset"` // of Removed in the old text, in bytes, with LF line ends
 	Before  string `json:"before,omitempty"`
 	Removed string `json:"removed,omitempty"`
 	Added   string `json:"added,omitempty"`
@@ -44,9 +45,9 @@ func diffTexts(before, after string) *TextDiff {
 	for _, r := range changes {
 		line += strings.Count(before[counted:r.from], "\n")
 		counted = r.from
-		p := Passage{Line: line, Removed: before[r.from:r.to], Added: after[r.newFrom:r.newTo]}
+		p := Passage{Line: line, Offset: r.from, Removed: before[r.from:r.to], Added: after[r.newFrom:r.newTo]}
 		p.Before = contextBefore(before[:r.from])
-		if isWholeLines := p.Before == "" && endsLine(p.Removed) && endsLine(p.Added); !isWholeLines {
+		if !endsLine(p.Before+p.Removed) || !endsLine(p.Before+p.Added) {
 			p.After = contextAfter(before[r.to:])
 		}
 		diff.Passages = append(diff.Passages, p)

@@ -200,10 +200,11 @@ func (m *Monitor) Fsck(ctx context.Context, name string) (*GapReport, error) {
 		if err != nil {
 			return nil, err
 		}
+		gaps = append(unsafeGaps(name, s), gaps...)
 		if len(gaps) > 0 && gaps[0].Priority == kb.Broken {
 			report.Status = "problems"
 		}
-		report.Sites = append(report.Sites, SiteGaps{name, append([]kb.Gap{}, gaps...)})
+		report.Sites = append(report.Sites, SiteGaps{name, gaps})
 	}
 	return report, nil
 }

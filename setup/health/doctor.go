@@ -61,7 +61,9 @@ func (m *Monitor) examineSites(ctx context.Context) []Finding {
 	for _, site := range installed {
 		if site.Err != nil {
 			findings = append(findings, finding("site "+site.Name, "", site.Err, Problem))
+			continue
 		}
+		findings = append(findings, unsafeFindings(site.Name, site.Spec)...)
 	}
 	pauses, err := m.home.Net.Gate.Pauses(ctx)
 	if err != nil {

@@ -84,6 +84,9 @@ func (t *Text) Replace(old, with string) error {
 		return ErrAmbiguous
 	}
 	to := from + len(old)
+	if t.isWithinMark(from) || t.isWithinMark(to) {
+		return ErrHidden
+	}
 	edited := Text{shown: t.shown[:from] + with + t.shown[to:], hidden: t.hidden, hide: t.hide}
 	before, after := strings.Count(t.shown, redact.Private), strings.Count(edited.shown, redact.Private)
 	if before > 0 || after > 0 {
@@ -95,6 +98,11 @@ func (t *Text) Replace(old, with string) error {
 	}
 	*t = edited
 	return nil
+}
+
+func (t *Text) isWithinMark(at int) bool {
+	reach := len(redact.Private) - 1
+	return strings.Contains(t.shown[max(0, at-reach):min(len(t.shown), at+reach)], redact.Private)
 }
 
 // withOwnLineEnds gives an edit the line ends that the text has.
