@@ -37,6 +37,7 @@ func (a *app) signInCommands() []*cli.Command {
 			"itda allow shop --read get-checkout", "itda allow"),
 		Flags: []cli.Flag{
 			option("read", "an `action` that counts as a change, but only reads"),
+			toggle("old-tls", "let the site use TLS 1.0 and RSA key exchange"),
 			toggle("revoke", "take the permission back"), jsonFlag(),
 		},
 	}}

@@ -60,7 +60,7 @@ func Open(db *store.DB, config Config) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{Gate: g, Grants: Grants{db}, config: config, db: db, idle: map[string]*connection{}}
-	return c, db.Migrate("net", grantsSchema, waysSchema)
+	return c, db.Migrate("net", grantsSchema, waysSchema, oldTLSSchema)
 }
 
 // A Request is one request, and on whose behalf it goes.
@@ -93,6 +93,8 @@ type Request struct {
 	Direct bool
 	// Trial reports a refusal without pausing anything.
 	Trial bool
+
+	isDownload bool
 }
 
 // Account returns the account whose credential r carries, or "".
@@ -113,7 +115,8 @@ type Response struct {
 	Redirects []*url.URL // those that were followed, in order
 	Private   bool       // it came from a private address
 
-	mendable bool // a refusal that the credential's Keeper can get past
+	certificate certificateUse
+	mendable    bool // a refusal that the credential's Keeper can get past
 }
 
 // Location returns where a redirect leads, or nil.

@@ -1,6 +1,7 @@
 package net
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -26,10 +27,11 @@ const (
 // a request again on its own when a connection drops.
 type connection struct {
 	*http.ClientConn
-	private bool
-	reused  bool
-	closing bool // its last answer said so
-	timer   *time.Timer
+	handshake *handshake
+	private   bool
+	reused    bool
+	closing   bool // its last answer said so
+	timer     *time.Timer
 }
 
 // Route checks where req may go to reach u.
@@ -52,24 +54,24 @@ func (c *Client) connect(ctx context.Context, req *Request) (*connection, error)
 	if err != nil {
 		return nil, err
 	}
+	shake := &handshake{client: c, req: req}
+	config, err := shake.config(ctx, route)
+	if err != nil {
+		return nil, err
+	}
 	transport := &http.Transport{
 		DialContext:            route.Dial,
 		Proxy:                  http.ProxyURL(route.Proxy),
 		OnProxyConnectResponse: checkTunnel,
-		TLSClientConfig:        &tls.Config{MinVersion: tls.VersionTLS12},
+		TLSClientConfig:        config,
 		ForceAttemptHTTP2:      req.URL.Scheme == "https",
 		MaxResponseHeaderBytes: maxHeaderBytes,
 	}
-	if c.config.Roots != nil && (req.URL.Scheme == "https" || route.Proxy != nil) {
-		if transport.TLSClientConfig.RootCAs, err = c.config.Roots(); err != nil {
-			return nil, err
-		}
-	}
 	conn, err := transport.NewClientConn(ctx, req.URL.Scheme, net.JoinHostPort(req.URL.Hostname(), address.Port(req.URL)))
 	if err != nil {
-		return nil, connectFailure(ctx, req.URL, route, err)
+		return nil, cmp.Or(shake.explain(err), connectFailure(ctx, req.URL, route, err))
 	}
-	return &connection{ClientConn: conn, private: route.Private}, nil
+	return &connection{ClientConn: conn, private: route.Private, handshake: shake}, nil
 }
 
 var errProxyPassword = errors.New("HTTP 407")
@@ -100,6 +102,10 @@ func (c *Client) reuse(ctx context.Context, req *Request) (*connection, error) {
 
 // keep saves conn for the next read of u's origin.
 func (c *Client) keep(u *url.URL, conn *connection) {
+	if conn.handshake.isPersonal() {
+		_ = conn.Close()
+		return
+	}
 	conn.timer = time.AfterFunc(idleLimit, func() { _ = conn.Close() })
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -97,6 +97,28 @@ func (r *Response) AuthSchemes() []string {
 	return schemes
 }
 
+// UnsupportedScheme returns an error if r asks for a Windows sign-in, and for none
+// that itda can give.
+func (r *Response) UnsupportedScheme() error {
+	names := map[string]string{"ntlm": "NTLM", "negotiate": "Negotiate (Kerberos)"}
+	var asked []string
+	for _, scheme := range r.AuthSchemes() {
+		name, isWindows := names[scheme]
+		if !isWindows {
+			return nil
+		}
+		asked = append(asked, name)
+	}
+	if asked == nil || r.Status != http.StatusUnauthorized {
+		return nil
+	}
+	how := strings.Join(slices.Compact(asked), " or ")
+	err := refused(r, types.AuthRequired, "%s asks for a Windows sign-in by %s, which itda does not support", r.URL.Host, how).
+		Fix("ask the site's owner for a token, or to allow Basic sign-in over HTTPS")
+	err.Paused = new(false)
+	return err
+}
+
 // AuthChallenges returns each challenge of r's WWW-Authenticate header, with its
 // parameters. One line may hold several (RFC 9110, 11.6.1).
 func (r *Response) AuthChallenges() []string {

@@ -17,11 +17,14 @@ import (
 type exchange struct {
 	client *Client
 	req    *Request // as signed
+	effect types.Effect
 	keeper Keeper
 	turn   *gate.Turn
 	conn   *connection
 	// cookies are the request's, and those that the browser has earned.
 	cookies Jar
+	// refusedChange is set when a change met a refusal that a renewal mends.
+	refusedChange bool
 
 	ctx    context.Context
 	cancel context.CancelCauseFunc
@@ -52,7 +55,7 @@ func (c *Client) begin(ctx context.Context, req *Request, effect types.Effect) (
 		turn.Release()
 		return nil, err
 	}
-	x := &exchange{client: c, req: &signed, keeper: keeper, turn: turn}
+	x := &exchange{client: c, req: &signed, effect: effect, keeper: keeper, turn: turn}
 	x.ctx, x.cancel = context.WithCancelCause(ctx)
 	x.timer = time.AfterFunc(x.limit(), func() {
 		x.cancel(types.Errorf(types.Timeout, "%s did not answer within %v", req.URL.Host, x.limit()).
@@ -70,6 +73,10 @@ func (x *exchange) end() {
 		_ = x.conn.Close()
 	}
 	x.turn.Release()
+	// A change gets no second try, so the token is renewed now for the next one.
+	if x.refusedChange {
+		_ = x.keeper.Renew(context.WithoutCancel(x.ctx), x.req, types.Read) // if it fails, the next call says why
+	}
 }
 
 // prepare builds the HTTP request, with its credential.
@@ -98,14 +105,16 @@ func (x *exchange) send(out *http.Request) (*Response, io.Reader, error) {
 	x.turn.Sending()
 	in, err := x.conn.RoundTrip(out)
 	if err != nil {
-		return nil, nil, transferFailure(x.ctx, x.req.URL, err)
+		return nil, nil, cmp.Or(x.conn.handshake.explainBreak(x.ctx, err), transferFailure(x.ctx, x.req.URL, err))
 	}
 	x.conn.closing = in.Close
 	resp := &Response{
 		Status: in.StatusCode, Header: in.Header, URL: x.req.URL, Private: x.conn.private,
-		Cookies: x.cookies.Update(x.req.URL, in.Header, x.client.config.Clock.Now()),
+		certificate: x.conn.handshake.use(),
+		Cookies:     x.cookies.Update(x.req.URL, in.Header, x.client.config.Clock.Now()),
 	}
 	resp.mendable = x.keeper.Observe(x.ctx, x.cookies, resp)
+	x.refusedChange = resp.mendable && x.effect == types.Write
 	return resp, in.Body, nil
 }
 

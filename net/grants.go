@@ -49,8 +49,13 @@ func (s Grants) Add(ctx context.Context, g Grant) error {
 	return s.db.Do(ctx, `INSERT OR IGNORE INTO grants VALUES (?, ?)`, g.Site, g.Host)
 }
 
-// Revoke removes g, or all of its site's grants if its Host is "".
+// Revoke removes g, or all of its site's grants, old TLS too, if its Host is "".
 func (s Grants) Revoke(ctx context.Context, g Grant) error {
+	if g.Host == "" {
+		if err := s.SetOldTLS(ctx, g.Site, false); err != nil {
+			return err
+		}
+	}
 	return s.db.Do(ctx, `DELETE FROM grants WHERE name = ? AND ? IN ('', host)`, g.Site, g.Host)
 }
 

@@ -89,7 +89,7 @@ func (j Jar) Update(u *url.URL, header http.Header, now time.Time) Jar {
 		}
 		c := Cookie{
 			Name: strings.TrimSpace(name), Value: strings.TrimSpace(value), Domain: u.Hostname(), Path: attributes.Path,
-			Expires: attributes.Expires, Secure: attributes.Secure, HTTPOnly: attributes.HttpOnly,
+			Expires: cookieDate(attributes.RawExpires, header, now), Secure: attributes.Secure, HTTPOnly: attributes.HttpOnly,
 		}
 		if attributes.Domain != "" {
 			c.Domain = "." + strings.ToLower(strings.TrimPrefix(attributes.Domain, "."))

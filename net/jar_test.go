@@ -3,6 +3,7 @@ package net_test
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,6 +37,57 @@ func TestCookiesFollowTheirAttributes(t *testing.T) {
 	if got := net.ParseJar("a=1", parseURL("http://127.0.0.1:81")).For(parseURL("http://127.0.0.1:82"), now); len(got) > 0 {
 		t.Errorf("another port gets %v", got)
 	}
+}
+
+func TestCookieDates(t *testing.T) {
+	now := time.Date(2026, 6, 9, 10, 0, 0, 0, time.UTC)
+	expiry := func(written string, header http.Header) string {
+		header.Set("Set-Cookie", "a=1; expires="+written)
+		switch jar := (net.Jar{}).Update(parseURL("https://example.com"), header, now); {
+		case len(jar) == 0:
+			return "deleted"
+		case jar[0].Expires.IsZero():
+			return "session"
+		default:
+			return jar[0].Expires.Sub(now).String()
+		}
+	}
+	for written, want := range map[string]string{
+		"Tue, 09 Jun 2026 10:18:14 GMT":       "18m14s",
+		"Tuesday, 09-Jun-26 10:18:14 GMT":     "18m14s",
+		"Tue Jun  9 10:18:14 2026":            "18m14s",
+		"9 june 2026 10:18:14 +0000":          "18m14s",
+		"Thu, 01-Jan-70 00:00:01 GMT":         "deleted",
+		"Thursday, 01-January-1970 0:0:1 UTC": "deleted",
+		"Fri, 31 Dec 9999 23:59:59 GMT":       "9600h0m0s",
+		"Wed, 31 Jun 2026 10:18:14 GMT":       "session",
+		"Tue, 09 Jun 2026 24:18:14 GMT":       "session",
+		"Tue, 09 Jun 2026":                    "session",
+		"0":                                   "session",
+	} {
+		if got := expiry(written, http.Header{}); got != want {
+			t.Errorf("%s gives %s, want %s", written, got, want)
+		}
+	}
+	if got := expiry("Tue, 09 Jun 2026 01:30:00 GMT", http.Header{"Date": {"Tue, 09 Jun 2026 01:00:00 GMT"}}); got != "30m0s" {
+		t.Errorf("a server whose clock is behind gives %s", got)
+	}
+}
+
+func FuzzAnswerHeaders(f *testing.F) {
+	f.Add(`Negotiate, Digest realm="a, \"b\"", qop=auth, Basic realm = x`)
+	f.Add("a=1; Expires=Thu, 01-Jan-70 00:00:01 GMT")
+	f.Fuzz(func(t *testing.T, line string) {
+		now, header := time.Now(), http.Header{"Www-Authenticate": {line}, "Set-Cookie": {line}}
+		if slices.Contains((&net.Response{Header: header}).AuthChallenges(), "") {
+			t.Error("a challenge is empty")
+		}
+		for _, c := range (net.Jar{}).Update(parseURL("https://example.com"), header, now) {
+			if c.Expires.After(now.AddDate(0, 0, 401)) {
+				t.Errorf("a cookie lasts until %v", c.Expires)
+			}
+		}
+	})
 }
 
 func TestACredentialStaysInItsScope(t *testing.T) {

@@ -3,7 +3,6 @@ package net
 import (
 	"context"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -17,19 +16,6 @@ import (
 
 // A consumer takes the body of a 2xx answer.
 type consumer func(x *exchange, resp *Response, body io.Reader) error
-
-// Download sends a read over direct HTTP and hands a 2xx answer to save as it
-// arrives, with no limit on its size.
-func (c *Client) Download(ctx context.Context, req *Request, save func(*Response, io.Reader) error) (*Response, error) {
-	plain := *req
-	plain.Header = http.Header{"Accept-Encoding": {"identity"}} // the bytes as stored, and their true length
-	maps.Copy(plain.Header, req.Header)
-	resp, err := c.direct(ctx, &plain, func(x *exchange, resp *Response, body io.Reader) error {
-		defer x.conn.Close() // save may leave part of the body unread
-		return save(resp, x.streaming(body))
-	})
-	return resp, c.pauseFor(ctx, req, err)
-}
 
 // direct sends a read over HTTP.
 func (c *Client) direct(ctx context.Context, req *Request, consume consumer) (*Response, error) {
@@ -111,7 +97,9 @@ func follow(req *Request, resp *Response) (*Request, error) {
 		next.Header.Del("Content-Type")
 	}
 	if !address.SameOrigin(req.URL, next.URL) {
-		if !req.mayRoam(next.URL) {
+		if req.mayGoToFileHost(&next) {
+			next.dropIdentity()
+		} else if !req.mayRoam(next.URL) {
 			return nil, refused(resp, types.UnsafeTarget, "%s redirects to another origin, %s", req.URL.Host, address.Origin(next.URL)).
 				Fix("if the site has moved there, change base_url in its definition")
 		}

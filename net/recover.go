@@ -82,6 +82,9 @@ func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) 
 
 // movesOn reports whether another way may mend what this one ended with.
 func movesOn(way Way, resp *Response, err error) bool {
+	if resp != nil && resp.certificate == certificateShown { // the browser has none
+		return false
+	}
 	switch types.CodeOf(err) {
 	case types.BlockedBySite, types.ResponseMismatch:
 		return true

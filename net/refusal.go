@@ -48,6 +48,10 @@ func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) erro
 		return blocked(resp, by)
 	}
 	switch {
+	case resp.lacksCertificate():
+		return req.certificateRefused(certificateLacking)
+	case resp.UnsupportedScheme() != nil:
+		return resp.UnsupportedScheme()
 	case status == http.StatusUnauthorized, status == http.StatusForbidden && reasonIn(resp.json(maxRefusal), sessionReasons) != "":
 		return signInNeeded(resp, "asks for a sign-in")
 	case status == http.StatusForbidden && req.Credential == nil && resp.RefusalInBody() != nil:
@@ -119,7 +123,7 @@ func (c *Client) pauseFor(ctx context.Context, req *Request, err error) error {
 	switch status := e.UpstreamStatus; {
 	case e.Code == types.BlockedBySite && c.config.DirectOnly:
 		ticket.Account, ticket.Revision = "", ""
-	case e.Code != types.AuthRequired || req.Credential == nil:
+	case e.Code != types.AuthRequired || req.Credential == nil || e.Paused != nil: // or not about the credential
 		return err
 	case status/100 < 3, status/100 == 3 && req.Credential.Header != "":
 		// What a 2xx says may be about one item, and a page for people says nothing about a key.

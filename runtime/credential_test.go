@@ -39,11 +39,13 @@ const headerKey = `kind: header, header: X-Key, value_from: "store:s/api-key"`
 func TestEachKindOfSecretIsSentAndNeverShown(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ entry, variable, secret, header, sent string }{
-		"key":     {headerKey, "API_KEY", canary, "X-Key", canary},
-		"bearer":  {`kind: header, header: Authorization, prefix: "Bearer ", value_from: "storage:token"`, "SESSION", canary, "Authorization", "Bearer " + canary},
-		"basic":   {`kind: header, header: Authorization, scheme: basic, value_from: "store:s/k"`, "K", "mina:" + canary, "Authorization", "Basic " + base64.StdEncoding.EncodeToString([]byte("mina:"+canary))},
-		"cookies": {`kind: browser`, "SESSION", "lang=en; app=" + canary, "Cookie", "lang=en; app=" + canary},
-		"query":   {`kind: browser, value_from: "query:s"`, "SESSION", canary, "", "GET /x?s=" + url.QueryEscape(canary)},
+		"key":                {headerKey, "API_KEY", canary, "X-Key", canary},
+		"bearer":             {`kind: header, header: Authorization, prefix: "Bearer ", value_from: "storage:token"`, "SESSION", canary, "Authorization", "Bearer " + canary},
+		"basic":              {`kind: header, header: Authorization, scheme: basic, value_from: "store:s/k"`, "K", "mina:" + canary, "Authorization", "Basic " + base64.StdEncoding.EncodeToString([]byte("mina:"+canary))},
+		"a key in the query": {`kind: query, key: api_key, value_from: "store:s/api-key"`, "API_KEY", canary, "", "GET /x?api_key=" + url.QueryEscape(canary)},
+		"oauth":              {`kind: oauth, flow: password, token_url: "http://127.0.0.1:1/token"`, "OAUTH", canary, "Authorization", "Bearer " + canary},
+		"cookies":            {`kind: browser`, "SESSION", "lang=en; app=" + canary, "Cookie", "lang=en; app=" + canary},
+		"query":              {`kind: browser, value_from: "query:s"`, "SESSION", canary, "", "GET /x?s=" + url.QueryEscape(canary)},
 	} {
 		for _, source := range []string{"vault", "variable"} {
 			t.Run(name+" from the "+source, func(t *testing.T) {
@@ -176,7 +178,7 @@ func TestAnExpiredTokenIsNotSent(t *testing.T) {
 }
 
 func TestASecretStaysWithItsOrigin(t *testing.T) {
-	for _, entry := range []string{headerKey, "kind: browser", `kind: browser, value_from: "query:sid"`} {
+	for _, entry := range []string{headerKey, "kind: browser", `kind: browser, value_from: "query:sid"`, `kind: query, key: k, value_from: "store:s/k"`, digestEntry} {
 		w, elsewhere := newWorld(t, withAuth(entry), answer(200, "1")), newWorld(t, oneRead, answer(200, "1"))
 		w.login("a", "", "sid="+canary)
 		w.serve(answer(307, "", "Location", elsewhere.server.URL+"/x"))

@@ -28,3 +28,23 @@ func (m *Manager) AllowHost(ctx context.Context, grant net.Grant, t person.Termi
 func (m *Manager) RevokeHost(ctx context.Context, grant net.Grant) error {
 	return m.home.Net.Grants.Revoke(ctx, grant)
 }
+
+// AllowOldTLS lets a site use TLS 1.0 and RSA key exchange, if the person at t agrees.
+func (m *Manager) AllowOldTLS(ctx context.Context, site string, t person.Terminal) error {
+	question := fmt.Sprintf("Let %s use old TLS? Someone on the network may then be able to read what is sent.", site)
+	if err := person.Proceed(ctx, t, false, question, false); err != nil {
+		return err
+	}
+	return m.home.Net.Grants.SetOldTLS(ctx, site, true)
+}
+
+// RevokeOldTLS takes back what [Manager.AllowOldTLS] allowed.
+func (m *Manager) RevokeOldTLS(ctx context.Context, site string) error {
+	return m.home.Net.Grants.SetOldTLS(ctx, site, false)
+}
+
+// OldTLS lists the sites that may use old TLS: all of them, or just site if that is not "".
+func (m *Manager) OldTLS(ctx context.Context, site string) ([]string, error) {
+	names, err := m.home.Net.Grants.OldTLS(ctx)
+	return slices.DeleteFunc(names, func(name string) bool { return site != "" && name != site }), err
+}

@@ -50,6 +50,10 @@ func askedWait(now time.Time, status int, header http.Header) (wait time.Duratio
 	if status < http.StatusBadRequest || status == http.StatusUnauthorized {
 		return 0, false
 	}
+	serverNow, err := http.ParseTime(header.Get("Date")) // the times below are by the server's clock
+	if err != nil {
+		serverNow = now
+	}
 	retryAfter := strings.TrimSpace(header.Get("Retry-After"))
 	seconds, secondsErr := strconv.ParseFloat(retryAfter, 64)
 	date, dateErr := http.ParseTime(retryAfter)
@@ -59,9 +63,9 @@ func askedWait(now time.Time, status int, header http.Header) (wait time.Duratio
 	case secondsErr == nil && seconds >= 0:
 		wait = time.Duration(min(seconds, longestCooldown.Seconds()) * float64(time.Second))
 	case dateErr == nil:
-		wait = date.Sub(now)
-	case refused && resetErr == nil && header.Get("X-RateLimit-Remaining") == "0" && reset > now.Unix():
-		wait = time.Unix(reset, 0).Sub(now)
+		wait = date.Sub(serverNow)
+	case refused && resetErr == nil && header.Get("X-RateLimit-Remaining") == "0" && reset > serverNow.Unix():
+		wait = time.Unix(reset, 0).Sub(serverNow)
 	case status == http.StatusTooManyRequests:
 		wait = defaultCooldown
 	}

@@ -103,6 +103,7 @@ func TestWhatAsksForAWait(t *testing.T) {
 		{200, after("60"), 0}, {200, spent, 0}, {401, after("60"), 0}, {503, nil, 0}, {404, after("0"), 0},
 		{503, after(noon.Add(-time.Hour).Format(http.TimeFormat)), 0},
 		{503, after(noon.Add(time.Minute).Format(http.TimeFormat)), 60},
+		{503, http.Header{"Date": {"Fri, 01 Jan 2100 09:00:00 GMT"}, "Retry-After": {"Fri, 01 Jan 2100 09:00:05 GMT"}}, 5},
 		{429, after(" 1.5 "), 2}, {429, after("0"), 1}, {429, nil, 30}, {429, after("-4"), 30}, {429, after("NaN"), 30},
 		{429, after("1e99"), 86400}, {403, spent, 70},
 	} {

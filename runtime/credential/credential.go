@@ -50,7 +50,7 @@ type renewable interface {
 	// renew sends that request, with the name, pace and certificate of like.
 	renew(ctx context.Context, via Sender, like *net.Request) error
 	// refused notes a 401, and reports whether sending again may get past it.
-	refused(resp *net.Response) bool
+	refused(resp *net.Response, now time.Time) bool
 }
 
 // An Identity is one account's use of one auth entry.

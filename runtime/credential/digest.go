@@ -65,7 +65,7 @@ func (d *digestPassword) renew(ctx context.Context, via Sender, like *net.Reques
 	return nil
 }
 
-func (d *digestPassword) refused(resp *net.Response) bool {
+func (d *digestPassword) refused(resp *net.Response, _ time.Time) bool {
 	wasNew := d.uses == 1 // then the password is what was refused
 	return d.take(resp) && (!wasNew || d.challenge.Stale)
 }

@@ -115,5 +115,8 @@ func (k *keeper) Observe(ctx context.Context, sent net.Jar, resp *net.Response) 
 	}
 	r, ok := k.credential.(renewable)
 	isOwn := address.SameOrigin(resp.URL, k.id.Scope())
-	return ok && isOwn && resp.Status == http.StatusUnauthorized && r.refused(resp)
+	if !ok || !isOwn || resp.Status != http.StatusUnauthorized {
+		return false
+	}
+	return r.refused(resp, k.via.Clock.Now())
 }

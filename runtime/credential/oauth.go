@@ -39,6 +39,16 @@ func (g *Grant) Encode() string {
 
 func isGrant(value string) bool { return strings.HasPrefix(value, `{"client":`) }
 
+// GrantOf reads what [Grant.Encode] wrote, or a bare access token.
+func GrantOf(value string) *Grant {
+	g := &Grant{}
+	if !isGrant(value) || json.Unmarshal([]byte(value), g) != nil {
+		g.Access = strings.TrimPrefix(value, "Bearer ")
+		g.Ends = token(g.Access).Expires()
+	}
+	return g
+}
+
 // take puts a token that was issued at now in place of g's.
 func (g *Grant) take(issued *oauth2.Token, now time.Time) {
 	g.Access = issued.AccessToken
@@ -55,26 +65,20 @@ func (g *Grant) take(issued *oauth2.Token, now time.Time) {
 // A liveGrant is a [Grant] in use.
 type liveGrant struct {
 	Grant
-	id        Identity
-	isNew     bool // Access was issued during this call
-	isRefused bool
+	id    Identity
+	isNew bool // Access was issued during this call
 }
 
 // parseGrant reads what Encode wrote, or what a person put in a variable: the
 // client flow's secret, or else an access token. A named key is never taken for a
 // client's secret, since it was not given for the provider.
 func parseGrant(id Identity, value string) *liveGrant {
-	g := &liveGrant{id: id}
-	switch a := id.Auth; {
-	case isGrant(value) && json.Unmarshal([]byte(value), &g.Grant) == nil:
-	case a.Flow == spec.FlowClient && a.ValueFrom == "":
-		g.Client = NewClient(a)
-		g.Client.Secret = value
-	default:
-		g.Access = strings.TrimPrefix(value, "Bearer ")
-		g.Ends = token(g.Access).Expires()
+	if a := id.Auth; a.Flow == spec.FlowClient && a.ValueFrom == "" && !isGrant(value) {
+		client := NewClient(a)
+		client.Secret = value
+		return &liveGrant{Grant: Grant{Client: client}, id: id}
 	}
-	return g
+	return &liveGrant{Grant: *GrantOf(value), id: id}
 }
 
 func (g *liveGrant) Hide(r *redact.Redactor) { r.Add(g.Access, g.Refresh, g.Client.Secret) }
@@ -107,7 +111,7 @@ func (g *liveGrant) due(effect types.Effect, now time.Time) bool {
 	switch {
 	case !g.canRenew():
 		return false
-	case g.Access == "" || g.isRefused:
+	case g.Access == "":
 		return true
 	case g.RenewAt.IsZero(): // a change has no second try, should the token turn out to be dead
 		return effect == types.Write && !g.isNew
@@ -127,11 +131,15 @@ func (g *liveGrant) renew(ctx context.Context, via Sender, like *net.Request) er
 	}
 	g.Client = provider.Client
 	g.take(issued, via.Clock.Now())
-	g.isNew, g.isRefused = true, false
+	g.isNew = true
 	return nil
 }
 
-func (g *liveGrant) refused(*net.Response) bool {
-	g.isRefused = g.canRenew() && !g.isNew
-	return g.isRefused
+// refused makes the token due.
+func (g *liveGrant) refused(_ *net.Response, now time.Time) bool {
+	if !g.canRenew() || g.isNew {
+		return false
+	}
+	g.RenewAt = now.UTC()
+	return true
 }

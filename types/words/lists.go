@@ -20,6 +20,10 @@ var SignIn = NewList(`log_in login* *login log_on logon sign_in signin sign_on s
 	войти вход авторизация увійти вхід σύνδεση είσοδος masuk đăng_nhập دخول ورود התחבר* כניסה
 	로그인 ログイン サインイン 登录 登入 登錄 เข้าสู่ระบบ`)
 
+// SignOut holds the words for signing out.
+var SignOut = NewList(`log_out *logout* log_off logoff sign_out signout sign_off abmelden ausloggen déconnexion se_déconnecter
+	cerrar_sesión sair esci uitloggen afmelden wyloguj odhlásit logga_ut выйти выход 로그아웃 ログアウト 退出登录 登出 注销`)
+
 // SignUp holds the words for opening an account, or joining a list.
 var SignUp = NewList(`sign_up signup* *signup sign_me_up regist* join create_account create_an_account create_my_account
 	new_account konto_erstellen inscri* créer crear cadastr* criar iscri* zarejestruj rejestracja zaregistr* înregistr*

@@ -19,6 +19,7 @@ type Input struct {
 	r       io.Reader
 	lines   *bufio.Reader
 	prompts *Stream
+	piped   []string    // the lines that no secret has taken yet
 	pending chan answer // a read that was given up on, and is still waiting
 }
 
@@ -133,13 +134,11 @@ func (in *Input) Enter(ctx context.Context) <-chan struct{} {
 	return pressed
 }
 
-// Secret reads a line without showing it, or else the first line that was piped in.
+// Secret reads a line without showing it, or else the next line that was piped in.
 func (in *Input) Secret(ctx context.Context, prompt string) (string, error) {
 	fd, terminal := descriptor(in.r)
 	if !terminal {
-		piped, err := text.ReadAll("standard input", in.lines, maxPiped)
-		line, _, _ := strings.Cut(strings.TrimLeft(string(text.FromFile(piped)), "\r\n"), "\n")
-		return strings.TrimSuffix(line, "\r"), err
+		return in.pipedLine()
 	}
 	// Raw mode comes first, so that nothing typed after the prompt appears is echoed.
 	state, err := term.MakeRaw(fd)
@@ -156,4 +155,21 @@ func (in *Input) Secret(ctx context.Context, prompt string) (string, error) {
 		}{in.r, in.prompts.w}, "").ReadPassword("")
 		return answer{line, err}
 	})
+}
+
+// pipedLine returns the next line of piped input, or "" after the last.
+func (in *Input) pipedLine() (string, error) {
+	if in.piped == nil {
+		all, err := text.ReadAll("standard input", in.lines, maxPiped)
+		if err != nil {
+			return "", err
+		}
+		in.piped = strings.Split(strings.TrimLeft(string(text.FromFile(all)), "\r\n"), "\n")
+	}
+	if len(in.piped) == 0 {
+		return "", nil
+	}
+	line := in.piped[0]
+	in.piped = in.piped[1:]
+	return strings.TrimSuffix(line, "\r"), nil
 }

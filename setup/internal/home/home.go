@@ -20,6 +20,8 @@ type Config struct {
 	Browser browser.Installed // for the windows that a person signs in to or records in
 	// NPMRegistry, if set, returns the address of the person's npm registry, or "".
 	NPMRegistry func(context.Context) string
+	// OpenInBrowser, if set, shows an address in the person's own browser, for OAuth.
+	OpenInBrowser func(address string)
 	// Environ is the environment that Runtime came from; see [Home.CheckUnclaimed].
 	Environ []string
 }
