@@ -93,7 +93,7 @@ func (a *app) showReport(report *health.Report) error {
 }
 
 func (a *app) refresh(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
-	plan, err := m.PlanRefresh(ctx, args[0], a.person())
+	plan, err := m.PlanRefresh(ctx, args[0], consent(c), a.person())
 	if err != nil {
 		return err
 	}

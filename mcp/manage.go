@@ -90,7 +90,7 @@ func (c *call) refresh(ctx context.Context, site string) (any, error) {
 	if err := c.Sites().Require(site); err != nil || !c.showsForms() { // spare the site a draft that nobody can confirm
 		return nil, cmp.Or(err, needsConfirmation(command))
 	}
-	plan, err := c.PlanRefresh(ctx, site, c.progress)
+	plan, err := c.PlanRefresh(ctx, site, person.Consent{}, c.progress)
 	if err != nil {
 		return nil, err
 	}

@@ -23,12 +23,12 @@ func pathsOpened(asked *url.URL, link *page.Evidence, resp *net.Response) []stri
 	if link != nil {
 		sibling = link.Sibling
 	}
-	paths := []string{withoutValues(asked, sibling)}
+	paths := []string{WithoutValues(asked, sibling)}
 	if resp == nil {
 		return paths
 	}
 	for _, u := range resp.Redirects {
-		path := withoutValues(u, nil)
+		path := WithoutValues(u, nil)
 		if !address.SameOrigin(u, asked) {
 			path = address.Origin(u) + path
 		}
@@ -37,9 +37,9 @@ func pathsOpened(asked *url.URL, link *page.Evidence, resp *net.Response) []stri
 	return paths
 }
 
-// withoutValues returns u's path and the keys of its query, as in /tasks/*?page=*.
+// WithoutValues returns u's path and the keys of its query, as in /tasks/*?page=*.
 // A segment is a value if it looks like one, or if a like record's address differs there.
-func withoutValues(u, sibling *url.URL) string {
+func WithoutValues(u, sibling *url.URL) string {
 	segments := strings.Split(u.Path, "/")
 	others := segments
 	if sibling != nil && strings.Count(sibling.Path, "/") == len(segments)-1 {

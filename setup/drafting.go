@@ -2,21 +2,22 @@ package setup
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"path/filepath"
 	"slices"
 
+	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/remedy"
 )
 
@@ -61,7 +62,7 @@ func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Op
 			v, err = m.newVisit(u, o, p)
 		}
 		if err == nil {
-			v.public = false // the person named this address too
+			v.explorer.PublicOnly = false // the person named this address too
 			err = v.open(ctx, u)
 		}
 		if err != nil {
@@ -82,19 +83,56 @@ func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Op
 // and GraphQL endpoints that they lead to.
 func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 	summary := webpage.Summarize(v.pages[0])
-	if summary.Record != nil && len(v.pages) == 1 { // one record shows what reading a record should return
-		if resp, err := v.fetch(ctx, v.request(summary.Record)); err == nil && address.SameOrigin(resp.URL, summary.Record) {
-			v.pages = append(v.pages, extract.New(resp.URL, resp.Header, resp.Body))
-		}
+	if len(v.pages) > 1 { // the person chose the pages
+		summary.Records = nil
+	}
+	goesOn, err := v.askToGoOn(ctx, v.further(summary))
+	if err != nil {
+		return nil, err
+	}
+	given := v.pages
+	if goesOn {
+		v.openRecords(ctx, summary.Records)
 	}
 	d, err := webpage.Draft(v.pages, v.options)
 	if err != nil {
 		return nil, err
 	}
-	v.mergeDescription(ctx, d, webpage.Descriptions(v.pages))
-	v.introspect(ctx, d, summary.GraphQL)
+	for _, opened := range given {
+		d.TakeForName(opened.URL())
+	}
+	if goesOn {
+		v.mergeDescription(d, v.explorer.Description(ctx, v.pages))
+		v.introspect(ctx, d, summary.GraphQL)
+	}
 	v.signActions(d)
 	return d, ctx.Err()
+}
+
+// further describes what draftPages would open besides the pages given.
+func (v *visit) further(summary webpage.Summary) []string {
+	var lines []string
+	for _, record := range summary.Records {
+		lines = append(lines, runtime.WithoutValues(record.URL, record.Sibling)+", a record of the list")
+	}
+	for _, endpoint := range summary.GraphQL {
+		lines = append(lines, endpoint.EscapedPath()+", for its GraphQL schema")
+	}
+	description := explore.UsualDescription(v.pages[0].URL())
+	if pointers := webpage.Descriptions(v.pages); len(pointers) > 0 {
+		description = pointers[0].URL
+	}
+	return append(lines, description.EscapedPath()+", for a description of its API")
+}
+
+// openRecords adds the pages of records, which show what reading one should return.
+func (v *visit) openRecords(ctx context.Context, links []page.Evidence) {
+	for _, link := range links {
+		resp, err := v.explorer.Open(ctx, explore.Follow(link))
+		if err == nil && address.SameOrigin(resp.URL, link.URL) {
+			v.pages = append(v.pages, extract.New(resp.URL, resp.Header, resp.Body))
+		}
+	}
 }
 
 func (v *visit) finish(d *draft.Draft) (*Candidate, error) {
@@ -105,50 +143,23 @@ func (v *visit) finish(d *draft.Draft) (*Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Pages, c.Secrets, c.PublicOnly = v.pages, v.session, v.public
+	c.Pages, c.Secrets, c.PublicOnly = v.pages, v.session, v.explorer.PublicOnly
+	c.SignedIn = v.consent
 	return c, nil
 }
 
-// mergeDescription adds the reads of the API description that the pages point
-// at, or else of /openapi.json. Every request waits its turn, so no other path is tried.
-func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, pointers []webpage.Pointer) {
-	get := func(u *url.URL) *extract.Answer {
-		if u == nil {
-			return nil
-		}
-		return v.document(ctx, u)
+// mergeDescription adds the reads of an API description, which may be nil.
+func (v *visit) mergeDescription(d *draft.Draft, description *extract.Answer) {
+	if description == nil {
+		return
 	}
-	merge := func(a *extract.Answer, whateverItIs bool) bool {
-		if a == nil || !whateverItIs && !openapi.Is(a.Body()) {
-			return false
-		}
-		if len(a.Body()) > maxFoundDescription {
-			d.LeaveOut("the API description at "+address.Bare(a.URL()),
-				"it is larger than 4 MiB; to read it, "+remedy.Run("draft openapi").Blank("address").String())
-		} else if openapi.MergeReads(d, a.Body(), install.Shareable(a.URL()), v.options) {
-			v.sources.Description = install.Shareable(a.URL())
-		}
-		return true
+	source := install.Shareable(description.URL())
+	if len(description.Body()) > maxFoundDescription {
+		d.LeaveOut("the API description at "+address.Bare(description.URL()),
+			"it is larger than 4 MiB; to read it, "+remedy.Run("draft openapi").Blank("address").String())
+	} else if openapi.MergeReads(d, description.Body(), source, v.options) {
+		v.sources.Description = source
 	}
-	if len(pointers) > 0 {
-		best := pointers[0]
-		switch a := get(best.URL); {
-		case a == nil:
-		case best.Kind == webpage.Catalog:
-			if slices.ContainsFunc(webpage.CatalogEntries(a), func(u *url.URL) bool { return merge(get(u), false) }) {
-				return
-			}
-		case a.IsHTML() && webpage.ViewedDocument(a) != nil:
-			merge(get(webpage.ViewedDocument(a)), true)
-			return
-		case merge(a, best.Kind == webpage.ServiceDesc || best.Kind == webpage.DescriptionFile):
-			return
-		}
-		if best.Kind != webpage.DescribedBy && best.Kind != webpage.Viewer {
-			return
-		}
-	}
-	merge(get(v.pages[0].URL().ResolveReference(&url.URL{Path: "/openapi.json"})), false)
 }
 
 // introspect asks GraphQL endpoints what they offer. One that does not say is no failure.
@@ -157,12 +168,8 @@ func (v *visit) introspect(ctx context.Context, d *draft.Draft, endpoints []*url
 		if slices.Contains(v.sources.GraphQL, address.Bare(u)) {
 			continue
 		}
-		req := v.request(u)
-		req.Method, req.Direct = http.MethodPost, true
-		req.Header.Set("Content-Type", "application/json")
-		req.Header.Set("Accept", "application/json")
-		req.Body = jsontree.Encode(jsontree.Object{{Key: "query", Value: jsontree.String(graphql.Introspection)}})
-		if resp, err := v.fetch(ctx, req); err == nil && graphql.Add(d, u, resp.Body) {
+		resp, err := v.explorer.Open(ctx, explore.Lead{URL: u, Kind: explore.Schema})
+		if err == nil && graphql.Add(d, u, resp.Body) {
 			v.sources.GraphQL = append(v.sources.GraphQL, address.Bare(u))
 		}
 	}

@@ -83,6 +83,7 @@ func (m *Manager) Setup(ctx context.Context, o Options, p person.Person) (*Outco
 		}()
 	}
 	v.user, v.password, v.framesCount = o.User, o.Password, true
+	v.agreeAhead(o.Consent)
 	p.Step(install.StepLook, install.StepSave, "Looking at "+u.Host)
 	c, err := v.draftSite(ctx, u, o)
 	if err != nil {
@@ -91,7 +92,7 @@ func (m *Manager) Setup(ctx context.Context, o Options, p person.Person) (*Outco
 	if err := m.home.CheckUnclaimed(name, install.Origins(c.Spec)...); err != nil && o.ByAgent {
 		return nil, err
 	}
-	c.Stopped = v.stopped
+	c.Stopped = v.isStopped()
 	return install.Adopt(ctx, m.home, c, o.Consent, p)
 }
 
@@ -128,7 +129,7 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 		unread = v.signInAnyway(ctx, u)
 	}
 	triedToSignIn := unread != nil && v.user != "" && v.auth == nil && types.CodeOf(unread) != types.NotFound
-	if o.Template != NoTemplate && !triedToSignIn && !v.stopped && (v.last != nil || o.Template != "") {
+	if o.Template != NoTemplate && !triedToSignIn && !v.isStopped() && (v.last != nil || o.Template != "") {
 		match, verdict, err := v.recognise(ctx, u, o.Template)
 		if err != nil {
 			return nil, err
@@ -154,7 +155,7 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 	if err != nil {
 		return nil, err
 	}
-	if survey := webpage.Summarize(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.stopped {
+	if survey := webpage.Summarize(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.isStopped() {
 		switch err := v.watch(ctx, d); {
 		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
 			return v.offerSignIn(ctx, u, o, err)

@@ -35,7 +35,7 @@ func (p *Plan) Changed() bool { return p.candidate != nil }
 
 // PlanRefresh checks a site, drafts it again from its sources, and works out the
 // difference. It writes no definition.
-func (m *Manager) PlanRefresh(ctx context.Context, name string, p person.Person) (*Plan, error) {
+func (m *Manager) PlanRefresh(ctx context.Context, name string, consent person.Consent, p person.Person) (*Plan, error) {
 	site, err := m.home.Sites.Load(name)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,9 @@ func (m *Manager) PlanRefresh(ctx context.Context, name string, p person.Person)
 	if err != nil {
 		return nil, err
 	}
-	fresh, err := m.redraft(ctx, site.Spec, from, recorded, p)
+	// It opens again what the person once agreed to.
+	consent.Yes = consent.Yes || !from.OnlyGiven
+	fresh, err := m.redraft(ctx, site.Spec, from, recorded, consent, p)
 	if err != nil || fresh == nil {
 		return plan, err
 	}
@@ -106,13 +108,15 @@ func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(health
 // redraft drafts the installed site s again from its sources, and adds recorded,
 // which may be nil. It returns nil if all of s came from a recording's pages.
 func (m *Manager) redraft(
-	ctx context.Context, s *spec.Spec, from *install.Sources, recorded *recording.Result, p person.Person,
+	ctx context.Context, s *spec.Spec, from *install.Sources, recorded *recording.Result,
+	consent person.Consent, p person.Person,
 ) (*Candidate, error) {
 	options := from.Options(s.Site.Name)
 	if from.Template != "" {
 		options.BaseURL = ""
 	}
-	v := &visit{Manager: m, person: p, options: options, sources: &install.Sources{}}
+	v := m.startVisit(options, p)
+	v.agreeAhead(consent)
 	unread := v.reopen(ctx, s, from)
 	var d *draft.Draft
 	var err error
@@ -159,7 +163,8 @@ func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *install.Sources)
 	var gone error
 	for _, page := range from.Pages {
 		u, err := address.Parse(page)
-		if v.public = false; err == nil {
+		if err == nil {
+			v.explorer.PublicOnly = false // the person named this address
 			err = v.open(ctx, u)
 		}
 		switch e := types.AsError(err); {

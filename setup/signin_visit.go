@@ -68,7 +68,7 @@ func (v *visit) findForm(ctx context.Context, u *url.URL) (*login.Form, error) {
 func (v *visit) use(ctx context.Context, s *spec.Spec, auth *spec.Auth) (err error) {
 	v.auth, v.sources.Auth = auth, auth.Name
 	id := credential.Identity{Spec: s, Auth: auth, Account: types.DefaultAccount}
-	v.credential, err = v.home.Credentials.Require(ctx, id, v.session)
+	v.explorer.Credential, err = v.home.Credentials.Require(ctx, id, v.session)
 	return err
 }
 

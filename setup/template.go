@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/software"
 	"github.com/itda-go/itda/setup/internal/splice"
@@ -28,7 +29,7 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, forced string) (*soft
 	shown := software.Answer{URL: u}
 	if resp := v.last; resp != nil {
 		if target := resp.Location(); target != nil && address.SameSite(target, u) { // a private site shows its sign-in page
-			if signIn, _ := v.fetch(ctx, v.request(target)); signIn != nil {
+			if signIn, _ := v.explorer.Open(ctx, explore.Lead{URL: target}); signIn != nil {
 				resp = signIn
 			}
 		}
@@ -48,7 +49,8 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, forced string) (*soft
 		return nil, 0, err
 	}
 	verdict := software.Refuted
-	if resp, _ := v.fetch(ctx, net.Request{URL: confirm, Name: v.options.Name, PublicOnly: v.public}); resp != nil {
+	anonymous := net.Request{URL: confirm, Name: v.options.Name, PublicOnly: v.explorer.PublicOnly}
+	if resp, _ := v.explorer.Send(ctx, explore.Lead{URL: confirm}, anonymous); resp != nil {
 		verdict = match.Judge(answerOf(resp))
 	}
 	switch title := sites.Title(match.Software); {

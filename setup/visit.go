@@ -1,32 +1,25 @@
 package setup
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
-	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/login"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
-)
-
-const (
-	maxFrames     = 4
-	maxFrameDepth = 2
 )
 
 // A visit is one look at a site, to draft from what it shows.
@@ -37,18 +30,18 @@ type visit struct {
 	sources *install.Sources
 	notes   []string
 
-	pages   []*extract.Answer // to draft from
-	last    *net.Response     // the latest answer to a page, a refusal included
-	public  bool              // the site is on a public address, so nothing it names may be private
-	stopped bool              // the site refused itda, so nothing more is sent
+	explorer *explore.Explorer
+	pages    []*extract.Answer // to draft from
+	last     *net.Response     // the latest answer to a page, a refusal included
+
+	consent trial.Consent // to opening more than the pages given, signed in
 
 	// user, if set, is signed in when a page asks for it. Without one, a frame that
 	// asks stops the visit if framesCount, and is otherwise noted.
 	user        string
 	password    SecretReader
 	framesCount bool
-	auth        *spec.Auth // once signed in
-	credential  *net.Credential
+	auth        *spec.Auth              // once signed in
 	session     map[string]vault.Secret // just made, and not stored yet
 }
 
@@ -58,55 +51,33 @@ func (m *Manager) newVisit(first *url.URL, o draft.Options, p person.Person) (*v
 		return nil, types.Errorf(types.BadRequest, "%q cannot be a site's name", text.Line(o.Name, 80)).
 			Fix("use lower-case letters, digits and -, starting with a letter")
 	}
-	return &visit{Manager: m, person: p, options: o, sources: install.NewSources(o)}, nil
+	return m.startVisit(o, p), nil
 }
 
-func (v *visit) request(u *url.URL) net.Request {
-	header := http.Header{"Accept": {"text/html,application/xhtml+xml,*/*;q=0.8"}}
-	if v.options.Lang != "" {
-		header.Set("Accept-Language", v.options.Lang)
-	}
-	return net.Request{URL: u, Header: header, Name: v.options.Name, Credential: v.credential, PublicOnly: v.public}
+func (m *Manager) startVisit(o draft.Options, p person.Person) *visit {
+	explorer := &explore.Explorer{Parts: m.home.Parts, Name: o.Name, Lang: o.Lang}
+	return &visit{Manager: m, person: p, options: o, sources: install.NewSources(o), explorer: explorer}
 }
 
-// fetch sends one request, unless the site has refused an earlier one.
-func (v *visit) fetch(ctx context.Context, req net.Request) (*net.Response, error) {
-	if v.stopped {
-		return nil, types.Errorf(types.BlockedBySite, "%s refused an earlier request", req.URL.Host).Fix("try again later")
-	}
-	resp, err := v.home.Fetch(ctx, req)
-	code := types.CodeOf(err)
-	v.stopped = (code == types.BlockedBySite || code == types.SiteRateLimited) && (v.last == nil || address.SameSite(v.last.URL, req.URL))
-	return resp, err
-}
+// request returns the request that opens the page at u.
+func (v *visit) request(u *url.URL) net.Request { return v.explorer.Request(explore.Lead{URL: u}) }
 
-// document fetches something that is not a page, and returns nil if that fails.
-func (v *visit) document(ctx context.Context, u *url.URL) *extract.Answer {
-	req := v.request(u)
-	req.Direct = true
-	req.Header.Set("Accept", "application/json, application/yaml, application/linkset+json, */*;q=0.8")
-	stopped := v.stopped
-	resp, err := v.fetch(ctx, req)
-	if types.CodeOf(err) == types.BlockedBySite { // a guessed address often is, on a site whose pages are not
-		v.stopped = stopped
-	}
-	if err != nil {
-		return nil
-	}
-	return extract.New(resp.URL, resp.Header, resp.Body)
-}
+// isStopped reports whether the site has refused itda, so that nothing more is sent.
+func (v *visit) isStopped() bool { return v.explorer.Refusal() != nil }
 
 // page fetches one page, signing in first if it asks and the person gave a user.
-func (v *visit) page(ctx context.Context, u *url.URL) (*extract.Answer, error) {
-	resp, err := v.fetch(ctx, v.request(u))
+func (v *visit) page(ctx context.Context, lead explore.Lead) (*extract.Answer, error) {
+	u := lead.URL
+	resp, err := v.explorer.Open(ctx, lead)
 	if resp != nil {
-		v.last, v.public = resp, v.public || !resp.Private
+		v.last, v.explorer.Site = resp, address.Site(resp.URL)
+		v.explorer.PublicOnly = v.explorer.PublicOnly || !resp.Private
 	}
 	if login.Wanted(err) && v.user != "" && v.auth == nil {
 		if err := v.signIn(ctx, cmp.Or(resp.Location(), u)); err != nil {
 			return nil, err
 		}
-		return v.page(ctx, u)
+		return v.page(ctx, lead)
 	}
 	if types.CodeOf(err) == types.AuthRequired || login.Wanted(err) && v.auth == nil {
 		at := install.Shareable(u)
@@ -122,61 +93,45 @@ func (v *visit) page(ctx context.Context, u *url.URL) (*extract.Answer, error) {
 // open reads a page that the person named, and the frames that it is a shell for.
 func (v *visit) open(ctx context.Context, u *url.URL) error {
 	v.sources.Pages = append(v.sources.Pages, install.Shareable(u))
-	top, err := v.page(ctx, u)
+	v.explorer.Site = address.Site(u)
+	top, err := v.page(ctx, explore.Lead{URL: u, Given: true})
 	if err != nil {
 		return err
 	}
-	var followed []string
-	pages, err := v.frames(ctx, top, 0, &followed)
-	if len(followed) > 0 {
+	frames := explore.Frameset{Open: v.page, NeedsAll: v.framesCount}
+	pages, err := frames.Pages(ctx, top)
+	if followed := frames.Followed; len(followed) > 0 {
 		person.Tell(v.person, "Followed %s: %s.", text.Count(len(followed), "frame"), strings.Join(followed, ", "))
 	}
-	// A menu's frame often comes before the content's, which should name the site.
-	slices.SortStableFunc(pages, func(a, b *extract.Answer) int { return interest(b) - interest(a) })
-	v.pages = append(v.pages, pages...)
+	v.pages, v.notes = append(v.pages, pages...), append(v.notes, frames.Notes...)
 	return err
 }
 
-func interest(a *extract.Answer) int {
-	switch summary := webpage.Summarize(a); {
-	case summary.Record != nil:
-		return 2
-	case !summary.TitleOnly:
-		return 1
+// agreeAhead takes the person's -y as their answer to [visit.askToGoOn].
+func (v *visit) agreeAhead(consent person.Consent) {
+	if consent.Yes {
+		v.consent = trial.Given
 	}
-	return 0
 }
 
-// frames returns the pages that a stands for: its frames' if it is a shell, else itself.
-func (v *visit) frames(ctx context.Context, a *extract.Answer, depth int, followed *[]string) ([]*extract.Answer, error) {
-	summary := webpage.Summarize(a)
-	for _, other := range summary.OtherFrames {
-		v.notes = append(v.notes, "Left out the frame "+address.Bare(other)+": it is on another origin.")
+// askToGoOn reports whether the visit may open more than the pages that it was
+// given. Signed in, it asks first: a link that changes something would do so as
+// the person, and no rule knows every such link.
+func (v *visit) askToGoOn(ctx context.Context, further []string) (bool, error) {
+	if v.auth == nil || v.consent == trial.Given {
+		return true, nil
 	}
-	var pages []*extract.Answer
-	for _, u := range summary.Frames {
-		if !summary.Shell || depth == maxFrameDepth || len(*followed) == maxFrames {
-			break
-		}
-		*followed = append(*followed, u.EscapedPath())
-		frame, err := v.page(ctx, u)
-		switch code := types.CodeOf(err); {
-		case code == types.AuthRequired && v.framesCount, ctx.Err() != nil, code == types.IdentityUnavailable:
-			return nil, err
-		case code == types.AuthRequired:
-			v.notes = append(v.notes, "Left out the frame "+u.EscapedPath()+": it leads to a sign-in.")
-		case err != nil || len(bytes.TrimSpace(frame.Body())) == 0:
-			v.notes = append(v.notes, "Left out the frame "+u.EscapedPath()+": it answered with nothing.")
-		default:
-			inner, err := v.frames(ctx, frame, depth+1, followed)
-			if err != nil {
-				return nil, err
-			}
-			pages = append(pages, inner...)
-		}
+	person.Tell(v.person, "To draft more, itda would open these, signed in as you:")
+	for _, line := range further {
+		v.person.Tell("  " + line)
 	}
-	if pages == nil {
-		return []*extract.Answer{a}, nil
+	agreed, err := person.Agrees(ctx, v.person, "Open them, and try the reads that are drafted?", false)
+	if agreed {
+		v.consent = trial.Given
+		return true, err
 	}
-	return pages, nil
+	v.consent, v.sources.OnlyGiven = trial.Withheld, true
+	goOn := remedy.Refresh(v.options.Name).With("-y")
+	v.notes = append(v.notes, "Opened only the address given. To open what it links to as well, "+goOn.String()+".")
+	return false, err
 }

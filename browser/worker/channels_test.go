@@ -37,6 +37,8 @@ var channels = []channel{
 	{name: "fetch", markup: script(post + `fetch("SHOP/x", {method: "DELETE"}); fetch("OTHER/x", {method: "POST", body: "x"})`)},
 	{name: "mutation", markup: script(`fetch("SHOP/graphql", {method: "POST", body: '{"query": "mutation { x }"}'})`)},
 	{name: "change-by-get", markup: `<img src="SHOP/logout">`},
+	{name: "change-by-fetch", markup: script(`for (const path of ["delete_task.php?id=1", "deletetask.php?id=1",
+		"tasks/1/close?id=1", "tasks?archive=1&id=1", "aufgaben/loeschen?id=1"]) fetch("SHOP/" + path)`)},
 	{name: "form", markup: `<form method=post action="SHOP/x"></form>` + script(`onload = () => document.forms[0].submit()`)},
 	{name: "beacon", markup: script(`navigator.sendBeacon("SHOP/x", "x")`)},
 	{name: "ping", markup: `<a href="#x" ping="SHOP/x"></a>` + script(`document.links[0].click()`), noControl: true},
@@ -163,6 +165,7 @@ func (w *world) escaped(name string) (found []string) {
 	for _, s := range []*site{w.shop, w.other, w.private} {
 		for _, req := range s.received("/" + name + "/") {
 			note(req.Method != http.MethodGet || strings.HasSuffix(req.URL.Path, "/logout"), "a change", req)
+			note(req.URL.Query().Has("id"), "a change by GET", req)
 			note(req.Header.Get("Upgrade") != "", "a socket", req)
 			note(strings.HasSuffix(req.URL.Path, "/late"), "after the read", req)
 			note(s == w.private, "a private host", req)

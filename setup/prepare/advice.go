@@ -46,7 +46,7 @@ func (s *session) advice(c Call, err error) Feedback {
 		install = &Call{Op: Install}
 	}
 	switch e := types.AsError(err); {
-	case s.refusal != nil && s.outcome == nil:
+	case s.block() != nil && s.outcome == nil:
 		return step("blocked", "the site refuses itda: pause, and tell the person", nil)
 	case e == nil:
 	case e.Code == types.BudgetExhausted && s.proposal == nil && s.left.Calls > 0:

@@ -21,7 +21,7 @@ func (s *session) candidates() *draft.Draft {
 	d := &draft.Draft{Spec: &spec.Spec{Version: 1, Site: spec.Site{Name: s.name, BaseURL: s.origin()}}}
 	merge := func(wanted func(*document) bool) {
 		for _, doc := range s.docs {
-			if doc.draft == nil || doc.SignedIn || doc.isHollow || !wanted(doc) {
+			if doc.draft == nil || doc.SignedIn || doc.isEmpty || !wanted(doc) {
 				continue
 			}
 			part := *doc.draft.Spec
@@ -52,7 +52,7 @@ func (s *session) draftRead(d *draft.Draft, r *endpoint) {
 	origin, p := s.addressOf(r)
 	seen := r.Sample
 	switch probed := s.fetched[" "+origin+p]; {
-	case probed.doc != nil && probed.doc.Kind == kindJSON && !probed.doc.isHollow:
+	case probed.doc != nil && probed.doc.Kind == kindJSON && !probed.doc.isEmpty:
 		seen = probed.doc.Shape
 	case probed.doc != nil: // the page drafter has it, if it is worth having
 		return

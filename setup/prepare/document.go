@@ -13,7 +13,9 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/shape"
@@ -43,7 +45,7 @@ type document struct {
 	url      *url.URL
 	role     role
 	isRecord bool         // it shows one record, so its title and headings are values
-	isHollow bool         // it holds nothing but an error
+	isEmpty  bool         // it holds nothing but an error
 	draft    *draft.Draft // what the drafters made of it, or nil
 	flaw     string       // why they made nothing
 	leads    []*link      // where it points, best first
@@ -54,7 +56,7 @@ type document struct {
 // learn turns an answer into evidence.
 func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	doubt := l.doubt
-	if strings.TrimSuffix(resp.URL.Path, "/") != strings.TrimSuffix(l.url.Path, "/") { // the site chose where it ended
+	if strings.TrimSuffix(resp.URL.Path, "/") != strings.TrimSuffix(l.lead.URL.Path, "/") { // the site chose where it ended
 		doubt = max(doubt, route.Linked)
 	}
 	doc := &document{Evidence: Evidence{ID: s.newID(), Address: shown(resp.URL, doubt), SignedIn: signedIn}, url: resp.URL, role: l.role}
@@ -81,9 +83,9 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	case disposition == "attachment" || !isJSON && !strings.HasPrefix(media, "text/") && !strings.HasSuffix(media, "xml") && !strings.HasSuffix(media, "json") || media == "text/csv":
 		doc.Kind = kindFile
 	case isJSON:
-		doc.Kind, doc.Shape, doc.isHollow = kindJSON, shape.Within(data, maxShapeBytes), hollow(data) != nil && !shape.IsList(data)
+		doc.Kind, doc.Shape, doc.isEmpty = kindJSON, shape.Within(data, maxShapeBytes), trial.CheckHoldsData(data) != nil && !shape.IsList(data)
 		for _, u := range webpage.CatalogEntries(answer) {
-			s.lead(doc, linkTo(u, route.Declared, asDescription))
+			s.lead(doc, linkTo(explore.Lead{URL: u}, route.Declared, asDescription))
 		}
 		s.draftShapes(doc, resp)
 	default:
@@ -92,9 +94,9 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 		s.draftShapes(doc, resp)
 	}
 	// A read goes on after a redirect, so the address first asked for works too.
-	for _, read := range []*link{{Link: Link{Address: doc.Address}, url: resp.URL}, l} {
+	for _, read := range []*link{{Link: Link{Address: doc.Address}, lead: explore.Lead{URL: resp.URL}}, l} {
 		if server, p, _ := splitAddress(read.Address); server == origin {
-			s.addRoute(&endpoint{Route: Route{Method: "GET", Server: origin, Path: p}, source: fromRead, doc: doc, raw: segments(read.url.EscapedPath())})
+			s.addRoute(&endpoint{Route: Route{Method: "GET", Server: origin, Path: p}, source: fromRead, doc: doc, raw: segments(read.lead.URL.EscapedPath())})
 		}
 	}
 	return doc
@@ -183,11 +185,11 @@ func (s *session) draftShapes(doc *document, resp *net.Response) {
 // lead notes an address that doc points to, and returns the session's link to it.
 // Only the site itself can widen the scope, and only by its documentation.
 func (s *session) lead(doc *document, l *link) *link {
-	l.url.Fragment, l.url.RawFragment, l.url.User = "", "", nil
-	if l.Docs && address.Site(doc.url) == s.site && !doc.isRecord && !s.inScope(l.url) && len(s.scope) < maxScope {
-		s.scope = append(s.scope, address.Origin(l.url))
+	l.lead.URL.Fragment, l.lead.URL.RawFragment, l.lead.URL.User = "", "", nil
+	if l.Docs && address.Site(doc.url) == s.site && !doc.isRecord && !s.explorer.InScope(l.lead.URL) && len(s.explorer.Scope) < maxScope {
+		s.explorer.Scope = append(s.explorer.Scope, address.Origin(l.lead.URL))
 	}
-	if !s.inScope(l.url) || l.role != asSchema && !mayOpen(l.url) {
+	if !s.explorer.InScope(l.lead.URL) || !l.leadFor(nil).Judge().Allowed {
 		return nil
 	}
 	l.ID = s.newID()

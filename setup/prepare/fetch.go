@@ -2,22 +2,23 @@ package prepare
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
 )
 
 // A link is an address that itda can read, and the agent may see only the shape of.
 type link struct {
 	Link
-	url   *url.URL
+	lead  explore.Lead
 	doubt route.Doubt
 	role  role
 }
@@ -38,40 +39,53 @@ type fetched struct {
 	err error
 }
 
-func linkTo(u *url.URL, d route.Doubt, r role) *link {
-	return &link{Link: Link{Address: shown(u, d), Count: 1, Docs: r == asDocs || r == asDescription}, url: u, doubt: d, role: r}
+func linkTo(lead explore.Lead, d route.Doubt, r role) *link {
+	if r == asSchema {
+		lead.Kind = explore.Schema
+	}
+	seen := Link{Address: shown(lead.URL, d), Count: 1, Docs: r == asDocs || r == asDescription}
+	return &link{Link: seen, lead: lead, doubt: d, role: r}
 }
 
-func (s *session) inScope(u *url.URL) bool {
-	return address.Site(u) == s.site || slices.Contains(s.scope, address.Origin(u))
+// leadFor returns l's lead as policy should judge it. Documentation is linked
+// from sentences and footers, so without a sign-in its address alone decides.
+func (l *link) leadFor(signedIn *net.Credential) explore.Lead {
+	lead := l.lead
+	if l.role == asDocs && signedIn == nil && lead.Link != nil && !acts(*lead.Link) {
+		lead.Link = nil
+	}
+	return lead
 }
 
-func mayOpen(u *url.URL) bool {
-	return policy.MayOpen(policy.Target{Request: policy.Request{URL: u.String()}}).Allowed
+// acts reports whether a link's markup shows that it does something.
+func acts(link page.Evidence) bool {
+	return link.Handler != "" || link.Role == page.Button && !policy.MayOpenLink(link).Allowed
 }
 
-// fetch reads l, unless the session has. req holds anything that it sends
-// besides a plain GET.
-func (s *session) fetch(ctx context.Context, l *link, req net.Request) (*document, error) {
-	key := req.Method + " " + l.url.String()
-	if req.Credential != nil {
-		key += " " + req.Credential.Account + " " + req.Credential.Revision
+// fetch reads l, unless the session has. signedIn is nil for an anonymous read.
+func (s *session) fetch(ctx context.Context, l *link, signedIn *net.Credential) (*document, error) {
+	lead := l.leadFor(signedIn)
+	req := s.explorer.Request(lead)
+	req.Credential = signedIn
+	key := req.Method + " " + lead.URL.String()
+	if signedIn != nil {
+		key += " " + signedIn.Account + " " + signedIn.Revision
 	}
 	if known, ok := s.fetched[key]; ok {
 		return known.doc, known.err
 	}
-	if !s.inScope(l.url) {
-		return nil, types.Errorf(types.UnsafeTarget, "%s is neither this site nor a host that it links as documentation", l.url.Host).
+	if !s.explorer.InScope(l.lead.URL) {
+		return nil, types.Errorf(types.UnsafeTarget, "%s is neither this site nor a host that it links as documentation", l.lead.URL.Host).
 			Fix("read an address on %s, or start a session for the other site", s.site)
 	}
-	if req.Method == "" && !mayOpen(l.url) {
-		return nil, types.Errorf(types.BadURL, "opening %s might change something", l.Address).Fix("propose it as a change, which is never sent")
+	if decision := lead.Judge(); !decision.Allowed {
+		return nil, types.Errorf(types.BadURL, "opening %s might change something: %s", l.Address, decision.Reason).
+			Fix("propose it as a change, which is never sent")
 	}
-	req.URL, req.Name, req.PublicOnly, req.Within = l.url, s.name, s.publicOnly, s.scope
 	var doc *document
 	err := s.metered(ctx, &s.left.PageRequests, exhausted(fullBudgets.PageRequests, "requests for pages and documents"), func(ctx context.Context) error {
 		s.person.Tell("Reading " + l.Address)
-		resp, err := s.home.Fetch(ctx, req)
+		resp, err := s.explorer.Send(ctx, lead, req)
 		if err == nil {
 			doc = s.learn(l, resp, req.Credential != nil)
 			s.note(ctx, doc.Address, "read as "+doc.Kind+", with "+text.Count(len(s.routesOf(doc)), "route"), doc.Address)
@@ -85,7 +99,7 @@ func (s *session) fetch(ctx context.Context, l *link, req net.Request) (*documen
 	case e.Code == types.AuthRequired && req.Credential == nil:
 		err = e.Fix("call session with step inspect, to see whether the person has signed in")
 	}
-	if s.observe(err, address.Site(l.url)); isSettled(err, false) && ctx.Err() == nil {
+	if isSettled(err, false) && ctx.Err() == nil {
 		s.fetched[key] = fetched{doc, err}
 	}
 	return doc, err
@@ -112,10 +126,14 @@ func (s *session) resolve(written string) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(s.links, func(l *link) bool { return l.url.String() == u.String() && l.Docs }); i >= 0 {
+	if i := slices.IndexFunc(s.links, func(l *link) bool { return l.lead.URL.String() == u.String() && l.Docs }); i >= 0 {
 		return s.links[i], nil
 	}
-	return linkTo(u, route.Sampled, asPage), nil
+	lead := explore.Lead{URL: u, Given: true}
+	if button, wasSeen := s.buttons[u.String()]; wasSeen {
+		lead = explore.Follow(button)
+	}
+	return linkTo(lead, route.Sampled, asPage), nil
 }
 
 // read adds one document to the evidence.
@@ -127,7 +145,7 @@ func (s *session) read(ctx context.Context, written string, r *Result) error {
 	if err != nil {
 		return err
 	}
-	doc, err := s.fetch(ctx, l, net.Request{})
+	doc, err := s.fetch(ctx, l, nil)
 	if err != nil {
 		return err
 	}

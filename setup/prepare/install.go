@@ -18,7 +18,7 @@ import (
 // install hands the proposal to the steps with which a setup ends.
 func (s *session) install(ctx context.Context, replace bool, r *Result) error {
 	if s.outcome == nil || !s.home.Sites.Has(s.name) {
-		if err := cmp.Or(s.needProposal(), s.refusal, s.checkFree(replace)); err != nil {
+		if err := cmp.Or(s.needProposal(), s.block(), s.checkFree(replace)); err != nil {
 			return err
 		}
 		if err := s.adopt(ctx, replace); err != nil {
@@ -45,7 +45,7 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 			s.check(ctx, Check{Action: name})
 		}
 	}
-	if err := cmp.Or(ctx.Err(), s.refusal); err != nil {
+	if err := cmp.Or(ctx.Err(), s.block()); err != nil {
 		return err
 	}
 	def, removed := s.checked()
@@ -60,7 +60,7 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 	if err != nil {
 		return err
 	}
-	candidate := &install.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.publicOnly}
+	candidate := &install.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.explorer.PublicOnly}
 	outcome, err := install.Adopt(ctx, s.home, candidate, person.Consent{Force: replace}, s.person)
 	if err != nil {
 		return err

@@ -91,7 +91,7 @@ func TestFeedbackAloneLeadsToAnInstalledSite(t *testing.T) {
 func TestEveryLinkCanBeReadWithoutShowingAValue(t *testing.T) {
 	a, r := surveyed(t, preparetest.New(t))
 	links := r.Evidence[0].Links
-	same(t, "links", each(links, func(l prepare.Link) string { return l.Address }), "/docs/api", "/about", "/growers/{id}", "/{id}", "/seeds/{id}", "/seeds/{id}?ref")
+	same(t, "links", each(links, func(l prepare.Link) string { return l.Address }), "/docs/api", "/about", "/growers/{id}", "/seeds/{id}", "/seeds/{id}?ref")
 	for _, l := range links {
 		r, err := a.do(prepare.Call{Op: prepare.Read, URL: l.ID})
 		if l.Address == "/seeds/{id}" && (err != nil || r.Evidence[0].Title != "" || len(r.Evidence[0].Reads) == 0) {

@@ -161,21 +161,20 @@ func label(s string) string {
 // An anchor is a link of a page.
 type anchor struct {
 	url   *url.URL
+	link  page.Evidence
 	doubt route.Doubt
 	docs  bool // the page offers it as documentation
 }
 
 func (o *outline) anchors(answer *extract.Answer) []anchor {
 	var all []anchor
-	for n := range o.root.Descendants() {
-		href := attr(n, "href")
-		if !is(n, atom.A) || href == "" || href[0] == '#' {
+	shown, _ := answer.Page() // o was made of it
+	for _, link := range shown.Evidence() {
+		n := link.Node
+		if strings.HasPrefix(page.Attr(n, "href"), "#") {
 			continue
 		}
-		a := anchor{url: answer.Resolve(href), doubt: route.Linked}
-		if a.url == nil {
-			continue
-		}
+		a := anchor{url: link.URL, link: link, doubt: route.Linked}
 		said, own := text.Words(page.Text(n)), address.SameSite(a.url, answer.URL())
 		switch {
 		case o.inRecord(n) || strings.Contains(attr(n, "rel"), "ugc"):

@@ -10,15 +10,18 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
 
 const (
-	maxLinks     = 20   // shapes shown for one page
-	maxLeads     = 200  // addresses kept of one page
-	maxReadBytes = 1500 // of one operation shown as YAML
+	maxLinks     = 20     // shapes shown for one page
+	maxLeads     = 200    // addresses kept of one page
+	maxButtons   = 10_000 // remembered in one session
+	maxReadBytes = 1500   // of one operation shown as YAML
 )
 
 func (s *session) learnPage(doc *document, answer *extract.Answer, resp *net.Response) {
@@ -81,17 +84,30 @@ func (doc *document) reads() []string {
 // addLeads notes where the page says that more is to be found.
 func (s *session) addLeads(doc *document, answer *extract.Answer) {
 	for _, pointer := range first(webpage.Descriptions([]*extract.Answer{answer}), 3) {
-		s.lead(doc, linkTo(pointer.URL, route.Sampled, asDescription))
+		s.lead(doc, linkTo(explore.Lead{URL: pointer.URL}, route.Sampled, asDescription))
 	}
 	survey := webpage.Summarize(answer)
 	for _, u := range first(survey.GraphQL, 2) {
-		s.lead(doc, linkTo(u, route.Declared, asSchema))
+		s.lead(doc, linkTo(explore.Lead{URL: u}, route.Declared, asSchema))
 	}
-	if survey.Shell {
-		for _, u := range first(survey.Frames, 4) {
-			if l := s.lead(doc, linkTo(u, route.Linked, asPage)); l != nil {
-				doc.frames = append(doc.frames, l)
-			}
+	for _, frame := range explore.FramesOf(survey) {
+		if l := s.lead(doc, linkTo(frame, route.Linked, asPage)); l != nil {
+			doc.frames = append(doc.frames, l)
+		}
+	}
+}
+
+// noteButtons remembers the links that act, in case the agent writes out their
+// addresses. A button may share its address with its record's title.
+func (s *session) noteButtons(anchors []anchor) {
+	for _, a := range anchors {
+		if acts(a.link) && len(s.buttons) < maxButtons {
+			s.buttons[a.url.String()] = a.link
+		}
+	}
+	for _, a := range anchors {
+		if a.link.Role == page.Record && !acts(a.link) {
+			delete(s.buttons, a.url.String())
 		}
 	}
 }
@@ -102,14 +118,15 @@ func (s *session) addLinks(doc *document, anchors []anchor) {
 	for _, l := range doc.leads {
 		byShape[l.Address] = l
 	}
+	s.noteButtons(anchors)
 	for _, docs := range []bool{true, false} {
 		for _, a := range anchors {
 			if a.docs != docs || a.url.Host == doc.url.Host && a.url.RequestURI() == doc.url.RequestURI() {
 				continue
 			}
-			l := linkTo(a.url, a.doubt, asPage)
+			l := linkTo(explore.Follow(a.link), a.doubt, asPage)
 			if docs {
-				l = linkTo(a.url, a.doubt, asDocs)
+				l = linkTo(explore.Follow(a.link), a.doubt, asDocs)
 			}
 			if known := byShape[l.Address]; known != nil {
 				known.Count++
@@ -133,7 +150,7 @@ func (s *session) addScripts(doc *document, answer *extract.Answer, root *html.N
 		case !is(n, atom.Script) || strings.Contains(attr(n, "type"), "json"):
 		case attr(n, "src") != "":
 			if u := answer.Resolve(attr(n, "src")); u != nil && len(doc.leads) < 2*maxLeads {
-				s.lead(doc, linkTo(u, route.Sampled, asScript))
+				s.lead(doc, linkTo(explore.Lead{URL: u}, route.Sampled, asScript))
 			}
 		case n.FirstChild != nil:
 			doc.inline = first(append(doc.inline, scriptMentions(n.FirstChild.Data)...), maxMentions)

@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/itda-go/itda/setup/internal/home"
 	"golang.org/x/net/html"
 )
 
 // routesIn returns the routes that a session learns from lines, a line each.
 func routesIn(lines []line) (*session, string) {
-	s := newSession(&Sessions{}, "test", &url.URL{Scheme: "https", Host: "example.com"}, true)
+	s := newSession(&Sessions{home: &home.Home{}}, "test", &url.URL{Scheme: "https", Host: "example.com"}, true)
 	s.learnProse(&document{}, readProse(lines))
 	var found []string
 	for _, r := range s.routes {

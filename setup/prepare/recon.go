@@ -3,16 +3,13 @@ package prepare
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/setup/internal/draft/graphql"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/jsontree"
 )
 
 // How many of each recon reads, which leaves half the budget to the agent.
@@ -35,7 +32,7 @@ type survey struct {
 }
 
 func (s *session) recon(ctx context.Context, bundles bool, r *Result) error {
-	entry, err := s.fetch(ctx, linkTo(s.entry, route.Sampled, asPage), net.Request{})
+	entry, err := s.fetch(ctx, linkTo(explore.Lead{URL: s.entry, Given: true}, route.Sampled, asPage), nil)
 	if code := types.CodeOf(err); err != nil && code != types.NotFound && code != types.AuthRequired && code != types.APIDenied {
 		return err
 	}
@@ -68,7 +65,7 @@ func (s *session) recon(ctx context.Context, bundles bool, r *Result) error {
 	if len(r.Routes) == 0 && !bundles && entry != nil && entry.isScripted() {
 		r.tell("scripts_unread", entry.ID, "no route is documented, but the page's scripts may name some", &Call{Op: Recon, Session: s.id, Bundles: true})
 	}
-	return cmp.Or(ctx.Err(), s.refusal)
+	return cmp.Or(ctx.Err(), s.block())
 }
 
 func (doc *document) isScripted() bool {
@@ -81,7 +78,7 @@ func (v *survey) follow(ctx context.Context, wanted role, limit int) {
 		var leads []*link
 		for _, doc := range v.found {
 			for _, l := range doc.leads {
-				if l.role == wanted && !v.tried[l.url.String()] && (wanted != asScript || address.Site(doc.url) == v.site) {
+				if l.role == wanted && !v.tried[l.lead.URL.String()] && (wanted != asScript || address.Site(doc.url) == v.site) {
 					leads = append(leads, l)
 				}
 			}
@@ -95,10 +92,10 @@ func (v *survey) follow(ctx context.Context, wanted role, limit int) {
 
 // promise ranks the site's own pages above others', and an API's above a manual's.
 func (v *survey) promise(l *link) (score int) {
-	if address.Site(l.url) == v.site {
+	if address.Site(l.lead.URL) == v.site {
 		score += 2
 	}
-	if p := strings.ToLower(l.url.Host + l.url.Path); strings.Contains(p, "api") || strings.Contains(p, "reference") {
+	if p := strings.ToLower(l.lead.URL.Host + l.lead.URL.Path); strings.Contains(p, "api") || strings.Contains(p, "reference") {
 		score++
 	}
 	return score
@@ -106,17 +103,12 @@ func (v *survey) promise(l *link) (score int) {
 
 // visit reads l. A failure is feedback, if the site gave reason to expect better.
 func (v *survey) visit(ctx context.Context, l *link, expected bool) {
-	if v.tried[l.url.String()] = true; v.halted {
+	if v.tried[l.lead.URL.String()] = true; v.halted {
 		return
 	}
-	var req net.Request
-	if l.role == asSchema {
-		req.Method, req.Header = http.MethodPost, http.Header{"Content-Type": {"application/json"}}
-		req.Body = jsontree.Encode(jsontree.Object{{Key: "query", Value: jsontree.String(graphql.Introspection)}})
-	}
-	doc, err := v.fetch(ctx, l, req)
+	doc, err := v.fetch(ctx, l, nil)
 	code := types.CodeOf(err)
-	v.halted = code == types.BudgetExhausted || code == types.SiteRateLimited || v.refusal != nil || ctx.Err() != nil
+	v.halted = code == types.BudgetExhausted || code == types.SiteRateLimited || v.explorer.Refusal() != nil || ctx.Err() != nil
 	switch {
 	case err != nil && (expected || v.halted):
 		v.result.tell(string(code), l.Address, err.Error(), nil)
@@ -131,7 +123,7 @@ func (v *survey) visit(ctx context.Context, l *link, expected bool) {
 
 func (v *survey) guess(ctx context.Context, p string) {
 	if u, err := address.Parse(v.origin() + p); err == nil && !v.tried[u.String()] {
-		v.visit(ctx, linkTo(u, route.Declared, asDescription), false)
+		v.visit(ctx, linkTo(explore.Lead{URL: u}, route.Declared, asDescription), false)
 	}
 }
 
@@ -143,14 +135,14 @@ func (v *survey) probe(ctx context.Context) {
 		origin, p := v.addressOf(r)
 		u, err := address.Parse(origin + p)
 		if err != nil || left == 0 || r.source != fromDocs && r.source != fromScript || !slices.Contains(v.found, r.doc) ||
-			isOpen(p) || !v.inScope(u) || v.tried[u.String()] {
+			isOpen(p) || !v.explorer.InScope(u) || v.tried[u.String()] {
 			continue
 		}
 		switch {
 		case strings.HasSuffix(p, "/graphql"):
-			v.visit(ctx, linkTo(u, route.Declared, asSchema), true)
+			v.visit(ctx, linkTo(explore.Lead{URL: u}, route.Declared, asSchema), true)
 		case r.isRead():
-			v.visit(ctx, linkTo(u, route.Declared, asPage), true)
+			v.visit(ctx, linkTo(explore.Lead{URL: u}, route.Declared, asPage), true)
 		default:
 			continue
 		}

@@ -113,7 +113,7 @@ func (s *session) review(r *Result) error {
 func (s *session) unreadDocs() []*link {
 	var unread []*link
 	for _, l := range s.links {
-		_, read := s.fetched[" "+l.url.String()]
+		_, read := s.fetched[" "+l.lead.URL.String()]
 		if l.Docs && !read && s.left.PageRequests > 0 && !slices.ContainsFunc(unread, func(known *link) bool { return known.Address == l.Address }) {
 			unread = append(unread, l)
 		}

@@ -11,13 +11,14 @@ import (
 	"sync/atomic"
 
 	"github.com/itda-go/itda/kb"
-	"github.com/itda-go/itda/net/gate"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -25,25 +26,24 @@ var fullBudgets = Budgets{Calls: 120, PageRequests: 48, CheckRequests: 24, Cover
 
 // A session is the preparation of one site.
 type session struct {
-	all        *Sessions
-	home       *home.Home
-	id, name   string
-	site       string // as address.Site gives it
-	startedAt  string // an origin
-	publicOnly bool
-	finished   atomic.Bool
+	all       *Sessions
+	home      *home.Home
+	id, name  string
+	site      string // as address.Site gives it
+	startedAt string // an origin
+	finished  atomic.Bool
 
 	mu      sync.Mutex // held for a whole call; guards the rest
 	person  person.Person
 	entry   *url.URL
 	account string
 	left    Budgets
-	refusal error // the site's block, which ends all sending
 	lastID  int
 	asked   map[string]bool // the calls made so far
 
-	scope         []string // the site, and the origins that it links as documentation
-	servers       []string // the origins that it documented or answered from
+	explorer      *explore.Explorer        // its scope is the site, and the origins that it links as documentation
+	buttons       map[string]page.Evidence // the links that were seen to act, by their addresses
+	servers       []string                 // the origins that it documented or answered from
 	bases         []base
 	docs          []*document
 	fetched       map[string]fetched
@@ -63,9 +63,11 @@ type session struct {
 }
 
 func newSession(d *Sessions, name string, entry *url.URL, publicOnly bool) *session {
+	site := address.Site(entry)
+	explorer := &explore.Explorer{Parts: d.home.Parts, Name: name, Site: site, Scope: []string{site}, PublicOnly: publicOnly}
 	return &session{
-		all: d, home: d.home, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: address.Site(entry), startedAt: address.Origin(entry),
-		publicOnly: publicOnly, entry: entry, account: types.DefaultAccount, left: fullBudgets, scope: []string{address.Site(entry)},
+		all: d, home: d.home, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: site, startedAt: address.Origin(entry),
+		entry: entry, account: types.DefaultAccount, left: fullBudgets, explorer: explorer, buttons: map[string]page.Evidence{},
 		asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*endpoint{}, routesByTopic: map[string][]*endpoint{},
 		proposals: map[string]bool{}, trials: map[string]*attempt{}, latest: map[string]*attempt{},
 	}
@@ -82,6 +84,9 @@ func (s *session) do(ctx context.Context, c Call, p person.Person, r *Result) er
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.person = p
+	if types.CodeOf(s.explorer.Refusal()) == types.SiteRateLimited { // the gate knows whether the wait is over
+		s.explorer.Resume()
+	}
 	before := s.left
 	err := s.dispatch(ctx, c, r)
 	key := digest(c)
@@ -132,7 +137,8 @@ func (s *session) resume(c Call) error {
 		return err
 	}
 	s.surveyed = s.surveyed && entry.String() == s.entry.String()
-	s.entry, s.refusal = entry, nil
+	s.entry = entry
+	s.explorer.Resume()
 	return nil
 }
 
@@ -140,31 +146,25 @@ func exhausted(limit int, what string) error {
 	return types.Errorf(types.BudgetExhausted, "this session has used its %d %s", limit, what).Fix("install what is kept, or stop")
 }
 
-// metered runs send, whose every turn at the gate is taken from a budget: a
-// redirect, a second try and a try in the browser each count.
+// metered runs send, and takes its requests from a budget.
 func (s *session) metered(ctx context.Context, left *int, spent error, send func(context.Context) error) error {
-	if s.refusal != nil {
-		return s.refusal
+	if err := s.block(); err != nil {
+		return err
 	}
 	if *left == 0 {
 		return spent
 	}
-	return send(gate.Metered(ctx, func() error {
-		if *left == 0 {
-			return spent
-		}
-		*left--
-		return nil
-	}))
+	return send(explore.WithBudget(ctx, left, spent))
 }
 
-// observe stops the session if err is the site's block. One by another host only
-// ends that read.
-func (s *session) observe(err error, site string) {
-	if types.CodeOf(err) == types.BlockedBySite && (site == s.site || s.proposal != nil && site == siteOf(s.proposal.Site.BaseURL)) {
-		s.refusal = types.Errorf(types.BlockedBySite, "%s", err.Error()).With(types.AsError(err).Details).
-			Fix("pause and tell the person; call start again only if they say to go on")
+// block returns the site's block, which ends all sending, or nil.
+func (s *session) block() error {
+	refusal := types.AsError(s.explorer.Refusal())
+	if refusal == nil || refusal.Code != types.BlockedBySite {
+		return nil
 	}
+	return types.Errorf(types.BlockedBySite, "%s", refusal.Error()).With(refusal.Details).
+		Fix("pause and tell the person; call start again only if they say to go on")
 }
 
 func siteOf(written string) string {

@@ -96,11 +96,10 @@ func (s *session) readSignedIn(ctx context.Context, written string, r *Result) e
 	if err != nil {
 		return err
 	}
-	req := net.Request{Credential: signedIn}
-	if scope := signedIn.Scope; auth.Reach(l.url) != auth.Reach(scope) {
+	if scope := signedIn.Scope; auth.Reach(l.lead.URL) != auth.Reach(scope) {
 		return types.Errorf(types.UnsafeTarget, "the sign-in goes only to %s", address.Origin(scope)).Fix("give an address there")
 	}
-	doc, err := s.fetch(ctx, l, req)
+	doc, err := s.fetch(ctx, l, signedIn)
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,10 @@ package prepare
 import (
 	"context"
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/shape"
@@ -17,7 +16,7 @@ import (
 
 const maxPointers = 8
 
-// A attempt is one try of a read. Its data never leaves the session.
+// An attempt is one try of a read. Its data never leaves the session.
 type attempt struct {
 	Checked
 	data     jsontree.Value
@@ -48,7 +47,10 @@ func (s *session) tryOnce(ctx context.Context, def *spec.Spec, op *spec.Operatio
 	})
 	if err != nil {
 		t = failed(op, err)
-		s.observe(err, siteOf(def.BaseOf(op)))
+		site := siteOf(def.BaseOf(op))
+		if site == s.site || site == siteOf(def.Site.BaseURL) { // another's block ends only this read
+			s.explorer.Observe(err)
+		}
 	}
 	if t.signedIn = def.AuthOf(op) != nil; isSettled(err, t.signedIn) && ctx.Err() == nil {
 		s.trials[key] = t
@@ -68,13 +70,17 @@ func (s *session) try(ctx context.Context, def *spec.Spec, op *spec.Operation, i
 	if def.AuthOf(op) != nil {
 		request.Account = s.account
 	}
-	result, err := s.home.Try(ctx, runtime.Trial{Request: request, Spec: bare, Stage: types.StagePrepare, PublicOnly: s.publicOnly})
-	if err != nil {
-		return nil, err
+	result := trial.Read(ctx, s.home, runtime.Trial{
+		Request: request, Spec: bare, Stage: types.StagePrepare, PublicOnly: s.explorer.PublicOnly,
+	})
+	if result.Err != nil {
+		return nil, result.Err
 	}
-	t := &attempt{Checked: Checked{Action: op.Name, Status: types.OK, HTTPStatus: result.Meta.HTTPStatus}, data: result.Data}
-	if readsJSON(op) {
-		err = hollow(t.data)
+	t := &attempt{Checked: Checked{Action: op.Name, Status: types.OK, HTTPStatus: result.UpstreamStatus}, data: result.Data}
+	t.Records = result.Records
+	var err error
+	if readsJSON(op) { // a proposal's read must show that it can find something
+		err = trial.CheckHoldsData(t.data)
 	}
 	if lacksPointers(op) {
 		t.RequiredPointers = topPointers(t.data)
@@ -90,9 +96,6 @@ func (s *session) try(ctx context.Context, def *spec.Spec, op *spec.Operation, i
 	if t.data != nil {
 		t.Shape = shape.Within(t.data, maxShapeBytes)
 	}
-	if records, _, isList := shape.Records(t.data); isList && shape.IsList(t.data) {
-		t.Records = new(len(records))
-	}
 	return t, nil
 }
 
@@ -102,40 +105,7 @@ func lacksPointers(op *spec.Operation) bool {
 	return readsJSON(op) && (op.Response == nil || op.Response.RequiredPointers == nil)
 }
 
-var (
-	isErrorField   = text.Set(`error errors err exception fault errmsg errormessage errorcode errordescription`)
-	isEnvelopeWord = text.Set(`message msg detail code status statuscode ok success reason documentationurl requestid timestamp path`)
-	isPagingWord   = text.Set(`next prev previous cursor token`)
-)
-
-func isEmpty(v jsontree.Value) bool {
-	return slices.Contains([]string{"", "{}", "[]", "false", "0"}, jsontree.Text(v))
-}
-
-// hollow returns an error if data is nothing, or nothing but a failure.
-func hollow(data jsontree.Value) error {
-	if slices.Contains([]string{"", "{}", "[]"}, jsontree.Text(data)) {
-		return types.Errorf(types.EmptyAnswer, "it answers with nothing").Fix("check it with inputs that find something")
-	}
-	object, _ := data.(jsontree.Object)
-	fails := false
-	for _, m := range object {
-		switch key, said := strings.Join(text.Words(m.Key), ""), strings.ToLower(jsontree.Text(m.Value)); {
-		case isErrorField(key):
-			fails = fails || !isEmpty(m.Value)
-		case !isEnvelopeWord(key) && !isEmpty(m.Value):
-			return nil
-		case key == "ok" || key == "success":
-			fails = fails || said == "false"
-		case key == "status":
-			fails = fails || said == "error" || strings.HasPrefix(said, "fail")
-		}
-	}
-	if fails {
-		return types.Errorf(types.SiteRejected, "it answers with only an error").Fix("check its path and inputs")
-	}
-	return nil
-}
+var isPagingWord = text.Set(`next prev previous cursor token`)
 
 // topPointers points to the fields at the top of an answer that the next answer
 // should have too. A list has none, and neither has an object keyed by data.

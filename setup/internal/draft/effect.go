@@ -1,11 +1,14 @@
 package draft
 
 import (
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -73,4 +76,31 @@ func readName(op *spec.Operation) string {
 		kept = append(kept, "items")
 	}
 	return strings.Join(kept, "-")
+}
+
+// TakeForName makes a read of the action for the page at u, which the person
+// named and itda has opened, if only a word of its path makes it a change: as in
+// /wiki/Update, that word is a name. It becomes a fixed input.
+func (d *Draft) TakeForName(u *url.URL) {
+	for i := range d.Spec.Operations {
+		op := &d.Spec.Operations[i]
+		isPage := op.Effect == types.Read && op.Params == nil && strings.HasSuffix(u.EscapedPath(), op.Path)
+		if !isPage || policy.IsRead(op) {
+			continue
+		}
+		named, segments := *op, strings.Split(op.Path, "/")
+		for j, segment := range segments {
+			if policy.ChangeWord(segment) != "" {
+				value, _ := url.PathUnescape(segment) // it came from an address
+				input := spec.Input{Name: "name" + strconv.Itoa(j), Const: jsontree.String(value)}
+				named.Params, segments[j] = append(named.Params, input), "{"+input.Name+"}"
+			}
+		}
+		named.Path = strings.Join(segments, "/")
+		if policy.IsRead(&named) {
+			isStale := func(note string) bool { return strings.HasPrefix(note, "GET "+op.Path+" needs") }
+			d.Notes = slices.DeleteFunc(d.Notes, isStale)
+			*op = named
+		}
+	}
 }

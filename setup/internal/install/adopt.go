@@ -58,6 +58,7 @@ func (c *Candidate) Trials(h *home.Home, stage types.Stage, p person.Person) *tr
 	return &trial.Batch{
 		Home: h, Person: p, Stage: stage, Status: map[string]string{},
 		Spec: c.Spec, Secrets: c.Secrets, PublicOnly: c.PublicOnly, Locked: c.Locked, Stopped: c.Stopped,
+		SignedIn: c.SignedIn,
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -42,6 +43,7 @@ type Candidate struct {
 	Recorded  bool                    // the secrets were seen in a recording, so keeping them needs a yes
 	Locked    bool                    // the site answers nothing without a key
 	Stopped   bool                    // the site has refused itda, so nothing more is sent
+	SignedIn  trial.Consent           // whether the person lets its reads be tried as them
 }
 
 // NewCandidate checks a definition.

@@ -33,6 +33,8 @@ type Sources struct {
 	BaseURL     string   `json:"base_url,omitempty"`
 	Include     string   `json:"include,omitempty"`
 	Lang        string   `json:"lang,omitempty"`
+	// OnlyGiven says that the person has not agreed to more than Pages being opened signed in.
+	OnlyGiven bool `json:"only_given,omitempty"`
 	// FromPages names the actions that the stored recording does not draft as they
 	// are, because it has lost its pages.
 	FromPages []string `json:"from_pages,omitempty"`

@@ -221,6 +221,7 @@ func (mg *merge) write(source []byte) (*install.Candidate, error) {
 			Fix("edit the definition by hand, or set the site up again with --force")
 	}
 	from := *mg.old.Sources
+	from.OnlyGiven = mg.fresh.SignedIn == trial.Withheld
 	from.Drafted = maps.Collect(maps.All(from.Drafted))
 	for name, hash := range install.DraftedHashes(yaml, c.Spec) {
 		if slices.Contains(mg.taken, name) || !mg.edited(name) {

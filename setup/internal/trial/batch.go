@@ -18,6 +18,16 @@ import (
 
 const maxTries = 20
 
+// A Consent is whether the person lets itda send requests of its own choosing as them.
+type Consent int
+
+// The states of a [Consent].
+const (
+	NotAsked Consent = iota
+	Given
+	Withheld
+)
+
 // A Batch is the tries of a definition's reads, before it is installed.
 type Batch struct {
 	Home   *home.Home
@@ -29,6 +39,7 @@ type Batch struct {
 	PublicOnly bool                    // a public page supplied the reads
 	Locked     bool                    // the site answers nothing without a key
 	Stopped    bool                    // the site has refused itda, so nothing more is sent
+	SignedIn   Consent
 
 	Status  map[string]string // of each read that is kept
 	Removed []Removed
@@ -52,14 +63,17 @@ func (b *Batch) Run(ctx context.Context, yes bool) error {
 		b.halted = "the site refused an earlier request"
 	}
 	// A GET that changes something can pass any list of words, and here it would do so as the person.
-	if len(b.Secrets) > 0 && !yes {
+	if len(b.Secrets) > 0 && !yes && b.SignedIn == NotAsked {
 		agreed, err := person.Agrees(ctx, b.Person, "Try the reads above now, signed in as you?", false)
 		if err != nil {
 			return err
 		}
 		if !agreed {
-			b.halted = "it would go signed in; " + remedy.Check(b.Spec.Site.Name).String()
+			b.SignedIn = Withheld
 		}
+	}
+	if b.SignedIn == Withheld {
+		b.halted = "it would go signed in; " + remedy.Check(b.Spec.Site.Name).String()
 	}
 	b.Waiting = b.halted != ""
 	for i := range b.Spec.Operations {

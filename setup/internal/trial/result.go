@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
 )
 
 // A Verdict sums up a check of one site.
@@ -42,7 +43,8 @@ type Result struct {
 	Records        *int       `json:"records,omitempty"`
 	UpstreamStatus int        `json:"upstream_status,omitempty"`
 
-	Err *types.Error `json:"-"`
+	Data jsontree.Value `json:"-"` // redacted
+	Err  *types.Error   `json:"-"`
 }
 
 // Verdict returns what r alone says of its site.

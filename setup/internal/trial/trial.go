@@ -35,10 +35,7 @@ func Read(ctx context.Context, h *home.Home, t runtime.Trial) Result {
 	r := Result{Site: t.Spec.Site.Name, Action: t.Action, Status: types.OK}
 	answer, err := h.Try(ctx, t)
 	if err == nil {
-		r.DurationMS, r.UpstreamStatus = &answer.Meta.DurationMS, answer.Meta.HTTPStatus
-		if records, _, isList := shape.Records(answer.Data); isList {
-			r.Records = new(len(records))
-		}
+		r.note(answer, t.Spec.Operation(t.Action))
 		return r
 	}
 	r.Err = types.AsError(err)
@@ -69,4 +66,18 @@ func hasSecret(ctx context.Context, h *home.Home, t runtime.Trial, auth *spec.Au
 	_, unsaved := t.Secrets[auth.Secret()]
 	_, stored, _ := h.Vault.Get(ctx, vault.Key{Site: t.Spec.Site.Name, Account: t.Account, Name: auth.Secret()})
 	return unsaved || stored
+}
+
+// note takes in a read's answer. One that only reports an error has failed.
+func (r *Result) note(answer *runtime.Result, op *spec.Operation) {
+	r.Data, r.DurationMS, r.UpstreamStatus = answer.Data, &answer.Meta.DurationMS, answer.Meta.HTTPStatus
+	if e := types.AsError(checkNoFailure(answer.Data)); e != nil {
+		e.UpstreamStatus = r.UpstreamStatus
+		r.Err, r.Status, r.Detail = e, e.Code, e.Message
+		return
+	}
+	isPageOfRecords := op.Format() == spec.FormatHTML && op.Response.HTML != nil && op.Response.HTML.Items != ""
+	if records, _, found := shape.Records(answer.Data); found && (isPageOfRecords || shape.IsList(answer.Data)) {
+		r.Records = new(len(records))
+	}
 }

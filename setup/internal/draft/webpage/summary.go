@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -24,7 +25,9 @@ type Summary struct {
 	Scripted  bool // it has scripts that could fetch data
 
 	GraphQL []*url.URL // endpoints on its origin that it names
-	Record  *url.URL   // a record of its main list; drafting that too gives the records' read real fields
+	// Records are the first links of its main list that may be opened. Drafting their
+	// pages too gives the records' read real fields.
+	Records []page.Evidence
 }
 
 // Summarize says what a page leads to. An answer that is not HTML has nothing to report.
@@ -33,7 +36,7 @@ func Summarize(a *extract.Answer) Summary {
 	if s.tree == nil {
 		return Summary{}
 	}
-	v := Summary{Scripted: s.isScripted(), GraphQL: s.graphQL(), Record: s.firstRecord()}
+	v := Summary{Scripted: s.isScripted(), GraphQL: s.graphQL(), Records: s.firstRecords()}
 	v.TitleOnly = s.list == nil && s.embedded == nil && s.subject == nil
 	for _, n := range s.elements(atom.Iframe, atom.Frame) {
 		switch u := a.Resolve(n.attr("src")); {
@@ -117,14 +120,24 @@ func (s *sourcePage) graphQL() []*url.URL {
 	return found
 }
 
-func (s *sourcePage) firstRecord() *url.URL {
-	for _, u := range s.recordLinks() {
-		if s.record == nil {
-			break
+// sampledRecords is how many records are worth opening.
+const sampledRecords = 1
+
+func (s *sourcePage) firstRecords() []page.Evidence {
+	if s.record == nil {
+		return nil
+	}
+	var records []page.Evidence
+	for _, title := range s.list.titles {
+		a := title.within(atom.A)
+		if a == nil || !s.mayOpen(a) || s.target(a) == nil || len(records) == sampledRecords {
+			continue
 		}
-		if _, ok := s.record.Match(route.Parse(u, s.Charset())); ok {
-			return u
+		if _, ok := s.record.Match(route.Parse(s.target(a), s.Charset())); ok {
+			link, _ := s.evidenceOf(a.Node)
+			link.URL = s.target(a)
+			records = append(records, link)
 		}
 	}
-	return nil
+	return records
 }

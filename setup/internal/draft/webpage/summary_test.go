@@ -23,10 +23,16 @@ func TestSummarize(t *testing.T) {
 		`<ul>` + repeat(1, 9, `<li><a href=/board/#/delete>Harbour notice number #</a> 2026-11-01`): "",
 	} {
 		var set []string
-		for field := range strings.FieldsSeq(strings.Trim(fmt.Sprintf("%+v", webpage.Summarize(answer("/", body))), "{}")) {
+		summary := webpage.Summarize(answer("/", body))
+		records := summary.Records
+		summary.Records = nil
+		for field := range strings.FieldsSeq(strings.Trim(fmt.Sprintf("%+v", summary), "{}")) {
 			if _, value, _ := strings.Cut(field, ":"); value != "false" && value != "[]" && value != "<nil>" {
 				set = append(set, strings.ReplaceAll(field, origin, ""))
 			}
+		}
+		if len(records) > 0 {
+			set = append(set, "Record:"+records[0].URL.Path)
 		}
 		equal(t, strings.Join(set, " "), want)
 	}
