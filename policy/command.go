@@ -223,9 +223,11 @@ func (c command) wordInValue(f field) string {
 	case f.open || c.isOperator(f):
 		return ""
 	case f.isRoute():
+		// Where another field says what to do, this one says to what.
+		isTitle := strings.Contains(f.value, " ") || slices.ContainsFunc(c.fields, field.isVerb)
 		routed := splitPath(f.value)
 		for i := range routed {
-			routed[i].isName = !c.hasID
+			routed[i].isName = isTitle || !c.hasID
 		}
 		return c.wordIn(routed)
 	case !f.isVerb() && !f.isMode():

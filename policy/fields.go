@@ -50,6 +50,9 @@ func (f field) isID() bool {
 // isContext reports whether f says only how to show a page, or where to go after it.
 func (f field) isContext() bool {
 	isAddress := strings.HasPrefix(f.value, "/") || strings.Contains(f.value, "://")
+	if f.isID() {
+		return false
+	}
 	return !f.isRoute() && isAddress || isContextWord(words(f.key)...)
 }
 

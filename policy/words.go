@@ -77,8 +77,8 @@ var (
 	isRouteKey = text.Set(`a controller module p page r route task view`)
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)
 	// These are in the keys of fields that neither pick a record nor give it a value.
-	isContextWord = text.Set(`back continue destination filter filters from lang language locale next order popup
-		redirect referer return returnto section sort tab`)
+	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit
+		locale month next offset order page popup redirect referer return returnto section size sort tab version year`)
 	isSearchKey = text.Set(`col column field keyword keywords q query s search searchtags tag tags term val value`)
 
 	isOverride = text.Set(`_method x-http-method-override x-method-override x-http-method
