@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v3"
 
@@ -101,14 +102,14 @@ func (a *app) readSaved(path string, from *url.URL) (reading.Reading, error) {
 
 // savedType returns the content type of a file, which has lost its headers.
 func savedType(path string, body []byte) string {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".html", ".htm":
-		return "text/html"
-	case ".md", ".markdown", ".txt":
+	sniffed := http.DetectContentType(body)
+	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case extension == ".md", extension == ".txt":
 		return "text/markdown"
-	}
-	if sniffed := http.DetectContentType(body); !strings.HasPrefix(sniffed, "text/") {
+	case !strings.HasPrefix(sniffed, "text/") && !strings.HasPrefix(extension, ".htm"):
 		return sniffed
+	case utf8.Valid(body): // many sites say so only in the header
+		return "text/html; charset=utf-8"
 	}
 	return "text/html"
 }

@@ -33,7 +33,8 @@ func IsHidden(n *html.Node) bool {
 
 // A style is what some CSS declarations do to whether text can be seen.
 type style struct {
-	removed     bool // display: none, or visibility: hidden
+	removed     bool // display: none
+	invisible   bool // visibility: hidden
 	displayed   bool // any other display or visibility
 	transparent bool
 	animated    bool
@@ -62,13 +63,15 @@ func readStyle(declarations string) style {
 
 func (s *style) declare(property, value string) {
 	switch property {
-	case "display", "visibility":
-		removes := value == "none" || value == "hidden" || value == "collapse"
-		s.removed = s.removed || removes
-		s.displayed = !removes
+	case "display":
+		s.removed = value == "none"
+		s.displayed = !s.removed
+	case "visibility":
+		s.invisible = value == "hidden" || value == "collapse"
+		s.displayed = s.displayed || !s.invisible
 	case "opacity":
 		s.transparent = isAtMost(value, 0)
-	case "transform", "-webkit-transform", "transition", "animation", "animation-name", "will-change":
+	case "transform", "-webkit-transform", "transition", "transition-property", "animation", "animation-name", "will-change":
 		s.animated = true
 	case "left", "top", "right", "text-indent", "margin-left":
 		s.offScreen = s.offScreen || isAtMost(value, offScreenPixels)
@@ -89,11 +92,11 @@ func (s *style) declare(property, value string) {
 // is about to fade in. The size and color of text are often set again further
 // in, so they count only on an element that holds text itself.
 func (s style) hides(n *html.Node) bool {
-	if s.removed || s.offScreen || s.flat && s.clips || s.transparent && !s.animated && !isAnimated(n) {
-		return true
-	}
-	return s.blanksText() && holdsText(n)
+	staysTransparent := s.transparent && !s.animated && !isAnimated(n)
+	return s.hidesBox() || staysTransparent || s.blanksText() && holdsText(n)
 }
+
+func (s style) hidesBox() bool { return s.removed || s.invisible || s.offScreen || s.flat && s.clips }
 
 func (s style) blanksText() bool {
 	blendsIn := s.color != "" && s.color == s.background

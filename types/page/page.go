@@ -39,6 +39,7 @@ func Parse(u *url.URL, contentType string, body []byte) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	reveal(root)
 	p := &Page{URL: u, Root: root, base: u}
 	p.functions = sync.OnceValue(p.findFunctions)
 	_, p.Charset, _ = charset.DetermineEncoding(body, contentType)

@@ -7,25 +7,27 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/text"
 )
 
-// Hides reports whether the element n is kept from view, by its own markup or by
-// a plain rule for its class or id in one of the page's <style> elements.
+// Hides reports whether the element n is kept from view: by its own markup, by a
+// class such as "hidden", or by a plain rule in one of the page's <style> elements.
 func (p *Page) Hides(n *html.Node) bool {
 	if IsHidden(n) {
 		return true
 	}
 	p.styles.once.Do(func() { p.styles.read(p) })
-	if len(p.styles.hiding) == 0 || Is(n, atom.Html, atom.Body) { // a page that hides itself waits for a script
+	if len(n.Attr) == 0 || Is(n, atom.Html, atom.Body) { // a page that hides itself waits for a script
 		return false
 	}
 	hidden := false
 	for name := range selectorsOf(n) {
-		if p.styles.showing[name] {
+		if p.styles.showing[name] || name.showsOnWideScreens() {
 			return false
 		}
 		rule, found := p.styles.hiding[name]
-		hidden = hidden || found && rule.hides(n)
+		hidden = hidden || found && rule.hides(n) || name.hidesByConvention()
 	}
 	return hidden && !readStyle(Attr(n, "style")).displayed
 }
@@ -35,6 +37,29 @@ type selector struct {
 	kind byte // '.' or '#'
 	name string
 }
+
+// hidesByConvention knows the classes that style sheets commonly hide with.
+func (s selector) hidesByConvention() bool {
+	switch s.name {
+	case "hidden", "hide", "d-none", "is-hidden", "u-hidden", "tw-hidden", "gt-hidden", "invisible", "ng-hide",
+		"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible", "offscreen":
+		return s.kind == '.'
+	}
+	return false
+}
+
+// showsOnWideScreens knows the classes that undo those, as in "hidden md:block" and "d-none d-lg-flex".
+func (s selector) showsOnWideScreens() bool {
+	for _, width := range [...]string{"sm", "md", "lg", "xl"} {
+		rest, found := strings.CutPrefix(strings.TrimPrefix(s.name, "d-"), width)
+		if found && len(rest) > 1 && (rest[0] == ':' || rest[0] == '-') {
+			return isDisplay(strings.TrimPrefix(rest[1:], "tw-"))
+		}
+	}
+	return false
+}
+
+var isDisplay = text.Set(`block flex grid inline inline-block inline-flex table table-cell table-row contents visible`)
 
 func selectorsOf(n *html.Node) iter.Seq[selector] {
 	return func(yield func(selector) bool) {
@@ -95,7 +120,7 @@ func mayHide(declarations string) bool {
 func (r *styleRules) readRule(selectors string, s style, conditional bool) {
 	s.transparent = false // in a sheet, that is the start of a fade
 	s.flat = s.flat && !s.animated
-	mayHide := s.removed || s.offScreen || s.flat && s.clips || s.blanksText()
+	mayHide := s.hidesBox() || s.blanksText()
 	for whole := range strings.SplitSeq(selectors, ",") {
 		whole = strings.TrimSpace(whole)
 		last := whole[strings.LastIndexAny(whole, " >+~")+1:]

@@ -1,8 +1,9 @@
 package reading
 
 import (
+	"cmp"
+
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
 )
@@ -10,9 +11,9 @@ import (
 // content is the part of a page that it is there to show.
 type content struct {
 	*outline
-	title  string
-	main   *box                // the innermost element that holds all of it
-	leaves map[*html.Node]bool // its texts, images and controls
+	title string
+	main  *box                // the innermost element that holds all of it
+	nodes map[*html.Node]bool // its texts, images and controls, and the elements around them
 }
 
 // Main returns the innermost element that holds all of p's main content. It may
@@ -20,37 +21,46 @@ type content struct {
 func Main(p *page.Page) *html.Node { return findContent(p).main.node }
 
 func findContent(p *page.Page) *content {
-	c := &content{outline: newOutline(p), title: oneLine(p.Title()), leaves: map[*html.Node]bool{}}
-	var kept []*block
+	c := &content{outline: newOutline(p), title: oneLine(p.Title()), nodes: map[*html.Node]bool{}}
+	if c.title == "" && c.heading != nil {
+		c.title = oneLine(c.heading.text)
+	}
+	c.choose()
 	for _, b := range c.blocks {
-		if !b.isFrame() {
-			kept = append(kept, b)
+		if b.kept {
+			c.add(b)
 		}
 	}
-	c.keep(kept)
+	c.main = cmp.Or(c.main, c.root())
 	return c
 }
 
-func (b *block) isFrame() bool {
-	for around := b.box; around != nil; around = around.parent {
-		if around.hints.has(navTag | footerTag | asideTag | dialogTag) {
-			return true
+// choose marks the blocks that are content. Where the signals find next to
+// nothing, too much is better than too little.
+func (o *outline) choose() {
+	const minWords, minShare = 25, 0.05
+	if o.kind != screen {
+		o.keepPublished()
+	}
+	keptWords := 0
+	for _, b := range o.blocks {
+		if b.kept {
+			keptWords += b.words
 		}
 	}
-	return false
+	if keptWords < minWords || o.kind != article && share(keptWords, o.freeWords) < minShare {
+		o.keepScreen()
+	}
 }
 
-func (c *content) keep(blocks []*block) {
-	c.main = c.root()
-	if len(blocks) > 0 {
-		c.main = blocks[0].box
+func (c *content) add(b *block) {
+	c.main = cmp.Or(c.main, b.element)
+	for !c.main.holds(b) {
+		c.main = c.main.parent
 	}
-	for _, b := range blocks {
-		for !c.main.holds(b) || !page.IsBlock(c.main.node) && c.main.parent != nil && !c.main.is(atom.Body) {
-			c.main = c.main.parent
-		}
-		for _, leaf := range b.leaves {
-			c.leaves[leaf] = true
+	for _, leaf := range b.leaves {
+		for n := leaf; n != nil && !c.nodes[n]; n = n.Parent {
+			c.nodes[n] = true
 		}
 	}
 }
@@ -58,5 +68,5 @@ func (c *content) keep(blocks []*block) {
 // markdown renders the whole page with only the content kept, so that a list or
 // a table stays one even where only a part of it is content.
 func (c *content) markdown() string {
-	return render(c.page, c.page.Root, func(leaf *html.Node) bool { return c.leaves[leaf] })
+	return render(c.page, c.page.Root, func(n *html.Node) bool { return c.nodes[n] })
 }

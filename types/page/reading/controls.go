@@ -16,7 +16,7 @@ import (
 // options or its tick. That holds for controls that no form would send, too.
 func (c *copier) copyControl(to, n *html.Node) {
 	shown := text.Visible(shownValue(n))
-	if isSecret(cmp.Or(page.Attr(n, "name"), page.Attr(n, "id")), shown) {
+	if redact.IsSecret(cmp.Or(page.Attr(n, "name"), page.Attr(n, "id")), shown) {
 		shown = redact.Private
 	}
 	switch {
@@ -25,9 +25,32 @@ func (c *copier) copyControl(to, n *html.Node) {
 		pre := element(atom.Pre)
 		appendText(pre, shown)
 		to.AppendChild(pre)
-	default:
+	case isToggle(n) || c.inCode:
 		appendText(to, " "+shown+" ")
+	default: // as code, which sets a value apart from its label and needs no escapes
+		value := element(atom.Code)
+		appendText(value, shown)
+		appendText(to, " ")
+		to.AppendChild(value)
+		appendText(to, " ")
 	}
+}
+
+// copyLabel starts a line for each field, where a form leaves that to its style.
+func (c *copier) copyLabel(to, label *html.Node) {
+	previous := label.PrevSibling
+	for previous != nil && previous.Type != html.ElementNode {
+		previous = previous.PrevSibling
+	}
+	if previous != nil && !isToggle(previous) && !page.IsBlock(previous) && !c.inCell {
+		to.AppendChild(element(atom.Br))
+	}
+	c.copyInline(to, label)
+}
+
+func isToggle(n *html.Node) bool {
+	kind := strings.ToLower(page.Attr(n, "type"))
+	return page.Is(n, atom.Input) && (kind == "checkbox" || kind == "radio")
 }
 
 func shownValue(control *html.Node) string {
@@ -49,15 +72,13 @@ func shownValue(control *html.Node) string {
 	return page.Attr(control, "value")
 }
 
-// tick leaves out the empty box by which a list's row is selected.
+const ticked, unticked = "☑", "☐"
+
 func tick(control *html.Node) string {
-	switch {
-	case page.HasAttr(control, "checked"):
-		return "☑"
-	case page.Is(control.Parent, atom.Td, atom.Th) && page.Text(control.Parent) == "":
-		return ""
+	if page.HasAttr(control, "checked") {
+		return ticked
 	}
-	return "☐"
+	return unticked
 }
 
 func chosenOptions(list *html.Node) string {
@@ -76,8 +97,4 @@ func chosenOptions(list *html.Node) string {
 		return page.Text(first)
 	}
 	return strings.Join(chosen, ", ")
-}
-
-func isSecret(label, value string) bool {
-	return redact.IsCredentialName(strings.ReplaceAll(label, " ", "")) && redact.Opaque(value)
 }

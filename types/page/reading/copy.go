@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -18,7 +19,7 @@ const maxIndent = 8
 // converter changes the tree that it is given, and a page must stay as it is.
 type copier struct {
 	page  *page.Page
-	keeps func(leaf *html.Node) bool
+	keeps func(*html.Node) bool
 
 	indent int  // lists and quotes around the node being copied
 	inCell bool // a table's cell has only one line
@@ -27,22 +28,28 @@ type copier struct {
 
 func (c *copier) copyChildren(to, n *html.Node) {
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode || child.Type == html.ElementNode && isShown(c.page, child) {
+		switch {
+		case child.Type == html.TextNode:
+			c.copyText(to, child)
+		case child.Type != html.ElementNode:
+		case c.keeps(child) && isShown(c.page, child), child.DataAtom == atom.Br:
 			c.copy(to, child)
+		case page.IsBlock(child) && !c.inCode: // it still parts the texts on either side
+			appendText(to, " ")
 		}
 	}
 }
 
 func (c *copier) copy(to, n *html.Node) {
 	switch {
-	case n.Type == html.TextNode:
-		c.copyText(to, n)
 	case isLeaf(n):
 		c.copyLeaf(to, n)
 	case c.inCode:
 		c.copyCodeLine(to, n)
 	case n.DataAtom == atom.A:
 		c.copyLink(to, n)
+	case n.DataAtom == atom.Label:
+		c.copyLabel(to, n)
 	case n.DataAtom == atom.Button && !opensSection(n):
 	case n.DataAtom == atom.Table && !c.inCell && isDataTable(n):
 		c.copyTable(to, n)
@@ -52,7 +59,11 @@ func (c *copier) copy(to, n *html.Node) {
 		appendText(to, " ")
 		c.copyChildren(to, n)
 		appendText(to, " ")
-	case page.Is(n, atom.Ul, atom.Ol, atom.Blockquote) && c.indent < maxIndent:
+	case isShortRow(n):
+		c.inCell = true
+		c.wrap(to, n, element(atom.Div))
+		c.inCell = false
+	case page.Is(n, atom.Ul, atom.Ol, atom.Blockquote) && c.indent < maxIndent && !listsCards(n):
 		c.indent++
 		c.wrap(to, n, element(n.DataAtom, "start", page.Attr(n, "start")))
 		c.indent--
@@ -70,6 +81,12 @@ func (c *copier) copy(to, n *html.Node) {
 // wrap copies n's children into wrapper, and adds that if it holds anything.
 func (c *copier) wrap(to, n, wrapper *html.Node) {
 	c.copyChildren(wrapper, n)
+	attach(to, n, wrapper)
+}
+
+// attach adds wrapper, the copy of n, unless it is empty or wraps one block to no purpose.
+func attach(to, n, wrapper *html.Node) {
+	joinLabelAndValue(wrapper)
 	only := wrapper.FirstChild
 	switch {
 	case isBlank(wrapper):
@@ -82,6 +99,35 @@ func (c *copier) wrap(to, n, wrapper *html.Node) {
 	default:
 		to.AppendChild(wrapper)
 	}
+}
+
+// joinLabelAndValue makes one line of two blocks such as "Status:" and "Open".
+func joinLabelAndValue(pair *html.Node) {
+	var parts []*html.Node
+	for child := range pair.ChildNodes() {
+		if child.Type == html.ElementNode || strings.TrimSpace(child.Data) != "" {
+			parts = append(parts, child)
+		}
+	}
+	if len(parts) != 2 || !isLine(parts[0]) || !isLine(parts[1]) {
+		return
+	}
+	if label := page.Text(parts[0]); strings.HasSuffix(label, ":") && countWords(label) <= shortLineWords {
+		appendText(parts[0], " ")
+		for _, part := range parts {
+			part.DataAtom, part.Data = atom.Span, "span"
+		}
+	}
+}
+
+// isLine reports whether n is a plain block that holds no other.
+func isLine(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		if page.IsBlock(child) {
+			return false
+		}
+	}
+	return page.Is(n, atom.Div)
 }
 
 // copyInline copies an element that Markdown has no form for. Two that touch,
@@ -103,7 +149,7 @@ func touchesElement(n *html.Node) bool {
 
 func (c *copier) copyText(to, n *html.Node) {
 	if c.keeps(n) {
-		appendText(to, text.Visible(n.Data))
+		appendText(to, text.Visible(strings.ReplaceAll(n.Data, "\u00a0", " ")))
 	} else if strings.TrimSpace(n.Data) == "" && to.FirstChild != nil {
 		appendText(to, n.Data)
 	}
@@ -115,9 +161,10 @@ func (c *copier) copyLeaf(to, n *html.Node) {
 		appendText(to, " ")
 	case n.DataAtom == atom.Br && c.inCode:
 		appendText(to, "\n")
-	case !c.keeps(n):
 	case n.DataAtom == atom.Br:
-		to.AppendChild(element(atom.Br))
+		if c.keeps(n) {
+			to.AppendChild(element(atom.Br))
+		}
 	case n.DataAtom == atom.Img:
 		c.copyImage(to, n)
 	default:
@@ -151,8 +198,39 @@ func (c *copier) copyLink(to, n *html.Node) {
 		if touchesElement(n) {
 			appendText(to, " ")
 		}
-		c.wrap(to, n, element(atom.A, "href", target.String()))
+		link := element(atom.A, "href", target.String())
+		c.copyChildren(link, n)
+		c.nameIcon(link, n)
+		attach(to, n, link)
 	}
+}
+
+// nameIcon gives words to the copy of a link that shows only a picture.
+func (c *copier) nameIcon(link, n *html.Node) {
+	if isBlank(link) && page.Text(n) == "" && iconLabel(n) != "" {
+		appendText(link, " "+iconLabel(n)+" ")
+	}
+}
+
+// iconLabel returns the words that a person sees on pointing at a link's icon.
+func iconLabel(link *html.Node) string {
+	label := cmp.Or(page.Attr(link, "title"), page.Attr(link, "aria-label"))
+	for icon := range link.ChildNodes() {
+		label = cmp.Or(label, page.Attr(icon, "title"), page.Attr(icon, "aria-label"), page.Attr(icon, "alt"))
+	}
+	return text.Line(text.Visible(label), maxLabelBytes)
+}
+
+// listsCards reports whether a list's items have headings, which set them apart better than bullets.
+func listsCards(list *html.Node) bool {
+	const maxNodes = 30
+	nodes := 0
+	for n := range list.Descendants() {
+		if nodes++; page.IsHeading(n) || nodes > maxNodes {
+			return page.IsHeading(n) && list.DataAtom == atom.Ul
+		}
+	}
+	return false
 }
 
 // isAnchorMark reports whether label is the sign that links to a heading.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // A direction is where a link says that it leads. A higher one is surer of the next page.
@@ -119,11 +120,11 @@ func iconDirection(link *html.Node) direction {
 	for icon := range link.Descendants() {
 		names := page.Attr(icon, "class") + " " + path.Base(page.Attr(icon, "src"))
 		switch {
-		case hasName(names, "last"), hasName(names, "end"), hasName(names, "prev"), hasName(names, "left"):
+		case hint.HasWord(names, "last", "end", "prev", "left"):
 			return back
-		case hasName(names, "next"):
+		case hint.HasWord(names, "next"):
 			return next
-		case hasName(names, "right"), hasName(names, "forward"):
+		case hint.HasWord(names, "right", "forward"):
 			return onward
 		}
 	}
@@ -133,8 +134,8 @@ func iconDirection(link *html.Node) direction {
 // nameDirection returns what a link's markup, or that of the item around it, says.
 func nameDirection(link *html.Node) direction {
 	names := []string{"next", "nextpostslink", "nextpage", "older"}
-	isMarked := hasRel(link, "next") || isNamed(link, names...)
-	if isMarked || isOnlyElement(link) && isNamed(link.Parent, names...) {
+	isMarked := hasRel(link, "next") || hint.IsNamed(link, names...)
+	if isMarked || isOnlyElement(link) && hint.IsNamed(link.Parent, names...) {
 		return next
 	}
 	return none

@@ -63,7 +63,7 @@ func fieldOf(f *form.Field) Field {
 	case f.Type == "password":
 	case !isText:
 		field.Value = f.Value()
-	case isSecret(f.Label, string(value)), isSecret(f.Name, string(value)):
+	case redact.IsSecret(f.Label, string(value)), redact.IsSecret(f.Name, string(value)):
 		field.Value = jsontree.String(redact.Private)
 	default:
 		field.Value = jsontree.String(withoutSecrets(text.Visible(string(value))))

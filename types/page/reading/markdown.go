@@ -22,8 +22,8 @@ func Markdown(p *page.Page, n *html.Node) string {
 	return render(p, n, func(*html.Node) bool { return true })
 }
 
-// render is [Markdown] for only the texts, images and controls that keeps accepts.
-func render(p *page.Page, n *html.Node, keeps func(leaf *html.Node) bool) string {
+// render is [Markdown] for only the nodes that keeps accepts.
+func render(p *page.Page, n *html.Node, keeps func(*html.Node) bool) string {
 	root := element(atom.Div)
 	c := &copier{page: p, keeps: keeps}
 	if page.Is(n, atom.Li, atom.Td, atom.Th, atom.Tr) { // not as an item of a list of one

@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // A Link is an entry of a page's menu.
@@ -26,20 +27,21 @@ const (
 type menu struct {
 	*outline
 	entries []Link
+	content map[*html.Node]bool
 	listed  map[string]bool // by address
 }
 
 // menuOf returns the links of the page's navigation. Those of closed menus are
-// among them, since they are a click away. A page that marks no navigation
-// gives the short links outside its content.
+// among them, since they are a click away. An application's screen, and a
+// page that marks no navigation, add the other short links outside the content.
 func menuOf(o *outline, content map[*html.Node]bool) []Link {
-	m := &menu{outline: o, entries: []Link{}, listed: map[string]bool{}}
+	m := &menu{outline: o, content: content, entries: []Link{}, listed: map[string]bool{}}
 	m.addMarked(o.page.Root, false)
-	if len(m.entries) > 0 {
+	if len(m.entries) > 0 && o.kind != screen {
 		return m.entries
 	}
 	for _, b := range o.boxes {
-		if b.is(atom.A) && b.words > 0 && !holdsAny(b.node, content) {
+		if b.is(atom.A) {
 			m.add(b.node)
 		}
 	}
@@ -51,14 +53,14 @@ func (m *menu) addMarked(n *html.Node, inMenu bool) {
 		if child.Type != html.ElementNode || len(m.entries) == maxMenuEntries {
 			continue
 		}
-		h := m.hintsOf(child)
+		h := m.cache.Of(child)
 		switch {
-		case h.has(footerTag), h.has(pagerName) && !h.has(mainTag):
-		case child.DataAtom == atom.A && (inMenu || h.has(menuName)):
+		case h.Has(hint.FooterTag), h.Has(hint.Pager) && !h.Has(hint.MainTag):
+		case child.DataAtom == atom.A && (inMenu || h.Has(hint.Menu|hint.Dropdown)):
 			m.add(child)
 		default:
-			isBanner := h.has(headerTag|headerName) && isTopLevel(child)
-			m.addMarked(child, inMenu || isBanner || h.has(navTag|menuName|breadcrumbName))
+			isBanner := h.Has(hint.HeaderTag|hint.Header) && isTopLevel(child)
+			m.addMarked(child, inMenu || isBanner || h.Has(hint.NavTag|hint.Menu|hint.Dropdown|hint.Breadcrumb))
 		}
 	}
 }
@@ -77,25 +79,16 @@ func isTopLevel(n *html.Node) bool {
 
 func (m *menu) add(a *html.Node) {
 	href := strings.TrimSpace(page.Attr(a, "href"))
-	if href == "" || href[0] == '#' || len(m.entries) == maxMenuEntries {
+	if href == "" || href[0] == '#' || len(m.entries) == maxMenuEntries || m.content[a] {
 		return
 	}
 	target := m.page.Resolve(href)
 	if target == nil || !address.SameSite(target, m.page.URL) || m.listed[target.String()] {
 		return
 	}
-	label := oneLine(cmp.Or(page.Text(a), page.Attr(a, "aria-label"), page.Attr(a, "title")))
+	label := cmp.Or(oneLine(page.Text(a)), iconLabel(a))
 	if label != "" && countWords(label) <= maxEntryWords {
 		m.listed[target.String()] = true
 		m.entries = append(m.entries, Link{Text: label, Address: withoutSecrets(target.String())})
 	}
-}
-
-func holdsAny(n *html.Node, leaves map[*html.Node]bool) bool {
-	for leaf := range n.Descendants() {
-		if leaves[leaf] {
-			return true
-		}
-	}
-	return false
 }

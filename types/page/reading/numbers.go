@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -155,7 +156,7 @@ func (r *numberRow) present(p *page.Page) int {
 
 func isMarkedPresent(n *html.Node) bool {
 	current := page.Attr(n, "aria-current")
-	return current != "" && current != "false" || isNamed(n, "current", "active", "selected", "on", "cur")
+	return current != "" && current != "false" || hint.IsNamed(n, "current", "active", "selected", "on", "cur")
 }
 
 // stepBetween returns how far the page number rises from one address to the

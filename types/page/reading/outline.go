@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // An outline is a page's visible part, measured.
@@ -16,8 +17,11 @@ type outline struct {
 	boxes  []*box   // in page order; the first is the document
 	blocks []*block // in page order
 
-	open  *block           // the block that inline content is being added to
-	hints map[string]hints // by class attribute, since pages repeat them
+	landmarks
+
+	leaves int    // so far, less white space
+	open   *block // the block that inline content is being added to
+	cache  hint.Cache
 }
 
 // A box is a visible element.
@@ -25,19 +29,24 @@ type box struct {
 	node     *html.Node
 	parent   *box
 	children []*box
-	hints    hints // from its own markup
+	hints    hint.Set // from its own markup
 
 	first, end int // its blocks are outline.blocks[first:end]
 	size           // of all that it holds
+
+	inherited
 }
 
 // A block is a run of inline content: a paragraph, a heading, a cell, an item.
 type block struct {
+	page   *outline
 	index  int
 	box    *box         // the innermost element that holds all of it
 	leaves []*html.Node // its texts, images and controls
 	text   string
 	size
+	setting
+	kept bool // as content
 }
 
 // A size counts words.
@@ -45,12 +54,19 @@ type size struct {
 	words  int
 	linked int // in links
 	prose  int // in blocks that read as sentences
+
+	titles    int // <h1> elements
+	fields    int
+	linkLines int // blocks that are nothing but a link
 }
 
 func (s *size) add(other size) {
 	s.words += other.words
 	s.linked += other.linked
 	s.prose += other.prose
+	s.titles += other.titles
+	s.linkLines += other.linkLines
+	s.fields += other.fields
 }
 
 // linkShare returns the share of the words that are in links.
@@ -59,22 +75,27 @@ func (s size) linkShare() float64 { return share(s.linked, s.words) }
 func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
 func newOutline(p *page.Page) *outline {
-	o := &outline{page: p, hints: map[string]hints{}}
+	o := &outline{page: p, cache: hint.Cache{}}
 	o.addBox(p.Root, nil, false)
 	for _, b := range o.blocks {
 		b.finish()
 		b.box.add(b.size)
 	}
 	for i := len(o.boxes) - 1; i > 0; i-- {
+		if o.boxes[i].is(atom.H1) && o.boxes[i].words > 0 {
+			o.boxes[i].titles = 1
+		}
 		o.boxes[i].parent.add(o.boxes[i].size)
 	}
+	o.place()
+	o.findLandmarks()
 	return o
 }
 
 func (o *outline) root() *box { return o.boxes[0] }
 
 func (o *outline) addBox(n *html.Node, parent *box, inLink bool) {
-	b := &box{node: n, parent: parent, hints: o.hintsOf(n)}
+	b := &box{node: n, parent: parent, hints: o.cache.Of(n)}
 	o.boxes = append(o.boxes, b)
 	if parent != nil {
 		parent.children = append(parent.children, b)
@@ -87,7 +108,11 @@ func (o *outline) addBox(n *html.Node, parent *box, inLink bool) {
 	if isLeaf(n) {
 		o.addLeaf(n, b, inLink)
 	} else {
-		o.addChildren(b, inLink || n.DataAtom == atom.A && page.HasAttr(n, "href"))
+		before := o.leaves
+		o.addChildren(b, inLink || leadsAway(n))
+		if o.leaves == before && leadsAway(n) { // an icon
+			o.addLeaf(n, b, inLink)
+		}
 	}
 	b.end = len(o.blocks)
 	if standsApart {
@@ -112,11 +137,17 @@ func (o *outline) addLeaf(n *html.Node, parent *box, inLink bool) {
 		return
 	}
 	if o.open == nil {
-		o.open = &block{index: len(o.blocks), box: parent}
+		o.open = &block{page: o, index: len(o.blocks), box: parent}
 		o.blocks = append(o.blocks, o.open)
 	}
 	b := o.open
 	b.leaves = append(b.leaves, n)
+	if !isSpace {
+		o.leaves++
+	}
+	if page.Is(n, atom.Input, atom.Select, atom.Textarea) && page.Attr(n, "type") != "hidden" {
+		b.fields++
+	}
 	if isSpace || n.Type != html.TextNode {
 		return
 	}
@@ -133,6 +164,14 @@ func (o *outline) addLeaf(n *html.Node, parent *box, inLink bool) {
 	}
 }
 
+// leadsAway reports whether n is a link, other than a heading's link to itself.
+func leadsAway(n *html.Node) bool {
+	if n.DataAtom != atom.A || !page.HasAttr(n, "href") {
+		return false
+	}
+	return !page.IsHeading(n.Parent) || !strings.HasPrefix(page.Attr(n, "href"), "#")
+}
+
 // isLeaf reports whether n is read as one piece, whatever it holds.
 func isLeaf(n *html.Node) bool {
 	return page.Is(n, atom.Img, atom.Br, atom.Input, atom.Select, atom.Textarea)
@@ -141,7 +180,14 @@ func isLeaf(n *html.Node) bool {
 // isShown reports whether a person reads the element n as part of the page.
 func isShown(p *page.Page, n *html.Node) bool {
 	isMedia := page.Is(n, atom.Svg, atom.Video, atom.Audio, atom.Canvas, atom.Object, atom.Datalist, atom.Rp)
-	return !isMedia && !p.Hides(n)
+	return !isMedia && (!p.Hides(n) || isFoldedSection(n))
+}
+
+// isFoldedSection reports whether n is the text under a tab or an accordion's
+// title. Like that of a closed <details>, it is a click away.
+func isFoldedSection(n *html.Node) bool {
+	role := page.Attr(n, "role")
+	return page.Is(n, atom.Div, atom.Section) && (role == "tabpanel" || role == "region" && page.HasAttr(n, "aria-labelledby"))
 }
 
 const (
@@ -161,6 +207,9 @@ func (b *block) finish() {
 	b.text = strings.TrimSpace(text.String())
 	if b.words >= minProseWords && b.linkShare() <= maxProseLinkShare {
 		b.prose = b.words
+	}
+	if b.words > 0 && b.linked == b.words {
+		b.linkLines = 1
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // Paging is how a page leads to the other pages of its list or its text. A link
@@ -121,12 +122,12 @@ func nextCandidates(p *page.Page, rows []numberRow) []*candidate {
 	}
 	var candidates []*candidate
 	for _, n := range p.Elements(atom.A, atom.Link) {
-		if n.DataAtom == atom.Link && !hasRel(n, "next") || isDisabled(n) {
+		if n.DataAtom == atom.Link && !hasRel(n, "next") {
 			continue
 		}
 		c := &candidate{label: labelDirection(n), name: nameDirection(n), followsRow: followers[n]}
 		pointsOn := c.label > none || c.name > none && c.label != back
-		if !pointsOn && !c.followsRow {
+		if !pointsOn && !c.followsRow || isDisabled(n) {
 			continue
 		}
 		link, ok := pagerLink(p, n)
@@ -160,14 +161,15 @@ func isPresentPage(p *page.Page, link page.Link) bool {
 }
 
 func isDisabled(n *html.Node) bool {
-	return page.Attr(n, "aria-disabled") == "true" || isNamed(n, "disabled") || isNamed(n.Parent, "disabled")
+	return page.Attr(n, "aria-disabled") == "true" || hint.IsNamed(n, "disabled") || hint.IsNamed(n.Parent, "disabled")
 }
 
 func (c *candidate) weighPlace() {
 	const levels = 4
 	for n, level := c.Node, 0; n != nil && level < levels; n, level = n.Parent, level+1 {
-		c.inPager = c.inPager || isNamed(n, "pagination", "pager", "paging", "paginator", "pagenav", "pagenavi", "pages")
-		c.inSlider = c.inSlider || isNamed(n, "carousel", "slider", "swiper", "slideshow", "calendar", "datepicker")
+		hints := hint.Of(n)
+		c.inPager = c.inPager || hints.Has(hint.Pager)
+		c.inSlider = c.inSlider || hints.Has(hint.Slider) || hint.IsNamed(n, "calendar", "datepicker")
 	}
 }
 
@@ -183,32 +185,4 @@ func (c *candidate) weighAddress(present *url.URL) {
 
 func hasRel(n *html.Node, rel string) bool {
 	return slices.Contains(strings.Fields(strings.ToLower(page.Attr(n, "rel"))), rel)
-}
-
-// isNamed reports whether n's class or id has one of the words.
-func isNamed(n *html.Node, words ...string) bool {
-	if n == nil {
-		return false
-	}
-	for _, a := range n.Attr {
-		if a.Key != "class" && a.Key != "id" {
-			continue
-		}
-		lower := strings.ToLower(a.Val)
-		for _, word := range words {
-			if strings.Contains(lower, word) && hasName(a.Val, word) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func hasName(names, word string) bool {
-	for name := range strings.FieldsSeq(names) {
-		if describesElement(name) && slices.Contains(nameWords(name), word) {
-			return true
-		}
-	}
-	return false
 }

@@ -32,7 +32,7 @@ func Read(p *page.Page) Reading {
 	r := Reading{
 		Title: withoutSecrets(c.title),
 		Text:  c.markdown(),
-		Menu:  menuOf(c.outline, c.leaves),
+		Menu:  menuOf(c.outline, c.nodes),
 		Forms: formsOf(p),
 	}
 	if next := Pager(p).Next; next != nil && next.URL != nil {

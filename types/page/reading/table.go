@@ -40,6 +40,21 @@ func isDataTable(table *html.Node) bool {
 	return isGrid && (hasHeaders || !hasLongCell)
 }
 
+// isShortRow reports whether n is a row of a layout that reads best as one line.
+func isShortRow(n *html.Node) bool {
+	const maxNodes, maxBytes = 80, 200
+	if !page.Is(n, atom.Tr) {
+		return false
+	}
+	nodes := 0
+	for part := range n.Descendants() {
+		if nodes++; nodes > maxNodes || page.IsHeading(part) || page.Is(part, atom.Table, atom.Pre, atom.Textarea, atom.Ul) {
+			return false
+		}
+	}
+	return len(page.Text(n)) <= maxBytes
+}
+
 // copyTable copies a table as Markdown can hold it: one row of headers, and one
 // line to a cell. Rows and columns that show nothing are left out.
 func (c *copier) copyTable(to, table *html.Node) {
@@ -77,7 +92,10 @@ func countHeaderRows(grid [][]*html.Node) int {
 		return page.Is(cell, atom.Td) && !page.Is(cell.Parent.Parent, atom.Thead) && page.Text(cell) != ""
 	}
 	holdsValue := func(line []*html.Node) bool { return slices.ContainsFunc(line, isValue) }
-	return max(slices.IndexFunc(grid, holdsValue), 0)
+	if first := slices.IndexFunc(grid, holdsValue); first >= 0 {
+		return first
+	}
+	return min(len(grid), 1)
 }
 
 // joinHeaders makes one row of headers of several, as in "2026 March".
@@ -114,7 +132,7 @@ func (c *copier) copyRow(grid [][]*html.Node, y int) []*html.Node {
 // hideSecretCells hides the values that their column's header says are secrets.
 func hideSecretCells(headers, row []*html.Node) {
 	for x, cell := range row[:min(len(row), len(headers))] {
-		if isSecret(page.Text(headers[x]), page.Text(cell)) {
+		if redact.IsSecret(page.Text(headers[x]), page.Text(cell)) {
 			row[x] = element(atom.Td)
 			appendText(row[x], redact.Private)
 		}
@@ -148,7 +166,7 @@ func tableOf(rows [][]*html.Node) *html.Node {
 			if x == len(isUsed) {
 				isUsed = append(isUsed, false)
 			}
-			isUsed[x] = isUsed[x] || hasContent(cell)
+			isUsed[x] = isUsed[x] || hasContent(cell) && page.Text(cell) != unticked // by which rows are selected
 		}
 	}
 	if !slices.Contains(isUsed, true) {
