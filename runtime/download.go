@@ -27,11 +27,13 @@ func (c *call) download(ctx context.Context) (*Result, error) {
 }
 
 func (c *call) save(resp *net.Response, body io.Reader) (*Result, error) {
+	c.hide(resp.Cookies)
+	// The media type is shown, in the result or in an error, and after parsing it may be cut short.
+	resp.Header.Set("Content-Type", c.redactor.Replace(resp.Header.Get("Content-Type"), "private"))
 	d := files.Download{Want: c.op.Response, Response: resp, Body: body, Progress: c.req.Progress}
 	if c.stage != types.StageCall {
 		return &Result{}, d.Probe()
 	}
-	c.hide(resp.Cookies)
 	dir := cmp.Or(c.req.Out, filepath.Join(c.DB.Home(), files.Folder, c.spec.Site.Name))
 	file, err := d.Save(dir, c.redactor.Text(files.NameOf(resp)))
 	if err != nil {

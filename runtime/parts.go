@@ -31,7 +31,6 @@ type Parts struct {
 
 	handles  *paging.Handles
 	lastRead *lastread.Store
-	getenv   func(string) string
 }
 
 // OpenParts opens the data directory, and creates it if need be.
@@ -46,7 +45,7 @@ func OpenParts(config Config) (*Parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Parts{DB: db, Clock: config.Clock, getenv: config.Secrets.Getenv}
+	p := &Parts{DB: db, Clock: config.Clock}
 	if err := p.open(config); err != nil {
 		_ = db.Close()
 		return nil, err

@@ -80,6 +80,7 @@ func (c *call) resume(ctx context.Context) (*Result, error) {
 // deliver returns the first of pieces, with a handle for the others and for rest.
 func (c *call) deliver(ctx context.Context, pieces []jsontree.Value, rest paging.Rest) (*Result, error) {
 	result := &Result{Data: pieces[0], Meta: Meta{Total: rest.Total, Incomplete: rest.Incomplete}}
+	result.Meta.Redacted = c.redacted(result.Data)
 	isCut := len(pieces) > 1 || rest.Pieces.Len() > 0
 	result.Truncated = isCut && c.req.MaxBytes > 0
 	if c.stage != types.StageCall {

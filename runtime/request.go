@@ -81,6 +81,7 @@ type Meta struct {
 	Next         string              `json:"next,omitempty"` // a handle for the rest
 	Total        *int                `json:"total,omitempty"`
 	Incomplete   string              `json:"incomplete,omitempty"` // why some records cannot be reached
+	Redacted     int                 `json:"redacted,omitempty"`   // how many secrets in the data read [private]
 	OutcomeCheck *types.OutcomeCheck `json:"outcome_check,omitempty"`
 }
 

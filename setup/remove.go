@@ -61,7 +61,8 @@ func (m *Manager) Resume(ctx context.Context, name, account string) error {
 	return m.home.Net.Forget(ctx, name, account)
 }
 
-// Logout deletes an account's stored secrets, and returns their names.
+// Logout deletes an account's stored secrets, and returns their names. Its variables
+// may then go to a new origin.
 func (m *Manager) Logout(ctx context.Context, name, account string) ([]string, error) {
 	if account == "" {
 		account = types.DefaultAccount
@@ -73,7 +74,12 @@ func (m *Manager) Logout(ctx context.Context, name, account string) ([]string, e
 	if err != nil {
 		return nil, err
 	}
-	if err := m.home.Sites.Require(name); name == "" || err != nil && len(accounts) == 0 {
+	variables, err := m.home.Vault.UnbindVariables(ctx, name, account)
+	if err != nil {
+		return nil, err
+	}
+	isKnown := len(accounts) > 0 || len(variables) > 0
+	if err := m.home.Sites.Require(name); name == "" || err != nil && !isKnown {
 		return nil, err
 	}
 	var secrets []string

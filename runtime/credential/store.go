@@ -2,6 +2,7 @@ package credential
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/itda-go/itda/net"
@@ -72,8 +73,8 @@ func (s *Store) Open(ctx context.Context, id Identity, unsaved Unsaved, hidden *
 	}
 	k := &keeper{via: s.Sender, id: id, place: place, hidden: hidden}
 	k.adopt(secret)
-	if reach := id.Auth.Reach(id.Scope()); !secret.FromEnv && secret.Scope != reach {
-		return nil, id.signedOut("was given for %s, and the definition now sends it to %s", secret.Scope, reach)
+	if err := s.checkScope(ctx, id, secret); err != nil {
+		return nil, err
 	}
 	var signed net.Request
 	if err := k.apply(&signed); err != nil {
@@ -81,6 +82,30 @@ func (s *Store) Open(ctx context.Context, id Identity, unsaved Unsaved, hidden *
 	}
 	signed.Credential.Keeper = k
 	return signed.Credential, nil
+}
+
+// checkScope keeps a secret from following a replaced definition to another origin.
+func (s *Store) checkScope(ctx context.Context, id Identity, secret vault.Secret) error {
+	reach := id.Auth.Reach(id.Scope())
+	if !secret.FromEnv {
+		if secret.Scope != reach {
+			return id.signedOut("was given for %s, and the definition now sends it to %s", secret.Scope, reach)
+		}
+		return nil
+	}
+	var reaches []string // one variable may serve several auth entries
+	for i := range id.Spec.Auth {
+		if other := (Identity{id.Spec, &id.Spec.Auth[i], id.Account}); other.Auth.HasSecret() && other.Key() == id.Key() {
+			reaches = append(reaches, other.Auth.Reach(other.Scope()))
+		}
+	}
+	bound, err := s.vault.BindVariable(ctx, id.Key(), append(reaches, reach))
+	if err != nil || slices.Contains(bound, reach) {
+		return err
+	}
+	logout := remedy.Step{Verb: "logout", Site: id.Spec.Site.Name}.As(id.Account)
+	return types.Errorf(types.AuthRequired, "%s was first used for %s, and the definition now sends it to %s", id.Key().Variable(), bound[0], reach).
+		Fix("if it is meant for the new address, have the person %s", logout)
 }
 
 // Require is [Store.Open] for work that cannot go on without a sign-in.

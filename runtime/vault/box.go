@@ -59,6 +59,12 @@ func parseBox(data []byte) (*box, error) {
 	return &b, nil
 }
 
+// isEmpty reports whether b holds no record, which its size shows without a key.
+func (b *box) isEmpty() bool {
+	const nonceAndTag = 12 + 16
+	return len(b.ciphertext) <= nonceAndTag+len("{}")
+}
+
 func (h header) bytes() []byte {
 	return slices.Concat(h.Magic[:], []byte{h.Version, h.KeyedBy}, h.Salt[:])
 }

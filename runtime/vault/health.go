@@ -86,11 +86,16 @@ func (v *Vault) Check(ctx context.Context) error {
 	if _, _, err := v.sealed.open(ctx); err != nil {
 		return err
 	}
-	listed, err := v.list(ctx, Key{})
+	l, err := v.load(ctx)
 	if err != nil {
 		return err
 	}
-	for _, e := range listed {
+	if strays, _ := v.unlisted(ctx, l); len(strays) > 0 { // the file has just opened
+		e := strays[0]
+		return types.Errorf(types.DataInvalid, "%s holds a %s of %s/%s that %s does not list", v.sealed.path, e.Name, e.Site, e.Account, ListName).
+			Fix("to remove it, %s", remedy.Step{Verb: "logout", Site: e.Site}.As(e.Account))
+	}
+	for _, e := range l.Secrets {
 		if _, found, err := v.read(ctx, e); err != nil {
 			return err
 		} else if !found {

@@ -9,10 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/natefinch/atomic"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/text"
 )
 
 // FileName is the encrypted file's name in the data directory.
@@ -148,6 +152,24 @@ func (f *sealedFile) create(ctx context.Context, c contents) error {
 
 func (f *sealedFile) save(s *sealer, c contents) error {
 	if err := atomic.WriteFile(f.path, bytes.NewReader(s.seal(c))); err != nil {
+		return f.unwritable(err)
+	}
+	return nil
+}
+
+// isCopyName matches the temporary file of a write, and not what a person moved aside.
+var isCopyName = text.Pattern(`^` + regexp.QuoteMeta(FileName) + `\d{5,10}$`)
+
+// removeCopies removes what killed writes left: whole vaults, which the same key opens.
+func (f *sealedFile) removeCopies() error {
+	dir := filepath.Dir(f.path)
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		if file.Name() != FileName && strings.HasPrefix(file.Name(), FileName) && isCopyName().MatchString(file.Name()) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, file.Name())))
+		}
+	}
+	if err != nil {
 		return f.unwritable(err)
 	}
 	return nil

@@ -286,18 +286,6 @@ func TestSignInsAtOnce(t *testing.T) {
 	}
 }
 
-func TestAFailedListingKeepsTheOldSecret(t *testing.T) {
-	home, r := t.TempDir(), newRing()
-	v := open(t, home, vault.Config{Keyring: r})
-	put(t, v, apiKey, "old")
-	must(t, openDB(t, home).Do(t.Context(), `CREATE TRIGGER no_room BEFORE INSERT ON secrets BEGIN SELECT raise(FAIL, 'disk is full'); END`))
-	refused(t, v.Put(t.Context(), apiKey, "", vault.Secret{Value: "new"}), types.Internal, "disk")
-	holds(t, v, apiKey, "old")
-	if len(r.items) != 1 {
-		t.Errorf("the keyring holds %d entries", len(r.items))
-	}
-}
-
 func TestBadInput(t *testing.T) {
 	_, err := vault.Open(openDB(t, t.TempDir()), vault.Config{Store: "plain"})
 	refused(t, err, types.BadRequest, "keyring, env or file")

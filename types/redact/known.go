@@ -66,10 +66,6 @@ func (k *known) add(value string, where reach) {
 	for _, text := range append(misreadings(value), value) {
 		k.insert(spelling{text, where})
 	}
-	if where == anywhere && looksRandom(value) { // as a media type or a host's name comes back
-		k.insert(spelling{strings.ToLower(value), anywhere})
-		k.insert(spelling{strings.ToUpper(value), anywhere})
-	}
 	for _, text := range encodings(value) {
 		k.insert(spelling{text, anywhere})
 	}

@@ -31,7 +31,12 @@ type Redactor struct {
 // only under a secret's name or label, since hiding it elsewhere would give it away.
 func (r *Redactor) Add(secrets ...string) {
 	for _, secret := range secrets {
-		r.known.add(secret, reachOf(secret))
+		where := reachOf(secret)
+		r.known.add(secret, where)
+		if where == anywhere { // a media type or a host's name comes back in one case
+			r.known.insert(spelling{strings.ToLower(secret), anywhere})
+			r.known.insert(spelling{strings.ToUpper(secret), anywhere})
+		}
 	}
 }
 

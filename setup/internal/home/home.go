@@ -35,6 +35,7 @@ type Home struct {
 
 // Open opens the data directory, and creates it if need be.
 func Open(config Config) (*Home, error) {
+	config.Runtime.Secrets.Environ = config.Environ
 	parts, err := runtime.OpenParts(config.Runtime)
 	if err != nil {
 		return nil, err
