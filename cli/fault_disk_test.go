@@ -237,7 +237,7 @@ func (s shortage) try(t *testing.T, task diskTask, room int) (succeeded bool) {
 	e := h.complete(cmd)
 	lift()
 	switch failure := e.failure(); {
-	case e.exit == 0 && room == 0:
+	case e.exit == 0 && room == 0 && !strings.Contains(e.stderr, "Warning"): // a login's files are under the least limit
 		t.Errorf("it claims success with no room at all: %s", e)
 	case e.exit != 0 && (room == slices.Max(diskRooms) || failure.Code != types.Internal || !strings.Contains(failure.Remedy, "the disk has room")):
 		t.Errorf("exit %d: %s", e.exit, e)

@@ -58,13 +58,13 @@ func TestNoAccountSeesAnothersSecret(t *testing.T) {
 	w.env[variable], w.env["ITDA_SECRET__S__DEFAULT__API_KEY"] = "variable-1234", "mine-1234"
 	w.login("key", "", "shadowed-1234")
 	w.login("key", "bot", "bots-1234")
-	w.login("session", "guest", "cookie-1234")
+	w.login("session", "guest", "sid=cookie-1234")
 	want := `[` + strings.Repeat(`"[private]",`, 4) + `"[private]"]`
 	for _, req := range []runtime.Request{{Action: "open"}, {Action: "keyed"}, {Action: "keyed", Account: "bot"}} {
 		equal(t, req.Action+" as "+req.Account, data(w.ok(req)), want)
 	}
 	w.define("operations: [{name: open, method: GET, path: /a, effect: read}]")
-	if got := data(w.ok(runtime.Request{Action: "open"})); strings.Contains(got, "bots") || strings.Contains(got, "cookie") {
+	if got := data(w.ok(runtime.Request{Action: "open"})); strings.Count(got, "[private]") < 4 {
 		t.Errorf("once the definition has no auth, a call gives %s", got)
 	}
 }

@@ -2,7 +2,6 @@ package vault
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/types"
@@ -28,18 +27,34 @@ func (v *Vault) variable(k Key) (Secret, bool) {
 	return Secret{Value: value, Revision: revision, Login: revision, FromEnv: true}, true
 }
 
-// accountsInVariables returns the accounts that may have a variable for k's site.
-func (v *Vault) accountsInVariables(k Key) []string {
-	accounts := []string{k.Account, types.DefaultAccount}
+// inVariables returns the values of the variables of k's site other than k's own, by
+// name. Without an Environ, it can only try names for k's account and the default one.
+func (v *Vault) inVariables(k Key, names []string) map[string][]string {
+	var keys []Key
+	for _, name := range names {
+		keys = append(keys, Key{k.Site, k.Account, name}, Key{k.Site, types.DefaultAccount, name})
+	}
 	prefix := strings.TrimSuffix(Key{Site: k.Site}.Variable(), "__")
 	for _, setting := range v.config.Environ {
-		if rest, ok := strings.CutPrefix(setting, prefix); ok {
-			account, _, _ := strings.Cut(rest, "__")
-			accounts = append(accounts, strings.ToLower(account))
+		variable, _, _ := strings.Cut(setting, "=")
+		if rest, ok := strings.CutPrefix(variable, prefix); ok {
+			account, name, _ := strings.Cut(strings.ToLower(rest), "__")
+			other := Key{k.Site, account, name}
+			for _, declared := range names { // a variable spells - and . as _
+				if (Key{k.Site, account, declared}).Variable() == variable {
+					other.Name = declared
+				}
+			}
+			keys = append(keys, other)
 		}
 	}
-	slices.Sort(accounts)
-	return slices.Compact(accounts)
+	values := map[string][]string{}
+	for _, other := range keys {
+		if secret, isSet := v.variable(other); isSet && other.Variable() != k.Variable() {
+			values[other.Name] = append(values[other.Name], secret.Value)
+		}
+	}
+	return values
 }
 
 // BindVariable returns the scopes that k's variable may go to. A variable cannot say

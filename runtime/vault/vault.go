@@ -183,18 +183,10 @@ func (v *Vault) secretOf(e entry, value, scope, user string) Secret {
 }
 
 // Others returns the values of the secrets of k's site, by name, other than the one
-// that [Vault.Get] gives for k: those of every account, stored or in a variable that
-// has one of names. It stops at the first store that does not open.
+// that [Vault.Get] gives for k: those of every account, stored or in a variable. names
+// are those that the definition uses. It stops at the first store that does not open.
 func (v *Vault) Others(ctx context.Context, k Key, names []string) (map[string][]string, error) {
-	values := map[string][]string{}
-	for _, account := range v.accountsInVariables(k) {
-		for _, name := range names {
-			other := Key{k.Site, account, name}
-			if secret, isSet := v.variable(other); isSet && other != k {
-				values[name] = append(values[name], secret.Value)
-			}
-		}
-	}
+	values := v.inVariables(k, names)
 	_, isShadowed := v.variable(k)
 	err := v.each(ctx, Key{Site: k.Site}, func(e entry) error {
 		if e.Key == k && !isShadowed || e.Name == spec.CertificateSecret { // a private key is never sent

@@ -67,7 +67,7 @@ func (k *known) add(value string, where reach) {
 		k.insert(spelling{text, where})
 	}
 	for _, text := range encodings(value) {
-		k.insert(spelling{text, anywhere})
+		k.insert(spelling{text, max(where, wholeWord)}) // 1234 in hex is a number like any other
 	}
 }
 
@@ -117,7 +117,10 @@ func (r reach) includes(s string, at span) bool {
 	}
 	before, _ := utf8.DecodeLastRuneInString(s[:at.from])
 	after, _ := utf8.DecodeRuneInString(s[at.to:])
-	continues := func(r rune) bool { return !isBeyondASCII(r) && isWordRune(r) } // Korean and Chinese set no space
+	continues := func(next rune) bool {
+		isJoiner := next == '-' || next == '_'
+		return !isBeyondASCII(next) && isWordRune(next) || isJoiner && r == besideLabel // Korean and Chinese set no space
+	}
 	if continues(before) || continues(after) {
 		return false
 	}

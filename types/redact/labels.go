@@ -14,7 +14,7 @@ var labelFillers = []string{"is", "was", "show", "hide", "copy", "reveal", "valu
 func labelClaim(before string) claim {
 	const lookBack, longestLabel = 120, 3 // bytes, words
 	before = before[max(len(before)-lookBack, 0):]
-	for _, end := range []string{". ", ".\n", "? ", "! ", ", ", "; "} { // of the sentence before
+	for _, end := range []string{". ", ".\n", "? ", "! ", ", ", "; ", "&"} { // of the sentence or the pair before
 		if i := strings.LastIndex(before, end); i >= 0 {
 			before = before[i+len(end):]
 		}
@@ -60,7 +60,7 @@ func labelled(s string) []span {
 func labelCovers(before, word string) bool {
 	// A link's text labels no address, and most long words are in one.
 	isAddress := strings.HasPrefix(word, "//") || strings.HasSuffix(before, "](")
-	return !isAddress && slices.ContainsFunc(runsOf(word), isRandomRun) && labelClaim(before) >= weakClaim
+	return !isAddress && labelClaim(before) >= weakClaim && looksRandom(word)
 }
 
 func isKeyByte(b byte) bool {
@@ -70,13 +70,13 @@ func isKeyByte(b byte) bool {
 var queryPair = text.Pattern(`[?&;#]([\w.%\[\]-]+)=([^?&;#\s"'<>)]+)`)
 
 // inQueries returns where the links in s have a secret in their query.
-func inQueries(s string) []span {
+func (r *Redactor) inQueries(s string) []span {
 	if !strings.Contains(s, "=") {
 		return nil
 	}
 	var spans []span
 	for _, m := range queryPair().FindAllStringSubmatchIndex(s, -1) {
-		if IsSecret(s[m[2]:m[3]], s[m[4]:m[5]]) {
+		if r.claimOf(s[m[2]:m[3]]).covers(s[m[4]:m[5]]) {
 			spans = append(spans, span{m[4], m[5]})
 		}
 	}

@@ -24,6 +24,7 @@ const Private = "[private]"
 type Redactor struct {
 	known  known
 	noted  map[string]bool // whole values
+	claims map[string]claim
 	hidden int
 }
 
@@ -48,7 +49,7 @@ func (r *Redactor) Hidden() int { return r.hidden }
 
 // Text returns s without secrets.
 func (r *Redactor) Text(s string) string {
-	return r.hide(s, slices.Concat(r.known.locate(s, escapeLayers), inQueries(s), labelled(s)), Private)
+	return r.hide(s, slices.Concat(r.known.locate(s, escapeLayers), r.inQueries(s), labelled(s)), Private)
 }
 
 // Replace returns s with standIn for each value that r was given.
@@ -94,7 +95,7 @@ func (r *Redactor) value(at place, v jsontree.Value) jsontree.Value {
 	case jsontree.Object:
 		clean := make(jsontree.Object, len(v))
 		for i, m := range v {
-			clean[i] = jsontree.Member{Key: r.Text(m.Key), Value: r.value(at.member(v, m), m.Value)}
+			clean[i] = jsontree.Member{Key: r.Text(m.Key), Value: r.value(r.placeOf(m, v, at), m.Value)}
 		}
 		return clean
 	}
@@ -106,10 +107,10 @@ func (r *Redactor) isSecret(at place, v jsontree.Value) bool {
 	switch v := v.(type) {
 	case jsontree.String:
 		s := string(v)
-		return r.noted[s] || at.hides(s) || r.known.has(s, besideLabel) && at.claim() >= weakClaim
+		return r.noted[s] || at.hides(s) || r.known.has(s, besideLabel) && at.claim >= weakClaim
 	case jsontree.Number:
 		s := string(v)
-		return r.known.has(s, wholeWord) || r.known.has(s, besideLabel) && at.claim() >= weakClaim
+		return r.known.has(s, wholeWord) || r.known.has(s, besideLabel) && at.claim >= weakClaim
 	}
 	return false
 }
@@ -133,51 +134,9 @@ func (r *Redactor) note(at place, v jsontree.Value) {
 		}
 	case jsontree.Object:
 		for _, m := range v {
-			r.note(at.member(v, m), m.Value)
+			r.note(r.placeOf(m, v, at), m.Value)
 		}
 	}
-}
-
-// A place is where a value stands in a tree.
-type place struct {
-	key    string
-	labels []string // what its siblings call it, as in {"name": "API key", "value": …}
-	nested bool     // in an object that has a credential's name
-}
-
-// member returns the place of m, which is in object, which is at p.
-func (p place) member(object jsontree.Object, m jsontree.Member) place {
-	inner := place{key: m.Key, nested: p.nested}
-	if m.Key == "value" {
-		for _, key := range []string{"name", "key", "label"} {
-			if label, ok := object.Get(key); ok && jsontree.Kind(label) == "string" {
-				inner.labels = append(inner.labels, jsontree.Text(label))
-			}
-		}
-	}
-	if kind := jsontree.Kind(m.Value); kind == "object" || kind == "array" {
-		inner.nested = p.nested || IsCredentialName(m.Key)
-	}
-	return inner
-}
-
-func (p place) claim() claim {
-	strongest := claimOf(p.key)
-	for _, label := range p.labels {
-		strongest = max(strongest, claimOf(label))
-	}
-	return strongest
-}
-
-func (p place) hides(value string) bool {
-	if len(value) < shortest {
-		return false
-	}
-	if claim := p.claim(); claim >= weakClaim {
-		return claim.covers(value)
-	}
-	// Such an object has ordinary fields too, so it takes a closer likeness.
-	return p.nested && LooksSecret(value) && Opaque(value)
 }
 
 // Error returns a copy of err without secrets, and without its cause, which may

@@ -62,7 +62,20 @@ func LooksSecret(s string) bool {
 // looksRandom reports whether a machine made s up. What people write, such as
 // 2026-Q1-plenary or ICML2026Keynote, is made of words and numbers.
 func looksRandom(s string) bool {
-	return slices.ContainsFunc(runsOf(s), isRandomRun) || LooksSecret(s)
+	return slices.ContainsFunc(runsOf(s), isRandomRun) || hasRandomCase(s) || LooksSecret(s)
+}
+
+// hasRandomCase reports whether s has more capitals than camelCase would give it.
+func hasRandomCase(s string) bool {
+	const fewestHumps, capitalsInNames = 3, 0.3
+	capitals := 0
+	for i := range len(s) {
+		if isUpper(s[i]) {
+			capitals++
+		}
+	}
+	_, humps := switches(s)
+	return humps >= fewestHumps && float64(capitals) > capitalsInNames*float64(len(s))
 }
 
 func isRandomRun(run string) bool {
@@ -83,7 +96,7 @@ func isRandomRun(run string) bool {
 	case len(run) > longestWord && (humps == 0 || digits > 0):
 		return true
 	}
-	return len(run) >= shortestMixed && float64(len(run))/float64(pieces) < piecesOfWords
+	return digits > 0 && len(run) >= shortestMixed && float64(len(run))/float64(pieces) < piecesOfWords
 }
 
 // Opaque reports whether s, found under a credential's name, could be one:
@@ -102,7 +115,7 @@ func Opaque(s string) bool {
 		return strings.Contains(s, "=") || LooksSecret(s) // a Cookie header, or a PEM block
 	}
 	isMixed := strings.ContainsFunc(s, unicode.IsDigit) && strings.ContainsFunc(s, unicode.IsLetter)
-	return isMixed || len(s) >= longerThanWords || isRandomRun(s)
+	return isMixed || len(s) >= longerThanWords || looksRandom(s)
 }
 
 // couldBePassword is false for what sites also keep under that name: a mask, a
