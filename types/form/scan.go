@@ -1,6 +1,9 @@
 package form
 
 import (
+	"cmp"
+	"slices"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -9,11 +12,12 @@ import (
 
 // A scanner finds a page's forms, controls and labels in one walk.
 type scanner struct {
-	forms    []*Form
-	controls []*control
-	byID     map[string]*html.Node     // the first element with each id
-	labelFor map[string]*html.Node     // by the id that it names
-	wrapped  map[*html.Node]*html.Node // the first control inside each label
+	forms     []*Form
+	controls  []*control
+	byID      map[string]*html.Node     // the first element with each id
+	labelFor  map[string]*html.Node     // by the id that it names
+	wrapped   map[*html.Node]*html.Node // the first control inside each label
+	openForms map[*html.Node]*html.Node // by control, on a page that needs it
 }
 
 // A context is what an element takes from those around it.
@@ -30,6 +34,9 @@ func scan(p *page.Page) []*Form {
 		wrapped:  map[*html.Node]*html.Node{},
 	}
 	s.walk(p.Root, context{})
+	if s.hasStrays() {
+		s.openForms = p.OpenForms()
+	}
 	byNode := map[*html.Node]*Form{}
 	for _, f := range s.forms {
 		f.page = p
@@ -51,11 +58,17 @@ func (s *scanner) owner(c *control) *html.Node {
 	if page.HasAttr(c.node, "form") {
 		return s.byID[page.Attr(c.node, "form")]
 	}
-	return c.form
+	return cmp.Or(s.openForms[c.node], c.form)
 }
 
-// walk visits what parent holds, and returns the form that is still open after it.
-func (s *scanner) walk(parent *html.Node, around context) *html.Node {
+// hasStrays reports whether broken markup may have parted controls from their form.
+func (s *scanner) hasStrays() bool {
+	isEmpty := func(f *Form) bool { return f.Node.FirstChild == nil }
+	isOutside := func(c *control) bool { return c.form == nil && (c.name != "" || c.submits()) }
+	return len(s.forms) > 0 && (slices.ContainsFunc(s.forms, isEmpty) || slices.ContainsFunc(s.controls, isOutside))
+}
+
+func (s *scanner) walk(parent *html.Node, around context) {
 	closedOff := page.Is(parent, atom.Fieldset) && page.HasAttr(parent, "disabled")
 	sawLegend := false
 	for n := range parent.ChildNodes() {
@@ -66,17 +79,9 @@ func (s *scanner) walk(parent *html.Node, around context) *html.Node {
 		sawLegend = sawLegend || isFirstLegend
 		inside := around
 		inside.disabled = around.disabled || closedOff && !isFirstLegend
-		open := s.walk(n, s.visit(n, inside))
-		// The parser empties a form that starts between a table's rows. Its
-		// controls are those in the rest of the table.
-		if n.FirstChild == nil && isTablePart(parent) || isTablePart(n) && n.DataAtom != atom.Table {
-			around.form = open
-		}
+		s.walk(n, s.visit(n, inside))
 	}
-	return around.form
 }
-
-func isTablePart(n *html.Node) bool { return page.Is(n, atom.Table, atom.Tbody, atom.Tr) }
 
 // visit notes n, and returns the context of what it holds.
 func (s *scanner) visit(n *html.Node, in context) context {

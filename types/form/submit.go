@@ -2,7 +2,6 @@ package form
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -53,7 +52,7 @@ func (f *Form) Target(b *Button) Target {
 	t.URL = f.page.Resolve(cmp.Or(strings.TrimSpace(setting("action")), f.page.URL.String()))
 	if t.URL != nil {
 		t.URL.Fragment, t.URL.RawFragment = "", ""
-		t.URL.RawQuery = escapeNonASCII(formdata.Recode(t.URL.RawQuery, outputCharset(f.page.Charset)))
+		t.URL.RawQuery = escapeNonASCII(t.URL.RawQuery, outputCharset(f.page.Charset))
 	}
 	return t
 }
@@ -80,16 +79,17 @@ func outputCharset(label string) string {
 	return name
 }
 
-func escapeNonASCII(query string) string {
-	var escaped []byte
-	for _, b := range []byte(query) {
-		if b < utf8.RuneSelf {
-			escaped = append(escaped, b)
+// escapeNonASCII escapes the rest of a query in the charset of the page that it is written in.
+func escapeNonASCII(query, charset string) string {
+	var escaped strings.Builder
+	for _, r := range query {
+		if r < utf8.RuneSelf {
+			escaped.WriteRune(r)
 		} else {
-			escaped = fmt.Appendf(escaped, "%%%02X", b)
+			escaped.WriteString(url.QueryEscape(formdata.Recode(string(r), charset)))
 		}
 	}
-	return string(escaped)
+	return escaped.String()
 }
 
 // Submit returns what a browser sends when b is pressed. With a nil b, the form

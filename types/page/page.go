@@ -28,6 +28,7 @@ type Page struct {
 	Charset string     // the encoding that it was read in
 
 	base      *url.URL
+	source    []byte // as UTF-8
 	styles    styleRules
 	functions func() map[string]function
 }
@@ -35,12 +36,13 @@ type Page struct {
 // Parse reads the page that came from u. It fails with too_large if the page is
 // past a limit of size or nesting.
 func Parse(u *url.URL, contentType string, body []byte) (*Page, error) {
-	root, err := parse(Decode(body, contentType))
+	source := Decode(body, contentType)
+	root, err := parse(source)
 	if err != nil {
 		return nil, err
 	}
 	reveal(root)
-	p := &Page{URL: u, Root: root, base: u}
+	p := &Page{URL: u, Root: root, base: u, source: source}
 	p.functions = sync.OnceValue(p.findFunctions)
 	_, p.Charset, _ = charset.DetermineEncoding(body, contentType)
 	for _, n := range p.Elements(atom.Base) {

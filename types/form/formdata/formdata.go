@@ -105,7 +105,8 @@ func encodeParts(entries []Entry, charset string) Body {
 		}
 	}
 	_ = w.Close()
-	body.ContentType, body.Bytes = w.FormDataContentType(), buf.Bytes()
+	body.ContentType = w.FormDataContentType()
+	body.Bytes = bytes.TrimPrefix(buf.Bytes(), []byte("\r\n")) // which the writer starts with if there is no part
 	return body
 }
 
