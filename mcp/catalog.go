@@ -2,8 +2,10 @@ package mcp
 
 import (
 	"context"
+	"slices"
 
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -21,7 +23,7 @@ func catalogTools() []*tool {
 		fixedTool("itda_describe", "Show an action's inputs, and whether it reads or changes its site.", looksUp,
 			[]spec.Input{action}, (*call).describe),
 		fixedTool("itda_call", "Call an action. A read runs at once. A change is sent only after the person approves it.", mayDelete,
-			append([]spec.Input{action, args}, callInputs...), (*call).callByName),
+			slices.Concat([]spec.Input{action, args}, callInputs, runtime.AllOptions()), (*call).callByName),
 	}
 	for _, t := range tools {
 		t.catalog = true
@@ -60,7 +62,7 @@ func (c *call) describe(ctx context.Context, args struct{ Action string }) (any,
 	return actionSummary{t.Title, policy.ClassifyAction(op).Effect, t.Description, t.InputSchema}, nil
 }
 
-// callByName takes account, approval, next and fields beside args or inside it,
+// callByName takes the arguments of the call itself beside args or inside it,
 // where itda_describe's schema has them.
 func (c *call) callByName(ctx context.Context, args struct{ Action string }) (any, error) {
 	given, _ := c.args.Get("args")
@@ -71,6 +73,11 @@ func (c *call) callByName(ctx context.Context, args struct{ Action string }) (an
 	for _, in := range callInputs {
 		if value, _ := c.args.Get(in.Name); jsontree.Text(value) != "" {
 			inputs = inputs.With(in.Name, value)
+		}
+	}
+	for _, option := range runtime.AllOptions() { // beside args, it cannot be the action's input
+		if value, _ := c.args.Get(option.Name); value != nil {
+			inputs = inputs.With(spec.OptionPrefix+option.Name, value)
 		}
 	}
 	return c.callAction(ctx, args.Action, inputs)

@@ -131,7 +131,7 @@ func TestAChangeKeepsWhatItWasNotGiven(t *testing.T) {
 			`{"title":"Harbour","text":"One\nThree","level":2,"version":3}`, `"v3"`,
 		},
 		"an input called edits wins, and another resource gets no tag": {
-			onHome("count-up", inputs{"edits": "own", "itda_edits": `[{"input":"text","old":"One\nteh","new":"a"}]`}),
+			onHome("count-up", inputs{"edits": "own", "itda_edits": "\ufeff" + `[{"input":"text","old":"One\nteh","new":"a"}]`}),
 			`{"text":"a tide\nThree","edits":"own","number":4}`, "",
 		},
 		"a missing record is created": {
@@ -167,7 +167,7 @@ PUT `+w.server.URL+"/wiki/home without signing in (account default)\n")
 	w.saw("GET /wiki/home", "GET /teams")
 
 	created := w.reviewOf(onHome("edit-page", inputs{"slug": "new", "title": "New"}))
-	contains(t, "the review", created.Review(), "Create on s, where it does not exist yet: slug new", "title:   New")
+	contains(t, "the review", created.Review(), "Create on s, where it does not exist yet: slug new", "title: New")
 }
 
 func TestNothingIsSentOverSomeoneElsesChange(t *testing.T) {

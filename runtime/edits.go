@@ -35,11 +35,21 @@ func editsOption() option {
 			Name: "edits", Type: spec.JSON, List: true, Schema: editSchema(),
 			Desc: "Change passages of a text without sending it whole: [{input, old, new}]; each old must occur once",
 		},
-		appliesTo: func(op *spec.Operation) bool { return op.LooksFirst() },
-		isFor:     "a change with form or current",
+		appliesTo: takesEdits,
+		isFor:     "a change with form or current that sets a text",
 		isSet:     func(r *Request) bool { return len(r.Edits) > 0 },
 		set:       setEdits,
 	}
+}
+
+func takesEdits(op *spec.Operation) bool {
+	if op.Current == nil {
+		return op.LooksFirst() // only the page knows what its form has
+	}
+	return slices.ContainsFunc(op.Current.Values, func(value spec.Pair) bool {
+		_, in := op.Input(value.Name)
+		return isFreeText(op.Current, in)
+	})
 }
 
 func setEdits(r *Request, list jsontree.Value) error {

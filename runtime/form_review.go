@@ -36,16 +36,24 @@ func (f *formChange) review(_ context.Context, want wanted) (*approval.Differenc
 
 // compare shows choices by their labels, and text as the caller wrote it.
 func (f *formChange) compare(label string, before, after *form.Field, written jsontree.Value) approval.Field {
-	was := spellValue(f.hide(before, before.Shown()))
+	was := f.spell(before)
 	if !before.HasChoices() {
 		return approval.Replacing(label, was, spellValue(written))
 	}
-	will := spellValue(f.hide(after, after.Shown()))
+	will := f.spell(after)
 	if was == will && !slices.Equal(before.Values, after.Values) { // two choices share a label
 		was += " (" + spellValue(f.hide(before, before.Value())) + ")"
 		will += " (" + spellValue(f.hide(after, after.Value())) + ")"
 	}
 	return approval.Replacing(label, was, will)
+}
+
+func (f *formChange) spell(field *form.Field) string {
+	isBlankChoice := field.Type == "select" && field.IsEmpty() // its label is a prompt, or dashes
+	if isBlankChoice {
+		return ""
+	}
+	return spellValue(f.hide(field, field.Shown()))
 }
 
 func spellValue(v jsontree.Value) string {

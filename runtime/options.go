@@ -6,6 +6,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // An option is a field of [Request] that a caller can also give by name among
@@ -19,6 +20,15 @@ type option struct {
 }
 
 func allOptions() []option { return []option{editsOption()} }
+
+// AllOptions describes every option, for an interface that learns the action later.
+func AllOptions() []spec.Input {
+	var all []spec.Input
+	for _, o := range allOptions() {
+		all = append(all, o.input)
+	}
+	return all
+}
 
 // Options returns the options that apply to op, described as inputs. Each has its
 // plain name, or that name after [spec.OptionPrefix] if an input of op has taken it.
@@ -63,7 +73,10 @@ func (r *Request) takeOptions(op *spec.Operation, args jsontree.Object) (jsontre
 
 func (o option) take(r *Request, given jsontree.Value) error {
 	name := o.input.Name
-	if given == nil { // some clients send null for what they leave out
+	if written, isText := given.(jsontree.String); isText { // it may be a file's contents
+		given = jsontree.String(text.FromFile([]byte(written)))
+	}
+	if jsontree.Text(given) == "" { // some clients send null or "" for what they leave out
 		return nil
 	}
 	if o.isSet(r) {

@@ -59,6 +59,21 @@ func TestAWarningIsRepeatedOnceItHasScrolledAway(t *testing.T) {
 	}
 }
 
+func TestManyScatteredChangesStayApart(t *testing.T) {
+	var before, after strings.Builder
+	for n := range 2000 {
+		line := fmt.Sprintf("Entry %d: teh tide\n", n)
+		before.WriteString(line)
+		if n%10 == 0 {
+			line = strings.Replace(line, "teh", "the", 1)
+		}
+		after.WriteString(line)
+	}
+	if passages := approval.Replacing("", before.String(), after.String()).Text.Passages; len(passages) != 200 {
+		t.Errorf("200 typos give %d passages", len(passages))
+	}
+}
+
 // Whatever the texts, the passages alone lead from the old one to the new one.
 func TestPassagesLeaveNothingOut(t *testing.T) {
 	random := rand.New(rand.NewPCG(14, 1))

@@ -151,8 +151,12 @@ func (w *writer) difference(a *Approval) {
 	if same != nil {
 		w.line("  unchanged: %s", strings.Join(same, ", "))
 	}
-	w.entry("file", a.Request.File)
-	w.entry("button", text.Line(d.Button, maxLabel))
+	if a.Request.File != "" {
+		w.line("  file: %s", a.Request.File)
+	}
+	if d.Button != "" {
+		w.line("  presses “%s”", text.Line(d.Button, maxLabel))
+	}
 	w.action(a)
 	if strings.Count(w.String(), "\n") > screenLines { // they have scrolled away
 		w.warnings(a)
@@ -199,7 +203,11 @@ func (w *writer) field(f Field) {
 	case f.Replaces:
 		w.line("  %s: %s → %s", labelOf(f), orEmpty(f.Old), orEmpty(f.New))
 	default:
-		w.entry(labelOf(f)+":", orEmpty(f.New))
+		lines := strings.Split(orEmpty(f.New), "\n")
+		w.line("  %s: %s", labelOf(f), lines[0])
+		for _, more := range lines[1:] {
+			w.line("    | %s", more)
+		}
 	}
 }
 

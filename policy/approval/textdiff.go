@@ -8,8 +8,10 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-// contextSize is how many characters stand on each side of a passage.
-const contextSize = 30
+const (
+	contextSize = 30 // the characters on each side of a passage
+	maxRounds   = 10 // of [compare]; what is left after them is shown as one passage
+)
 
 // A TextDiff is how one long text differs from another.
 type TextDiff struct {
@@ -62,10 +64,28 @@ func (r replacement) narrow(before, after string, split func(string) []string) [
 	a, b := split(before[r.from:r.to]), split(after[r.newFrom:r.newTo])
 	atA, atB := offsets(a, r.from), offsets(b, r.newFrom)
 	var parts []replacement
-	for _, d := range lcs.DiffLines(a, b) {
+	for _, d := range compare(a, b, lcs.Diff{End: len(a), ReplEnd: len(b)}, maxRounds) {
 		parts = append(parts, replacement{atA[d.Start], atA[d.End], atB[d.ReplStart], atB[d.ReplEnd]})
 	}
 	return parts
+}
+
+// compare returns the differences within a span of a and b. The library finds a
+// few dozen from each end and lumps the rest together, so that is compared again.
+func compare(a, b []string, span lcs.Diff, rounds int) []lcs.Diff {
+	var all []lcs.Diff
+	found := lcs.DiffLines(a[span.Start:span.End], b[span.ReplStart:span.ReplEnd])
+	for _, d := range found {
+		d.Start, d.End = d.Start+span.Start, d.End+span.Start
+		d.ReplStart, d.ReplEnd = d.ReplStart+span.ReplStart, d.ReplEnd+span.ReplStart
+		mayBeLumped := len(found) > 1 && d.End-d.Start > 1 && d.ReplEnd-d.ReplStart > 1
+		if mayBeLumped && rounds > 1 {
+			all = append(all, compare(a, b, d, rounds-1)...)
+		} else {
+			all = append(all, d)
+		}
+	}
+	return all
 }
 
 // offsets returns where each piece starts, and where the last one ends.
