@@ -69,6 +69,7 @@ const (
 	Content
 	Post
 	Written // the text of an article or a post
+	Note    // set apart in a text, as a warning is
 	Details
 	Questions
 )

@@ -49,6 +49,7 @@ var byWord = sync.OnceValue(func() map[string]Set {
 		Written: `articlebody articlecontent articletext entrycontent postcontent postbody posttext storybody
 			storycontent storytext blogcontent richtext prose markdown rte wysiwyg messagebody messagecontent
 			commentbody commentcontent commenttext`,
+		Note:      `note notes admonition warning caution tip footnote footnotes`,
 		Details:   `description details specs specifications features overview`,
 		Questions: `faq faqs accordion`,
 	} {

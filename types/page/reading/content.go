@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // content is the part of a page that it is there to show.
@@ -42,15 +43,25 @@ func (o *outline) choose() {
 	if o.kind != screen {
 		o.keepPublished()
 	}
-	keptWords := 0
-	for _, b := range o.blocks {
-		if b.kept {
-			keptWords += b.words
-		}
-	}
-	if keptWords < minWords || o.kind != article && share(keptWords, o.freeWords) < minShare {
+	kept := keptWords(o.blocks)
+	if kept < minWords || o.kind != article && share(kept, o.freeWords) < minShare {
 		o.keepScreen()
 	}
+	if keptWords(o.blocks) == 0 {
+		for _, b := range o.blocks {
+			b.kept = !b.around.Has(hint.NavTag | hint.FooterTag)
+		}
+	}
+}
+
+func keptWords(blocks []*block) int {
+	words := 0
+	for _, b := range blocks {
+		if b.kept {
+			words += b.words
+		}
+	}
+	return words
 }
 
 func (c *content) add(b *block) {

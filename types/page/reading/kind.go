@@ -23,6 +23,7 @@ const (
 
 const (
 	minArticleWords = 100
+	minArticleShare = 0.25 // of the words outside the frame
 	minListShare    = 0.4
 )
 
@@ -37,7 +38,8 @@ func (o *outline) findKind() kind {
 			}
 		}
 	}
-	isOneText := running >= minArticleWords && (d.isArticle || share(running, uncommented) >= mostly)
+	fillsPage := share(running, uncommented) >= mostly && share(running, o.freeWords) >= minArticleShare
+	isOneText := running >= minArticleWords && (d.isArticle || fillsPage)
 	switch {
 	case o.isScreen(d):
 		return screen

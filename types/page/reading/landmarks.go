@@ -14,7 +14,6 @@ type landmarks struct {
 	heading *block // the page's own title, or nil
 	marked  *box   // the element that is marked as <main>, or nil
 	story   *box   // the element whose own paragraphs hold the most prose
-	body    *box   // the innermost element that holds both heading and story
 	list    int    // the path of the teasers that hold the most words
 
 	storyFirst, storyLast int // the story's first and last block of prose
@@ -30,11 +29,8 @@ func (o *outline) findLandmarks() {
 	o.findMarked()
 	o.findHeading()
 	o.findStory()
+	o.findStoryEnds()
 	o.findList()
-	o.body = o.story
-	for o.heading != nil && !o.body.holds(o.heading) {
-		o.body = o.body.parent
-	}
 	o.kind = o.findKind()
 }
 
@@ -120,16 +116,27 @@ func (o *outline) findStory() {
 			}
 		}
 	}
-	o.storyFirst = o.story.end
+}
+
+// findStoryEnds finds the story's first and last prose. Where advertisements cut
+// a story into several elements, it goes on in paragraphs that are marked up alike.
+func (o *outline) findStoryEnds() {
+	prose := map[int]int{} // in the story, by path
 	for _, b := range o.blocks[o.story.first:o.story.end] {
-		if b.mayBeStory() {
+		prose[b.element.path] += b.prose
+	}
+	o.storyFirst = len(o.blocks)
+	for _, b := range o.blocks {
+		goesOn := share(prose[b.element.path], o.story.prose) > someProse && !b.isInOtherArticle()
+		if b.mayBeStory() && (o.story.holds(b) || goesOn) {
 			o.storyFirst, o.storyLast = min(o.storyFirst, b.index), b.index
 		}
 	}
 }
 
 func (b *block) mayBeStory() bool {
-	return b.prose > 0 && !b.around.Has(hint.Frame|hint.Comment|hint.Related) && !b.section.has(saysComments|saysRelated)
+	isAside := b.around.Has(hint.Frame|hint.Comment|hint.Related) || b.section.has(saysComments|saysRelated)
+	return b.prose > 0 && !isAside && !b.isOutsideMain()
 }
 
 func (o *outline) findList() {

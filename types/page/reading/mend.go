@@ -1,11 +1,14 @@
 package reading
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page/hint"
+	"github.com/itda-go/itda/types/text"
 )
 
 // keepPublished keeps the blocks that score as content, and then mends what
@@ -14,8 +17,10 @@ func (o *outline) keepPublished() {
 	for _, b := range o.blocks {
 		b.kept = b.words > 0 && b.score() > 0
 	}
-	o.keepListWhole()
+	o.keepPosters()
 	o.fillGaps()
+	o.dropRepeats()
+	o.keepListWhole()
 	o.keepUnitsWhole(o.root())
 	o.matchHeadings()
 	o.dropTitle()
@@ -37,11 +42,53 @@ func (o *outline) keepListWhole() {
 		return
 	}
 	for _, b := range o.blocks {
-		isButton := b.says.has(saysCommand) && b.copies > 1 || b.around.Has(hint.ControlTag|hint.Button|hint.Share|hint.Unseen)
-		if b.isInList() && !b.around.Has(hint.Frame) && !isButton && (b.copies == 1 || b.linked > 0 || b.says.has(saysPrice|saysDate)) {
+		isCommand := b.says.has(saysCommand) && b.copies > 1
+		isClutter := isCommand || b.around.Has(hint.Frame|hint.ControlTag|hint.Button|hint.Share|hint.Unseen)
+		tellsRecordsApart := b.copies == 1 || b.linked > 0 || b.says.has(saysPrice|saysDate)
+		if b.isInList() && tellsRecordsApart && !isClutter {
 			b.kept = true
 		}
 	}
+}
+
+// keepPosters keeps who wrote each post of a thread, and when.
+func (o *outline) keepPosters() {
+	if o.kind != thread {
+		return
+	}
+	const maxHeadBlocks = 25
+	previous := -1 // the last block of the post before
+	for _, b := range o.blocks {
+		if !b.kept || b.prose == 0 {
+			continue
+		}
+		post := b.element
+		for post.parent != nil && post.parent.first > max(previous, b.index-maxHeadBlocks) {
+			post = post.parent
+		}
+		head := o.blocks[post.first:b.index]
+		keepFirst(head, (*block).mayNamePoster)
+		keepFirst(head, (*block).mayDatePost)
+		previous = b.index
+	}
+}
+
+func keepFirst(blocks []*block, fits func(*block) bool) {
+	for _, b := range blocks {
+		if fits(b) && !b.around.Has(hint.Frame|hint.Button) {
+			b.kept = true
+			return
+		}
+	}
+}
+
+func (b *block) mayNamePoster() bool {
+	isShortLink := b.linked > 0 && b.words <= shortLineWords
+	return isShortLink && !b.says.has(saysCommand|saysDate) && strings.ContainsFunc(b.text, unicode.IsLetter)
+}
+
+func (b *block) mayDatePost() bool {
+	return b.says.has(saysDate) && b.prose == 0 && !b.around.Has(hint.Signature)
 }
 
 // fillGaps keeps what stands between two kept parts of one element, such as a
@@ -69,6 +116,21 @@ func (b *block) fillsGap() bool {
 	return b.mayJoin() && isOwnText && b.section == 0 && b.fields == 0
 }
 
+// dropRepeats drops prose that is kept already: the copy of a section for small
+// screens, a pull quote, or a post that a reply quotes.
+func (o *outline) dropRepeats() {
+	const quotedBytes = 50 // of a text's start, by which a quote of it is known
+	seen := map[string]bool{}
+	for _, b := range o.blocks {
+		if !b.kept || b.words <= shortLineWords || b.around.Has(hint.CodeTag) {
+			continue
+		}
+		opening := b.text[:min(len(b.text), quotedBytes)]
+		b.kept = !seen[b.text] && (!seen[opening] || !b.around.Has(hint.QuoteTag))
+		seen[b.text], seen[opening] = true, true
+	}
+}
+
 // keepUnitsWhole keeps all of a table, a list or a piece of code if most of it is kept.
 func (o *outline) keepUnitsWhole(b *box) {
 	if !b.isUnit() {
@@ -78,13 +140,7 @@ func (o *outline) keepUnitsWhole(b *box) {
 		return
 	}
 	blocks := o.blocks[b.first:b.end]
-	keptWords := 0
-	for _, part := range blocks {
-		if part.kept {
-			keptWords += part.words
-		}
-	}
-	if share(keptWords, b.words) > 1-mostly {
+	if share(keptWords(blocks), b.words) > 1-mostly {
 		for _, part := range blocks {
 			part.kept = part.kept || b.is(atom.Table, atom.Pre) || part.mayJoin()
 		}
@@ -119,7 +175,18 @@ func (o *outline) matchHeadings() {
 
 // dropTitle leaves an article's title out of its text, where the reading's title says it already.
 func (o *outline) dropTitle() {
-	if o.kind == article && o.heading != nil && strings.Contains(oneLine(o.page.Title()), oneLine(o.heading.text)) {
+	if o.kind != article || o.heading == nil {
+		return
+	}
+	inTitle := text.Words(text.Line(o.page.Title(), maxTitleBytes))
+	words := text.Words(text.Line(o.heading.text, maxTitleBytes))
+	said := 0
+	for _, word := range words {
+		if slices.Contains(inTitle, word) {
+			said++
+		}
+	}
+	if share(said, len(words)) >= 1-mostly {
 		o.heading.kept = false
 	}
 }

@@ -56,6 +56,7 @@ type size struct {
 	prose  int // in blocks that read as sentences
 
 	titles    int // <h1> elements
+	headers   int // <th> elements
 	fields    int
 	linkLines int // blocks that are nothing but a link
 }
@@ -65,6 +66,7 @@ func (s *size) add(other size) {
 	s.linked += other.linked
 	s.prose += other.prose
 	s.titles += other.titles
+	s.headers += other.headers
 	s.linkLines += other.linkLines
 	s.fields += other.fields
 }
@@ -82,10 +84,14 @@ func newOutline(p *page.Page) *outline {
 		b.box.add(b.size)
 	}
 	for i := len(o.boxes) - 1; i > 0; i-- {
-		if o.boxes[i].is(atom.H1) && o.boxes[i].words > 0 {
-			o.boxes[i].titles = 1
+		b := o.boxes[i]
+		switch {
+		case b.is(atom.H1) && b.words > 0:
+			b.titles++
+		case b.is(atom.Th):
+			b.headers++
 		}
-		o.boxes[i].parent.add(o.boxes[i].size)
+		b.parent.add(b.size)
 	}
 	o.place()
 	o.findLandmarks()

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/itda-go/itda/types/text"
 )
 
 // Phrases are the kinds of stock wording that a block has.
@@ -38,8 +40,11 @@ var stockPhrases = sync.OnceValue(func() map[string]phrases {
 			more articles, more posts, more like, ^popular, most popular, most read, ^trending, recent posts, recent articles,
 			latest posts, latest articles, latest news, read next, ^up next, keep reading, ^see also, ^read also, ^also read,
 			recently viewed, also bought, also viewed, explore more, further reading, next post, previous post, next article,
-			previous article, other posts, other articles, ^don t`,
-		saysComments: `^comments, ^comment, a comment, a reply, ^responses, thoughts on, customer reviews, ^reviews`,
+			previous article, other posts, other articles, ^don t, ^read more, lesen sie, mehr zum, auch interessant, lire aussi,
+			te puede, lee también, leia também, leia mais, veja também, leggi anche, lees ook, читайте также, по теме,
+			baca juga, ^관련기사, ^関連記事, ^相关阅读, ^相关文章`,
+		saysComments: `^comments, ^comment, a comment, a reply, ^responses, thoughts on, customer reviews, ^reviews,
+			^kommentare, ^commentaires, ^comentarios, ^comentários, ^commenti, ^комментарии, ^댓글, ^コメント, ^评论`,
 		saysSignUp: `subscribe, newsletter, newsletters, sign up, your inbox, log in, sign in, unsubscribe, mailing list,
 			stay updated, contact us, get started, free trial, a demo, in touch`,
 		saysAuthor: `the author, ^written by, ^author`,
@@ -49,14 +54,15 @@ var stockPhrases = sync.OnceValue(func() map[string]phrases {
 		saysCommand: `read more, learn more, ^view, ^see all, ^see more, ^show, ^load, add to, ^shop, ^buy, ^click, click here,
 			^skip, back to, ^reply, ^quote, ^report, ^close, quick view, ^compare, ^download, ^edit, ^copy, ^print, ^loading,
 			^advertisement, continue reading, ^sort, ^filter, this helpful, page helpful`,
-		saysByline:   `^by, ^posted, ^published, ^updated, last updated, min read, minute read, ^tags, ^tagged, ^filed, ^categories, ^joined`,
-		saysCredit:   `^photo, ^image, getty images, ^credit, ^source, photo by, image credit, courtesy of, shutterstock, unsplash`,
+		saysByline: `^by, ^posted, ^published, ^updated, last updated, min read, minute read, ^tags, ^tagged, ^filed, ^categories, ^joined`,
+		saysCredit: `^photo, ^image, getty images, ^credit, ^source, photo by, image credit, courtesy of, shutterstock,
+			unsplash, ap photo, ^foto, ^фото, ^사진`,
 		saysContents: `of contents, this page, ^contents, ^jump to`,
 		saysDate: `ago, jan, feb, apr, jun, jul, aug, sep, sept, oct, nov, dec, january, february, march, april, june, july,
 			august, september, october, november, december`,
 	} {
 		for phrase := range strings.SplitSeq(list, ",") {
-			byPhrase[strings.TrimSpace(phrase)] = kind
+			byPhrase[strings.TrimSpace(phrase)] |= kind
 		}
 	}
 	return byPhrase
@@ -81,6 +87,9 @@ func phrasesIn(b *block) phrases {
 		}
 		previous, isSecond = word, previous == ""
 	}
+	if b.words <= minProseWords && strings.Contains(b.text, "20") && numericDate().MatchString(b.text) {
+		found |= saysDate
+	}
 	if strings.ContainsAny(b.text, "$€£¥₹₩") {
 		found |= saysPrice
 	}
@@ -89,6 +98,8 @@ func phrasesIn(b *block) phrases {
 	}
 	return found
 }
+
+var numericDate = text.Pattern(`20\d\d ?[-./年년] ?\d\d? ?[-./月월]|\d[-./]\d\d?[-./]20\d\d`)
 
 func isNotLetter(r rune) bool { return !unicode.IsLetter(r) }
 
@@ -101,6 +112,6 @@ func (b *block) isSentence() bool { return b.endsIn(".!?。！？") && !b.isCutS
 
 // isCutShort reports whether b ends as an excerpt of another page does.
 func (b *block) isCutShort() bool {
-	text := strings.TrimRight(b.text, "]")
-	return strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
+	rest := strings.TrimRight(b.text, "]")
+	return strings.HasSuffix(rest, "...") || strings.HasSuffix(rest, "…")
 }

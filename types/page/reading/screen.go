@@ -57,7 +57,7 @@ const screenFrame = hint.NavTag | hint.DialogTag | hint.Menu | hint.Dropdown | h
 func (o *outline) keepScreen() {
 	area := o.workingArea()
 	for _, b := range o.blocks[area.first:area.end] {
-		b.kept = !b.isScreenFrame(area)
+		b.kept = b.kept || !b.isScreenFrame(area)
 	}
 }
 

@@ -23,10 +23,9 @@ type setting struct {
 	element *box // the paragraph, heading, cell or the like that it is written in
 	group   *box // the innermost element that holds other words too
 
-	copies   int // of its text in the page
-	isRepeat bool
-	says     phrases
-	section  phrases // of the heading that it stands under
+	copies  int // of its text in the page
+	says    phrases
+	section phrases // of the heading that it stands under
 }
 
 // place works out the setting of each block.
@@ -38,7 +37,6 @@ func (o *outline) place() {
 		b.element = b.enclosing(func(around *box) bool { return page.IsBlock(around.node) })
 		b.group = b.enclosing(func(around *box) bool { return around.words > b.words })
 		b.says = phrasesIn(b)
-		b.isRepeat = copies[b.text] > 0
 		copies[b.text]++
 	}
 	for _, b := range o.blocks {
@@ -97,6 +95,10 @@ func (o *outline) hintsWithin(b *box) hint.Set {
 		return b.hints & wrapperHints
 	case share(b.prose, whole.prose) > mostly && share(b.words, whole.words) > minWrapperShare && !b.hints.Has(hint.FooterTag):
 		return b.hints & (wrapperHints | hint.Comment)
+	case b.hints.Has(hint.Note):
+		return b.hints &^ hint.AsideTag
+	case b.headers > 1: // a table of values, in a wrapper that is named for its controls
+		return b.hints &^ (hint.Menu | hint.Pager | hint.Filter | hint.Button)
 	case b.words >= minProseWords && b.linkShare() < fewLinks && b.fields == 0: // such as a canteen's menu
 		return b.hints &^ (hint.Menu | hint.Pager)
 	}
