@@ -19,8 +19,8 @@ func (c checker) auth(a *spec.Auth, earlier []spec.Auth) {
 	switch a.Kind {
 	case spec.AuthHeader:
 		c.headerAuth(a)
-	case spec.AuthQuery:
-		c.require(a.Key != "", "key", "is required for kind query")
+	case spec.AuthQuery, spec.AuthBody:
+		c.require(a.Key != "", "key", "is required for kind %s", a.Kind)
 		c.keySource(a)
 	case spec.AuthBrowser:
 		c.browserAuth(a)
@@ -50,7 +50,7 @@ func isBareOrigin(written string) bool {
 func (c checker) keysOfOtherKinds(a *spec.Auth) {
 	ofOAuth := a.Flow + a.ClientID + a.TokenURL + a.AuthorizeURL + a.RedirectURL + a.DeviceURL + strings.Join(a.Scopes, "")
 	c.require(a.Kind == spec.AuthHeader || a.Header+a.Prefix+a.Scheme == "", "kind", "header, prefix and scheme are for kind header")
-	c.require(a.Kind == spec.AuthQuery || a.Key == "", "key", "is for kind query")
+	c.require(a.Kind == spec.AuthQuery || a.Kind == spec.AuthBody || a.Key == "", "key", "is for kind query or body")
 	c.require(a.Kind == spec.AuthOAuth || ofOAuth == "", "kind", "flow, client_id, scopes and their addresses are for kind oauth")
 	c.require(a.Login == nil || a.SendsCookies() || a.Scheme != "", "login", "is for kind browser, or a header with a scheme")
 }

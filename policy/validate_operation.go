@@ -68,7 +68,10 @@ func (c checker) destination(op *spec.Operation) {
 	if err != nil {
 		return
 	}
-	if a := c.spec.AuthOf(op); a != nil {
+	if own := c.spec.AuthOf(op); own != nil {
+		c.require(own.Kind != spec.AuthBody, "auth", "%s goes in the body: give an input const: \"{{secret.%s}}\"", own.Name, own.Key)
+	}
+	for _, a := range c.spec.AuthsOf(op) {
 		if scope, err := address.Parse(c.spec.ScopeOf(a)); err == nil {
 			within := a.Reach(scope) == a.Reach(target)
 			c.require(within, "auth", "the credential %s belongs to %s, and this action goes to %s", a.Name, address.Origin(scope), address.Origin(target))
@@ -86,6 +89,8 @@ func (c checker) references(field string, op *spec.Operation, placeholders []str
 		if !fromStep {
 			_, in := op.Input(name)
 			c.require(in != nil, field, "%s is not a declared input; declare it, under params if it is part of the path", name)
+			isSecret := in != nil && in.SecretKey() != ""
+			c.require(!isSecret || field == "json_template", field, "%s holds a secret, which goes only in the body", name)
 			continue
 		}
 		c.require(slices.ContainsFunc(steps, func(step spec.Step) bool {
@@ -109,7 +114,20 @@ func (c checker) inputs(op *spec.Operation) {
 	}
 }
 
+// secretInput checks an input that an auth entry of kind body fills.
+func (c checker) secretInput(op *spec.Operation, place spec.Place, key string) {
+	// A read may be redirected, and a form chooses its own target.
+	isPlainChange := op.Effect == types.Write && op.Form == nil
+	c.require(isPlainChange && place.Section() == "body", "const", "a secret goes only in the body of a change that has no form")
+	c.require(c.spec.BodyAuth(key) != nil, "const", "no auth entry of kind body has the key %q", key)
+}
+
 func (c checker) input(op *spec.Operation, place spec.Place, in *spec.Input) {
+	if key := in.SecretKey(); key != "" {
+		c.require(!overrides(in.WireName()), "", "would override the method that a person reviews; declare the real method")
+		c.secretInput(op, place, key)
+		return
+	}
 	if place == spec.InHeader {
 		c.header("", in.WireName(), jsontree.Text(in.Preset()))
 	} else {

@@ -48,6 +48,7 @@ type call struct {
 	position    paging.Position
 	values      spec.Values // given, with the page marker and what preflight found
 	credential  *net.Credential
+	bodyKeys    []bodyKey
 	certificate *credential.Certificate
 	cookies     net.Jar // those that preflight was given
 	referer     string

@@ -21,6 +21,9 @@ func (c *call) signIn(ctx context.Context) (err error) {
 	if err := c.findCertificate(ctx); err != nil {
 		return err
 	}
+	if err := c.findBodyKeys(ctx); err != nil {
+		return err
+	}
 	own := c.spec.AuthOf(c.op)
 	if own == nil {
 		return nil
@@ -34,8 +37,16 @@ func (c *call) signIn(ctx context.Context) (err error) {
 	case own.Optional && id.Account == types.DefaultAccount:
 		return nil
 	}
-	return types.Errorf(types.AuthRequired, "%s needs a sign-in, and account %s has no %s", c.op.Name, id.Account, own.Secret()).
-		Fix("%s, or set %s", remedy.Login(c.spec.Site.Name, id.Account), id.Key().Variable())
+	return c.lacksSecret(id)
+}
+
+func (c *call) lacksSecret(id credential.Identity) error {
+	login := remedy.Login(c.spec.Site.Name, id.Account)
+	if id.Auth.Kind == spec.AuthBody {
+		login = login.With("--secret", id.Auth.Secret())
+	}
+	return types.Errorf(types.AuthRequired, "%s needs a sign-in, and account %s has no %s", c.op.Name, id.Account, id.Auth.Secret()).
+		Fix("%s, or set %s", login, id.Key().Variable())
 }
 
 func (c *call) findCertificate(ctx context.Context) error {
@@ -59,6 +70,9 @@ func (c *call) signedInAs() string {
 	var logins string
 	if c.credential != nil {
 		logins = c.credential.Revision
+	}
+	for _, key := range c.bodyKeys {
+		logins += key.Revision
 	}
 	if c.certificate != nil {
 		logins += c.certificate.Login

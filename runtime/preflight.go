@@ -19,6 +19,7 @@ import (
 func (c *call) preflight(ctx context.Context, forChange bool) error {
 	found := map[string]string{}
 	c.values.Step = func(name string) string { return found[name] }
+	c.values.Secret = c.bodySecret
 	for _, step := range c.op.Preflight {
 		if err := c.runStep(ctx, step, forChange, found); err != nil {
 			e := types.AsError(err)

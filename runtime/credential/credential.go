@@ -69,6 +69,8 @@ func Parse(id Identity, value string) Credential {
 		return parseGrant(id, value)
 	case a.Kind == spec.AuthQuery:
 		return queryKey{token(value), a.Key}
+	case a.Kind == spec.AuthBody:
+		return bodyKey{token(value)}
 	case a.Scheme == spec.SchemeBasic:
 		return basic{password(value), a.Header}
 	case a.Scheme == spec.SchemeDigest:
@@ -104,6 +106,8 @@ func (id Identity) Describe() string {
 		return "your session, sent to " + reach
 	case spec.AuthOAuth:
 		return fmt.Sprintf("an OAuth token from %s, sent to %s", originOf(a.TokenURL), reach)
+	case spec.AuthBody:
+		return fmt.Sprintf("your %s, sent as %s in the body of changes to %s", a.Secret(), a.Key, reach)
 	case spec.AuthQuery:
 		return fmt.Sprintf("your %s, sent as ?%s= to %s", a.Secret(), a.Key, reach)
 	default:

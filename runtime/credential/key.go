@@ -73,6 +73,14 @@ func (k queryKey) Apply(req *net.Request, _ time.Time) error {
 	return k.check()
 }
 
+// A bodyKey is a key that a change puts in its body by itself.
+type bodyKey struct{ token }
+
+func (k bodyKey) Apply(req *net.Request, _ time.Time) error {
+	req.Credential.Value = string(k.token)
+	return k.check()
+}
+
 // A password is user:password.
 type password string
 

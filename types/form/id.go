@@ -114,7 +114,7 @@ func (field *Field) IsToken() bool {
 
 func isToken(name, value string) bool {
 	const maxPlainValue = 200
-	return redact.IsCredentialName(name) || words.Of(name).Has(tokenWords) ||
+	return redact.IsCredentialName(name) || redact.IsFormToken(name) || words.Of(name).Has(stateWords) ||
 		redact.LooksSecret(value) || len(value) > maxPlainValue
 }
 

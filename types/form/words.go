@@ -43,7 +43,7 @@ var (
 	tenantWords      = words.NewList(`company tenant domain *captcha* otp totp code`)
 
 	captchaWords = words.NewList(`*captcha*`)
-	tokenWords   = words.NewList(`*token *nonce *csrf* *xsrf* viewstate eventvalidation sesskey formkey form_key lock_version`)
+	stateWords   = words.NewList(`token viewstate eventvalidation lock_version`)
 	intentNames  = words.NewList(`act action cmd command do operation mode op method task`)
 )
 

@@ -83,6 +83,13 @@ func IsPasswordName(name string) bool {
 	return len(words) > 0 && words[len(words)-1] == "pw"
 }
 
+// IsAccessKeyName reports whether a field so named holds the key that a caller is
+// known by, and not a password or a token for one occasion.
+func IsAccessKeyName(name string) bool {
+	keys := []string{"apikey", "apitoken", "apisecret", "accesstoken", "authtoken", "accesskey", "secretkey", "clientsecret"}
+	return slices.Contains(keys, fold(name))
+}
+
 // IsFormToken reports whether name is of a value that guards against forged requests.
 func IsFormToken(name string) bool {
 	name = fold(name)

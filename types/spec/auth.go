@@ -13,6 +13,7 @@ const (
 	AuthNone    = "none"
 	AuthHeader  = "header"
 	AuthQuery   = "query"
+	AuthBody    = "body"
 	AuthBrowser = "browser"
 	AuthOAuth   = "oauth"
 )
@@ -41,11 +42,11 @@ const (
 // An Auth is one way to sign in.
 type Auth struct {
 	Name      string `yaml:"name,required"`
-	Kind      string `yaml:"kind,required" enum:"none header query browser oauth"`
+	Kind      string `yaml:"kind,required" enum:"none header query body browser oauth"`
 	Header    string `yaml:"header" doc:"the header that carries the secret"`
 	Prefix    string `yaml:"prefix" doc:"text ahead of the secret"`
 	Scheme    string `yaml:"scheme" enum:"basic digest" doc:"the secret is user:password"`
-	Key       string `yaml:"key" doc:"the query key that carries the secret"`
+	Key       string `yaml:"key" doc:"the key in the query or the body that carries the secret"`
 	ValueFrom string `yaml:"value_from" doc:"store:<site>/<key>, storage:<key>, cookie:<name> or query:<key>"`
 
 	Flow         string   `yaml:"flow" enum:"code device client password" doc:"how OAuth gets its first token"`

@@ -14,6 +14,8 @@ type Values struct {
 	// Step returns the value for "<step>.<name>". If it is nil, such
 	// placeholders stay as they are written.
 	Step func(name string) string
+	// Secret is the same for the key of an auth entry of kind body.
+	Secret func(key string) string
 }
 
 // Of returns the value of in: the one given, or else its preset, or nil.
@@ -76,6 +78,12 @@ func (v Values) lookup(name string, depth int) jsontree.Value {
 	}
 	if _, in := v.Op.Input(name); in != nil {
 		return v.sent(in, depth)
+	}
+	if key, ok := strings.CutPrefix(name, SecretPrefix); ok {
+		if v.Secret == nil {
+			return jsontree.String("{{" + name + "}}")
+		}
+		return jsontree.String(v.Secret(key))
 	}
 	return nil
 }

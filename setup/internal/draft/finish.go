@@ -47,6 +47,9 @@ func (d *Draft) dropUnused() {
 	auths, models := map[string]bool{}, map[string]bool{}
 	for _, op := range d.Spec.Operations {
 		auths[op.Auth], models[op.Model] = true, true
+		for _, a := range d.Spec.AuthsOf(&op) {
+			auths[a.Name] = true
+		}
 	}
 	d.Spec.Auth = without(d.Spec.Auth, func(a spec.Auth) bool { return !auths[a.Name] && a.Login == nil })
 	d.Spec.Models = without(d.Spec.Models, func(m spec.Model) bool { return !models[m.Name] })

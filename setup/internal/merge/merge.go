@@ -130,8 +130,10 @@ func (mg *merge) align() *spec.Spec {
 func (mg *merge) take(drafted *spec.Spec, op spec.Operation) spec.Operation {
 	merged := mg.merged
 	mg.taken = append(mg.taken, op.Name)
-	if auth := drafted.AuthOf(&op); auth != nil && merged.AuthOf(&op) == nil {
-		merged.Auth = append(merged.Auth, *auth)
+	for _, auth := range drafted.AuthsOf(&op) {
+		if !slices.ContainsFunc(merged.Auth, func(have spec.Auth) bool { return have.Name == auth.Name }) {
+			merged.Auth = append(merged.Auth, *auth)
+		}
 	}
 	model := drafted.Model(op.Model)
 	if model == nil {
@@ -208,9 +210,14 @@ func (mg *merge) write(source []byte) (*install.Candidate, error) {
 	merged.Models = slices.DeleteFunc(merged.Models, func(model spec.Model) bool {
 		return old.Model(model.Name) == nil && !usedBy(func(op spec.Operation) bool { return op.Model == model.Name })
 	})
-	merged.Auth = append(merged.Auth[:len(old.Auth)], slices.DeleteFunc(merged.Auth[len(old.Auth):], func(a spec.Auth) bool {
-		return !usedBy(func(op spec.Operation) bool { return op.Auth == a.Name })
-	})...)
+	sent := map[string]bool{}
+	for i := range merged.Operations {
+		for _, auth := range merged.AuthsOf(&merged.Operations[i]) {
+			sent[auth.Name] = true
+		}
+	}
+	added := slices.DeleteFunc(merged.Auth[len(old.Auth):], func(a spec.Auth) bool { return !sent[a.Name] })
+	merged.Auth = append(merged.Auth[:len(old.Auth)], added...)
 	yaml, err := splice.Update(source, merged)
 	if err != nil || bytes.Equal(yaml, source) {
 		return nil, err

@@ -62,6 +62,7 @@ func (r *drafter) translate(e endpoint) (*action, error) {
 	a.op.Evidence = text.Printable(text.Line(cmp.Or(a.written.OperationID, e.String()), 200)) + " in " + r.source
 	r.draft.Place(&a.op, strings.TrimRight(a.server.String(), "/"))
 	a.signIn()
+	a.addBodyAuths()
 	return a, nil
 }
 

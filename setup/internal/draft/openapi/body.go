@@ -135,7 +135,7 @@ func (a *action) addJSON(s *schema, required bool) {
 	}
 	var template jsontree.Object
 	for _, p := range properties {
-		if in, ok := a.input(p.name, a.schema(p.ref), "", s.required[p.name], true); ok {
+		if in, ok := a.bodyInput(p.name, a.schema(p.ref), s.required[p.name], true); ok {
 			body.JSON = append(body.JSON, in)
 			template = append(template, jsontree.Member{Key: p.name, Value: jsontree.String("{{" + in.Name + "}}")})
 		}
@@ -159,7 +159,7 @@ func (a *action) fields(s *schema, parent string, level int) []spec.Input {
 				nested.required = nil
 			}
 			inputs = append(inputs, a.fields(&nested, wire, level+1)...)
-		} else if in, ok := a.input(wire, value, "", s.required[p.name], false); ok {
+		} else if in, ok := a.bodyInput(wire, value, s.required[p.name], false); ok {
 			inputs = append(inputs, in)
 		}
 	}
@@ -188,7 +188,7 @@ func (a *action) addMultipart(s *schema) {
 		case a.isFile(p) && (!required || isFileName(p.name)):
 			a.omitted.Add(p.name, required, "an action sends one file")
 		default: // some generators call every part binary
-			if in, ok := a.input(p.name, a.schema(p.ref), "", required, false); ok {
+			if in, ok := a.bodyInput(p.name, a.schema(p.ref), required, false); ok {
 				parts.Fields = append(parts.Fields, in)
 			}
 		}

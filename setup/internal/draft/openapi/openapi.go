@@ -17,7 +17,6 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -53,7 +52,7 @@ func Draft(data []byte, source string, opts draft.Options) (*draft.Draft, error)
 	for _, e := range endpoints {
 		r.add(e)
 	}
-	r.draft.AddCurrent(func(read string) jsontree.Value { return r.added[read].recordSample() })
+	r.addCurrent()
 	return r.draft, nil
 }
 

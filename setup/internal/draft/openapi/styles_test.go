@@ -134,3 +134,35 @@ func TestAnUpdateLooksAtTheRecordFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestARequiredKeyInTheBodyIsFilledFromTheVault(t *testing.T) {
+	const body = "{post: {operationId: %s, requestBody: {content: {application/json: {schema: {required: [%[2]s], properties: {%[2]s: {type: string}}}}}}}}"
+	s, written := draftOf(t, "openapi: 3.0.3", fmt.Sprintf("{/a: %s, /b: %s, /c: %s}",
+		fmt.Sprintf(body, "sync", "access_token"), fmt.Sprintf(body, "again", "access_token"), fmt.Sprintf(body, "reset", "password")))
+	if got := strings.Join(s.OperationNames(), " "); got != "sync again" || len(s.Auth) != 1 || s.Auth[0].Secret() != "access-token" {
+		t.Fatal(written)
+	}
+	if got := drafttest.Request(t, s, "sync", `{}`); got != "POST "+server+`/a {"access_token":"{{secret.access_token}}"}` {
+		t.Error(got)
+	}
+}
+
+func TestAPutThatSaysSoKeepsWhatItLeavesOut(t *testing.T) {
+	const paths = `{/a: {get: {}, put: {operationId: update, description: %q,
+	  requestBody: {content: {application/json: {schema: {properties: {title: {}, %s: {type: array}}}}}}}}}`
+	for _, c := range []struct {
+		description, input string
+		isPartial          bool
+	}{
+		{"Replaces the task.", "note", false},
+		{"Only the fields provided will be updated.", "note", true},
+		{"Fields that are left out remain unchanged.", "note", true},
+		{"Partial updates are not supported.", "note", false},
+		{"Updates the task.", "remove_labels", true},
+	} {
+		s, _ := draftOf(t, "openapi: 3.0.3", strings.ReplaceAll(fmt.Sprintf(paths, c.description, c.input), "\t", ""))
+		if s.Operation("update").Current.Partial != c.isPartial {
+			t.Errorf("%+v does not hold", c)
+		}
+	}
+}
