@@ -14,7 +14,7 @@ type Demand struct {
 	Method  string
 	Address string // its server and its path, as the document spells the path
 	// Usable is false if every way to sign in is one that itda cannot run itself,
-	// such as OAuth or Digest.
+	// such as OAuth's implicit flow, or NTLM.
 	Usable bool
 }
 
@@ -38,7 +38,7 @@ func Demands(data []byte, source string) []Demand {
 
 func (r *drafter) canRun(requirement *yamltree.Node) bool {
 	for id := range entries(requirement) {
-		if s := r.security.schemes[id]; s == nil || s.rank == rankOAuth {
+		if s := r.security.schemes[id]; s == nil || s.rank == rankForeignToken {
 			return false
 		}
 	}

@@ -165,18 +165,20 @@ func (r *drafter) endpoints() []endpoint {
 			all = append(all, endpoint{method, path, item, operation})
 		}
 	}
-	wanted := slices.DeleteFunc(all, func(e endpoint) bool {
-		id := textOf(r.get(e.operation, "operationId"))
-		labels := []string{e.path, id, draft.ID(id)}
-		for _, tag := range items(r.get(e.operation, "tags")) {
-			labels = append(labels, tag.Text)
-		}
-		return !r.options.Wants(labels...)
-	})
+	wanted := slices.DeleteFunc(all, func(e endpoint) bool { return !r.wants(e) })
 	if len(all) == 0 {
 		r.draft.Notef("The document lists no operation under paths.")
 	}
 	return wanted
+}
+
+func (r *drafter) wants(e endpoint) bool {
+	id := textOf(r.get(e.operation, "operationId"))
+	labels := []string{e.path, id, draft.ID(id)}
+	for _, tag := range items(r.get(e.operation, "tags")) {
+		labels = append(labels, tag.Text)
+	}
+	return r.options.Wants(labels...)
 }
 
 func (r *drafter) add(e endpoint) {

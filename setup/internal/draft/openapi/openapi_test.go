@@ -100,8 +100,9 @@ func TestSchemes(t *testing.T) {
 		"{type: http, scheme: Bearer}":                                    "Authorization|Bearer ||store:port/api-key",
 		"{type: http, scheme: basic}":                                     "Authorization||basic|store:port/api-key",
 		"{type: apiKey, in: header, name: X-Key, description: a bearer}":  "X-Key|||store:port/api-key",
+		"{type: http, scheme: Digest}":                                    "Authorization||digest|store:port/api-key",
 		"{type: apiKey, in: cookie, name: sid}":                           "|||cookie:sid",
-		"{type: apiKey, in: query, name: apikey}":                         "|||query:apikey",
+		"{type: apiKey, in: query, name: apikey}":                         "apikey|||store:port/api-key",
 		header(`Token-based authentication with required prefix "Token"`): "Authorization|Token ||store:port/api-key",
 		header("JWT in the bearer scheme"):                                "Authorization|Bearer ||store:port/api-key",
 		header("Example: `Authorization: SSWS {key}`"):                    "Authorization|SSWS ||store:port/api-key",
@@ -109,9 +110,41 @@ func TestSchemes(t *testing.T) {
 	} {
 		s, _ := drafted(t, document("components: {securitySchemes: {s: "+scheme+"}}"), "https://port.test/api.yaml", draft.Options{})
 		a := s.AuthOf(&s.Operations[0])
-		if got := strings.Join([]string{a.Header, a.Prefix, a.Scheme, a.ValueFrom}, "|"); got != want || !a.Optional {
+		if got := strings.Join([]string{a.Header + a.Key, a.Prefix, a.Scheme, a.ValueFrom}, "|"); got != want || !a.Optional {
 			t.Errorf("%s: got %s, optional %v", scheme, got, a.Optional)
 		}
+	}
+}
+
+func TestOAuthFlows(t *testing.T) {
+	const code = "authorizationCode: {authorizationUrl: 'https://id.test/allow', tokenUrl: 'https://id.test/token'}"
+	for scheme, want := range map[string]string{
+		"flows: {" + code + "}":                                                         "code https://id.test/token https://id.test/allow [berths]",
+		"flows: {" + code + ", password: {tokenUrl: token}}":                            "password https://port.test/token [berths]",
+		"flows: {clientCredentials: {tokenUrl: /oauth/token}}":                          "client https://port.test/oauth/token [berths]",
+		"flows: {deviceAuthorization: {deviceAuthorizationUrl: /device, tokenUrl: /t}}": "device https://port.test/t https://port.test/device [berths]",
+		"flow: application, tokenUrl: 'https://id.test/token'":                          "client https://id.test/token [berths]",
+		"flows: {implicit: {authorizationUrl: /allow}}":                                 "Authorization []",
+		"flows: {password: {tokenUrl: 'http://id.test/token'}}":                         "Authorization []",
+		"flows: {password: {tokenUrl: 'https://{tenant}.id.test/token'}}":               "Authorization []",
+	} {
+		source := document("security: [{s: [berths]}, {s: [everything]}]\ncomponents: {securitySchemes: {s: {type: oauth2, " + scheme + "}}}")
+		s, _ := drafted(t, source, "https://port.test/api.yaml", draft.Options{})
+		a := s.AuthOf(&s.Operations[0])
+		got := strings.Join(strings.Fields(fmt.Sprintln(a.Header, a.Flow, a.TokenURL, a.AuthorizeURL, a.DeviceURL, a.Scopes)), " ")
+		if got != want || a.Secret() != draft.StoredKey {
+			t.Errorf("%s: got %s, stored as %s", scheme, got, a.Secret())
+		}
+	}
+}
+
+func TestAKeyThatIsDeclaredAsAQueryParameter(t *testing.T) {
+	const source = `{"openapi": "3.0.0", "paths": {"/tides": {"get": {"parameters": [
+		{"name": "api_key", "in": "query", "required": true}, {"name": "port", "in": "query"}]}}}}`
+	s, _ := drafted(t, []byte(source), "https://port.test/api.json", draft.Options{})
+	op := &s.Operations[0]
+	if a := s.AuthOf(op); a == nil || a.Key != "api_key" || a.Optional || len(op.Query) != 1 {
+		t.Errorf("got the entry %+v and the query %+v", a, op.Query)
 	}
 }
 

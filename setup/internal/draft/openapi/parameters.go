@@ -73,7 +73,9 @@ func (a *action) addParameters() {
 		switch {
 		case p.In == "path" || p.Deprecated && !p.Required:
 		case known != nil && (known.Const != nil || known.Slashes && p.In == "query" || place == spec.InHeader): // the path or the scheme sends it
-		case a.scheme != nil && (a.scheme.auth.ValueFrom == p.In+":"+p.Name || p.In == "header" && strings.EqualFold(a.scheme.auth.Header, p.Name)):
+		case a.scheme.sends(p):
+		case a.scheme == nil && p.In == "query" && isKeyName(p.Name):
+			a.takeForScheme(p)
 		case p.In == "header":
 			a.addHeader(p, s)
 		case p.In != "query":
@@ -117,6 +119,13 @@ func (a *action) addObjectQuery(p *openapi3.Parameter, s *schema) {
 	}
 }
 
+// takeForScheme has the action sign in by p. Many documents declare their key as a
+// parameter instead of a scheme.
+func (a *action) takeForScheme(p *openapi3.Parameter) {
+	a.scheme = translateScheme(p.Name, &openapi3.SecurityScheme{Type: "apiKey", In: p.In, Name: p.Name, Description: p.Description})
+	a.anonymous = !p.Required
+}
+
 // ownHeaders are set by itda, from the body, the response and the connection.
 var ownHeaders = strings.Fields("accept content-type content-length host connection accept-encoding transfer-encoding cookie")
 
@@ -125,10 +134,8 @@ func (a *action) addHeader(p *openapi3.Parameter, s *schema) {
 	if slices.Contains(ownHeaders, lower) {
 		return
 	}
-	// Many documents declare their key as a parameter instead of a scheme.
 	if a.scheme == nil && redact.IsCredentialName(p.Name) && !strings.Contains(lower, "srf") {
-		a.scheme = translateScheme(p.Name, &openapi3.SecurityScheme{Type: "apiKey", In: "header", Name: p.Name, Description: p.Description})
-		a.anonymous = !p.Required
+		a.takeForScheme(p)
 		return
 	}
 	if in, ok := a.input(p.Name, s, p.Description, p.Required, false); ok {

@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/yamltree"
 )
 
@@ -21,10 +22,11 @@ import (
 const (
 	rankKey = iota
 	rankOAuth
+	rankForeignToken // from a flow that itda cannot run
 	rankBasic
 	rankOddHeader // perhaps no credential at all, such as a user to act as
-	rankCookie
 	rankQuery
+	rankCookie
 )
 
 // A scheme is a security scheme that itda can use.
@@ -39,20 +41,24 @@ func bySuitability(a, b *scheme) int { return a.rank - b.rank }
 
 type security struct {
 	schemes map[string]*scheme
+	inOrder []*scheme
 	// assumed is set when the document has schemes and applies them to nothing.
 	assumed *scheme
 }
 
 func (r *drafter) readSecurity() {
 	r.security.schemes = map[string]*scheme{}
-	var usable []*scheme
 	for id, n := range entries(cmp.Or(r.get(r.get(r.root, "components"), "securitySchemes"), r.get(r.root, "securityDefinitions"))) {
 		var written openapi3.SecurityScheme
 		if r.decode(n, "scheme", &written) != nil {
 			continue
 		}
-		if s := translateScheme(id, &written); s != nil {
-			r.security.schemes[id], usable = s, append(usable, s)
+		if strings.EqualFold(written.Type, "mutualTLS") {
+			r.draft.Notef("The API takes a client certificate: sign in with --cert.")
+		}
+		if s := cmp.Or(r.oauthScheme(id, n), translateScheme(id, &written)); s != nil {
+			r.security.schemes[id] = s
+			r.security.inOrder = append(r.security.inOrder, s)
 		}
 	}
 	applied := len(items(r.get(r.root, "security"))) > 0
@@ -61,8 +67,8 @@ func (r *drafter) readSecurity() {
 			applied = applied || len(items(r.get(operation, "security"))) > 0
 		}
 	}
-	if usable != nil && !applied {
-		r.security.assumed = slices.MinFunc(usable, bySuitability)
+	if r.security.inOrder != nil && !applied {
+		r.security.assumed = slices.MinFunc(r.security.inOrder, bySuitability)
 	}
 }
 
@@ -70,11 +76,14 @@ func translateScheme(id string, w *openapi3.SecurityScheme) *scheme {
 	s := &scheme{id: id, auth: spec.Auth{Name: "key", Kind: spec.AuthHeader, Header: "Authorization", Prefix: "Bearer "}}
 	switch kind := strings.ToLower(strings.TrimSpace(w.Type + " " + cmp.Or(w.In, w.Scheme))); {
 	case strings.HasPrefix(kind, "oauth2") || strings.HasPrefix(kind, "openidconnect"):
-		s.rank, s.note = rankOAuth, "The API signs in with OAuth, which itda does not run: get an access token from the site, and give it when you sign in."
-	case kind == "basic" || kind == "http basic":
-		s.rank, s.auth.Name, s.auth.Prefix, s.auth.Scheme = rankBasic, "basic", "", "basic"
-		s.note = "The API takes a user name and a password: give them as user:password when you sign in."
-	case strings.EqualFold(w.Type, "http") && slices.Contains([]string{"digest", "negotiate", "ntlm"}, strings.ToLower(w.Scheme)):
+		s.rank = rankForeignToken
+		s.note = "The API signs in with OAuth, and describes no flow that itda runs: " +
+			"get an access token from the site, and give it when you sign in."
+	case kind == "basic" || kind == "http basic" || kind == "http digest":
+		name := strings.TrimPrefix(kind, "http ")
+		s.rank, s.auth.Name, s.auth.Prefix, s.auth.Scheme = rankBasic, name, "", name
+		s.note = "The API takes a user name and a password: sign in with --user."
+	case kind == "http negotiate" || kind == "http ntlm":
 		return nil
 	case strings.EqualFold(w.Type, "http"):
 		if !strings.EqualFold(cmp.Or(w.Scheme, "bearer"), "bearer") {
@@ -90,8 +99,8 @@ func translateScheme(id string, w *openapi3.SecurityScheme) *scheme {
 	case kind == "apikey cookie":
 		s.rank, s.auth = rankCookie, spec.Auth{Name: "session", Kind: spec.AuthBrowser, ValueFrom: "cookie:" + w.Name}
 	case kind == "apikey query":
-		s.rank, s.auth = rankQuery, spec.Auth{Name: "key", Kind: spec.AuthBrowser, ValueFrom: "query:" + w.Name}
-		s.note = "The API takes its key in the address, where logs can see it: give it when you sign in, as the secret called session."
+		s.rank, s.auth = rankQuery, spec.Auth{Name: "key", Kind: spec.AuthQuery, Key: w.Name}
+		s.note = "The API takes its key in the address, where logs can see it."
 	default:
 		return nil
 	}
@@ -143,7 +152,7 @@ func (a *action) chooseScheme() {
 	}
 	a.scheme = best[0]
 	for _, other := range best[1:] {
-		if other.auth.Kind == spec.AuthHeader && !redact.IsCredentialName(other.auth.Header) && other.rank == rankOddHeader {
+		if other.rank == rankOddHeader && !redact.IsCredentialName(other.auth.Header) {
 			in := a.names.Input(other.auth.Header)
 			in.Required = true
 			a.op.HeaderParams = append(a.op.HeaderParams, in)
@@ -151,6 +160,28 @@ func (a *action) chooseScheme() {
 			a.draft.Notef("The API asks for %s together with %s, and an action sends only the first.", a.scheme.id, other.id)
 		}
 	}
+}
+
+// sends reports whether s, which may be nil, fills the parameter p.
+func (s *scheme) sends(p *openapi3.Parameter) bool {
+	switch {
+	case s == nil:
+		return false
+	case p.In == "header":
+		return strings.EqualFold(s.auth.Header, p.Name) || s.rank == rankOAuth && strings.EqualFold(p.Name, "Authorization")
+	case p.In == "query":
+		return s.auth.Key == p.Name
+	}
+	return s.auth.ValueFrom == p.In+":"+p.Name
+}
+
+// isKeyName reports whether a query parameter so named is the caller's own key.
+// A bare "token" may as well be one from a link in an email.
+func isKeyName(name string) bool {
+	folded := strings.Join(text.Words(name), "")
+	return slices.ContainsFunc([]string{"apikey", "accesskey", "accesstoken", "apitoken", "authtoken"}, func(ending string) bool {
+		return strings.HasSuffix(folded, ending)
+	})
 }
 
 // schemesOf returns the usable schemes that one requirement names, best first.
