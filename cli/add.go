@@ -22,8 +22,9 @@ func (a *app) addingCommands() []*cli.Command {
 		Description: examples("itda setup https://wiki.example.com", "itda setup intranet.corp/board --user mina --name board"),
 		Flags: []cli.Flag{
 			option("name", "the site's `name`, if not one from its host"), langFlag(),
-			option("user", "sign in through the site's own form as this `user`"),
+			userFlag(), fieldFlag(), certFlag(),
 			option("as", "take the site for this `software`: "+strings.Join(sites.TemplateNames(), ", ")),
+			option("base-url", "the `address` of that software's API, if itda does not find it"),
 			toggle("no-template", "read the page even if its software is known"),
 			toggle("record", "record you using the site, in a browser window"),
 			toggle("no-record", "never open a browser window"),
@@ -66,14 +67,18 @@ func (a *app) addingCommands() []*cli.Command {
 func langFlag() cli.Flag { return option("lang", "ask the site for this `language`, such as ko") }
 
 func (a *app) setup(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
-	for _, err := range []error{atMostOne(c, "record", "no-record", "watch-only"), atMostOne(c, "as", "no-template"), checkClient(c.String("client"))} {
+	for _, err := range []error{atMostOne(c, "record", "no-record", "watch-only"), atMostOne(c, "as", "no-template"), atMostOne(c, "base-url", "no-template"), checkClient(c.String("client"))} {
 		if err != nil {
 			return err
 		}
 	}
+	answers, err := a.answers(c)
+	if err != nil {
+		return err
+	}
 	o := setup.Options{
 		URL: args[0], Name: c.String("name"), Lang: c.String("lang"), Template: c.String("as"),
-		Consent: consent(c), User: c.String("user"), Password: a.in.Secret,
+		Consent: consent(c), Answers: answers, BaseURL: c.String("base-url"), Certificate: c.String("cert"),
 	}
 	if c.Bool("no-template") {
 		o.Template = setup.NoTemplate

@@ -149,7 +149,9 @@ func (a *app) config() (setup.Config, error) {
 	installed := browser.Installed{Home: config.Home, Path: a.getenv("ITDA_BROWSER"), Helper: a.Executable}
 	config.Clock, config.Browser, config.Secrets.Keyring = a.Clock, worker.New(installed, config.CAFile), keyring.New(a.Executable)
 	config.Waiting = func(reason string) { a.err.Status("Waiting for " + reason + "…") }
-	return setup.Config{Runtime: config, Browser: installed, NPMRegistry: a.npmRegistry, Environ: a.Environ}, err
+	return setup.Config{
+		Runtime: config, Browser: installed, NPMRegistry: a.npmRegistry, Environ: a.Environ, OpenInBrowser: a.openInBrowser,
+	}, err
 }
 
 // open opens the data directory.

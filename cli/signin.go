@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -20,8 +21,9 @@ func (a *app) signInCommands() []*cli.Command {
 		Usage:       "store a key, or sign in and store the session",
 		Description: examples(`echo "$KEY" | itda login board`, "itda login board --user mina", "itda login board --browser --account work"),
 		Flags: []cli.Flag{
-			option("user", "sign in through the site's own form as this `user`"), option("secret", "store the secret of this `name`"),
+			userFlag(), fieldFlag(), option("secret", "store the secret of this `name`"),
 			toggle("browser", "sign in yourself, in a browser window"), option("url", "open the window at this `page`"),
+			option("client-id", "sign in by OAuth as the client with this `id`"), certFlag(),
 			accountFlag(), option("label", "a `note` on the account"),
 		},
 	}, {
@@ -43,14 +45,40 @@ func (a *app) signInCommands() []*cli.Command {
 	}}
 }
 
+func userFlag() cli.Flag { return option("user", "sign in with a password, as this `user`") }
+
+func certFlag() cli.Flag {
+	return option("cert", "store the client certificate and key in this PEM `file`")
+}
+
+func fieldFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "field", Usage: "fill a further field of the sign-in form, as `name=value`"}
+}
+
+// answers returns what c's flags give for a sign-in by password.
+func (a *app) answers(c *cli.Command) (setup.Answers, error) {
+	answers := setup.Answers{User: strings.TrimSpace(c.String("user")), Read: a.in.Secret}
+	for _, field := range c.StringSlice("field") {
+		name, value, found := strings.Cut(field, "=")
+		if !found {
+			return answers, usage(c, "--field takes name=value")
+		}
+		answers.Fields = append(answers.Fields, spec.Pair{Name: name, Value: value})
+	}
+	return answers, nil
+}
+
 func (a *app) login(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
-	if err := cmp.Or(atMostOne(c, "user", "secret", "browser"), atMostOne(c, "user", "secret", "url")); err != nil {
+	answers, err := a.answers(c)
+	err = cmp.Or(err, atMostOne(c, "user", "secret", "browser", "cert"), atMostOne(c, "user", "secret", "url", "cert"),
+		atMostOne(c, "client-id", "secret", "browser", "cert"))
+	if err != nil {
 		return err
 	}
 	done, err := m.Login(ctx, setup.SignIn{
 		Site: args[0], Account: c.String("account"), Label: c.String("label"),
-		User: c.String("user"), Secret: c.String("secret"), Browser: c.Bool("browser"), URL: c.String("url"),
-		Read: a.in.Secret, Piped: !a.in.IsTerminal(),
+		Answers: answers, Secret: c.String("secret"), Browser: c.Bool("browser"), URL: c.String("url"),
+		ClientID: c.String("client-id"), Certificate: c.String("cert"), Piped: !a.in.IsTerminal(),
 	}, a.person())
 	if err != nil {
 		return err

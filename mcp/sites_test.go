@@ -137,7 +137,7 @@ func TestSitesSaysWhenASignInExpires(t *testing.T) {
 	r.Manager = r.open()
 	r.addSite("app", manyActions(1)+`auth: [{name: session, kind: header, header: Authorization, value_from: "storage:jwt"}]`, nil)
 	token := "eyJhbGciOiJIUzI1NiJ9." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp":4102444800}`)) + ".c2ln"
-	_, err := r.Login(t.Context(), setup.SignIn{Site: "app", Secret: "session", Read: func(context.Context, string) (string, error) { return token, nil }}, nobody{})
+	_, err := r.Login(t.Context(), setup.SignIn{Site: "app", Secret: "session", Answers: setup.Answers{Read: func(context.Context, string) (string, error) { return token, nil }}}, nobody{})
 	r.must(err)
 	equal(t, "expiry", r.connect(mcp.Options{}, nil).call("itda_sites", `{}`, types.OK).at("/sites/0/session_expires"), "2100-01-01T00:00:00Z")
 }

@@ -55,6 +55,13 @@ func (p *Parts) fetchOnce(ctx context.Context, req net.Request, target policy.Ta
 		return nil, types.Errorf(types.BadURL, "opening %s might change something: %s", address.Bare(req.URL), decision.Reason).
 			Fix("give the address of a page that only shows things")
 	}
+	if req.Certificate == nil && req.URL.Scheme == "https" {
+		certificate, err := p.Credentials.Certificate(ctx, req.Name, cmp.Or(req.Account(), types.DefaultAccount), req.URL, nil)
+		if err != nil {
+			return nil, err
+		}
+		req.Certificate = certificate.For
+	}
 	resp, err := p.Net.Read(ctx, &req, (*net.Response).RefusalInBody)
 	record := audit.Record{
 		Kind: audit.Setup, Site: cmp.Or(req.Name, req.URL.Host), Action: address.Origin(req.URL),

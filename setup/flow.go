@@ -42,9 +42,12 @@ type Options struct {
 	Template        string // the software to take the site for, [NoTemplate], or "" to recognise it
 	Window          Window
 	person.Consent
-	// User, if set, signs in through the site's own form with what Password reads.
-	User     string
-	Password SecretReader
+	// BaseURL, if set, is the address of the template's API.
+	BaseURL string
+	// Answers with a User sign in, in whatever way the site takes a password.
+	Answers
+	// Certificate, if set, is a PEM file with a client certificate and its key.
+	Certificate string
 	// ByAgent says that an agent, not the person, chose URL and Name.
 	ByAgent bool
 }
@@ -61,7 +64,14 @@ func (m *Manager) Setup(ctx context.Context, o Options, p person.Person) (*Outco
 		return nil, types.Errorf(types.BadRequest, "there is no template %q%s", text.Line(o.Template, 40), text.DidYouMean(o.Template, known)).
 			Fix("choose one of %s", strings.Join(known, ", "))
 	}
-	if name := sites.ReadyMadeFor(u); name != "" && o.Template == "" && o.Window != RecordFirst {
+	if o.BaseURL != "" {
+		base, err := address.Typed(o.BaseURL)
+		if err != nil {
+			return nil, err
+		}
+		o.BaseURL = strings.TrimRight(base.String(), "/")
+	}
+	if name := sites.ReadyMadeFor(u); name != "" && o.Template == "" && o.BaseURL == "" && o.Window != RecordFirst {
 		return m.setUpReadyMade(ctx, name, o, p)
 	}
 	v, err := m.newVisit(u, draft.Options{Name: o.Name, Lang: o.Lang}, p)
@@ -82,7 +92,12 @@ func (m *Manager) Setup(ctx context.Context, o Options, p person.Person) (*Outco
 			}
 		}()
 	}
-	v.user, v.password, v.framesCount = o.User, o.Password, true
+	v.answers, v.framesCount = o.Answers, true
+	if o.Certificate != "" {
+		if err := v.showCertificate(ctx, o.Certificate, u); err != nil {
+			return nil, err
+		}
+	}
 	v.agreeAhead(o.Consent)
 	p.Step(install.StepLook, install.StepSave, "Looking at "+u.Host)
 	c, err := v.draftSite(ctx, u, o)
@@ -124,13 +139,14 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 		defer v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
 		return v.record(ctx, u, "")
 	}
-	unread := v.open(ctx, u)
-	if unread == nil && v.user != "" && v.auth == nil {
-		unread = v.signInAnyway(ctx, u)
+	unread := v.openAsUser(ctx, u)
+	if v.description != nil && v.auth != nil && o.Template == "" {
+		v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
+		return v.draftDescription()
 	}
-	triedToSignIn := unread != nil && v.user != "" && v.auth == nil && types.CodeOf(unread) != types.NotFound
-	if o.Template != NoTemplate && !triedToSignIn && !v.isStopped() && (v.last != nil || o.Template != "") {
-		match, verdict, err := v.recognise(ctx, u, o.Template)
+	isRefused := v.failedToSignIn() && types.CodeOf(unread) != types.NotFound
+	if o.Template != NoTemplate && !isRefused && !v.isStopped() && (v.last != nil || o.Template != "") {
+		match, verdict, err := v.recognise(ctx, u, o, unread)
 		if err != nil {
 			return nil, err
 		}
@@ -176,7 +192,7 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 
 // offerSignIn offers a recording if err is that the page needs a sign-in, and otherwise fails with it.
 func (v *visit) offerSignIn(ctx context.Context, u *url.URL, o Options, err error) (*Candidate, error) {
-	if types.CodeOf(err) != types.AuthRequired || o.Window != WhenNeeded || o.Yes || v.user != "" {
+	if types.CodeOf(err) != types.AuthRequired || o.Window != WhenNeeded || o.Yes || v.tried {
 		return nil, err
 	}
 	return v.offerRecording(ctx, u, "The page needs a sign-in.", err)

@@ -40,6 +40,7 @@ require (
 	github.com/woodsbury/decimal128 v1.3.0 // indirect
 	github.com/ysmood/gson v0.7.3 // indirect
 	golang.org/x/crypto v0.60.0 // indirect
+	golang.org/x/oauth2 v0.38.0
 	golang.org/x/sys v0.51.0 // indirect
 )
 

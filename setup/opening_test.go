@@ -89,7 +89,7 @@ func (s *taskSite) options(yes bool) setup.Options {
 	o := setup.Options{URL: s.URL + "/tasks", Name: "tasks", Window: setup.Never, Consent: person.Consent{Yes: yes}}
 	if s.isPrivate {
 		o.User = "mina"
-		o.Password = func(context.Context, string) (string, error) { return "paper-lantern", nil }
+		o.Read = func(context.Context, string) (string, error) { return "paper-lantern", nil }
 	}
 	return o
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/recording"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/login"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -74,7 +75,7 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 		v.person.Tell("Press Enter here or close the window when you are done.")
 	}})
 	if stop(); err != nil {
-		return nil, withoutWindow(err, "save a HAR file in any browser's developer tools and "+remedy.Run("draft har").Blank("file").String())
+		return nil, login.WithoutWindow(err, "save a HAR file in any browser's developer tools and "+remedy.Run("draft har").Blank("file").String())
 	}
 	if saveAs != "" {
 		if err := atomic.WriteFile(saveAs, bytes.NewReader(har.Encode(entries))); err != nil {
@@ -89,7 +90,9 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 		return nil, err
 	}
 	// The next sign-in should open where this one did: an app need not be at its host's root.
-	if base, _ := address.Parse(recorded.Spec.Site.BaseURL); slices.ContainsFunc(recorded.Spec.Auth, isSession) && address.SameSite(u, base) && len(u.Path) > 1 {
+	base, _ := address.Parse(recorded.Spec.Site.BaseURL)
+	hasSession := slices.ContainsFunc(recorded.Spec.Auth, func(a spec.Auth) bool { return a.IsSession() })
+	if hasSession && address.SameSite(u, base) && len(u.Path) > 1 {
 		recorded.Spec.Site.SourceURL = address.Bare(u)
 	}
 	secrets := v.signInAsRecorded(ctx, recorded, session)
@@ -111,7 +114,7 @@ func (v *visit) signInAsRecorded(ctx context.Context, recorded *recording.Result
 	v.session = secrets
 	for i, a := range recorded.Spec.Auth {
 		auth, value := &recorded.Spec.Auth[i], recorded.Secrets[a.Name]
-		if held := secretIn(session, auth); held != "" {
+		if held := login.SecretIn(session, auth); held != "" {
 			value = held // it is the latest, and its cookies have their attributes
 		}
 		used := slices.ContainsFunc(recorded.Spec.Operations, func(op spec.Operation) bool { return op.Auth == a.Name })

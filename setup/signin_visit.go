@@ -4,64 +4,155 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/runtime/credential"
+	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/login"
-	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
-// signIn sends the sign-in form at u, or near it.
-func (v *visit) signIn(ctx context.Context, u *url.URL) error {
-	if err := v.home.Vault.Ready(ctx); err != nil {
-		return err
-	}
-	if v.last != nil && !address.SameSite(u, v.last.URL) {
-		return types.Errorf(types.AuthRequired, "%s signs people in at another site, %s", v.last.URL.Host, u.Host).
-			Fix("%s and sign in there", remedy.Record(install.Shareable(v.last.URL)).With("--install"))
-	}
-	form, err := v.findForm(ctx, u)
-	if err != nil {
-		return err
-	}
-	outcome, err := submit(ctx, form, v.user, v.options.Name, "", v.password)
-	if err != nil {
-		return err
-	}
-	person.Tell(v.person, "Signed in as %s.", v.user)
-	formPage, _ := url.Parse(install.Shareable(form.Page)) // it was a URL a moment ago
-	auth := &spec.Auth{
-		Name: spec.SessionSecret, Kind: spec.AuthBrowser, ValueFrom: outcome.ValueFrom,
-		Login: &spec.Login{Path: formPage.RequestURI(), User: form.User, Password: form.Password},
-	}
-	if !address.SameOrigin(form.Page, v.last.URL) {
-		auth.Origin = address.Origin(form.Page)
-	}
-	secret := vault.Secret{Value: outcome.Encode(), Scope: address.Site(form.Page)}
-	v.session = map[string]vault.Secret{spec.SessionSecret: secret}
-	return v.use(ctx, &spec.Spec{Site: spec.Site{Name: v.options.Name, BaseURL: address.Origin(form.Page)}}, auth)
+// A visitor is who a visit goes as.
+type visitor struct {
+	answers login.Answers // with a User, the visit signs in
+	tried   bool          // to sign in, which is done once
+	auth    *spec.Auth    // once signed in
+	session credential.Unsaved
+	landing *url.URL // where the sign-in led, if that is a page
+	// description is the site's OpenAPI document, if that is what says how to sign in.
+	description *extract.Answer
 }
 
-// findForm looks for the sign-in form at u. A bare 401 or 403 names none, so it
-// goes on to the usual address and to the front page.
-func (v *visit) findForm(ctx context.Context, u *url.URL) (*login.Form, error) {
-	form, err := login.Find(ctx, v.home.Parts, v.request(u), nil)
-	if types.CodeOf(err) != types.AuthRequired {
-		return form, err
+func (v *visitor) maySignIn() bool { return v.answers.User != "" && !v.tried }
+
+func (v *visitor) failedToSignIn() bool { return v.tried && v.auth == nil }
+
+// keep holds a secret until the site is saved.
+func (v *visitor) keep(name string, secret vault.Secret) {
+	if v.session == nil {
+		v.session = credential.Unsaved{}
 	}
-	for _, path := range []string{"/login", "/"} {
-		form, other := login.Find(ctx, v.home.Parts, v.request(u.ResolveReference(&url.URL{Path: path})), nil)
-		if code := types.CodeOf(other); code != types.AuthRequired && code != types.NotFound {
-			return form, other
+	v.session[name] = secret
+}
+
+// showCertificate has the visit use the client certificate in a file.
+func (v *visit) showCertificate(ctx context.Context, file string, site *url.URL) error {
+	secret, err := login.ReadCertificate(file, site)
+	if err != nil {
+		return err
+	}
+	v.keep(spec.CertificateSecret, secret)
+	certificate, err := v.home.Credentials.Certificate(ctx, v.options.Name, types.DefaultAccount, site, v.session)
+	if err != nil {
+		return err
+	}
+	v.explorer.Certificate = certificate.For
+	return v.home.Vault.Ready(ctx)
+}
+
+// openAsUser opens the page that the person named, and signs in if they gave a
+// user, whether or not the page asks for that.
+func (v *visit) openAsUser(ctx context.Context, u *url.URL) error {
+	unread := v.open(ctx, u)
+	mayBePrivate := unread == nil || types.CodeOf(unread) == types.NotFound
+	if v.maySignIn() && mayBePrivate {
+		if err := v.signIn(ctx, u, unread); err != nil {
+			return err
 		}
+		unread = v.startAt(ctx, u)
 	}
-	return nil, err
+	if !v.goesOnFromLanding(u, unread) {
+		return unread
+	}
+	if v.startAt(ctx, v.landing) == nil {
+		return nil
+	}
+	return v.startAt(ctx, u)
+}
+
+// goesOnFromLanding reports whether the page where the sign-in led is a better
+// start than u, which has just been opened. It is, unless u is a page of its own.
+func (v *visit) goesOnFromLanding(u *url.URL, unread error) bool {
+	if v.landing == nil || v.isStopped() || unread == nil && address.Bare(v.landing) == address.Bare(v.last.URL) {
+		return false
+	}
+	isFront := strings.Trim(u.Path, "/") == "" && u.RawQuery == ""
+	return isFront || address.IsSignIn(u) || types.CodeOf(unread) == types.AuthRequired
+}
+
+// startAt opens u in place of the pages so far.
+func (v *visit) startAt(ctx context.Context, u *url.URL) error {
+	v.pages, v.notes, v.sources.Pages = nil, nil, nil
+	return v.open(ctx, u)
+}
+
+// signIn signs in to the site of u, whose answer was v.last and amounts to refusal.
+func (v *visit) signIn(ctx context.Context, u *url.URL, refusal error) error {
+	v.tried = true
+	if refusal == nil && !address.IsSignIn(v.last.URL) { // the site may have moved
+		u = v.last.URL
+	}
+	site := login.Site{Request: v.request(u), Answer: v.last, Refusal: refusal, PasswordFlow: v.passwordFlow}
+	way, err := login.Discover(ctx, v.home, site, v.answers, v.person)
+	if err != nil {
+		return err
+	}
+	if way.Origin != address.Origin(v.last.URL) {
+		way.Auth.Origin = way.Origin
+	}
+	v.landing = way.Landing
+	v.keep(way.Auth.Secret(), way.Secret)
+	return v.use(ctx, &spec.Spec{Site: spec.Site{Name: v.options.Name, BaseURL: way.Origin}}, &way.Auth)
+}
+
+// passwordFlow looks for a token endpoint in the site's description of its API.
+func (v *visit) passwordFlow(ctx context.Context) *spec.Auth {
+	shown := extract.New(v.last.URL, v.last.Header, v.last.Body)
+	description := shown
+	if !openapi.Is(shown.Body()) {
+		description = v.explorer.Description(ctx, []*extract.Answer{shown})
+	}
+	if description == nil {
+		return nil
+	}
+	auth := openapi.PasswordFlow(description.Body(), description.URL().String(), v.options)
+	if auth != nil {
+		v.description = description
+	}
+	return auth
+}
+
+// draftDescription drafts from the description that the visit signed in by.
+func (v *visit) draftDescription() (*Candidate, error) {
+	v.pages, v.sources.Pages, v.sources.Auth = nil, nil, ""
+	v.sources.Description = install.Shareable(v.description.URL())
+	d, err := openapi.Draft(v.description.Body(), v.sources.Description, v.options)
+	if err != nil {
+		return nil, err
+	}
+	return v.finish(d)
+}
+
+// adviseSignIn gives the refusal of the page at u its remedy, which is never the
+// command that has just been run.
+func (v *visit) adviseSignIn(u *url.URL, refusal *types.Error) {
+	at := install.Shareable(u)
+	byHand := remedy.Record(at).With("--install")
+	switch {
+	case refusal.Code == types.AuthRequired && refusal.Paused != nil: // no password will help
+	case v.tried && refusal.Code == types.AuthRequired:
+		refusal.Message += ", though itda has just signed in"
+		refusal.Fix("check that the account may see that page; or %s and sign in there", byHand)
+	case refusal.Code == types.AuthRequired || login.Wanted(refusal) && v.auth == nil:
+		refusal.Fix("%s; for single sign-on, %s and sign in there", remedy.Setup(at).With("--user").Blank("name"), byHand)
+	}
 }
 
 // use has the rest of the visit go signed in.
@@ -72,33 +163,33 @@ func (v *visit) use(ctx context.Context, s *spec.Spec, auth *spec.Auth) (err err
 	return err
 }
 
-// signInAnyway signs in to a site whose page opened without, and opens it again.
-func (v *visit) signInAnyway(ctx context.Context, u *url.URL) error {
-	if err := v.signIn(ctx, v.last.URL); err != nil {
-		return err
-	}
-	v.pages, v.notes, v.sources.Pages = nil, nil, nil
-	return v.open(ctx, u)
-}
-
-// signActions has every action of d sign in as the visit did.
+// signActions has the actions of d sign in as the visit did, but for those that
+// need a credential of another kind.
 func (v *visit) signActions(d *draft.Draft) {
 	if v.auth == nil {
 		return
 	}
 	auth := *v.auth
-	d.Spec.Auth = append(slices.DeleteFunc(d.Spec.Auth, func(a spec.Auth) bool { return a.Kind == spec.AuthBrowser || a.Name == auth.Name }), auth)
-	kind, key := auth.Source()
+	d.Spec.Auth = slices.DeleteFunc(d.Spec.Auth, func(a spec.Auth) bool {
+		isSamePassword := a.Scheme != "" && a.Scheme == auth.Scheme
+		return a.SendsCookies() || isSamePassword || a.Name == auth.Name
+	})
+	d.Spec.Auth = append(d.Spec.Auth, auth)
 	for i := range d.Spec.Operations {
 		op := &d.Spec.Operations[i]
 		if d.Spec.AuthOf(op) == nil {
 			op.Auth = auth.Name
 		}
-		if kind == "query" { // the session rides in the site's links, and is no input
-			isSession := func(in spec.Input) bool { return in.WireName() == key }
-			if op.Query = slices.DeleteFunc(op.Query, isSession); op.Body != nil {
-				op.Body.Form = slices.DeleteFunc(op.Body.Form, func(in spec.Input) bool { return isSession(in) && !in.FromStep() })
-			}
+		if source, key := auth.Source(); source == "query" {
+			dropSessionInput(op, key)
 		}
+	}
+}
+
+// dropSessionInput removes the input for a session that rides in the site's links.
+func dropSessionInput(op *spec.Operation, key string) {
+	op.Query = slices.DeleteFunc(op.Query, func(in spec.Input) bool { return in.WireName() == key })
+	if op.Body != nil {
+		op.Body.Form = slices.DeleteFunc(op.Body.Form, func(in spec.Input) bool { return in.WireName() == key && !in.FromStep() })
 	}
 }

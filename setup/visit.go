@@ -8,7 +8,6 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
@@ -36,13 +35,9 @@ type visit struct {
 
 	consent trial.Consent // to opening more than the pages given, signed in
 
-	// user, if set, is signed in when a page asks for it. Without one, a frame that
-	// asks stops the visit if framesCount, and is otherwise noted.
-	user        string
-	password    SecretReader
+	visitor
+	// framesCount makes a frame that asks for a sign-in stop the visit. Otherwise it is noted.
 	framesCount bool
-	auth        *spec.Auth              // once signed in
-	session     map[string]vault.Secret // just made, and not stored yet
 }
 
 func (m *Manager) newVisit(first *url.URL, o draft.Options, p person.Person) (*visit, error) {
@@ -73,19 +68,15 @@ func (v *visit) page(ctx context.Context, lead explore.Lead) (*extract.Answer, e
 		v.last, v.explorer.Site = resp, address.Site(resp.URL)
 		v.explorer.PublicOnly = v.explorer.PublicOnly || !resp.Private
 	}
-	if login.Wanted(err) && v.user != "" && v.auth == nil {
-		if err := v.signIn(ctx, cmp.Or(resp.Location(), u)); err != nil {
+	if login.Wanted(err) && resp != nil && v.maySignIn() {
+		if err := v.signIn(ctx, u, err); err != nil {
 			return nil, err
 		}
 		return v.page(ctx, lead)
 	}
-	if types.CodeOf(err) == types.AuthRequired || login.Wanted(err) && v.auth == nil {
-		at := install.Shareable(u)
-		types.AsError(err).Fix("%s; for single sign-on, %s and sign in there",
-			remedy.Setup(at).With("--user").Blank("name"), remedy.Record(at).With("--install"))
-	}
-	if err != nil {
-		return nil, err
+	if refusal := types.AsError(err); refusal != nil {
+		v.adviseSignIn(u, refusal)
+		return nil, refusal
 	}
 	return extract.New(resp.URL, resp.Header, resp.Body), nil
 }

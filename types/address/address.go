@@ -92,6 +92,11 @@ func Site(u *url.URL) string {
 // SameSite reports whether a and b belong to one [Site].
 func SameSite(a, b *url.URL) bool { return Site(a) == Site(b) }
 
+// IsUpgrade reports whether to is on the host of from, by HTTPS in place of HTTP.
+func IsUpgrade(from, to *url.URL) bool {
+	return from.Scheme == "http" && to.Scheme == "https" && strings.EqualFold(from.Hostname(), to.Hostname())
+}
+
 func hasDomain(u *url.URL) bool {
 	_, err := netip.ParseAddr(u.Hostname())
 	return err != nil && strings.Contains(strings.TrimSuffix(u.Hostname(), "."), ".")

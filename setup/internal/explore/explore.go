@@ -8,6 +8,7 @@ package explore
 
 import (
 	"context"
+	"crypto/tls"
 	"net/http"
 	"net/url"
 	"slices"
@@ -31,6 +32,8 @@ type Explorer struct {
 
 	// Credential, if set, signs in every request.
 	Credential *net.Credential
+	// Certificate is as in [net.Request]. If nil, any stored one is used.
+	Certificate func(*url.URL) *tls.Certificate
 	// PublicOnly refuses private addresses. It is set once a page has come from a
 	// public one, since that page may name any.
 	PublicOnly bool
@@ -79,7 +82,7 @@ func (e *Explorer) InScope(u *url.URL) bool {
 func (e *Explorer) Request(l Lead) net.Request {
 	req := net.Request{
 		URL: l.URL, Header: http.Header{}, Direct: l.Kind != Page,
-		Name: e.Name, Credential: e.Credential, PublicOnly: e.PublicOnly, Within: e.Scope,
+		Name: e.Name, Credential: e.Credential, Certificate: e.Certificate, PublicOnly: e.PublicOnly, Within: e.Scope,
 	}
 	if e.Lang != "" {
 		req.Header.Set("Accept-Language", e.Lang)

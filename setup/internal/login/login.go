@@ -1,208 +1,262 @@
-// Package login signs a person in through a site's own form.
+// Package login gets a credential from a person.
 //
-// [Find] opens the form and [Form.Submit] sends it. That is the only change that
-// itda sends without an approval: the person has just typed the password for it.
+// [Run] signs in to an installed site, in the way that its definition and the
+// person's choices call for. [Discover] finds out how a site with no definition
+// takes a password.
+//
+// A sign-in is the only change that itda sends without an approval: the person
+// has just typed the password for it. That password is sent once.
 package login
 
 import (
 	"cmp"
 	"context"
-	"maps"
-	"net/http"
-	"net/url"
-	"regexp"
+	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/credential"
-	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/internal/htmlform"
+	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/trial"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/css"
-	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
-// A Form is a sign-in form as the site has just served it.
-type Form struct {
-	Page           *url.URL
-	User, Password string // the names of its two fields
+// A Request says how to sign an account in. With none of User, Secret, Browser and
+// Certificate, the definition decides.
+type Request struct {
+	Site, Account, Label string
 
-	parts *runtime.Parts
-	form  *htmlform.Form
-	req   net.Request // with the page's cookies
+	Answers
+	Secret      string // store the secret of this name
+	Browser     bool   // sign in by hand, in a window
+	URL         string // the page that the window opens at
+	ClientID    string // for OAuth, in place of the definition's
+	Certificate string // store the client certificate in this PEM file
+
+	Piped bool // Read takes its secret from a pipe, so that is most likely a key
 }
 
-// Wanted reports whether err, the refusal of a page to someone who has not signed
-// in, may be the site's way of asking them to.
-func Wanted(err error) bool {
-	code := types.CodeOf(err)
-	return code == types.AuthRequired || code == types.APIDenied
+// A Result says what a sign-in stored.
+type Result struct {
+	Site    string `json:"site"`
+	Account string `json:"account"`
+	Cookies int    `json:"cookies"`
+	Secret  string `json:"-"` // its name
 }
 
-// Find opens the page that req asks for, and finds the sign-in form on it or one
-// redirect or link away. known, which may be nil, names its fields.
-func Find(ctx context.Context, parts *runtime.Parts, req net.Request, known *spec.Login) (*Form, error) {
-	site := req.URL
-	for range 3 {
-		resp, err := parts.Fetch(ctx, req)
-		if resp == nil || err != nil && !Wanted(err) {
-			return nil, err
-		}
-		page := extract.New(resp.URL, resp.Header, resp.Body)
-		req.Cookies, req.PublicOnly = resp.Cookies, !resp.Private
-		if f := formOn(page, known); f != nil {
-			f.parts, f.req = parts, req
-			return f, f.checkTarget(site)
-		}
-		if req.URL = cmp.Or(resp.Location(), linkToSignIn(page)); req.URL == nil {
-			break
-		}
+// A signIn is one [Run].
+type signIn struct {
+	attempt
+	request Request
+	id      credential.Identity
+	unsaved credential.Unsaved // the secret being tried, as the site has renewed it
+	tried   string             // the value that it was made from, once the site has accepted that
+}
+
+// A method gets a secret's value.
+type method func(context.Context) (string, error)
+
+// Run gets a credential from the person, tries it if the definition says how, and
+// stores it. A credential that the site refuses replaces nothing.
+func Run(ctx context.Context, h *home.Home, r Request, p person.Person) (*Result, error) {
+	r.Account = cmp.Or(r.Account, types.DefaultAccount)
+	if err := spec.CheckAccount(r.Account); err != nil {
+		return nil, err
 	}
-	return nil, types.Errorf(types.AuthRequired, "%s shows no sign-in form that itda can fill in", address.Bare(site)).
-		Fix("sign in yourself in a browser window: %s, or for a new site, %s",
-			remedy.Run("login").Blank("site").With("--browser"), remedy.Record("").With("--install"))
-}
-
-func formOn(page *extract.Answer, known *spec.Login) *Form {
-	if known == nil {
-		if form, user, password := htmlform.SignIn(page); form != nil {
-			return &Form{Page: page.URL(), User: user, Password: password, form: form}
-		}
-		return nil
-	}
-	for _, form := range htmlform.All(page) {
-		has := func(name string) bool {
-			return name == "" || slices.ContainsFunc(form.Controls, func(c htmlform.Control) bool { return c.Name == name })
-		}
-		if has(known.User) && has(known.Password) && form.Method == http.MethodPost {
-			return &Form{Page: page.URL(), User: known.User, Password: known.Password, form: form}
-		}
-	}
-	return nil
-}
-
-func linkToSignIn(page *extract.Answer) *url.URL {
-	doc, err := page.Document()
-	if err != nil {
-		return nil
-	}
-	links, _ := css.Compile("a[href], iframe[src], frame[src]") // a constant
-	for _, link := range links.All(doc) {
-		href, _ := css.Attr(link, "href")
-		src, _ := css.Attr(link, "src")
-		if u := page.Resolve(cmp.Or(href, src)); u != nil && address.IsSignIn(u) && address.SameSite(u, page.URL()) && *u != *page.URL() {
-			return u
-		}
-	}
-	return nil
-}
-
-// checkTarget refuses a form that would take the password anywhere but to site.
-func (f *Form) checkTarget(site *url.URL) error {
-	action := f.form.Action
-	if action == nil || f.form.Method != http.MethodPost || !address.SameSite(action, site) || site.Scheme == "https" && action.Scheme != "https" {
-		return types.Errorf(types.UnsafeTarget, "the sign-in form does not post to %s itself, so itda will not send it a password", address.Site(site)).
-			Fix("sign in yourself in a browser window: %s, or for a new site, %s",
-				remedy.Run("login").Blank("site").With("--browser"), remedy.Record("").With("--install"))
-	}
-	return nil
-}
-
-// An Outcome is a session, and what carries it.
-type Outcome struct {
-	credential.Session
-	ValueFrom string // for a definition: cookie:<name>, query:<key> or ""
-}
-
-// Submit sends the form once. queryKey names the key of a session that travels in
-// addresses; if it is "", one is looked for only when no cookie changes.
-func (f *Form) Submit(ctx context.Context, user, password, queryKey string) (*Outcome, error) {
-	change, err := f.render(user, password)
+	site, err := h.Sites.Load(r.Site)
 	if err != nil {
 		return nil, err
 	}
-	resp, err := f.parts.Net.SendOnce(ctx, change)
-	var hidden redact.Redactor
-	hidden.Add(password)
-	refused := types.Errorf(types.AuthRequired, "%s did not accept that user name and password", f.Page.Host).
-		Fix("check them and try again; if the site asks for more, sign in with --browser")
-	switch code := types.CodeOf(err); {
-	case code == types.AuthRequired || code == types.APIDenied || code == types.SiteRejected:
-		return nil, refused
-	case err != nil:
-		return nil, hidden.Error(err)
+	s := &signIn{
+		attempt: attempt{
+			Answers: r.Answers, home: h, person: p, name: r.Site,
+			instead: remedy.Login(r.Site, r.Account).With("--browser"),
+		},
+		request: r, id: credential.Identity{Spec: site.Spec, Account: r.Account}, unsaved: credential.Unsaved{},
 	}
-	redirect, landing := resp.Location(), resp
-	if redirect != nil && address.SameSite(redirect, f.Page) {
-		next := f.req
-		next.URL, next.Cookies = redirect, resp.Cookies
-		if first, _ := f.parts.Fetch(ctx, next); first != nil { // the sign-in stands even if this page fails
-			landing = first
-		}
+	if r.Certificate != "" {
+		return s.storeCertificate(ctx)
 	}
-	outcome := f.session(landing, redirect, queryKey)
-	shownAgain := formOn(extract.New(landing.URL, landing.Header, landing.Body), nil) != nil
-	sentBack := landing.Location() != nil && address.IsSignIn(landing.Location())
-	if shownAgain || sentBack || redirect == nil && (outcome.ValueFrom == "" || landing.RefusalInBody() != nil) || len(outcome.Cookies) == 0 && outcome.Query == "" {
-		return nil, refused
-	}
-	return outcome, nil
-}
-
-// render fills the form in as an action would be, so that it has the page's
-// encoding and no value is taken for a placeholder.
-func (f *Form) render(user, password string) (*net.Change, error) {
-	fields := slices.DeleteFunc(f.form.Fields(), func(p spec.Pair) bool { return p.Name == f.User || p.Name == f.Password })
-	if f.User != "" {
-		fields = append(fields, spec.Pair{Name: f.User, Value: user})
-	}
-	values := spec.Values{Op: &spec.Operation{Method: http.MethodPost, Path: "/", Body: &spec.Body{Charset: f.form.Charset}}}
-	for i, field := range append(fields, spec.Pair{Name: f.Password, Value: password}) {
-		name := strconv.Itoa(i)
-		values.Op.Body.Form = append(values.Op.Body.Form, spec.Input{Name: name, Wire: field.Name})
-		values.Given = append(values.Given, jsontree.Member{Key: name, Value: jsontree.String(field.Value)})
-	}
-	if f.form.Multipart {
-		values.Op.Body.Multipart = &spec.Multipart{Fields: values.Op.Body.Form}
-	}
-	rendered, err := (&spec.Spec{Site: spec.Site{BaseURL: address.Origin(f.form.Action)}}).Render(values)
+	obtain, err := s.choose()
 	if err != nil {
 		return nil, err
 	}
-	req := f.req
-	req.Method, req.URL, req.Body, req.Header, req.Trial = http.MethodPost, f.form.Action, rendered.Body, rendered.Header, true
-	maps.Copy(req.Header, f.req.Header)
-	req.Header.Set("Referer", address.Bare(f.Page))
-	return &net.Change{Request: req}, nil
+	if err := h.Vault.Ready(ctx); err != nil {
+		return nil, err
+	}
+	value, err := obtain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.verify(ctx, value); types.CodeOf(err) == types.AuthRequired {
+		return nil, err
+	} else if err != nil {
+		person.Tell(p, "It could not be tried: %s.", err)
+	}
+	return s.store(ctx)
 }
 
-// session finds what the sign-in handed out.
-func (f *Form) session(landing *net.Response, redirect *url.URL, queryKey string) *Outcome {
-	o := &Outcome{Session: credential.Session{Cookies: landing.Cookies.Within(f.Page, f.parts.Clock.Now())}}
-	changed := slices.DeleteFunc(slices.Clone(o.Cookies), func(c net.Cookie) bool { return f.req.Cookies.Value(c.Name) == c.Value })
-	if len(changed) > 0 {
-		likeliest := slices.IndexFunc(changed, func(c net.Cookie) bool { return c.HTTPOnly && redact.Opaque(c.Value) })
-		o.ValueFrom = "cookie:" + changed[max(likeliest, 0)].Name
-	}
-	if queryKey == "" && o.ValueFrom != "" {
-		return o
-	}
-	addresses := landing.URL.String() + " " + string(landing.Body)
-	if redirect != nil {
-		addresses = redirect.String() + " " + addresses
-	}
-	for _, pair := range regexp.MustCompile(`[?&;]([\w.-]+)=([^&;#\s"'<>]+)`).FindAllStringSubmatch(addresses, -1) {
-		key := pair[1]
-		if value, err := url.QueryUnescape(pair[2]); err == nil && (key == queryKey || queryKey == "" && redact.IsSessionName(key) && redact.Opaque(value)) {
-			o.Query, o.ValueFrom = value, "query:"+key
-			break
+func (s *signIn) store(ctx context.Context) (*Result, error) {
+	key := s.id.Key()
+	secret := s.unsaved[key.Name]
+	secret.User = s.User
+	cookies := credential.CookiesOf(s.id, secret.Value)
+	result := &Result{Site: key.Site, Account: key.Account, Cookies: len(cookies), Secret: key.Name}
+	return result, s.home.StoreSecret(ctx, key, s.request.Label, secret, s.person)
+}
+
+func hasForm(a *spec.Auth) bool         { return a.SendsCookies() && a.Login != nil }
+func hasScheme(a *spec.Auth) bool       { return a.Scheme != "" }
+func hasFlow(a *spec.Auth) bool         { return a.Flow != "" }
+func hasPasswordFlow(a *spec.Auth) bool { return a.Flow == spec.FlowPassword }
+func isKey(a *spec.Auth) bool           { return a.IsStored() && !hasFlow(a) }
+
+// pick makes the first auth entry that is wanted the one to sign in by.
+func (s *signIn) pick(wanted func(*spec.Auth) bool) bool {
+	for i := range s.id.Spec.Auth {
+		if a := &s.id.Spec.Auth[i]; wanted(a) {
+			s.id.Auth = a
+			return true
 		}
 	}
-	return o
+	return false
+}
+
+// choose picks the auth entry, and the way to get its secret.
+func (s *signIn) choose() (method, error) {
+	r := s.request
+	switch {
+	case r.Browser || r.URL != "" || r.Read == nil:
+		if s.pick((*spec.Auth).IsSession) {
+			return s.inWindow, nil
+		}
+		return nil, s.lacks("session to take from a browser")
+	case r.Secret != "":
+		if s.pick(func(a *spec.Auth) bool { return a.HasSecret() && (a.Secret() == r.Secret || a.Name == r.Secret) }) {
+			return s.typed, nil
+		}
+		return nil, s.lacks(fmt.Sprintf("secret called %q%s", r.Secret, text.DidYouMean(r.Secret, s.secretNames())))
+	case r.ClientID != "":
+		if s.pick(hasFlow) {
+			return s.byOAuth, nil
+		}
+		return nil, s.lacks("OAuth sign-in")
+	case r.User != "":
+		return s.chooseForPassword()
+	case r.Piped && s.pick(isKey):
+		return s.typed, nil
+	case s.pick(hasFlow):
+		return s.byOAuth, nil
+	case s.pick(hasForm):
+		return s.byForm, nil
+	case s.pick((*spec.Auth).IsSession):
+		return s.inWindow, nil
+	case s.pick(isKey):
+		return s.typed, nil
+	}
+	return nil, s.lacks("")
+}
+
+func (s *signIn) chooseForPassword() (method, error) {
+	switch {
+	case s.pick(hasForm):
+		return s.byForm, nil
+	case s.pick(hasPasswordFlow):
+		return s.byOAuth, nil
+	case s.pick(hasScheme):
+		return s.byScheme, nil
+	case s.pick((*spec.Auth).SendsCookies):
+		return s.byForm, nil
+	}
+	return nil, s.lacks("sign-in by password in its definition")
+}
+
+func (s *signIn) secretNames() []string {
+	var names []string
+	for _, a := range s.id.Spec.Auth {
+		if a.HasSecret() && !slices.Contains(names, a.Secret()) {
+			names = append(names, a.Secret())
+		}
+	}
+	return names
+}
+
+// lacks reports that the definition has nothing for the way that the person chose.
+func (s *signIn) lacks(what string) error {
+	login := remedy.Login(s.name, s.id.Account)
+	names := s.secretNames()
+	if names == nil {
+		again := remedy.Setup(s.id.Spec.Site.BaseURL).With("--name", s.name, "--force", "--user").Blank("name")
+		return types.Errorf(types.BadRequest, "%s has no way to sign in", s.name).
+			Fix("add an auth entry to its definition, or %s", again)
+	}
+	if s.request.Secret != "" || !s.pick(hasFlow) {
+		login = login.With("--secret", names[0])
+	}
+	return types.Errorf(types.BadRequest, "%s has no %s", s.name, what).Fix("%s in a terminal", login)
+}
+
+// recallUser goes on with the user name of the last sign-in, unless one was given.
+func (s *signIn) recallUser(ctx context.Context) {
+	if s.User == "" {
+		last, _, _ := s.home.Vault.Get(ctx, s.id.Key()) // without it, the person is asked
+		s.User = last.User
+	}
+}
+
+// loginPage returns the request for the page that asks for the password.
+func (s *signIn) loginPage(ctx context.Context) (*net.Request, error) {
+	req, err := s.id.LoginPage()
+	if err != nil {
+		return nil, err
+	}
+	certificate, err := s.home.Credentials.Certificate(ctx, s.name, s.id.Account, s.id.Scope(), nil)
+	req.Certificate = certificate.For
+	return req, err
+}
+
+func (s *signIn) verifyingRead() string {
+	for _, a := range s.id.Spec.Auth {
+		if a.Verify != "" && a.Secret() == s.id.Auth.Secret() {
+			return a.Verify
+		}
+	}
+	return ""
+}
+
+// verify makes value the secret to store, and tries it with the definition's
+// verify read, if it has one. It tries no value twice, since the first try may
+// have rotated it.
+func (s *signIn) verify(ctx context.Context, value string) error {
+	if value == s.tried {
+		return nil
+	}
+	name := s.id.Auth.Secret()
+	s.unsaved[name] = s.id.NewSecret(value)
+	if _, err := s.home.Credentials.Require(ctx, s.id, s.unsaved); err != nil {
+		return types.AsError(err).Fix("get a new one from the site")
+	}
+	read := s.verifyingRead()
+	if read == "" {
+		return nil
+	}
+	result := trial.Read(ctx, s.home, runtime.Trial{
+		Request: runtime.Request{Action: read, Account: s.id.Account},
+		Spec:    s.id.Spec, Stage: types.StageSetup, Secrets: s.unsaved,
+	})
+	switch {
+	case result.Status == types.AuthRequired:
+		return types.Errorf(types.AuthRequired, "%s does not accept that %s, so it was not stored", s.name, name).
+			Fix("check that it is whole, and has not run out or been revoked").
+			With(types.Details{UpstreamStatus: result.UpstreamStatus})
+	case result.Err != nil:
+		return result.Err
+	}
+	s.tried = value
+	return nil
 }

@@ -2,105 +2,226 @@ package login_test
 
 import (
 	"fmt"
-	"io"
+	"maps"
 	"net/http"
-	"net/http/httptest"
-	"net/url"
+	"strings"
 	"testing"
 
-	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup/internal/login"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/clock/clocktest"
+	"github.com/itda-go/itda/types/spec"
 )
 
 const (
-	opaque = "9f8e7d6c5b4a39281706f5e4d3c2b1a0"
-	fields = `<input type=hidden name=_csrf value="{{t}}"><input name=id><input type=password name=pw><button name=go value=1>Sign in</button></form>`
-	form   = `<form method=post action=/session>` + fields
+	opaque   = "9f8e7d6c5b4a39281706f5e4d3c2b1a0"
+	session  = "SID=" + opaque
+	password = "s3cret&"
+	boxes    = `<input name=id><input type=password name=pw>`
+	form     = `<title>Sign in</title><form method=post action=/session>` + boxes + `<button>Sign in</button></form>`
+	sent     = "/session id=mina&pw=s3cret%26"
+	inside   = `<nav><a href=/logout>Log out</a></nav><h1>Home</h1>`
 )
 
-// A reply is a status, a cookie to set, and a Location or a body.
-type reply struct {
-	status       int
-	cookie, text string
+var article = "<main><h1>Harbour news</h1><p>" + strings.Repeat("The tide came in, and went out again. ", 40) + "</main>"
+
+// withFields returns the sign-in form with more fields.
+func withFields(more string) reply {
+	return page(strings.Replace(form, "<button>", more+"<button>", 1))
 }
 
-func (r reply) write(w http.ResponseWriter) {
-	w.Header().Set("Content-Type", "text/html; charset=euc-kr")
-	if r.cookie != "" {
-		w.Header().Set("Set-Cookie", r.cookie)
+// usualSite sends people to its form, and from there to /home, but for the routes given.
+func usualSite(others routes) routes {
+	site := routes{
+		"/{$}": reply{302, "", "/login"}, "/login": page(form),
+		"POST /session": reply{302, session, "/home"}, "/home": page(inside),
 	}
-	if r.status/100 == 3 {
-		w.Header().Set("Location", r.text)
-	}
-	w.WriteHeader(r.status)
-	_, _ = io.WriteString(w, r.text)
+	maps.Copy(site, others)
+	return site
 }
 
-func TestSignInByForm(t *testing.T) {
-	session := "SID=" + opaque + "; HttpOnly"
-	for _, c := range []struct {
-		name   string
-		page   string
-		answer reply
-		want   string // the session's source, or the error's code
-		posts  int
+// onceSignedIn answers in one way before the form is sent, and in another after.
+func onceSignedIn(before, after, answer reply) routes {
+	signedIn := false
+	return routes{
+		"/{$}": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			map[bool]reply{false: before, true: after}[signedIn].ServeHTTP(w, r)
+		}),
+		"POST /session": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			signedIn = true
+			answer.ServeHTTP(w, r)
+		}),
+	}
+}
+
+func TestDiscoverSignsIn(t *testing.T) {
+	const usual = "cookie:SID /login id pw /home"
+	for name, c := range map[string]struct {
+		site  routes
+		want  string // the session's source, the login block and the landing
+		posts []string
 	}{
-		{"a redirect with a new cookie", form, reply{302, session, "/home"}, "cookie:SID", 1},
-		{"a page with a new cookie", form, reply{200, session, "<h1>Welcome</h1>"}, "cookie:SID", 1},
-		{"a session in the address", form, reply{302, "", "/home?sid=" + opaque}, "query:sid", 1},
-		{"the form comes back", form, reply{200, session, form}, "auth_required", 1},
-		{"a redirect back to the form", form, reply{302, session, "/login"}, "auth_required", 1},
-		{"a page that hands out nothing", form, reply{200, "", "<h1>Wrong password</h1>"}, "auth_required", 1},
-		{"a refusal", form, reply{401, "", ""}, "auth_required", 1},
-		{"a form for another site", `<form method=post action="http://localhost:1/session">` + fields, reply{}, "unsafe_target", 0},
-		{"no form", "<h1>Hello</h1>", reply{}, "auth_required", 0},
+		"a redirect to the form": {nil, usual, []string{sent}},
+		"a bare 403":             {routes{"/{$}": reply{403, "", ""}}, usual, []string{sent}},
+		"a link that only its label explains": {routes{
+			"/{$}": page(`<nav><a href=/konto>Anmelden</a></nav>` + article), "/konto": page(form),
+		}, "cookie:SID /konto id pw /home", []string{sent}},
+		"a box that works only with scripts": {routes{
+			"/{$}": page(`<header><a href=/login>Login</a><form method=post>` + boxes + `<button>Login</button></form></header>` + article),
+		}, usual, []string{sent}},
+		"a box at the side, and no link": {routes{"/{$}": page("<aside>" + form + "</aside>" + article)}, "cookie:SID / id pw /home", []string{sent}},
+		"a form to sign up comes first": {routes{
+			"/login": page(`<form method=post action=/join>` + boxes + `<button>Sign up</button></form>` + form),
+		}, usual, []string{sent}},
+		"the name, then the password": {routes{
+			"GET /login":          page(`<title>Sign in</title><form method=post><input type=email name=who><button>Next</button></form>`),
+			"POST /login":         reply{302, "step=2", "/login/password"},
+			"GET /login/password": page(`<form method=post action=/session><input type=hidden name=t value=7><input type=password name=pw><button>Sign in</button>`),
+		}, "cookie:SID /login who pw /home", []string{"/login who=mina", "/session t=7&pw=s3cret%26"}},
+		"further fields": {routes{
+			"/login": withFields(`<label>Company <input name=co required></label><select name=realm><option>a<option selected>b</select>`),
+		}, usual, []string{sent + "&co=Harbour&realm=b"}},
+		"a one-time code": {routes{
+			"POST /session": reply{302, "half=1", "/two"}, "POST /two": reply{302, session, "/home"},
+			"GET /two": page(`<form method=post><input name=passcode autocomplete=one-time-code><button>Verify</button></form>`),
+		}, usual, []string{sent, "/two passcode=123456"}},
+		"a page with a new cookie": {routes{"POST /session": reply{200, session, inside}}, "cookie:SID /login id pw", []string{sent}},
+		"a script moves on, and the cookie stays": {
+			onceSignedIn(reply{302, "PHPSESSID=" + opaque, "/login"}, page(article), page(`<script>location.href="/"</script>`)),
+			"/login id pw", []string{sent},
+		},
+		"a session in the address": {
+			routes{"POST /session": reply{302, "", "/home?sid=" + opaque}}, "query:sid /login id pw /home", []string{sent},
+		},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			posts := make(chan string, 2)
-			site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				switch r.URL.Path {
-				case "/login":
-					reply{200, "visit=1", c.page}.write(w)
-				case "/session":
-					body, _ := io.ReadAll(r.Body)
-					posts <- fmt.Sprintf("%s %s", r.Header.Get("Cookie"), body)
-					c.answer.write(w)
-				default:
-					reply{200, "", "<h1>Home</h1>"}.write(w)
-				}
-			}))
-			defer site.Close()
-			got := signIn(t, site.URL+"/login")
-			if got != c.want || len(posts) != c.posts {
-				t.Fatalf("got %s after %d posts, want %s after %d", got, len(posts), c.want, c.posts)
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, usualSite(c.site))
+			company := []spec.Pair{{Name: "company", Value: "Harbour"}}
+			way, err := r.discover(login.Answers{User: "mina", Fields: company, Read: piped(password, "123456")})
+			r.must(err)
+			landing := ""
+			if way.Landing != nil {
+				landing = way.Landing.Path
 			}
-			// The page's cookie, token and encoding go with it, and no value is a placeholder.
-			if want := "visit=1 _csrf=%7B%7Bt%7D%7D&go=1&id=%B9%CE&pw=a%26b"; c.posts > 0 {
-				if post := <-posts; post != want {
-					t.Errorf("the site received %s, want %s", post, want)
-				}
+			at := way.Auth.Login
+			if got := strings.TrimSpace(fmt.Sprintln(way.Auth.ValueFrom, at.Path, at.User, at.Password, landing)); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+			r.posted(c.posts...)
+		})
+	}
+}
+
+func TestDiscoverSaysWhatTheSiteDid(t *testing.T) {
+	const alert = `<div class="alert alert-danger" role=alert>Locked, so ` + password + ` is no use</div>`
+	public := `<nav><a href=/login>Log in</a></nav>` + article
+	for name, c := range map[string]struct {
+		site  routes
+		want  string
+		posts int
+	}{
+		"a reason":          {routes{"POST /session": reply{200, session, alert + form}}, `says: "Locked, so [private] is no use"`, 1},
+		"the form again":    {routes{"POST /session": reply{302, session, "/login"}}, "asks for one again, and gives no reason", 1},
+		"a status":          {routes{"POST /session": reply{403, session, ""}}, "did not accept the sign-in (HTTP 403)", 1},
+		"a failure":         {routes{"POST /session": reply{500, session, ""}}, "failed to answer", 1},
+		"nothing":           {routes{"POST /session": page("<h1>Hm</h1>")}, "no sign of a session", 1},
+		"a cookie for all":  {routes{"POST /session": reply{200, session, "<h1>Hm</h1>"}}, "no sign of a session", 1},
+		"the public page":   {routes{"/{$}": page(public), "POST /session": reply{302, session, "/"}}, "asks for one again", 1},
+		"an unfilled field": {routes{"/login": withFields("<input name=company>"), "POST /session": page(form)}, `the field "company"`, 1},
+		"a needed field":    {routes{"/login": withFields("<input name=company required>")}, "--field", 0},
+		"a captcha":         {routes{"/login": withFields("<input name=captcha>")}, "captcha", 0},
+		"scripts":           {routes{"/login": page("<title>Sign in</title>" + boxes)}, "sent by scripts", 0},
+		"a form for another site": {
+			routes{"/login": page(strings.Replace(form, "/session", "http://localhost:1/session", 1))}, "posts to http://localhost:1", 0,
+		},
+		"single sign-on": {routes{"/{$}": reply{302, "", "http://localhost:1/sso"}, "/login": http.NotFoundHandler()}, "another site, localhost:1", 0},
+		"NTLM":           {routes{"/{$}": reply{401, "NTLM", ""}, "/login": reply{401, "NTLM", ""}}, "by NTLM, which itda does not support", 0},
+		"Basic":          {routes{"/{$}": reply{401, `Basic realm="x"`, ""}}, "did not accept that user name and password", 0},
+		"no form":        {routes{"/{$}": page(article), "/login": http.NotFoundHandler()}, "shows no sign-in form", 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, usualSite(c.site))
+			_, err := r.discover(login.Answers{User: "mina", Read: piped(password)})
+			if err == nil {
+				t.Fatal("it signed in")
+			}
+			said := err.Error() + "; " + types.AsError(err).Remedy
+			if !strings.Contains(said, c.want) || strings.Contains(said, "itda setup") || len(r.posts) != c.posts {
+				t.Errorf("after %d posts, it says: %s", len(r.posts), said)
 			}
 		})
 	}
 }
 
-func signIn(t *testing.T, page string) string {
-	parts, err := runtime.OpenParts(runtime.Config{Home: t.TempDir(), AllowLocal: true, Clock: &clocktest.Clock{}})
-	if err != nil {
-		t.Fatal(err)
+func TestAFormGoesWithItsCookieTokenAndEncoding(t *testing.T) {
+	legacy := `<form method=post action=/session accept-charset=euc-kr><input type=hidden name=_csrf value="{{t}}">` +
+		boxes + `<button name=go value=1>Sign in</button></form>`
+	r := newRig(t, usualSite(routes{
+		"/login": reply{200, "visit=1", legacy},
+		"POST /session": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Cookie") == "visit=1" && strings.HasSuffix(r.Referer(), "/login") {
+				reply{302, session, "/home"}.ServeHTTP(w, r)
+			}
+		}),
+	}))
+	_, err := r.discover(login.Answers{User: "민", Read: piped("a&b")})
+	r.must(err)
+	r.posted("/session _csrf=%7B%7Bt%7D%7D&id=%B9%CE&pw=a%26b&go=1")
+}
+
+func TestLoginRemembersTheUserAndStoresWhatVerifyRotated(t *testing.T) {
+	live := 0
+	issue := func() string {
+		live++
+		return fmt.Sprint("SID=", opaque, live)
 	}
-	defer parts.Close()
-	u, _ := url.Parse(page)
-	found, err := login.Find(t.Context(), parts, net.Request{URL: u}, nil)
-	if err != nil {
-		return string(types.CodeOf(err))
+	r := newRig(t, usualSite(routes{
+		"POST /session": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { reply{302, issue(), "/home"}.ServeHTTP(w, r) }),
+		"/me": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Cookie") != fmt.Sprint("SID=", opaque, live) {
+				w.WriteHeader(http.StatusUnauthorized)
+				return
+			}
+			reply{200, issue(), "{}"}.ServeHTTP(w, r)
+		}),
+	}))
+	r.define("kind: browser, verify: me, login: {path: /login, user: id, password: pw}")
+	if err := r.login(login.Request{Answers: login.Answers{Read: piped(password)}, Piped: true}); types.CodeOf(err) != types.BadRequest {
+		t.Errorf("with no user name: %v", err)
 	}
-	outcome, err := found.Submit(t.Context(), "민", "a&b", "")
-	if err != nil {
-		return string(types.CodeOf(err))
+	for _, user := range []string{"mina", ""} {
+		r.must(r.login(login.Request{Answers: login.Answers{User: user, Read: piped(password)}, Piped: true}))
+		r.posted(sent)
+		r.must(r.callMe())
 	}
-	return outcome.ValueFrom
+}
+
+func TestLoginByBasic(t *testing.T) {
+	r := newRig(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if user, given, _ := r.BasicAuth(); user != "mina" || given != password {
+			reply{401, `Basic realm="x"`, ""}.ServeHTTP(w, r)
+			return
+		}
+		_, _ = fmt.Fprint(w, "{}")
+	}))
+	way, err := r.discover(login.Answers{User: "mina", Read: piped(password)})
+	r.must(err)
+	if way.Auth.Scheme != spec.SchemeBasic || way.Secret.Value != "mina:"+password {
+		t.Errorf("got %+v", way)
+	}
+	r.define(`kind: header, header: Authorization, scheme: basic, value_from: "store:s/password", login: {path: /}`)
+	for _, c := range []struct {
+		user, line string
+		want       types.Code
+	}{
+		{"", password, types.BadRequest}, {"mina", password, types.OK}, {"", password, types.OK},
+		{"mina", "wrong", types.AuthRequired}, {"", "mina:wrong", types.AuthRequired}, {"", "mina:" + password, types.OK},
+	} {
+		err := r.login(login.Request{Answers: login.Answers{User: c.user, Read: piped(c.line)}, Piped: true})
+		if types.CodeOf(err) != c.want {
+			t.Errorf("%q with %q: got %v, want %s", c.user, c.line, err, c.want)
+		}
+		if c.want != types.BadRequest { // a refused password replaces nothing
+			r.must(r.callMe())
+		}
+	}
 }

@@ -57,21 +57,49 @@ func Recognise(a Answer) (Match, bool) {
 	return Match{}, false
 }
 
-// Force matches the named software whatever the page looks like. Unless the page
-// agrees, the API is taken to be at its usual place on the page's origin. Only
-// the answer's URL is needed.
-func Force(name string, a Answer) (Match, error) {
+// maxPrefixes is how deep in a typed path an installation is looked for.
+const maxPrefixes = 3
+
+// Force matches the named software whatever the page looks like, and returns where
+// its API may be, the likeliest first. Unless the page agrees, that is its usual
+// place under the address that the person typed, or under a part of that.
+func Force(name string, a Answer, typed *url.URL) ([]Match, error) {
 	k := kindOf(strings.ToLower(strings.TrimSpace(name)))
 	if k == nil {
 		names := sites.TemplateNames()
-		return Match{}, types.Errorf(types.BadRequest, "there is no template %q%s", text.Line(name, 80), text.DidYouMean(name, names)).
+		return nil, types.Errorf(types.BadRequest, "there is no template %q%s", text.Line(name, 80), text.DidYouMean(name, names)).
 			Fix("choose one of %s", strings.Join(names, ", "))
 	}
 	p := parse(a)
 	if k.marks(p) {
-		return k.match(p), nil
+		return []Match{k.match(p)}, nil
 	}
-	return Match{Software: k.name, Base: address.Origin(a.URL) + k.usual, Title: p.siteName()}, nil
+	origin, title := address.Origin(typed), ""
+	if address.SameOrigin(typed, a.URL) || address.IsUpgrade(typed, a.URL) {
+		origin, title = address.Origin(a.URL), p.siteName()
+	}
+	var matches []Match
+	for _, prefix := range prefixesOf(typed) {
+		matches = append(matches, Match{Software: k.name, Base: origin + prefix + k.usual, Title: title})
+	}
+	return matches, nil
+}
+
+// prefixesOf returns the paths under which the site at u may be installed. One
+// short word, such as /wiki, most likely names it; a deeper path is a page's.
+func prefixesOf(u *url.URL) []string {
+	var prefixes []string
+	segments := strings.FieldsFunc(u.EscapedPath(), func(r rune) bool { return r == '/' })
+	for i, segment := range segments[:min(len(segments), maxPrefixes)] {
+		if strings.Contains(segment, ".") || address.IsSignIn(&url.URL{Path: segment}) {
+			break
+		}
+		prefixes = append(prefixes, "/"+strings.Join(segments[:i+1], "/"))
+	}
+	if len(segments) == 1 {
+		return append(prefixes, "")
+	}
+	return append([]string{""}, prefixes...)
 }
 
 // ConfirmURL returns the address of the one GET that settles m.

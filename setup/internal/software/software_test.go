@@ -132,15 +132,32 @@ func TestAStrangersAnswerConfirmsNothing(t *testing.T) {
 
 func TestForce(t *testing.T) {
 	page := answer(200, `<meta name="ajs-context-path" content="/jira"><link href="/x/assets/a.css">`)
-	for name, want := range map[string]string{" Jira": "/jira", "redmine": "", "mediawiki": "/w", "wordpress": "/wp-json"} {
-		if m, err := software.Force(name, page); err != nil || m.Base != origin+want {
-			t.Errorf("%s: got %+v, %v", name, m, err)
+	bases := func(name string, shown software.Answer, typed string) string {
+		u, _ := url.Parse(typed)
+		matches, _ := software.Force(name, shown, u)
+		var all []string
+		for _, m := range matches {
+			all = append(all, strings.Replace(m.Base, origin, "~", 1))
+		}
+		return strings.Join(all, " ")
+	}
+	for name, want := range map[string]string{" Jira": "~/jira", "redmine": "~", "mediawiki": "~/w", "wordpress": "~/wp-json"} {
+		if got := bases(name, page, origin); got != want {
+			t.Errorf("%s: got %s", name, got)
 		}
 	}
-	if m, err := software.Force("gitea", software.Answer{URL: page.URL}); err != nil || m.Base != origin {
-		t.Errorf("without a page: got %+v, %v", m, err)
+	for typed, want := range map[string]string{
+		origin + "/wiki/":              "~/wiki ~",
+		origin + "/wiki/spaces/A/b/c":  "~ ~/wiki ~/wiki/spaces ~/wiki/spaces/A",
+		origin + "/wiki/index.action":  "~ ~/wiki",
+		origin + "/login":              "~",
+		"https://typed.example.org/kb": "https://typed.example.org/kb https://typed.example.org", // not where it led
+	} {
+		if got := bases("confluence", software.Answer{URL: page.URL}, typed); got != want {
+			t.Errorf("%s: got %s", typed, got)
+		}
 	}
-	if _, err := software.Force("gittea", page); types.CodeOf(err) != types.BadRequest || !strings.Contains(err.Error(), `"gitea"`) {
+	if _, err := software.Force("gittea", page, page.URL); types.CodeOf(err) != types.BadRequest || !strings.Contains(err.Error(), `"gitea"`) {
 		t.Errorf("a slip: got %v", err)
 	}
 }
