@@ -15,6 +15,8 @@ func (c checker) form(op *spec.Operation) {
 		c.references("page", op, spec.PathPlaceholders(op.Form.Page), nil)
 	}
 	c.selector("selector", op.Form.Selector)
+	c.references("selector", op, spec.PathPlaceholders(op.Form.Selector), nil)
+	c.references("button", op, spec.PathPlaceholders(op.Form.Button), nil)
 	c.require(op.Current == nil, "", "cannot go with current: the form shows the present values")
 	c.require(op.Preflight == nil, "", "cannot go with preflight: the form brings its own tokens")
 	sendsJSON := op.Body != nil && (op.Body.JSON != nil || op.Body.JSONTemplate != nil)

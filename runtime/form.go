@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -52,7 +53,8 @@ func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 		return nil, types.Errorf(types.EffectChanged, "opening the form's page might change the site: %s", verdict.Reason).
 			Fix("set form.page to a page that only shows the form; nothing was sent")
 	}
-	task := formTask{page: page, form: declared.Selector, button: declared.Button, inputs: []spec.Pair{}}
+	task := formTask{page: page, inputs: []spec.Pair{}}
+	task.form, task.button = c.values.FormAndButton()
 	set := func(input, field string, value jsontree.Value, isSet bool) {
 		task.inputs = append(task.inputs, spec.Pair{Name: input, Value: field})
 		if isSet {
@@ -231,5 +233,9 @@ func (f *formChange) request(sent jsontree.Object) (*spec.Request, bool, error) 
 		return nil, false, err
 	}
 	req, err := f.addressed(submission)
+	if token := f.found.PageToken(); err == nil && token != "" && req.Method == http.MethodPost {
+		f.call.redactor.Add(token)
+		req.Header.Set(form.TokenHeader, token)
+	}
 	return req, false, err
 }

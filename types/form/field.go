@@ -3,6 +3,7 @@ package form
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -54,7 +55,9 @@ func newField(named []*control) *Field {
 		}
 	}
 	several := len(field.controls) > 1
-	field.Multiple = several && field.Type != "radio" || field.Type == "select" && page.HasAttr(first.node, "multiple")
+	isMultiSelect := field.Type == "select" && page.HasAttr(first.node, "multiple")
+	isListOfOne := field.Type == "checkbox" && strings.HasSuffix(field.Name, "[]")
+	field.Multiple = several && field.Type != "radio" || isMultiSelect || isListOfOne
 	if several && first.isBox() {
 		field.Label = groupLabel(first.node)
 	}

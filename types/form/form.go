@@ -88,6 +88,19 @@ func (f *Form) Field(name string) *Field {
 // Has reports whether f has a field of one of these types that a person can fill in.
 func (f *Form) Has(types ...string) bool { return len(f.fieldsOf(types...)) > 0 }
 
+// HasText reports whether f shows text that is filled in already, as a form that edits does.
+func (f *Form) HasText() bool {
+	return slices.ContainsFunc(f.Fields, func(field *Field) bool {
+		return !field.Hidden && !field.HasChoices() && !field.IsEmpty()
+	})
+}
+
+// NeedsScript reports whether f has no button and nothing to type, so that only a
+// script can send it, with values that the page may not show.
+func (f *Form) NeedsScript() bool {
+	return len(f.Buttons) == 0 && len(f.typedFields()) == 0 && !f.Has("textarea", "file")
+}
+
 func (f *Form) fieldsOf(types ...string) []*Field {
 	var fields []*Field
 	for _, field := range f.Fields {

@@ -179,8 +179,9 @@ func TestAScriptsFormIsNotSent(t *testing.T) {
 func TestLabels(t *testing.T) {
 	f := first(t, `<form><input id=a name=a><label for=a>Subject <i>*</i></label>
 		<label><b>State</b> <select name=b><option>Open</select></label><input name=c placeholder=Words>
-		<table><tr><th>Due:<td><input name=d><tr><th>Size<td><input type=radio name=e value=s>Small <input type=radio name=e value=l>Large</table>`)
-	for i, want := range []string{"Subject", "State", "Words", "Due", "Size"} {
+		<table><tr><th>Due:<td><input name=d><tr><th>Size<td><input type=radio name=e value=s>Small <input type=radio name=e value=l>Large</table>
+		<table><thead><tr><th>Row<th>Hours<th>Delete?<tbody><tr><td>Row 11<td><input name=f><td><input type=checkbox name=g></table>`)
+	for i, want := range []string{"Subject", "State", "Words", "Due", "Size", "Hours", "Delete?"} {
 		if got := f.Fields[i].Label; got != want {
 			t.Errorf("field %d is called %q, want %q", i, got, want)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
-	"github.com/itda-go/itda/types/words"
 )
 
 // assignIDs names each form after what it is, and only as a last resort after
@@ -104,18 +103,6 @@ func (f *Form) subject() string {
 		parts = append(parts, b.Value)
 	}
 	return strings.Join(parts, "\n")
-}
-
-// IsToken reports whether field is hidden and holds a value that the site makes up
-// for one showing of the form, such as a guard against forged requests.
-func (field *Field) IsToken() bool {
-	return field.Type == "hidden" && isToken(field.Name, field.Text())
-}
-
-func isToken(name, value string) bool {
-	const maxPlainValue = 200
-	return redact.IsCredentialName(name) || redact.IsFormToken(name) || words.Of(name).Has(stateWords) ||
-		redact.LooksSecret(value) || len(value) > maxPlainValue
 }
 
 func digest(s string) string {

@@ -34,10 +34,12 @@ func (s *scanner) labelOf(c *control) string {
 	switch {
 	case label != "":
 		return tidy(label)
+	case c.isBox() && columnHeader(n) != "" && textBeside(n, next) == "":
+		return tidy(columnHeader(n))
 	case c.isBox():
 		return tidy(cmp.Or(textBeside(n, next), textBeside(n, previous)))
 	}
-	return tidy(textBeside(n, previous))
+	return tidy(cmp.Or(columnHeader(n), textBeside(n, previous)))
 }
 
 func (s *scanner) labelElementText(c *control) string {
@@ -75,6 +77,49 @@ func groupLabel(n *html.Node) string {
 		n = n.Parent
 	}
 	return tidy(textBeside(n, previous))
+}
+
+// columnHeader returns the text above n, if it is in a cell of a table that has a head.
+func columnHeader(n *html.Node) string {
+	const maxColumns = 40
+	cell := n.Parent
+	if !page.Is(cell, atom.Td) || !page.Is(cell.Parent.Parent, atom.Tbody) {
+		return ""
+	}
+	head := elementBeside(cell.Parent.Parent, previous)
+	if !page.Is(head, atom.Thead) {
+		return ""
+	}
+	own, header := firstElement(cell.Parent), firstElement(firstElement(head))
+	for column := 0; column < maxColumns && own != nil && header != nil; column++ {
+		if own == cell {
+			label, _ := shortText(header)
+			return label
+		}
+		own, header = elementBeside(own, next), elementBeside(header, next)
+	}
+	return ""
+}
+
+func firstElement(parent *html.Node) *html.Node {
+	if parent == nil || parent.FirstChild == nil {
+		return nil
+	}
+	if parent.FirstChild.Type == html.ElementNode {
+		return parent.FirstChild
+	}
+	return elementBeside(parent.FirstChild, next)
+}
+
+// elementBeside returns the nearest element on one side of n, or nil.
+func elementBeside(n *html.Node, step func(*html.Node) *html.Node) *html.Node {
+	for range maxLabelNodes {
+		n = step(n)
+		if n == nil || n.Type == html.ElementNode {
+			return n
+		}
+	}
+	return nil
 }
 
 func next(n *html.Node) *html.Node     { return n.NextSibling }

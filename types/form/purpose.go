@@ -2,6 +2,7 @@ package form
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -90,12 +91,9 @@ func (f *Form) typedFields() []*Field {
 
 // asksForContent reports whether f takes a text or a file. A captcha's text area does not count.
 func (f *Form) asksForContent() bool {
-	for _, field := range f.fieldsOf("textarea", "file") {
-		if !field.called().Has(captchaWords) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.controls, func(c *control) bool {
+		return (c.kind == "textarea" || c.kind == "file") && !markupOf(c.node).Has(captchaWords)
+	})
 }
 
 // called returns all that field is called, by its label and in its markup.

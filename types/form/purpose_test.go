@@ -55,6 +55,7 @@ func TestPurpose(t *testing.T) {
 			`<form method=post><input type=password name=new_password>`,
 			`<form method=post>` + password + `<button>Delete my account</button>`,
 			`<form method=post><input name=name>` + password + `<textarea name=comment></textarea>`,
+			`<form><input type=password><textarea></textarea>`,
 			`<form method=post action=/login/forgot><input name=email><button>Send</button>`,
 		},
 		form.SignIn: {

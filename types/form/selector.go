@@ -2,10 +2,10 @@ package form
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/words"
 )
@@ -45,7 +45,7 @@ func (f *Form) selectors(all []*Form) []string {
 	action := page.Attr(f.Node, "action")
 	end := action[strings.LastIndex(strings.TrimSuffix(action, "/"), "/")+1:]
 	if isGeneral(strings.NewReplacer("/", "", ".", "").Replace(end)) {
-		selectors = append(selectors, "form[action$="+strconv.Quote(end)+"]")
+		selectors = append(selectors, "form"+attributeIs("action$", end))
 	}
 	if len(all) == 1 {
 		selectors = append(selectors, "form")
@@ -102,4 +102,9 @@ func isGeneral(s string) bool {
 	return plainName(s) != "" && !strings.ContainsFunc(s, unicode.IsDigit) && s[0] != '-'
 }
 
-func attributeIs(name, value string) string { return "[" + name + "=" + strconv.Quote(value) + "]" }
+func attributeIs(name, value string) string {
+	if !isGeneral(value) {
+		value = `"` + css.Escape(value) + `"`
+	}
+	return "[" + name + "=" + value + "]"
+}

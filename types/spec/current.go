@@ -11,7 +11,7 @@ import (
 // each call, so every field that the caller leaves out goes as the site has it.
 type Form struct {
 	Page     string `yaml:"page,required" doc:"the path of the page, with any query; {x} takes the input x"`
-	Selector string `yaml:"selector,required" doc:"selects the form on it"`
+	Selector string `yaml:"selector,required" doc:"selects the form on it, or one of its controls; {x} in a string takes the input x"`
 	Button   string `yaml:"button" doc:"the submit button's name, name=value or label; the main one if unset"`
 }
 

@@ -46,7 +46,7 @@ func (s *Spec) referredInputs(op *Operation) map[*Input]bool {
 		paths = append(paths, op.Pagination.First)
 	}
 	if op.Form != nil {
-		paths = append(paths, op.Form.Page)
+		paths = append(paths, op.Form.Page, op.Form.Selector, op.Form.Button)
 	}
 	if op.Current != nil {
 		pairs = append(pairs, op.Current.Args...)

@@ -127,7 +127,8 @@ func (d *Draft) index() {
 }
 
 // identity is equal for two requests that are the same action: they agree in
-// method, address and constants, among which is a GraphQL document.
+// method, address and constants, among which is a GraphQL document, and in the
+// form that they fill in.
 func (d *Draft) identity(op *spec.Operation) string {
 	var constants []string
 	for place, in := range op.Inputs() {
@@ -135,6 +136,9 @@ func (d *Draft) identity(op *spec.Operation) string {
 		if fixed && !in.FromStep() {
 			constants = append(constants, in.WireName()+"="+jsontree.Text(in.Preset()))
 		}
+	}
+	if f := op.Form; f != nil { // one address may take several forms, and each has its buttons
+		constants = append(constants, spec.PathLiterals(f.Page)+" "+f.Selector+" "+f.Button)
 	}
 	slices.Sort(constants)
 	return cmp.Or(op.Method, "GET") + " " + d.route(op) + "?" + strings.Join(constants, "&")

@@ -27,10 +27,11 @@ type action struct {
 	last    *call  // the latest sample, which is the likeliest to be signed in
 	subject string // as a note names it
 
-	op      spec.Operation
-	names   draft.InputNames
-	omitted *draft.Omissions
-	sources []*call // what each preflight step reads
+	op         spec.Operation
+	names      draft.InputNames
+	omitted    *draft.Omissions
+	submission *submission // of the last sample, if a recorded form sent it
+	sources    []*call     // what each preflight step reads
 }
 
 // addCalls drafts each request once, in the order that they were first seen.
@@ -39,7 +40,8 @@ func (r *drafter) addCalls() {
 	var order []string
 	calls, operations := map[string][]*call{}, map[string][]operation{}
 	for _, c := range r.calls {
-		if !c.isAPI() {
+		isFormsOwn := !c.isGET() && !c.signsIn && r.isDraftedFromPage(r.submissionOf(c))
+		if !c.isAPI() || isFormsOwn || r.isChangeByGET(c) {
 			continue
 		}
 		key := c.method() + " " + address.Origin(c.url) + templateOf(c.url) + "?" + encodePairs(r.routing(c))
@@ -98,6 +100,9 @@ func (r *capture) routing(c *call) []har.Param {
 
 func (r *drafter) newAction(samples []*call) *action {
 	a := &action{drafter: r, samples: samples, last: samples[len(samples)-1], names: draft.InputNames{}, omitted: &draft.Omissions{}}
+	if !a.last.isGET() {
+		a.submission = r.submissionOf(a.last)
+	}
 	template, params := pathOf(a.last.url)
 	for _, c := range samples {
 		_, theirs := pathOf(c.url)

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/page"
 )
@@ -40,7 +40,7 @@ type capture struct {
 type recordedPage struct {
 	*extract.Answer
 	root  *html.Node
-	forms []*htmlform.Form
+	forms []*form.Form
 	metas []*html.Node
 }
 
@@ -92,11 +92,11 @@ func parsePage(c *call) *recordedPage {
 		body.Type = "text/html; charset=utf-8"
 	}
 	p := &recordedPage{Answer: extract.New(c.url, http.Header{"Content-Type": {body.Type}}, body.Data)}
-	var err error
-	if p.root, err = p.Document(); err != nil {
+	parsed, err := p.Page()
+	if err != nil {
 		return nil
 	}
-	p.forms = htmlform.All(p.Answer)
+	p.root, p.forms = parsed.Root, form.All(parsed)
 	for n := range p.root.Descendants() {
 		if n.Type == html.ElementNode && n.Data == "meta" {
 			p.metas = append(p.metas, n)
@@ -117,17 +117,20 @@ func (c *call) charset() string {
 
 // learn notes which values the site offers and which a person has to type.
 func (r *capture) learn(p *recordedPage) {
-	for _, form := range p.forms {
-		for _, control := range form.Controls {
-			if !r.isTyped(control.Name) {
-				r.controls[control.Name] = control.Type
+	for _, f := range p.forms {
+		for _, field := range f.Fields {
+			if !r.isTyped(field.Name) {
+				r.controls[field.Name] = field.Type
 			}
-			for _, value := range control.Values {
-				r.offered[har.Param{Name: control.Name, Value: value}] = true
+			for _, value := range field.Values {
+				r.offered[har.Param{Name: field.Name, Value: value}] = true
 			}
-			for _, option := range control.Options {
-				r.offered[har.Param{Name: control.Name, Value: option.Value}] = true
+			for _, choice := range field.Choices {
+				r.offered[har.Param{Name: field.Name, Value: choice.Value}] = true
 			}
+		}
+		for _, b := range f.Buttons {
+			r.offered[har.Param{Name: b.Name, Value: b.Value}] = true
 		}
 	}
 	for n := range p.root.Descendants() {

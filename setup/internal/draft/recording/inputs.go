@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
-	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
@@ -95,7 +95,7 @@ func (a *action) inputs(pick func(*call) []field) []spec.Input {
 // settle fills in the value of an input that is not the caller's to give, and
 // reports whether the field is sent at all.
 func (a *action) settle(in *spec.Input, f field) bool {
-	control := a.formControl(f.name)
+	control := a.formField(f.name)
 	switch {
 	case f.name == "_method" || f.name == a.queryKey:
 		return false
@@ -107,19 +107,19 @@ func (a *action) settle(in *spec.Input, f field) bool {
 			a.omitted.Add(f.name, false, noSource)
 			return false
 		}
-	case control.Type == "submit":
-		*in = spec.Input{Const: jsontree.String(control.Value())}
+	case a.submission != nil && a.submission.button != nil && a.submission.button.Name == f.name:
+		*in = spec.Input{Const: jsontree.String(a.submission.button.Value)}
 	case control.Type == "checkbox":
-		in.Required, in.List = false, in.List && (len(control.Options) > 1 || strings.HasSuffix(f.name, "[]"))
-	case control.Value() != "" && !control.Required && a.isBlankForm():
+		in.Required, in.List = false, in.List && (control.Multiple || strings.HasSuffix(f.name, "[]"))
+	case !control.IsEmpty() && !control.Required && a.isBlankForm():
 		in.Required = false
 	}
 	return true
 }
 
 // isPreset reports whether the page fills in c, with more than the id of a record.
-func (a *action) isPreset(c htmlform.Control) bool {
-	value := c.Value()
+func (a *action) isPreset(c *form.Field) bool {
+	value := c.Text()
 	return c.Type == "hidden" && (value == pageToken || value != "" && !strings.Contains(value, blanked) && (!route.IsID(value) || a.isBlankForm()))
 }
 
@@ -145,7 +145,7 @@ func (a *action) addBody() error {
 	default:
 		a.addMultipart(body, c)
 	}
-	if source, _ := a.form(); source != nil && c.form != nil && source.charset() != "utf-8" {
+	if source := a.formPage(); source != nil && c.form != nil && source.charset() != "utf-8" {
 		body.Charset = source.charset()
 	}
 	if body.JSON != nil || body.Form != nil || body.Multipart != nil {

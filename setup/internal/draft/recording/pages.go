@@ -24,7 +24,7 @@ func (r *drafter) addPages() {
 	var order []group
 	seen := map[group][]*extract.Answer{}
 	for _, c := range r.pages {
-		if r.chosen && !under(c.url, r.base) {
+		if r.chosen && !under(c.url, r.base) || r.isChangeByGET(c) {
 			continue
 		}
 		g := group{address.Origin(c.url), r.authOf(c)}
@@ -65,6 +65,7 @@ func (r *drafter) trim(d *draft.Draft) {
 		webpage.DropTitleChecks(d)
 	}
 	d.Header = nil
+	d.Spec.Operations = r.settleForms(d.Spec.Operations)
 	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
 		return strings.Contains(op.Path, blanked) || strings.Contains(op.Path, textID)
 	})

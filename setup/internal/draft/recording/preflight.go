@@ -1,15 +1,16 @@
 package recording
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
@@ -34,38 +35,26 @@ func (a *action) earlier() []*call {
 	return slices.Compact(reads)
 }
 
-// form returns the form that sent a's request and the page that it is on, or nil.
-func (a *action) form() (*call, *htmlform.Form) {
-	if a.last.form == nil {
-		return nil, nil
+// formPage returns the page with the form that sent a's request, or nil.
+func (a *action) formPage() *call {
+	if a.submission == nil {
+		return nil
 	}
-	target := templateOf(a.last.url)
-	for _, c := range slices.Backward(a.pages) {
-		for _, form := range c.page.forms {
-			if c.index < a.last.index && form.Method == "POST" && form.Action != nil && address.SameOrigin(c.url, a.last.url) && templateOf(form.Action) == target {
-				return c, form
-			}
-		}
-	}
-	return nil, nil
+	return a.submission.page
 }
 
-// formControl returns the control called name in a's form. It is empty if there is none.
-func (a *action) formControl(name string) htmlform.Control {
-	if _, form := a.form(); form != nil {
-		for _, c := range slices.Backward(form.Controls) { // a checkbox follows the hidden field that stands for it unticked
-			if c.Name == name {
-				return c
-			}
-		}
+// formField returns the field called name in a's form. It is empty if there is none.
+func (a *action) formField(name string) *form.Field {
+	if a.submission == nil {
+		return &form.Field{}
 	}
-	return htmlform.Control{}
+	return cmp.Or(a.submission.form.Field(name), &form.Field{})
 }
 
 // isBlankForm reports whether a's form is for a new record, so that what it shows
 // filled in are the site's defaults and not the values of any record.
 func (a *action) isBlankForm() bool {
-	source, _ := a.form()
+	source := a.formPage()
 	return source != nil && !slices.ContainsFunc(source.query, func(p har.Param) bool { return route.IsID(p.Value) }) &&
 		slices.ContainsFunc(text.Words(path.Base(source.url.Path)), func(word string) bool {
 			return slices.Contains([]string{"new", "create", "add", "write", "compose"}, word)
@@ -75,8 +64,8 @@ func (a *action) isBlankForm() bool {
 // fetch adds the preflight step that gets a fresh value for the field or header
 // called name, and returns its placeholder, or "" if nothing hands one out.
 func (a *action) fetch(name string) string {
-	if source, _ := a.form(); a.formControl(name).Type == "hidden" {
-		return a.step(source, name, inputSource(name))
+	if a.formField(name).Type == "hidden" {
+		return a.step(a.formPage(), name, inputSource(name))
 	}
 	reads := a.earlier()
 	// A page whose address needs no id suits every call.
@@ -114,10 +103,10 @@ func hiddenInput(c *call, matches func(string) bool) string {
 	if c.page == nil {
 		return ""
 	}
-	for _, form := range c.page.forms {
-		for _, control := range form.Controls {
-			if control.Type == "hidden" && control.Value() != "" && matches(control.Name) {
-				return inputSource(control.Name)
+	for _, f := range c.page.forms {
+		for _, field := range f.Fields {
+			if field.Type == "hidden" && !field.IsEmpty() && matches(field.Name) {
+				return inputSource(field.Name)
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func TestDraft(t *testing.T) {
 	}
 }
 
-// callsIn returns the actions drafted from calls, and the notes on them. Of the
+// callsIn returns the actions drafted from calls and forms, and the notes on them. Of the
 // pages, which have their own tests, it only checks that the list is signed in.
 func callsIn(t *testing.T, r *recording.Result) string {
 	t.Helper()
@@ -63,7 +63,9 @@ func callsIn(t *testing.T, r *recording.Result) string {
 	if list := s.Operation("list-notices"); s.Site.BaseURL == site && (list == nil || list.Auth != "session") {
 		t.Errorf("the list page was drafted as %+v", list)
 	}
-	s.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(op spec.Operation) bool { return !strings.Contains(op.Evidence, "recorded call") })
+	s.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(op spec.Operation) bool {
+		return !strings.Contains(op.Evidence, "recorded call") && op.Form == nil
+	})
 	notes := slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool { return strings.HasPrefix(strings.TrimPrefix(note, "Left out "), "/") })
 	return string(s.YAML(notes...))
 }
@@ -76,7 +78,6 @@ func TestRequests(t *testing.T) {
 		from               *recording.Result
 		action, args, want string
 	}{
-		{pages, "create-notice", `{"title": "T", "body": "B"}`, "POST " + site + "/notices _csrf=%3Cform.csrf%3E&board=%3Cform.board%3E&title=T&body=B&go=Post"},
 		{pages, "delete-notice", `{"notice_id": 9}`, "DELETE " + site + "/notices/9 authenticity_token=%3Cform.csrf%3E"},
 		{app, "list-ships", `{"q": "x", "kind": ["a", "b"]}`, "GET " + api + "/v2/ships?q=x&kind%5B%5D=a&kind%5B%5D=b"},
 		{app, "create-ship", `{"title": "T", "tons": 2, "crew": [1], "home": {"port": "P"}}`, "POST " + api + `/v2/ships {"ship":{"title":"T","tons":2,"crew":[1],"home":{"port":"P"}}}`},
@@ -173,33 +174,6 @@ func TestFormInALegacyCharset(t *testing.T) {
 	}
 	if page, _ := korean.EUCKR.NewDecoder().Bytes(recording.Redact(entries, recording.Options{})[2].Response.Body.Data); !strings.Contains(string(page), "완료") || strings.Contains(string(page), "비밀") {
 		t.Errorf("the redacted page is %s", page)
-	}
-}
-
-func TestAFormNeedsOnlyWhatThePersonHadToFillIn(t *testing.T) {
-	const controls = `<form method=post action=/tasks enctype=multipart/form-data><input name=task[title]><input name=task[day] value=2026-01-02>
-		<select name=task[kind]><option value=4>Chore</select><input type=hidden name=task[open] value=0><input type=checkbox name=task[open] value=1>
-		<input type=hidden name=stage value=7><input type=file name=doc></form>`
-	const part = "--b\r\nContent-Disposition: form-data; name=%q%s\r\n\r\n%s\r\n"
-	parts := ">> " + fmt.Sprintf(part, "doc", `; filename=""`, "")
-	for field := range strings.FieldsSeq("task[title]=T task[day]=2026-01-02 task[kind]=4 task[open]=0 task[open]=1 stage=7") {
-		name, value, _ := strings.Cut(field, "=")
-		parts += fmt.Sprintf(part, name, "", value)
-	}
-	// What a record's own form shows must be sent back, or it could be lost.
-	for page, want := range map[string]string{"/tasks/new": "title* day kind open", "/tasks/new?id=3": "title* day* kind* open stage*", "/tasks": "title* day* kind* open stage*"} {
-		r, _ := drafted(t, []har.Entry{
-			entry("GET "+page, html("", controls)), entry("POST /tasks 302", "> Content-Type: multipart/form-data; boundary=b", parts+"--b--\r\n"),
-		}, recording.Options{})
-		body, got := r.Spec.Operation("create-task").Body.Multipart, []string{}
-		for _, in := range body.Fields {
-			if !in.FromStep() && !in.List {
-				got = append(got, in.Name+map[bool]string{true: "*"}[in.Required])
-			}
-		}
-		if strings.Join(got, " ") != want || !body.File.Optional {
-			t.Errorf("from %s: %s and %+v, want %s and an optional file", page, got, body.File, want)
-		}
 	}
 }
 

@@ -2,187 +2,242 @@ package webpage
 
 import (
 	"cmp"
+	"fmt"
+	"net/http"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
-	"github.com/itda-go/itda/setup/internal/htmlform"
 	"github.com/itda-go/itda/setup/internal/route"
-	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/form/formdata"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
+// Limits of what one page gives.
 const (
-	maxForms    = 40
-	maxControls = 100
-
-	// formErrors are where common frameworks say why a form was refused, in a
-	// page that they send with status 200.
-	formErrors = "#errorExplanation, #error_explanation, .field_with_errors, .errorlist, .flash-error, #error-page, form .alert-danger, form .error"
+	maxFormActions = 40
+	maxButtons     = 8 // of one form
 )
+
+// A formAction is a form and one of its buttons, on the way to being an action.
+type formAction struct {
+	*form.Form
+	button  *form.Button // nil if the form has none
+	sent    form.Target
+	drafter *drafter
+	source  *sourcePage
+	parsed  *page.Page
+	copies  []*formAction // itself, and those that a list has for its other records
+
+	target route.Route
+	op     spec.Operation
+	taken  draft.InputNames
+	needed map[string]string // the action's names for the inputs of the page's address
+}
 
 // forms returns the actions for the forms of s. A form that filters a page
 // already drafted adds to that read instead.
 func (d *drafter) forms(s *sourcePage) []spec.Operation {
+	parsed, err := s.Page()
+	if err != nil || s.tree == nil {
+		return nil
+	}
 	var ops []spec.Operation
-	seen := map[string]bool{}
-	for _, f := range s.forms {
-		if f.Action == nil || !isOrdinary(f.Action) {
-			continue
-		}
-		form := &form{Form: f, drafter: d, source: s, target: route.Parse(f.Action, s.Charset()), node: s.tree.byHTML[f.Node]}
-		if key := form.key(); !seen[key] && len(seen) < maxForms && form.node != nil {
-			seen[key] = true
-			if op := form.draft(); op != nil {
-				ops = append(ops, *op)
-			}
+	actions := d.formActions(s, parsed)
+	if len(actions) > maxFormActions {
+		d.LeaveOut("some forms of "+s.route.Path(), fmt.Sprintf("a page gives %d at most", maxFormActions))
+		actions = actions[:maxFormActions]
+	}
+	for _, a := range actions {
+		if op := a.draft(); op != nil {
+			ops = append(ops, *op)
 		}
 	}
 	return ops
 }
 
-// A form is a page's form on its way to being an action.
-type form struct {
-	*htmlform.Form
-	drafter *drafter
-	source  *sourcePage
-	node    *node
-	target  route.Route
-	op      spec.Operation
-	taken   draft.InputNames
-	needed  map[string]string // the action's names for the inputs of the page's address
-}
-
-// key is equal for the copies of a form that a list has for each record.
-func (f *form) key() string {
-	key := f.Method + f.target.WithIDs().Path() + f.Submit.Label
-	for _, c := range f.Controls {
-		key += " " + c.Name
+// formActions returns one action for each thing that the forms of s can do.
+func (d *drafter) formActions(s *sourcePage, parsed *page.Page) []*formAction {
+	var actions []*formAction
+	firstOf := map[string]*formAction{}
+	for _, f := range form.All(parsed) {
+		for _, b := range usefulButtons(f) {
+			a := &formAction{Form: f, button: b, sent: f.Target(b), drafter: d, source: s, parsed: parsed}
+			if a.sent.URL == nil || !isOrdinary(a.sent.URL) {
+				continue
+			}
+			a.target = route.Parse(a.sent.URL, s.Charset())
+			key := a.key()
+			if firstOf[key] == nil {
+				firstOf[key] = a
+				actions = append(actions, a)
+			}
+			firstOf[key].copies = append(firstOf[key].copies, a)
+		}
 	}
-	return key
+	return actions
 }
 
-func (f *form) hasControl(kinds ...string) bool {
-	return slices.ContainsFunc(f.Controls, func(c htmlform.Control) bool { return slices.Contains(kinds, c.Type) })
+// usefulButtons returns the buttons of f that each do something of their own, the
+// main one first. For a form without a button, that is one nil.
+func usefulButtons(f *form.Form) []*form.Button {
+	main := f.MainButton()
+	if main == nil {
+		return []*form.Button{nil}
+	}
+	var useful []*form.Button
+	sends := map[string]int{} // how many buttons send it, by what they send less a record's id
+	for _, b := range slices.Concat([]*form.Button{main}, f.Buttons) {
+		if b.Kind == form.Preview || b.Kind == form.Cancel || b != main && onlyLeadsElsewhere(b, main) {
+			continue
+		}
+		target := f.Target(b)
+		sent := fmt.Sprint(target.Method, target.URL, b.Name, "=", withoutID(b.Value))
+		isAnotherRow := route.IsID(b.Value) && sends[sent] == 1 && b != main
+		if sends[sent] == 0 && len(sends) < maxButtons || isAnotherRow {
+			useful = append(useful, b)
+			sends[sent]++
+		}
+	}
+	return useful
 }
 
-func (f *form) draft() *spec.Operation {
-	d, what := f.drafter, "the form that goes to "+f.target.WithIDs().Path()
-	user, password, signsIn := f.SignIn()
-	switch {
-	case signsIn && address.SameSite(f.Action, f.source.URL()):
-		d.AddAuth(spec.Auth{Name: "session", Kind: spec.AuthBrowser, Login: &spec.Login{Path: f.loginPath(), User: user, Password: password}})
-	case f.source.isSignIn(): // nothing else on such a page is what the person came for
-	case !address.SameOrigin(f.Action, f.source.URL()):
-		d.LeaveOut("a form", "it goes to another origin, "+address.Origin(f.Action))
-	case len(f.Controls) > maxControls:
-		d.LeaveOut(what, "it has more than "+text.Count(maxControls, "field"))
-	case f.hasControl("password"):
+// afterSaving are the ends of labels such as "Save and add another".
+var afterSaving = words.NewList(`*continue* *another* and_close and_new and_next and_return and_stay and_exit
+	and_edit and_view and_follow and_go_back und_weiter* und_neu* und_schließen et_continuer y_continuar`)
+
+// onlyLeadsElsewhere reports whether b does what main does, and then shows another page.
+func onlyLeadsElsewhere(b, main *form.Button) bool {
+	verb, _, _ := strings.Cut(main.Label, " ")
+	return b.Kind == form.Save && verb != "" && strings.HasPrefix(b.Label, verb+" ") && words.Of(b.Label, b.Name).Has(afterSaving)
+}
+
+func withoutID(value string) string {
+	if route.IsID(value) {
+		return ""
+	}
+	return value
+}
+
+// key is equal for the copies of a form, on one page or on several.
+func (a *formAction) key() string {
+	key := []string{a.sent.Method, a.target.WithIDs().Path(), a.intent()}
+	if a.button != nil {
+		key = append(key, a.button.Name, withoutID(a.button.Value), a.button.Label)
+	}
+	for _, field := range a.Fields {
+		if !field.Hidden {
+			key = append(key, field.Name)
+		}
+	}
+	return strings.Join(key, "\n")
+}
+
+// intent returns what the form's hidden fields or its address ask of the site, as
+// in "action=close", or "".
+func (a *formAction) intent() string {
+	for _, field := range a.Fields {
+		if field.Type == "hidden" && isIntent(field.Name, field.Text()) {
+			return field.Text()
+		}
+	}
+	for _, p := range a.target.Query {
+		if isIntent(p.Key, p.Value) && a.sent.Method == http.MethodPost {
+			return p.Value
+		}
+	}
+	return ""
+}
+
+func isIntent(name, value string) bool {
+	return form.IsIntent(name) && value != "" && isWord(value) && !route.IsID(value)
+}
+
+var isSignOut = text.Set(`logout signout logoff logoutphp logoutdo`)
+
+func (a *formAction) draft() *spec.Operation {
+	d, s, to := a.drafter, a.source, a.sent.URL
+	what := "the form that goes to " + a.target.WithIDs().Path()
+	switch purpose := a.PurposeOf(a.button); {
+	case purpose == form.SignIn:
+		a.addSignIn()
+	case s.isSignIn(): // nothing else on such a page is what the person came for
+	case !address.SameOrigin(to, s.URL()):
+		d.LeaveOut("a form", "it goes to another origin, "+address.Origin(to))
+	case a.needsPassword():
 		d.LeaveOut(what, "it asks for a password")
-	case isSignOut(fold(f.Action.Path[strings.LastIndex(f.Action.Path, "/")+1:])):
-	case f.Method == "GET" && isFileName(f.Action.Path):
+	case isSignOut(fold(path.Base(to.Path)), fold(a.intent())):
+	case a.sent.Method == http.MethodGet && route.NamesFile(to.Path):
 		d.LeaveOut(what, "it exports a file")
-	case f.isSearch():
-		return f.search()
-	case f.Submit.Node == nil && !f.hasControl("text", "textarea", "email", "file"): // only a script sends it, who knows with what
-	case f.Method == "POST" || f.hasControl("textarea"):
-		return f.change()
+	case purpose == form.Search:
+		return a.search()
+	case a.NeedsScript():
+	default:
+		return a.change()
 	}
 	return nil
 }
 
-var isIntentKey = text.Set(`act action cmd command do operation mode op`)
-
-var isSignOut = text.Set(`logout signout logoff logoutphp logoutdo`)
-
-func (f *form) loginPath() string {
-	r := route.Parse(f.source.URL(), f.source.Charset())
-	r.Query = slices.DeleteFunc(r.Query, func(p route.Part) bool { return !route.ChoosesPage(p.Key) }) // not the page to come back to
-	return r.Without(isSecretConstant).String()
+// needsPassword is false for the form of an account, in which a new password may be left out.
+func (a *formAction) needsPassword() bool {
+	isRequired := func(field *form.Field) bool { return field.Type == "password" && field.Required }
+	return a.Has("password") && (!a.HasText() || slices.ContainsFunc(a.Fields, isRequired))
 }
 
-func (f *form) change() *spec.Operation {
-	f.start(false)
-	f.op.Effect = types.Write
-	inputs := f.inputs()
-	f.send(inputs)
-	f.sendPageToken()
-	f.op.Name = f.changeName()
-	f.op.Desc = f.drafter.describe("Send the form", f.source)
-	if label := text.Line(f.Submit.Label, 24); label != "" && f.drafter.keepValues && !isDismissal(fold(label)) {
-		f.op.Desc = f.drafter.describe("Send the “"+label+"” form", f.source)
+func (a *formAction) addSignIn() {
+	user, password := a.Credentials()
+	if password == nil || a.sent.Method != http.MethodPost || !address.SameSite(a.sent.URL, a.source.URL()) {
+		return
 	}
-	if len(f.source.tree.root().find(formErrors)) == 0 {
-		f.op.Response = &spec.Response{FailsWhen: []spec.FailureRule{{Selector: formErrors}}}
+	returnsTo := func(p route.Part) bool { return !route.ChoosesPage(p.Key) }
+	login := &spec.Login{
+		Path:     route.Parse(a.source.URL(), a.source.Charset()).Without(returnsTo).String(),
+		User:     cmp.Or(user, &form.Field{}).Name,
+		Password: password.Name,
 	}
-	return &f.op
+	a.drafter.AddAuth(spec.Auth{Name: "session", Kind: spec.AuthBrowser, Login: login})
 }
 
-// A dialog's first button is often one that does not say what the form does.
-var isDismissal = text.Set(`cancel close no 취소 닫기`)
-
-var isFormVerb = text.Set(`new write insert add create save submit post send proc process update ok action form do php`)
-
-func (f *form) changeName() string {
-	for _, c := range f.Controls {
-		if c.Type == "hidden" && isIntentKey(fold(c.Name)) && isWord(c.Value()) && draft.ID(c.Value()) != "" {
-			return c.Value() + " " + text.Singular(nounOf(f.target))
-		}
-	}
-	if f.op.Method == "POST" && len(f.target.Segments) > 1 {
-		last := f.target.Segments[len(f.target.Segments)-1].Value
-		if w := text.Words(last); len(w) > 0 && !slices.ContainsFunc(w, func(word string) bool { return !isFormVerb(word) }) && last != "update" {
-			return "post-" + text.Singular(cmp.Or(nounOf(route.Route{Segments: f.target.Segments[:len(f.target.Segments)-1], Query: f.target.Query}), "form"))
-		}
-	}
-	return draft.NameOf(f.op.Method, f.op.Path, false)
-}
-
-// start settles the action's address. Where the page is one record, the form's
-// ids are inputs too, so that the action works on the others.
-func (f *form) start(isList bool) {
-	if f.Method == "POST" && !isList || !f.drafter.keepValues {
-		f.target = f.target.WithIDs()
-		for _, own := range f.source.route.Inputs() {
-			for i, p := range f.target.Segments {
-				if p.Value == own.Value && p.Input == "" && len(f.target.Inputs()) == 0 {
-					f.target.Segments[i].Input = own.Input
-				}
-			}
-		}
-	}
-	f.op = f.drafter.operation(f.source, f.target, false)
-	f.op.Method, f.op.Evidence = f.Method, "a form on "+f.source.route.Path()+" goes to "+f.op.Path
-	f.taken, f.needed = namesOf(&f.op), map[string]string{}
+// start makes the action for a.target.
+func (a *formAction) start() {
+	a.op = a.drafter.operation(a.source, a.target, false)
+	a.op.Method = a.sent.Method
+	a.taken, a.needed = namesOf(&a.op), map[string]string{}
 }
 
 // send puts inputs where the form's method and encoding do.
-func (f *form) send(inputs []spec.Input) {
-	body := &spec.Body{Charset: f.Charset}
+func (a *formAction) send(inputs []spec.Input) {
+	body := &spec.Body{Charset: a.sent.Charset}
 	switch {
-	case f.Method == "GET":
-		f.op.Query = append(f.op.Query, inputs...)
-		if f.Charset == "" {
+	case a.sent.Method == http.MethodGet:
+		a.op.Query = append(a.op.Query, inputs...)
+		if body.Charset == "" {
 			body = nil
 		}
-	case f.Multipart:
-		body.Multipart = &spec.Multipart{Fields: inputs, File: f.file()}
+	case a.sent.Encoding == formdata.Multipart:
+		body.Multipart = &spec.Multipart{Fields: inputs, File: a.file()}
 	default:
 		body.Form = append([]spec.Input{}, inputs...)
 	}
-	f.op.Body = body
+	a.op.Body = body
 }
 
-func (f *form) file() *spec.FilePart {
+func (a *formAction) file() *spec.FilePart {
 	var file *spec.FilePart
-	for _, c := range f.Controls {
-		if c.Type == "file" && file == nil {
-			alone := !f.hasControl("text", "textarea")
-			file = &spec.FilePart{Name: c.Name, From: f.taken.Input("file").Name, Optional: !c.Required && !alone}
-		} else if c.Type == "file" && c.Name != file.Name {
-			f.drafter.LeaveOut("the file "+c.Name+" of "+f.op.Path, "an action sends one file")
+	for _, field := range a.Fields {
+		switch {
+		case field.Type != "file":
+		case file == nil:
+			alone := !a.Has("text", "textarea")
+			file = &spec.FilePart{Name: field.Name, From: a.taken.Input("file").Name, Optional: !field.Required && !alone}
+		default:
+			a.drafter.LeaveOut("the file "+field.Name+" of "+a.op.Path, "an action sends one file")
 		}
 	}
 	return file

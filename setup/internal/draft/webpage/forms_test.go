@@ -18,7 +18,7 @@ func TestForms(t *testing.T) {
 			name: "a search elsewhere", address: "/board",
 			form:   `<form action=/search><input name=q><select name=in><option value=t>Titles<option value=b>Bodies</select><input type=hidden name=site value=a></form>`,
 			action: "search", arguments: `{"q":"rope"}`, sent: "GET /search?q=rope&in=t&site=a",
-			want: []string{"enum: [t, b]", "t = Titles", "site: {default: a}", "q: {required: true}"},
+			want: []string{"choices: {t: Titles, b: Bodies}", "site: {default: a}", "q: {required: true}"},
 		},
 		{
 			name: "a filter of the list", address: "/board",
@@ -29,31 +29,6 @@ func TestForms(t *testing.T) {
 			name: "a search by POST", address: "/board",
 			form:   `<form method=post><input name=keyword><button>검색</button></form>`,
 			action: "search-board", arguments: `{"keyword":"a"}`, sent: "POST /board keyword=a", want: []string{"!effect: write"},
-		},
-		{
-			name: "a change", address: "/board?tab=all",
-			form: `<form method=post action=/board/new><input type=hidden name=_csrf value=OLD><input type=hidden name=kind value=memo>
-				<input name="post[title]" required><input type=hidden name=pin value=0><input type=checkbox name=pin value=1><input name=api_key>
-				<input type=submit name=commit value=Save><input type=submit name=preview></form>`,
-			action: "post-board", arguments: `{"title":"Lunch"}`, sent: "POST /board/new _csrf=FRESH&kind=memo&post%5Btitle%5D=Lunch&commit=Save",
-			want: []string{"effect: write", "path: /board?tab=all", `css:input[name=_csrf]@value`, "!OLD", "read: list-board", "Left out the field api_key"},
-		},
-		{
-			name: "a token that scripts add", address: "/board",
-			form: `<meta name=csrf-token content=OLD><form method=post action=/likes data-remote=true><input name=note></form>`,
-			want: []string{`X-CSRF-Token: "{{step.form.csrf}}"`, "css:meta[name=csrf-token]@content", "!OLD"},
-		},
-		{
-			name: "another method", address: "/board",
-			form:   `<form method=post action=/board/7><input type=hidden name=_method value=delete><button>Remove</button></form>`,
-			action: "delete-board", arguments: `{"id":9}`, sent: "DELETE /board/9", want: []string{"!_method"},
-		},
-		{
-			name: "a record's values are no defaults for others", address: "/board/7",
-			form: `<h1>Notice</h1><p>The pier is closed.<form method=post action=/edit.php><input type=hidden name=no value=7><input type=hidden name=revision value=3>
-				<input name=title value=Lunch><select name=state><option>open<option selected>closed</select><button>Save</button></form>`,
-			action: "edit", arguments: `{"id":9,"title":"a","state":"open"}`, sent: "POST /edit.php no=9&revision=FRESH&title=a&state=open",
-			want: []string{"path: /board/{id}", "title: {required: true}", "!default: closed", "!Lunch"},
 		},
 		{
 			name: "a file", address: "/board",

@@ -33,7 +33,8 @@ func DraftShapes(pages []*extract.Answer, opts draft.Options) (*draft.Draft, err
 type drafter struct {
 	*draft.Draft
 	keepValues bool
-	reads      []*read // of the pages themselves, which forms and links may yet extend
+	reads      []*read         // of the pages themselves, which forms and links may yet extend
+	changes    map[string]bool // the keys of the forms drafted as changes
 }
 
 func run(pages []*extract.Answer, opts draft.Options, keepValues bool) (*draft.Draft, error) {
@@ -52,7 +53,7 @@ func run(pages []*extract.Answer, opts draft.Options, keepValues bool) (*draft.D
 	if err != nil {
 		return nil, err
 	}
-	d := &drafter{Draft: started, keepValues: keepValues}
+	d := &drafter{Draft: started, keepValues: keepValues, changes: map[string]bool{}}
 	recognizeRecords(sources)
 	for _, s := range sources {
 		if keepValues {

@@ -228,7 +228,7 @@ func TestShapesHoldNoValues(t *testing.T) {
 		answer("/board?q=CANARY&who=CANARY&mode=list", `<title>CANARY</title>`+notices(31337, 5)),
 		answer("/board/31337?from=CANARY", `<title>CANARY</title><h1>CANARY</h1><p>CANARY and some more words`+form))
 	contains(t, text, "!CANARY", "!31337", "mode: {const: list}")
-	equal(t, request(t, s, "create-board-comment", `{"id":1,"to":"a","folder":"b","body":"c"}`), "POST /board/1/comments who=FRESH&to=a&folder=b&body=c")
+	equal(t, request(t, s, "create-board-comment", `{"id":1,"to":"a","folder":"b","body":"c"}`), "POST /board/1/comments to=a&folder=b&body=c")
 }
 
 func FuzzDraft(f *testing.F) {

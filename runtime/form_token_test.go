@@ -1,0 +1,14 @@
+package runtime_test
+
+import "testing"
+
+func TestAFormWithoutATokenTakesThePages(t *testing.T) {
+	const hidden = `<input type="hidden" name="csrf" value="` + formToken + `">`
+	withMeta := func(token string) []string {
+		return []string{hidden, `<meta name="csrf-token" content="` + token + `">`}
+	}
+	w := newWorld(t, assetActions, showAsset(withMeta("first")...))
+	req := w.approved(updateAsset(inputs{"insured": false}))
+	w.serve(showAsset(withMeta("second")...))
+	equal(t, "the token", w.sent(req).header.Get("X-CSRF-Token"), "second")
+}
