@@ -6,6 +6,7 @@ require (
 	github.com/creack/pty v1.1.24
 	github.com/go-rod/rod v0.116.2
 	github.com/gofrs/flock v0.13.2
+	github.com/google/go-cmp v0.7.0
 	github.com/itda-go/itda/browser v0.1.0
 	github.com/itda-go/itda/kb v0.1.0
 	github.com/itda-go/itda/mcp v0.1.0
@@ -22,6 +23,14 @@ require (
 	github.com/urfave/cli/v3 v3.14.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
+)
+
+require (
+	github.com/JohannesKaufmann/dom v0.3.1 // indirect
+	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2 // indirect
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/icholy/digest v1.2.0 // indirect
+	golang.org/x/mod v0.43.0 // indirect
 )
 
 require (
@@ -46,7 +55,7 @@ require (
 	github.com/mattn/go-sqlite3 v1.14.53 // indirect
 	github.com/mohae/deepcopy v0.0.0-20170929034955-c48cc78d4826 // indirect
 	github.com/mtibben/percent v0.2.1 // indirect
-	github.com/natefinch/atomic v1.0.1 // indirect
+	github.com/natefinch/atomic v1.0.1
 	github.com/oasdiff/yaml v0.0.9 // indirect
 	github.com/oasdiff/yaml3 v0.0.9 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect

@@ -3,6 +3,7 @@ module github.com/itda-go/itda/policy
 go 1.26.0
 
 require (
+	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/itda-go/itda/types v0.1.0
 	github.com/vektah/gqlparser/v2 v2.5.67
 	golang.org/x/net v0.64.0
@@ -13,7 +14,6 @@ require (
 	al.essio.dev/pkg/shellescape v1.6.1 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/andybalholm/cascadia v1.3.5 // indirect
-	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect
 	github.com/goccy/go-yaml v1.19.2 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
