@@ -129,6 +129,9 @@ func (a *app) report(e *types.Error) {
 			a.err.Line("  problem: ", issue)
 		}
 	}
+	if e.SiteMessage != "" {
+		a.err.Line("  the site says: ", e.SiteMessage)
+	}
 	if e.Inputs != nil {
 		a.err.Line("  the site's answer names: ", strings.Join(e.Inputs, ", "))
 	}

@@ -7,6 +7,7 @@
 package net
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"net/http"
@@ -93,6 +94,9 @@ type Request struct {
 	Direct bool
 	// Trial reports a refusal without pausing anything.
 	Trial bool
+	// Works, if set, is asked before the credential is paused. If it finds the
+	// credential good, the refusal was of this request alone, and is api_denied.
+	Works func(context.Context) bool
 
 	isDownload bool
 }
@@ -114,6 +118,7 @@ type Response struct {
 	Cookies   Jar        // the request's, with those that the site has set since
 	Redirects []*url.URL // those that were followed, in order
 	Private   bool       // it came from a private address
+	Rendered  bool       // it is a page as the browser has drawn it
 
 	certificate certificateUse
 	mendable    bool // a refusal that the credential's Keeper can get past

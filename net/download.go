@@ -23,7 +23,7 @@ func (c *Client) Download(ctx context.Context, req *Request, save func(*Response
 		return save(resp, x.streaming(body))
 	})
 	if resp == nil || address.SameOrigin(resp.URL, req.URL) {
-		return resp, c.pauseFor(ctx, req, err)
+		return resp, c.PauseFor(ctx, req, err)
 	}
 	// What a file host says is not about the account.
 	if resp.Status == http.StatusUnauthorized || resp.Status == http.StatusForbidden {

@@ -63,3 +63,18 @@ func (r *Response) shortPage() *page.Page {
 	p, _ := page.Parse(r.URL, contentType, r.Body) // one past the parser's limits is no refusal either
 	return p
 }
+
+// mayLeadToContent reports whether r is a redirect that only the name of its
+// target makes out to be a sign-in.
+func (r *Response) mayLeadToContent() bool {
+	target := r.Location()
+	return target != nil && address.SameOrigin(r.URL, target) && !address.IsSignInFor(target, r.URL)
+}
+
+// isContent reports whether r, which such a redirect has led to, is no sign-in after all.
+func (r *Response) isContent() bool {
+	if p := r.shortPage(); p != nil {
+		return notice.HasContent(p)
+	}
+	return !r.isSignInError()
+}

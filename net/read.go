@@ -30,7 +30,29 @@ func (c *Client) direct(ctx context.Context, req *Request, consume consumer) (*R
 
 // pursue sends a read to its end. Each redirect and the one second try take a
 // turn of their own. A refusal comes back beside its answer.
+//
+// A redirect to an address like a sign-in's is a refusal unless it turns out to
+// lead to content.
 func pursue(req *Request, once func(*Request) (resp *Response, again bool, err error)) (*Response, error) {
+	var suspect *Response
+	var refusal error
+	resp, err := followAll(req, func(req *Request) (*Response, bool, error) {
+		resp, again, err := once(req)
+		if types.CodeOf(err) != types.AuthRequired || resp == nil || !resp.mayLeadToContent() {
+			return resp, again, err
+		}
+		if suspect == nil {
+			suspect, refusal = resp, err
+		}
+		return resp, false, nil
+	})
+	if suspect != nil && (err != nil || !resp.isContent()) {
+		return suspect, refusal
+	}
+	return resp, err
+}
+
+func followAll(req *Request, once func(*Request) (resp *Response, again bool, err error)) (*Response, error) {
 	retried := false
 	var redirected []*url.URL
 	for redirects := 0; ; {

@@ -39,7 +39,7 @@ const waysSchema = `CREATE TABLE ways (
 func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) error) (*Response, error) {
 	if req.Direct || c.browserAgent(ctx) == "" {
 		resp, err := c.readBy(ctx, ByHTTP, req, accept)
-		return resp, c.pauseFor(ctx, req, err)
+		return resp, c.PauseFor(ctx, req, err)
 	}
 	notes, err := c.recall(ctx, req)
 	if err != nil {
@@ -53,7 +53,7 @@ func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) 
 			c.note(ctx, req, wayNote{way: way, worked: true}, wayRemembered)
 		}
 		if ctx.Err() != nil || !movesOn(way, resp, err) {
-			return resp, c.pauseFor(ctx, req, err)
+			return resp, c.PauseFor(ctx, req, err)
 		}
 		// A mismatch may be down to this call's inputs, and a timeout to this
 		// minute, so neither closes the direct way or one that has worked.
@@ -98,6 +98,11 @@ func (c *Client) readBy(ctx context.Context, way Way, req *Request, accept func(
 	if way == ByHTTP {
 		resp, err = c.direct(ctx, req, (*exchange).readAll)
 	} else {
+		acceptAnswer := accept
+		accept = func(resp *Response) error {
+			resp.Rendered = way == ByRender
+			return acceptAnswer(resp)
+		}
 		resp, err = pursue(req, func(req *Request) (*Response, bool, error) {
 			resp, err := c.inBrowser(ctx, way, req, accept)
 			return resp, isShortWait(err), err

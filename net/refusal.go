@@ -76,7 +76,7 @@ func leadsToSignIn(from, to url.URL) bool {
 	if from.Host == to.Host { // on a host called sso, not every page is the sign-in
 		from.Host, to.Host = "", ""
 	}
-	return address.IsSignIn(&to) && !address.IsSignIn(&from)
+	return (address.IsSignIn(&to) || address.IsSignInFor(&to, &from)) && !address.IsSignIn(&from)
 }
 
 func signInNeeded(resp *Response, how string) error {
@@ -112,9 +112,9 @@ func reasonIn(answer jsontree.Value, known []string) (found string) {
 	return found
 }
 
-// pauseFor starts the pause that the refusal err calls for, and returns the
+// PauseFor starts the pause that the refusal err calls for, and returns the
 // error to report.
-func (c *Client) pauseFor(ctx context.Context, req *Request, err error) error {
+func (c *Client) PauseFor(ctx context.Context, req *Request, err error) error {
 	e := types.AsError(err)
 	if e == nil || req.Trial || e.Paused != nil && *e.Paused {
 		return err
@@ -128,6 +128,10 @@ func (c *Client) pauseFor(ctx context.Context, req *Request, err error) error {
 	case status/100 < 3, status/100 == 3 && req.Credential.Header != "":
 		// What a 2xx says may be about one item, and a page for people says nothing about a key.
 		return err
+	case req.Works != nil && req.Works(ctx):
+		return types.Errorf(types.APIDenied, "%s, though the sign-in still works", e.Message).
+			Fix("ask the site's owner for the permission, or use another account").
+			With(types.Details{UpstreamStatus: status})
 	}
 	if err := c.Gate.Pause(ctx, ticket, e.UpstreamStatus); err != nil {
 		return err

@@ -23,12 +23,22 @@ type Change struct {
 }
 
 // SendOnce sends a change on a connection of its own, with no retry and no
-// redirect, and returns a 2xx, 302 or 303 answer.
+// redirect, and returns a 2xx, 302 or 303 answer. What that says of the change,
+// and where it leads, is for the caller to judge.
 //
 // If the change never left, the error has Sent set to false. If the site may
 // have applied it, the code is action_outcome_unknown. Any other error is the
 // site's refusal, and comes beside its answer.
 func (c *Client) SendOnce(ctx context.Context, change *Change) (*Response, error) {
+	resp, err := c.sendOnce(ctx, change)
+	if resp == nil || resp.mendable {
+		return resp, err
+	}
+	// The turn is free by now, which asking whether the credential works needs.
+	return resp, c.PauseFor(context.WithoutCancel(ctx), &change.Request, err)
+}
+
+func (c *Client) sendOnce(ctx context.Context, change *Change) (*Response, error) {
 	req := &change.Request
 	x, err := c.begin(ctx, req, types.Write)
 	if err != nil {
@@ -66,8 +76,7 @@ func (c *Client) SendOnce(ctx context.Context, change *Change) (*Response, error
 		return resp, refused(resp, types.AuthRequired, "%s did not apply the change: its token had run out (HTTP 401)", req.URL.Host).
 			Fix("ask for a new approval; itda renews the token before it sends again")
 	}
-	ctx = context.WithoutCancel(ctx)
-	return resp, c.pauseFor(ctx, req, c.outcome(ctx, req, resp))
+	return resp, c.outcome(context.WithoutCancel(ctx), req, resp)
 }
 
 func (c *Client) outcome(ctx context.Context, req *Request, resp *Response) error {
@@ -75,10 +84,10 @@ func (c *Client) outcome(ctx context.Context, req *Request, resp *Response) erro
 	switch status := resp.Status; {
 	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
 		return OutcomeUnknown(refused(resp, types.RequestFailed, "%s answered HTTP %d", req.URL.Host, status))
-	case status/100 != 3 || types.CodeOf(err) == types.AuthRequired:
-		return err
 	case status == http.StatusFound || status == http.StatusSeeOther:
 		return nil
+	case status/100 != 3 || types.CodeOf(err) == types.AuthRequired:
+		return err
 	}
 	return refused(resp, types.SiteRejected, "%s did not apply the change: it answered HTTP %d, as for an address that has moved", req.URL.Host, resp.Status).
 		Fix("correct the action's address in the definition, then ask for a new approval")

@@ -177,17 +177,32 @@ func TestAPublicPageCannotLeadToAPrivateOne(t *testing.T) {
 	}
 }
 
-func TestARedirectToASignInIsNoSuccess(t *testing.T) {
+func TestARedirectToASignInIsToldFromAPageWithItsName(t *testing.T) {
+	pages := map[string]string{
+		"/wiki/SSO":  "<h1>SSO</h1><p>How staff reach the harbour's tools with one account.",
+		"/users/7":   "<h1>Mina</h1>",
+		"/login":     "<form method=post><input name=user><input type=password name=password><button>Sign in</button></form>",
+		"/sso":       "<h1>Harbour tools and other things</h1><a href=/start>Continue with Okta</a>",
+		"/app/login": "<div id=app></div>",
+	}
 	client := clientFor(t, httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		http.Redirect(w, r, r.FormValue("to"), http.StatusFound)
+		if to := r.FormValue("to"); to != "" {
+			http.Redirect(w, r, to, http.StatusFound)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = io.WriteString(w, pages[r.URL.Path])
 	})), nil)
 	for address, want := range map[string]types.Code{
-		"http://example.com/users?to=http://sso.example.com/": types.AuthRequired,
-		"http://sso.example.com/users?to=/login":              types.AuthRequired,
-		"http://sso.example.com/users?to=/users/7":            types.OK,
-		"http://example.com/login?to=/login/done":             types.OK,
+		"http://example.com/users?to=http://sso.example.com/":   types.AuthRequired,
+		"http://example.com/users?to=/wiki/SSO":                 types.OK,
+		"http://example.com/users?to=/wiki/SSO%3Fnext%3D/users": types.AuthRequired,
+		"http://example.com/users?to=/sso":                      types.AuthRequired,
+		"http://example.com/users?to=/app/login":                types.AuthRequired,
+		"http://sso.example.com/users?to=/login":                types.AuthRequired,
+		"http://sso.example.com/users?to=/users/7":              types.OK,
 	} {
-		if _, err := client.SendOnce(t.Context(), change("POST", address)); types.CodeOf(err) != want {
+		if _, err := client.Read(t.Context(), &net.Request{URL: parseURL(address)}, anyAnswer); types.CodeOf(err) != want {
 			t.Errorf("%s gives %v, want %s", address, err, want)
 		}
 	}

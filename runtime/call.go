@@ -52,6 +52,9 @@ type call struct {
 	certificate *credential.Certificate
 	cookies     net.Jar // those that preflight was given
 	referer     string
+	lastPage    *net.Response // the last that was read before a change
+	replaced    *snapshot     // what a change that looks first found just before it left
+	verified    *verification
 	redactor    *redact.Redactor
 	record      audit.Record // filled in on the way
 	attempted   bool
@@ -188,6 +191,7 @@ func (c *call) outgoing(req *spec.Request) *net.Request {
 		Name: c.spec.Site.Name, Credential: c.credential, Cookies: c.cookies, Certificate: c.certificate.For,
 		Interval: c.spec.Defaults.Interval, Timeout: c.spec.Defaults.Timeout,
 		PublicOnly: c.publicOnly, Trial: c.stage != types.StageCall && c.stage != types.StageCheck,
+		Works: c.credentialWorks,
 	}
 }
 

@@ -43,7 +43,7 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	c.record.Approval = approval.ID(c.req.Approval)
-	before := c.sight(ctx)
+	before := c.observe(ctx)
 	result, err := c.send(ctx, binding, upload)
 	if c.record.Settles == 0 {
 		return nil, err
@@ -77,7 +77,7 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	if err != nil {
 		return nil, net.NotSent(err)
 	}
-	c.edited = want.sent
+	c.edited, c.replaced = want.sent, s
 	result, err := c.sendOnce(ctx, rendered, isGraphQL, binding, upload)
 	if err == nil {
 		c.noteWritten(ctx, s, want)

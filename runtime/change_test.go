@@ -43,8 +43,6 @@ operations:
 		{"201", "post", answer(201, `{"id":1}`), types.OK, `{"id":1}`},
 		{"204", "post", answer(204, ""), types.OK, "null"},
 		{"a page", "post", answer(200, "<p>Thanks"), types.OK, "null"},
-		{"302", "form", answer(302, "", "Location", "/notes/9"), types.OK, `{"location":"` + w.server.URL + `/notes/9"}`},
-		{"303", "checked", answer(303, "", "Location", "/notes/9"), types.OK, `{"location":"` + w.server.URL + `/notes/9"}`},
 		{"no rule matches", "ruled", answer(200, `{"error":null}`), types.OK, `{"error":null}`},
 		{"GraphQL errors", "graph", answer(200, `{"errors":[{"message":"x"}]}`), types.OutcomeUnknown, "query_failed"},
 		{"another answer", "checked", answer(200, `{}`), types.OutcomeUnknown, "response_mismatch"},
@@ -58,7 +56,7 @@ operations:
 		{"308", "post", answer(308, "", "Location", "/y"), types.SiteRejected, ""},
 		{"400", "post", answer(400, `{"title":"Bad Request"}`), types.SiteRejected, ""},
 		{"405", "post", answer(405, ""), types.SiteRejected, ""},
-		{"409", "post", answer(409, ""), types.SiteRejected, ""},
+		{"409", "post", answer(409, ""), types.SiteRejected, "conflict"},
 		{"422", "post", answer(422, `{"errors":["Title cannot be blank"]}`), types.SiteRejected, "title"},
 		{"the form again", "form", answer(200, `<p class=error>Title is blank</p><input name=title>`), types.SiteRejected, "title"},
 		{"the form with no complaint", "form", answer(200, `<label>Title <input name=title></label>`), types.SiteRejected, ""},
@@ -69,7 +67,7 @@ operations:
 		{"403", "post", answer(403, ""), types.APIDenied, ""},
 		{"404", "post", answer(404, ""), types.NotFound, ""},
 		{"429", "post", answer(429, "", "Retry-After", "1"), types.SiteRateLimited, ""},
-		{"redirect to a sign-in", "form", answer(302, "", "Location", "/login?back=x"), types.AuthRequired, ""},
+		{"redirect to a sign-in", "form", answer(302, "", "Location", "/login?back=/x"), types.AuthRequired, ""},
 		{"a sign-in form", "post", answer(200, signInPage), types.AuthRequired, ""},
 		{"a demand to sign in", "post", answer(200, `{"error":"session_expired"}`), types.AuthRequired, ""},
 	} {
@@ -265,63 +263,5 @@ operations:
 			equal(t, "the logged reason", w.lastRecord().Reclassified, c.reason)
 			equal(t, "the number of requests", len(w.take()), 1)
 		}
-	}
-}
-
-func TestConfirmCountsMatches(t *testing.T) {
-	const definition = `
-operations:
-  - name: list
-    path: /notes
-    effect: read
-    query: {after: {}, folder: {}}
-    response: {required_pointers: [/items]}
-    pagination: {style: cursor, next: /next, total: /total, send: {query: after}}
-  - name: post
-    method: POST
-    path: /notes
-    body: {json: {title: {}, folder: {default: inbox}}}
-    confirm: {read: list, args: {folder: "{{folder}}"}, match: {pointer: /items/*, from: body.title}, always: true}`
-	for name, c := range map[string]struct {
-		before, after string
-		post          http.HandlerFunc
-		want          string
-	}{
-		"applied":                      {`"items":[]`, `"items":[" Lunch "]`, hangUp, types.Landed},
-		"applied beside an older one":  {`"items":["Lunch"]`, `"items":["Lunch","Lunch"]`, hangUp, types.Landed},
-		"only the older one":           {`"items":["Lunch"]`, `"items":["Lunch"]`, hangUp, types.NotLanded},
-		"perhaps on a later page":      {`"items":["a"],"next":"n"`, `"items":["a"],"next":"n"`, hangUp, types.Undecided},
-		"the same page and total":      {`"items":["a"],"next":"n","total":9`, `"items":["a"],"next":"n","total":9`, hangUp, types.NotLanded},
-		"a larger total":               {`"items":["a"],"next":"n","total":9`, `"items":["a"],"next":"n","total":10`, hangUp, types.Undecided},
-		"no first count":               {``, `"items":["Lunch"]`, hangUp, types.Undecided},
-		"no second count":              {`"items":[]`, ``, hangUp, types.Undecided},
-		"a success that shows":         {`"items":[]`, `"items":["Lunch"]`, answer(204, ""), types.Landed},
-		"a success that does not show": {`"items":[]`, `"items":[]`, answer(204, ""), types.NotLanded},
-	} {
-		t.Run(name, func(t *testing.T) {
-			lists := make(chan string, 2)
-			lists <- c.before
-			lists <- c.after
-			w := newWorld(t, definition, routes(map[string]http.HandlerFunc{
-				"POST /notes": c.post,
-				"GET /notes":  func(w http.ResponseWriter, r *http.Request) { answer(200, "{"+<-lists+"}")(w, r) },
-			}))
-			result, err := w.call(w.approved(post))
-			var check *types.OutcomeCheck
-			if err == nil {
-				check = result.Meta.OutcomeCheck
-			} else {
-				equal(t, "the outcome", types.CodeOf(err), types.OutcomeUnknown)
-				check = types.AsError(err).OutcomeCheck
-			}
-			equal(t, "outcome_check", *check, types.OutcomeCheck{Read: "list", Result: c.want})
-			equal(t, "the logged check", *w.lastRecord().OutcomeCheck, *check)
-			w.saw("GET /notes?folder=inbox", "POST /notes", "GET /notes?folder=inbox")
-			warning := types.Undecided
-			if c.want == types.Landed {
-				warning = types.Landed
-			}
-			equal(t, "a later warning", w.fails(post, types.ApprovalRequired).PreviousOutcome, warning)
-		})
 	}
 }

@@ -21,32 +21,50 @@ func (c *call) answered(resp *net.Response, err error) error {
 	}
 	c.record.HTTPStatus = resp.Status
 	c.hide(resp.Cookies)
-	if e := types.AsError(err); e != nil {
-		if e.UpstreamStatus = cmp.Or(e.UpstreamStatus, resp.Status); e.Code == types.SiteRejected {
-			e.Inputs = namedInputs(c.op, resp)
-		}
-		return e
+	e := types.AsError(err)
+	if e == nil {
+		c.lastPage = resp
+		return nil
 	}
-	return nil
+	e.UpstreamStatus = cmp.Or(e.UpstreamStatus, resp.Status)
+	if e.Code == types.SiteRejected {
+		c.explain(e, resp)
+	}
+	return e
 }
 
 // check returns the data of a 2xx answer, or the failure that it really is.
 func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool) (jsontree.Value, error) {
-	declared := c.op.Response
-	if err := answer.Failure(declared); err != nil {
+	if err := c.reportedFailure(answer, isGraphQL); err != nil {
 		return nil, err
 	}
-	if isGraphQL && answer.HasQueryErrors() {
-		return nil, types.Errorf(types.QueryFailed, "the site answered the GraphQL request with errors").
-			Fix("check the inputs; if the site's schema has changed, %s", remedy.Refresh(c.spec.Site.Name))
-	}
-	data, err := answer.Data(c.want())
-	if err != nil || !proves(declared, data) {
+	data, err := c.extract(answer)
+	if err != nil || !proves(c.op.Response, data) {
 		if refusal := resp.RefusalInBody(); refusal != nil {
 			return nil, refusal
 		}
 	}
-	if whole, ok := answer.JSON(declared); ok && err == nil && (c.op.Model != "" || declared != nil && declared.ExtractPointer != "") {
+	return data, err
+}
+
+// reportedFailure returns the failure that an answer states in a declared way.
+func (c *call) reportedFailure(answer *extract.Answer, isGraphQL bool) error {
+	if err := answer.Failure(c.op.Response); err != nil {
+		return err
+	}
+	if isGraphQL && answer.HasQueryErrors() {
+		return types.Errorf(types.QueryFailed, "the site answered the GraphQL request with errors").
+			Fix("check the inputs; if the site's schema has changed, %s", remedy.Refresh(c.spec.Site.Name))
+	}
+	return nil
+}
+
+// extract returns the data that the definition asks for.
+func (c *call) extract(answer *extract.Answer) (jsontree.Value, error) {
+	declared := c.op.Response
+	data, err := answer.Data(c.want())
+	losesKeys := c.op.Model != "" || declared != nil && declared.ExtractPointer != ""
+	if whole, ok := answer.JSON(declared); ok && err == nil && losesKeys {
 		c.redactor.Note(whole)
 	}
 	return data, err

@@ -2,18 +2,26 @@ package runtime
 
 import (
 	"context"
+	"html"
+	"net/http"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/words"
 )
 
-// A sighting is what the confirm read shows of a change's subject.
-type sighting struct {
-	values  []string // those that confirm compares with its subject
-	more    bool     // the list goes on past this page
-	total   *int
-	records string // their digest
+// secondLook is how long a site is given to finish a change that does not show.
+const secondLook = 4 * time.Second
+
+// An observation is what the confirm read shows at one moment.
+type observation struct {
+	values []string // those that confirm compares with its subject
+	total  *int
+	isAll  bool // the list has no records but these
 }
 
 // subject returns the text that confirm looks for, or "" if there is none.
@@ -38,60 +46,146 @@ func (c *call) hasSubject() bool {
 	return c.subject() != "" || c.isEdited(name)
 }
 
-func (s *sighting) matches(subject string) int {
-	count := 0
-	for _, value := range s.values {
-		if value == subject {
-			count++
-		}
-	}
-	return count
-}
-
-// sight runs the change's confirm read. It returns nil if there is none or it fails.
-func (c *call) sight(ctx context.Context) *sighting {
-	confirm := c.op.Confirm
+// observe runs the change's confirm read. It returns nil if there is none or it fails.
+func (c *call) observe(ctx context.Context) *observation {
 	if !c.hasSubject() {
 		return nil
 	}
+	confirm := c.op.Confirm
 	p, err := c.readFor(ctx, confirm.Read, c.values.Args(confirm.Args))
+	if types.CodeOf(err) == types.NotFound { // the record that the change would make
+		return &observation{isAll: true}
+	}
 	if err != nil {
 		return nil
 	}
-	s := &sighting{total: p.Total(), records: string(jsontree.Encode(p.Records())), more: p.MayGoOn()}
+	o := &observation{total: p.Total(), isAll: !confirmsInList(confirm) || !p.MayGoOn()}
 	for _, value := range jsontree.FindAll(p.Data, confirm.Match.Pointer) {
-		s.values = append(s.values, oneLine(value))
+		o.values = append(o.values, oneLine(value))
 	}
-	return s
+	return o
+}
+
+func confirmsInList(confirm *spec.Confirm) bool {
+	return slices.Contains(jsontree.Split(confirm.Match.Pointer), "*")
 }
 
 // oneLine is how a page would show v: sites trim and fold white space.
 func oneLine(v jsontree.Value) string { return strings.Join(strings.Fields(jsontree.Text(v)), " ") }
 
-// confirm looks again after the change. It counts matches, because an older
-// record may have the same title.
-func (c *call) confirm(ctx context.Context, before *sighting) *types.OutcomeCheck {
-	check := &types.OutcomeCheck{Read: c.op.Confirm.Read, Result: types.Undecided}
-	switch after := c.sight(ctx); {
-	case after == nil:
-	case before == nil:
-		if after.matches(c.subject()) == 0 && !after.more {
-			check.Result = types.NotLanded
+// wording leaves out what sites restyle, such as quotes, dashes and letter case.
+func wording(s string) string {
+	if said := words.Of(html.UnescapeString(s)); !said.IsEmpty() {
+		return string(said)
+	}
+	return s
+}
+
+func (o *observation) count(subject string, spell func(string) string) int {
+	n, subject := 0, spell(subject)
+	for _, value := range o.values {
+		if spell(value) == subject {
+			n++
 		}
-	case after.matches(c.subject()) > before.matches(c.subject()):
-		check.Result = types.Landed
-	case !after.more, after.records == before.records && after.total != nil && before.total != nil && *after.total == *before.total:
-		check.Result = types.NotLanded
+	}
+	return n
+}
+
+// gained reports whether o has subject more often than before did. It counts,
+// because an older record may have the same title.
+func (o *observation) gained(subject string, before *observation) bool {
+	return slices.ContainsFunc([]func(string) string{strings.TrimSpace, wording}, func(spell func(string) string) bool {
+		return o.count(subject, spell) > before.count(subject, spell)
+	})
+}
+
+// compare says what two observations show of the change. To show that it has not
+// landed, nothing may have moved, and no record may be out of sight.
+func (c *call) compare(before, after *observation) string {
+	if before == nil || after == nil {
+		return types.Undecided
+	}
+	confirm := c.op.Confirm
+	sameTotal := before.total != nil && after.total != nil && *before.total == *after.total
+	wasSoAlready := !confirmsInList(confirm) && before.count(c.subject(), wording) > 0
+	switch {
+	case after.gained(c.subject(), before):
+		return types.Landed
+	case !slices.Equal(before.values, after.values), !after.isAll && !sameTotal, wasSoAlready, c.confirmsBySearch():
+		return types.Undecided
+	}
+	return types.NotLanded
+}
+
+// confirmsBySearch reports whether the confirm read searches for its subject. An
+// index may lag behind by minutes.
+func (c *call) confirmsBySearch() bool {
+	confirm := c.op.Confirm
+	_, name, _ := strings.Cut(confirm.Match.From, ".")
+	return confirmsInList(confirm) && slices.ContainsFunc(confirm.Args, func(arg spec.Pair) bool {
+		return slices.Contains(spec.Placeholders(arg.Value), name)
+	})
+}
+
+// lands reports whether the confirm read shows the change now.
+func (c *call) lands(ctx context.Context, before *observation) bool {
+	return before != nil && c.compare(before, c.observe(ctx)) == types.Landed
+}
+
+// confirm looks for a change that has left. unknown is the error that it ended
+// with, or nil. It returns nil if there is nothing to look with.
+func (c *call) confirm(ctx context.Context, before *observation, unknown *types.Error) *types.OutcomeCheck {
+	if c.subject() == "" {
+		return c.confirmByRecord(ctx)
+	}
+	check := &types.OutcomeCheck{Read: c.op.Confirm.Read, Result: types.Undecided}
+	if before == nil {
+		return check
+	}
+	check.Result = c.compare(before, c.observe(ctx))
+	isSettled := check.Result == types.Landed || check.Result == types.Undecided && unknown == nil
+	if !isSettled && c.Clock.Sleep(ctx, secondLook) == nil {
+		check.Result = c.compare(before, c.observe(ctx))
+	}
+	if check.Result == types.NotLanded && mayStillBeWorking(unknown) {
+		check.Result = types.Undecided
 	}
 	return check
 }
 
-func withOutcomeCheck(e *types.Error, check *types.OutcomeCheck) error {
-	switch e.OutcomeCheck = check; check.Result {
-	case types.Landed:
-		e.Fix("%s shows that it landed: tell the person, and do not ask for it again", check.Read)
-	case types.NotLanded:
-		e.Fix("%s shows no trace of it: the person may ask for a new approval", check.Read)
+// mayStillBeWorking reports whether the wait for an answer ran out, at itda or at a gateway.
+func mayStillBeWorking(unknown *types.Error) bool {
+	return unknown != nil && (unknown.Reason == "timeout" || unknown.UpstreamStatus == http.StatusGatewayTimeout)
+}
+
+// confirmByRecord looks at the form or the record that a change has replaced. It
+// returns nil unless that now has the values which were sent, and lacked them before.
+func (c *call) confirmByRecord(ctx context.Context) *types.OutcomeCheck {
+	if c.replaced == nil || c.replaced.has(c.edited) {
+		return nil
 	}
-	return e
+	again := *c // looking resets what the log is told
+	now, err := again.look(ctx)
+	if err != nil || now.missing || !now.has(c.edited) {
+		return nil
+	}
+	if c.op.Current != nil {
+		return &types.OutcomeCheck{Read: c.op.Current.Read, Result: types.Landed}
+	}
+	return &types.OutcomeCheck{Read: "form", Result: types.Landed}
+}
+
+// has reports whether s has each of the given values that it shows at all.
+func (s *snapshot) has(values jsontree.Object) bool {
+	for _, input := range values {
+		present := s.value(input.Key)
+		if present == nil || oneLine(present.value) == oneLine(input.Value) {
+			continue
+		}
+		f, isForm := s.composer.(*formChange)
+		if !isForm || oneLine(f.found.Field(f.fieldOf(input.Key)).Shown()) != oneLine(input.Value) { // a choice's label
+			return false
+		}
+	}
+	return !s.missing
 }

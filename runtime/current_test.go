@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -98,12 +99,12 @@ func (w *world) reviewOf(req runtime.Request) *approval.Approval {
 	return a
 }
 
-// sent sends an approved change, and returns the last request that the site received.
+// sent sends an approved change, and returns it as the site received it.
 func (w *world) sent(req runtime.Request) received {
 	w.t.Helper()
 	w.ok(req)
 	taken := w.take()
-	return taken[len(taken)-1]
+	return taken[slices.IndexFunc(taken, func(r received) bool { return !strings.HasPrefix(r.line, "GET ") })]
 }
 
 var typo = runtime.Edit{Input: "text", Old: "teh", New: "the"}

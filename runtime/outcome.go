@@ -3,79 +3,153 @@ package runtime
 import (
 	"bytes"
 	"context"
+	"errors"
+	"net/http"
+	"slices"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/runtime/internal/outcome"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 )
 
-// outcome reads the site's 2xx, 302 or 303 answer to a change.
-func (c *call) outcome(resp *net.Response, isGraphQL bool) (jsontree.Value, error) {
-	answer := extract.New(resp.URL, resp.Header, resp.Body)
+// conclude says how a change ended, from what SendOnce returned for it. After a
+// doubt the error comes beside the result that stands if the change is found.
+func (c *call) conclude(ctx context.Context, sent *net.Request, isGraphQL bool, resp *net.Response, err error) (*Result, error) {
+	if err != nil {
+		return nil, c.answered(resp, err)
+	}
+	if resp.Status/100 == 2 && c.op.Format() == spec.FormatFile { // a download that counts as a change
+		result, err := c.save(resp, bytes.NewReader(resp.Body))
+		if err != nil {
+			return nil, c.answered(resp, net.OutcomeUnknown(err))
+		}
+		return result, c.answered(resp, nil)
+	}
+	ctx = context.WithoutCancel(ctx)
+	c.hide(resp.Cookies)
+	change := c.describeChange(sent)
+	var data jsontree.Value
+	var verdict outcome.Verdict
 	if resp.Status/100 == 3 {
-		location := ""
-		if target := resp.Location(); target != nil {
-			location = target.String()
-		}
-		return jsontree.Object{{Key: "location", Value: jsontree.String(location)}}, nil
+		data = jsontree.Object{{Key: "location", Value: jsontree.String(location(resp))}}
+		verdict = c.judgeRedirect(ctx, change, sent, resp)
+	} else if data, verdict, err = c.judgeAnswer(change, resp, isGraphQL); err != nil {
+		return nil, c.answered(resp, err)
 	}
-	data, err := c.check(resp, answer, isGraphQL)
-	switch code := types.CodeOf(err); {
-	case code != types.OK && code != types.ResponseMismatch && code != types.QueryFailed && code != types.TooLarge:
+	err = c.answered(resp, c.errorFor(ctx, verdict, sent, resp))
+	if err != nil && types.CodeOf(err) != types.OutcomeUnknown {
 		return nil, err
-	case c.op.Response != nil && c.op.Response.Redirects:
-		return nil, types.Errorf(types.SiteRejected, "the site showed the form again instead of accepting it").Fix("check the inputs, then ask for a new approval")
-	case err == nil, code == types.ResponseMismatch && c.op.Format() == "":
-		return data, nil
 	}
-	return nil, net.OutcomeUnknown(err)
-}
-
-// settle asks the confirm read where that helps, and notes how the change ended.
-func (c *call) settle(ctx context.Context, before *sighting, result *Result, err error) (*Result, error) {
-	outcome := ""
-	switch types.CodeOf(err) {
-	case types.OK:
-		if outcome = types.Landed; c.subject() != "" && c.op.Confirm.Always {
-			c.record.OutcomeCheck = c.confirm(ctx, before)
-			result.Meta.OutcomeCheck = c.record.OutcomeCheck
-		}
-	case types.OutcomeUnknown:
-		if outcome = types.Undecided; c.subject() != "" {
-			c.record.OutcomeCheck = c.confirm(ctx, before)
-			err = withOutcomeCheck(types.AsError(err), c.record.OutcomeCheck)
-		}
-	}
-	if check := c.record.OutcomeCheck; check != nil && check.Result == types.Landed {
-		outcome = types.Landed
-	} else if check != nil && check.Result == types.NotLanded {
-		outcome = types.Undecided // a slow site may still show it, so the warning stays
-	}
-	// If this fails, the next review says "may have landed", which is true.
-	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.req.Approval, outcome)
+	_, list, _ := shape.Records(data)
+	result, _ := c.present(ctx, data, list, paging.Rest{}) // it does not fail once a change has left
 	return result, err
 }
 
-// conclude says how a change ended, from what SendOnce returned for it.
-func (c *call) conclude(ctx context.Context, sent *net.Request, isGraphQL bool, resp *net.Response, err error) (*Result, error) {
-	if err == nil && resp.Status/100 == 2 && c.op.Format() == spec.FormatFile { // a download that counts as a change
-		result, err := c.save(resp, bytes.NewReader(resp.Body))
-		if err != nil {
-			err = net.OutcomeUnknown(err)
+func location(resp *net.Response) string {
+	if target := resp.Location(); target != nil {
+		return target.String()
+	}
+	return ""
+}
+
+// describeChange gathers what the caller set, and the page that it was set on.
+func (c *call) describeChange(sent *net.Request) outcome.Change {
+	var values jsontree.Object
+	for _, m := range slices.Concat(c.given, c.edited) {
+		switch place, in := c.op.Input(m.Key); {
+		case in != nil && place != spec.InPath:
+			values = values.With(in.WireName(), m.Value)
+		case in == nil && (c.op.File() == nil || c.op.File().From != m.Key): // a field under its own name
+			values = values.With(m.Key, m.Value)
 		}
-		return result, c.answered(resp, err)
 	}
-	var data jsontree.Value
-	if err == nil {
-		data, err = c.outcome(resp, isGraphQL)
+	change := outcome.Of(sent.URL, values)
+	change.MustRedirect = c.op.Response != nil && c.op.Response.Redirects
+	if before := c.lastPage; before != nil {
+		change.Before = extract.New(before.URL, before.Header, before.Body).HTML()
 	}
-	if err = c.answered(resp, err); err != nil {
-		return nil, err
+	return change
+}
+
+// judgeAnswer reads a 2xx answer. Its error is a failure that the definition
+// declares, a challenge that says so itself, or an answer that fails the checks.
+func (c *call) judgeAnswer(change outcome.Change, resp *net.Response, isGraphQL bool) (jsontree.Value, outcome.Verdict, error) {
+	var verdict outcome.Verdict
+	answer := extract.New(resp.URL, resp.Header, resp.Body)
+	if notice.ChallengeInHeader(resp.Header) != "" {
+		return nil, verdict, resp.RefusalInBody()
 	}
-	_, pointer, _ := shape.Records(data)
-	return c.present(context.WithoutCancel(ctx), data, pointer, paging.Rest{})
+	if err := c.reportedFailure(answer, isGraphQL); types.CodeOf(err) == types.QueryFailed {
+		return nil, verdict, net.OutcomeUnknown(err)
+	} else if err != nil {
+		return nil, verdict, err
+	}
+	data, err := c.extract(answer)
+	// Any other 2xx is the site's own word that it has acted.
+	if resp.Status == http.StatusOK {
+		verdict = c.judgeBody(change, resp, answer, err == nil && proves(c.op.Response, data))
+	}
+	mayBeAnything := c.op.Format() == "" && types.CodeOf(err) == types.ResponseMismatch
+	isRefusal := verdict.Kind == outcome.Refused || verdict.Reason == outcome.ReasonSignIn
+	if err != nil && !mayBeAnything && !isRefusal {
+		return nil, verdict, net.OutcomeUnknown(err)
+	}
+	return data, verdict, nil
+}
+
+func (c *call) judgeBody(change outcome.Change, resp *net.Response, answer *extract.Answer, isProven bool) outcome.Verdict {
+	var looks types.Code
+	if !isProven {
+		looks = types.CodeOf(resp.RefusalInBody())
+	}
+	whole, isJSON := answer.JSON(nil)
+	hasRules := c.op.Response != nil && c.op.Response.FailsWhen != nil
+	switch shown := answer.HTML(); {
+	case isJSON && looks == types.AuthRequired:
+		return change.JudgeSignInJSON(whole)
+	case isJSON && !hasRules && !change.MustRedirect:
+		return change.JudgeJSON(c.redactor.JSON(whole))
+	case isJSON || shown == nil:
+		return change.JudgeOther()
+	case !isProven && notice.AsksToSignIn(shown):
+		return change.JudgeSignInPage(shown)
+	case looks == types.BlockedBySite:
+		return change.JudgeChallenge(shown)
+	default:
+		return change.JudgePage(shown)
+	}
+}
+
+// errorFor returns the error that a verdict stands for, or nil.
+func (c *call) errorFor(ctx context.Context, v outcome.Verdict, sent *net.Request, resp *net.Response) error {
+	if v.Reason == outcome.ReasonSignIn {
+		switch c.verify(ctx) { // it knows better than any page's looks
+		case alive:
+			v.Kind = outcome.Doubtful
+		case dead:
+			v.Kind = outcome.Refused
+		}
+	}
+	details := types.Details{UpstreamStatus: resp.Status, Reason: v.Reason, SiteMessage: c.quote(v.Said)}
+	switch {
+	case v.Kind == outcome.Accepted:
+		return nil
+	case v.Kind == outcome.Doubtful:
+		e := types.AsError(net.OutcomeUnknown(errors.New(v.Why)))
+		return e.With(details)
+	case v.Reason == outcome.ReasonSignIn:
+		e := types.Errorf(types.AuthRequired, "%s asks for a sign-in instead of applying the change", sent.URL.Host)
+		return c.Net.PauseFor(ctx, sent, e.With(types.Details{UpstreamStatus: resp.Status}))
+	}
+	e := types.Errorf(types.SiteRejected, "%s; the change was not applied", v.Why).With(details)
+	if v.Reason == "" {
+		return e.Fix("check the inputs, then ask for a new approval")
+	}
+	return e.Fix("send the step that the site's message names: use an action for that button, or add its values to this one")
 }

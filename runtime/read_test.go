@@ -72,7 +72,7 @@ operations:
 		{"such a record where a list belongs", "list", answer(200, `[{"title":"Session expired"}]`), types.ResponseMismatch, 200},
 		{"alert and leave", "page", answer(200, `<script>alert("로그인이 필요합니다");location.href="/"</script>`), types.AuthRequired, 200},
 		{"sign-in on another origin", "list", answer(302, "", "Location", "http://127.0.0.1:1/sso/login"), types.AuthRequired, 302},
-		{"sign-in with a credential-like key", "list", answer(302, "", "Location", "/wp-login.php?reauth=1"), types.AuthRequired, 302},
+		{"sign-in with a credential-like key", "list", answer(302, "", "Location", "/wp-login.php?reauth=1&redirect_to=/x"), types.AuthRequired, 302},
 		{"another origin", "list", answer(301, "", "Location", "http://127.0.0.1:1/x"), types.UnsafeTarget, 301},
 		{"redirect to a change", "list", answer(302, "", "Location", "/x/delete"), types.UnsafeTarget, 302},
 		{"redirect to a mutation", "list", answer(302, "", "Location", "/q?query=mutation%7Ba%7D"), types.UnsafeTarget, 302},

@@ -1,64 +1,79 @@
 package runtime
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/runtime/internal/outcome"
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
-// Keys that error answers have whatever they are about.
-var errorKeys = strings.Fields(`message url title status code detail type error errors data documentation_url`)
+const (
+	maxSiteMessage = 500 // characters
+	// A longer complaint is cut before it is redacted, far beyond what is shown of it.
+	maxComplaint = 64 << 10
+)
 
-const maxComplaint = 64 << 10
-
-// namedInputs returns the inputs of op that a rejection mentions. That tells an
-// agent what to correct without passing on the site's words.
-func namedInputs(op *spec.Operation, resp *net.Response) []string {
-	said := complaint(extract.New(resp.URL, resp.Header, resp.Body), resp.Body)
-	said = " " + strings.Join(text.Words(said[:min(len(said), maxComplaint)]), " ") + " "
-	var named []string
-	for _, in := range op.CallerInputs() {
-		wire := strings.TrimRight(in.WireName(), "[]")
-		if slices.ContainsFunc([]string{in.Name, wire[strings.LastIndexByte(wire, '[')+1:]}, func(name string) bool {
-			phrase := strings.TrimSuffix(strings.Join(text.Words(name), " "), " id")
-			return phrase != "" && strings.Contains(said, " "+phrase+" ")
-		}) {
-			named = append(named, in.Name)
+// explain gives a rejection the site's reason, and the inputs which that names.
+// Each guess without them would cost the person an approval.
+func (c *call) explain(e *types.Error, resp *net.Response) {
+	if resp.Status/100 == 3 {
+		return
+	}
+	complaint := cmp.Or(e.SiteMessage, c.complaintIn(extract.New(resp.URL, resp.Header, resp.Body)))
+	e.SiteMessage = c.quote(complaint)
+	if e.Reason == outcome.ReasonPreview || e.Reason == outcome.ReasonConfirmation {
+		return
+	}
+	for _, in := range c.op.CallerInputs() {
+		if outcome.Names(e.SiteMessage, in.Name, in.WireName()) {
+			e.Inputs = append(e.Inputs, in.Name)
 		}
 	}
-	return named
+	switch {
+	case c.hasSentChange() && outcome.IsConflict(resp.Status, e.SiteMessage):
+		e.Reason = outcome.ReasonConflict
+		e.Fix("someone else has changed the record: read it again, and ask for the change anew from what it has now")
+	case e.SiteMessage != "":
+		e.Fix("correct the inputs, going by what the site says")
+	}
 }
 
-// complaint returns the part of an answer that says what is wrong. A form that
-// is shown again names all its fields, so of a page only the alerts count.
-func complaint(answer *extract.Answer, body []byte) string {
-	var said []string
+// quote makes a site's words fit to pass on.
+func (c *call) quote(said string) string {
+	said = strings.ToValidUTF8(said[:min(len(said), maxComplaint)], "")
+	return text.Line(c.redactor.Text(text.Visible(said)), maxSiteMessage)
+}
+
+// complaintIn returns the part of an answer that says what is wrong.
+func (c *call) complaintIn(answer *extract.Answer) string {
 	if whole, ok := answer.JSON(nil); ok {
-		jsontree.Walk(whole, func(key string, v jsontree.Value) {
-			if !slices.Contains(errorKeys, key) || key == "title" && jsontree.Kind(v) == "array" {
-				said = append(said, key)
+		return outcome.InJSON(c.redactor.JSON(whole))
+	}
+	if strings.HasSuffix(answer.MediaType(), "/xml") {
+		return page.MarkupText(string(answer.Body()))
+	}
+	if answer.MediaType() == "text/plain" {
+		said, _ := answer.Data(extract.Want{Response: &spec.Response{Format: spec.FormatText}})
+		return jsontree.Text(said)
+	}
+	shown := answer.HTML()
+	if shown == nil {
+		return ""
+	}
+	said := outcome.InPage(shown)
+	if c.op.Response != nil {
+		for _, rule := range c.op.Response.FailsWhen {
+			if said == "" && rule.Selector != "" {
+				said, _ = answer.Value(nil, "css:"+rule.Selector)
 			}
-			if s, ok := v.(jsontree.String); ok && !strings.Contains(string(s), "://") {
-				said = append(said, string(s))
-			}
-		})
-		return strings.Join(said, " ")
+		}
 	}
-	root, err := answer.Document()
-	if err != nil || !answer.IsHTML() {
-		return string(body)
-	}
-	alerts, _ := css.Compile(`[class*=error], [id*=error], [class*=invalid], [role=alert]`) // a constant
-	found := alerts.All(root)
-	for _, alert := range found[:min(len(found), 20)] {
-		said = append(said, page.Text(alert))
-	}
-	return strings.Join(said, " ")
+	return said
 }

@@ -34,6 +34,8 @@ type Details struct {
 	Sent           *bool    `json:"sent,omitempty"`      // false for a change that never left
 	Preflight      string   `json:"preflight,omitempty"` // the step that failed
 	Inputs         []string `json:"inputs,omitempty"`    // the inputs that a rejection names
+	// SiteMessage is the site's own reason for a rejection: redacted, short and untrusted.
+	SiteMessage string `json:"site_message,omitempty"`
 
 	Approval        string        `json:"approval,omitempty"`
 	ExpiresAt       time.Time     `json:"expires_at,omitzero"`

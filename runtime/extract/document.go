@@ -11,6 +11,15 @@ import (
 // Page returns the answer parsed as a page.
 func (a *Answer) Page() (*page.Page, error) { return a.page() }
 
+// HTML returns the answer as a page, or nil if it is none or cannot be read.
+func (a *Answer) HTML() *page.Page {
+	if !a.IsHTML() {
+		return nil
+	}
+	p, _ := a.page()
+	return p
+}
+
 // Document returns the root of [Answer.Page].
 func (a *Answer) Document() (*html.Node, error) {
 	p, err := a.page()

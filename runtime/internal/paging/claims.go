@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -49,7 +50,8 @@ func (p Page) claims() claims {
 	}
 	if op.Pagination.More != "" {
 		more, found := p.Answer.Value(op.Response, op.Pagination.More)
-		says.more, says.ended = isYes(more), found && !isYes(more)
+		says.more = isYes(more)
+		says.ended = !says.more && (found || op.Pagination.Next == "") // a marker beside no flag still counts
 	}
 	return says
 }
@@ -91,6 +93,9 @@ func (p Page) usualClaims() claims {
 	for _, name := range totalHeaders {
 		written, _ := p.Answer.Value(nil, "header:"+name)
 		says.total = cmp.Or(says.total, count(written))
+	}
+	if shown := p.Answer.HTML(); shown != nil && p.Values.Op.Pagination == nil && len(p.Records()) > 0 {
+		says.more = says.more || reading.Pager(shown).Next != nil
 	}
 	if whole, ok := p.Answer.JSON(p.Values.Op.Response); ok {
 		says.read(whole)

@@ -50,19 +50,10 @@ func isAddress(value, style string) bool {
 }
 
 func (p Page) resolve(reference string) *url.URL {
-	if shown := p.shown(); shown != nil {
+	if shown := p.Answer.HTML(); shown != nil {
 		return shown.Resolve(reference)
 	}
 	return page.Resolve(p.Answer.URL(), reference)
-}
-
-// shown returns the answer as a page, or nil if it is none.
-func (p Page) shown() *page.Page {
-	if !p.Answer.IsHTML() {
-		return nil
-	}
-	shown, _ := p.Answer.Page()
-	return shown
 }
 
 // markerIn takes the page input's value out of a link. Only that value is ever

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -60,7 +61,7 @@ func collectAlerts(n *html.Node, alerts *[]Alert) {
 			continue
 		}
 		kind, marked := kindOf(child)
-		if !marked || !isMessage(child) {
+		if !marked || !isMessage(child) || isCellValue(child) {
 			collectAlerts(child, alerts)
 			continue
 		}
@@ -97,6 +98,12 @@ func kindOf(n *html.Node) (kind Kind, marked bool) {
 func isMessage(n *html.Node) bool {
 	size := measure(n, nothing).text
 	return size > 0 && size <= littleText && len(fieldsIn(n)) == 0
+}
+
+// isCellValue reports whether n is a word or two in a table, such as a red "Overdue".
+func isCellValue(n *html.Node) bool {
+	inCell := page.Is(n, atom.Td) || page.Is(n.Parent, atom.Td)
+	return inCell && len(text.Words(page.Text(n))) <= 2 && fieldBeside(n) == ""
 }
 
 // fieldsIn returns the first two names of the fields under n, which tells none and one from many.

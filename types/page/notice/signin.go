@@ -96,3 +96,30 @@ func quotedIn(script string) []string {
 	}
 	return quoted
 }
+
+var providerButtons = words.NewList(`continue_with`, words.SignIn)
+
+// HasContent reports whether p is a page in its own right, though its address is
+// like a sign-in's: a wiki may have a page called SSO.
+func HasContent(p *page.Page) bool {
+	const fewWords = 20 // characters, as in "Redirecting…"
+	own := measure(p.Root, isFrame)
+	switch box := signInBox(p); {
+	case box != nil && !isWithin(box, isFrame):
+		return false
+	case own.text > littleText:
+		return true
+	case own.text < fewWords || isApplication(p) || words.Of(page.Text(p.Root)).Has(signInDemands):
+		return false
+	case own.isBare() && words.Of(p.Title(), heading(p)).Has(words.SignIn):
+		return false
+	}
+	for n := range page.Visible(p.Root) {
+		leadsOn := page.Is(n, atom.A, atom.Button, atom.Input) &&
+			words.Of(page.Text(n), page.Attr(n, "value")).Has(providerButtons)
+		if leadsOn && !isWithin(n, isFrame) {
+			return false
+		}
+	}
+	return true
+}

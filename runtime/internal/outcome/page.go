@@ -1,0 +1,172 @@
+package outcome
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/notice"
+	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
+)
+
+// Lengths of text, in bytes.
+const (
+	shortAnswer = 600 // a page with room for a message, and no more
+	maxFlag     = 12  // a hidden value such as "yes" or "confirmed"
+)
+
+// An answerPage is a page that came for a change.
+type answerPage struct {
+	Change
+	page      *page.Page
+	forms     []*form.Form // those for changes, less pop-ups
+	messages  []notice.Message
+	errors    []notice.Alert
+	succeeded bool   // it has an alert of success
+	text      string // less its forms' values
+}
+
+// read takes from p what is new since the page before, and not the caller's own words.
+func (c Change) read(p *page.Page) *answerPage {
+	a := &answerPage{Change: c, page: p, text: textOf(p)}
+	old := map[string]bool{}
+	if c.Before != nil {
+		for _, m := range notice.Messages(c.Before) {
+			old[m.Text] = true
+		}
+		for _, alert := range notice.Alerts(c.Before) {
+			old[alert.Text] = true
+		}
+	}
+	for _, alert := range notice.Alerts(p) {
+		switch {
+		case old[alert.Text] || c.ownWords(alert.Text).IsEmpty() || notice.InPopup(alert.Node):
+		case alert.Kind == notice.Success:
+			a.succeeded = true
+		case alert.Kind == notice.Error:
+			a.errors = append(a.errors, alert)
+		}
+	}
+	a.messages = slices.DeleteFunc(notice.Messages(p), func(m notice.Message) bool { return old[m.Text] })
+	a.forms = slices.DeleteFunc(form.All(p), func(f *form.Form) bool {
+		return f.Purpose() != form.Change || notice.InPopup(f.Node)
+	})
+	return a
+}
+
+func textOf(p *page.Page) string {
+	var b strings.Builder
+	for n := range page.Visible(p.Root) {
+		if n.Type == html.TextNode && !page.Is(n.Parent, atom.Textarea, atom.Option) {
+			b.WriteString(" " + n.Data)
+		}
+	}
+	return strings.Join(strings.Fields(b.String()), " ")
+}
+
+// JudgePage reads the page that came as the answer itself.
+func (c Change) JudgePage(p *page.Page) Verdict {
+	a := c.read(p)
+	if a.succeeded && a.errors == nil {
+		return c.JudgeOther()
+	}
+	kept, field := a.formWithMainText()
+	// An empty form beside the new record is for the next one.
+	formAgain := kept != nil || a.hasFieldsAgain() && !a.showsMainText()
+	if formAgain && a.errors != nil && !a.succeeded {
+		return Verdict{Kind: Refused, Why: "the site showed the form again, with an error", Said: said(a.errors)}
+	}
+	if step, ok := a.furtherStep(kept); ok {
+		return step
+	}
+	failure := a.failure()
+	switch {
+	case c.MustRedirect && formAgain:
+		why := "the site showed the form again instead of accepting it"
+		return Verdict{Kind: Refused, Why: why, Said: failure.Said}
+	case c.MustRedirect && failure.Kind == Doubtful && !a.succeeded && !a.showsMainText():
+		return Verdict{Kind: Refused, Why: "the site answered with an error instead of a redirect", Said: failure.Said}
+	case failure.Kind == Doubtful:
+		return failure
+	case c.MustRedirect:
+		return c.JudgeOther()
+	case kept != nil && (!field.Hidden || len(text.Words(field.Text())) > 1): // one hidden word is a record's key
+		return doubt("it showed the form again with what was sent, and no word of success", "")
+	}
+	return Verdict{}
+}
+
+// judgeLanding reads the page that a redirect has led to. The redirect may have
+// meant success, so nothing there is more than a doubt.
+func (c Change) judgeLanding(p *page.Page) Verdict {
+	a := c.read(p)
+	if a.succeeded && a.errors == nil {
+		return Verdict{}
+	}
+	kept, field := a.formWithMainText()
+	if kept != nil && !field.Hidden { // the record's own form, which may well have a preview
+		kept = nil
+	}
+	if step, ok := a.furtherStep(kept); ok {
+		step.Kind = Doubtful
+		return step
+	}
+	return a.failure()
+}
+
+func (a *answerPage) failure() Verdict {
+	if a.errors != nil {
+		return doubt("the page that followed shows an error", said(a.errors))
+	}
+	if notice.IsError(a.page) && !a.isNamedByCaller() {
+		return doubt("the page that followed is an error page", InPage(a.page))
+	}
+	for _, m := range a.messages {
+		isProminent := len(a.text) <= shortAnswer || page.IsHeading(m.Node)
+		if isProminent && m.SaysFailure() && !a.showsMainText() && !a.ownWords(m.Text).IsEmpty() {
+			return doubt("the page that followed reports a failure", m.Text)
+		}
+	}
+	return Verdict{}
+}
+
+// isNamedByCaller reports whether the title or a heading of the page is a text of the change.
+func (a *answerPage) isNamedByCaller() bool {
+	title, _, _ := strings.Cut(a.page.Title(), " - ")
+	return slices.Contains(a.texts, words.Of(title)) || slices.ContainsFunc(a.messages, func(m notice.Message) bool {
+		return page.IsHeading(m.Node) && slices.Contains(a.texts, words.Of(m.Text))
+	})
+}
+
+// formWithMainText returns the form that still holds what was sent, and where.
+func (a *answerPage) formWithMainText() (*form.Form, *form.Field) {
+	main := a.mainText()
+	for _, f := range a.forms {
+		for _, field := range f.Fields {
+			if !main.IsEmpty() && !field.HasChoices() && words.Of(field.Text()) == main {
+				return f, field
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (a *answerPage) hasFieldsAgain() bool {
+	for n := range page.Visible(a.page.Root) {
+		isField := page.Is(n, atom.Input, atom.Select, atom.Textarea) && page.Attr(n, "type") != "hidden"
+		if _, wasSent := a.values.Get(page.Attr(n, "name")); isField && wasSent {
+			return true
+		}
+	}
+	return false
+}
+
+// showsMainText reports whether the page has what was sent as content, outside its errors.
+func (a *answerPage) showsMainText() bool {
+	return holds(words.Of(a.text), a.mainText()) && !holds(words.Of(said(a.errors)), a.mainText())
+}
