@@ -10,10 +10,22 @@ import (
 // Words that stand between a label and its value: "Your key is", or a Copy button.
 var labelFillers = []string{"is", "was", "show", "hide", "copy", "reveal", "value"}
 
-// labelClaim returns what the words that end before say of the value after them.
+// markup matches a tag, also one that the value is in.
+var markup = text.Pattern(`</?[a-zA-Z][^<>]*(>|$)`)
+
+// labelClaim returns what the text before a value says of it. In HTML that is an
+// attribute beside it, or the last words outside the tags.
 func labelClaim(before string) claim {
-	const lookBack, longestLabel = 120, 3 // bytes, words
+	const lookBack = 240
 	before = before[max(len(before)-lookBack, 0):]
+	if !strings.Contains(before, "<") {
+		return lastWordsClaim(before)
+	}
+	return max(lastWordsClaim(before), lastWordsClaim(markup().ReplaceAllString(before, " ")))
+}
+
+func lastWordsClaim(before string) claim {
+	const longestLabel = 3                                                   // words
 	for _, end := range []string{". ", ".\n", "? ", "! ", ", ", "; ", "&"} { // of the sentence or the pair before
 		if i := strings.LastIndex(before, end); i >= 0 {
 			before = before[i+len(end):]
@@ -60,7 +72,8 @@ func labelled(s string) []span {
 func labelCovers(before, word string) bool {
 	// A link's text labels no address, and most long words are in one.
 	isAddress := strings.HasPrefix(word, "//") || strings.HasSuffix(before, "](")
-	return !isAddress && labelClaim(before) >= weakClaim && looksRandom(word)
+	isMarkup := endsIn(before, ` href="`, ` src="`, ` id="`, ` class="`, ` for="`)
+	return !isAddress && !isMarkup && looksRandom(word) && labelClaim(before) >= weakClaim
 }
 
 func isKeyByte(b byte) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -26,6 +27,11 @@ func ReadRecording(file string) ([]har.Entry, error) {
 func (c *Candidate) KeepRecording(recorded *recording.Result) {
 	c.Recording = har.Encode(recorded.Calls)
 	c.Sources.Recording, c.Sources.FromPages = home.RecordingFile, nil
+	for _, op := range c.Spec.Operations {
+		if op.Format() == spec.FormatHTML {
+			c.Sources.FromPages = append(c.Sources.FromPages, op.Name)
+		}
+	}
 	bare, err := recording.Draft(recorded.Calls, recording.Options{Options: c.Sources.Options(c.Spec.Site.Name)})
 	if err == nil {
 		_, err = bare.Finish()

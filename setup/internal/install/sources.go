@@ -35,8 +35,8 @@ type Sources struct {
 	Lang        string   `json:"lang,omitempty"`
 	// OnlyGiven says that the person has not agreed to more than Pages being opened signed in.
 	OnlyGiven bool `json:"only_given,omitempty"`
-	// FromPages names the actions that the stored recording does not draft as they
-	// are, because it has lost its pages.
+	// FromPages names the actions that rest on recorded pages, of which the stored
+	// recording can say nothing.
 	FromPages []string `json:"from_pages,omitempty"`
 	// Drafted has the hash of each operation as it was drafted; one that differs
 	// now was edited by hand.

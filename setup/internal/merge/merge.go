@@ -78,6 +78,7 @@ func (mg *merge) combine() {
 		switch {
 		case mg.edited(op.Name):
 			mg.note("=", op.Name, "kept as you edited it")
+		case again == nil && slices.Contains(mg.old.Sources.FromPages, op.Name): // no source could have drafted it
 		case again == nil && failed && !mg.neededByEdited(op.Name):
 			mg.gone = append(mg.gone, op.Name)
 			mg.note("-", op.Name, "dropped: the site no longer has it")
