@@ -6,6 +6,9 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/page/hint"
+	"github.com/itda-go/itda/types/text"
 )
 
 // IsHidden reports whether n is an element that its own markup keeps from view.
@@ -37,10 +40,12 @@ type style struct {
 	invisible   bool // visibility: hidden
 	displayed   bool // any other display or visibility
 	transparent bool
+	opaque      bool
 	animated    bool
 	offScreen   bool
 	flat        bool // no height or width to speak of
 	clips       bool
+	clippedAway bool
 	tinyText    bool
 
 	color, background string
@@ -50,6 +55,8 @@ const (
 	offScreenPixels = -999
 	tinyPixels      = 1
 )
+
+var clipsAll = text.Pattern(`^(?:rect\((?:[01](?:px)?[, ]*){4}|inset\((?:50|100)%)\)`)
 
 func readStyle(declarations string) style {
 	var s style
@@ -71,6 +78,7 @@ func (s *style) declare(property, value string) {
 		s.displayed = s.displayed || !s.invisible
 	case "opacity":
 		s.transparent = isAtMost(value, 0)
+		s.opaque = !s.transparent
 	case "transform", "-webkit-transform", "transition", "transition-property", "animation", "animation-name", "will-change":
 		s.animated = true
 	case "left", "top", "right", "text-indent", "margin-left":
@@ -79,6 +87,8 @@ func (s *style) declare(property, value string) {
 		s.flat = s.flat || isTiny(value)
 	case "overflow", "overflow-y":
 		s.clips = value == "hidden" || value == "clip"
+	case "clip", "clip-path":
+		s.clippedAway = clipsAll().MatchString(value)
 	case "font-size":
 		s.tinyText = isTiny(value)
 	case "color":
@@ -90,27 +100,29 @@ func (s *style) declare(property, value string) {
 
 // hides reports whether s keeps n from view. What is transparent and animated
 // is about to fade in. The size and color of text are often set again further
-// in, so they count only on an element that holds text itself.
+// in, so they count only for text that nothing else could style.
 func (s style) hides(n *html.Node) bool {
 	staysTransparent := s.transparent && !s.animated && !isAnimated(n)
-	return s.hidesBox() || staysTransparent || s.blanksText() && holdsText(n)
+	return s.hidesBox() || staysTransparent || s.blanksText() && (holdsText(n) || !mayRestyle(n))
 }
 
-func (s style) hidesBox() bool { return s.removed || s.invisible || s.offScreen || s.flat && s.clips }
+func (s style) hidesBox() bool {
+	return s.removed || s.invisible || s.offScreen || s.clippedAway || s.flat && s.clips
+}
 
 func (s style) blanksText() bool {
 	blendsIn := s.color != "" && s.color == s.background
 	return s.tinyText || blendsIn || s.color == "transparent" && s.background == ""
 }
 
-// isAnimated reports whether n has the kind of attribute by which scripts find what to reveal.
+// isAnimated reports whether n has the kind of attribute or class by which scripts find what to reveal.
 func isAnimated(n *html.Node) bool {
 	for _, a := range n.Attr {
 		if strings.HasPrefix(a.Key, "data-") {
 			return true
 		}
 	}
-	return false
+	return hint.IsNamed(n, "animate", "animated", "animation", "fade", "reveal", "scroll")
 }
 
 func holdsText(n *html.Node) bool {
@@ -120,6 +132,18 @@ func holdsText(n *html.Node) bool {
 		}
 	}
 	return false
+}
+
+// mayRestyle reports whether anything in n could have a style of its own.
+func mayRestyle(n *html.Node) bool {
+	const maxNodes = 20
+	nodes := 0
+	for inner := range n.Descendants() {
+		if nodes++; nodes > maxNodes || len(inner.Attr) > 0 {
+			return true
+		}
+	}
+	return n.FirstChild == nil // a picture or a control has no text to hide
 }
 
 func isTiny(length string) bool {

@@ -18,7 +18,7 @@ func (p *Page) Hides(n *html.Node) bool {
 		return true
 	}
 	p.styles.once.Do(func() { p.styles.read(p) })
-	if len(n.Attr) == 0 || Is(n, atom.Html, atom.Body) { // a page that hides itself waits for a script
+	if len(n.Attr) == 0 || Is(n, atom.Html, atom.Body) {
 		return false
 	}
 	hidden := false
@@ -26,10 +26,30 @@ func (p *Page) Hides(n *html.Node) bool {
 		if p.styles.showing[name] || name.showsOnWideScreens() {
 			return false
 		}
-		rule, found := p.styles.hiding[name]
-		hidden = hidden || found && rule.hides(n) || name.hidesByConvention()
+		hiding, found := p.styles.hiding[name]
+		hidden = hidden || found && hiding.hides(n) || name.hidesByConvention()
 	}
-	return hidden && !readStyle(Attr(n, "style")).displayed
+	return hidden && !readStyle(Attr(n, "style")).displayed && !wrapsPage(n)
+}
+
+// wrapsPage reports whether n is all that the page has to show. A page that hides that waits for a script.
+func wrapsPage(n *html.Node) bool {
+	if countShown(n) < emptyPageBytes || !hasHeading(n) {
+		return false
+	}
+	others := 0
+	for ; n.Parent != nil; n = n.Parent {
+		for sibling := range n.Parent.ChildNodes() {
+			if sibling == n || IsHidden(sibling) {
+				continue
+			}
+			others += countShown(sibling)
+			if others >= emptyPageBytes || IsHeading(sibling) || hasHeading(sibling) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // A selector is one class or one id.
@@ -78,12 +98,20 @@ func selectorsOf(n *html.Node) iter.Seq[selector] {
 // seen. itda lays nothing out, so a class that any rule shows counts as shown.
 type styleRules struct {
 	once    sync.Once
-	hiding  map[selector]style
+	hiding  map[selector]rule
 	showing map[selector]bool
 }
 
+// A rule is the style of a class or an id, on any element or on those with one tag.
+type rule struct {
+	tag   string
+	style style
+}
+
+func (r rule) hides(n *html.Node) bool { return (r.tag == "" || r.tag == n.Data) && r.style.hides(n) }
+
 func (r *styleRules) read(p *Page) {
-	r.hiding, r.showing = map[selector]style{}, map[selector]bool{}
+	r.hiding, r.showing = map[selector]rule{}, map[selector]bool{}
 	for _, sheet := range p.Elements(atom.Style) {
 		if sheet.FirstChild != nil && Attr(sheet, "media") != "print" {
 			r.readSheet(sheet.FirstChild.Data)
@@ -93,13 +121,13 @@ func (r *styleRules) read(p *Page) {
 
 func (r *styleRules) readSheet(css string) {
 	depth := 0 // of conditions, such as @media
-	for rule := range strings.SplitSeq(css, "}") {
-		open := strings.LastIndexByte(rule, '{')
+	for source := range strings.SplitSeq(css, "}") {
+		open := strings.LastIndexByte(source, '{')
 		if open < 0 {
 			depth = max(depth-1, 0)
 			continue
 		}
-		head, declarations := rule[:open], rule[open+1:]
+		head, declarations := source[:open], source[open+1:]
 		depth += strings.Count(head, "{")
 		if mayHide(declarations) {
 			r.readRule(head[strings.LastIndexAny(head, "{;/")+1:], readStyle(declarations), depth > 0)
@@ -109,7 +137,8 @@ func (r *styleRules) readSheet(css string) {
 
 // mayHide spares most rules from being read.
 func mayHide(declarations string) bool {
-	for _, word := range []string{"display", "visibility", "opacity", "overflow", "-999", "font-size:0", "font-size: 0"} {
+	words := [...]string{"display", "visibility", "opacity", "overflow", "clip", ":-", ": -", "size:0", "size: 0", "transparent"}
+	for _, word := range words {
 		if strings.Contains(declarations, word) {
 			return true
 		}
@@ -118,18 +147,18 @@ func mayHide(declarations string) bool {
 }
 
 func (r *styleRules) readRule(selectors string, s style, conditional bool) {
-	s.transparent = false // in a sheet, that is the start of a fade
 	s.flat = s.flat && !s.animated
-	mayHide := s.hidesBox() || s.blanksText()
+	hides := s.hidesBox() || s.blanksText() || s.transparent && !s.animated
 	for whole := range strings.SplitSeq(selectors, ",") {
 		whole = strings.TrimSpace(whole)
 		last := whole[strings.LastIndexAny(whole, " >+~")+1:]
 		names := namesIn(last)
-		isPlain := len(names) == 1 && whole[1:] == names[0].name
+		isPlain := len(names) == 1 && whole == last && strings.HasSuffix(whole, names[0].name)
 		switch {
-		case mayHide && isPlain && !conditional:
-			r.hiding[names[0]] = s
-		case s.displayed && !mayHide:
+		case hides && isPlain && !conditional:
+			tag := whole[:len(whole)-len(names[0].name)-1]
+			r.hiding[names[0]] = rule{strings.ToLower(tag), s}
+		case (s.displayed || s.opaque) && !hides:
 			for _, name := range names {
 				r.showing[name] = true
 			}

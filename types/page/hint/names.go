@@ -60,10 +60,13 @@ var byWord = sync.OnceValue(func() map[string]Set {
 	return hints
 })
 
+// maxBytes is how much of an attribute is read.
+const maxBytes = 1000
+
 func ofNames(names string) Set {
 	var hints Set
 	known := byWord()
-	for name := range strings.FieldsSeq(names) {
+	for name := range strings.FieldsSeq(names[:min(len(names), maxBytes)]) {
 		previous := ""
 		for word := range wordsOf(name) {
 			hints |= known[word] | known[previous+word]
@@ -85,7 +88,7 @@ func IsNamed(n *html.Node, words ...string) bool {
 
 // HasWord is [IsNamed] for the value of an attribute.
 func HasWord(names string, words ...string) bool {
-	for name := range strings.FieldsSeq(names) {
+	for name := range strings.FieldsSeq(names[:min(len(names), maxBytes)]) {
 		for word := range wordsOf(name) {
 			if slices.Contains(words, word) {
 				return true

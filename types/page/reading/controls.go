@@ -38,10 +38,7 @@ func (c *copier) copyControl(to, n *html.Node) {
 
 // copyLabel starts a line for each field, where a form leaves that to its style.
 func (c *copier) copyLabel(to, label *html.Node) {
-	previous := label.PrevSibling
-	for previous != nil && previous.Type != html.ElementNode {
-		previous = previous.PrevSibling
-	}
+	previous := elementBefore(label)
 	if previous != nil && !isToggle(previous) && !page.IsBlock(previous) && !c.inCell {
 		to.AppendChild(element(atom.Br))
 	}

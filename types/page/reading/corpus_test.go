@@ -56,11 +56,16 @@ func (l labelled) read(t testing.TB) reading.Reading {
 	return r
 }
 
-func labelledSet(t testing.TB, set string) []labelled {
-	if os.Getenv("ITDA_CORPUS") == "" {
-		t.Skip("set ITDA_CORPUS to a folder with labelled/labels.jsonl.gz")
+func corpus(t testing.TB) string {
+	dir := os.Getenv("ITDA_CORPUS")
+	if dir == "" {
+		t.Skip("set ITDA_CORPUS to a folder with manifest.tsv and labelled/labels.jsonl.gz")
 	}
-	dir := filepath.Join(os.Getenv("ITDA_CORPUS"), "labelled")
+	return dir
+}
+
+func labelledSet(t testing.TB, set string) []labelled {
+	dir := filepath.Join(corpus(t), "labelled")
 	var pages []labelled
 	for line := range bytes.Lines(unzip(t, filepath.Join(dir, "labels.jsonl.gz"))) {
 		l := labelled{dir: dir}
@@ -119,11 +124,14 @@ func TestCorpusContent(t *testing.T) {
 			precisions, recalls = append(precisions, precision), append(recalls, recall)
 		}
 	}
-	floors := map[string]float64{"all": 0.5, "held out": 0.5, "article": 0.5}
+	floors := map[string]float64{
+		"all": 0.88, "held out": 0.87, "article": 0.96, "documentation": 0.90, "service": 0.83,
+		"forum": 0.80, "listing": 0.75, "collection": 0.72, "product": 0.64,
+	}
 	for _, group := range slices.Sorted(maps.Keys(scores)) {
 		atLeast(t, "word F1, "+group, mean(scores[group]), floors[group])
 	}
-	atLeast(t, "F1 of four-word runs, article", f1(mean(precisions), mean(recalls)), 0.5)
+	atLeast(t, "F1 of four-word runs, article", f1(mean(precisions), mean(recalls)), 0.95)
 }
 
 func TestCorpusNextPage(t *testing.T) {
@@ -162,9 +170,9 @@ func TestCorpusForms(t *testing.T) {
 		others := slices.DeleteFunc(slices.Clone(told[label]), func(p form.Purpose) bool { return p == purpose })
 		return 1 - float64(len(others))/float64(len(told[label]))
 	}
-	atLeast(t, "searches found", share(form.Search, form.Search), 0.5)
-	atLeast(t, "sign-ins found", share(form.SignIn, form.SignIn), 0.5)
-	atLeast(t, "changes not taken for searches", 1-share(form.Change, form.Search), 0.5)
+	atLeast(t, "searches found", share(form.Search, form.Search), 0.96)
+	atLeast(t, "sign-ins found", share(form.SignIn, form.SignIn), 0.98)
+	atLeast(t, "changes not taken for searches", 1-share(form.Change, form.Search), 0.99)
 }
 
 // purposeOfLikest finds the form that shares most of the names, and at least half.
@@ -240,4 +248,31 @@ func mean(values []float64) float64 {
 		sum += v
 	}
 	return sum / float64(len(values))
+}
+
+// TestCorpusLists holds that the reading of a list page has its first and last record.
+func TestCorpusLists(t *testing.T) {
+	dir := corpus(t)
+	manifest, err := os.ReadFile(filepath.Join(dir, "manifest.tsv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	listPage := regexp.MustCompile(`(?m)^(pages/\S+)\t.*\tkind=list;.*first=(.*);last=(.*);charset=(\S+)`)
+	lists := listPage.FindAllStringSubmatch(string(manifest), -1)
+	if len(lists) == 0 {
+		t.Fatal("the manifest names no list page")
+	}
+	for _, list := range lists {
+		file, records, charset := list[1], list[2:4], list[4]
+		body, err := os.ReadFile(filepath.Join(dir, file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, _ := reading.ReadAnswer(labelled{}.address(), "text/html; charset="+charset, body)
+		for _, record := range records {
+			if !strings.Contains(strings.Join(words(plain(r.Text)), " "), strings.Join(words(record), " ")) {
+				t.Errorf("%s: the record %q is missing", file, record)
+			}
+		}
+	}
 }

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -19,6 +20,7 @@ type direction int
 const (
 	back direction = iota - 1 // or to either end
 	none
+	far // a double arrow, which as often leads to the last page
 	onward
 	next
 	nextPage
@@ -53,22 +55,21 @@ var directionWords = sync.OnceValue(func() map[string]direction {
 const (
 	onwardArrows  = ">›»→❯▶►▸⟩〉≫⇒＞"
 	maxLabelBytes = 60
-	maxLabelNodes = 12
+	maxLabelWords = 4
+	maxLabelNodes = 20
 )
 
 // labelDirection returns what a link's text says, or else its title or its icon.
 func labelDirection(link *html.Node) direction {
-	labels := []string{"", page.Attr(link, "aria-label"), page.Attr(link, "title")}
-	nodes := 0
+	if !isSmall(link) {
+		return none
+	}
+	labels := []string{page.Text(link), page.Attr(link, "aria-label"), page.Attr(link, "title")}
 	for n := range link.Descendants() {
-		if nodes++; nodes > maxLabelNodes {
-			return none
-		}
 		if page.Is(n, atom.Img) {
 			labels = append(labels, page.Attr(n, "alt"), page.Attr(n, "title"))
 		}
 	}
-	labels[0] = page.Text(link)
 	best := none
 	for _, label := range labels {
 		d := directionOf(label)
@@ -81,6 +82,18 @@ func labelDirection(link *html.Node) direction {
 		return iconDirection(link)
 	}
 	return best
+}
+
+// isSmall reports whether link holds no more than a label and an icon.
+func isSmall(link *html.Node) bool { return holdsAtMost(link, maxLabelNodes) }
+
+func holdsAtMost(n *html.Node, nodes int) bool {
+	for range n.Descendants() {
+		if nodes--; nodes < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func directionOf(label string) direction {
@@ -100,8 +113,14 @@ func directionOf(label string) direction {
 	switch {
 	case directionWords()[strings.Join(letters[:min(2, len(letters))], " ")] == nextPage: // "Next page - results 21 to 40"
 		return nextPage
-	case len(letters) == 2 && directionWords()[letters[0]] == next: // "Next 20 issues"
+	case len(letters) > maxLabelWords:
+		return none
+	case slices.ContainsFunc(letters, func(word string) bool { return directionWords()[word] == back }):
+		return back
+	case slices.ContainsFunc(letters, func(word string) bool { return directionWords()[word] == next }): // "See next 20 issues"
 		return onward
+	case strings.TrimRight(label, onwardArrows) != label: // words of another language, and an arrow
+		return far
 	}
 	return none
 }
@@ -109,10 +128,13 @@ func directionOf(label string) direction {
 func arrowDirection(label string) direction {
 	isArrow := func(r rune) bool { return strings.ContainsRune(onwardArrows, r) }
 	rest := strings.Trim(label, " []()-="+onwardArrows)
-	if rest == "" && strings.ContainsFunc(label, isArrow) {
-		return onward
+	switch {
+	case rest != "" || !strings.ContainsFunc(label, isArrow):
+		return none
+	case strings.ContainsAny(label, "»≫") || strings.Contains(label, ">>"):
+		return far
 	}
-	return none
+	return onward
 }
 
 // iconDirection reads the class or the file name of a link's icon.
@@ -124,6 +146,8 @@ func iconDirection(link *html.Node) direction {
 			return back
 		case hint.HasWord(names, "next"):
 			return next
+		case hint.HasWord(names, "double"):
+			return far
 		case hint.HasWord(names, "right", "forward"):
 			return onward
 		}
@@ -142,10 +166,19 @@ func nameDirection(link *html.Node) direction {
 }
 
 func isOnlyElement(n *html.Node) bool {
-	for sibling := range n.Parent.ChildNodes() {
-		if sibling != n && sibling.Type == html.ElementNode {
-			return false
-		}
+	return elementBefore(n) == nil && elementAfter(n) == nil
+}
+
+func elementBefore(n *html.Node) *html.Node {
+	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.PrevSibling
 	}
-	return true
+	return n
+}
+
+func elementAfter(n *html.Node) *html.Node {
+	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.NextSibling
+	}
+	return n
 }

@@ -142,7 +142,7 @@ func (b *block) mayBeStory() bool {
 func (o *outline) findList() {
 	words := map[int]int{} // by path
 	for _, b := range o.blocks {
-		if !b.record.isTeaser() || b.around.Has(hint.Frame) {
+		if !b.record.isTeaser() || b.around.Has(hint.Frame|hint.Comment) {
 			continue
 		}
 		words[b.record.path] += b.words

@@ -47,7 +47,7 @@ var markdownConverter = sync.OnceValue(func() *converter.Converter {
 		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	))
 	c.Register.RendererFor("a", converter.TagTypeInline, renderLink, converter.PriorityEarly)
-	c.Register.TextTransformer(restoreAngles, converter.PriorityLate)
+	escapeLess(c)
 	return c
 })
 
@@ -65,17 +65,6 @@ func renderLink(ctx converter.Context, w converter.Writer, n *html.Node) convert
 	}
 	_, _ = w.WriteString(before + label + after) // w is a buffer
 	return converter.RenderSuccess
-}
-
-var angles = strings.NewReplacer("&lt; ", "< ", " &gt;", " >", "&lt;", `\<`, "-&gt;", "->", "=&gt;", "=>", "&gt;", `\>`)
-
-// restoreAngles writes < and > as themselves, escaped where they could be
-// markup, in place of the library's entities, which readers take literally.
-func restoreAngles(_ converter.Context, text string) string {
-	if !strings.Contains(text, "&") {
-		return text
-	}
-	return angles.Replace(text)
 }
 
 func withoutSecrets(s string) string { return new(redact.Redactor).Text(s) }

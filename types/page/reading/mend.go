@@ -57,10 +57,13 @@ func (o *outline) keepPosters() {
 		return
 	}
 	const maxHeadBlocks = 25
-	previous := -1 // the last block of the post before
+	previous := -1 // the title, or the last block of the post before
 	for _, b := range o.blocks {
 		if !b.kept || b.prose == 0 {
 			continue
+		}
+		if b.isAfterTitle() {
+			previous = max(previous, o.heading.index)
 		}
 		post := b.element
 		for post.parent != nil && post.parent.first > max(previous, b.index-maxHeadBlocks) {

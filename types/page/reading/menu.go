@@ -41,7 +41,7 @@ func menuOf(o *outline, content map[*html.Node]bool) []Link {
 		return m.entries
 	}
 	for _, b := range o.boxes {
-		if b.is(atom.A) {
+		if b.is(atom.A) && !b.around.Has(hint.Pager) {
 			m.add(b.node)
 		}
 	}

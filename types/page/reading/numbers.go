@@ -69,7 +69,7 @@ func shownNumber(s string) int {
 
 func (r *numberRow) add(p *page.Page, n *html.Node, number int) {
 	r.last = number
-	if a := linkAround(n); a != nil {
+	if a := linkAround(n); a != nil && isSmall(a) {
 		if link, ok := pagerLink(p, a); ok {
 			r.links = append(r.links, PageLink{link, number})
 			return
@@ -170,6 +170,19 @@ func stepBetween(from, to *url.URL) int {
 		return is
 	}
 	return is - was
+}
+
+// differInNumbers reports whether two paths are alike but for numbers, as /news.html and /news_2.html are.
+func differInNumbers(a, b string) bool {
+	letters := func(path string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) {
+				return r
+			}
+			return -1
+		}, pathEnding().ReplaceAllString(path, ""))
+	}
+	return letters(a) == letters(b)
 }
 
 // listPath returns u's path without its page number.

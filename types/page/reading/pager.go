@@ -47,6 +47,7 @@ type candidate struct {
 	stepsBack   bool
 	inPager     bool
 	inSlider    bool
+	samePath    bool // only its query differs
 	isElsewhere bool // its address has nothing in common with a page of a list
 }
 
@@ -61,11 +62,14 @@ var nextSignals = []struct {
 	{"says next page", 6, func(c *candidate) bool { return c.label == nextPage }},
 	{"says next", 4, func(c *candidate) bool { return c.label == next }},
 	{"says more, or is an arrow", 2, func(c *candidate) bool { return c.label == onward }},
+	{"is a double arrow", 1, func(c *candidate) bool { return c.label == far }},
 	{"is marked as next", 2, func(c *candidate) bool { return c.name == next }},
 	{"raises the page number", 3, func(c *candidate) bool { return c.stepsOn }},
+	{"is marked, and only its query differs", 2, func(c *candidate) bool { return c.name == next && c.samePath }},
 	{"is in a pager", 1, func(c *candidate) bool { return c.inPager }},
 	{"lowers the page number", -2, func(c *candidate) bool { return c.stepsBack }},
 	{"is in a slider or a calendar", -3, func(c *candidate) bool { return c.inSlider }},
+	{"has the title of another page", -4, (*candidate).hasTitle},
 	{"has no page number", -2, func(c *candidate) bool { return c.isElsewhere }},
 }
 
@@ -180,7 +184,13 @@ func (c *candidate) weighAddress(present *url.URL) {
 	step := stepBetween(present, c.URL)
 	c.stepsOn = step > 0
 	c.stepsBack = step < 0
-	c.isElsewhere = step == 0 && c.URL.Path != present.Path && pageNumber(c.URL) == 0
+	c.samePath = c.URL.Path == present.Path
+	c.isElsewhere = step == 0 && !c.samePath && pageNumber(c.URL) == 0 && !differInNumbers(present.Path, c.URL.Path)
+}
+
+// hasTitle reports whether c names what it leads to, as the link to a blog's next post does.
+func (c *candidate) hasTitle() bool {
+	return c.label == none && countWords(c.Text) > maxLabelWords
 }
 
 func hasRel(n *html.Node, rel string) bool {

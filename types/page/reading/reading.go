@@ -8,9 +8,7 @@
 package reading
 
 import (
-	"cmp"
 	"net/url"
-	"strings"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/page"
@@ -61,15 +59,3 @@ func ReadAnswer(u *url.URL, contentType string, body []byte) (Reading, error) {
 			Fix("give an HTML page, Markdown or plain text")
 	}
 }
-
-func readText(s string) Reading {
-	s = withoutSecrets(strings.TrimSpace(text.Visible(strings.ReplaceAll(s, "\r\n", "\n"))))
-	r := Reading{Text: s, Menu: []Link{}, Forms: []Form{}}
-	if match := firstTitle().FindStringSubmatch(s); match != nil {
-		r.Title = strings.Trim(cmp.Or(match[1], match[2]), `"' `)
-	}
-	return r
-}
-
-// firstTitle finds the title in Markdown's front matter, or its first top heading.
-var firstTitle = text.Pattern(`(?m)\A---\n(?:.+\n)*?title: (.+)$|^# (.+)$`)

@@ -40,7 +40,7 @@ var hintWeights = []struct {
 	hint   hint.Set
 	weight int
 }{
-	{hint.MainTag, 3},
+	{hint.MainTag, 4},
 	{hint.Written, 2},
 	{hint.Post, 4},
 	{hint.Details, 8},
@@ -50,7 +50,7 @@ var hintWeights = []struct {
 	{hint.AsideTag, -17},
 	{hint.DialogTag, -14},
 	{hint.ControlTag, -4},
-	{hint.Menu, -10},
+	{hint.Menu, -11},
 	{hint.Header, -3},
 	{hint.Footer, -21},
 	{hint.Sidebar, -17},
@@ -69,11 +69,11 @@ var hintWeights = []struct {
 	{hint.Caption, -13},
 	{hint.Contents, -7},
 	{hint.Filter, -9},
-	{hint.Button, -6},
-	{hint.Slider, -6},
-	{hint.Signature, -14},
+	{hint.Button, -7},
+	{hint.Slider, -5},
+	{hint.Signature, -35},
 	{hint.Unseen, -8},
-	{hint.Legal, -9},
+	{hint.Legal, -8},
 }
 
 // phraseWeights weigh a short block's stock wording.
@@ -83,8 +83,8 @@ var phraseWeights = []struct {
 }{
 	{saysRelated, -9},
 	{saysSignUp, -10},
-	{saysShare, -9},
-	{saysLegal, -12},
+	{saysShare, -10},
+	{saysLegal, -11},
 	{saysCommand, -14},
 	{saysByline, -10},
 	{saysCredit, -11},

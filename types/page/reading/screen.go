@@ -101,7 +101,7 @@ func (b *block) isScreenFrame(area *box) bool {
 	case within.Has(hint.Button) && b.linked == b.words && b.words > 0:
 		return true
 	}
-	return b.isBeforeTitle() && b.record == nil && b.group.linkShare() > mostly
+	return b.isBeforeTitle() && b.record == nil && max(b.linkShare(), b.group.linkShare()) > mostly
 }
 
 // isFieldValue reports whether b is a control that is merely styled as a menu.

@@ -27,7 +27,7 @@ var textSignals = []signal{
 	{"has a word or two", -3, func(b *block) bool { return b.words <= 2 }},
 	{"is a paragraph", 5, func(b *block) bool { return b.element.is(atom.P) }},
 	{"is a heading", 4, (*block).isHeading},
-	{"is an item or a cell", 1, func(b *block) bool { return b.around.Has(hint.ItemTag | hint.CellTag) }},
+	{"is an item or a cell", 2, func(b *block) bool { return b.around.Has(hint.ItemTag | hint.CellTag) }},
 	{"is prose", 1, func(b *block) bool { return b.prose > 0 }},
 	{"ends as a sentence", 7, (*block).isSentence},
 	{"ends in a colon", 4, func(b *block) bool { return b.endsIn(":") }},
@@ -39,7 +39,7 @@ var textSignals = []signal{
 
 // placeSignals weigh where a block stands among the landmarks.
 var placeSignals = []signal{
-	{"is before the title", -12, (*block).isBeforeTitle},
+	{"is before the title", -11, (*block).isBeforeTitle},
 	{"is just after the title", 3, (*block).isJustAfterTitle},
 	{"is between the title and the story", 4, func(b *block) bool { return b.isAfterTitle() && b.index < b.page.storyFirst }},
 	{"is outside <main>", -21, (*block).isOutsideMain},
@@ -50,12 +50,12 @@ var placeSignals = []signal{
 	{"is an inset", -48, (*block).isInset},
 	{"is a plug", -40, (*block).isPlug},
 	{"is a headline amid an article", -35, (*block).isHeadline},
-	{"is after the story", -3, func(b *block) bool { return b.index > b.page.storyLast }},
+	{"is after the story", -2, func(b *block) bool { return b.index > b.page.storyLast }},
 	{"is after an article", -11, func(b *block) bool { return b.isOn(article) && b.index > b.page.storyLast }},
 	{"is in another <article>", -12, func(b *block) bool { return b.isOn(article) && b.isInOtherArticle() }},
 	{"is a comment on something else", -24, func(b *block) bool { return !b.isOn(thread) && b.around.Has(hint.Comment) }},
 	{"is under a picture", -12, (*block).mayBeCaption},
-	{"is on a listing", 8, func(b *block) bool { return b.isOn(listing) }},
+	{"is on a listing", 6, func(b *block) bool { return b.isOn(listing) }},
 	{"is unlike an article's prose", -3, func(b *block) bool { return b.isOn(article) && b.prose > 0 && !b.isLikeProse() }},
 	{"is in a record", 3, func(b *block) bool { return b.record != nil }},
 	{"is in an article's teaser", -3, func(b *block) bool { return b.isOn(article) && b.record.isTeaser() }},
@@ -65,7 +65,7 @@ var placeSignals = []signal{
 	{"is under a call to sign up", -12, func(b *block) bool { return b.section.has(saysSignUp) }},
 	{"is under a heading about the author", -11, func(b *block) bool { return b.section.has(saysAuthor) }},
 	{"is at the foot of the page", -7, func(b *block) bool { return share(b.index, len(b.page.blocks)) > footOfPage }},
-	{"is on a page with little prose", 3, func(b *block) bool { return b.page.freeProse < littleProse }},
+	{"is on a page with little prose", 2, func(b *block) bool { return b.page.freeProse < littleProse }},
 	{"is on a page with much prose", -6, func(b *block) bool { return b.page.freeProse > muchProse }},
 }
 

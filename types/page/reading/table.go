@@ -8,12 +8,13 @@ import (
 
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/text"
 )
 
 const (
 	maxColumns      = 64
 	maxCellBytes    = 1200 // a longer text is an article in a layout, not a value
-	maxRepeatedCell = 200  // bytes of a cell that is written again in each row that it spans
+	maxRepeatedCell = 400  // bytes of a cell that is written again in each row that it spans
 )
 
 // isDataTable tells a table of values from one that lays a page out.
@@ -43,12 +44,11 @@ func isDataTable(table *html.Node) bool {
 // isShortRow reports whether n is a row of a layout that reads best as one line.
 func isShortRow(n *html.Node) bool {
 	const maxNodes, maxBytes = 80, 200
-	if !page.Is(n, atom.Tr) {
+	if !page.Is(n, atom.Tr) || !holdsAtMost(n, maxNodes) {
 		return false
 	}
-	nodes := 0
 	for part := range n.Descendants() {
-		if nodes++; nodes > maxNodes || page.IsHeading(part) || page.Is(part, atom.Table, atom.Pre, atom.Textarea, atom.Ul) {
+		if page.IsHeading(part) || page.Is(part, atom.Table, atom.Pre, atom.Textarea, atom.Ul) {
 			return false
 		}
 	}
@@ -68,9 +68,10 @@ func (c *copier) copyTable(to, table *html.Node) {
 
 	c.inCell = true
 	rows := [][]*html.Node{c.joinHeaders(grid[:headerRows])}
+	labels := labelsOf(rows[0])
 	for y := headerRows; y < len(grid); y++ {
 		row := c.copyRow(grid, y)
-		hideSecretCells(rows[0], row)
+		hideSecretCells(labels, row)
 		if slices.ContainsFunc(row, hasContent) {
 			rows = append(rows, row)
 		}
@@ -129,10 +130,18 @@ func (c *copier) copyRow(grid [][]*html.Node, y int) []*html.Node {
 	return row
 }
 
+func labelsOf(headers []*html.Node) []string {
+	labels := make([]string, len(headers))
+	for x, header := range headers {
+		labels[x] = text.Line(page.Text(header), maxLabelBytes)
+	}
+	return labels
+}
+
 // hideSecretCells hides the values that their column's header says are secrets.
-func hideSecretCells(headers, row []*html.Node) {
-	for x, cell := range row[:min(len(row), len(headers))] {
-		if redact.IsSecret(page.Text(headers[x]), page.Text(cell)) {
+func hideSecretCells(labels []string, row []*html.Node) {
+	for x, cell := range row[:min(len(row), len(labels))] {
+		if redact.IsSecret(labels[x], page.Text(cell)) {
 			row[x] = element(atom.Td)
 			appendText(row[x], redact.Private)
 		}
@@ -148,7 +157,7 @@ func isShort(cell *html.Node) bool {
 	const bytesPerNode = 10
 	length := 0
 	for n := range cell.Descendants() {
-		length += max(len(n.Data), bytesPerNode)
+		length += max(len(n.Data)+len(page.Attr(n, "href")), bytesPerNode)
 		if length > maxRepeatedCell {
 			return false
 		}
