@@ -92,7 +92,8 @@ func (v *Vault) Check(ctx context.Context) error {
 	}
 	if strays, _ := v.unlisted(ctx, l); len(strays) > 0 { // the file has just opened
 		e := strays[0]
-		return types.Errorf(types.DataInvalid, "%s holds a %s of %s/%s that %s does not list", v.sealed.path, e.Name, e.Site, e.Account, ListName).
+		return types.Errorf(types.DataInvalid, "%s holds a %s of %s/%s that %s does not list",
+			v.sealed.path, e.Name, e.Site, e.Account, ListName).
 			Fix("to remove it, %s", remedy.Step{Verb: "logout", Site: e.Site}.As(e.Account))
 	}
 	for _, e := range l.Secrets {

@@ -156,7 +156,8 @@ func (v *Vault) each(ctx context.Context, k Key, visit func(entry) error) error 
 func (v *Vault) read(ctx context.Context, e entry) (Secret, bool, error) {
 	data, found, err := v.placeOf(e).Get(ctx, e.ID)
 	if !found && err == nil && !e.Sealed { // which is also what a locked Keychain says
-		err = types.Errorf(types.IdentityUnavailable, "the system keyring did not give the %s of %s/%s", e.Name, e.Site, e.Account).
+		err = types.Errorf(types.IdentityUnavailable, "the system keyring did not give the %s of %s/%s",
+			e.Name, e.Site, e.Account).
 			Fix("unlock it and allow itda to read it; if the entry is gone, %s", remedy.Login(e.Site, e.Account))
 	}
 	if !found {

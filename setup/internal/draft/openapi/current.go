@@ -9,7 +9,8 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-var promisesToKeep = text.Pattern(`(?i)\bonly (the |those )?\w+ (provided|given|specified|supplied|sent|passed)\b[^.]* (updated|changed|modified)` +
+var promisesToKeep = text.Pattern(`(?i)\bonly (the |those )?\w+ (provided|given|specified|supplied|sent|passed)\b` +
+	`[^.]* (updated|changed|modified)` +
 	`|\b(remain|remains|left|stay|stays) (unchanged|untouched)`)
 
 // addCurrent has each update read its record first.
