@@ -21,7 +21,7 @@ type Recoverer interface {
 	// Clearance returns the cookies that the browser has earned for req's
 	// session. It never starts one.
 	Clearance(ctx context.Context, req *Request) Jar
-	// Read sends req by ByFetch or ByRender, while the caller holds the site's
+	// Read sends req by ByFetch, ByRender or ByWatch, while the caller holds the site's
 	// turn, and returns the site's answer whatever its status. It follows no
 	// redirect, and a script's jump to another origin comes back as one.
 	Read(ctx context.Context, way Way, req *Request, referee Referee) (*Response, error)
@@ -46,6 +46,16 @@ func (c *Client) browserAgent(ctx context.Context) string {
 		return ""
 	}
 	return c.config.Browser.UserAgent(ctx)
+}
+
+// Watch loads a page in the hidden browser, from which only reads get out, and
+// returns it with the Calls that its scripts made.
+func (c *Client) Watch(ctx context.Context, req *Request) (*Response, error) {
+	if c.browserAgent(ctx) == "" {
+		return nil, types.Errorf(types.BadRequest, "there is no browser to load it in").
+			Fix("install Chrome, Edge or Chromium, and leave ITDA_TRANSPORT unset")
+	}
+	return c.readBy(ctx, ByWatch, req, func(*Response) error { return nil })
 }
 
 // inBrowser makes one exchange through the browser.

@@ -19,6 +19,7 @@ import (
 	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types/clock"
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/store"
 )
 
@@ -114,11 +115,12 @@ type Response struct {
 	Status    int
 	Header    http.Header
 	Body      []byte
-	URL       *url.URL   // where it came from, after redirects
-	Cookies   Jar        // the request's, with those that the site has set since
-	Redirects []*url.URL // those that were followed, in order
-	Private   bool       // it came from a private address
-	Rendered  bool       // it is a page as the browser has drawn it
+	URL       *url.URL    // where it came from, after redirects
+	Cookies   Jar         // the request's, with those that the site has set since
+	Redirects []*url.URL  // those that were followed, in order
+	Private   bool        // it came from a private address
+	Rendered  bool        // it is a page as the browser has drawn it
+	Calls     []har.Entry // the page and what its scripts asked for, from [Client.Watch]
 
 	certificate certificateUse
 	mendable    bool // a refusal that the credential's Keeper can get past

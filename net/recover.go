@@ -21,6 +21,9 @@ const (
 	ByRender Way = "render" // the page as the browser has drawn it
 )
 
+// ByWatch is the way of [Client.Watch], and never a way of recovering a read.
+const ByWatch Way = "watch"
+
 const (
 	wayRemembered  = time.Hour
 	httpSkipped    = 5 * time.Minute

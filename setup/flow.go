@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/software"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites"
 	"github.com/itda-go/itda/types"
@@ -171,7 +172,10 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 	if err != nil {
 		return nil, err
 	}
-	if survey := webpage.Summarize(v.pages[0]); realReads(d) == 0 && survey.Scripted && o.Window != Never && v.auth == nil && !v.isStopped() {
+	first := v.pages[0]
+	isDrawnByScripts := webpage.Summarize(first).Scripted && (realReads(d) == 0 || webpage.IsUnfilled(first))
+	mayLoad := o.Window != Never && !v.isStopped() && (v.auth == nil || v.consent == trial.Given)
+	if isDrawnByScripts && mayLoad {
 		switch err := v.watch(ctx, d); {
 		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
 			return v.offerSignIn(ctx, u, o, err)

@@ -22,7 +22,6 @@ import (
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
 // DraftHAR drafts from a recording that a browser's developer tools saved.
@@ -127,33 +126,6 @@ func (v *visit) signInAsRecorded(ctx context.Context, recorded *recording.Result
 		}
 	}
 	return secrets
-}
-
-// watch lets the page load in a window, and adds to d what it asked for by
-// itself, if that holds a read. The page's own address stays first.
-func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
-	u := v.pages[0].URL()
-	entries, err := window.Watch(ctx, v.home.Config.Browser, u)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(entries, func(e har.Entry) bool {
-		at, err := url.Parse(e.Request.URL)
-		return err == nil && e.Kind == "document" && address.IsSignIn(at) && !address.IsSignIn(u)
-	}) {
-		return types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
-			Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
-	}
-	before := realReads(d)
-	if watched, err := recording.Draft(entries, recording.Options{Options: v.options, Page: u}); err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
-		d.Merge(watched.Draft)
-		v.introspect(ctx, d, watched.GraphQL)
-	}
-	if v.sources.Watched = realReads(d) > before; v.sources.Watched {
-		webpage.DropTitleChecks(d)
-	}
-	person.Tell(v.person, "Watched the page load: %s, %s drafted.", text.Count(len(entries), "call"), text.Count(realReads(d)-before, "read"))
-	return nil
 }
 
 // realReads counts the reads of d that return more than a page's title.

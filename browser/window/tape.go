@@ -1,11 +1,8 @@
 package window
 
 import (
-	"encoding/base64"
 	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -72,9 +69,9 @@ func (t *tape) notice(e chrome.Event) {
 	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok {
 		t.chain(failed.RequestID).unanswered = false
 	} else if paused, ok := chrome.As[proto.FetchRequestPaused](e); ok {
-		h := &hop{entryOf(&paused), paused.NetworkID}
+		h := &hop{chrome.Entry(&paused), paused.NetworkID}
 		t.hops = append(t.hops, h)
-		go t.copyBody(e.From, paused.RequestID, h, t.bodies < maxBodies && worthCopying(h.Response))
+		go t.copyBody(e.From, paused.RequestID, h, t.bodies < maxBodies && chrome.IsWorthCopying(h.Response, maxBody))
 	}
 }
 
@@ -97,48 +94,12 @@ func (t *tape) awaiting() bool {
 	return false
 }
 
-func entryOf(paused *proto.FetchRequestPaused) har.Entry {
-	sent, received := chrome.Header(paused.Request.Headers), chrome.AnswerHeader(paused)
-	body, _ := chrome.PostData(paused.Request)
-	entry := har.Entry{
-		Started: time.Now(),
-		Kind:    strings.ToLower(string(paused.ResourceType)),
-		Request: har.Request{
-			Method: paused.Request.Method, URL: paused.Request.URL, Header: sent,
-			Body: har.Body{Type: sent.Get("Content-Type"), Data: body},
-		},
-		Response: har.Response{Header: received, Body: har.Body{Type: received.Get("Content-Type")}},
-	}
-	if paused.ResponseStatusCode != nil {
-		entry.Response.Status = *paused.ResponseStatusCode
-	}
-	return entry
-}
-
-// worthCopying leaves out redirects, files and streams, which may never end.
-func worthCopying(r har.Response) bool {
-	kind := r.Body.MediaType()
-	has := func(word string) bool { return strings.Contains(kind, word) }
-	size, _ := strconv.Atoi(r.Header.Get("Content-Length"))
-	return r.Status >= 200 && r.Status/100 != 3 && size <= maxBody &&
-		!strings.HasPrefix(r.Header.Get("Content-Disposition"), "attachment") &&
-		slices.ContainsFunc([]string{"text/", "json", "xml", "javascript"}, has) &&
-		!slices.ContainsFunc([]string{"stream", "ndjson", "jsonl", "json-seq"}, has)
-}
-
 func (t *tape) copyBody(all chrome.Target, id proto.FetchRequestID, h *hop, wanted bool) {
 	defer all.Send(proto.FetchContinueRequest{RequestID: id})
 	if !wanted {
 		return
 	}
-	answer, err := proto.FetchGetResponseBody{RequestID: id}.Call(all)
-	if err != nil {
-		return
-	}
-	body := []byte(answer.Body)
-	if answer.Base64Encoded {
-		body, _ = base64.StdEncoding.DecodeString(answer.Body)
-	}
+	body := chrome.AnswerBody(all, id)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(body) <= maxBody {

@@ -47,6 +47,7 @@ func (r *read) judge(p *proto.FetchRequestPaused) proto.Request {
 	case answered:
 		if p.ResponseStatusCode != nil {
 			r.observe(u, *p.ResponseStatusCode, chrome.AnswerHeader(p))
+			r.noteCall(p)
 		}
 		return proto.FetchContinueRequest{RequestID: p.RequestID}
 	case isPage:
@@ -150,6 +151,9 @@ func (r *read) topAnswer(p *proto.FetchRequestPaused, u *url.URL) proto.Request 
 	if err != nil || !r.render || !isDrawn(answer) {
 		r.end(answer, err)
 		return refusal(p)
+	}
+	if r.watch != nil {
+		r.watch.add(r.entryOf(p), answer.Body)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -32,6 +32,7 @@ type read struct {
 	req       *net.Request
 	url       *url.URL // req's, with a session that rides in the query
 	render    bool
+	watch     *watch // nil unless the page's calls are recorded
 	referee   net.Referee
 	tab       tab
 	page      chrome.Target
@@ -67,9 +68,16 @@ func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, refer
 
 	all := s.process.Browser(ctx)
 	chrome.SetCookies(all, req.Cookies, req.URL)
-	answer, err := s.run(ctx, way, req, referee)
+	var calls *watch
+	if way == net.ByWatch {
+		calls = &watch{}
+	}
+	answer, err := s.run(ctx, way, req, referee, calls)
 	if err == nil {
 		answer.Cookies, err = chrome.Cookies(all, req.URL)
+	}
+	if err == nil && calls != nil {
+		answer.Calls = calls.entries(answer.Cookies)
 	}
 	if _, explained := errors.AsType[*types.Error](err); err != nil && (!explained || s.Ended()) && ctx.Err() == nil {
 		return nil, ErrBroken
@@ -77,11 +85,12 @@ func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, refer
 	return answer, err
 }
 
-func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, referee net.Referee) (*net.Response, error) {
+func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, referee net.Referee, calls *watch) (*net.Response, error) {
 	ctx, stop := context.WithCancel(ctx)
 	r := &read{
-		ctx: ctx, req: req, url: req.Credential.Apply(req.URL, http.Header{}), render: way == net.ByRender, referee: referee,
+		ctx: ctx, req: req, url: req.Credential.Apply(req.URL, http.Header{}), render: way != net.ByFetch, referee: referee,
 		tab: s.tab, page: s.process.Browser(ctx).Session(s.tab.session), ended: make(chan ending, 1),
+		watch:     calls,
 		elsewhere: make(chan struct{}, maxElsewhere),
 		network:   &network{tls: s.tls, origins: map[string]*path{}},
 		activity:  activity{pending: map[proto.NetworkRequestID]bool{}},
@@ -98,8 +107,13 @@ func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, refere
 
 	if r.render {
 		r.page.Send(proto.PageNavigate{URL: r.url.String()})
+	}
+	switch way {
+	case net.ByWatch:
+		go r.watchLoad()
+	case net.ByRender:
 		go r.draw()
-	} else {
+	default:
 		go r.fetch()
 	}
 	select {

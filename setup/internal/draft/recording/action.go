@@ -194,11 +194,16 @@ func (a *action) paginate() {
 
 func (r *drafter) add(a *action) {
 	a.addHeaders()
+	hasPageToken := a.fetchPageToken()
 	if err := a.omitted.Err(); err != nil {
 		r.LeaveOut(a.subject, err.Error())
 		return
 	}
-	a.op.Auth = r.authOf(a.last)
+	if hasPageToken {
+		a.op.Auth = r.sessionOf(a.last)
+	} else {
+		a.op.Auth = r.authOf(a.last)
+	}
 	a.op.Evidence = fmt.Sprintf("%s answered %d in %s", a.subject, a.last.Response.Status, text.Count(len(a.samples), "recorded call"))
 	r.place(&a.op, address.Origin(a.last.url))
 	if name := r.Add(a.op); name != "" {
@@ -233,7 +238,7 @@ func (a *action) addHeaders() {
 			a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: value})
 		case name == "Accept" && strings.HasPrefix(value, jsonType) && !strings.Contains(a.last.url.Host+a.op.Path, "api") && a.last.operations == nil:
 			a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: jsonType}) // the same address may also serve a page
-		case redact.IsFormToken(name) && a.op.Method != http.MethodGet:
+		case redact.IsFormToken(name):
 			if placeholder := a.fetch(name); placeholder != "" {
 				a.op.Headers = append(a.op.Headers, spec.Pair{Name: name, Value: placeholder})
 			} else {

@@ -68,6 +68,11 @@ func (a *action) fetch(name string) string {
 		return a.step(a.formPage(), name, inputSource(name))
 	}
 	reads := a.earlier()
+	// A call that sent the value itself may not answer without it.
+	needsIt := func(c *call) bool { return c.Request.Header.Get(name) != "" }
+	if a.last.isGET() || slices.ContainsFunc(reads, func(c *call) bool { return c.page != nil }) {
+		reads = slices.DeleteFunc(reads, needsIt)
+	}
 	// A page whose address needs no id suits every call.
 	slices.SortStableFunc(reads, func(x, y *call) int {
 		_, xs := pathOf(x.url)
@@ -132,9 +137,10 @@ func inMeta(c *call, name string) string {
 	return hiddenInput(c, guards)
 }
 
-// isFromCookie reports whether name is the header in which scripts echo the XSRF-TOKEN cookie.
+// isFromCookie reports whether name is a header in which scripts echo a cookie, such as XSRF-TOKEN.
 func isFromCookie(c *call, name string) bool {
-	return strings.EqualFold(name, "X-XSRF-Token") && inCookie(c, name) != ""
+	cookie, found := strings.CutPrefix(inCookie(c, name), "cookie:")
+	return found && (strings.EqualFold(name, "X-XSRF-Token") || isEchoOf(name, cookie))
 }
 
 func inAnswer(c *call, name string) string {

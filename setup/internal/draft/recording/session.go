@@ -217,22 +217,33 @@ func (v *visit) secrets(s *spec.Spec) map[string]string {
 
 // authOf returns the name of the auth entry for a call like c, or "".
 func (r *drafter) authOf(c *call) string {
-	a := spec.Auth{Name: "session", Kind: spec.AuthBrowser, ValueFrom: "cookie:" + r.cookie, Optional: r.optional}
-	foreign := !address.SameSite(c.url, r.base)
-	switch t := c.token(); {
-	case t != nil:
-		a, foreign = spec.Auth{Name: "key", Kind: spec.AuthHeader, Header: t.header, Prefix: t.prefix}, !address.SameOrigin(c.url, r.base)
-		if key, stored := strings.CutPrefix(t.value, hiddenInStorage); stored {
-			a.Name, a.ValueFrom = "session", "storage:"+strings.TrimSuffix(key, ">")
-		} else if t.isBasic() {
-			a.Name, a.Prefix, a.Scheme = "basic", "", "basic"
-		}
-	case !c.session:
+	t := c.token()
+	if t == nil {
+		return r.sessionOf(c)
+	}
+	a := spec.Auth{Name: "key", Kind: spec.AuthHeader, Header: t.header, Prefix: t.prefix}
+	if key, stored := strings.CutPrefix(t.value, hiddenInStorage); stored {
+		a.Name, a.ValueFrom = "session", "storage:"+strings.TrimSuffix(key, ">")
+	} else if t.isBasic() {
+		a.Name, a.Prefix, a.Scheme = "basic", "", spec.SchemeBasic
+	}
+	return r.addAuthFor(c, a)
+}
+
+// sessionOf returns the name of the auth entry for c's session, or "" if it had none.
+func (r *drafter) sessionOf(c *call) string {
+	if !c.session {
 		return ""
-	case r.queryKey != "":
+	}
+	a := spec.Auth{Name: "session", Kind: spec.AuthBrowser, ValueFrom: "cookie:" + r.cookie, Optional: r.optional}
+	if r.queryKey != "" {
 		a.ValueFrom = "query:" + r.queryKey
 	}
-	if foreign {
+	return r.addAuthFor(c, a)
+}
+
+func (r *drafter) addAuthFor(c *call, a spec.Auth) string {
+	if a.Reach(c.url) != a.Reach(r.base) {
 		a.Origin = address.Origin(c.url)
 	}
 	return r.AddAuth(a)

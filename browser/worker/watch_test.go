@@ -1,0 +1,32 @@
+package worker_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/itda-go/itda/browser/internal/browsertest"
+)
+
+func TestWatchRecordsASignedInPagesReadsAndLetsNoChangeOut(t *testing.T) {
+	r, s := newRig(t, browsertest.Installed(t)), newSite(t, "http://shop.test")
+	s.serve("/{$}", "text/html", page(`fetch("/api/seen", {method: "POST"}); fetch("/api/7/delete");
+		fetch("/api/tasks", {headers: {"X-CSRF-Token": "t"}})`))
+	s.serve("/api/", "application/json", `[{"id":7}]`)
+	resp, err := r.Watch(t.Context(), signedIn(get(s.origin+"/"), "mina"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var recorded []string
+	for _, call := range resp.Calls[1:] {
+		header := call.Request.Header
+		recorded = append(recorded, must(url.Parse(call.Request.URL)).Path, header.Get("X-Csrf-Token"),
+			header.Get("Cookie"), header.Get("X-Key"), string(call.Response.Body.Data))
+	}
+	if got := strings.Join(recorded, "|"); got != `/api/tasks|t|sid=sid-of-mina||[{"id":7}]` {
+		t.Errorf("recorded %s", got)
+	}
+	if sent := s.received("/api/"); len(sent) != 1 || sent[0].Header.Get("X-Key") != "key-of-mina" {
+		t.Errorf("the site received %v", sent)
+	}
+}

@@ -1,0 +1,52 @@
+package recording
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// bearerNames are what pages call the token that their scripts send as Authorization.
+var bearerNames = []string{"token", "apitoken", "accesstoken", "authtoken", "bearertoken", "jwt"}
+
+// fetchPageToken has the preflight take a's token from the page that hands it to
+// its scripts, and reports whether one does. Such a token is new with each visit,
+// so no person could store it.
+func (a *action) fetchPageToken() bool {
+	t := a.last.token()
+	if t == nil || t.isBasic() || strings.HasPrefix(t.value, hiddenInStorage) {
+		return false
+	}
+	for _, c := range a.earlier() {
+		if c.page == nil {
+			continue
+		}
+		for _, meta := range c.page.metas {
+			if name := attr(meta, "name"); t.isCalled(name) {
+				placeholder := a.step(c, "token", "css:meta[name="+cssString(name)+"]@content")
+				a.op.Headers = append(a.op.Headers, spec.Pair{Name: t.header, Value: t.prefix + placeholder})
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isCalled reports whether a page's value of this name is likely to be t.
+func (t *token) isCalled(name string) bool {
+	if t.header == "Authorization" {
+		return slices.Contains(bearerNames, joinedWords(name))
+	}
+	return isEchoOf(t.header, name)
+}
+
+// isEchoOf reports whether header is named after a cookie or a page's value, as
+// X-CSRF-Token-7F3 is after CSRF-Token-7F3.
+func isEchoOf(header, name string) bool {
+	bare := func(s string) string { return joinedWords(strings.TrimPrefix(strings.ToLower(s), "x-")) }
+	return bare(header) == bare(name)
+}
+
+func joinedWords(name string) string { return strings.Join(text.Words(name), "") }
