@@ -329,6 +329,12 @@ func (o opening) labelShowsForm() bool {
 
 func (o opening) labelShowsRecord() bool {
 	all := words(o.Target.Link.Label)
+	switch phrase := strings.Join(all, " "); {
+	case phrase == "read more", phrase == "continue reading": // "Read" alone may mark a message
+		return true
+	case slices.Contains(all, "permalink"): // its label is often a date as well
+		return true
+	}
 	return len(all) > 0 && !slices.ContainsFunc(all, func(word string) bool { return !isViewLabel(word) })
 }
 

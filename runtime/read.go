@@ -85,8 +85,10 @@ func (c *call) sequel(p *paging.Page) paging.Sequel {
 
 // readRequest runs preflight and renders the request, which must still be a read.
 func (c *call) readRequest(ctx context.Context) (req *net.Request, isGraphQL bool, err error) {
-	if err := c.preflight(ctx, false); err != nil {
-		return nil, false, err
+	if !c.values.OpensList() {
+		if err := c.preflight(ctx, false); err != nil {
+			return nil, false, err
+		}
 	}
 	rendered, verdict, err := c.render(c.values)
 	if err != nil {

@@ -79,22 +79,24 @@ func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Op
 	return v.finish(d)
 }
 
-// draftPages drafts the pages that were opened, and the record, API description
-// and GraphQL endpoints that they lead to.
+// draftPages drafts the pages that were opened, and the records, search results,
+// API description and GraphQL endpoints that they lead to.
 func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 	summary := webpage.Summarize(v.pages[0])
 	if len(v.pages) > 1 { // the person chose the pages
-		summary.Records = nil
+		summary.Records, summary.Search = nil, nil
 	}
 	goesOn, err := v.askToGoOn(ctx, v.further(summary))
 	if err != nil {
 		return nil, err
 	}
 	given := v.pages
+	var searched webpage.SearchSample
 	if goesOn {
 		v.openRecords(ctx, summary.Records)
+		searched = v.explorer.TrySearch(ctx, summary.Search)
 	}
-	d, err := webpage.Draft(v.pages, v.options)
+	d, err := webpage.Draft(v.pages, v.options, searched)
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +117,9 @@ func (v *visit) further(summary webpage.Summary) []string {
 	for _, record := range summary.Records {
 		lines = append(lines, runtime.WithoutValues(record.URL, record.Sibling)+", a record of the list")
 	}
+	if summary.Search != nil {
+		lines = append(lines, summary.Search.Empty.EscapedPath()+", to see how its search answers")
+	}
 	for _, endpoint := range summary.GraphQL {
 		lines = append(lines, endpoint.EscapedPath()+", for its GraphQL schema")
 	}
@@ -122,7 +127,7 @@ func (v *visit) further(summary webpage.Summary) []string {
 	if pointers := webpage.Descriptions(v.pages); len(pointers) > 0 {
 		description = pointers[0].URL
 	}
-	return append(lines, description.EscapedPath()+", for a description of its API")
+	return append(slices.Compact(lines), description.EscapedPath()+", for a description of its API")
 }
 
 // openRecords adds the pages of records, which show what reading one should return.

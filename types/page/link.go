@@ -7,7 +7,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// A Link is an <a> or <area> that leads to an http or https address.
+// A Link is an element that leads to an http or https address: an <a>, an <area>,
+// or a row that a click opens.
 type Link struct {
 	Node *html.Node
 	URL  *url.URL
@@ -18,8 +19,12 @@ type Link struct {
 // closed menu's entries are a click away.
 func (p *Page) Links() []Link {
 	var links []Link
-	for _, n := range p.Elements(atom.A, atom.Area) {
-		if u := p.Resolve(Attr(n, "href")); u != nil && HasAttr(n, "href") {
+	for _, n := range p.Elements(atom.A, atom.Area, atom.Tr, atom.Li, atom.Article, atom.Div) {
+		u, _ := p.Target(n)
+		if u == nil && Is(n, atom.A, atom.Area) && HasAttr(n, "href") { // to a place on this page
+			u = p.Resolve(Attr(n, "href"))
+		}
+		if u != nil {
 			links = append(links, Link{Node: n, URL: u, Text: Text(n)})
 		}
 	}

@@ -25,7 +25,7 @@ var (
 )
 
 // targetAttributes are where an element may say what a click on it opens.
-var targetAttributes = []string{"href", "data-href", "data-url", "data-link", "onclick"}
+var targetAttributes = []string{"href", "data-href", "onclick"}
 
 // Target returns the address that a click on n opens, and the attribute that
 // says so, or nil.

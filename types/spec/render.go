@@ -36,7 +36,7 @@ func (s *Spec) Render(v Values) (*Request, error) {
 	op := v.Op
 	req := &Request{Method: op.Method, Header: http.Header{}}
 	path := op.Path
-	if page := op.PageInput(); page != nil && op.Pagination.First != "" && jsontree.Text(v.Of(page)) == jsontree.Text(page.Default) {
+	if v.asksFirstPage() {
 		path = op.Pagination.First
 	}
 	var err error
@@ -44,7 +44,9 @@ func (s *Spec) Render(v Values) (*Request, error) {
 		return nil, err
 	}
 	req.URL.RawQuery = formdata.Query(v.fields(op.Query), v.charset())
-	if op.Body != nil {
+	if v.OpensList() {
+		req.Method = http.MethodGet
+	} else if op.Body != nil {
 		v.renderBody(req)
 	}
 	for _, h := range slices.Concat(s.Defaults.Headers, op.Headers) {
@@ -63,6 +65,16 @@ func (s *Spec) Render(v Values) (*Request, error) {
 	}
 	return req, nil
 }
+
+// asksFirstPage reports whether v is for a first page that has a path of its own.
+func (v Values) asksFirstPage() bool {
+	page := v.Op.PageInput()
+	return page != nil && v.Op.Pagination.First != "" && jsontree.Text(v.Of(page)) == jsontree.Text(page.Default)
+}
+
+// OpensList reports whether v is for the first page of a list whose later pages
+// are posted to the same path. That page is a plain GET, and needs no preflight.
+func (v Values) OpensList() bool { return v.asksFirstPage() && v.Op.Pagination.First == v.Op.Path }
 
 // RenderStep builds the GET of a preflight step that has a path.
 func (s *Spec) RenderStep(v Values, step Step) (*Request, error) {

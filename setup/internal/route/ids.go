@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/text"
 )
@@ -12,14 +13,15 @@ import (
 // IsNumber reports whether s is digits and nothing else.
 func IsNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
-// IsID reports whether s names one record by its looks alone. Words of routes
+// IsID reports whether s names one record by its looks alone. It takes more for an
+// id than [address.IsID], by which links are judged safe. Words of routes
 // that have a digit, such as v2, oauth2 and i18n, do not.
 func IsID(s string) bool {
 	before, after, dashed := strings.Cut(s, "-")
 	isKey := dashed && IsNumber(after) && before == strings.ToUpper(before) // PROJ-7
 	isNumberedSlug := dashed && IsNumber(before)                            // 7-hello
 	switch {
-	case IsNumber(s), isKey, isNumberedSlug:
+	case address.IsID(s), isKey, isNumberedSlug:
 		return true
 	case IsRouteWord(s), versionPattern().MatchString(s):
 		return false

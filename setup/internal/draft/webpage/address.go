@@ -7,6 +7,8 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -37,7 +39,7 @@ func inputFor(p route.Part, keep bool) spec.Input {
 var (
 	isBoardKey    = text.Set(`botable mid board posttype`)
 	isRouteFiller = text.Set(`index list lists view read show detail details item default main home page all bbs
-		www php en ko html`)
+		www php en ko html edit change`)
 )
 
 // nounOf returns what r is about in a word or two, or "".
@@ -61,4 +63,63 @@ func nounOf(r route.Route) string {
 		}
 	}
 	return ""
+}
+
+// operation starts the GET of r, an address that s has or links to. With keep,
+// r's values are its inputs' defaults, which lets a check run it.
+func (d *drafter) operation(s *sourcePage, r route.Route, keep bool) spec.Operation {
+	op := spec.Operation{Method: "GET", Path: r.Path(), Effect: types.Read, Evidence: "GET " + r.Path()}
+	taken := draft.InputNames{}
+	for _, p := range r.Inputs() {
+		taken[p.Input] = true
+		if p.Key == "" {
+			op.Params = append(op.Params, inputFor(p, keep))
+		}
+	}
+	for _, p := range r.Query {
+		switch {
+		case p.Input != "":
+			op.Query = append(op.Query, inputFor(p, keep))
+		case isSecret(p):
+			d.LeaveOut(p.Key+" of "+op.Path, "it looks like a credential")
+		default:
+			op.Query = append(op.Query, d.queryInput(taken.Input(p.Key), p, len(r.Query) == 1))
+		}
+	}
+	if slices.ContainsFunc(r.Query, func(p route.Part) bool { return route.IsSearchKey(p.Key) || p.Legacy }) {
+		s.setCharset(&op)
+	}
+	return op
+}
+
+// queryInput settles whether in, which sends the part p of an address, is fixed,
+// optional or required.
+func (d *drafter) queryInput(in spec.Input, p route.Part, isAlone bool) spec.Input {
+	isPage := route.IsPageKey(p.Key) && route.IsNumber(p.Value)
+	isUnset := p.Value == "" && !route.ChoosesPage(p.Key) && !isAlone
+	isRouting := route.ChoosesPage(p.Key) && fold(p.Key) != "title" && isWord(p.Value)
+	switch {
+	case isPage, isUnset:
+	case route.IsSearchKey(p.Key) && d.keepValues:
+		in.Default = literal(p.Value)
+	case d.keepValues, isRouting:
+		in.Const = literal(p.Value)
+	default:
+		in.Required = true
+	}
+	return in
+}
+
+// literal returns s as a value in which no placeholder can hide.
+func literal(s string) jsontree.Value {
+	if spec.Placeholders(s) != nil {
+		s = strings.NewReplacer("{{", "", "}}", "").Replace(s)
+	}
+	return jsontree.String(s)
+}
+
+// isWord reports whether s could be a name in a program rather than a person's text.
+func isWord(s string) bool {
+	const maxWord = 32
+	return len(s) <= maxWord && !strings.ContainsFunc(s, func(r rune) bool { return r > 'z' || r <= ' ' || r == '@' })
 }

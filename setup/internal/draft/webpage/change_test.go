@@ -36,7 +36,7 @@ func userForm(id int, staff, team string) string {
 func TestAnEditKeepsTheRecordsOwnValues(t *testing.T) {
 	for _, address := range []string{"/users/#/edit", "/users/#", "/edit.php?user=#"} {
 		at := func(id string) string { return strings.Replace(address, "#", id, 1) }
-		s, text := finish(t, webpage.Draft, answer(at("7"), userForm(7, "checked", "Finance")))
+		s, text := finish(t, draftPages, answer(at("7"), userForm(7, "checked", "Finance")))
 		contains(t, text, "is_staff: {type: bool", "!name: {required", "!is_staff: {type: bool, default")
 		key := s.Operation("update-user").RequiredInputs()[0]
 		sent := drafttest.Change(t, s, "update-user", `{"`+key+`": 8, "name": "Bo Heron"}`,
@@ -159,7 +159,7 @@ func TestChanges(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s, text := finish(t, webpage.Draft, answer(c.address, "<title>Office</title>"+c.page))
+			s, text := finish(t, draftPages, answer(c.address, "<title>Office</title>"+c.page))
 			contains(t, text, c.want...)
 			if got := changes(s); got != c.actions {
 				t.Fatalf("the changes are %q, want %q:\n%s", got, c.actions, text)
@@ -177,7 +177,7 @@ func TestCreateAndEditStayApart(t *testing.T) {
 		answer("/links/7/edit", fmt.Sprintf(form, "https://example.org")+footer),
 		answer("/links/8/edit", fmt.Sprintf(form, "https://example.net")+footer),
 	}
-	for _, from := range []drafter{webpage.Draft, webpage.DraftShapes} {
+	for _, from := range []drafter{draftPages, webpage.DraftShapes} {
 		s, _ := finish(t, from, pages...)
 		equal(t, changes(s), "create-link post-feedback update-link")
 		equal(t, s.Operation("create-link").Form.Page+" "+s.Operation("update-link").Form.Page, "/links/new /links/{id}/edit")
@@ -192,7 +192,7 @@ func TestARowsIDStaysTextInItsSelector(t *testing.T) {
 		}
 		return rows
 	}
-	s, _ := finish(t, webpage.Draft, answer("/tasks", page("a", "b")))
+	s, _ := finish(t, draftPages, answer("/tasks", page("a", "b")))
 	const odd = `x"], [value="a`
 	sent := drafttest.Change(t, s, "close-task", fmt.Sprintf(`{"id": %q}`, odd), map[string]string{"/tasks": page("a", odd)})
 	equal(t, sent, "POST /close key=x%22%5D%2C+%5Bvalue%3D%22a")

@@ -11,8 +11,8 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -35,9 +35,10 @@ type Pointer struct {
 }
 
 var (
-	descriptionName = text.Pattern(`(?i)(?:^|/)(?:(?:openapi|swagger)[\w.-]*\.(?:json|ya?ml)|v[23]/api-docs|api-docs\.json)$`)
-	viewerName      = text.Pattern(`(?i)(?:^|/)(?:swagger(?:-?ui)?|redoc|api-?docs|api/docs)(?:/|\.html|/index\.html)?$`)
-	viewerSetting   = text.Pattern(`(?:\burl["']?\s*:|\bRedoc\.init\()\s*["']([^"'\s]+)["']`)
+	descriptionName = text.Pattern(`(?i)(?:^|/)(?:(?:openapi|swagger)[\w.-]*\.(?:json|ya?ml)|` +
+		`v[23]/api-docs|api-docs\.json)$`)
+	viewerName    = text.Pattern(`(?i)(?:^|/)(?:swagger(?:-?ui)?|redoc|api-?docs|api/docs)(?:/|\.html|/index\.html)?$`)
+	viewerSetting = text.Pattern(`(?:\burl["']?\s*:|\bRedoc\.init\()\s*["']([^"'\s]+)["']`)
 )
 
 // Descriptions returns where pages point for an API description, best first.
@@ -54,15 +55,15 @@ func Descriptions(pages []*extract.Answer) []Pointer {
 			found = append(found, Pointer{u, DescriptionFile})
 		}
 		for _, n := range elementsOf(a, atom.Link, atom.A) {
-			href, _ := css.Attr(n, "href")
-			rel, _ := css.Attr(n, "rel")
+			href, rel := page.Attr(n, "href"), page.Attr(n, "rel")
 			if u := a.Resolve(href); u != nil && href != "" {
 				found = append(found, Pointer{u, kindOf(u, strings.Fields(strings.ToLower(rel)), a.URL())})
 			}
 		}
 	}
 	found = slices.DeleteFunc(found, func(p Pointer) bool { return p.Kind == 0 })
-	slices.SortStableFunc(found, func(a, b Pointer) int { return cmp.Compare(max(a.Kind, DescriptionFile), max(b.Kind, DescriptionFile)) })
+	rank := func(p Pointer) Kind { return max(p.Kind, DescriptionFile) }
+	slices.SortStableFunc(found, func(a, b Pointer) int { return cmp.Compare(rank(a), rank(b)) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(found, func(p Pointer) bool {
 		p.URL.Fragment, p.URL.RawFragment = "", ""
@@ -108,24 +109,29 @@ func elementsOf(a *extract.Answer, tags ...atom.Atom) []*html.Node {
 // or nil.
 func ViewedDocument(a *extract.Answer) *url.URL {
 	for _, n := range elementsOf(a) {
-		reference, _ := css.Attr(n, "spec-url")
-		if id, _ := css.Attr(n, "id"); id == "swagger-ui" {
-			source, _ := css.Attr(n, "data-source")
-			other, _ := css.Attr(n, "data-url")
-			reference = cmp.Or(source, other)
-		}
-		if n.DataAtom == atom.Script && n.FirstChild != nil {
-			if source := n.FirstChild.Data; strings.Contains(source, "SwaggerUI") || strings.Contains(source, "Redoc.init") {
-				if m := viewerSetting().FindStringSubmatch(source); m != nil {
-					reference = strings.ReplaceAll(m[1], `\/`, "/")
-				}
-			}
-		}
-		if reference != "" {
+		if reference := viewedBy(n); reference != "" {
 			return a.Resolve(reference)
 		}
 	}
 	return nil
+}
+
+// viewedBy returns the address of the description that the element n loads, or "".
+func viewedBy(n *html.Node) string {
+	if page.Attr(n, "id") == "swagger-ui" {
+		return cmp.Or(page.Attr(n, "data-source"), page.Attr(n, "data-url"))
+	}
+	if n.DataAtom != atom.Script || n.FirstChild == nil {
+		return page.Attr(n, "spec-url")
+	}
+	source := n.FirstChild.Data
+	if !strings.Contains(source, "SwaggerUI") && !strings.Contains(source, "Redoc.init") {
+		return ""
+	}
+	if m := viewerSetting().FindStringSubmatch(source); m != nil {
+		return strings.ReplaceAll(m[1], `\/`, "/")
+	}
+	return ""
 }
 
 const maxCatalogEntries = 3

@@ -17,6 +17,7 @@ import (
 const (
 	maxModelFields = 8
 	maxPayloads    = 100
+	maxScalars     = 100
 )
 
 // An embeddedList is a list of records in the data that a page carries.
@@ -35,52 +36,82 @@ type scalar struct {
 }
 
 var (
-	isFurnitureKey = text.Set(`nav navigation menu menus footer header breadcrumb breadcrumbs locales languages routes i18n translations
-		experiments scripts styles assets manifest ads config graph currencies`)
+	isFrameKey = text.Set(`nav navigation menu menus footer header breadcrumb breadcrumbs locales languages routes
+		i18n translations experiments scripts styles assets manifest ads config graph currencies`)
 	isSideKey = text.Set(`related tags categories filters facets images links tabs options authors sections`)
-	// telling are the names of the fields that a model takes first, in order.
-	telling = strings.Fields(`id title name headline subject url link href slug summary description price date published created author status`)
+)
+
+// telling are the names of the fields that a model takes first, in order.
+var telling = []string{
+	"id", "title", "name", "headline", "subject", "url", "link", "href", "slug", "summary", "description",
+	"price", "date", "published", "created", "author", "status",
+}
+
+// What an embedded list's score is multiplied by.
+const (
+	sideKeyFactor  = 0.25
+	nestedFactor   = 0.8 // for each list that it is within
+	namelessFactor = 1.0 / 3
 )
 
 // findEmbedded returns the list in the page's embedded data that says most, or nil.
 func findEmbedded(a *extract.Answer) *embeddedList {
-	var best *embeddedList
-	var search func(l embeddedList, v jsontree.Value, weight float64)
-	search = func(l embeddedList, v jsontree.Value, weight float64) {
-		pointer := l.pointer
-		switch v := v.(type) {
-		case jsontree.Object:
-			kind, _ := v.Get("@type")
-			for _, m := range v {
-				if w := text.Words(m.Key); !isFurnitureKey(w...) && jsontree.Text(kind) != "BreadcrumbList" && len(pointer)+len(m.Key) < 300 && !strings.ContainsAny(m.Key, "({ ") && isContainer(m.Value) {
-					l.pointer = jsontree.Join(pointer, m.Key)
-					search(l, m.Value, map[bool]float64{false: weight, true: weight / 4}[isSideKey(w...)])
-				}
-			}
-		case jsontree.Array:
-			l.records = v
-			if l.rate(weight); l.score > 0 && (best == nil || l.score > best.score) {
-				best = new(l)
-			}
-			for i, item := range v[:min(len(v), 8)] {
-				l.pointer = jsontree.Join(pointer, strconv.Itoa(i))
-				search(l, item, weight*0.8)
-			}
-		}
-	}
+	var s embeddedSearch
 	names := a.Payloads()
-	for _, name := range names[:min(len(names), maxPayloads)] {
-		if v, err := a.Payload(name); err == nil && name != "dataLayer" {
-			if blocks, ok := v.(jsontree.Array); ok && name == "ld+json" { // unlike things, not a list
-				for i, block := range blocks {
-					search(embeddedList{payload: name, pointer: "/" + strconv.Itoa(i)}, block, 1)
-				}
-			} else {
-				search(embeddedList{payload: name}, v, 1)
+	for _, s.payload = range names[:min(len(names), maxPayloads)] {
+		v, err := a.Payload(s.payload)
+		blocks, isArray := v.(jsontree.Array)
+		switch {
+		case err != nil || s.payload == "dataLayer":
+		case isArray && s.payload == "ld+json": // unlike things, not a list
+			for i, block := range blocks {
+				s.visit(block, "/"+strconv.Itoa(i), 1)
 			}
+		default:
+			s.visit(v, "", 1)
 		}
 	}
-	return best
+	return s.best
+}
+
+type embeddedSearch struct {
+	payload string // the one being searched
+	best    *embeddedList
+}
+
+func (s *embeddedSearch) visit(v jsontree.Value, pointer string, weight float64) {
+	const maxItemsVisited = 8
+	switch v := v.(type) {
+	case jsontree.Object:
+		if kind, _ := v.Get("@type"); jsontree.Text(kind) == "BreadcrumbList" {
+			return
+		}
+		for _, m := range v {
+			s.visitMember(m, pointer, weight)
+		}
+	case jsontree.Array:
+		l := &embeddedList{payload: s.payload, pointer: pointer, records: v}
+		l.rate(weight)
+		if l.score > 0 && (s.best == nil || l.score > s.best.score) {
+			s.best = l
+		}
+		for i, item := range v[:min(len(v), maxItemsVisited)] {
+			s.visit(item, jsontree.Join(pointer, strconv.Itoa(i)), weight*nestedFactor)
+		}
+	}
+}
+
+func (s *embeddedSearch) visitMember(m jsontree.Member, pointer string, weight float64) {
+	const maxPointer = 300
+	words := text.Words(m.Key)
+	isCacheKey := strings.ContainsAny(m.Key, "({ ") // it holds a query's arguments, so it will not last
+	if !isContainer(m.Value) || isFrameKey(words...) || isCacheKey || len(pointer)+len(m.Key) >= maxPointer {
+		return
+	}
+	if isSideKey(words...) {
+		weight *= sideKeyFactor
+	}
+	s.visit(m.Value, jsontree.Join(pointer, m.Key), weight)
 }
 
 func isContainer(v jsontree.Value) bool {
@@ -90,7 +121,6 @@ func isContainer(v jsontree.Value) bool {
 // rate finds l's scalars and scores it as [list.rate] would.
 func (l *embeddedList) rate(weight float64) {
 	records := l.records[:min(len(l.records), maxSample)]
-	l.scalars, l.score = nil, 0
 	for _, record := range records {
 		l.collect(record, nil)
 	}
@@ -102,8 +132,9 @@ func (l *embeddedList) rate(weight float64) {
 	for _, s := range l.scalars[:min(len(l.scalars), maxModelFields)] {
 		l.score += float64(s.width) / float64(len(records))
 	}
-	if l.score *= weight * bulk(len(l.records)); !slices.ContainsFunc(l.scalars, func(s scalar) bool { return s.rank < len(telling) }) {
-		l.score /= 3
+	l.score *= weight * countWorth(len(l.records))
+	if l.scalars[0].rank >= len(telling) {
+		l.score *= namelessFactor
 	}
 	if l.score < minScore/2 {
 		l.score = 0
@@ -112,26 +143,31 @@ func (l *embeddedList) rate(weight float64) {
 
 // collect counts the scalars of a record, two objects deep.
 func (l *embeddedList) collect(v jsontree.Value, path []string) {
+	const maxDepth = 2
 	object, _ := v.(jsontree.Object)
-	for _, m := range object[:min(len(object), 100)] {
+	for _, m := range object[:min(len(object), maxScalars)] {
 		keys := append(slices.Clone(path), m.Key)
+		isInternal := strings.HasPrefix(m.Key, "__") || strings.HasPrefix(m.Key, "@")
 		switch {
-		case strings.Contains(m.Key, ".") || strings.HasPrefix(m.Key, "__") || strings.HasPrefix(m.Key, "@") || redact.IsCredentialName(m.Key):
-		case isContainer(m.Value):
-			if len(path) < 2 {
-				l.collect(m.Value, keys)
-			}
-		case m.Value != nil:
-			dotted := strings.Join(keys, ".")
-			i := slices.IndexFunc(l.scalars, func(s scalar) bool { return s.path == dotted })
-			if i < 0 && len(l.scalars) < 100 {
-				i, l.scalars = len(l.scalars), append(l.scalars, newScalar(keys))
-			}
-			if i >= 0 {
-				l.scalars[i].count++
-				l.scalars[i].width += min(len(jsontree.Text(m.Value)), 60)
-			}
+		case isInternal, strings.Contains(m.Key, "."), redact.IsCredentialName(m.Key), m.Value == nil:
+		case !isContainer(m.Value):
+			l.count(keys, m.Value)
+		case len(path) < maxDepth:
+			l.collect(m.Value, keys)
 		}
+	}
+}
+
+func (l *embeddedList) count(keys []string, v jsontree.Value) {
+	const maxWidth = 60
+	path := strings.Join(keys, ".")
+	i := slices.IndexFunc(l.scalars, func(s scalar) bool { return s.path == path })
+	if i < 0 && len(l.scalars) < maxScalars {
+		i, l.scalars = len(l.scalars), append(l.scalars, newScalar(keys))
+	}
+	if i >= 0 {
+		l.scalars[i].count++
+		l.scalars[i].width += min(len(jsontree.Text(v)), maxWidth)
 	}
 }
 
@@ -143,9 +179,17 @@ func newScalar(keys []string) scalar {
 		keys = keys[1:]
 	}
 	s.name = strings.Join(keys, "_")
-	w := text.Words(s.name)
+	words := text.Words(s.name)
 	s.rank = slices.IndexFunc(telling, func(word string) bool {
-		return len(w) > 0 && (len(keys) == 1 && (w[0] == word || w[len(w)-1] == word && len(w) == 2 && word != "id" && word != "url") || w[0] == word && w[len(w)-1] == "name")
+		if len(words) == 0 {
+			return false
+		}
+		first, last := words[0], words[len(words)-1]
+		if len(keys) > 1 { // author.name
+			return first == word && last == "name"
+		}
+		isQualified := len(words) == 2 && last == word && word != "id" && word != "url" // sale_price, not user_id
+		return first == word || isQualified
 	})
 	if s.rank < 0 {
 		s.rank = len(telling) + len(keys)
@@ -153,9 +197,12 @@ func newScalar(keys []string) scalar {
 	return s
 }
 
+var isWrapperNoun = text.Set(`edges nodes data item-list-element`)
+
 func (l *embeddedList) noun() string {
+	const maxNoun = 24
 	for _, key := range slices.Backward(jsontree.Split(l.pointer)) {
-		if noun := draft.ID(key); noun != "" && len(noun) <= 24 && !slices.Contains([]string{"edges", "nodes", "data", "item-list-element"}, noun) {
+		if noun := draft.ID(key); noun != "" && len(noun) <= maxNoun && !isWrapperNoun(noun) {
 			return noun
 		}
 	}
@@ -163,10 +210,13 @@ func (l *embeddedList) noun() string {
 }
 
 func (l *embeddedList) response() *spec.Response {
+	const maxChecks = 2
 	r := &spec.Response{Format: spec.FormatHTML, SSRJSON: l.payload, ExtractPointer: l.pointer}
 	for _, s := range l.scalars {
-		if s.count == min(len(l.records), maxSample) && len(r.RequiredPointers) < 2 {
-			r.RequiredPointers = append(r.RequiredPointers, "/0"+strings.ReplaceAll(jsontree.Join("", s.path), ".", "/"))
+		isInAll := s.count == min(len(l.records), maxSample)
+		if isInAll && len(r.RequiredPointers) < maxChecks {
+			pointer := "/0" + strings.ReplaceAll(jsontree.Join("", s.path), ".", "/")
+			r.RequiredPointers = append(r.RequiredPointers, pointer)
 		}
 	}
 	return r
@@ -175,7 +225,8 @@ func (l *embeddedList) response() *spec.Response {
 func (l *embeddedList) model(noun string) spec.Model {
 	m := spec.Model{Name: text.Singular(cmp.Or(l.noun(), noun))}
 	for _, s := range l.scalars {
-		if len(m.Fields) < maxModelFields && !slices.ContainsFunc(m.Fields, func(f spec.ModelField) bool { return f.Name == s.name }) {
+		isTaken := slices.ContainsFunc(m.Fields, func(f spec.ModelField) bool { return f.Name == s.name })
+		if !isTaken && len(m.Fields) < maxModelFields {
 			m.Fields = append(m.Fields, spec.ModelField{Name: s.name, Path: s.path})
 		}
 	}

@@ -5,21 +5,53 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 )
 
 const (
 	maxSample     = 24 // records that fields are tried on
-	maxProbes     = 160
-	maxCardFields = 12
+	maxCandidates = 160
 	maxFields     = 30
 )
 
-// A probe is a selector and what it finds in each record of a sample.
-type probe struct {
-	selector string
-	sibling  int
+// A location says where in a record to look, as a [spec.HTMLField] does.
+type location struct {
+	sibling, column int
+	selector        string
+}
+
+// find returns the elements at l in record.
+func (l location) find(record *node) []*node {
+	for i := 0; i < l.sibling && record != nil; i++ {
+		record = record.next()
+	}
+	if record != nil && l.column > 0 {
+		if t := record.tableOf(); t != nil {
+			record = t.cell(record, l.column)
+		}
+	}
+	if record == nil {
+		return nil
+	}
+	return record.find(l.selector)
+}
+
+func (l location) field(name string) spec.HTMLField {
+	return spec.HTMLField{Name: name, Selector: l.selector, Sibling: l.sibling, Column: l.column}
+}
+
+// link returns the field for the address in an attribute of what is at l.
+func (l location) link(attribute string) spec.HTMLField {
+	f := l.field("link")
+	f.Attribute, f.AbsoluteURL = attribute, true
+	return f
+}
+
+// A candidate for a field is a location, and what is there in each record of a sample.
+type candidate struct {
+	location
 	matches  []*node // nil where it finds nothing
 	texts    []string
 	example  *node
@@ -28,48 +60,35 @@ type probe struct {
 	several  bool // it finds more than one element in some record
 }
 
-func newProbe(records []*node, selector string, sibling int) *probe {
-	p := &probe{selector: selector, sibling: sibling, matches: make([]*node, len(records)), texts: make([]string, len(records))}
+func newCandidate(records []*node, at location) *candidate {
+	c := &candidate{location: at, matches: make([]*node, len(records)), texts: make([]string, len(records))}
 	seen := map[string]bool{}
-	for i, n := range records {
-		if sibling > 0 {
-			n = n.next()
-		}
-		if n == nil {
+	for i, record := range records {
+		found := at.find(record)
+		if len(found) == 0 {
 			continue
 		}
-		found := n.find(selector)
-		if p.several = p.several || len(found) > 1; len(found) == 0 {
-			continue
-		}
-		n = found[0]
-		p.matches[i] = n
-		if p.example, p.texts[i] = cmp.Or(p.example, n), n.text(); p.texts[i] != "" {
-			p.filled++
-			seen[p.texts[i]] = true
+		c.several = c.several || len(found) > 1
+		c.example = cmp.Or(c.example, found[0])
+		c.matches[i], c.texts[i] = found[0], page.Shown(found[0].Node)
+		if c.texts[i] != "" {
+			c.filled++
+			seen[c.texts[i]] = true
 		}
 	}
-	p.distinct = len(seen)
-	return p
+	c.distinct = len(seen)
+	return c
 }
 
-// share returns in what part of the records p finds something that passes test.
-func (p *probe) share(test func(i int, n *node) bool) float64 {
+// share returns in what part of the records c finds something that passes test.
+func (c *candidate) share(test func(i int, n *node) bool) float64 {
 	passed := 0
-	for i, n := range p.matches {
+	for i, n := range c.matches {
 		if n != nil && test(i, n) {
 			passed++
 		}
 	}
-	return float64(passed) / float64(len(p.matches))
-}
-
-func (p *probe) field(name string) spec.HTMLField {
-	return spec.HTMLField{Name: name, Selector: p.selector, Sibling: p.sibling}
-}
-
-func (p *probe) link() spec.HTMLField {
-	return spec.HTMLField{Name: "link", Selector: p.selector, Attribute: "href", AbsoluteURL: true}
+	return float64(passed) / float64(len(c.matches))
 }
 
 // sample returns up to maxSample of nodes, evenly spread.
@@ -88,16 +107,24 @@ func sample(nodes []*node) []*node {
 type fieldSet struct {
 	fields  []spec.HTMLField
 	refused []string // names that look like a credential's
-	used    []*probe
 }
 
-func (s *fieldSet) has(name string) bool {
-	return slices.ContainsFunc(s.fields, func(f spec.HTMLField) bool { return f.Name == name })
+// field returns the field called name, or nil.
+func (s *fieldSet) field(name string) *spec.HTMLField {
+	if i := slices.IndexFunc(s.fields, func(f spec.HTMLField) bool { return f.Name == name }); i >= 0 {
+		return &s.fields[i]
+	}
+	return nil
 }
 
+func (s *fieldSet) has(name string) bool { return s.field(name) != nil }
+
+// add adds f, with a number after its name if that is taken.
 func (s *fieldSet) add(f spec.HTMLField) {
 	if redact.IsCredentialName(f.Name) {
-		s.refused = append(s.refused, f.Name)
+		if !slices.Contains(s.refused, f.Name) {
+			s.refused = append(s.refused, f.Name)
+		}
 		return
 	}
 	for base, n := f.Name, 2; s.has(f.Name); n++ {
@@ -106,15 +133,4 @@ func (s *fieldSet) add(f spec.HTMLField) {
 	if len(s.fields) < maxFields {
 		s.fields = append(s.fields, f)
 	}
-}
-
-// repeats reports whether p mostly finds what holds a field already taken, or
-// lies within one.
-func (s *fieldSet) repeats(p *probe) bool {
-	return slices.ContainsFunc(s.used, func(used *probe) bool {
-		return p.share(func(i int, n *node) bool {
-			other := used.matches[i]
-			return other != nil && (n.holds(other) || other.holds(n) || p.texts[i] == used.texts[i])
-		}) > 0.4*p.share(func(int, *node) bool { return true })
-	})
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -47,7 +46,7 @@ func TestForms(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s, text := finish(t, webpage.Draft, site(c.address, c.form+notices(1, 5)))
+			s, text := finish(t, draftPages, site(c.address, c.form+notices(1, 5)))
 			if contains(t, text, c.want...); c.action != "" {
 				equal(t, request(t, s, c.action, c.arguments), c.sent)
 			}
@@ -56,7 +55,7 @@ func TestForms(t *testing.T) {
 }
 
 func TestFormsKeepThePagesCharset(t *testing.T) {
-	s, _ := finish(t, webpage.Draft, answer("/board?name=%C7%D1", notices(1, 5)+`<form><input name=q></form><form method=post action=/notes><input name=title></form>`,
+	s, _ := finish(t, draftPages, answer("/board?name=%C7%D1", notices(1, 5)+`<form><input name=q></form><form method=post action=/notes><input name=title></form>`,
 		"Content-Type", "text/html; charset=euc-kr"))
 	equal(t, request(t, s, "list-board", `{"q":"한"}`), "GET /board?name=%C7%D1&q=%C7%D1")
 	equal(t, request(t, s, "create-note", `{"title":"한"}`), "POST /notes title=%C7%D1")
@@ -64,19 +63,19 @@ func TestFormsKeepThePagesCharset(t *testing.T) {
 
 func TestASignInPageGivesOnlyItsSignIn(t *testing.T) {
 	const forms = `<form method=post><input name=user><input type=password name=pw></form><form action=/find><input name=q></form>`
-	_, text := finish(t, webpage.Draft, site("/board", notices(1, 5)), site("/login", forms))
+	_, text := finish(t, draftPages, site("/board", notices(1, 5)), site("/login", forms))
 	contains(t, text, "login: {path: /login", "!/find")
 }
 
 func TestAPageThatIsOnlyASearchForm(t *testing.T) {
-	s, _ := finish(t, webpage.Draft, site("/search", `<form><input type=search name=q></form>`))
+	s, _ := finish(t, draftPages, site("/search", `<form><input type=search name=q></form>`))
 	equal(t, request(t, s, "search", `{"q":"rope"}`), "GET /search?q=rope")
-	contains(t, jsontree.Text(call(t, s, "search", site("/search?q=rope", notices(1, 2)))), `{"text":"Harbour notice number 2","link":"`+origin+`/board/2"}`)
+	contains(t, jsontree.Text(call(t, s, "search", site("/search?q=rope", notices(1, 2)))), "[Harbour notice number 2](https://example.com/board/2)")
 }
 
 func TestAPageOfResultsGivesTheSearchItsRecords(t *testing.T) {
 	const form = `<form action=/find><input name=q></form>`
-	s, _ := finish(t, webpage.Draft, site("/board", form+notices(1, 5)), site("/find?q=rope", form+notices(1, 4)))
+	s, _ := finish(t, draftPages, site("/board", form+notices(1, 5)), site("/find?q=rope", form+notices(1, 4)))
 	equal(t, fmt.Sprint(s.OperationNames()), "[list-board search get-post]")
 	equal(t, request(t, s, "search", `{"q":"buoy"}`), "GET /find?q=buoy")
 	equal(t, jsontree.Text(call(t, s, "search", site("/find?q=x", `<p class=search-no-results>Nothing found`))), `{"items":[]}`)

@@ -13,13 +13,13 @@ import (
 
 // findLines notes whether l's records are such links.
 func (l *list) findLines() {
-	if len(l.records) <= minRecords || len(l.titles) != len(l.records) || slices.ContainsFunc(l.records, func(n *node) bool {
-		return !n.is(atom.A) || n.parent != l.records[0].parent || !n.opensLine()
-	}) {
+	opensLine := func(n *node) bool { return n.is(atom.A) && n.parent == l.records[0].parent && n.opensLine() }
+	if len(l.records) <= minRecords || len(l.titles) != len(l.records) || !all(l.records, opensLine) {
 		return
 	}
 	// A listing of relative names starts with the way up.
-	if isRooted := func(n *node) bool { return strings.HasPrefix(n.href(), "/") }; isRooted(l.records[0]) && !slices.ContainsFunc(l.records[1:], isRooted) {
+	isRooted := func(n *node) bool { return strings.HasPrefix(n.href(), "/") }
+	if isRooted(l.records[0]) && !slices.ContainsFunc(l.records[1:], isRooted) {
 		l.records, l.titles = l.records[1:], l.titles[1:]
 	}
 	l.lines = (l.records[len(l.records)-1].offset - l.records[0].offset) / (len(l.records) - 1)
@@ -30,7 +30,8 @@ func (n *node) opensLine() bool {
 	const lead = 24
 	before, steps := 0, 0
 	for c := n.PrevSibling; c != nil && before <= lead; c = c.PrevSibling {
-		if steps++; steps > lead {
+		steps++
+		if steps > lead {
 			return false
 		}
 		switch other := n.tree.byHTML[c]; {

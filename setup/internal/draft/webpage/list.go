@@ -1,14 +1,13 @@
 package webpage
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
 	"golang.org/x/net/html/atom"
 )
 
-// The main list is found by trying every set of like elements as one, and
+// The main list is found by trying every group of like elements as one, and
 // scoring it on what records have and menus lack: a title each, other text
 // beside it, one build, a pager after them, and a place in the page's content.
 
@@ -17,25 +16,31 @@ const (
 	minRecords = 3
 	minScore   = 16  // three bare links of a few words each
 	sureScore  = 150 // a handful of records with a title and a line of text each
+
+	scatteredFactor = 0.8  // for records that are dealt out over unlike columns or sections
+	clearMargin     = 1.15 // by which a part of a list must beat the whole
 )
 
 // A list is a set of elements taken for records.
 type list struct {
 	records []*node
 	titles  []*node // for each record; nil if they have neither link nor heading
-	header  *node   // a table's row of column names
+	table   *table  // if they are rows under a header
 	paired  bool    // each record goes on in the element after it
 	lines   int     // if each is a bare link on a line of its own, the text from one to the next
 	paged   bool
 	weight  float64
 	score   float64
+
+	finder *fieldFinder // made on demand
 }
 
-// mainList returns the best list of the page, or nil if it has none.
+// mainList returns the best list of the page, or nil if it has none. pagers are
+// its links to other pages, in order.
 func (t *tree) mainList(pagers []*node) *list {
 	var best *list
 	looked := 0
-	consider := func(elements []*node, doubt float64) {
+	consider := func(elements []*node, factor float64) {
 		for _, n := range elements {
 			looked += min(n.end-n.at, outlineLimit)
 		}
@@ -47,15 +52,16 @@ func (t *tree) mainList(pagers []*node) *list {
 			return
 		}
 		l.rate(pagers)
-		if l.score *= doubt; l.score >= minScore && (l.weight > 0.5 || l.score >= sureScore) && l.beats(best) {
+		l.score *= factor
+		isInPlace := l.weight > 0.5 || l.score >= sureScore
+		if l.score >= minScore && isInPlace && l.beats(best) {
 			best = l
 		}
 	}
-	explore([]*node{t.root()}, func(elements []*node) { consider(elements, 1) })
-	// Records may also be dealt out over columns or sections that are not alike.
-	for _, k := range kinds(t.nodes) {
-		if k.hook != "" {
-			consider(k.nodes, 0.8)
+	offerGroups([]*node{t.root()}, func(elements []*node) { consider(elements, 1) })
+	for _, g := range groupAlike(t.nodes) {
+		if g.class != "" {
+			consider(g.nodes, scatteredFactor)
 		}
 	}
 	return best
@@ -64,110 +70,59 @@ func (t *tree) mainList(pagers []*node) *list {
 // beats reports whether l is better than other, which may be nil. A part of each
 // of other's records, or some of a named kind, must be clearly better.
 func (l *list) beats(other *list) bool {
-	const margin = 1.15
-	switch {
-	case other == nil:
+	if other == nil {
 		return true
-	case len(l.records) > len(other.records) && l.records[0].parent == other.records[0].parent && l.holds(other.records[0]) && l.isOneKind():
-		return margin*l.score > other.score
+	}
+	ours, theirs := len(l.records), len(other.records)
+	areSiblings := l.records[0].parent == other.records[0].parent
+	switch {
+	case ours > theirs && areSiblings && l.holds(other.records[0]) && l.isOneKind():
+		return clearMargin*l.score > other.score
 	case !other.holds(l.records[0]):
-	case l.records[0].parent == other.records[0].parent && len(l.records) < len(other.records) && other.isOneSeries():
+	case areSiblings && ours < theirs && other.isOneSeries():
 		return false
-	case l.records[0].parent == other.records[0].parent && 2*len(l.records) <= len(other.records)+1: // every other row
-		return l.score > margin*margin*other.score
-	case len(l.records) == len(other.records) || other.isOneKind():
-		return l.score > margin*other.score
+	case areSiblings && 2*ours <= theirs+1: // every other row
+		return l.score > clearMargin*clearMargin*other.score
+	case ours == theirs || other.isOneKind():
+		return l.score > clearMargin*other.score
 	}
 	return l.score > other.score
 }
 
 // isOneKind reports whether the markup itself says that l's records belong together.
-func (l *list) isOneKind() bool { return l.records[0].is(atom.Li) || len(sharedHooks(l.records)) > 0 }
+func (l *list) isOneKind() bool {
+	return l.records[0].is(atom.Li) || l.table != nil || len(sharedClasses(l.records)) > 0
+}
 
-// isOneSeries reports whether l is list items whose titles are mostly like links, so
-// that a class of some of them tells only what sort of record they are.
+// isOneSeries reports whether a class of some of l's records tells only what sort
+// of record they are: they are a table's rows, or list items with like links.
 func (l *list) isOneSeries() bool {
-	return l.records[0].is(atom.Li) && l.leadsAway() && mean(l.titles, func(_ int, n *node) float64 {
-		if n.isLike(l.titles[len(l.titles)/2]) {
-			return 1
-		}
-		return 0
-	}) >= 0.75
+	const most = 0.75
+	if l.table != nil {
+		return true
+	}
+	if !l.records[0].is(atom.Li) || !l.leadsAway() {
+		return false
+	}
+	model := l.titles[len(l.titles)/2]
+	return mean(l.titles, func(_ int, n *node) float64 { return oneIf(n.isLike(model)) }) >= most
 }
 
-// explore offers the like children of each parent, and those of all parents
-// together: the cards of a grid are cousins. Then it goes down a level.
-func explore(parents []*node, offer func([]*node)) {
-	var children []*node
-	for _, parent := range parents {
-		children = append(children, parent.children...)
-		if len(parents) > 1 && (len(parent.children) >= minRecords || parent.is(atom.Tbody) || parent.callsItselfList()) {
-			for _, kind := range kinds(parent.children) {
-				offer(kind.nodes)
-			}
-		}
+func (l *list) fieldFinder() *fieldFinder {
+	if l.finder == nil {
+		l.finder = newFieldFinder(l)
 	}
-	all := kinds(children)
-	for _, kind := range all {
-		offer(kind.nodes)
-	}
-	// Each child goes down with its largest kind, and with the bare tag only if it has no other.
-	slices.SortStableFunc(all, func(a, b *kind) int { return cmp.Compare(b.rank(), a.rank()) })
-	taken := map[*node]bool{}
-	for _, kind := range all {
-		family := slices.DeleteFunc(slices.Clone(kind.nodes), func(n *node) bool { return taken[n] })
-		for _, n := range family {
-			taken[n] = true
-		}
-		if len(family) > 0 {
-			explore(family, offer)
-		}
-	}
+	return l.finder
 }
 
-// A kind is the elements that share a depth, a tag and perhaps a hook.
-type kind struct {
-	hook  string
-	nodes []*node
-}
-
-func (k *kind) rank() int {
-	if k.hook == "" {
-		return 0
+// holds reports whether n is in one of l's records.
+func (l *list) holds(n *node) bool {
+	i, _ := slices.BinarySearchFunc(l.records, n.at+1, func(record *node, at int) int { return record.at - at })
+	if i == 0 {
+		return false
 	}
-	return len(k.nodes)
-}
-
-func kinds(elements []*node) []*kind {
-	var all []*kind
-	type key struct {
-		depth     int
-		tag, hook string
-	}
-	byKey := map[key]*kind{}
-	join := func(n *node, hook string) {
-		k := byKey[key{n.depth, n.Data, hook}]
-		if k == nil {
-			k = &kind{hook: hook}
-			all, byKey[key{n.depth, n.Data, hook}] = append(all, k), k
-		}
-		if len(k.nodes) == 0 || k.nodes[len(k.nodes)-1] != n {
-			k.nodes = append(k.nodes, n)
-		}
-	}
-	for _, n := range elements {
-		if n.size == 0 && len(n.children) == 0 {
-			continue
-		}
-		join(n, "")
-		for _, h := range n.hooks {
-			join(n, h.selector)
-		}
-		if id := n.id(); id != "" {
-			join(n, id)
-		}
-	}
-	return all
+	record := l.records[i-1]
+	return record.holds(n) || l.paired && record.next() != nil && record.next().holds(n)
 }
 
 // size returns how much text the ith record has.
@@ -185,7 +140,8 @@ func (l *list) size(i int) int {
 // is a linked heading that the text after it belongs to, and otherwise 0.
 func (l *list) stride() int {
 	first, last := l.records[0], l.records[len(l.records)-1]
-	if !l.paired || first == last || first.parent != last.parent || !first.isHeading() || first.linked == 0 || first.children[0].href() == "" {
+	isLinkedHeading := first.isHeading() && first.linked > 0 && first.children[0].href() != ""
+	if !l.paired || first == last || first.parent != last.parent || !isLinkedHeading {
 		return 0
 	}
 	return (last.offset - first.offset) / (len(l.records) - 1)
@@ -193,18 +149,33 @@ func (l *list) stride() int {
 
 func mean(nodes []*node, of func(int, *node) float64) float64 {
 	sum, count := 0.0, 0.0
-	for i, n := range judged(nodes) {
+	for i, n := range spread(nodes) {
 		sum, count = sum+of(i, n), count+1
 	}
 	return sum / count
 }
 
-// judged yields all of nodes, or some hundreds from the length of a longer list,
-// which judge it as well. Its step is odd, to meet both of two alternating rows.
-func judged(nodes []*node) iter.Seq2[int, *node] {
+// spread yields all of nodes, or some hundreds from the length of a longer list.
+// Its step is odd, to meet both of two alternating rows.
+func spread(nodes []*node) iter.Seq2[int, *node] {
+	const enough = 200
 	return func(yield func(int, *node) bool) {
-		for i, step := 0, len(nodes)/200|1; i < len(nodes) && yield(i, nodes[i]); {
-			i += step
+		step := len(nodes)/enough | 1
+		for i := 0; i < len(nodes); i += step {
+			if !yield(i, nodes[i]) {
+				return
+			}
 		}
 	}
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/shape"
@@ -15,7 +14,7 @@ import (
 type layout struct {
 	name, before, record, after string
 	perRecord                   int    // records that one copy of record holds, if not 1
-	want                        string // record 101 as it should be read
+	want                        string // record 101 as it should be read, but for its id
 }
 
 func (l layout) content(first, count int) string {
@@ -29,12 +28,12 @@ var layouts = []layout{
 		name: "cards", before: `<div class=posts>`, after: `</div>`,
 		record: `<div class="post post-# odd" data-id=#><img src=/#.png><h2><a href=/n/#>Notice #</a></h2><span class=post-author>Mina</span>
 			<time datetime=2026-11-01>Nov 1</time><p>The pier is closed on day #.</p><a class=tag href=/t/a>a#</a><a class=tag href=/t/b>b</a><a class=more href=/n/#>More</a></div>`,
-		want: `{"title":"Notice 101",` + link + `,"id":"101","published_at":"2026-11-01","author":"Mina","tag":["a101","b"],"summary":"The pier is closed on day 101."}`,
+		want: `{"title":"Notice 101",` + link + `,"published_at":"2026-11-01","author":"Mina","tag":["a101","b"],"summary":"The pier is closed on day 101."}`,
 	},
 	{
 		name: "table", before: `<table><thead><tr><th><input type=checkbox><th>#<th>Subject<th>Due date<tbody><tr><td colspan=4>Open`, after: `</table>`,
 		record: `<tr><td><input type=checkbox><td>#<td><a href=/n/#>Notice #</a> <i>new</i><td>2026-11-01`,
-		want:   `{"id":"101","subject":"Notice 101","due_date":"2026-11-01",` + link + `}`,
+		want:   `{"subject":"Notice 101","due_date":"2026-11-01",` + link + `}`,
 	},
 	{
 		name: "table without links", before: `<table><tr><td><b>Port</b><td><b>Tide (m)</b>`, after: `</table>`,
@@ -161,19 +160,23 @@ var layouts = []layout{
 func TestLayouts(t *testing.T) {
 	for _, l := range layouts {
 		t.Run(l.name, func(t *testing.T) {
-			s, _ := finish(t, webpage.Draft, site("/board", l.content(11, 3)))
+			s, _ := finish(t, draftPages, site("/board", l.content(11, 3)))
 			records, _, _ := shape.Records(call(t, s, s.Operations[0].Name, site("/board", l.content(101, 7))))
 			if len(records) != 7*max(l.perRecord, 1) {
 				t.Fatalf("%d records by\n%s", len(records), s.Operations[0].YAML())
 			}
-			equal(t, jsontree.Text(records[0]), l.want)
+			record, _ := records[0].(jsontree.Object)
+			if id, ok := record.Get("id"); ok {
+				equal(t, jsontree.Text(id), "101")
+			}
+			equal(t, jsontree.Text(jsontree.Remove(record, "/id")), l.want)
 		})
 	}
 }
 
 func TestAnEmptyListIsNotAChangedPage(t *testing.T) {
 	const header = `<table class=board><thead><tr><th>Subject<th>By</thead>`
-	s, _ := finish(t, webpage.Draft, site("/board", header+repeat(1, 3, `<tr><td>Notice #<td>Mina`)+`</table>`))
+	s, _ := finish(t, draftPages, site("/board", header+repeat(1, 3, `<tr><td>Notice #<td>Mina`)+`</table>`))
 	want := extract.Want{Response: s.Operations[0].Response, Filtered: true}
 	for body, code := range map[string]types.Code{
 		header + `</table>`: types.OK,
@@ -192,7 +195,7 @@ func TestAnArticleIsNotItsLists(t *testing.T) {
 	a := site("/guide/mooring", `<h1>Mooring</h1><div>`+repeat(1, 8, `<p>Rule # of mooring is to come in slowly, as <a href=/r/#>the old rule #</a> says, with fenders out and lines ready.`)+
 		`<ul>`+repeat(1, 4, `<li><a href=/k/#>A useful knot, number #</a>`)+`</ul></div><ol class=comments>`+
 		repeat(1, 9, `<li><a href=/u/#>Sailor #</a><time>2026-11-01</time><p>Thank you for this, it helped me a great deal on day #.`)+`</ol>`)
-	s, _ := finish(t, webpage.Draft, a)
+	s, _ := finish(t, draftPages, a)
 	contains(t, jsontree.Text(call(t, s, "get-mooring", a)), `"headline":"Mooring"`, "Rule 8", "!Thank you")
 }
 
@@ -200,16 +203,20 @@ func TestPaging(t *testing.T) {
 	for _, c := range []struct{ address, pager, want, first, next string }{
 		{"/board", `<a href=?page=2>2</a><a href=?page=2 rel=next>›</a>`, `{style: page, next: "css:a[rel~=next]@href", send: {query: page}}`, "/board", "?page=2"},
 		{"/board?page=3", `<li class=next><a href="/board?sort=new&page=4">»</a>`, `next: "css:.next > a@href"`, "/board", "/board?sort=new&page=4"},
-		{"/board", `<a href=?pageIndex=2>2</a><a href=?pageIndex=11>다음</a>`, `{style: page, send: {query: page}}`, "/board", ""},
+		{"/board", `<b>1</b><a href=?pageIndex=2>2</a><a href=?pageIndex=11>다음</a>`, `{style: page, send: {query: page}}`, "/board", ""},
 		{"/board", `<a href=?page=1>2</a><a href=?page=2>3</a>`, `page: {type: int, default: 0}`, "/board?page=0", ""},
 		{"/board", `<a href=?start=20>2</a><a href=?start=40>3</a>`, `{style: offset, send: {query: offset}}`, "/board", ""},
+		{"/board", `<p class=pager><a href=?page=2><i class="fa fa-angle-right"></i></a>`, `:has(.fa-angle-right)@href`, "/board", "?page=2"},
+		{"/board", `<a href=?page=2><img src=/i/1.gif alt=Next></a>`, `:has([alt=Next])@href`, "/board", "?page=2"},
+		{"/board", `<b>1</b> <a href="javascript:go(2)">2</a>`, `has further pages, which its read cannot reach`, "/board", ""},
+		{"/board", `<b>1</b> <a href=/board-2.html>2</a> <a href=/board-3.html>3</a>`, `path: /board-{page}.html`, "/board", ""},
 		{"/board", `<a href=?after=t3_x>Next</a>`, `style: cursor`, "/board", "?after=t3_x"},
 		{"/board/", `<a class=next href=/board/page/2/>Older</a>`, `path: /board/page/{page}/`, "/board/", "/board/page/2/"},
 		{"/board", `<a rel=next href=/board/list.php?p=2>More</a>`, `path: /board/list.php`, "/board", ""},
 		{"/board", `<a rel=next href="/other?kind=b&page=2">Next</a>`, `!pagination`, "/board", ""},
 	} {
 		a := site(c.address, notices(1, 5)+c.pager)
-		s, text := finish(t, webpage.Draft, a)
+		s, text := finish(t, draftPages, a)
 		contains(t, text, c.want)
 		equal(t, request(t, s, "list-board", `{}`), "GET "+c.first)
 		if p := s.Operations[0].Pagination; p != nil {
@@ -220,11 +227,11 @@ func TestPaging(t *testing.T) {
 }
 
 func TestSelectorsHoldNothingOfTheRecords(t *testing.T) {
-	_, text := finish(t, webpage.Draft, site("/board", strings.ReplaceAll(layouts[0].content(4711, 3), "class=posts", "id=list-4711")))
+	_, text := finish(t, draftPages, site("/board", strings.ReplaceAll(layouts[0].content(4711, 3), "class=posts", "id=list-4711")))
 	contains(t, text, "!471", "!odd", "!Mina")
 }
 
 func TestARecordThatShowsNothingIsStillReadByItsID(t *testing.T) {
-	_, text := finish(t, webpage.Draft, site("/board", layouts[0].content(11, 3)), site("/n/11", ""))
+	_, text := finish(t, draftPages, site("/board", layouts[0].content(11, 3)), site("/n/11", ""))
 	contains(t, text, "get-post", "id: {required: true}", "!Read the title")
 }

@@ -15,12 +15,12 @@ const outlineLimit = 120
 // An outline is what an element looks like as a record.
 type outline struct {
 	parts  fingerprint
-	titles []slot // the links and headings that could name it, one for each path
-	texts  int    // how many elements in it have text of their own
+	titles []placedTitle // the links and headings that could name it, one for each path
+	texts  int           // how many elements in it have text of their own
 }
 
-// A slot is a link or a heading, and the way to it from the record.
-type slot struct {
+// A placedTitle is a link or a heading, and the way to it from the record.
+type placedTitle struct {
 	path string
 	node *node
 }
@@ -72,13 +72,13 @@ func (o *outline) visit(n *node, limit int, path string, depth int) {
 	}
 	if !n.isStyling() && depth <= 5 {
 		kind := n.Data + strconv.Itoa(depth)
-		if depth > 0 && len(n.hooks) > 0 {
-			kind += n.hooks[0].selector
+		if depth > 0 && len(n.classes) > 0 {
+			kind += n.classes[0].selector
 		}
 		o.parts.add(crc32.ChecksumIEEE([]byte(kind)))
 	}
 	if n.size > 0 && (n.is(atom.A) || n.isHeading() && n.linked == 0) {
-		o.offer(slot{path, n})
+		o.offer(placedTitle{path, n})
 	}
 	for _, child := range n.children {
 		switch {
@@ -88,27 +88,18 @@ func (o *outline) visit(n *node, limit int, path string, depth int) {
 		case child.isStyling():
 			o.visit(child, limit, path, depth)
 		case child.is(atom.Td, atom.Th):
-			o.visit(child, limit, path+"/"+strconv.Itoa(child.place), depth+1)
+			o.visit(child, limit, path+"/"+strconv.Itoa(child.column()), depth+1)
 		default:
 			o.visit(child, limit, path+"/"+child.Data, depth+1)
 		}
 	}
 }
 
-// appeal is how much n's text could pass for a title. A date or an
-// image does so only if there is nothing else.
-func (n *node) appeal() int {
-	if n.hasDate && n.size < 24 || n.pictured {
-		return 1
-	}
-	return min(n.size, 80)
-}
-
 // offer keeps the best title at each path.
-func (o *outline) offer(s slot) {
+func (o *outline) offer(s placedTitle) {
 	for i, known := range o.titles {
 		if known.path == s.path {
-			if s.node.appeal() > known.node.appeal() {
+			if s.node.titleWorth() > known.node.titleWorth() {
 				o.titles[i] = s
 			}
 			return
@@ -120,5 +111,6 @@ func (o *outline) offer(s slot) {
 // isStyling reports whether n only changes how text looks, as some records of
 // a list may and others not.
 func (n *node) isStyling() bool {
-	return n.is(atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Font, atom.Br, atom.Wbr, atom.Mark, atom.Nobr) || n.is(atom.Span) && len(n.hooks) == 0
+	isBareSpan := n.is(atom.Span) && len(n.classes) == 0
+	return isBareSpan || n.is(atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Font, atom.Br, atom.Wbr, atom.Mark, atom.Nobr)
 }

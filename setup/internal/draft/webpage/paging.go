@@ -6,210 +6,249 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
-var (
-	isNextWord = text.Set(`next older more nextpostslink weiter nächste suivant suivante siguiente próxima volgende neste nästa далее следующая вперед 다음 次へ 次のページ 下一页 下一頁 › » → > ❯`)
-)
-
-// isNext reports whether n is a link that says it leads to the next page.
-func (n *node) isNext() bool {
-	if !n.is(atom.A, atom.Link) || n.size > 30 || n.end-n.at > 8 {
-		return false
+// pagerLinks returns the page's links to its other pages, in order.
+func (s *sourcePage) pagerLinks() []*node {
+	var links []*node
+	for _, link := range s.pager.Numbers {
+		links = append(links, s.tree.byHTML[link.Node])
 	}
-	if n.hasRel("next") {
-		return true
+	if next := s.pager.Next; next != nil {
+		links = append(links, s.tree.byHTML[next.Node])
 	}
-	label := n.text()
-	said := text.Words(label + " " + n.attr("aria-label") + " " + n.attr("title"))
-	return n.is(atom.A) && (isNextWord(label) || len(said) <= 4 && isNextWord(said...) && (!slices.Contains(said, "more") || len(said) == 1) ||
-		slices.Contains(n.words(), "next") || n.parent.size == n.size && slices.Contains(n.parent.words(), "next"))
+	links = slices.DeleteFunc(links, func(n *node) bool { return n == nil })
+	slices.SortFunc(links, func(a, b *node) int { return a.at - b.at })
+	return links
 }
 
-// number returns the page number that the link n shows, or 0.
-func (n *node) number() int {
-	if !n.is(atom.A) || n.size == 0 || n.size > 8 || n.end-n.at > 8 {
-		return 0
-	}
-	number, _ := strconv.Atoi(strings.Trim(strings.TrimPrefix(strings.ToLower(n.text()), "page"), "[] "))
-	return number
-}
-
-// pagers returns the links that are part of a row of page numbers or that lead
-// to a next page, in order.
-func (t *tree) pagers() []*node {
-	var pagers []*node
-	var previous *node
-	for _, n := range t.nodes {
-		if number := n.number(); number > 0 {
-			if previous != nil && n.at-previous.end < 4 && previous.number()+1 == number || pagePattern().MatchString(n.attr("href")) {
-				pagers = append(pagers, n)
-			}
-			previous = n
-		} else if n.is(atom.A) && n.size <= 30 && (n.hasRel("next") && n.size <= 12 && strings.ContainsAny(n.attr("href"), "?") || pagePattern().MatchString(n.attr("href")) && (n.size < 8 || n.isNext())) {
-			pagers = append(pagers, n)
-		}
-	}
-	return pagers
-}
-
-var (
-	pagePattern = text.Pattern(`(?i)page\w*[=/-]?\d|[?&;](?:pg|start|offset)=\d`)
-)
-
-// A turn is a link to another page of the same list.
-type turn struct {
-	link  *node
-	key   string // of the query; "" if the page is in the path
-	value string
+// A pageLink is a link to another page of the same list.
+type pageLink struct {
+	node   *node
+	number int    // that it shows, or 0
+	key    string // of the query; "" if the page is in the path
+	value  string
 	// path and first are set if the first page has a path of its own.
 	path, first string
 }
 
-// turnOf returns the turn that the link n makes from s, if it makes one.
-func (s *sourcePage) turnOf(n *node) (turn, bool) {
-	u := s.target(n)
-	if u == nil {
-		return turn{}, false
+// pageLinkOf takes the link n apart, if it leads to another page of s.
+func (s *sourcePage) pageLinkOf(n *node, number int) (pageLink, bool) {
+	u, _ := s.page.Target(n.Node)
+	if u == nil || u.Host != s.URL().Host || !isOrdinary(u) { // behind a proxy, links often have the wrong scheme
+		return pageLink{}, false
 	}
-	to, here := route.Parse(u, s.Charset()), route.Parse(s.URL(), "").Path()
+	link := pageLink{node: n, number: number}
+	to, here := route.Parse(u, s.Charset()), route.Parse(s.URL(), s.Charset())
 	if paged, ok := to.Paged(); ok {
-		if ours, ok := route.Parse(s.URL(), "").Paged(); ok {
-			here = ours.First
+		link.value, link.path, link.first = paged.Number, paged.Template, here.Path()
+		if ours, ok := here.Paged(); ok {
+			link.first = ours.First
 		}
-		t := turn{link: n, value: paged.Number, path: paged.Template, first: here}
-		return t, strings.TrimSuffix(paged.First, "/") == strings.TrimSuffix(here, "/")
+		return link, strings.TrimSuffix(paged.First, "/") == strings.TrimSuffix(link.first, "/")
 	}
-	changed := slices.DeleteFunc(to.Clone().Query, func(p route.Part) bool {
-		ours := s.route.Get(p.Key)
+	if template, ok := s.numberedPath(); ok && len(to.Query) == 0 {
+		link.value, link.path, link.first = strconv.Itoa(cmp.Or(number, 2)), template, here.Path()
+		return link, to.Path() == strings.Replace(template, "{page}", link.value, 1)
+	}
+	changed := to.Without(func(p route.Part) bool {
+		ours := here.Get(p.Key)
 		return p.Value == "" || isSecret(p) || ours != nil && ours.Value == p.Value
-	})
-	i := slices.IndexFunc(changed, func(p route.Part) bool { return route.IsPageKey(p.Key) && route.IsID(p.Value) })
-	if i < 0 {
-		i = slices.IndexFunc(changed, func(p route.Part) bool { return route.MayBeOffsetKey(p.Key) || p.Value == strconv.Itoa(n.number()) })
-	}
-	if i < 0 && len(changed) != 1 {
-		return turn{}, false
-	}
-	t := turn{link: n, key: changed[max(i, 0)].Key, value: changed[max(i, 0)].Value}
-	if to.Path() == here {
-		return t, true
+	}).Query
+	marker, found := pageMarker(changed, number)
+	link.key, link.value = marker.Key, marker.Value
+	if !found || to.Path() == here.Path() {
+		return link, found
 	}
 	// A list at / may go on at /news?p=2. Only its own pager is trusted for that.
-	t.path, t.first = to.Path(), here
-	return t, len(changed) == 1 && t.value == "2" && s.list != nil && s.list.isFollowedBy([]*node{n}) && policy.MayOpen(policy.Target{Request: policy.Request{URL: u.String()}}).Allowed
+	link.path, link.first = to.Path(), here.Path()
+	isOwnPager := len(changed) == 1 && link.value == "2" && s.list != nil && s.list.isFollowedBy([]*node{n})
+	return link, isOwnPager && policy.MayOpen(policy.Target{Request: policy.Request{URL: u.String()}}).Allowed
 }
 
-// turns returns the link to the next page and the lowest numbered link. Either
-// may be zero.
-func (s *sourcePage) turns() (next, numbered turn) {
-	for _, n := range s.tree.nodes {
-		isNext, number := n.isNext(), n.number()
-		if !isNext && number < 2 || s.list != nil && s.list.holds(n) {
-			continue
-		}
-		switch t, ok := s.turnOf(n); {
-		case !ok:
-		case number > 0 && (numbered.link == nil || number < numbered.link.number()):
-			numbered = t
-		case isNext && number == 0 && (next.link == nil || n.hasRel("next") && !next.link.hasRel("next")):
-			next = t
+// numberedPath returns the template of a path such as /news/list-2.html, if the
+// page is the first and its links to pages 2 and 3 differ by just that number.
+func (s *sourcePage) numberedPath() (template string, ok bool) {
+	paths := map[int]string{}
+	for _, link := range s.pager.Numbers {
+		if link.URL != nil && paths[link.Number] == "" {
+			paths[link.Number] = link.URL.EscapedPath()
 		}
 	}
-	if next.link != nil && next.key != numbered.key { // such as a choice of 20 or 50 to a page
-		numbered = turn{}
+	second, at := paths[2], strings.LastIndex(paths[2], "2")
+	if at < 0 || paths[3] != second[:at]+"3"+second[at+1:] {
+		return "", false
 	}
-	// On Korean boards "next" often skips to the next ten pages.
-	if next.link != nil && numbered.link != nil && numbered.link.number() == 2 && next.value != numbered.value && s.route.Get(next.key) == nil && next.key != "" {
-		next = turn{}
+	isFirst := s.pager.Next != nil && s.pager.Next.URL != nil && s.pager.Next.URL.EscapedPath() == second
+	return second[:at] + "{page}" + second[at+1:], isFirst
+}
+
+// pageMarker returns the part that chooses the page, of those that a link changes.
+func pageMarker(changed []route.Part, number int) (route.Part, bool) {
+	for _, isMarker := range []func(route.Part) bool{
+		func(p route.Part) bool { return route.IsPageKey(p.Key) && route.IsNumber(p.Value) },
+		func(p route.Part) bool { return route.MayBeOffsetKey(p.Key) || p.Value == strconv.Itoa(number) },
+		func(route.Part) bool { return len(changed) == 1 },
+	} {
+		if i := slices.IndexFunc(changed, isMarker); i >= 0 {
+			return changed[i], true
+		}
+	}
+	return route.Part{}, false
+}
+
+// pageLinks returns the link that says "next", and the lowest numbered link past
+// the first page. Either may be zero.
+func (s *sourcePage) pageLinks() (next, numbered pageLink) {
+	numbers := map[*node]int{}
+	for _, link := range s.pager.Numbers {
+		numbers[s.tree.byHTML[link.Node]] = link.Number
+	}
+	for _, n := range s.pagerLinks() {
+		link, ok := s.pageLinkOf(n, numbers[n])
+		switch {
+		case !ok || link.number == 1 || s.list != nil && s.list.holds(n):
+		case link.number == 0:
+			next = link
+		case numbered.node == nil || link.number < numbered.number:
+			numbered = link
+		}
+	}
+	if next.node != nil && next.key != numbered.key {
+		numbered = pageLink{}
 	}
 	return next, numbered
 }
 
-// paginate declares how op, the read of s, turns pages.
-func (s *sourcePage) paginate(op *spec.Operation) {
-	next, numbered := s.turns()
-	t := cmp.Or(next, numbered)
-	if t.link == nil || t.first != "" && op.Params != nil {
-		return
+// paginate declares how r turns pages, or says that it cannot.
+func (d *drafter) paginate(r *read) {
+	s := r.source
+	if !s.paginate(&r.Operation) && !s.paginateByPostBack(r) && s.pager.Next != nil {
+		d.Notef("%s has further pages, which its read cannot reach; to add them, %s.", r.Path, remedy.Record(""))
 	}
-	p := &spec.Pagination{Style: spec.StylePage, Next: s.nextSource(next), First: t.first}
-	if op.Path = cmp.Or(t.path, op.Path); t.first != "" && t.key != "" {
+}
+
+func (s *sourcePage) paginate(op *spec.Operation) bool {
+	next, numbered := s.pageLinks()
+	link := cmp.Or(next, numbered)
+	if link.node == nil || link.first != "" && op.Params != nil {
+		return false
+	}
+	p := &spec.Pagination{Style: spec.StylePage, Next: s.nextSource(next), First: link.first}
+	if link.key == "" {
+		p.Send.Params = "page"
+		op.Params = []spec.Input{{Name: "page", Type: spec.Int, Default: jsontree.Int(1)}}
+		op.Path, op.Pagination = link.path, p
+		return true
+	}
+	if link.first != "" {
 		p.Next = "" // a call follows no link to another path, but it can count
 	}
-	in := spec.Input{Name: "page", Type: spec.Int}
-	value, err := strconv.Atoi(t.value)
-	label := 2
-	if numbered.link != nil {
-		value, _ = strconv.Atoi(numbered.value)
-		label = numbered.link.number()
-	}
-	switch {
-	case t.key == "":
-		in.Default, p.Send.Params = jsontree.Int(1), in.Name
-		op.Params, op.Pagination = []spec.Input{in}, p
-		return
-	case err != nil || !route.IsPageKey(t.key) && !route.MayBeOffsetKey(t.key) && numbered.link == nil && value > 2:
-		p.Style, in = spec.StyleCursor, spec.Input{Name: "cursor"}
-	case route.MayBeOffsetKey(t.key) && value != label || !route.IsPageKey(t.key) && value > label:
-		p.Style, in.Name = spec.StyleOffset, "offset"
-	case value == label-1 && p.Next == "":
-		in.Default = jsontree.Int(0) // counting on from 1 would skip the second page
-	}
+	var in spec.Input
+	p.Style, in = pageInput(cmp.Or(numbered, next), p.Next != "")
 	if p.Style == spec.StyleCursor && p.Next == "" {
-		return
+		return false
 	}
-	op.Query = slices.DeleteFunc(op.Query, func(known spec.Input) bool { return known.WireName() == t.key })
-	if in.Name = namesOf(op).Input(in.Name).Name; in.Name != t.key {
-		in.Wire = t.key
+	op.Query = slices.DeleteFunc(op.Query, func(known spec.Input) bool { return known.WireName() == link.key })
+	in.Name = namesOf(op).Input(in.Name).Name
+	if in.Name != link.key {
+		in.Wire = link.key
 	}
 	p.Send.Query = in.Name
-	op.Query, op.Pagination = append(op.Query, in), p
+	op.Path, op.Query, op.Pagination = cmp.Or(link.path, op.Path), append(op.Query, in), p
+	return true
+}
+
+// pageInput returns the style of paging that link shows, and the input for its marker.
+func pageInput(link pageLink, followsLinks bool) (style string, in spec.Input) {
+	value, err := strconv.Atoi(link.value)
+	page := cmp.Or(link.number, 2)
+	isPage, isOffset := route.IsPageKey(link.key), route.MayBeOffsetKey(link.key)
+	switch {
+	case err != nil, !isPage && !isOffset && link.number == 0 && value > page:
+		return spec.StyleCursor, spec.Input{Name: "cursor"}
+	case isOffset && value != page, !isPage && value > page:
+		return spec.StyleOffset, spec.Input{Name: "offset", Type: spec.Int}
+	case value == page-1 && !followsLinks: // counting on from 1 would skip the second page
+		return spec.StylePage, spec.Input{Name: "page", Type: spec.Int, Default: jsontree.Int(0)}
+	}
+	return spec.StylePage, spec.Input{Name: "page", Type: spec.Int}
 }
 
 // nextSource returns the source that finds the link to the next page and no
 // other, or "". A link's place in the pager changes from page to page, so only
 // what it is called will do.
-func (s *sourcePage) nextSource(next turn) string {
-	n := next.link
-	if n == nil {
+func (s *sourcePage) nextSource(next pageLink) string {
+	if next.node == nil || next.node.href() == "" {
 		return ""
 	}
-	ways := []string{n.Data + "[rel~=next]"}
-	for _, owner := range []*node{n, n.parent} {
-		for _, h := range owner.hooks {
-			if isNextWord(h.words...) || slices.Contains(h.words, "morelink") {
-				ways = append(ways, "a"+h.selector, h.selector+" > a")
-			}
-		}
+	leadsOn := func(n *node) bool {
+		link, _ := s.pageLinkOf(n, 0)
+		return link.value == next.value
 	}
-	for _, attribute := range []string{"aria-label", "title"} {
-		if label := n.attr(attribute); !strings.ContainsAny(label, "0123456789") {
-			ways = append(ways, "a["+attribute+"="+quoted(label)+"]")
-		}
-	}
-	marker := next.key + "="
-	if next.key == "" {
-		marker = strings.Split(next.path, "{")[0]
-	}
-	if label := strings.TrimRight(n.text(), "0123456789 "); !strings.ContainsAny(label, "0123456789") {
-		ways = append(ways, "a[href*="+quoted(marker)+"]:contains("+quoted(label)+")")
-	}
-	for _, way := range ways {
-		found := s.tree.root().find(way)
-		if len(found) > 0 && !slices.ContainsFunc(found, func(other *node) bool { t, _ := s.turnOf(other); return t.value != next.value }) {
-			return "css:" + way + "@href"
+	for _, selector := range next.selectors() {
+		if found := s.tree.root().find(selector); len(found) > 0 && all(found, leadsOn) {
+			return "css:" + selector + "@href"
 		}
 	}
 	return ""
+}
+
+var isOnwardWord = text.Set(`next older more morelink nextpostslink forward right`)
+
+// selectors returns ways to select a "next" link by what it or its icon is called.
+func (link pageLink) selectors() []string {
+	n := link.node
+	selectors := []string{n.Data + "[rel~=next]"}
+	for _, name := range append(n.onwardNames(), n.parent.onwardNames()...) {
+		if !strings.Contains(name, "right") { // of a link, that is only where it floats
+			selectors = append(selectors, "a"+name, name+" > a")
+		}
+	}
+	for _, name := range n.attributeNames() {
+		selectors = append(selectors, "a"+name)
+	}
+	marker := link.key + "="
+	if link.key == "" {
+		marker, _, _ = strings.Cut(link.path, "{")
+	}
+	pagerLink := "a[href*=" + quoted(marker) + "]"
+	if label := strings.TrimRight(n.text(), "0123456789 "); !hasDigit(label) {
+		selectors = append(selectors, pagerLink+":contains("+quoted(label)+")")
+	}
+	for icon := range n.visible(4) {
+		for _, name := range append(icon.onwardNames(), icon.attributeNames()...) {
+			selectors = append(selectors, pagerLink+":has("+name+")")
+		}
+	}
+	return selectors
+}
+
+// onwardNames returns the selectors of those of n's classes that point onward.
+func (n *node) onwardNames() (selectors []string) {
+	for name := range strings.FieldsSeq(n.attr("class")) {
+		if isIdentifier(name) && isOnwardWord(text.Words(name)...) {
+			selectors = append(selectors, "."+name)
+		}
+	}
+	return selectors
+}
+
+// attributeNames returns selectors for what n's attributes call it on every page.
+func (n *node) attributeNames() (selectors []string) {
+	for _, attribute := range []string{"aria-label", "title", "alt", "src"} {
+		if value := n.attr(attribute); quoted(value) != "" && !hasDigit(value) {
+			selectors = append(selectors, "["+attribute+"="+quoted(value)+"]")
+		}
+	}
+	return selectors
 }
 
 func namesOf(op *spec.Operation) draft.InputNames {
@@ -218,14 +257,4 @@ func namesOf(op *spec.Operation) draft.InputNames {
 		taken[in.Name] = true
 	}
 	return taken
-}
-
-// holds reports whether n is in one of l's records.
-func (l *list) holds(n *node) bool {
-	i, _ := slices.BinarySearchFunc(l.records, n.at+1, func(record *node, at int) int { return record.at - at })
-	if i == 0 {
-		return false
-	}
-	record := l.records[i-1]
-	return record.holds(n) || l.paired && record.next() != nil && record.next().holds(n)
 }

@@ -2,142 +2,122 @@ package webpage
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
-
-// recordLinks returns where the titles of the page's list lead on its origin.
-func (s *sourcePage) recordLinks() []*url.URL {
-	if s.list == nil {
-		return nil
-	}
-	var links []*url.URL
-	for _, title := range s.list.titles {
-		if a := title.within(atom.A); a != nil && s.mayOpen(a) {
-			if u := s.target(a); u != nil {
-				links = append(links, u)
-			}
-		}
-	}
-	return links
-}
-
-// recordRoute returns the address that most records' links share, if they
-// differ in just one segment or query key, or in an id and what comes with it.
-func (s *sourcePage) recordRoute() *route.Route {
-	var routes []route.Route
-	for _, u := range s.recordLinks() {
-		r := route.Parse(u, s.Charset())
-		r.Query = slices.DeleteFunc(r.Query, func(p route.Part) bool {
-			return p.Value == "" || isSecret(p) || route.IsPageKey(p.Key) || route.IsSearchKey(p.Key)
-		})
-		routes = append(routes, r)
-	}
-	groups := route.Group(routes, route.Route.Shape)
-	if len(groups) == 0 || 2*len(groups[0]) <= len(s.list.records) {
-		return nil
-	}
-	general, varying := route.Differences(groups[0])
-	if len(varying) == 0 { // one record, or all alike
-		if general = general.WithIDs(); len(general.Inputs()) != 1 {
-			return nil
-		}
-		return &general
-	}
-	if len(varying) > 1 {
-		return withoutSlug(general, varying)
-	}
-	varying[0].Input = "id"
-	return &general
-}
-
-// withoutSlug makes /questions/{id} of /questions/7/how-to. Sites that add a
-// record's words after its number do not need them.
-func withoutSlug(r route.Route, varying []*route.Part) *route.Route {
-	last := len(r.Segments) - 1
-	if r.Segments[last].Value == "" {
-		last--
-	}
-	if len(varying) != 2 || varying[1] != &r.Segments[last] || varying[0] != &r.Segments[last-1] || last < 2 ||
-		!route.IsID(varying[0].Value) || route.IsID(varying[1].Value) || route.IsID(r.Segments[last-2].Value) {
-		return nil
-	}
-	varying[0].Input, r.Segments = "id", r.Segments[:last]
-	return &r
-}
 
 // recognizeRecords marks the pages that are records of another page's list.
 func recognizeRecords(sources []*sourcePage) {
 	for _, parent := range sources {
 		for _, s := range sources {
-			if s == parent || !s.mayBeRecord() || s.parent != nil || parent.record == nil || !address.SameOrigin(s.URL(), parent.URL()) {
-				continue
-			}
-			own, ok := parent.record.Match(s.route)
-			linked := slices.ContainsFunc(parent.recordLinks(), func(u *url.URL) bool { return u.String() == s.URL().String() })
-			if ok && (linked || s.subject != nil) && (s.list == nil || s.isNumberedRecord(*parent.record) || linked && !s.list.paged) {
-				s.route, s.parent, s.list, s.embedded, s.record = own, parent, nil, nil, nil
+			if s != parent && s.parent == nil && s.tree != nil && parent.records != nil {
+				s.joinList(parent)
 			}
 		}
 	}
 }
 
-// mayBeRecord reports whether s shows one thing, or nothing at all.
-func (s *sourcePage) mayBeRecord() bool {
-	return s.tree != nil && (s.subject != nil || s.list == nil && s.embedded == nil)
+// joinList makes s a record of parent's list, if it is one.
+func (s *sourcePage) joinList(parent *sourcePage) {
+	own, fits := parent.records.match(s.route)
+	if !fits || !address.SameOrigin(s.URL(), parent.URL()) {
+		return
+	}
+	link, isLinked := parent.records.find(own.Inputs()[0].Text())
+	isNumbered := s.isNumberedRecord(parent.records)
+	// A list may link to further lists, as a shop's front page does to its departments.
+	isList := s.list != nil && !isNumbered && (!isLinked || s.list.paged && !s.list.isComments())
+	if isList || !isLinked && s.subject == nil {
+		return
+	}
+	s.route, s.parent, s.listedTitle = own, parent, link.title
+	s.sideList = cmp.Or(s.list, s.sideList)
+	s.list, s.embedded, s.records = nil, nil, nil
+	parent.samples = append(parent.samples, s)
 }
 
-// readRecords drafts a read for the records of each list, unless one of them
-// was among the pages. Not having seen one, it can only return its text.
+// isNumberedRecord reports whether s has the address of one of those records, by a number.
+func (s *sourcePage) isNumberedRecord(records *recordLinks) bool {
+	own, ok := records.match(s.route)
+	return ok && route.IsID(own.Inputs()[0].Value)
+}
+
+// readRecords drafts a read for the records of each list.
 func (d *drafter) readRecords() {
 	for _, list := range d.reads {
 		s := list.source
-		if s.record == nil || s.list == nil || slices.ContainsFunc(d.reads, func(r *read) bool { return r.source.parent == s }) {
+		if s.opensByScript() {
+			d.Notef("The records of %s open only by script, so no action reads one; to add it, %s.",
+				s.route.Path(), remedy.Record(""))
+		}
+		if s.records == nil || s.list == nil {
 			continue
 		}
-		r := &read{source: s, route: *s.record, Operation: d.operation(s, *s.record, false)}
-		fields, _ := s.textFields()
-		r.Name, r.Desc = recordName(*s.record, s)
+		r := &read{source: s, route: s.records.route, Operation: d.operation(s, s.records.route, false)}
+		r.Name, r.Desc = recordName(r.route, s)
 		r.Evidence = "the records of " + s.route.Path() + " link to it"
-		r.Response = &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: fields}}
-		d.reads = append(d.reads, r)
+		r.Response = s.anyPage()
+		if len(s.samples) > 0 {
+			r.source, r.route = s.samples[0], s.samples[0].route
+			r.Response = d.learnRecord(s.samples)
+			r.Evidence += "; learned from " + text.Count(min(len(s.samples), maxSamples), "record")
+		}
+		if !slices.ContainsFunc(d.reads, r.sameAddress) {
+			d.reads = append(d.reads, r)
+		}
 	}
 }
 
+// anyPage reads a page of the site that was not seen: its title and its text.
+func (s *sourcePage) anyPage() *spec.Response {
+	return &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: []spec.HTMLField{
+		{Name: "title", Selector: "title"},
+		{Name: "body", Selector: s.contentRegion(), Markdown: true, Required: true},
+	}}}
+}
+
+// contentRegion returns the selector of the part that the site marks for each
+// page's content, or "", with which a read finds the main content by itself.
+func (s *sourcePage) contentRegion() string {
+	for _, selector := range []string{"main", "[role=main]", "#content", "#main"} {
+		found := s.tree.root().find(selector)
+		if len(found) == 1 && (s.list == nil || found[0].holds(s.list.records[0])) {
+			return selector
+		}
+	}
+	return ""
+}
+
+// recordNouns are what is in a list whose own name does not say.
+var recordNouns = map[string]string{"board": "post", "blog": "post", "forum": "thread", "wiki": "page", "news": "article"}
+
 // recordName names and describes the read of one record at r. list may be nil.
 func recordName(r route.Route, list *sourcePage) (name, desc string) {
-	// Some words name the list, not what is in it.
-	kinds := map[string]string{"board": "post", "blog": "post", "forum": "thread", "wiki": "page", "news": "article"}
 	noun, own := nounOf(r), ""
 	if list != nil && list.list != nil {
-		if own = list.list.noun(); noun == "" && own == "" {
+		own = list.list.noun()
+		if noun == "" && own == "" {
 			noun = nounOf(list.route)
 		}
 	}
-	if noun = text.Singular(noun); noun == "" || kinds[noun] != "" {
-		noun = cmp.Or(text.Singular(own), kinds[noun], "item")
+	noun = text.Singular(noun)
+	if noun == "" || recordNouns[noun] != "" {
+		noun = cmp.Or(text.Singular(own), recordNouns[noun], "item")
 	}
-	where := r.Path()
-	for _, p := range r.Query {
-		if p.Input != "" {
-			where += "?" + p.Key + "={" + p.Input + "}"
-		}
-	}
+	where := r.Without(func(p route.Part) bool { return p.Input == "" }).String()
 	return "get-" + noun, "Read one " + strings.ReplaceAll(noun, "-", " ") + ", at " + where
 }
 
 // noun returns what l's records call themselves, in the plural, or "".
 func (l *list) noun() string {
-	for _, h := range sharedHooks(l.records) {
-		for _, word := range h.words {
+	for _, class := range sharedClasses(l.records) {
+		for _, word := range class.words {
 			if isRecordNoun(word) {
 				return word + "s"
 			}
@@ -146,4 +126,5 @@ func (l *list) noun() string {
 	return ""
 }
 
-var isRecordNoun = text.Set(`post article product issue event thread topic result job notice book project question order message quote`)
+var isRecordNoun = text.Set(`post article product issue event thread topic result job notice book project question
+	order message quote`)

@@ -10,37 +10,124 @@ import (
 	"github.com/itda-go/itda/types/spec"
 )
 
-// response says how to read l, and names the fields it had to leave out.
-func (l *list) response() (r *spec.Response, refused []string) {
-	reader, container := newCardReader(l), commonAncestor(l.records)
-	var headers []string
-	if l.header != nil {
-		if headers = reader.readTable(l.header); l.paired {
-			reader.add(spec.HTMLField{Name: "details", Sibling: 1})
-		}
+// response says how to read l, and names the fields it had to leave out. links
+// may be nil.
+func (l *list) response(links *recordLinks) (r *spec.Response, refused []string) {
+	finder := l.fieldFinder()
+	var headerCells []*node
+	if l.table != nil {
+		headerCells = finder.readTable()
 	} else {
-		reader.read()
+		finder.readParts()
 	}
-	if container.is(atom.Tbody) {
+	key := keyField(finder.fields)
+	at := location{sibling: key.Sibling, column: key.Column, selector: key.Selector}
+	items := selectorFor(l.records, l.endings(at)...)
+	container := commonAncestor(l.records)
+	key.Required = all(container.tree.root().find(items), func(n *node) bool { return len(at.find(n)) > 0 })
+	if links != nil {
+		links.addFields(finder)
+	}
+
+	if l.table != nil && container.is(atom.Tbody) {
 		container = container.parent // an empty table has no tbody
 	}
-	key := keyField(reader.fields)
-	items := selectorFor(l.records, l.tails(*key)...)
-	root := container.tree.root()
-	key.Required = !slices.ContainsFunc(root.find(items), func(n *node) bool { return len(n.find(key.Selector)) == 0 })
-
-	within := container.selector()
+	check := container.selector()
 	if container.text() == "" { // a check needs something to show
-		within += " img"
+		check += " img"
 	}
-	r = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: within}}, HTML: &spec.HTML{Items: items, Fields: reader.fields}}
+	r = &spec.Response{
+		Format:             spec.FormatHTML,
+		RequiredHTMLFields: []spec.HTMLCheck{{Selector: check + headerCheck(container, headerCells)}},
+		HTML:               &spec.HTML{Items: items, Fields: finder.fields},
+	}
 	if l.lines > 0 && container.own > 0 { // no selector reaches the text between the links
 		r.HTML.Page = []spec.HTMLField{{Name: "text", Selector: container.fieldSelector()}}
 	}
-	if headers = slices.DeleteFunc(headers, func(h string) bool { return len(container.find(h)) == 0 }); len(headers) > 0 {
-		r.RequiredHTMLFields[0].Selector += ":has(" + strings.Join(headers[:min(len(headers), maxHeaderChecks)], " ~ ") + ")"
+	return r, finder.refused
+}
+
+// keyField returns the field that a record is nothing without.
+func keyField(fields []spec.HTMLField) *spec.HTMLField {
+	key := slices.IndexFunc(fields, func(f spec.HTMLField) bool {
+		return roleOf([]string{f.Name}) == "title" || f.Name == "name"
+	})
+	return &fields[max(key, 0)]
+}
+
+// endings returns the endings of a selector that could set l's records apart from
+// their siblings, the plainest first. key is where each has its key field.
+func (l *list) endings(key location) []string {
+	first, noAds := l.records[0], l.withoutAds()
+	var endings []string
+	// An empty list often has one bare row that says so.
+	own, _ := compound(l.records...)
+	if key == (location{}) || strings.ContainsAny(own, ".[") || own == "article" {
+		endings = append(endings, noAds)
 	}
-	return r, reader.refused
+	narrowed := noAds + l.rowTest(key)
+	if narrowed != noAds {
+		endings = append(endings, narrowed)
+	}
+	if key.selector != "" && key.column == 0 {
+		narrowed += ":has(" + key.selector + ")"
+		endings = append(endings, narrowed)
+	}
+	if first.is(atom.Tr) {
+		const severalCells, notFirst = ":has(> td + td)", ":not(:first-child)"
+		endings = append(endings, narrowed+severalCells, narrowed+notFirst, narrowed+severalCells+notFirst)
+	}
+	if l.lines > 0 {
+		const sortsOrClimbs = "[href^='?'], [href^='..']"
+		endings = append(endings, narrowed+":not("+sortsOrClimbs+")", narrowed+":not("+sortsOrClimbs+", [href^='/'])")
+	}
+	if prefix := quoted(l.linkPrefix()); prefix != "" {
+		endings = append(endings, noAds+":has(a[href^="+prefix+"])", noAds+"[href^="+prefix+"]")
+	}
+	if l.paired && len(l.records) > 1 && first.parent == l.records[1].parent {
+		period := l.records[1].place - first.place
+		endings = append(endings, fmt.Sprintf("%s:nth-child(%dn+%d)", narrowed, period, first.place))
+	}
+	return endings
+}
+
+// rowTest returns what tells a table's records from its header and from a row
+// that spans it, unless the key field does.
+func (l *list) rowTest(key location) string {
+	switch t := l.table; {
+	case t == nil:
+		return ""
+	case t.byRole:
+		return ":not(:has([role=columnheader]))"
+	case t.rowsPerRecord > 1 && t.hasSpans:
+		return ":has(> td[rowspan])"
+	case t.hasSpans: // a row may have just one cell of its own
+		return ":has(> td:not([colspan]))"
+	case l.titles != nil && !l.paired && key.column == 0:
+		return ""
+	case len(l.records[0].find("> td + td")) == 0: // its first cell is a th
+		return ":has(> th + td)"
+	}
+	return ":has(> td + td)"
+}
+
+// withoutAds returns the ending that excludes advertisements among l's records, or "".
+func (l *list) withoutAds() string {
+	const maxAdMarks = 3
+	var marks []string
+	for _, parent := range parents(l.records) {
+		for _, sibling := range parent.children {
+			mark := sibling.adMark()
+			isNew := mark != "" && !slices.Contains(marks, mark)
+			if isNew && sibling.Data == l.records[0].Data && len(marks) < maxAdMarks {
+				marks = append(marks, mark)
+			}
+		}
+	}
+	if marks == nil {
+		return ""
+	}
+	return ":not(" + strings.Join(marks, ", ") + ")"
 }
 
 // linkPrefix returns how the links of all l's records start, short of any number.
@@ -49,8 +136,8 @@ func (l *list) linkPrefix() string {
 		return ""
 	}
 	prefix := l.titles[0].href()
-	if digit := strings.IndexAny(prefix, "0123456789"); digit >= 0 {
-		prefix = prefix[:digit]
+	if end := strings.IndexAny(prefix, "0123456789;"); end >= 0 {
+		prefix = prefix[:end]
 	}
 	for _, title := range l.titles {
 		for !strings.HasPrefix(title.href(), prefix) {
@@ -58,61 +145,4 @@ func (l *list) linkPrefix() string {
 		}
 	}
 	return prefix[:strings.LastIndexAny(prefix, "/?=")+1]
-}
-
-// maxHeaderChecks keeps the check of a wide table within a selector's limits.
-const maxHeaderChecks = 8
-
-// keyField returns the field that a record is nothing without.
-func keyField(fields []spec.HTMLField) *spec.HTMLField {
-	key := slices.IndexFunc(fields, func(f spec.HTMLField) bool { return roleOf([]string{f.Name}) == "title" || f.Name == "name" })
-	return &fields[max(key, 0)]
-}
-
-// tails returns the endings that could set l's records apart from their
-// siblings, the plainest first.
-func (l *list) tails(key spec.HTMLField) []string {
-	var ads []string
-	for _, parent := range parents(l.records) {
-		for _, sibling := range parent.children {
-			if mark := sibling.adMark(); mark != "" && sibling.Data == l.records[0].Data && len(ads) < 3 && !slices.Contains(ads, mark) {
-				ads = append(ads, mark)
-			}
-		}
-	}
-	base := ""
-	if ads != nil {
-		base = ":not(" + strings.Join(ads, ", ") + ")"
-	}
-	var tails []string
-	// An empty list often has one bare row that says so.
-	if own, _ := compound(l.records...); key.Selector == "" || strings.ContainsAny(own, ".[") || own == "article" {
-		tails = append(tails, base)
-	}
-	plain := base
-	if l.header != nil && l.header.isByRole() {
-		base += ":not(:has([role=columnheader]))"
-		tails = append(tails, base)
-	} else if l.header != nil && (l.titles == nil || l.paired) {
-		base += ":has(> td + td)"
-		tails = append(tails, base)
-	}
-	if key.Selector != "" {
-		base += ":has(" + key.Selector + ")"
-		tails = append(tails, base)
-	}
-	if l.records[0].is(atom.Tr) {
-		tails = append(tails, base+":has(> td + td)", base+":not(:first-child)", base+":has(> td + td):not(:first-child)")
-	}
-	if l.lines > 0 {
-		tails = append(tails, base+":not([href^='?'], [href^='..'])", base+":not([href^='?'], [href^='..'], [href^='/'])")
-	}
-	if prefix := quoted(l.linkPrefix()); prefix != "" {
-		tails = append(tails, plain+":has(a[href^="+prefix+"])", plain+"[href^="+prefix+"]")
-	}
-	if first := l.records[0]; l.paired && len(l.records) > 1 && first.parent == l.records[1].parent {
-		period := l.records[1].place - first.place
-		tails = append(tails, fmt.Sprintf("%s:nth-child(%dn+%d)", base, period, first.place))
-	}
-	return tails
 }

@@ -14,6 +14,9 @@ import (
 
 func (a *formAction) search() *spec.Operation {
 	d, s := a.drafter, a.source
+	if s.parent != nil { // the list's page has the site's search, and this one may be of one record's section
+		return nil
+	}
 	if a.sent.Method == http.MethodGet {
 		a.target.Query = nil // a browser replaces it
 	}
@@ -46,12 +49,9 @@ func (a *formAction) search() *spec.Operation {
 	d.reads = slices.DeleteFunc(d.reads, func(r *read) bool {
 		return a.sent.Method == http.MethodGet && r.sameAddress(asked) && a.Has("text", "search") && r.source.tree != nil && r.source.isBare()
 	})
-	// The page of results was not seen, so all that is sure is that it has text and links.
-	fields, region := s.textFields()
-	a.op.Response = &spec.Response{Format: spec.FormatHTML, RequiredHTMLFields: []spec.HTMLCheck{{Selector: region}}, HTML: &spec.HTML{
-		Items: region + " a[href]", Page: fields, Fields: []spec.HTMLField{{Name: "text"}, {Name: "link", Attribute: "href", AbsoluteURL: true}},
-	}}
-	d.Notef("The form at %s is read as text and links; give the address of a page of its results as well, to get records.", a.op.Path)
+	a.op.Response = s.anyPage()
+	d.Notef("The results of the form at %s are read as text; to get records, give the address of a page of them too.",
+		a.op.Path)
 	return &a.op
 }
 
@@ -66,9 +66,9 @@ func searchName(noun string) string {
 
 // results returns the read of the list that a leads to, if it was among the pages.
 func (a *formAction) results() *read {
-	for _, r := range a.drafter.reads {
+	for _, r := range a.drafter.searchedFirst() {
 		_, same := route.Route{Segments: r.route.Segments}.Match(a.target)
-		if same && len(r.route.Inputs()) == 0 && (r.source.list != nil || r.source.embedded != nil) && !slices.ContainsFunc(a.Fields, func(c *form.Field) bool {
+		if same && (r.isSearched || len(r.route.Inputs()) == 0) && (r.source.list != nil || r.source.embedded != nil) && !slices.ContainsFunc(a.Fields, func(c *form.Field) bool {
 			ours := r.route.Get(c.Name)
 			return c.Type == "hidden" && route.ChoosesPage(c.Name) && ours != nil && ours.Value != c.Text()
 		}) {
@@ -107,17 +107,6 @@ func (a *formAction) extend(r *read, inputs []spec.Input) bool {
 		r.Body = &spec.Body{Charset: a.sent.Charset}
 	}
 	return true
-}
-
-// emptyMarks are how pages often say that nothing was found. Many then leave out
-// the list's container, which would look like a changed page.
-const emptyMarks = "[class*=no-result], [class*=noresult], [class*=nonefound], .nodata, .no-data, .empty-list"
-
-// expectEmpty lets r, which can be searched, come back with no records.
-func (r *read) expectEmpty() {
-	if h := r.Response.HTML; h != nil && len(r.source.tree.root().find(emptyMarks)) == 0 {
-		h.Empty = emptyMarks
-	}
 }
 
 // isScopeWord knows the names of a search's choice of where to look, without

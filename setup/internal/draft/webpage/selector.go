@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -20,30 +21,37 @@ func compound(nodes ...*node) (selector string, named bool) {
 	if id := n.id(); id != "" && n == nodes[len(nodes)-1] {
 		return id, true
 	}
+	return compoundOfKind(nodes)
+}
+
+// compoundOfKind is [compound] for all elements like nodes, so never by an id.
+func compoundOfKind(nodes []*node) (selector string, named bool) {
+	n := nodes[0]
 	tag := n.Data
 	if !isIdentifier(tag) || slices.ContainsFunc(nodes, func(other *node) bool { return other.Data != tag }) {
 		tag = "*"
 	}
-	if hooks := sharedHooks(nodes); len(hooks) > 0 && !n.is(atom.Body, atom.Html) {
-		if hooks[0].words != nil || n.is(atom.Div, atom.Span) || n.isByRole() {
-			return strings.TrimPrefix(tag, "*") + hooks[0].selector, true
+	if classes := sharedClasses(nodes); len(classes) > 0 && !n.is(atom.Body, atom.Html) {
+		if classes[0].words != nil || n.is(atom.Div, atom.Span) || n.isByRole() {
+			return strings.TrimPrefix(tag, "*") + classes[0].selector, true
 		}
 	}
-	return tag, n.is(atom.Main, atom.Article, atom.Body, atom.Table, atom.Ul, atom.Ol, atom.Dl, atom.Section) || n.isHeading()
+	isTelling := n.is(atom.Main, atom.Article, atom.Body, atom.Table, atom.Ul, atom.Ol, atom.Dl, atom.Section)
+	return tag, isTelling || n.isHeading()
 }
 
-// sharedHooks returns the hooks that all nodes have, those with a meaning first.
-func sharedHooks(nodes []*node) []hook {
-	var meaningful, looks []hook
-	for _, h := range nodes[0].hooks {
+// sharedClasses returns the classes that all nodes have, those with a meaning first.
+func sharedClasses(nodes []*node) []class {
+	var meaningful, looks []class
+	for _, c := range nodes[0].classes {
 		switch {
-		case slices.ContainsFunc(nodes, func(n *node) bool { return !n.has(h.selector) }):
-		case isRecordNoun(h.words...) && len(h.words) == 1:
-			meaningful = slices.Insert(meaningful, 0, h)
-		case h.words != nil:
-			meaningful = append(meaningful, h)
+		case slices.ContainsFunc(nodes, func(n *node) bool { return !n.has(c.selector) }):
+		case isRecordNoun(c.words...) && len(c.words) == 1:
+			meaningful = slices.Insert(meaningful, 0, c)
+		case c.words != nil:
+			meaningful = append(meaningful, c)
 		default:
-			looks = append(looks, h)
+			looks = append(looks, c)
 		}
 	}
 	return append(meaningful, looks...)
@@ -75,74 +83,97 @@ func (n *node) nthOfType() string {
 	return fmt.Sprintf(":nth-of-type(%d)", place)
 }
 
+// maxLooseContexts is how many named ancestors are tried on their own.
+const maxLooseContexts = 3
+
 // contexts returns what could go ahead of a selector for nodes, which are at one
-// depth, from the sturdiest to the most brittle: a named element around them,
-// then the whole way down from it, then that way with positions.
+// depth. The sturdy ones are a named element around them, and then the whole way
+// down from it. The brittle ones are that way with positions.
 func contexts(nodes []*node) (sturdy, brittle []string) {
 	var loose, exact []string
 	way, placed := "", ""
 	for range maxLevels {
-		if nodes = parents(nodes); nodes[0].parent == nil {
+		nodes = parents(nodes)
+		if nodes[0].parent == nil {
 			break
 		}
 		step, named := compound(nodes...)
-		adjacent := way == "" || way == "tbody > "
+		isAdjacent := way == "" || way == "tbody > "
 		way = step + " > " + way
 		if len(nodes) == 1 && step[0] != '#' {
-			step += nodes[0].nthOfType()
+			placed = step + nodes[0].nthOfType() + " > " + placed
+		} else {
+			placed = step + " > " + placed
 		}
-		placed = step + " > " + placed
-		switch top, _, _ := strings.Cut(way, " "); {
-		case !named:
-		case !strings.ContainsAny(top, "#.[") && top != "main":
-			exact, brittle = append(exact, way), append(brittle, placed)
-		case adjacent:
-			loose, brittle = append(loose, way), append(brittle, placed)
+		if !named {
+			continue
+		}
+		brittle = append(brittle, placed)
+		switch {
+		case !isSpecific(step) && step != "main":
+			exact = append(exact, way)
+		case isAdjacent:
+			loose = append(loose, way)
 		default:
-			loose, exact, brittle = append(loose, top+" "), append(exact, way), append(brittle, placed)
+			loose, exact = append(loose, step+" "), append(exact, way)
 		}
 	}
-	return slices.Concat(loose[:min(len(loose), 3)], exact), append(brittle, placed)
+	return slices.Concat(loose[:min(len(loose), maxLooseContexts)], exact), append(brittle, placed)
 }
 
+// isSpecific reports whether a selector names an id, a class or an attribute.
+func isSpecific(selector string) bool { return strings.ContainsAny(selector, "#.[") }
+
 // selectorFor returns the sturdiest selector that matches nodes and nothing
-// else, or failing that the closest. One of tails, which narrow it, ends it.
-func selectorFor(nodes []*node, tails ...string) string {
-	own, _ := compound(nodes...)
-	heads := []string{own}
-	for _, h := range sharedHooks(nodes) {
-		if head := nodes[0].Data + h.selector; head != own && len(heads) < 3 {
-			heads = append(heads, head)
-		}
-	}
-	sturdy, brittle := contexts(nodes)
-	if sturdy = append(sturdy, ""); len(nodes) == 1 && strings.ContainsAny(own, "#.[") || nodes[0].is(atom.H1, atom.Main, atom.Body) {
-		sturdy = append([]string{""}, sturdy...)
-	}
-	if len(nodes) == 1 && own[0] != '#' {
-		tails = append(tails, nodes[0].nthOfType())
-	}
+// else, or failing that the closest. One of endings, which narrow it, ends it.
+func selectorFor(nodes []*node, endings ...string) string {
 	wanted := map[*node]bool{}
 	for _, n := range nodes {
 		wanted[n] = true
 	}
-	best, fewest := own, len(nodes[0].tree.nodes)
-	for _, prefixes := range [][]string{sturdy, brittle} {
-		for _, tail := range tails {
-			for _, prefix := range prefixes {
-				for _, head := range heads {
-					selector := prefix + head + tail
-					if wrong := mistakes(nodes[0].tree.root().find(selector), wanted); wrong < fewest {
-						best, fewest = selector, wrong
-					}
-					if fewest == 0 {
-						return best
+	best, _ := compound(nodes...)
+	fewest := len(nodes[0].tree.nodes)
+	for selector := range selectorsFor(nodes, endings) {
+		if wrong := mistakes(nodes[0].tree.root().find(selector), wanted); wrong < fewest {
+			best, fewest = selector, wrong
+		}
+		if fewest == 0 {
+			break
+		}
+	}
+	return best
+}
+
+// selectorsFor yields the selectors to try for nodes, sturdiest first.
+func selectorsFor(nodes []*node, endings []string) iter.Seq[string] {
+	const maxHeads = 3
+	own, _ := compound(nodes...)
+	heads := []string{own}
+	for _, c := range sharedClasses(nodes) {
+		if head := nodes[0].Data + c.selector; head != own && len(heads) < maxHeads {
+			heads = append(heads, head)
+		}
+	}
+	sturdy, brittle := contexts(nodes)
+	sturdy = append(sturdy, "")
+	needsNoContext := len(nodes) == 1 && isSpecific(own)
+	if needsNoContext || nodes[0].is(atom.H1, atom.Main, atom.Body) {
+		sturdy = append([]string{""}, sturdy...)
+	}
+	if len(nodes) == 1 && own[0] != '#' {
+		endings = append(endings, nodes[0].nthOfType())
+	}
+	return func(yield func(string) bool) {
+		for _, contexts := range [][]string{sturdy, brittle} {
+			for _, ending := range endings {
+				for _, context := range contexts {
+					if !all(heads, func(head string) bool { return yield(context + head + ending) }) {
+						return
 					}
 				}
 			}
 		}
 	}
-	return best
 }
 
 func mistakes(found []*node, wanted map[*node]bool) int {
@@ -177,9 +208,9 @@ func localSelectors(n, record *node) []string {
 		return []string{""}
 	}
 	var ways []string
-	for _, h := range n.hooks {
-		if h.words != nil {
-			ways = append(ways, h.selector)
+	for _, c := range n.classes {
+		if c.words != nil {
+			ways = append(ways, c.selector)
 		}
 	}
 	if !isIdentifier(n.Data) {
@@ -187,8 +218,8 @@ func localSelectors(n, record *node) []string {
 	}
 	tag, path := n.Data, ""
 	for a := n; a != record; a = a.parent {
-		if len(a.hooks) > 0 && a.hooks[0].words != nil && a != n && len(ways) < 4 {
-			ways = append(ways, a.hooks[0].selector+" "+tag)
+		if len(a.classes) > 0 && a.classes[0].words != nil && a != n && len(ways) < 4 {
+			ways = append(ways, a.classes[0].selector+" "+tag)
 		} else if a != n && a.isHeading() {
 			ways = append(ways, a.Data+" "+tag)
 		}

@@ -8,10 +8,9 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/internal/htmlform"
-	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -25,9 +24,12 @@ type Summary struct {
 	Scripted  bool // it has scripts that could fetch data
 
 	GraphQL []*url.URL // endpoints on its origin that it names
-	// Records are the first links of its main list that may be opened. Drafting their
-	// pages too gives the records' read real fields.
+
+	// Records are links that open two records of its main list. Drafting their
+	// pages too gives the records' read its fields.
 	Records []page.Evidence
+	// Search, if it has one, is what to ask so that [Draft] learns the results' form.
+	Search *Search
 }
 
 // Summarize says what a page leads to. An answer that is not HTML has nothing to report.
@@ -36,26 +38,40 @@ func Summarize(a *extract.Answer) Summary {
 	if s.tree == nil {
 		return Summary{}
 	}
-	v := Summary{Scripted: s.isScripted(), GraphQL: s.graphQL(), Records: s.firstRecords()}
-	v.TitleOnly = s.list == nil && s.embedded == nil && s.subject == nil
+	summary := Summary{
+		TitleOnly: s.list == nil && s.embedded == nil && s.subject == nil,
+		Scripted:  s.isScripted(),
+		GraphQL:   s.graphQL(),
+		Records:   s.records.toSample(),
+		Search:    s.search(),
+	}
+	summary.Frames, summary.OtherFrames = s.frames()
+	summary.Shell = len(summary.Frames) > 0 && s.isBare() && len(s.forms) == 0 && s.tree.first((*node).isFeed) == nil
+	return summary
+}
+
+// frames returns the addresses of the page's frames, on its origin and on others.
+func (s *sourcePage) frames() (own, others []*url.URL) {
 	for _, n := range s.elements(atom.Iframe, atom.Frame) {
-		switch u := a.Resolve(n.attr("src")); {
-		case n.attr("src") == "" || u == nil || n.attr("width") == "0" && n.is(atom.Iframe) || n.attr("height") == "0" && n.is(atom.Iframe):
-		case address.SameOrigin(u, a.URL()):
-			v.Frames = appendNew(v.Frames, u)
+		u := s.Resolve(n.attr("src"))
+		hasNoSize := n.is(atom.Iframe) && (n.attr("width") == "0" || n.attr("height") == "0")
+		switch {
+		case n.attr("src") == "" || u == nil || hasNoSize:
+		case address.SameOrigin(u, s.URL()):
+			own = appendNew(own, u)
 		default:
-			v.OtherFrames = appendNew(v.OtherFrames, u)
+			others = appendNew(others, u)
 		}
 	}
-	v.Shell = len(v.Frames) > 0 && s.isBare() && len(s.forms) == 0 && s.tree.first((*node).isFeed) == nil
-	return v
+	return own, others
 }
 
 // maxAddresses is the most addresses of one kind that a summary lists.
 const maxAddresses = 16
 
 func appendNew(list []*url.URL, u *url.URL) []*url.URL {
-	if len(list) == maxAddresses || slices.ContainsFunc(list, func(known *url.URL) bool { return known.String() == u.String() }) {
+	isKnown := slices.ContainsFunc(list, func(known *url.URL) bool { return known.String() == u.String() })
+	if isKnown || len(list) == maxAddresses {
 		return list
 	}
 	return append(list, u)
@@ -63,39 +79,23 @@ func appendNew(list []*url.URL, u *url.URL) []*url.URL {
 
 // isBare reports whether the page has no more than a menu and a few words.
 func (s *sourcePage) isBare() bool {
-	return s.embedded == nil && (s.list == nil || s.list.score < sureScore/3 && s.list.header == nil) &&
-		(s.subject == nil || s.subject.prose < 4*shortText)
+	return s.embedded == nil && (s.list == nil || s.list.isFaint()) &&
+		(s.subject == nil || s.subject.prose < articleText)
 }
 
-func (s *sourcePage) isSignIn() bool {
-	return s.tree != nil && (s.isBare() || address.IsSignIn(s.URL())) && slices.ContainsFunc(s.forms, func(f *htmlform.Form) bool {
-		_, _, ok := f.SignIn()
-		n := s.tree.byHTML[f.Node]
-		return ok && n != nil && (n.isContent() && s.list == nil || address.IsSignIn(s.URL()) || s.list == nil && s.subject == nil)
-	})
-}
-
-// scripts returns the source of the page's inline programs.
-func (s *sourcePage) scripts() []string {
-	var sources []string
-	for _, n := range s.elements(atom.Script) {
-		if n.FirstChild != nil {
-			sources = append(sources, n.FirstChild.Data)
-		}
-	}
-	return sources
-}
+func (s *sourcePage) isSignIn() bool { return s.page != nil && notice.AsksToSignIn(s.page) }
 
 var fetches = text.Pattern(`(?i)\bimport\b|fetch|XMLHttpRequest|graphql|\bapi\b`)
 
 func (s *sourcePage) isScripted() bool {
-	return len(s.tree.root().find("script[src], link[rel~=modulepreload]")) > 0 || slices.ContainsFunc(s.scripts(), fetches().MatchString)
+	loadsScripts := s.tree.has("script[src], link[rel~=modulepreload]")
+	return loadsScripts || slices.ContainsFunc(s.page.Scripts(), fetches().MatchString)
 }
 
 // graphQL returns the addresses ending in /graphql that the page's scripts and
 // attributes name.
 func (s *sourcePage) graphQL() []*url.URL {
-	sources := s.scripts()
+	sources := s.page.Scripts()
 	for _, n := range s.tree.nodes {
 		for _, a := range n.Attr {
 			if a.Key != "href" || !n.is(atom.A) || strings.Count(a.Val, "/") < 2 { // a link to /tags/graphql is a topic
@@ -105,14 +105,8 @@ func (s *sourcePage) graphQL() []*url.URL {
 	}
 	var found []*url.URL
 	for _, source := range sources {
-		if !strings.Contains(source, "/graphql") {
-			continue
-		}
-		for word := range strings.FieldsFuncSeq(strings.ReplaceAll(source, `\/`, "/"), func(r rune) bool { return strings.ContainsRune("\"'`\\ \n\t(),?", r) }) {
-			if !strings.HasSuffix(strings.TrimSuffix(word, "/"), "/graphql") || !strings.HasPrefix(word, "/") && !strings.HasPrefix(word, "http") {
-				continue
-			}
-			if u := s.Resolve(word); u != nil && address.SameOrigin(u, s.URL()) {
+		for _, reference := range graphQLReferences(source) {
+			if u := s.Resolve(reference); u != nil && address.SameOrigin(u, s.URL()) {
 				found = appendNew(found, u)
 			}
 		}
@@ -120,24 +114,14 @@ func (s *sourcePage) graphQL() []*url.URL {
 	return found
 }
 
-// sampledRecords is how many records are worth opening.
-const sampledRecords = 1
-
-func (s *sourcePage) firstRecords() []page.Evidence {
-	if s.record == nil {
+func graphQLReferences(source string) []string {
+	if !strings.Contains(source, "/graphql") {
 		return nil
 	}
-	var records []page.Evidence
-	for _, title := range s.list.titles {
-		a := title.within(atom.A)
-		if a == nil || !s.mayOpen(a) || s.target(a) == nil || len(records) == sampledRecords {
-			continue
-		}
-		if _, ok := s.record.Match(route.Parse(s.target(a), s.Charset())); ok {
-			link, _ := s.evidenceOf(a.Node)
-			link.URL = s.target(a)
-			records = append(records, link)
-		}
-	}
-	return records
+	endsWord := func(r rune) bool { return strings.ContainsRune("\"'`\\ \n\t(),?", r) }
+	words := strings.FieldsFunc(strings.ReplaceAll(source, `\/`, "/"), endsWord)
+	return slices.DeleteFunc(words, func(word string) bool {
+		isAddress := strings.HasPrefix(word, "/") || strings.HasPrefix(word, "http")
+		return !isAddress || !strings.HasSuffix(strings.TrimSuffix(word, "/"), "/graphql")
+	})
 }

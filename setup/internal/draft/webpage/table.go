@@ -1,132 +1,221 @@
 package webpage
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/page"
 )
 
-// headerRow returns the row that names the columns of row's table, or nil.
-func headerRow(row *node) *node {
-	if !row.is(atom.Tr) || row.parent.parent == nil || row.parent.is(atom.Thead, atom.Tfoot) {
+// A table is rows under a header, laid out as a browser shows them.
+type table struct {
+	element *node
+	header  []*node           // its rows of column names, top first
+	body    []*node           // the rows after those
+	cells   map[*node][]*node // of each row, by column; one that spans stands in each place
+	byRole  bool              // it is made of ARIA roles, and has no spans
+
+	hasSpans      bool
+	rowsPerRecord int
+	continuing    map[*node]bool // the rows that are not the first of their record
+}
+
+// tableOf returns the table that n is a row of, or nil if n is no row or
+// nothing names its columns.
+func (n *node) tableOf() *table {
+	if !n.is(atom.Tr) || n.parent.parent == nil || n.parent.is(atom.Thead, atom.Tfoot) {
 		return nil
 	}
-	var header *node
-	sections := row.parent.parent.children
-	for _, section := range sections[:min(len(sections), 5)] {
-		for _, candidate := range section.children[:min(len(section.children), 3)] {
-			if candidate.isHeaderRow() && len(candidate.children) > 1 && (header == nil || len(candidate.children) > len(header.children)) {
-				header = candidate
-			}
+	element := n.parent.parent
+	t, known := n.tree.tables[element]
+	if !known {
+		t = newTable(element, n.isByRole())
+		n.tree.tables[element] = t
+	}
+	return t
+}
+
+// maxRowsAbove is how many rows of titles and tools may come before a header.
+const maxRowsAbove = 4
+
+func newTable(element *node, byRole bool) *table {
+	t := &table{element: element, byRole: byRole, rowsPerRecord: 1, cells: map[*node][]*node{}}
+	rows := t.layOut()
+	start := slices.IndexFunc(rows[:min(len(rows), maxRowsAbove+1)], func(row *node) bool {
+		return row.isHeaderRow() && len(row.children) > 1
+	})
+	if start < 0 {
+		return nil
+	}
+	end := start + 1
+	for end < len(rows) && rows[end].isHeaderRow() && t.refinesHeader(rows[end]) {
+		end++
+	}
+	t.header = rows[start:end]
+	for _, row := range rows[end:] {
+		if !row.parent.is(atom.Thead, atom.Tfoot) {
+			t.body = append(t.body, row)
+			t.hasSpans = t.hasSpans || t.inherits(row)
 		}
 	}
-	return header
+	t.findRowsPerRecord()
+	return t
 }
+
+// layOut fills in t.cells, and returns the rows in order.
+func (t *table) layOut() (rows []*node) {
+	byHTML := t.element.tree.byHTML
+	if t.byRole {
+		for _, section := range t.element.children {
+			for _, row := range section.children {
+				if row.is(atom.Tr) {
+					rows, t.cells[row] = append(rows, row), row.children
+				}
+			}
+		}
+		return rows
+	}
+	grid := page.Grid(t.element.Node)
+	for y, element := range page.Rows(t.element.Node) {
+		row := byHTML[element]
+		rows = append(rows, row)
+		for _, cell := range grid[y] {
+			t.cells[row] = append(t.cells[row], byHTML[cell])
+		}
+	}
+	return rows
+}
+
+// refinesHeader tells a further row of column names from the name of a group of rows.
+func (t *table) refinesHeader(row *node) bool { return len(t.distinctCells(row)) > 1 }
 
 // isHeaderRow reports whether n is a row of column names: th cells, or as older
 // pages write it, a first row of short texts that are all in bold.
 func (n *node) isHeaderRow() bool {
-	if !n.is(atom.Tr) || n.size == 0 || len(n.children) > 100 {
+	const maxColumns = 100
+	if !n.is(atom.Tr) || n.size == 0 || len(n.children) > maxColumns {
 		return false
 	}
-	heads, bold, filled := 0, 0, 0
-	for _, cell := range n.children {
-		if cell.size == 0 {
-			continue
-		}
-		if filled++; cell.is(atom.Th) {
-			heads++
-		}
-		for d := range cell.visible(4) {
-			if d.is(atom.B, atom.Strong) && d.size == cell.size && cell.size < 30 {
-				bold++
-				break
-			}
+	filled := slices.DeleteFunc(slices.Clone(n.children), func(cell *node) bool { return cell.size == 0 })
+	isName := func(cell *node) bool { return cell.is(atom.Th) }
+	// One th beside a cell without text is a label whose value is blank or an icon.
+	if n.parent.is(atom.Thead) || all(n.children, isName) || len(filled) > 1 && all(filled, isName) {
+		return true
+	}
+	isNamedSo := slices.Contains(n.words(), "head") || slices.Contains(n.words(), "header")
+	return n.place == 1 && len(filled) > 1 && (isNamedSo || all(filled, (*node).isBoldName))
+}
+
+// isBoldName reports whether n is a few words that are all in bold.
+func (n *node) isBoldName() bool {
+	const maxName, maxWrappers = 30, 4
+	for d := range n.visible(maxWrappers) {
+		if d.is(atom.B, atom.Strong) && d.size == n.size {
+			return n.size < maxName
 		}
 	}
-	return n.parent.is(atom.Thead) || heads == filled || n.place == 1 && filled > 1 && (bold == filled || slices.Contains(n.words(), "head") || slices.Contains(n.words(), "header"))
+	return false
 }
 
-func (n *node) span() int {
-	span, _ := strconv.Atoi(n.attr("colspan"))
-	return min(max(span, 1), 100)
-}
-
-// fitsHeader tells a record from a row that spans the table: a group's name, a
-// rule, "nothing found".
-func fitsHeader(row, header *node) bool {
-	return len(row.children) > 1 && 3*len(row.children) > 2*len(header.children) && row.parent.parent == header.parent.parent
-}
-
-// cellAt returns the cell of row that covers a column, counted from 0, or nil.
-func cellAt(row *node, column int) *node {
-	for _, cell := range row.children {
-		if column -= cell.span(); column < 0 {
-			return cell
-		}
+// cell returns the cell that covers a column of row, counted from 1, or nil.
+func (t *table) cell(row *node, column int) *node {
+	if cells := t.cells[row]; column <= len(cells) {
+		return cells[column-1]
 	}
 	return nil
 }
 
-// readTable chooses a field for each column, and a link. It also returns
-// selectors for the headers of the columns that only their place identifies, by
-// which a check notices that columns have moved.
-func (r *cardReader) readTable(header *node) (checks []string) {
-	anchor, model := r.anchor(), r.records[len(r.records)/2]
-	column := 0
-	for _, cell := range model.children[:min(len(model.children), maxFields)] {
-		head := cellAt(header, column)
-		column += cell.span()
-		p, byPlace := r.column(cell)
-		name := columnName(head, cell)
-		if name == "" || p.filled == 0 && (head == nil || head.size == 0) {
-			continue
-		}
-		f := p.field(name)
-		if p.filled == 0 && len(cell.find("a[href]")) > 0 { // icons that lead somewhere, as to an attachment
-			f.Selector, f.Attribute, f.AbsoluteURL = f.Selector+" a", "href", true
-		}
-		// Beside a title's link there are often badges and counts.
-		if anchor != nil && anchor.filled == len(r.records) && p.share(func(i int, n *node) bool { return n.holds(anchor.matches[i]) && n.size < 2*anchor.matches[i].size }) > 0.8 {
-			f.Selector = anchor.selector
-		}
-		if r.add(f); byPlace && head != nil && quoted(head.text()) != "" {
-			checks = append(checks, fmt.Sprintf("%s:nth-child(%d):contains(%s)", head.Data, head.place, quoted(head.text())))
-		}
-	}
-	if link := r.linkTo(cmp.Or(anchor, newProbe(r.records, "", 0))); link != nil && (link.filled > 0 || !slices.ContainsFunc(r.fields, func(f spec.HTMLField) bool { return f.AbsoluteURL })) {
-		r.add(link.link())
-	}
-	if len(r.fields) == 0 {
-		r.add(spec.HTMLField{Name: "text"})
-	}
-	return checks
+// distinctCells returns the cells that row shows, its own and those from above.
+func (t *table) distinctCells(row *node) []*node {
+	return slices.DeleteFunc(slices.Compact(slices.Clone(t.cells[row])), func(cell *node) bool { return cell == nil })
 }
 
-// column returns the probe for cell's column: by a class that only it has, or
-// else by its place.
-func (r *cardReader) column(cell *node) (p *probe, byPlace bool) {
-	for _, h := range cell.hooks {
-		p := newProbe(r.records, cell.Data+h.selector, 0)
-		if h.words != nil && !p.several && p.share(func(_ int, n *node) bool { return n.place == cell.place }) == 1 {
-			return p, false
+// ownColumns returns the columns in which row's own cells start.
+func (t *table) ownColumns(row *node) (columns []int) {
+	for x, cell := range t.cells[row] {
+		if cell != nil && cell.parent == row && (x == 0 || t.cells[row][x-1] != cell) {
+			columns = append(columns, x+1)
 		}
 	}
-	return newProbe(r.records, fmt.Sprintf("> %s:nth-child(%d)", cell.Data, cell.place), 0), true
+	return columns
 }
 
-func columnName(head, cell *node) string {
-	var name string
-	if head != nil {
-		name = cmp.Or(fieldName(head.text()), fieldName(head.attr("title")), fieldName(head.attr("aria-label")))
+// inherits reports whether a cell of an earlier row reaches down into row.
+func (t *table) inherits(row *node) bool {
+	return slices.ContainsFunc(t.cells[row], func(cell *node) bool { return cell != nil && cell.parent != row })
+}
+
+// column returns the column in which the cell n starts.
+func (n *node) column() int {
+	if t := n.parent.tableOf(); t != nil && t.hasSpans {
+		return slices.Index(t.cells[n.parent], n) + 1
 	}
-	if name == "" && cell.size > 0 && !slices.Contains(cell.words(), "buttons") && !slices.Contains(cell.words(), "actions") {
-		return cmp.Or(className(cell.words(), nil), "column_"+strconv.Itoa(cell.place))
+	return n.place
+}
+
+// isRecord tells a record from a row that continues one, and from a row that
+// spans the table: a group's name, a rule, "nothing found".
+func (t *table) isRecord(row *node) bool {
+	if t.rowsPerRecord > 1 {
+		continues, inRecord := t.continuing[row]
+		return inRecord && !continues
 	}
-	return name
+	cells, names := len(t.distinctCells(row)), len(t.distinctCells(t.header[len(t.header)-1]))
+	return cells > 1 && 3*cells > 2*names
+}
+
+// findRowsPerRecord notices records that take several rows each.
+func (t *table) findRowsPerRecord() {
+	rows := slices.DeleteFunc(slices.Clone(t.body), func(row *node) bool { return row.size == 0 && !t.inherits(row) })
+	if len(rows) < 2 {
+		return
+	}
+	height, isRecord := len(t.header), t.mirrorsHeader
+	if height == 1 || len(rows) < height || !isRecord(rows[:height]) {
+		height, isRecord = 1+t.rowsBelow(rows), t.goesOnBelow
+	}
+	continuing := map[*node]bool{}
+	for ; height > 1 && len(rows) >= height && isRecord(rows[:height]); rows = rows[height:] {
+		for i, row := range rows[:height] {
+			continuing[row] = i > 0
+		}
+	}
+	if len(continuing) > 0 && len(rows) <= 1 { // the last may be a pager
+		t.rowsPerRecord, t.continuing = height, continuing
+	}
+}
+
+// rowsBelow counts the rows that the cells of the first reach down into.
+func (t *table) rowsBelow(rows []*node) int {
+	count := 0
+	for count+1 < len(rows) && t.inherits(rows[count+1]) {
+		count++
+	}
+	return count
+}
+
+// mirrorsHeader reports whether rows are cut into cells as the header's rows
+// are, and are not all alike.
+func (t *table) mirrorsHeader(rows []*node) bool {
+	for i, row := range rows {
+		if !slices.Equal(t.ownColumns(row), t.ownColumns(t.header[i])) {
+			return false
+		}
+	}
+	return t.inherits(rows[1]) || t.differ(rows[0], rows[1])
+}
+
+// goesOnBelow reports whether rows share a cell and say different things, unlike
+// the rows of a group, which share a cell and are otherwise alike.
+func (t *table) goesOnBelow(rows []*node) bool {
+	return !t.inherits(rows[0]) && all(rows[1:], t.inherits) && t.differ(rows[0], rows[1])
+}
+
+// differ reports whether a cell of row is built unlike the one above it.
+func (t *table) differ(above, row *node) bool {
+	return slices.ContainsFunc(t.ownColumns(row), func(column int) bool {
+		ours, theirs := t.cell(row, column), t.cell(above, column)
+		return theirs == nil || ours.attr("colspan") != theirs.attr("colspan") || theirs.linked > 0 && ours.linked == 0
+	})
 }

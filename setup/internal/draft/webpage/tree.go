@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"cmp"
+	"hash/crc32"
 	"iter"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // maxSearched bounds the trying of selectors on one page. Past it they find
@@ -20,9 +22,14 @@ const maxSearched = 40_000_000
 
 // A tree is a page's elements in order, each measured once.
 type tree struct {
-	nodes  []*node
-	byHTML map[*html.Node]*node
-	hooks  map[string]hook // by class name
+	nodes   []*node
+	byHTML  map[*html.Node]*node
+	classes map[string]class // by class name
+
+	hints       hint.Cache
+	page        *page.Page
+	tables      map[*node]*table // by their element; nil for one without a header
+	expectsList bool             // the page is known to be a search's results
 
 	text      int // how much has been measured
 	selectors map[string]*css.Selector
@@ -39,23 +46,32 @@ type node struct {
 	at, end  int // it and its descendants are tree.nodes[at:end]
 	depth    int
 	place    int // among its parent's children, from 1
-	hooks    []hook
-	hidden   bool
+	classes  []class
+	hidden   bool   // by its own markup
+	unseen   bool   // it or what it is in is hidden, also by the page's styles
+	path     uint32 // the same for elements that the same tags lead to, on any page
 
 	own, size, linked int  // its own text, all its text, and that within links
 	offset            int  // how much text comes before it
 	pictured          bool // it is a link that shows only an image, whose alt is its text
 	hasImage, hasDate bool
 	inMain            bool
-	hasMain           bool
+	hasMain, hasH1    bool
 	weight            float64 // from 1 for content down to 0.1 for a menu
 
 	outline *outline // made on demand
 }
 
-func newTree(doc *html.Node) *tree {
-	t := &tree{byHTML: map[*html.Node]*node{}, hooks: map[string]hook{}, selectors: map[string]*css.Selector{}}
-	t.grow(doc, nil)
+func newTree(p *page.Page) *tree {
+	t := &tree{
+		page:      p,
+		hints:     hint.Cache{},
+		byHTML:    map[*html.Node]*node{},
+		classes:   map[string]class{},
+		tables:    map[*node]*table{},
+		selectors: map[string]*css.Selector{},
+	}
+	t.grow(p.Root, nil)
 	for _, n := range t.nodes {
 		n.weigh()
 	}
@@ -66,28 +82,21 @@ func newTree(doc *html.Node) *tree {
 var roleTags = map[string]atom.Atom{"row": atom.Tr, "columnheader": atom.Th, "cell": atom.Td, "gridcell": atom.Td}
 
 func (t *tree) grow(element *html.Node, parent *node) *node {
-	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), offset: t.text, hidden: page.IsHidden(element)}
-	t.nodes, t.byHTML[element] = append(t.nodes, n), n
-	n.tag = cmp.Or(roleTags[n.attr("role")], n.DataAtom)
-	n.hooks = t.hooksOf(n)
-	if n.inMain = n.is(atom.Main) || n.attr("role") == "main"; parent != nil {
-		n.depth = parent.depth + 1
-	}
-	n.hasImage, n.hasDate, n.hasMain = n.is(atom.Img), n.is(atom.Time), n.inMain
-	n.inMain = n.inMain || parent != nil && parent.inMain
-	opaque := n.is(atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Svg, atom.Select, atom.Textarea, atom.Iframe)
-	for c := element.FirstChild; c != nil && !opaque; c = c.NextSibling {
-		switch c.Type {
-		case html.TextNode:
-			n.own, t.text = n.own+width(c.Data), t.text+width(c.Data)
-			n.hasDate = n.hasDate || len(c.Data) < 200 && mentionsDate(c.Data)
-		case html.ElementNode:
-			n.adopt(t.grow(c, n))
+	n := t.newNode(element, parent)
+	if !n.is(atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Svg, atom.Select, atom.Textarea, atom.Iframe) {
+		for child := range element.ChildNodes() {
+			switch child.Type {
+			case html.TextNode:
+				n.addText(child.Data)
+			case html.ElementNode:
+				n.adopt(t.grow(child, n))
+			}
 		}
 	}
-	if n.size += n.own; n.is(atom.A) {
+	if n.is(atom.A) {
+		const maxAlt = 40
 		if n.size == 0 && len(n.children) == 1 && n.children[0].is(atom.Img) {
-			n.size, n.pictured = min(width(n.children[0].attr("alt")), 40), true
+			n.size, n.pictured = min(width(n.children[0].attr("alt")), maxAlt), true
 		}
 		n.linked = n.size
 	}
@@ -95,13 +104,42 @@ func (t *tree) grow(element *html.Node, parent *node) *node {
 	return n
 }
 
+func (t *tree) newNode(element *html.Node, parent *node) *node {
+	n := &node{Node: element, tree: t, parent: parent, at: len(t.nodes), offset: t.text}
+	t.nodes, t.byHTML[element] = append(t.nodes, n), n
+	n.tag = cmp.Or(roleTags[n.attr("role")], n.DataAtom)
+	n.classes = t.classesOf(n)
+	n.hidden = page.IsHidden(element)
+	n.hasImage, n.hasDate, n.hasH1 = n.is(atom.Img), n.is(atom.Time), n.is(atom.H1)
+	n.hasMain = n.is(atom.Main) || n.attr("role") == "main"
+	if parent != nil {
+		n.depth = parent.depth + 1
+		n.inMain = n.hasMain || parent.inMain
+		n.unseen = parent.unseen || t.page.Hides(element)
+		n.path = crc32.Update(parent.path, crc32.IEEETable, []byte(element.Data))
+	}
+	return n
+}
+
+func (n *node) addText(s string) {
+	const maxDatedText = 200
+	w := width(s)
+	n.own, n.size, n.tree.text = n.own+w, n.size+w, n.tree.text+w
+	n.hasDate = n.hasDate || len(s) < maxDatedText && mentionsDate(s)
+}
+
 func (n *node) adopt(child *node) {
 	n.children = append(n.children, child)
 	child.place = len(n.children)
-	if !child.hidden {
-		n.size, n.linked = n.size+child.size, n.linked+child.linked
-		n.hasImage, n.hasDate, n.hasMain = n.hasImage || child.hasImage, n.hasDate || child.hasDate, n.hasMain || child.hasMain
+	if child.hidden {
+		return
 	}
+	n.size += child.size
+	n.linked += child.linked
+	n.hasImage = n.hasImage || child.hasImage
+	n.hasDate = n.hasDate || child.hasDate
+	n.hasMain = n.hasMain || child.hasMain
+	n.hasH1 = n.hasH1 || child.hasH1
 }
 
 // width measures text so that scripts compare: a Chinese, Japanese or Korean
@@ -128,6 +166,9 @@ func (t *tree) first(test func(*node) bool) *node {
 	return nil
 }
 
+// has reports whether selector matches anything on the page.
+func (t *tree) has(selector string) bool { return len(t.root().find(selector)) > 0 }
+
 // find returns the elements under n that selector matches; "" matches n.
 func (n *node) find(selector string) []*node {
 	if selector == "" {
@@ -138,7 +179,8 @@ func (n *node) find(selector string) []*node {
 		compiled, _ = css.Compile(selector) // one that is too long to use finds nothing
 		n.tree.selectors[selector] = compiled
 	}
-	if n.tree.searched += n.end - n.at; compiled == nil || n.tree.searched > maxSearched {
+	n.tree.searched += n.end - n.at
+	if compiled == nil || n.tree.searched > maxSearched {
 		return nil
 	}
 	var found []*node
@@ -157,9 +199,12 @@ func (n *node) visible(limit int) iter.Seq[*node] {
 			d := n.tree.nodes[i]
 			if d.hidden && d != n {
 				i = d.end
-			} else if i++; !yield(d) {
+				continue
+			}
+			if !yield(d) {
 				return
 			}
+			i++
 		}
 	}
 }
@@ -189,13 +234,15 @@ func (n *node) isHeading() bool { return n.is(atom.H1, atom.H2, atom.H3, atom.H4
 
 func (n *node) holds(other *node) bool { return n.at <= other.at && other.at < n.end }
 
+// overlaps reports whether one of n and other, which may be nil, holds the other.
+func (n *node) overlaps(other *node) bool { return other != nil && (n.holds(other) || other.holds(n)) }
+
 func (n *node) plain() int { return n.size - n.linked }
 
 func (n *node) text() string { return page.Text(n.Node) }
 
 func (n *node) attr(name string) string {
-	value, _ := css.Attr(n.Node, name)
-	return strings.TrimSpace(value)
+	return strings.TrimSpace(page.Attr(n.Node, name))
 }
 
 // hasRel reports whether n's rel attribute lists relation.

@@ -9,13 +9,15 @@ import (
 )
 
 var (
-	datePattern = text.Pattern(`(?i)\b\d{4} ?[-./年년] ?\d\d? ?[-./月월] ?\d|\b\d\d?[-./]\d\d?[-./](?:19|20)?\d\d\b|\d\d?\.? \pL{3,10}\.?,? (?:19|20)\d\d` +
-		`|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?:st|nd|rd|th)?\b|\d \pL+ ago\b|\d ?(?:분|시간|일|개월) 전`)
+	datePattern = text.Pattern(`(?i)\b\d{4} ?[-./年년] ?\d\d? ?[-./月월] ?\d` +
+		`|\b\d\d?[-./]\d\d?[-./](?:19|20)?\d\d\b|\d\d?\.? \pL{3,10}\.?,? (?:19|20)\d\d` +
+		`|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?(?:st|nd|rd|th)?\b` +
+		`|\d \pL+ ago\b|\d ?(?:분|시간|일|개월) 전`)
 	pricePattern = text.Pattern(`^(?:[$€£¥₩] ?\d[\d.,]*|\d[\d., ]*(?:[$€£원円]|USD|EUR))$`)
 )
 
 func mentionsDate(s string) bool {
-	return strings.ContainsAny(s, "0123456789") && datePattern().MatchString(s)
+	return hasDigit(s) && datePattern().MatchString(s)
 }
 
 // roles are the usual fields of a record, and the words that sites use for them.
@@ -25,7 +27,8 @@ var roles = []struct {
 }{
 	{"title", text.Set(`title subject headline heading tit subj threadtitle 제목 タイトル 件名 标题 標題`)},
 	{"author", text.Set(`author writer byline username poster creator nickname 작성자 글쓴이 등록자 投稿者 作者`)},
-	{"published_at", text.Set(`date time datetime published pubdate posted timestamp created age regdate 작성일 작성일자 등록일 등록일자 게시일 날짜 日付 投稿日 日期 发布时间`)},
+	{"published_at", text.Set(`date time datetime published pubdate posted timestamp created age regdate
+		작성일 작성일자 등록일 등록일자 게시일 날짜 日付 投稿日 日期 发布时间`)},
 	{"summary", text.Set(`summary excerpt description desc teaser snippet abstract intro lead 요약`)},
 	{"price", text.Set(`price 가격 価格 价格`)},
 	{"views", text.Set(`views hit hits 조회 조회수`)},
@@ -49,21 +52,25 @@ func roleOf(name []string) string {
 }
 
 // isFiller knows the words of a class name that say nothing of what is in it.
-var isFiller = text.Set(`item items entry post card list row cell col td field fields ellipsis block wp box wrap wrapper container inner outer
-	content contents text txt link info meta metadata data detail details body main top bottom left right head header footer area section
-	value label icon img image thumb thumbnail small big large bold btn button more flex grid element component module style styles at on by the`)
+var isFiller = text.Set(`item items entry post card list row cell col td field fields ellipsis block wp box wrap
+	wrapper container inner outer content contents text txt link info meta metadata data detail details body main
+	top bottom left right head header footer area section value label icon img image thumb thumbnail small big
+	large bold btn button more flex grid element component module style styles at on by the`)
 
 // fieldName makes a field's name of a column's header or a label. Words of
 // other scripts are translated if they are usual ones, and kept if not.
 func fieldName(label string) string {
-	if label = strings.TrimSpace(label); label == "#" {
+	const maxWords, maxName = 4, 48
+	if strings.TrimSpace(label) == "#" {
 		return "id"
 	}
-	w := text.Words(label)
-	if joined := strings.Join(w, ""); strings.ContainsFunc(joined, func(r rune) bool { return r > unicode.MaxASCII }) && roleOf([]string{joined}) != "" {
-		return roleOf([]string{joined})
+	words := text.Words(label)
+	joined := strings.Join(words, "")
+	isLatin := !strings.ContainsFunc(joined, func(r rune) bool { return r > unicode.MaxASCII })
+	if role := roleOf([]string{joined}); role != "" && !isLatin {
+		return role
 	}
-	if name := strings.Join(w[:min(len(w), 4)], "_"); len(name) <= 48 {
+	if name := strings.Join(words[:min(len(words), maxWords)], "_"); len(name) <= maxName {
 		return name
 	}
 	return ""
@@ -79,7 +86,8 @@ func className(class, record []string) string {
 		return role
 	}
 	class = slices.DeleteFunc(slices.Clone(class), func(word string) bool {
-		return len(word) < 3 && word != "id" || isFiller(word) || slices.Contains(record, word) || unicode.IsDigit(rune(word[0]))
+		isAbbreviation := len(word) < 3 && word != "id"
+		return isAbbreviation || isFiller(word) || slices.Contains(record, word) || unicode.IsDigit(rune(word[0]))
 	})
 	return strings.Join(class[max(len(class)-2, 0):], "_")
 }

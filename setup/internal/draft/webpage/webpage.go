@@ -4,6 +4,11 @@
 // Start with [Draft]. The caller does the fetching, and [Summarize] and
 // [Descriptions] tell it what else is worth fetching. Nothing here touches the
 // network.
+//
+// Each page becomes a sourcePage (source.go), whose tree of measured elements is
+// searched for the main list (list.go, score.go). A fieldFinder then chooses that
+// list's fields (columns.go, parts.go), and a learner those of one record's page
+// (learn.go). Forms become searches and changes in forms.go.
 package webpage
 
 import (
@@ -18,15 +23,16 @@ import (
 
 // Draft drafts the actions that pages show. The first page names the site, and
 // its main list is the first action. Each read has been tried on its own page.
-// A page may also be JSON, a feed or text.
-func Draft(pages []*extract.Answer, opts draft.Options) (*draft.Draft, error) {
-	return run(pages, opts, true)
+// A page may also be JSON, a feed or text. Pages that are records of another's
+// list, and searches, show what reads of those should return.
+func Draft(pages []*extract.Answer, opts draft.Options, searches ...SearchSample) (*draft.Draft, error) {
+	return run(pages, searches, opts, true)
 }
 
 // DraftShapes is [Draft] for pages from a person's recording. It copies no
 // title, id, typed value, choice or hidden value from them.
 func DraftShapes(pages []*extract.Answer, opts draft.Options) (*draft.Draft, error) {
-	return run(pages, opts, false)
+	return run(pages, nil, opts, false)
 }
 
 // A drafter turns the pages of one site into actions.
@@ -37,7 +43,7 @@ type drafter struct {
 	changes    map[string]bool // the keys of the forms drafted as changes
 }
 
-func run(pages []*extract.Answer, opts draft.Options, keepValues bool) (*draft.Draft, error) {
+func run(pages []*extract.Answer, searches []SearchSample, opts draft.Options, keepValues bool) (*draft.Draft, error) {
 	if len(pages) == 0 {
 		return nil, types.Errorf(types.BadRequest, "there is no page to draft from").Fix("give the address of a page")
 	}
@@ -56,12 +62,15 @@ func run(pages []*extract.Answer, opts draft.Options, keepValues bool) (*draft.D
 	d := &drafter{Draft: started, keepValues: keepValues, changes: map[string]bool{}}
 	recognizeRecords(sources)
 	for _, s := range sources {
-		if keepValues {
-			d.Header = append(d.Header, "Drafted by itda from "+address.Bare(s.URL()))
-		} else {
+		if !keepValues {
 			s.route = s.route.WithIDs()
+		} else if s.parent == nil { // a record's address may spell its title
+			d.Header = append(d.Header, "Drafted by itda from "+address.Bare(s.URL()))
 		}
 		d.readPage(s)
+	}
+	for _, sample := range searches {
+		d.learnSearch(sample)
 	}
 	d.readRecords()
 	// Forms may add inputs to the reads, which still come first.

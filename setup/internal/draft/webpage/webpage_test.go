@@ -46,6 +46,10 @@ func repeat(first, count int, template string) string {
 
 type drafter func([]*extract.Answer, draft.Options) (*draft.Draft, error)
 
+func draftPages(pages []*extract.Answer, opts draft.Options) (*draft.Draft, error) {
+	return webpage.Draft(pages, opts)
+}
+
 // finish returns a valid draft, and its YAML followed by its notes.
 func finish(t testing.TB, from drafter, pages ...*extract.Answer) (*spec.Spec, string) {
 	t.Helper()
@@ -148,19 +152,19 @@ func TestRecordPages(t *testing.T) {
 			<div class=post-body><p>The pier is closed on day #.<p>Use the other gate.</div></article>`)+notices(20, 6))
 	}
 	t.Run("from the list alone", func(t *testing.T) {
-		s, _ := finish(t, webpage.Draft, site("/board", notices(1, 5)))
+		s, _ := finish(t, draftPages, site("/board", notices(1, 5)))
 		equal(t, request(t, s, "get-post", `{"id":42}`), "GET /board/42")
 		contains(t, jsontree.Text(call(t, s, "get-post", post(4))), "The pier is closed", "!Department")
 	})
 	t.Run("with one of its records", func(t *testing.T) {
-		s, text := finish(t, webpage.Draft, site("/board", notices(1, 5)), post(3))
+		s, text := finish(t, draftPages, site("/board", notices(1, 5)), post(3))
 		equal(t, fmt.Sprint(s.OperationNames(), s.Operations[1].RequiredInputs()), "[list-board get-post] [id]")
 		equal(t, jsontree.Text(call(t, s, "get-post", post(4))), `{"headline":"Notice 4","berth":"North 4","department":"총무",`+
-			`"published_at":"2026-11-04","author":"Mina","body":"The pier is closed on day 4. Use the other gate."}`)
+			`"published_at":"2026-11-04","author":"Mina","body":"The pier is closed on day 4.\n\nUse the other gate."}`)
 		contains(t, text, "Left out the field api_token")
 	})
 	t.Run("a record alone", func(t *testing.T) {
-		s, _ := finish(t, webpage.Draft, post(3))
+		s, _ := finish(t, draftPages, post(3))
 		equal(t, request(t, s, "get-post", `{}`)+", "+request(t, s, "get-post", `{"id":9}`), "GET /board/3, GET /board/9")
 	})
 	for link, want := range map[string]string{
@@ -169,7 +173,7 @@ func TestRecordPages(t *testing.T) {
 		`/memos/#/about-#-day`:             "GET /memos/42",
 		`/memo/view.do;jsessionid=A1?no=#`: "GET /memo/view.do?no=42",
 	} {
-		s, _ := finish(t, webpage.Draft, site("/list", `<ul>`+repeat(1, 5, `<li><a href="`+link+`">Harbour notice number #</a> 2026-11-01`)+`</ul>`))
+		s, _ := finish(t, draftPages, site("/list", `<ul>`+repeat(1, 5, `<li><a href="`+link+`">Harbour notice number #</a> 2026-11-01`)+`</ul>`))
 		equal(t, request(t, s, "get-memo", `{"id":42}`), want)
 	}
 }
@@ -178,15 +182,21 @@ func TestEmbeddedData(t *testing.T) {
 	posts := repeat(1, 3, `{"__typename":"P","views":9,"node":{"title":"Harbour notice #"},"id":#,"author":{"name":"Mina"},"csrf":"x"},`)
 	a := answer("/", `<title>App</title><div id=root></div><script id=__NEXT_DATA__ type=application/json>{"props":{"menu":[`+
 		repeat(1, 30, `{"title":"Department number #","url":"/d/#"},`)+`{}],"posts":[`+strings.TrimSuffix(posts, ",")+`]}}</script>`)
-	s, text := finish(t, webpage.Draft, a)
+	s, text := finish(t, draftPages, a)
 	first, _ := jsontree.Find(call(t, s, "list-posts", a), "/0")
 	equal(t, jsontree.Text(first), `{"id":1,"title":"Harbour notice 1","author_name":"Mina","views":9}`)
 	contains(t, text, "ssr_json: __NEXT_DATA__", "extract_pointer: /props/posts")
 
+	// What a script tracks or suggests is not the list that the page shows.
+	a = answer("/board", `<title>Board</title>`+notices(1, 3)+`<script id=data type=application/json>{"suggested":[`+
+		repeat(1, 40, `{"id":#,"title":"What everybody is reading this week, part #","url":"/popular/#"},`)+`{}]}</script>`)
+	s, _ = finish(t, draftPages, a)
+	contains(t, jsontree.Text(call(t, s, "list-board", a)), "Harbour notice number 3", "!everybody")
+
 	a = answer("/shop", `<title>Shop</title><script type=application/ld+json>{"@type":"BreadcrumbList","itemListElement":[`+
 		repeat(1, 9, `{"name":"Department number #","item":"/d/#"},`)+`{}]}</script><script type=application/ld+json>{"@type":"ItemList","itemListElement":[`+
 		repeat(1, 3, `{"position":#,"item":{"name":"Rope #","url":"/p/#"}},`)+`]}</script>`)
-	s, _ = finish(t, webpage.Draft, a)
+	s, _ = finish(t, draftPages, a)
 	contains(t, jsontree.Text(call(t, s, "list-shop", a)), `{"name":"Rope 2","url":"/p/2","position":2}`)
 }
 
@@ -202,7 +212,7 @@ func TestOtherAnswers(t *testing.T) {
 		{site("/about", ""), []string{"{selector: title}", "shows only a title", "!items"}},
 		{site("/list?q=rope&state=open&utm_source=x&token=abc", notices(1, 5)), []string{"q: {default: rope}", "state: {const: open}", "!utm", "!abc", "Left out token"}},
 	} {
-		_, text := finish(t, webpage.Draft, c.page)
+		_, text := finish(t, draftPages, c.page)
 		contains(t, text, c.want...)
 	}
 	d, _ := webpage.Draft([]*extract.Answer{answer("/deep", strings.Repeat("<div>", 600))}, draft.Options{})
@@ -211,7 +221,7 @@ func TestOtherAnswers(t *testing.T) {
 }
 
 func TestFeedsAndDownloads(t *testing.T) {
-	s, text := finish(t, webpage.Draft, site("/board", notices(1, 5)+`<link rel=alternate type=application/atom+xml href="/board.atom?key=0a1b2c3d4e5f6a7b8c9d">
+	s, text := finish(t, draftPages, site("/board", notices(1, 5)+`<link rel=alternate type=application/atom+xml href="/board.atom?key=0a1b2c3d4e5f6a7b8c9d">
 		<p><a href=/files/7/plan.pdf>Plan</a> <a href="/fileDown.do?atchFileId=F_01&sn=1">첨부</a> <a href=/download>Download</a>
 		<a href=/reports/tides.xlsx>Tides</a> <a href=https://other.example/a.pdf>Theirs</a>`))
 	equal(t, fmt.Sprint(s.OperationNames()), "[list-board get-post get-feed download-file download-file-2 download-tides]")
@@ -279,7 +289,7 @@ func BenchmarkDraft(b *testing.B) {
 		content := layouts[0].content(1, records)
 		b.Run(strconv.Itoa(records), func(b *testing.B) {
 			for b.Loop() {
-				finish(b, webpage.Draft, site("/board", content))
+				finish(b, draftPages, site("/board", content))
 			}
 		})
 	}

@@ -1,0 +1,159 @@
+package webpage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A column is where the records of a table have one of their values.
+type column struct {
+	row    int // of the record's rows, from 0
+	number int // from 1
+	cell   *node
+	names  []*node // the header's cells above it, top first
+}
+
+// columnsOf returns the columns of the record that starts at row.
+func (t *table) columnsOf(row *node) []column {
+	var columns []column
+	height := 1
+	if t.rowsPerRecord == len(t.header) {
+		height = t.rowsPerRecord
+	}
+	for y := 0; y < height && row != nil; y, row = y+1, row.next() {
+		header := t.header
+		if height > 1 {
+			header = t.header[y : y+1]
+		}
+		for x, cell := range t.cells[row] {
+			isRepeat := x > 0 && t.cells[row][x-1] == cell || y > 0 && cell != nil && cell.parent != row
+			if cell != nil && !isRepeat {
+				columns = append(columns, column{row: y, number: x + 1, cell: cell, names: t.namesAt(header, x+1)})
+			}
+		}
+	}
+	return columns[:min(len(columns), maxFields)]
+}
+
+func (t *table) namesAt(header []*node, column int) (names []*node) {
+	for _, row := range header {
+		if cell := t.cell(row, column); cell != nil {
+			names = append(names, cell)
+		}
+	}
+	return slices.Compact(names)
+}
+
+// name returns the name of c's field, or "" if c holds only buttons.
+func (c column) name() string {
+	var parts []string
+	for _, n := range c.names {
+		part := cmp.Or(fieldName(n.text()), fieldName(n.attr("title")), fieldName(n.attr("aria-label")))
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	holdsButtons := slices.Contains(c.cell.words(), "buttons") || slices.Contains(c.cell.words(), "actions")
+	if parts != nil || c.cell.size == 0 || holdsButtons {
+		return strings.Join(parts, "_")
+	}
+	return cmp.Or(className(c.cell.words(), nil), "column_"+strconv.Itoa(c.number))
+}
+
+// fullestRecord returns a record that has a cell in the most columns.
+func (r *fieldFinder) fullestRecord() *node {
+	fullest := r.records[len(r.records)/2]
+	for _, row := range r.records {
+		if len(r.table.distinctCells(row)) > len(r.table.distinctCells(fullest)) {
+			fullest = row
+		}
+	}
+	return fullest
+}
+
+// readTable chooses a field for each column, and a link. It returns the header's
+// cells above the columns that only their place identifies.
+func (r *fieldFinder) readTable() (placed []*node) {
+	anchor := r.anchor()
+	for _, c := range r.table.columnsOf(r.fullestRecord()) {
+		values, byPlace := r.valuesIn(c)
+		isNamed := slices.ContainsFunc(c.names, func(n *node) bool { return n.size > 0 })
+		if c.name() == "" || values.filled == 0 && !isNamed {
+			continue
+		}
+		f := values.field(c.name())
+		switch {
+		case c.cell.text() == "" && len(c.cell.find("a[href]")) > 0: // an icon that leads somewhere
+			f.Selector, f.Attribute, f.AbsoluteURL = strings.TrimSpace(f.Selector+" a"), "href", true
+		case r.isMostly(values, anchor): // beside a title's link there are often badges and counts
+			f = anchor.field(f.Name)
+		}
+		r.add(f)
+		if byPlace {
+			placed = append(placed, c.names...)
+		}
+	}
+	hasAddress := slices.ContainsFunc(r.fields, func(f spec.HTMLField) bool { return f.AbsoluteURL })
+	link := r.linkTo(cmp.Or(anchor, r.try(location{})))
+	if link != nil && (link.example.text() != "" || !hasAddress) {
+		r.add(link.link("href"))
+	}
+	if r.paired && r.table.rowsPerRecord != len(r.table.header) || r.paired && r.table.rowsPerRecord == 1 {
+		r.add(spec.HTMLField{Name: "details", Sibling: 1})
+	}
+	if len(r.fields) == 0 {
+		r.add(spec.HTMLField{Name: "text"})
+	}
+	return placed
+}
+
+// isMostly reports whether the cells of a column hold little but the anchor.
+func (r *fieldFinder) isMostly(cells, anchor *candidate) bool {
+	const most = 0.8
+	if anchor == nil || anchor.filled < len(r.records) {
+		return false
+	}
+	return cells.share(func(i int, n *node) bool {
+		return n.holds(anchor.matches[i]) && n.size < 2*anchor.matches[i].size
+	}) > most
+}
+
+// valuesIn finds a column's cells: by a class that only they have, or else by their place.
+func (r *fieldFinder) valuesIn(c column) (cells *candidate, byPlace bool) {
+	for _, class := range c.cell.classes {
+		cells = r.try(location{selector: c.cell.Data + class.selector, sibling: c.row})
+		isAlone := !cells.several && cells.share(func(_ int, n *node) bool { return n.place == c.cell.place }) == 1
+		if class.words != nil && isAlone && !r.table.hasSpans {
+			return cells, false
+		}
+	}
+	if r.table.byRole {
+		return r.try(location{selector: fmt.Sprintf("> %s:nth-child(%d)", c.cell.Data, c.cell.place)}), true
+	}
+	return r.try(location{column: c.number, sibling: c.row}), true
+}
+
+// maxHeaderChecks keeps the check of a wide table within a selector's limits.
+const maxHeaderChecks = 8
+
+// headerCheck returns the ending of a selector for container that stops matching
+// when the columns under the header's cells have moved.
+func headerCheck(container *node, cells []*node) string {
+	var checks []string
+	for _, cell := range slices.Compact(cells) {
+		check := fmt.Sprintf("%s:nth-child(%d):contains(%s)", cell.Data, cell.place, quoted(cell.text()))
+		isUsable := cell.parent == cells[0].parent && !slices.Contains(checks, check) && len(container.find(check)) > 0
+		if isUsable && len(checks) < maxHeaderChecks {
+			checks = append(checks, check)
+		}
+	}
+	if checks == nil {
+		return ""
+	}
+	return ":has(" + strings.Join(checks, " ~ ") + ")"
+}

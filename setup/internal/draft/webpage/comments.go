@@ -1,0 +1,169 @@
+package webpage
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// usualComments finds comments on a site whose sampled records had none.
+const usualComments = ".comment, .journal, [itemprop=comment]"
+
+var isCommentWord = text.Set(`comment reply journal answer review cmt`)
+
+// comments are what people have added to the sampled records.
+type comments struct {
+	items   string // selects them
+	fields  []spec.HTMLField
+	entries [][]*node // of each page
+}
+
+// findComments never returns nil.
+func (l *learner) findComments() *comments {
+	c := &comments{}
+	for _, p := range l.pages {
+		entries := p.findComments()
+		c.entries = append(c.entries, entries)
+		if len(entries) > 0 && c.items == "" {
+			c.items = commentsSelector(entries)
+		}
+		for _, n := range entries {
+			p.take(n)
+		}
+	}
+	if c.items != "" {
+		c.fields = commentFields(slices.Concat(c.entries...))
+	}
+	return c
+}
+
+// findComments returns the outermost elements of the first kind that is called a
+// comment, or else the entries of a list that is marked as comments or posts.
+func (p *recordPage) findComments() []*node {
+	var found []*node
+	for _, n := range p.tree.nodes {
+		isAlike := found == nil || n.depth == found[0].depth && n.Data == found[0].Data
+		if isAlike && p.isComment(n) {
+			found = append(found, n)
+		}
+	}
+	side := p.sideList
+	if found == nil && side != nil && (side.isComments() || side.isPosts()) && p.isFree(side.records[0]) {
+		return side.records
+	}
+	return found
+}
+
+// isPosts reports whether l's records are texts in their own right, as a thread's are.
+func (l *list) isPosts() bool {
+	noun := l.noun()
+	return (noun == "posts" || noun == "messages") && l.records[0].isContent() && mean(l.records, func(_ int, n *node) float64 {
+		return oneIf(n.plain() > n.linked && n.hasDate)
+	}) > 0.5 && !l.hasLinkedHeadings()
+}
+
+func (l *list) hasLinkedHeadings() bool {
+	return l.leadsAway() && l.titles[0].isMarkedTitle(l.records[0])
+}
+
+func (p *recordPage) isComment(n *node) bool {
+	const oneWord = 4
+	if !n.is(atom.Div, atom.Li, atom.Article, atom.Section, atom.Tr, atom.Dl) || n.plain() < oneWord {
+		return false
+	}
+	isNamed := slices.ContainsFunc(n.classes, func(c class) bool { return namesComment(c.words) }) ||
+		hasDigit(n.attr("id")) && namesComment(slices.DeleteFunc(text.Words(n.attr("id")), route.IsNumber))
+	isBeside := n.weight >= commentsWeight && p.isUntouched(n)
+	return isNamed && isBeside && n.within(atom.Form) == nil && (p.frame == nil || p.frame.differsIn(n))
+}
+
+// namesComment reports whether a class is like comment or comment-item, and not
+// like comment-list or comment-count.
+func namesComment(words []string) bool {
+	if len(words) > 1 && words[len(words)-1] == "item" {
+		words = words[:len(words)-1]
+	}
+	return len(words) > 0 && len(words) <= 2 && isCommentWord(words[len(words)-1])
+}
+
+// commentsSelector also matches the replies within entries, where it can.
+func commentsSelector(entries []*node) string {
+	for _, class := range sharedClasses(entries) {
+		selector := entries[0].Data + class.selector
+		isAmong := func(n *node) bool { return slices.ContainsFunc(entries, func(e *node) bool { return e.holds(n) }) }
+		if namesComment(class.words) && all(entries[0].tree.root().find(selector), isAmong) {
+			return selector
+		}
+	}
+	if len(entries) == 1 { // its own id or place would find no other
+		own, _ := compoundOfKind(entries)
+		return entries[0].parent.selector() + " > " + own
+	}
+	return selectorFor(entries, "")
+}
+
+func commentFields(entries []*node) []spec.HTMLField {
+	r := newFieldFinder(&list{records: entries})
+	r.take("author", func(n *node, _ string) float64 {
+		return oneIf(n.isAuthor()) * (1 + oneIf(n.is(atom.A))) // the link in a byline is the name
+	})
+	r.take("published_at", dateWorth)
+	body := spec.HTMLField{Name: "body"}
+	// Where no part is called its text, the whole entry is, so that nothing is lost.
+	if c := r.best(func(c *candidate) float64 { return r.bodyWorth(c) }); c != nil {
+		body = c.field(body.Name)
+	}
+	body.Markdown = true
+	r.add(body)
+	return r.fields
+}
+
+// bodyWorth is highest for the innermost part that is called a text and has most prose.
+func (r *fieldFinder) bodyWorth(c *candidate) float64 {
+	isBody := func(_ int, n *node) bool { return n.isNamedBody() && n.size > 0 }
+	if c.share(isBody) < 0.5 || r.repeats(c) || !strings.ContainsAny(c.selector, ".[") {
+		return 0
+	}
+	paragraphs := c.share(func(_ int, n *node) bool { return n.own > 0 || len(n.find("> p")) > 0 })
+	return c.share(isBody) + paragraphs
+}
+
+// openThread makes the first entry the record's own text, if it can be told from
+// the others.
+func (c *comments) openThread(l *learner) bool {
+	others := c.items + ":not(:first-child)"
+	for i, p := range l.pages {
+		if len(c.entries[i]) == 0 || len(p.tree.root().find(others)) != len(p.tree.root().find(c.items))-1 {
+			return false
+		}
+	}
+	for _, f := range c.fields {
+		if !l.has(f.Name) {
+			f.Selector = strings.TrimSpace(c.items + ":first-child " + f.Selector)
+			l.add(f)
+		}
+	}
+	c.items = others
+	return true
+}
+
+// addTo adds the list of comments. Where the samples have none but have a place
+// for them, it goes by how sites usually mark them.
+func (c *comments) addTo(l *learner) {
+	if c.items == "" && all(l.pages, (*recordPage).awaitsComments) {
+		c.items, c.fields = usualComments, []spec.HTMLField{{Name: "body", Markdown: true}}
+	}
+	if c.items != "" && !l.has("comments") {
+		l.lists = append(l.lists, spec.HTMLList{Name: "comments", Items: c.items, Fields: c.fields})
+	}
+}
+
+func (p *recordPage) awaitsComments() bool {
+	place := p.tree.first(func(n *node) bool { return n.weight == commentsWeight })
+	return place != nil && !p.tree.has(usualComments)
+}

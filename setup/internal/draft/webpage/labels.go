@@ -1,0 +1,140 @@
+package webpage
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/spec"
+)
+
+const (
+	maxLabel = 40
+	// longValue is where a labelled value is a text with paragraphs of its own.
+	longValue = 2 * shortText
+)
+
+// addLabelled adds a field for each value that has a label, in any of the pages.
+func (l *learner) addLabelled() {
+	for _, p := range l.pages {
+		for _, label := range p.findLabels() {
+			if l.keepValues || p.compared || label.isMarkedLabel() { // else it may be a person's words
+				l.addLabel(p, label)
+			}
+		}
+	}
+}
+
+func (l *learner) addLabel(p *recordPage, label *node) {
+	f := spec.HTMLField{Label: page.Label(label.Node), Selector: label.labelSelector()}
+	f.Name = fieldName(f.Label)
+	p.take(label)
+	for _, value := range label.values() {
+		p.take(value)
+		f.Markdown = f.Markdown || value.size > longValue || len(value.find("> p + p, > ul, > ol, > pre")) > 0
+	}
+	f.Required = !l.has("headline") && len(l.fields) == 0 && p.frame.has(label) // something must show a change of the page
+	if known := l.field(f.Name); known != nil {
+		known.Markdown = known.Markdown || f.Markdown && known.Label == f.Label
+	} else if f.Name != "" && quoted(f.Label) != "" {
+		l.add(f)
+	}
+}
+
+// labelSelector returns a selector among whose matches n is the first with its text.
+func (n *node) labelSelector() string {
+	own, _ := compoundOfKind([]*node{n})
+	for _, other := range n.tree.root().find(own) {
+		if other.size <= maxLabel && strings.EqualFold(page.Label(other.Node), page.Label(n.Node)) {
+			if other == n {
+				return own
+			}
+			break
+		}
+	}
+	return n.selector()
+}
+
+// values returns the elements of the value that follows the label n.
+func (n *node) values() (values []*node) {
+	for _, element := range page.After(n.Node) {
+		if value := n.tree.byHTML[element]; value != nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (p *recordPage) findLabels() []*node {
+	var labels []*node
+	unsure := 0
+	for _, n := range p.tree.nodes {
+		inLast := len(labels) > 0 && labels[len(labels)-1].holds(n)
+		if !inLast && len(labels) < maxFields && p.isFree(n) && p.isLabel(n) {
+			labels = append(labels, n)
+			unsure += int(oneIf(!n.isMarkedLabel()))
+		}
+	}
+	if unsure == 1 && !p.compared { // a lone "Note:" is part of a text
+		return slices.DeleteFunc(labels, func(n *node) bool { return !n.isMarkedLabel() })
+	}
+	return labels
+}
+
+// isMarkedLabel reports whether the markup says that n names the value after it.
+func (n *node) isMarkedLabel() bool {
+	value := n.next()
+	if value == nil || !n.mayBeLabel() {
+		return false
+	}
+	return n.is(atom.Dt, atom.Th) && value.is(atom.Dd, atom.Td) || n.has(".label") && value.has(".value")
+}
+
+func (n *node) mayBeLabel() bool {
+	inPlace := n.isContent() || n.inMain && n.weight >= asideWeight
+	return inPlace && n.size > 0 && n.size <= maxLabel && n.linked == 0 && n.parent != nil
+}
+
+// isLabel also takes a colon for evidence, and a text that stays while the one
+// after it differs between records.
+func (p *recordPage) isLabel(n *node) bool {
+	if !n.mayBeLabel() || n.is(atom.Button, atom.Option, atom.Li, atom.Tr) || n.within(atom.A) != nil {
+		return false
+	}
+	isMarked, hasColon := n.isMarkedLabel(), strings.HasSuffix(n.text(), ":") || strings.HasSuffix(n.text(), "：")
+	stays := p.compared && !p.frame.differsIn(n)
+	switch {
+	case !isMarked && !hasColon && !(stays && n.opensPair()):
+		return false
+	case slices.ContainsFunc(n.values(), func(value *node) bool { return !p.isValue(value) }):
+		return false
+	case isMarked:
+		return stays || !p.compared || !n.inNamedBody() // a table in one record's text is no field of all
+	case !p.compared:
+		shown := width(page.Shown(page.After(n.Node)...))
+		return shown > 0 && shown <= shortText && !n.inNamedBody()
+	case hasColon:
+		return stays && len(page.After(n.Node)) > 0
+	}
+	return slices.ContainsFunc(n.values(), p.frame.differsIn)
+}
+
+// opensPair reports whether n is the first of two parts, or of two cells in a row of pairs.
+func (n *node) opensPair() bool {
+	value, siblings := n.next(), len(n.parent.children)
+	if value == nil || n.own == 0 && len(n.children) != 1 {
+		return false
+	}
+	if n.is(atom.Td) {
+		return n.place%2 == 1 && siblings%2 == 0 && n.parent.tableOf() == nil
+	}
+	return siblings == 2 && n.parent.own == 0 && value.size <= longValue
+}
+
+// isValue reports whether n shows something, rather than asks for it or is another field's.
+func (p *recordPage) isValue(n *node) bool {
+	const controls = "input:not([type=hidden]), select, textarea"
+	return p.isUntouched(n) && !n.is(atom.Input, atom.Select, atom.Textarea) && len(n.find(controls)) == 0
+}

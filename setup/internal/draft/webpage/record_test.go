@@ -1,0 +1,133 @@
+package webpage_test
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+// Each read is learned from records 1 and 2, in which # is the record's number,
+// and must then read record 3.
+func TestARecordIsLearnedFromTwo(t *testing.T) {
+	const (
+		title   = `Harbour notice number #`
+		terms   = `<div><p>All notices are given in good faith, and the harbour office accepts no claim that rests on them.</div>`
+		comment = `<li class=comment><a class=author href=/u/#>Sailor #</a><time datetime=2026-11-0#>then</time>
+			<div class=comment-text><p>Thanks for <b>#</b>.</div><a href=/reply>Reply</a>`
+		headline = `{"headline":"Harbour notice number 3"`
+	)
+	for _, c := range []struct{ name, sample, third, want string }{
+		{
+			name:   "what both say is the frame, however long",
+			sample: `<h1>Notice board</h1><h2>` + title + `</h2><div class=x><p>Pier # is shut.</div>` + terms,
+			third:  `<h1>Notice board</h1><h2>` + title + `</h2><div class=x><h3>Why</h3><ul><li><a href=/w>Works</a></ul></div>` + terms,
+			want:   headline + `,"body":"### Why\n\n- [Works](https://example.com/w)"}`,
+		},
+		{
+			name: "labelled values",
+			sample: `<h1>` + title + `</h1><table><tr><td>Due date<td>#/12<td>Date<td>#/11<tr><th>Paid<td><img alt=Yes></table>
+				<p><b>Berth:</b> North #<br><b>Owner:</b> <a href=/u/1>Mina</a></p><div class=text><p>Pier # is shut.</div>`,
+			want: headline + `,"due_date":"3/12","date":"3/11","paid":"Yes","berth":"North 3","owner":"Mina","body":"Pier 3 is shut."}`,
+		},
+		{
+			name:   "parts that a class names",
+			sample: `<h1>` + title + `</h1><div class=sku>R-#</div><div class=price>$9</div><div class=hint>Ask us</div><div class=text><p>Rope #.</div>`,
+			want:   headline + `,"body":"Rope 3.","sku":"R-3","price":"$9"}`,
+		},
+		{
+			name:   "comments and their replies",
+			sample: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><ol class=comments>` + comment + `</ol>`,
+			third: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><ol class=comments>` + comment +
+				`<ol>` + repeat(4, 1, comment) + `</ol></ol>`,
+			want: headline + `,"body":"Pier 3 is shut.","comments":[{"author":"Sailor 3","published_at":"2026-11-03","body":"Thanks for **3**."},` +
+				`{"author":"Sailor 4","published_at":"2026-11-04","body":"Thanks for **4**."}]}`,
+		},
+		{
+			name:   "comments that the samples lack",
+			sample: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><div id=comments></div>`,
+			third:  `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><div id=comments><div class=comment>Thanks</div></div>`,
+			want:   headline + `,"body":"Pier 3 is shut.","comments":[{"body":"Thanks"}]}`,
+		},
+		{
+			name:   "a thread's first post is its text",
+			sample: `<h1>` + title + `</h1><ol>` + comment + `</ol>`,
+			third:  `<h1>` + title + `</h1><ol>` + comment + repeat(4, 1, comment) + `</ol>`,
+			want: headline + `,"author":"Sailor 3","published_at":"2026-11-03","body":"Thanks for **3**.",` +
+				`"comments":[{"author":"Sailor 4","published_at":"2026-11-04","body":"Thanks for **4**."}]}`,
+		},
+		{
+			name: "a form's present values",
+			sample: `<h1>Change notice</h1><form method=post id=edit><input type=hidden name=csrf value=x#>
+				<label>Title <input name=notice[title] value="` + title + `"></label><input type=checkbox name=pinned checked>
+				<select name=berth><option value=1>South<option value=2 selected>North</select>
+				<textarea name=note>Pier #</textarea><button>Save</button></form>`,
+			want: `{"title":"Harbour notice number 3","pinned":true,"berth":"North","note":"Pier 3"}`,
+		},
+		{
+			name: "a form out of view is not the record",
+			sample: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div>
+				<div hidden><form method=post><input name=subject value="` + title + `"><button>Save</button></form></div>`,
+			want: headline + `,"body":"Pier 3 is shut."}`,
+		},
+		{
+			name: "a list of its own",
+			sample: `<h1>` + title + `</h1><div class=text><p>Order # is packed.</div>
+				<table class=lines><tr><th>Item<th>Count<tr><td>Rope #<td>2<tr><td>Buoy #<td>1</table>`,
+			want: headline + `,"body":"Order 3 is packed.","entries":[{"item":"Rope 3","count":"2"},{"item":"Buoy 3","count":"1"}]}`,
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			record := func(id int, content string) *extract.Answer {
+				return site("/board/"+strconv.Itoa(id), repeat(id, 1, content))
+			}
+			s, _ := finish(t, draftPages, site("/board", notices(1, 5)), record(1, c.sample), record(2, c.sample))
+			if c.third == "" {
+				c.third = c.sample
+			}
+			equal(t, jsontree.Text(call(t, s, "get-post", record(3, c.third))), c.want)
+		})
+	}
+}
+
+func TestATextThatTheSamplesLackIsNotLost(t *testing.T) {
+	const bare = `<h1>Harbour notice number #</h1><dl><dt>Berth<dd>North #</dl>`
+	s, _ := finish(t, draftPages, site("/board", notices(1, 5)), site("/board/1", repeat(1, 1, bare)), site("/board/2", repeat(2, 1, bare)))
+	data := call(t, s, "get-post", site("/board/3", repeat(3, 1, bare)+`<div><p>The pier is closed.</div>`))
+	contains(t, jsontree.Text(data), "The pier is closed", `"berth":"North 3"`, "!Department")
+}
+
+// Whatever opens a record, the list gives the id with which its read sends that address.
+func TestARecordHasTheIDThatItsReadTakes(t *testing.T) {
+	const script = `<script>function view(no) { location.href = "/memo/view?no=" + no }</script>`
+	for record, want := range map[string]string{
+		`<li><a href="/memo.php?mode=view&no=#&row=9#">Notice number #</a> 2026-11-01`:                "/memo.php?mode=view&no=11",
+		`<li><a href="/memo/view.do;jsessionid=A1?no=#">Notice number #</a> 2026-11-01`:               "/memo/view.do?no=11",
+		`<li><a href=/memos/#/about-#-day>Notice number #</a> 2026-11-01`:                             "/memos/11",
+		`<li data-id=9#><a href="/memos/caf%C3%A9%20#.html">Notice number #</a> 2026-11-01`:           "/memos/caf%C3%A9%2011.html",
+		`<li onclick="location.href='/memos/#'"><a href="javascript:void(0)">Notice number #</a><p>x`: "/memos/11",
+		`<li data-href=/memos/#><h3>Notice number #</h3> 2026-11-01`:                                  "/memos/11",
+		`<li><a href="javascript:view(#)">Notice number #</a> 2026-11-01`:                             "/memo/view?no=11",
+		`<li><h3>Notice number #</h3><a href=/u/#>Sailor #</a> <a href=/memos/#>Read more</a>`:        "/memos/11",
+		`<li><h3><a href=//x.example/#>Notice number #</a></h3><a href=/memos/k#>permalink</a>`:       "/memos/k11",
+	} {
+		a := site("/list", script+`<ul>`+repeat(11, 5, record)+`</ul>`)
+		s, text := finish(t, draftPages, a)
+		if s.Operation("get-memo") == nil {
+			t.Errorf("%s gives only %v", record, s.OperationNames())
+			continue
+		}
+		id, _ := jsontree.Find(call(t, s, s.Operations[0].Name, a), "/items/0/id")
+		equal(t, request(t, s, "get-memo", fmt.Sprintf(`{"id":%s}`, jsontree.Encode(id))), "GET "+want)
+		contains(t, text, "!A1", "!only by script")
+	}
+}
+
+func TestRecordsThatOnlyAScriptOpensAreReported(t *testing.T) {
+	s, text := finish(t, draftPages, site("/list", strings.ReplaceAll(notices(1, 5), "href=/board/", "href=# onclick=app.show")))
+	equal(t, fmt.Sprint(len(s.Operations)), "1")
+	contains(t, text, "open only by script", "itda record")
+}

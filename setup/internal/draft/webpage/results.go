@@ -1,0 +1,281 @@
+package webpage
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/reading"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A Search is two addresses whose answers show how a site gives its results.
+type Search struct {
+	Key   string   // of the query, for the words
+	Found *url.URL // should find some; nil if the page is such an answer itself
+	Empty *url.URL // should find none
+}
+
+// A SearchSample is the answers to a [Search]. Either may be nil.
+type SearchSample struct {
+	Key          string
+	Found, Empty *extract.Answer
+}
+
+// unfindable is a word that no site has, nor anything spelled like it.
+const unfindable = "zqxjkvwp"
+
+// search returns the addresses that the page's best search form sends, or nil.
+func (s *sourcePage) search() *Search {
+	if key := s.route.SearchKey(); key != "" && s.list != nil {
+		empty, query := *s.URL(), s.URL().Query()
+		query.Set(key, unfindable)
+		empty.RawQuery = query.Encode()
+		return &Search{Key: key, Empty: &empty}
+	}
+	var best *Search
+	word := s.commonWord()
+	for _, f := range s.forms {
+		key := wordsField(f)
+		if key == "" || word == "" {
+			continue
+		}
+		search := &Search{Key: key, Found: s.searchAddress(f, key, word), Empty: s.searchAddress(f, key, unfindable)}
+		// A list's own search is worth more than the whole site's.
+		if search.Found != nil && (best == nil || search.Found.Path == s.URL().Path && best.Found.Path != s.URL().Path) {
+			best = search
+		}
+	}
+	return best
+}
+
+// wordsField returns the name of the field that a search takes its words in, or "".
+func wordsField(f *form.Form) string {
+	if f.Purpose() != form.Search {
+		return ""
+	}
+	// Setup sends it unasked, so the field must say so too.
+	for _, field := range f.Fields {
+		takesWords := field.Type == "search" || field.Type == "text" && route.IsSearchKey(field.Name)
+		if takesWords && !field.Hidden && !field.Unseen {
+			return field.Name
+		}
+	}
+	return ""
+}
+
+// searchAddress returns what f sends for word, if that is a GET on the page's origin.
+func (s *sourcePage) searchAddress(f *form.Form, key, word string) *url.URL {
+	filled, err := f.Fill(jsontree.Object{{Key: key, Value: jsontree.String(word)}})
+	if err != nil {
+		return nil
+	}
+	submission, err := filled.Submit(filled.MainButton())
+	if err != nil || submission.Method != "GET" || !address.SameOrigin(submission.URL, s.URL()) {
+		return nil
+	}
+	return submission.Request().URL
+}
+
+var isTooCommon = text.Set(`about after also been from have here into more page that their there they this were
+	what when which will with your`)
+
+// commonWord returns the word that most of the page's titles have, or else the
+// most frequent one in its content.
+func (s *sourcePage) commonWord() string {
+	const minWord, maxWord = 4, 20
+	var said string
+	if s.list == nil {
+		said = page.Text(reading.Main(s.page))
+	} else {
+		r := s.list.fieldFinder()
+		for i, n := range r.records {
+			if r.titles != nil {
+				n = r.titles[i]
+			}
+			said += " " + n.text()
+		}
+	}
+	counts, best := map[string]int{}, ""
+	for _, word := range strings.FieldsFunc(strings.ToLower(said), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if width(word) >= minWord && width(word) <= maxWord && !isTooCommon(word) {
+			counts[word]++
+		}
+		if counts[word] > counts[best] {
+			best = word
+		}
+	}
+	return best
+}
+
+// learnSearch drafts the read of a search's results, unless the read of a list
+// reads them too, and has that read know a total and an empty list.
+func (d *drafter) learnSearch(sample SearchSample) {
+	if sample.Empty == nil || !sample.Empty.IsHTML() {
+		return
+	}
+	empty := newSourcePage(sample.Empty)
+	if empty.tree == nil {
+		return
+	}
+	r := d.listAt(empty, sample.Key)
+	var found *sourcePage
+	if sample.Found != nil {
+		found = newResultsPage(sample.Found, empty)
+	} else if r != nil {
+		found = r.source
+	}
+	if found == nil || found.tree == nil {
+		return
+	}
+	if r == nil || !r.reads(found) {
+		r = d.readResults(found, sample.Key)
+	}
+	if r != nil {
+		r.isSearched = true
+		r.learnTotal(found, empty)
+		r.learnEmpty(found, empty)
+	}
+}
+
+// listAt returns the read of the list that a search with key narrows, or nil.
+func (d *drafter) listAt(results *sourcePage, key string) *read {
+	asked := route.Parse(results.URL(), results.Charset())
+	for _, r := range d.reads {
+		_, isThere := r.route.Without(func(p route.Part) bool { return p.Key == key }).Match(asked)
+		if isThere && r.source.list != nil && r.Response.HTML != nil && r.Response.HTML.Items != "" {
+			return r
+		}
+	}
+	return nil
+}
+
+// newResultsPage studies a page that is known to be results. What it has in common
+// with the empty one is none, and however few they are, they are what it is about.
+func newResultsPage(a *extract.Answer, empty *sourcePage) *sourcePage {
+	s := newSourcePage(a)
+	if s.tree == nil {
+		return s
+	}
+	frame := frameOf(empty.tree)
+	for _, n := range s.tree.nodes {
+		n.weight = navigationWeight
+		if frame.differsIn(n) {
+			n.weight = 1
+		}
+	}
+	s.tree.expectsList = true
+	s.list, s.embedded, s.subject = s.tree.mainList(s.pagerLinks()), nil, nil
+	s.route, s.records = route.Parse(a.URL(), a.Charset()), s.findRecordLinks()
+	return s
+}
+
+// reads reports whether r finds the records that s shows.
+func (r *read) reads(s *sourcePage) bool {
+	data, err := s.Data(extract.Want{Response: r.Response})
+	items, _ := jsontree.Child(data, "items")
+	records, _ := items.(jsontree.Array)
+	return err == nil && len(records) > 0 && (s.list == nil || len(records) >= len(s.list.records))
+}
+
+// readResults drafts the search whose results s shows, or returns nil.
+func (d *drafter) readResults(s *sourcePage, key string) *read {
+	words := s.route.Get(key)
+	if s.list == nil || words == nil {
+		return nil
+	}
+	s.route.Claim(words, key)
+	r := &read{source: s, route: s.route, Operation: d.operation(s, s.route, false)}
+	d.readList(r)
+	r.Name, r.Desc = searchName(cmp.Or(nounOf(s.route), "site")), "Search, and list the records found at "+s.route.Path()
+	if !r.reads(s) {
+		return nil
+	}
+	d.reads = append(d.reads, r)
+	return r
+}
+
+// learnTotal keeps the totals that follow the search. One that stays the same
+// counts all that the site has.
+func (r *read) learnTotal(found, empty *sourcePage) {
+	var kept []string
+	for _, s := range []*sourcePage{found, r.source} {
+		for _, selector := range s.totalSelectors() {
+			if empty.count(selector).Records == 0 {
+				kept = append(kept, selector)
+				break
+			}
+		}
+	}
+	r.Response.HTML.Total = strings.Join(slices.Compact(kept), ", ")
+}
+
+// learnEmpty finds what the site says when it has found nothing.
+func (r *read) learnEmpty(found, empty *sourcePage) {
+	if r.reads(empty) { // it shows other records, as suggestions
+		return
+	}
+	frame := frameOf(found.tree)
+	var messages []*node
+	for _, n := range empty.tree.nodes {
+		if n.own > 0 && n.size <= 2*shortText && !n.unseen && n.weight >= asideWeight && !n.isControl() && !frame.has(n) {
+			messages = append(messages, n)
+		}
+	}
+	saysSo := func(n *node) bool { return reading.SaysNothingFound(n.text()) }
+	if slices.ContainsFunc(messages, saysSo) {
+		messages = slices.DeleteFunc(messages, func(n *node) bool { return !saysSo(n) })
+	}
+	for _, n := range messages {
+		selector := n.messageSelector()
+		if empty.tree.has(selector) && !found.tree.has(selector) && !r.source.tree.has(selector) {
+			r.Response.HTML.Empty = selector
+			return
+		}
+	}
+}
+
+// messageSelector selects an element like n that says what n says, whatever was
+// searched for. It finds nothing if n only counts, since "10 results" holds "0 results".
+func (n *node) messageSelector() string {
+	const maxQuoted = 60
+	longest := ""
+	for child := range n.ChildNodes() {
+		for piece := range strings.SplitSeq(strings.ReplaceAll(child.Data, unfindable, "\n"), "\n") {
+			piece = strings.TrimFunc(piece, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+			if child.Type == html.TextNode && len(piece) > len(longest) && !hasDigit(piece) {
+				longest = piece
+			}
+		}
+	}
+	own, _ := compound(n)
+	return own + ":contains(" + quoted(strings.TrimSuffix(text.Line(longest, maxQuoted), "…")) + ")"
+}
+
+// usualEmptyMarks are how pages often say that nothing was found. Many then leave
+// out the list's container, which would look like a changed page.
+const usualEmptyMarks = "[class*=no-result], [class*=noresult], [class*=nonefound], .nodata, .no-data, .empty-list"
+
+// expectEmpty lets r, which can be searched, come back with no records.
+func (r *read) expectEmpty() {
+	h := r.Response.HTML
+	if h != nil && h.Empty == "" && !r.source.tree.has(usualEmptyMarks) {
+		h.Empty = usualEmptyMarks
+	}
+}
+
+// searchedFirst returns the reads, with those known to read a search's results first.
+func (d *drafter) searchedFirst() []*read {
+	searched := slices.DeleteFunc(slices.Clone(d.reads), func(r *read) bool { return !r.isSearched })
+	return append(searched, d.reads...)
+}

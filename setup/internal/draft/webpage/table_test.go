@@ -1,0 +1,72 @@
+package webpage_test
+
+import (
+	"testing"
+
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+// Each table is drafted with one set of rows, and must then read another.
+func TestTables(t *testing.T) {
+	for _, c := range []struct{ name, header, drafted, rows, want string }{
+		{
+			name:   "a cell that spans rows",
+			header: `<tr><th>Team<th>Name<th>Phone`,
+			rows:   `<tr><td rowspan=2 class=team>T#<td class=name>Ada #<td>1<tr><td class=name>Bo #<td>2`,
+			want:   `[{"team":"T7","name":"Ada 7","phone":"1"},{"team":"T7","name":"Bo 7","phone":"2"}]`,
+		},
+		{
+			name:   "a row with one cell of its own",
+			header: `<tr><th>Team<th>Name`,
+			rows:   `<tr><th rowspan=2>T#<td>Ada #<tr><td>Bo #`,
+			want:   `[{"team":"T7","name":"Ada 7"},{"team":"T7","name":"Bo 7"}]`,
+		},
+		{
+			name:    "spans that only a later page has",
+			header:  `<tr><th>Team<th>Name<th>Phone`,
+			drafted: `<tr><td>T#<td>Ada #<td>1`,
+			rows:    `<tr><td rowspan=2>T#<td colspan=2>Nobody<tr><td>Bo #<td>2`,
+			want:    `[{"team":"T7","name":"Nobody","phone":"Nobody"},{"team":"T7","name":"Bo 7","phone":"2"}]`,
+		},
+		{
+			name:   "links that a span shifts",
+			header: `<tr><th>Team<th>Name<th>Phone`,
+			rows:   `<tr><td rowspan=2>#0<td><a href=/n/#1>Ada #</a><td>1<tr><td><a href=/n/#2>Bo #</a><td>2`,
+			want: `[{"id":"71","team":"70","name":"Ada 7","phone":"1","link":"https://example.com/n/71"},` +
+				`{"id":"72","team":"70","name":"Bo 7","phone":"2","link":"https://example.com/n/72"}]`,
+		},
+		{
+			name:   "a header of two rows",
+			header: `<tr><th colspan=4>Fees<tr><th rowspan=2>Berth<th colspan=2>Price<th rowspan=2>Free<tr><th>Net<th>Gross`,
+			rows:   `<tr><td>B#<td>10<td>12<td><img src=y.gif alt=Yes>`,
+			want:   `[{"berth":"B7","price_net":"10","price_gross":"12","free":"Yes"}]`,
+		},
+		{
+			name:   "records of two rows, as the header is",
+			header: `<tr><th rowspan=2>Code<th colspan=2>Subject<tr><th>By<th>Day`,
+			rows:   `<tr><td rowspan=2>C#<td colspan=2>Notice #<tr><td>Mina<td>Monday`,
+			want:   `[{"code":"C7","subject":"Notice 7","by":"Mina","day":"Monday"}]`,
+		},
+		{
+			name:   "records that go on under one header",
+			header: `<tr><th>Code<th>Subject<th>Day`,
+			rows:   `<tr><td rowspan=2>C#<td>Notice #<td>Monday<tr><td colspan=2>Nights only`,
+			want:   `[{"code":"C7","subject":"Notice 7","day":"Monday","details":"Nights only"}]`,
+		},
+		{
+			name:   "a column that only numbers the rows",
+			header: `<tr><th>#<th>Subject`,
+			rows:   `<tr><td>#<td><a href=/n/9#>Notice #</a>`,
+			want:   `[{"id":"97","subject":"Notice 7","link":"https://example.com/n/97","number":"7"}]`,
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if c.drafted == "" {
+				c.drafted = c.rows
+			}
+			s, _ := finish(t, draftPages, site("/board", `<table>`+c.header+repeat(1, 3, c.drafted)+`</table>`))
+			data := call(t, s, "list-board", site("/board", `<table>`+c.header+repeat(7, 1, c.rows)+`</table>`))
+			equal(t, jsontree.Text(data), `{"items":`+c.want+`}`)
+		})
+	}
+}
