@@ -72,6 +72,10 @@ func selectForms(p *page.Page, forms []*Form, selector string) []*Form {
 			found = append(found, f)
 		}
 	}
+	// A page may have one form twice, above and below a list or for small screens.
+	if len(found) > 1 && !slices.ContainsFunc(found[1:], func(f *Form) bool { return !f.isCopyOf(found[0]) }) {
+		return found[:1]
+	}
 	return found
 }
 

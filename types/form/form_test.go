@@ -232,6 +232,7 @@ func TestASelectorFitsOtherRecords(t *testing.T) {
 		`<form id=edit_user_# action=/users/#><input name="user[name]" value=n#></form>`,
 		`<form action=/tasks/#/close><button>Close</button></form><form action=/tasks/#/copy><button>Copy</button></form>`,
 		`<form><input type=hidden name=op value=pin></form><form><input type=hidden name=op value=lock></form>`,
+		`<form method=post><input name=note></form><form method=post><input name=note></form>`,
 		`<table><form><tr><td><input name=title value=#></td></tr></form></table>`,
 	} {
 		record := func(id string) *page.Page {

@@ -105,6 +105,12 @@ func (f *Form) subject() string {
 	return strings.Join(parts, "\n")
 }
 
+// isCopyOf reports whether f would send what other does, but for their tokens.
+func (f *Form) isCopyOf(other *Form) bool {
+	same := func(a, b *Field) bool { return a.Name == b.Name && (a.IsToken() || slices.Equal(a.Values, b.Values)) }
+	return slices.EqualFunc(f.Fields, other.Fields, same) && f.layout() == other.layout() && f.subject() == other.subject()
+}
+
 func digest(s string) string {
 	h := fnv.New32a()
 	h.Write([]byte(s))

@@ -57,7 +57,7 @@ func (f *Form) selectors(all []*Form) []string {
 func (f *Form) controlSelectors(all []*Form) []string {
 	elsewhere := map[string]bool{}
 	for _, other := range all {
-		if other.Node == f.Node {
+		if other.isCopyOf(f) {
 			continue
 		}
 		for _, c := range other.controls {

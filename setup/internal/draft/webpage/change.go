@@ -82,16 +82,15 @@ func (a *formAction) obstacle(declared *spec.Form, page route.Route) string {
 // holdsNothing reports whether the form has no value that a request made without
 // looking at it could overwrite.
 func (a *formAction) holdsNothing(page route.Route) bool {
-	isVisible := func(field *form.Field) bool { return !field.Hidden }
 	mayEdit := a.HasText() || a.overridesMethod() != "" || showsEditForm(page)
-	return !mayEdit || !slices.ContainsFunc(a.Fields, isVisible)
+	return !mayEdit || !a.asksAnything()
 }
 
 func (a *formAction) fillIn(declared *spec.Form, page route.Route, ids []rowID) {
 	a.placeIDs(page, ids)
-	hasOtherID := len(a.target.WithNamedIDs().Inputs()) > len(a.target.Inputs())
-	if hasOtherID && !a.drafter.keepValues { // it may not be copied, and at each call the form says where it goes
-		a.target = route.Route{Segments: page.Segments}
+	a.target.Segments = a.target.Segments[:a.firstUnfitSegment()]
+	if len(a.target.Segments) == 0 {
+		a.target.Segments = []route.Part{{}}
 	}
 	a.start()
 	for _, id := range ids {
@@ -133,6 +132,19 @@ func (a *formAction) placeIDs(page route.Route, ids []rowID) {
 	a.target = a.withoutVisit(a.target)
 }
 
+// firstUnfitSegment returns where the form's path starts to hold what a definition
+// must not: a token, or an id from a recording. At each call the form itself says
+// where it goes, so the action's path may end there.
+func (a *formAction) firstUnfitSegment() int {
+	for i, p := range a.target.Segments {
+		mayBeKept := a.drafter.keepValues && route.IsNumber(p.Value)
+		if p.Input == "" && a.target.IsIDAt(i) && !mayBeKept {
+			return i
+		}
+	}
+	return len(a.target.Segments)
+}
+
 func (a *formAction) addParam(name string) {
 	if !a.taken[name] {
 		a.taken[name] = true
@@ -158,14 +170,19 @@ func (a *formAction) formPage() route.Route {
 	if _, isPaged := page.Paged(); !isPaged {
 		page = page.WithIDs()
 	}
+	// Of several numbers in a query, most choose a shop or a language.
+	takesAll := !a.drafter.keepValues || a.HasText() || showsEditForm(page) || len(page.Query) == 1
 	for i, p := range page.Query {
 		isID := route.IsID(p.Value) && !route.ChoosesPage(p.Key) && !isListSetting(p.Key) && !isSecret(p)
-		if p.Input == "" && (isID || a.startsWith(p)) {
+		if p.Input == "" && (isID && takesAll || a.startsWith(p)) {
 			page.Claim(&page.Query[i], p.Key)
 		}
 	}
 	if named := namedRecord(page); named != nil && len(page.Inputs()) == 0 {
 		page.Claim(named, "id")
+	}
+	if a.drafter.keepValues && a.isInFrame(page) {
+		page = withoutInputs(page)
 	}
 	return a.withoutVisit(page)
 }
@@ -247,7 +264,14 @@ func (a *formAction) edits(page route.Route) bool {
 		return a.HasText() || a.isAbout(page)
 	}
 	addsToList := route.NamesMany(path.Base(a.sent.URL.Path)) // such as a comment, with its author filled in
-	return a.HasText() && !addsToList
+	return a.HasText() && !addsToList && (a.isAbout(page) || len(a.copies) > 1)
+}
+
+// isInFrame reports whether the form is one that every page has, such as a mailing
+// list's: a line to type, and nothing of the page's record.
+func (a *formAction) isInFrame(page route.Route) bool {
+	asked := slices.DeleteFunc(slices.Clone(a.Fields), func(field *form.Field) bool { return field.Hidden })
+	return len(asked) == 1 && a.Has("text", "email") && !a.isAbout(page) && !showsEditForm(page) && a.overridesMethod() == ""
 }
 
 // isAbout reports whether the form names the record of its page, as a form in the site's frame does not.

@@ -54,6 +54,10 @@ func (a *formAction) deletes() bool {
 		words.Of(a.intent(), path.Base(a.sent.URL.Path)).Has(words.Delete)
 }
 
+func (a *formAction) asksAnything() bool {
+	return slices.ContainsFunc(a.Fields, func(field *form.Field) bool { return !field.Hidden })
+}
+
 func (a *formAction) label() string {
 	if a.button == nil {
 		return ""
@@ -69,14 +73,13 @@ func (a *formAction) buttonVerb() string {
 	}
 	isMain := a.button == a.MainButton()
 	hasChoice := slices.ContainsFunc(usefulButtons(a.Form), func(b *form.Button) bool { return b.Label != a.button.Label })
-	isOnlyButton := !slices.ContainsFunc(a.Fields, func(field *form.Field) bool { return !field.Hidden })
 	verb := draft.ID(a.label())
+	first, rest, _ := strings.Cut(verb, "-")
+	namesChange := words.Of(first).Has(words.Change) && (!isFormVerb(first) || strings.HasPrefix(rest, "to-"))
 	switch {
-	case isMain && (isOnlyVerbs(verb) || !hasChoice && !isOnlyButton):
+	case isMain && (isOnlyVerbs(verb) || words.Of(a.label()).Has(words.Save)):
 		return ""
-	case isMain && !hasChoice && !words.Of(verb).Has(words.Change): // such as "Yes"
-		return ""
-	case isMain && verb == "" && words.Of(a.label()).Has(words.Save):
+	case isMain && !hasChoice && !namesChange: // such as "Yes" or "Update profile"
 		return ""
 	}
 	return cmp.Or(verb, draft.ID(withoutID(a.button.Value)), draft.ID(a.button.Name))
@@ -87,8 +90,13 @@ func isOnlyVerbs(s string) bool {
 	return len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !isFormVerb(word) })
 }
 
+var isParticle = text.Set(`up in out off on now new all it me`)
+
+// withNoun adds noun to a verb that does not name its object, as "reset-password" does.
 func withNoun(verb, noun string) string {
-	if strings.Contains(verb, noun) {
+	said := strings.Split(verb, "-")
+	hasObject := len(said) > 1 && !isParticle(said[len(said)-1]) || strings.Contains(verb, noun)
+	if hasObject || noun == "form" && verb != "send" {
 		return verb
 	}
 	return verb + "-" + noun

@@ -151,6 +151,19 @@ func TestChanges(t *testing.T) {
 			action:  "create-mail-filter", args: `{"from": "a"}`, sent: "POST /mail/filters from=a&folder=",
 		},
 		{
+			name: "a token in the form's path", address: "/shoes/7",
+			page:    `<form method=post action=/cart/add/key/Zx81kQp0Lm3Nb7Vc/shoe/7><input name=qty value=1><button>Add to cart</button></form>`,
+			actions: "add-to-cart",
+			action:  "add-to-cart", args: `{"id": 7, "qty": 2}`, sent: "POST /cart/add/key/Zx81kQp0Lm3Nb7Vc/shoe/7 qty=2",
+			want: []string{"!Zx81"},
+		},
+		{
+			name: "a form in the site's frame", address: "/shoes/7",
+			page:    `<form method=post action=/newsletter><input name=email value="Your address"><button>Subscribe</button></form>`,
+			actions: "subscribe-newsletter",
+			action:  "subscribe-newsletter", args: `{"email": "a"}`, sent: "POST /newsletter email=a",
+		},
+		{
 			name: "a page that asks before it deletes", address: "/assets/7/delete/",
 			page: `<form method=post><input type=hidden name=_csrf value=T><input type=hidden name=post value=yes>
 				<input type=submit value="Yes, I’m sure"></form>`,
@@ -167,6 +180,11 @@ func TestChanges(t *testing.T) {
 			equal(t, drafttest.Change(t, s, c.action, c.args, map[string]string{c.address: c.page}), c.sent)
 		})
 	}
+}
+
+func TestAButtonIsNotTakenForTheOneInItsPlace(t *testing.T) {
+	s, _ := finish(t, draftPages, answer("/tasks/7", `<form method=post><input type=submit name=commit value=Close></form>`))
+	equal(t, s.Operation("close-task").Form.Button, "Close")
 }
 
 func TestCreateAndEditStayApart(t *testing.T) {
@@ -192,7 +210,7 @@ func TestARowsIDStaysTextInItsSelector(t *testing.T) {
 		}
 		return rows
 	}
-	s, _ := finish(t, draftPages, answer("/tasks", page("a", "b")))
+	s, _ := finish(t, draftPages, answer("/tasks", page("a", "b", "c")))
 	const odd = `x"], [value="a`
 	sent := drafttest.Change(t, s, "close-task", fmt.Sprintf(`{"id": %q}`, odd), map[string]string{"/tasks": page("a", odd)})
 	equal(t, sent, "POST /close key=x%22%5D%2C+%5Bvalue%3D%22a")

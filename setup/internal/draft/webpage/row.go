@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,8 @@ func (a *formAction) rowIDs(onPage route.Route) []rowID {
 		if other == a { // the only row
 			return route.IsID(ours) && !isPages && a.isInList()
 		}
-		return ours != theirs && ours != ""
+		areRows := len(a.copies) > 2 || a.isInList() || route.IsID(ours) && route.IsID(theirs)
+		return areRows && ours != theirs && ours != ""
 	}
 	ours, theirs := slices.Concat(a.target.Segments, a.target.Query), slices.Concat(other.target.Segments, other.target.Query)
 	for i, p := range slices.Backward(ours[:min(len(ours), len(theirs))]) {
@@ -67,6 +69,8 @@ func (a *formAction) buttonRef(ids []rowID) string {
 		return ""
 	case ids != nil && a.button.Name != "" && a.button.Value == ids[0].value:
 		return a.button.Name + "={" + ids[0].input + "}"
+	case a.buttonVerb() != "" && !a.asksAnything(): // on another record's page, Reopen may stand where Close does
+		return cmp.Or(a.button.Label, a.button.ID)
 	case a.button.Name == "" && a.button == a.MainButton(): // its label may be a record's, or in another language
 		return ""
 	}
