@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -107,7 +108,7 @@ func (r *referee) Admit(u *url.URL) (*guard.Route, error) {
 }
 
 func (r *referee) Observe(u *url.URL, status int, header http.Header) {
-	_ = r.keepWait(r.x.client.Gate.Observe(r.x.ctx, u, status, header))
+	_ = r.keepWait(r.x.client.Gate.Observe(r.x.ctx, gate.Ticket{URL: u}, gate.Answer{Status: status, Header: header}))
 }
 
 func (r *referee) keepWait(err error) error {

@@ -38,10 +38,17 @@ func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) erro
 		}
 		return nil
 	}
+	// A change that was taken with 2xx has been applied, if anonymously.
+	isApplied := status/100 == 2 && cmp.Or(req.Method, http.MethodGet) != http.MethodGet
+	if req.Credential != nil && resp.ignoresCredential() && !isApplied {
+		return signInNeeded(resp, "does not accept the credential, and answered as it would to anyone")
+	}
 	if status/100 == 2 {
 		return nil
 	}
-	if err := c.Gate.Observe(ctx, resp.URL, status, resp.Header); err != nil {
+	asker := c.ticket(req)
+	asker.URL = resp.URL
+	if err := c.Gate.Observe(ctx, asker, gate.Answer{Status: status, Header: resp.Header, Body: resp.Body}); err != nil {
 		return err
 	}
 	if by := resp.challenge(); by != "" && status != http.StatusUnauthorized {
@@ -61,6 +68,8 @@ func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) erro
 			Fix("ask the site's owner for the permission, or use another account; signing in again will not help")
 		err.ProviderReason = reasonIn(resp.json(maxRefusal), denialReasons)
 		return err
+	case resp.isRouteGone():
+		return routeGone(req, resp)
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return refused(resp, types.NotFound, "%s has nothing at that address (HTTP %d)", host, status).
 			Fix("check the inputs; some sites answer so for a private item until you sign in")

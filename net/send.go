@@ -89,8 +89,18 @@ func (c *Client) outcome(ctx context.Context, req *Request, resp *Response) erro
 	case status/100 != 3 || types.CodeOf(err) == types.AuthRequired:
 		return err
 	}
-	return refused(resp, types.SiteRejected, "%s did not apply the change: it answered HTTP %d, as for an address that has moved", req.URL.Host, resp.Status).
-		Fix("correct the action's address in the definition, then ask for a new approval")
+	return moved(req, resp)
+}
+
+// moved explains a 301, 307 or 308, which a change is not sent after.
+func moved(req *Request, resp *Response) error {
+	const notApplied = "%s did not apply the change: "
+	if target := resp.Location(); target != nil && !address.SameOrigin(target, req.URL) {
+		return refused(resp, types.SiteRejected, notApplied+"it has moved to %s (HTTP %d)", req.URL.Host, address.Origin(target), resp.Status).
+			Fix("change base_url in the definition, then ask for a new approval")
+	}
+	return refused(resp, types.SiteRejected, notApplied+"what it is for has been renamed or moved (HTTP %d)", req.URL.Host, resp.Status).
+		Fix("read it to learn its new name, and ask for a new approval with that; if it has none, correct the action's path")
 }
 
 // NotSentSuffix ends the message of an error that [NotSent] has marked.

@@ -14,26 +14,43 @@ import (
 )
 
 const (
-	defaultCooldown = 30 * time.Second // after a 429 that names no time
-	longestCooldown = 24 * time.Hour
+	defaultCooldown   = 30 * time.Second // after a 429 that names no time
+	secondaryCooldown = time.Minute      // as GitHub's documentation asks
+	longestCooldown   = 24 * time.Hour
 )
 
-// Observe looks at an answer from u. If the site asks for a wait, it starts a
-// cooldown for every process, and returns it as a site_rate_limited error.
-func (g *Gate) Observe(ctx context.Context, u *url.URL, status int, header http.Header) error {
-	now := g.clock.Now()
-	wait, asked := askedWait(now, status, header)
+// An Answer is what a site said to a request.
+type Answer struct {
+	Status int
+	Header http.Header
+	Body   []byte // of a refusal, if it is at hand
+}
+
+// Observe looks at the answer to t's request. If the site asks for a wait, it
+// starts a cooldown for every process, and returns it as a site_rate_limited error.
+// The cooldown is the whole site's, unless the answer is about one account.
+func (g *Gate) Observe(ctx context.Context, t Ticket, a Answer) (err error) {
+	wait, asked := askedWait(g.clock.Now(), a)
 	if !asked {
 		return nil
 	}
-	err := g.db.Do(ctx, `INSERT INTO pace (site, cooled_at, cooldown) VALUES (?1, ?2, ?3)
-		ON CONFLICT DO UPDATE SET cooled_at = ?2, cooldown = ?3 WHERE cooled_at + cooldown < ?2 + ?3`, address.Site(u), now.UnixNano(), wait)
+	if quota, ok := a.limitedQuota(t.URL); ok {
+		err = g.coolQuota(ctx, t, quota, wait)
+	} else {
+		err = g.coolSite(ctx, t.URL, wait)
+	}
 	if err != nil {
 		return err
 	}
-	limited := rateLimited(u, wait)
-	limited.UpstreamStatus = status
+	limited := rateLimited(t.URL, wait)
+	limited.UpstreamStatus = a.Status
 	return limited
+}
+
+func (g *Gate) coolSite(ctx context.Context, u *url.URL, wait time.Duration) error {
+	return g.db.Do(ctx, `INSERT INTO pace (site, cooled_at, cooldown) VALUES (?1, ?2, ?3)
+		ON CONFLICT DO UPDATE SET cooled_at = ?2, cooldown = ?3 WHERE cooled_at + cooldown < ?2 + ?3`,
+		address.Site(u), g.clock.Now().UnixNano(), wait)
 }
 
 // Cooling returns a site_rate_limited error while u's site has asked for a wait.
@@ -46,7 +63,8 @@ func (g *Gate) Cooling(ctx context.Context, u *url.URL) error {
 	return err
 }
 
-func askedWait(now time.Time, status int, header http.Header) (wait time.Duration, asked bool) {
+func askedWait(now time.Time, a Answer) (wait time.Duration, asked bool) {
+	status, header := a.Status, a.Header
 	if status < http.StatusBadRequest || status == http.StatusUnauthorized {
 		return 0, false
 	}
@@ -58,14 +76,15 @@ func askedWait(now time.Time, status int, header http.Header) (wait time.Duratio
 	seconds, secondsErr := strconv.ParseFloat(retryAfter, 64)
 	date, dateErr := http.ParseTime(retryAfter)
 	reset, resetErr := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
-	refused := status == http.StatusTooManyRequests || status == http.StatusForbidden
 	switch {
 	case secondsErr == nil && seconds >= 0:
 		wait = time.Duration(min(seconds, longestCooldown.Seconds()) * float64(time.Second))
 	case dateErr == nil:
 		wait = date.Sub(serverNow)
-	case refused && resetErr == nil && header.Get("X-RateLimit-Remaining") == "0" && reset > serverNow.Unix():
+	case a.isSpent() && resetErr == nil && reset > serverNow.Unix():
 		wait = time.Unix(reset, 0).Sub(serverNow)
+	case a.isSecondaryLimit():
+		wait = secondaryCooldown
 	case status == http.StatusTooManyRequests:
 		wait = defaultCooldown
 	}

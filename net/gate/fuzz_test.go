@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/types"
 )
 
@@ -16,7 +17,7 @@ func FuzzAskedWait(f *testing.F) {
 	f.Fuzz(func(t *testing.T, retryAfter, reset string) {
 		clock.now = noon
 		header := http.Header{"Retry-After": {retryAfter}, "X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {reset}}
-		e := types.AsError(g.Observe(t.Context(), to("example.com"), http.StatusTooManyRequests, header))
+		e := types.AsError(g.Observe(t.Context(), gate.Ticket{URL: to("example.com")}, gate.Answer{Status: http.StatusTooManyRequests, Header: header}))
 		if e == nil || e.Code != types.SiteRateLimited || e.RetryAfter < 1 || e.RetryAfter > 24*60*60 {
 			t.Fatalf("got %+v", e)
 		}

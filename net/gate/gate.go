@@ -59,7 +59,7 @@ type Gate struct {
 
 // Open returns the gate kept in db.
 func Open(db *store.DB, c clock.Clock) (*Gate, error) {
-	return &Gate{db: db, clock: c}, db.Migrate("gate", schema)
+	return &Gate{db: db, clock: c}, db.Migrate("gate", schema, quotasSchema)
 }
 
 // A Ticket says who wants to send what.
@@ -150,8 +150,13 @@ func (t *Turn) pace(ctx context.Context, ticket Ticket) error {
 	if err != nil {
 		return err
 	}
+	forQuota, err := g.quotaWait(ctx, ticket)
+	if err != nil {
+		return err
+	}
 	now, gap := g.clock.Now(), max(ticket.Interval, Interval)
-	wait, cooldown := left(now, p.sentAt, max(p.gap, gap)), left(now, p.cooledAt, p.cooldown)
+	wait := left(now, p.sentAt, max(p.gap, gap))
+	cooldown := max(left(now, p.cooledAt, p.cooldown), forQuota)
 	switch {
 	case cooldown > ShortWait:
 		return rateLimited(ticket.URL, cooldown)

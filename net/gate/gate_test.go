@@ -108,7 +108,7 @@ func TestWhatAsksForAWait(t *testing.T) {
 		{429, after("1e99"), 86400}, {403, spent, 70},
 	} {
 		seconds := 0
-		if e := types.AsError(g.Observe(t.Context(), to("example.com"), c.status, c.header)); e != nil {
+		if e := types.AsError(g.Observe(t.Context(), gate.Ticket{URL: to("example.com")}, gate.Answer{Status: c.status, Header: c.header})); e != nil {
 			seconds = e.RetryAfter
 		}
 		if seconds != c.seconds {
@@ -121,7 +121,7 @@ func TestACooldownLastsAsLongAsWasAsked(t *testing.T) {
 	g, clock := open(t)
 	ticket := gate.Ticket{URL: to("example.com")}
 	for _, seconds := range []string{"60", "1"} {
-		_ = g.Observe(t.Context(), to("cdn.example.com"), 429, http.Header{"Retry-After": {seconds}})
+		_ = g.Observe(t.Context(), gate.Ticket{URL: to("cdn.example.com")}, gate.Answer{Status: 429, Header: http.Header{"Retry-After": {seconds}}})
 	}
 	clock.now = clock.now.Add(-24 * time.Hour)
 	pass(t, g, ticket, types.SiteRateLimited)

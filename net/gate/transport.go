@@ -29,7 +29,8 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		turn.Release()
 		return nil, err
 	}
-	_ = t.gate.Observe(req.Context(), req.URL, resp.StatusCode, resp.Header) // the caller sees the status
+	answer := Answer{Status: resp.StatusCode, Header: resp.Header}
+	_ = t.gate.Observe(req.Context(), Ticket{URL: req.URL}, answer) // the caller sees the status
 	resp.Body = releasingBody{resp.Body, sync.OnceFunc(turn.Release)}
 	return resp, nil
 }
