@@ -80,8 +80,8 @@ func newPress(f *Form, b *Button) *press {
 func (p *press) unspoken() words.Phrase { return p.markup + p.buttonMarkup + p.path + p.command }
 
 func (p *press) staysOnPage() bool {
-	u := p.target.URL
-	return u != nil && u.Host == p.page.URL.Host && strings.TrimSuffix(u.Path, "/") == strings.TrimSuffix(p.page.URL.Path, "/")
+	to, from := p.target.URL, p.page.URL
+	return to != nil && to.Host == from.Host && strings.TrimSuffix(to.Path, "/") == strings.TrimSuffix(from.Path, "/")
 }
 
 // typedFields returns the lines of text that a person fills in.

@@ -64,7 +64,8 @@ func (p *press) signsIn() bool {
 	around := p.unspoken()
 	switch {
 	case len(passwords) == 0: // the first step of two, which asks who is there
-		return saysSignIn && lines <= 1 && !p.asksForContent() && around.Has(words.SignIn) && !around.Has(changeTopics) && !around.Has(signUpOrEdit)
+		isOnlySignIn := around.Has(words.SignIn) && !around.Has(changeTopics) && !around.Has(signUpOrEdit)
+		return saysSignIn && isOnlySignIn && lines <= 1 && !p.asksForContent()
 	case len(passwords) > 1 && p.repeatsPassword(), p.asksForContent():
 		return false
 	case saysSignIn: // in some languages the word also means "register"

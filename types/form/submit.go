@@ -186,7 +186,9 @@ func charsetName(charset string) string {
 		return "Shift_JIS"
 	case charset == "big5":
 		return "Big5"
-	case strings.HasPrefix(charset, "windows-"), strings.HasPrefix(charset, "x-"), charset == "gb18030", charset == "macintosh":
+	case strings.HasPrefix(charset, "windows-"), strings.HasPrefix(charset, "x-"):
+		return charset
+	case charset == "gb18030", charset == "macintosh":
 		return charset
 	}
 	return strings.ToUpper(charset)

@@ -33,11 +33,13 @@ var (
 		lang language locale currency theme style styleid skin timezone`)
 	anyChoiceWords = words.NewList(`all any alle tous toutes todos todas tutti tutte wszystkie vše alla kaikki tümü összes
 		все любой всі 전체 すべて 全て 全部 所有`)
-	jumpWords   = words.NewList(`jump go_to page paged cat brand* manufacturer* *categor* kategor* рубрик* категори* seite página 카테고리 カテゴリ 分类`)
+	jumpWords = words.NewList(`jump go_to page paged cat brand* manufacturer* *categor* kategor*
+		рубрик* категори* seite página 카테고리 カテゴリ 分类`)
 	rangeStarts = words.NewList(`from min start since after von desde`)
 	rangeEnds   = words.NewList(`to max end until before bis hasta`)
 
-	passwordWords    = words.NewList(`*password* *passwort* passwd mot_de_passe contraseña senha wachtwoord hasło пароль 비밀번호 パスワード 密码`)
+	passwordWords = words.NewList(`*password* *passwort* passwd mot_de_passe contraseña senha wachtwoord
+		hasło пароль 비밀번호 パスワード 密码`)
 	newPasswordWords = words.NewList(`new* confirm* repeat retype again old neu* nouveau nueva nova nuova новый 새 新`)
 	userWords        = words.NewList(`user username userid login log id email mail account member name 아이디`)
 	tenantWords      = words.NewList(`company tenant domain *captcha* otp totp code`)

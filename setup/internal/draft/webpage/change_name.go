@@ -34,9 +34,9 @@ func (a *formAction) changeName(page route.Route, edits bool) string {
 		return "update-" + noun
 	case draft.ID(a.intent()) != "":
 		return withNoun(draft.ID(a.intent()), noun)
-	case a.sent.Method == http.MethodGet && isOnlyVerbs(a.label()):
+	case a.isGET() && isOnlyVerbs(a.label()):
 		return "send-" + noun
-	case a.sent.Method == http.MethodGet:
+	case a.isGET():
 		return withNoun(cmp.Or(draft.ID(a.label()), "send"), noun)
 	case len(a.target.Segments) > 1 && isOnlyVerbs(a.target.Segments[len(a.target.Segments)-1].Value):
 		return "post-" + noun

@@ -2,7 +2,6 @@ package webpage
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func (a *formAction) declare(page route.Route, ids []rowID) {
 	a.op.Effect = types.Write
 	a.op.Method = cmp.Or(a.overridesMethod(), a.op.Method)
 	a.send(a.declaredInputs(page, ids))
-	if a.sent.Method == http.MethodPost && a.PageToken() != "" {
+	if !a.isGET() && a.PageToken() != "" {
 		token := a.extract(page, "csrf", "css:meta[name=csrf-token]@content")
 		a.op.Headers = append(a.op.Headers, spec.Pair{Name: form.TokenHeader, Value: token})
 	}
@@ -50,7 +49,9 @@ func (a *formAction) declaredInputs(page route.Route, ids []rowID) []spec.Input 
 			inputs = append(inputs, a.presetInput(field))
 		}
 	}
-	if b := a.button; b != nil && b.Name != "" && a.sent.Method == http.MethodPost {
+	// A search by GET goes without its button, as a link to it would, unless that says what to do.
+	b := a.button
+	if b != nil && b.Name != "" && (!a.isGET() || form.IsIntent(b.Name) || a.op.Effect != types.Read) {
 		add(b.Name, spec.Input{Const: a.valueOrInput(b.Value, page, ids)})
 	}
 	return inputs
@@ -74,7 +75,7 @@ func (a *formAction) hiddenInput(field *form.Field, page route.Route, ids []rowI
 	value := field.Text()
 	isRead := a.op.Effect == types.Read
 	switch {
-	case value == "" && (field.IsToken() || a.sent.Method == http.MethodGet):
+	case value == "" && (field.IsToken() || a.isGET()):
 		return spec.Input{}, false
 	case field.Name == "_method", isRead && route.IsPageKey(field.Name):
 		return spec.Input{}, false

@@ -115,7 +115,8 @@ var afterSaving = words.NewList(`*continue* *another* and_close and_new and_next
 // onlyLeadsElsewhere reports whether b does what main does, and then shows another page.
 func onlyLeadsElsewhere(b, main *form.Button) bool {
 	verb, _, _ := strings.Cut(main.Label, " ")
-	return b.Kind == form.Save && verb != "" && strings.HasPrefix(b.Label, verb+" ") && words.Of(b.Label, b.Name).Has(afterSaving)
+	startsAlike := verb != "" && strings.HasPrefix(b.Label, verb+" ")
+	return b.Kind == form.Save && startsAlike && words.Of(b.Label, b.Name).Has(afterSaving)
 }
 
 func withoutID(value string) string {
@@ -148,7 +149,7 @@ func (a *formAction) intent() string {
 		}
 	}
 	for _, p := range a.target.Query {
-		if isIntent(p.Key, p.Value) && a.sent.Method == http.MethodPost {
+		if isIntent(p.Key, p.Value) && !a.isGET() {
 			return p.Value
 		}
 	}
@@ -173,7 +174,7 @@ func (a *formAction) draft() *spec.Operation {
 	case a.needsPassword():
 		d.LeaveOut(what, "it asks for a password")
 	case isSignOut(fold(path.Base(to.Path)), fold(a.intent())):
-	case a.sent.Method == http.MethodGet && route.NamesFile(to.Path):
+	case a.isGET() && route.NamesFile(to.Path):
 		d.LeaveOut(what, "it exports a file")
 	case purpose == form.Search:
 		return a.search()
@@ -192,7 +193,7 @@ func (a *formAction) needsPassword() bool {
 
 func (a *formAction) addSignIn() {
 	user, password := a.Credentials()
-	if password == nil || a.sent.Method != http.MethodPost || !address.SameSite(a.sent.URL, a.source.URL()) {
+	if password == nil || a.isGET() || !address.SameSite(a.sent.URL, a.source.URL()) {
 		return
 	}
 	returnsTo := func(p route.Part) bool { return !route.ChoosesPage(p.Key) }
@@ -203,6 +204,8 @@ func (a *formAction) addSignIn() {
 	}
 	a.drafter.AddAuth(spec.Auth{Name: "session", Kind: spec.AuthBrowser, Login: login})
 }
+
+func (a *formAction) isGET() bool { return a.sent.Method == http.MethodGet }
 
 // start makes the action for a.target.
 func (a *formAction) start() {
@@ -215,7 +218,7 @@ func (a *formAction) start() {
 func (a *formAction) send(inputs []spec.Input) {
 	body := &spec.Body{Charset: a.sent.Charset}
 	switch {
-	case a.sent.Method == http.MethodGet:
+	case a.isGET():
 		a.op.Query = append(a.op.Query, inputs...)
 		if body.Charset == "" {
 			body = nil

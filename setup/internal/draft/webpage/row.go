@@ -39,7 +39,8 @@ func (a *formAction) rowIDs(onPage route.Route) []rowID {
 		areRows := len(a.copies) > 2 || a.isInList() || route.IsID(ours) && route.IsID(theirs)
 		return areRows && ours != theirs && ours != ""
 	}
-	ours, theirs := slices.Concat(a.target.Segments, a.target.Query), slices.Concat(other.target.Segments, other.target.Query)
+	ours := slices.Concat(a.target.Segments, a.target.Query)
+	theirs := slices.Concat(other.target.Segments, other.target.Query)
 	for i, p := range slices.Backward(ours[:min(len(ours), len(theirs))]) {
 		if !isSecret(p) && isOwn(p.Text(), theirs[i].Text()) {
 			return id(p.Text(), "")
@@ -150,7 +151,9 @@ func (a *formAction) distinctions() []string {
 	}
 	if a.button != nil {
 		label := css.Escape(a.button.Label)
-		more = append(more, `:has([name="`+css.Escape(a.button.Name)+`"])`, `:has(input[value="`+label+`"], button:contains("`+label+`"))`)
+		byName := `:has([name="` + css.Escape(a.button.Name) + `"])`
+		byLabel := `:has(input[value="` + label + `"], button:contains("` + label + `"))`
+		more = append(more, byName, byLabel)
 	}
 	return more
 }
