@@ -157,10 +157,14 @@ func iconDirection(link *html.Node) direction {
 
 // nameDirection returns what a link's markup, or that of the item around it, says.
 func nameDirection(link *html.Node) direction {
-	names := []string{"next", "nextpostslink", "nextpage", "older"}
-	isMarked := hasRel(link, "next") || hint.IsNamed(link, names...)
-	if isMarked || isOnlyElement(link) && hint.IsNamed(link.Parent, names...) {
+	isMarked := func(names ...string) bool {
+		return hasRel(link, names[0]) || hint.IsNamed(link, names...) || isOnlyElement(link) && hint.IsNamed(link.Parent, names...)
+	}
+	switch {
+	case isMarked("next", "nextpostslink", "nextpage", "older"):
 		return next
+	case isMarked("prev", "previous"):
+		return back
 	}
 	return none
 }

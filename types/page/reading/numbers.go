@@ -182,7 +182,7 @@ func differInNumbers(a, b string) bool {
 			return -1
 		}, pathEnding().ReplaceAllString(path, ""))
 	}
-	return letters(a) == letters(b)
+	return letters(a) != "" && letters(a) == letters(b)
 }
 
 // listPath returns u's path without its page number.

@@ -130,8 +130,7 @@ func nextCandidates(p *page.Page, rows []numberRow) []*candidate {
 			continue
 		}
 		c := &candidate{label: labelDirection(n), name: nameDirection(n), followsRow: followers[n]}
-		pointsOn := c.label > none || c.name > none && c.label != back
-		if !pointsOn && !c.followsRow || isDisabled(n) {
+		if !c.pointsOn() && !c.followsRow || isDisabled(n) {
 			continue
 		}
 		link, ok := pagerLink(p, n)
@@ -143,6 +142,11 @@ func nextCandidates(p *page.Page, rows []numberRow) []*candidate {
 		}
 	}
 	return candidates
+}
+
+// pointsOn weighs c's label against its markup. Blogs mark "Older posts" as previous, so plain words win.
+func (c *candidate) pointsOn() bool {
+	return c.label >= next || min(c.label, c.name) > back && max(c.label, c.name) > none
 }
 
 // pagerLink returns the link that n is, unless it leads off the site or nowhere.
