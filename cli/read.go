@@ -115,7 +115,7 @@ func savedType(path string, body []byte) string {
 }
 
 func (a *app) showReading(r reading.Reading) {
-	if r.Title != "" && !strings.Contains(r.Text, "# "+r.Title) {
+	if r.Title != "" && !strings.HasPrefix(r.Text, "# ") {
 		a.out.Line("# ", r.Title)
 		a.out.Line()
 	}

@@ -79,7 +79,7 @@ func (s *style) declare(property, value string) {
 	case "opacity":
 		s.transparent = isAtMost(value, 0)
 		s.opaque = !s.transparent
-	case "transform", "-webkit-transform", "transition", "transition-property", "animation", "animation-name", "will-change":
+	case "transform", "transition", "transition-property", "animation", "animation-name", "will-change":
 		s.animated = true
 	case "left", "top", "right", "text-indent", "margin-left":
 		s.offScreen = s.offScreen || isAtMost(value, offScreenPixels)

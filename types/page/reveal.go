@@ -96,7 +96,8 @@ func showFallbacks(fallbacks []*html.Node) {
 	if len(fallbacks) == 0 {
 		return
 	}
-	longest := slices.MaxFunc(fallbacks, func(a, b *html.Node) int { return len(a.FirstChild.Data) - len(b.FirstChild.Data) })
+	byLength := func(a, b *html.Node) int { return len(a.FirstChild.Data) - len(b.FirstChild.Data) }
+	longest := slices.MaxFunc(fallbacks, byLength)
 	doc, err := parse([]byte(longest.FirstChild.Data))
 	if err != nil || countShown(doc) < emptyPageBytes || !hasHeading(doc) {
 		return

@@ -137,7 +137,9 @@ func (r *styleRules) readSheet(css string) {
 
 // mayHide spares most rules from being read.
 func mayHide(declarations string) bool {
-	words := [...]string{"display", "visibility", "opacity", "overflow", "clip", ":-", ": -", "size:0", "size: 0", "transparent"}
+	words := [...]string{
+		"display", "visibility", "opacity", "overflow", "clip", ":-", ": -", "size:0", "size: 0", "transparent",
+	}
 	for _, word := range words {
 		if strings.Contains(declarations, word) {
 			return true

@@ -21,7 +21,7 @@ var byWord = sync.OnceValue(func() map[string]Set {
 		Sidebar:    `sidebar aside rail sidebox secondary side`,
 		Widget:     `widget`,
 		Breadcrumb: `breadcrumb breadcrumbs crumbs crumb`,
-		Pager:      `pagination pager paging paginator pagenav pagenavi pages`,
+		Pager:      `pagination pager paging paginator pagenav pagenavi`,
 		Adjacent:   `prev previous next`,
 		Filter:     `filter filters facet facets sort sorting refinement refinements`,
 		Button:     `btn button buttons actions controls`,

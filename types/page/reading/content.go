@@ -2,6 +2,7 @@ package reading
 
 import (
 	"cmp"
+	"slices"
 
 	"golang.org/x/net/html"
 
@@ -47,9 +48,11 @@ func (o *outline) choose() {
 	if kept < minWords || o.kind != article && share(kept, o.freeWords) < minShare {
 		o.keepScreen()
 	}
-	if keptWords(o.blocks) == 0 {
-		for _, b := range o.blocks {
-			b.kept = !b.around.Has(hint.NavTag | hint.FooterTag)
+	isText := func(b *block) bool { return b.kept && !b.isHeading() }
+	if !slices.ContainsFunc(o.blocks, isText) { // an index, whose content is a menu
+		area := o.workingArea()
+		for _, b := range o.blocks[area.first:area.end] {
+			b.kept = b.kept || !b.around.Has(hint.NavTag|hint.HeaderTag|hint.FooterTag|hint.Dropdown|hint.Popup)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -71,6 +70,8 @@ func (c *copier) copy(to, n *html.Node) {
 		c.wrap(to, n, element(n.DataAtom))
 	case page.Is(n, atom.B, atom.Strong, atom.I, atom.Em, atom.Del, atom.S, atom.Strike):
 		c.wrap(to, n, element(n.DataAtom))
+	case n.DataAtom == atom.Dd && page.Is(elementBefore(n), atom.Dt) && c.keeps(elementBefore(n)):
+		c.copyDefinition(to, n)
 	case page.IsBlock(n):
 		c.wrap(to, n, element(atom.Div))
 	default:
@@ -99,35 +100,6 @@ func attach(to, n, wrapper *html.Node) {
 	default:
 		to.AppendChild(wrapper)
 	}
-}
-
-// joinLabelAndValue makes one line of two blocks such as "Status:" and "Open".
-func joinLabelAndValue(pair *html.Node) {
-	var parts []*html.Node
-	for child := range pair.ChildNodes() {
-		if child.Type == html.ElementNode || strings.TrimSpace(child.Data) != "" {
-			parts = append(parts, child)
-		}
-	}
-	if len(parts) != 2 || !isLine(parts[0]) || !isLine(parts[1]) {
-		return
-	}
-	if label := page.Text(parts[0]); strings.HasSuffix(label, ":") && countWords(label) <= shortLineWords {
-		appendText(parts[0], " ")
-		for _, part := range parts {
-			part.DataAtom, part.Data = atom.Span, "span"
-		}
-	}
-}
-
-// isLine reports whether n is a plain block that holds no other.
-func isLine(n *html.Node) bool {
-	for child := range n.ChildNodes() {
-		if page.IsBlock(child) {
-			return false
-		}
-	}
-	return page.Is(n, atom.Div)
 }
 
 // copyInline copies an element that Markdown has no form for. Two that touch,
@@ -172,55 +144,6 @@ func (c *copier) copyLeaf(to, n *html.Node) {
 	}
 }
 
-// copyImage leaves out an image that says nothing. In a cell or a line of code
-// an image stands for a value, so it gives its words alone.
-func (c *copier) copyImage(to, n *html.Node) {
-	alt := oneLine(page.Attr(n, "alt"))
-	source := c.page.Resolve(page.Attr(n, "src"))
-	switch {
-	case alt == "":
-	case c.inCell || c.inCode:
-		appendText(to, " "+alt+" ")
-	case source != nil && page.Attr(n, "src") != "":
-		to.AppendChild(element(atom.Img, "alt", alt, "src", source.String()))
-	}
-}
-
-func (c *copier) copyLink(to, n *html.Node) {
-	href := strings.TrimSpace(page.Attr(n, "href"))
-	target := c.page.Resolve(href)
-	staysOnPage := href == "" || href[0] == '#'
-	switch {
-	case staysOnPage && isAnchorMark(page.Text(n)):
-	case staysOnPage || target == nil:
-		c.copyInline(to, n)
-	default:
-		if touchesElement(n) {
-			appendText(to, " ")
-		}
-		link := element(atom.A, "href", target.String())
-		c.copyChildren(link, n)
-		c.nameIcon(link, n)
-		attach(to, n, link)
-	}
-}
-
-// nameIcon gives words to the copy of a link that shows only a picture.
-func (c *copier) nameIcon(link, n *html.Node) {
-	if isBlank(link) && page.Text(n) == "" && iconLabel(n) != "" {
-		appendText(link, " "+iconLabel(n)+" ")
-	}
-}
-
-// iconLabel returns the words that a person sees on pointing at a link's icon.
-func iconLabel(link *html.Node) string {
-	label := cmp.Or(page.Attr(link, "title"), page.Attr(link, "aria-label"))
-	for icon := range link.ChildNodes() {
-		label = cmp.Or(label, page.Attr(icon, "title"), page.Attr(icon, "aria-label"), page.Attr(icon, "alt"))
-	}
-	return text.Line(text.Visible(label), maxLabelBytes)
-}
-
 // listsCards reports whether a list's items have headings, which set them apart better than bullets.
 func listsCards(list *html.Node) bool {
 	const maxNodes = 30
@@ -233,75 +156,8 @@ func listsCards(list *html.Node) bool {
 	return false
 }
 
-// isAnchorMark reports whether label is the sign that links to a heading.
-func isAnchorMark(label string) bool { return label == "#" || label == "¶" || label == "§" }
-
 // opensSection reports whether a button is the title of the text that it unfolds.
 func opensSection(button *html.Node) bool {
 	isMenu := page.HasAttr(button, "aria-haspopup")
 	return page.IsHeading(button.Parent) || page.HasAttr(button, "aria-expanded") && !isMenu
 }
-
-func (c *copier) copyCode(to, n *html.Node) {
-	code := element(atom.Code)
-	if n.DataAtom == atom.Pre && !c.inCell {
-		code = element(atom.Pre, "class", languageClass(n))
-	}
-	c.inCode = true
-	c.wrap(to, n, code)
-	c.inCode = false
-}
-
-// copyCodeLine copies an element inside code, where highlighters wrap each line in one.
-func (c *copier) copyCodeLine(to, n *html.Node) {
-	if n.DataAtom == atom.Button {
-		return
-	}
-	c.copyChildren(to, n)
-	if last := to.LastChild; page.IsBlock(n) && last != nil && !strings.HasSuffix(last.Data, "\n") {
-		appendText(to, "\n")
-	}
-}
-
-// languageClass returns the class, such as language-go, that names pre's language.
-func languageClass(pre *html.Node) string {
-	classes := page.Attr(pre, "class")
-	if page.Is(pre.FirstChild, atom.Code) {
-		classes += " " + page.Attr(pre.FirstChild, "class")
-	}
-	const maxLength = 30
-	for class := range strings.FieldsSeq(classes) {
-		if strings.HasPrefix(class, "language-") && len(class) <= maxLength {
-			return text.Visible(class)
-		}
-	}
-	return ""
-}
-
-// element makes an element with attributes, given as names and values. Those
-// with no value are left out.
-func element(tag atom.Atom, attributes ...string) *html.Node {
-	n := &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}
-	for i := 0; i < len(attributes); i += 2 {
-		if attributes[i+1] != "" {
-			n.Attr = append(n.Attr, html.Attribute{Key: attributes[i], Val: attributes[i+1]})
-		}
-	}
-	return n
-}
-
-func appendText(to *html.Node, s string) {
-	to.AppendChild(&html.Node{Type: html.TextNode, Data: s})
-}
-
-func isBlank(n *html.Node) bool {
-	for child := range n.ChildNodes() {
-		if child.DataAtom != atom.Br && (child.Type != html.TextNode || strings.TrimSpace(child.Data) != "") {
-			return false
-		}
-	}
-	return true
-}
-
-// oneLine returns a label as it is shown.
-func oneLine(s string) string { return strings.Join(strings.Fields(text.Visible(s)), " ") }

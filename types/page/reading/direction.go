@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -30,20 +29,23 @@ const (
 var directionWords = sync.OnceValue(func() map[string]direction {
 	byLabel := map[string]direction{}
 	for d, labels := range map[direction]string{
-		nextPage: `next page, go to next page, next results, older posts, older entries, older articles, older stories,
-			more results, nächste seite, ältere beiträge, ältere posts, page suivante, articles plus anciens,
-			página siguiente, siguiente página, entradas antiguas, próxima página, página seguinte, postagens mais antigas,
-			pagina successiva, post più vecchi, volgende pagina, neste side, nästa sida, næste side, seuraava sivu,
-			następna strona, další stránka, sonraki sayfa, следующая страница, наступна сторінка, halaman berikutnya,
-			trang sau, trang tiếp, الصفحة التالية, 다음 페이지, 다음페이지, 次のページ, 次のページへ, 次ページ, 下一页, 下一頁, 下页, 下頁, 后页`,
-		next: `next, older, weiter, nächste, vor, vorwärts, suivant, suivante, siguiente, siguientes, próxima, próximo,
-			seguinte, successiva, successivo, avanti, succ, volgende, neste, nästa, næste, seuraava, następna, następne,
-			dalej, další, ďalšia, következő, următoarea, înainte, sonraki, ileri, επόμενη, επόμενο, далее, дальше,
-			следующая, след, вперед, вперёд, далі, наступна, следваща, berikutnya, selanjutnya, tiếp, sau, ถัดไป,
-			التالي, بعدی, הבא, अगला, 다음, 次へ, 次, 次の件`,
-		onward: `more, load more, show more, more posts, mehr, mehr laden, voir plus, ver más, 더보기, もっと見る, 加载更多`,
-		back: `previous, prev, previous page, newer, newer posts, back, first, first page, last, last page, end, zurück,
-			letzte, letzte seite, précédent, dernière, anterior, última, назад, последняя, 이전, 마지막, 前へ, 最後, 上一页, 末页, 尾页`,
+		nextPage: `next page, go to next page, next results, older posts, older entries, older articles,
+			older stories, more results, nächste seite, ältere beiträge, ältere posts, page suivante,
+			articles plus anciens, página siguiente, siguiente página, entradas antiguas, próxima página,
+			página seguinte, postagens mais antigas, pagina successiva, post più vecchi, volgende pagina,
+			neste side, nästa sida, næste side, seuraava sivu, następna strona, další stránka, sonraki sayfa,
+			следующая страница, наступна сторінка, halaman berikutnya, trang sau, trang tiếp, الصفحة التالية,
+			다음 페이지, 다음페이지, 次のページ, 次のページへ, 次ページ, 下一页, 下一頁, 下页, 下頁, 后页`,
+		next: `next, older, weiter, nächste, vor, vorwärts, suivant, suivante, siguiente,
+			siguientes, próxima, próximo, seguinte, successiva, successivo, avanti, succ, volgende, neste, nästa,
+			næste, seuraava, następna, następne, dalej, další, ďalšia, következő, următoarea, înainte, sonraki,
+			ileri, επόμενη, επόμενο, далее, дальше, следующая, след, вперед, вперёд, далі, наступна, следваща,
+			berikutnya, selanjutnya, tiếp, sau, ถัดไป, التالي, بعدی, הבא, अगला, 다음, 次へ, 次, 次の件`,
+		onward: `more, load more, show more, more posts, mehr, mehr laden, voir plus, ver más, 더보기,
+			もっと見る, 加载更多`,
+		back: `previous, prev, previous page, newer, newer posts, back, first, first page, last,
+			last page, end, zurück, letzte, letzte seite, précédent, dernière, anterior, última, назад,
+			последняя, 이전, 마지막, 前へ, 最後, 上一页, 末页, 尾页`,
 	} {
 		for label := range strings.SplitSeq(labels, ",") {
 			byLabel[strings.TrimSpace(label)] = d
@@ -87,20 +89,11 @@ func labelDirection(link *html.Node) direction {
 // isSmall reports whether link holds no more than a label and an icon.
 func isSmall(link *html.Node) bool { return holdsAtMost(link, maxLabelNodes) }
 
-func holdsAtMost(n *html.Node, nodes int) bool {
-	for range n.Descendants() {
-		if nodes--; nodes < 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func directionOf(label string) direction {
 	if label == "" || len(label) > maxLabelBytes {
 		return none
 	}
-	letters := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
+	letters := strings.FieldsFunc(strings.ToLower(label), isNotLetter)
 	if len(letters) == 0 {
 		return arrowDirection(label)
 	}
@@ -115,14 +108,18 @@ func directionOf(label string) direction {
 		return nextPage
 	case len(letters) > maxLabelWords:
 		return none
-	case slices.ContainsFunc(letters, func(word string) bool { return directionWords()[word] == back }):
+	case anySays(letters, back):
 		return back
-	case slices.ContainsFunc(letters, func(word string) bool { return directionWords()[word] == next }): // "See next 20 issues"
+	case anySays(letters, next): // "See next 20 issues"
 		return onward
 	case strings.TrimRight(label, onwardArrows) != label: // words of another language, and an arrow
 		return far
 	}
 	return none
+}
+
+func anySays(words []string, d direction) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return directionWords()[word] == d })
 }
 
 func arrowDirection(label string) direction {
@@ -158,7 +155,8 @@ func iconDirection(link *html.Node) direction {
 // nameDirection returns what a link's markup, or that of the item around it, says.
 func nameDirection(link *html.Node) direction {
 	isMarked := func(names ...string) bool {
-		return hasRel(link, names[0]) || hint.IsNamed(link, names...) || isOnlyElement(link) && hint.IsNamed(link.Parent, names...)
+		byItem := isOnlyElement(link) && hint.IsNamed(link.Parent, names...)
+		return hasRel(link, names[0]) || hint.IsNamed(link, names...) || byItem
 	}
 	switch {
 	case isMarked("next", "nextpostslink", "nextpage", "older"):
@@ -167,22 +165,4 @@ func nameDirection(link *html.Node) direction {
 		return back
 	}
 	return none
-}
-
-func isOnlyElement(n *html.Node) bool {
-	return elementBefore(n) == nil && elementAfter(n) == nil
-}
-
-func elementBefore(n *html.Node) *html.Node {
-	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
-		n = n.PrevSibling
-	}
-	return n
-}
-
-func elementAfter(n *html.Node) *html.Node {
-	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; {
-		n = n.NextSibling
-	}
-	return n
 }

@@ -68,20 +68,3 @@ func renderLink(ctx converter.Context, w converter.Writer, n *html.Node) convert
 }
 
 func withoutSecrets(s string) string { return new(redact.Redactor).Text(s) }
-
-// joinTexts makes one text of each run of them. The converter would do it in
-// time that grows with the square of the run.
-func joinTexts(n *html.Node) {
-	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		if child.Type != html.TextNode {
-			joinTexts(child)
-			continue
-		}
-		run := []string{child.Data}
-		for child.NextSibling != nil && child.NextSibling.Type == html.TextNode {
-			run = append(run, child.NextSibling.Data)
-			n.RemoveChild(child.NextSibling)
-		}
-		child.Data = strings.Join(run, "")
-	}
-}

@@ -57,6 +57,7 @@ func TestMarkdown(t *testing.T) {
 			"```go\nif a < b {\n\tf_1()\n}\n```"},
 		{"a picture", `<img src="map.png" alt="The pier"><img src="dot.gif">`, "![The pier](https://harbour.example/notes/map.png)"},
 		{"a label and its value", `<div><div>Status:</div><div>Open</div></div>`, "Status: Open"},
+		{"terms", `<dl><dt>Berth </dt> <dd><b>7</b><dt>Notes:<dd><p>One<p>Two</dl>`, "Berth: **7**\n\nNotes:\n\nOne\n\nTwo"},
 		{"spans that touch", `<span class=label>Berth</span><span class=value>7</span> H<sub>2</sub>O`, "Berth 7 H2O"},
 		{"a folded section", `<details><summary>Why?</summary>Tides.</details><div role=tabpanel hidden>Fees.</div>`,
 			"Why?\n\nTides.\n\nFees."},

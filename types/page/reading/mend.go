@@ -143,7 +143,7 @@ func (o *outline) keepUnitsWhole(b *box) {
 		return
 	}
 	blocks := o.blocks[b.first:b.end]
-	if share(keptWords(blocks), b.words) > 1-mostly {
+	if share(keptWords(blocks), b.words) > muchOf {
 		for _, part := range blocks {
 			part.kept = part.kept || b.is(atom.Table, atom.Pre) || part.mayJoin()
 		}
@@ -189,7 +189,7 @@ func (o *outline) dropTitle() {
 			said++
 		}
 	}
-	if share(said, len(words)) >= 1-mostly {
+	if share(said, len(words)) >= muchOf {
 		o.heading.kept = false
 	}
 }

@@ -208,7 +208,7 @@ func pageNumber(u *url.URL) int {
 }
 
 var (
-	pageInQuery = text.Pattern(`(?:^|[&;])(?:[\w.:-]*(?:page|paged|pageno|pagenum|pagenumber|pageindex|pagen_\d|offset|start)` +
+	pageInQuery = text.Pattern(`(?:^|[&;])(?:[\w.:-]*(?:page(?:d|no|num|number|index|n_\d)?|offset|start)` +
 		`|p|pg|pn|seite|pagina|skip|from|startat)=(\d+)`)
 	pageInPath = text.Pattern(`[/_,-](?:page|p|seite|pagina|strona|index)[/_=-]?(\d+)(?:\.\w+|/)?$`)
 	pathEnding = text.Pattern(`(?:/index)?\.\w{3,4}$`)

@@ -193,7 +193,8 @@ func isShown(p *page.Page, n *html.Node) bool {
 // title. Like that of a closed <details>, it is a click away.
 func isFoldedSection(n *html.Node) bool {
 	role := page.Attr(n, "role")
-	return page.Is(n, atom.Div, atom.Section) && (role == "tabpanel" || role == "region" && page.HasAttr(n, "aria-labelledby"))
+	isPanel := role == "tabpanel" || role == "region" && page.HasAttr(n, "aria-labelledby")
+	return isPanel && page.Is(n, atom.Div, atom.Section)
 }
 
 const (

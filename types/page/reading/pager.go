@@ -176,7 +176,7 @@ func (c *candidate) weighPlace() {
 	const levels = 4
 	for n, level := c.Node, 0; n != nil && level < levels; n, level = n.Parent, level+1 {
 		hints := hint.Of(n)
-		c.inPager = c.inPager || hints.Has(hint.Pager)
+		c.inPager = c.inPager || hints.Has(hint.Pager) || hint.IsNamed(n, "pages")
 		c.inSlider = c.inSlider || hints.Has(hint.Slider) || hint.IsNamed(n, "calendar", "datepicker")
 	}
 }

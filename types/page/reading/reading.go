@@ -5,6 +5,13 @@
 // callers that draft or run a typed read. Text that a person cannot see is
 // left out, and a secret beside its label is hidden. All that remains is the
 // site's own words, and is not to be trusted. Nothing here touches the network.
+//
+// The content is found in steps, each in the file of its name. The outline cuts
+// the page into blocks of text, and gives each its setting. The landmarks are
+// its title, story and list, which tell its kind. An application's screen keeps
+// its working area. On other pages each block gets a score from named signals,
+// and the result is mended so that lists and tables stay whole. What is kept is
+// copied into a small tree, which a library writes as Markdown.
 package reading
 
 import (

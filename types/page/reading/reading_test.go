@@ -84,8 +84,13 @@ func TestMainContent(t *testing.T) {
 		lacks: []string{"Archive", "More", "Leave"},
 	}, {
 		name: "an intranet's table, named like the frame", address: "http://intranet/lunch",
-		markup: head + `<h1>Lunch</h1><div class=lunch-menu><table><tr><th>Day<th>Dish<tr><td>Monday<td>Soup</table></div>` + foot,
-		has:    []string{"| Monday | Soup |"},
+		markup: head + `<h1>Lunch</h1><div class=lunch-menu><table><tr><th>Day<th>Dish<tr><td>Monday<td>Soup</table></div>
+			<p class=next-delivery>Friday` + foot,
+		has: []string{"| Monday | Soup |", "Friday"},
+	}, {
+		name: "an index", address: "http://intranet/",
+		markup: head + `<h1>Handbook</h1><ul class=menu><li><a href="/leave">Leave</a><li><a href="/pay">Pay</a></ul>` + foot,
+		has:    []string{"- [Leave]", "- [Pay]"},
 	}, {
 		name: "a form", address: "http://10.0.0.7/boats/7/edit",
 		markup: head + `<h1>Edit boat</h1><form method=post><p><label>Name <input name=name value=Wren></label>

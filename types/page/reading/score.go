@@ -6,7 +6,8 @@ import "github.com/itda-go/itda/types/page/hint"
 // for the site's frame. A block is content if its weights add up to more than 0.
 //
 // The weights are tenths of the log of the odds. They were fitted to labelled
-// public pages, of which TestCorpusContent holds a third out.
+// public pages, of which TestCorpusContent holds a third out. Those of what is
+// set into an article were then raised to outweigh the article around it.
 type signal struct {
 	name   string
 	weight int

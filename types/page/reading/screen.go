@@ -50,9 +50,6 @@ func isSignedIn(p *page.Page) bool {
 	return offersOut
 }
 
-// screenFrame is what is no part of a screen's content, wherever it stands.
-const screenFrame = hint.NavTag | hint.DialogTag | hint.Menu | hint.Dropdown | hint.Popup | hint.Breadcrumb | hint.Pager | hint.Adjacent | hint.Share
-
 // keepScreen keeps all that is in the screen's working area, but for its menus and buttons.
 func (o *outline) keepScreen() {
 	area := o.workingArea()
@@ -75,7 +72,6 @@ func (o *outline) workingArea() *box {
 	for _, b := range o.boxes {
 		held := share(free[b.end]-free[b.first], free[area.end]-free[area.first])
 		keepsTitle := b.titles > 0 || area.titles == 0 || area == o.root()
-		const nearlyAll = 0.8
 		if b == o.marked || b.hints.Has(hint.Content) && held > nearlyAll && keepsTitle {
 			area = b
 		}
@@ -83,28 +79,39 @@ func (o *outline) workingArea() *box {
 	return area
 }
 
+// isScreenFrame reports whether b, in the working area, is no content even so.
 func (b *block) isScreenFrame(area *box) bool {
+	const (
+		foldsAway = hint.NavTag | hint.DialogTag | hint.Dropdown | hint.Popup
+		menus     = hint.Menu | hint.Breadcrumb | hint.Pager
+		leadsOn   = hint.Adjacent | hint.Share
+		banners   = hint.HeaderTag | hint.Header | hint.FooterTag | hint.Footer
+	)
 	within := b.around &^ area.around
+	isUnmarkedPage := area == b.page.root()
 	switch {
-	case within.Has(screenFrame) && !b.isFieldValue():
+	case b.isFieldValue():
+		return b.isBare()
+	case within.Has(foldsAway):
 		return true
-	case b.isBare():
-		return !b.around.Has(hint.CellTag|hint.CodeTag) && b.group.end-b.group.first > 2
 	case b.around.Has(hint.CellTag) && b.record != nil, b == b.page.heading:
 		return false
-	case within.Has(hint.FooterTag|hint.Footer|hint.HeaderTag|hint.Header) && b.record == nil && area == b.page.root():
+	case within.Has(menus), within.Has(leadsOn) && b.linked > 0, b.isBare():
+		return true
+	case within.Has(banners) && b.record == nil && isUnmarkedPage:
 		return !b.isHeading() || b.linked > 0
-	case within.Has(hint.AsideTag | hint.Sidebar):
-		return b.group.linkShare() > mostly || area == b.page.root()
+	case within.Has(hint.AsideTag | hint.Sidebar): // inside the working area, it often holds a record's values
+		const minMenuLinks = 4
+		return isUnmarkedPage || b.alike().linkLines >= minMenuLinks
 	case b.staysOnPage():
 		return b.record == nil && !b.isHeading()
-	case within.Has(hint.Button) && b.linked == b.words && b.words > 0:
+	case within.Has(hint.Button) && b.linkLines > 0:
 		return true
 	}
 	return b.isBeforeTitle() && b.record == nil && max(b.linkShare(), b.group.linkShare()) > mostly
 }
 
-// isFieldValue reports whether b is a control that is merely styled as a menu.
+// isFieldValue reports whether b is a form's control, even one that is styled as a dropdown.
 func (b *block) isFieldValue() bool {
 	return b.fields > 0 && !b.around.Has(hint.NavTag|hint.DialogTag|hint.Popup|hint.Menu)
 }
@@ -119,7 +126,8 @@ func (b *block) staysOnPage() bool {
 
 // isBare reports whether b is only marks between links, or the box by which a record is selected.
 func (b *block) isBare() bool {
-	return b.words == 0 && !slices.ContainsFunc(b.leaves, func(leaf *html.Node) bool {
+	standsForValue := b.around.Has(hint.CellTag|hint.CodeTag) || b.group.end-b.group.first <= 2
+	return b.words == 0 && !standsForValue && !slices.ContainsFunc(b.leaves, func(leaf *html.Node) bool {
 		selectsRecord := b.record != nil && isToggle(leaf) && !page.HasAttr(leaf, "checked") && b.record.fields == 1
 		return leaf.Type == html.ElementNode && !selectsRecord
 	})

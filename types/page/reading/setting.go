@@ -81,8 +81,8 @@ func (o *outline) inherit(b *box, paths map[pathStep]int) {
 }
 
 // wrapperHints are those that still mean something on an element that holds most of a page.
-const wrapperHints = hint.MainTag | hint.ArticleTag | hint.ItemTag | hint.CellTag | hint.QuoteTag | hint.CodeTag | hint.HeadingTag |
-	hint.Content | hint.Written | hint.Post
+const wrapperHints = hint.MainTag | hint.ArticleTag | hint.ItemTag | hint.CellTag | hint.QuoteTag |
+	hint.CodeTag | hint.HeadingTag | hint.Content | hint.Written | hint.Post
 
 // hintsWithin returns the hints of b that are true of all that it holds. The
 // name of an element around most of a page, such as "sidebar-layout", is not.
@@ -90,10 +90,11 @@ func (o *outline) hintsWithin(b *box) hint.Set {
 	const minWrapperShare = 0.2 // of the page's words
 	const fewLinks = 0.1
 	whole := o.root()
+	holdsMost := share(b.prose, whole.prose) > mostly && share(b.words, whole.words) > minWrapperShare
 	switch {
 	case b.titles > 0 && b.prose >= littleProse:
 		return b.hints & wrapperHints
-	case share(b.prose, whole.prose) > mostly && share(b.words, whole.words) > minWrapperShare && !b.hints.Has(hint.FooterTag):
+	case holdsMost && !b.hints.Has(hint.FooterTag):
 		return b.hints & (wrapperHints | hint.Comment)
 	case b.hints.Has(hint.Note):
 		return b.hints &^ hint.AsideTag

@@ -9,6 +9,8 @@ import (
 // Shares.
 const (
 	mostly     = 0.6
+	nearlyAll  = 0.8
+	muchOf     = 0.4
 	someProse  = 0.08 // of the page's
 	footOfPage = 0.9  // of its blocks come before
 )
@@ -41,12 +43,12 @@ var textSignals = []signal{
 var placeSignals = []signal{
 	{"is before the title", -11, (*block).isBeforeTitle},
 	{"is just after the title", 3, (*block).isJustAfterTitle},
-	{"is between the title and the story", 4, func(b *block) bool { return b.isAfterTitle() && b.index < b.page.storyFirst }},
+	{"is between the title and the story", 4, (*block).isLeadIn},
 	{"is outside <main>", -21, (*block).isOutsideMain},
 	{"is in the story", 10, func(b *block) bool { return b.page.story.holds(b) }},
 	{"is amid the story's prose", 8, (*block).isAmidStory},
-	{"is amid an article's prose", 5, func(b *block) bool { return b.isOn(article) && b.isAmidStory() }},
-	{"is a link amid an article", -10, func(b *block) bool { return b.isOn(article) && b.isAmidStory() && b.linkShare() > mostly }},
+	{"is amid an article's prose", 5, (*block).isAmidArticle},
+	{"is a link amid an article", -10, func(b *block) bool { return b.isAmidArticle() && b.linkShare() > mostly }},
 	{"is an inset", -48, (*block).isInset},
 	{"is a plug", -40, (*block).isPlug},
 	{"is a headline amid an article", -35, (*block).isHeadline},
@@ -97,6 +99,10 @@ func (b *block) isAmidStory() bool {
 	return b.page.storyFirst <= b.index && b.index <= b.page.storyLast
 }
 
+func (b *block) isAmidArticle() bool { return b.isOn(article) && b.isAmidStory() }
+
+func (b *block) isLeadIn() bool { return b.isAfterTitle() && b.index < b.page.storyFirst }
+
 func (b *block) isInList() bool { return b.record != nil && b.record.path == b.page.list }
 
 // isInOtherArticle reports whether b is in an <article> with neither the title nor the story.
@@ -104,7 +110,7 @@ func (b *block) isInOtherArticle() bool {
 	if b.article == nil || b.page.heading == nil {
 		return false
 	}
-	return !b.article.holds(b.page.heading) && share(b.article.prose, b.page.story.prose) < 1-mostly
+	return !b.article.holds(b.page.heading) && share(b.article.prose, b.page.story.prose) < muchOf
 }
 
 func (b *block) isLikeProse() bool { return share(b.alike().prose, b.page.freeProse) > someProse }
@@ -122,14 +128,14 @@ func (b *block) isInset() bool {
 // isPlug reports whether b is a line in an article that sends its reader elsewhere, as "Read also: …" does.
 func (b *block) isPlug() bool {
 	const maxWords = 30
-	pointsAway := b.says.has(saysRelated|saysShare) && b.linkShare() > 1-mostly
+	pointsAway := b.says.has(saysRelated|saysShare) && b.linkShare() > muchOf
 	invites := b.says.has(saysSignUp) && b.linked > 0 && b.words <= maxWords
 	return b.isOn(article) && (pointsAway || invites)
 }
 
 // isHeadline reports whether b is a line in an article that is only a link to another.
 func (b *block) isHeadline() bool {
-	isLongLink := b.words > shortLineWords && b.linkShare() > 0.8
+	isLongLink := b.words > shortLineWords && b.linkShare() > nearlyAll
 	return b.isOn(article) && isLongLink && !b.around.Has(hint.HeadingTag|hint.CellTag|hint.QuoteTag)
 }
 
