@@ -2,6 +2,7 @@ package reading
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -173,25 +174,26 @@ func stepBetween(from, to *url.URL) int {
 }
 
 // differInNumbers reports whether two paths are alike but for numbers, as /news.html and /news_2.html are.
+// From a path such as /issues/7, another number is another record.
 func differInNumbers(a, b string) bool {
-	letters := func(path string) string {
+	if _, err := strconv.Atoi(path.Base(a)); err == nil {
+		return false
+	}
+	letters := func(s string) string {
 		return strings.Map(func(r rune) rune {
 			if unicode.IsLetter(r) {
 				return r
 			}
 			return -1
-		}, pathEnding().ReplaceAllString(path, ""))
+		}, pathEnding().ReplaceAllString(s, ""))
 	}
 	return letters(a) != "" && letters(a) == letters(b)
 }
 
 // listPath returns u's path without its page number.
 func listPath(u *url.URL) string {
-	path := strings.ToLower(u.Path)
-	if at := pageInPath().FindStringIndex(path); at != nil {
-		path = path[:at[0]]
-	}
-	return strings.TrimRight(pathEnding().ReplaceAllString(path, ""), "/")
+	list := pageInPath().ReplaceAllString(strings.ToLower(u.Path), "")
+	return strings.TrimRight(pathEnding().ReplaceAllString(list, ""), "/")
 }
 
 // pageNumber returns the page number or the offset in u, or 0.

@@ -29,6 +29,7 @@ func TestNextPage(t *testing.T) {
 		{"the last page, with an arrow to itself", "/a?page=2", `<a href="?page=1">1</a> 2 <a href="?page=2">»</a>`, ""},
 		{"the next article", "/a/tides", `<a rel=next href="/a/winds">Winds of the north coast</a>`, ""},
 		{"the next post, by number", "/?p=7", `<a rel=next href="/?p=8">Winds of the north coast</a>`, ""},
+		{"the next record", "/issues/7", `<a href="/issues/8">Next »</a>`, ""},
 		{"a slider", "/a", `<div class=carousel><a href="/b">Next</a></div>`, ""},
 		{"read more", "/a", `<a href="/b">More</a><a href="/c">»</a>`, ""},
 		{"a calendar", "/a", `<table><tr><td>1<td>2<td><a href="/2026/05/03">3</a></table>`, ""},
