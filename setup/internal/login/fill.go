@@ -35,7 +35,7 @@ func (f *formSignIn) fill(ctx context.Context, blank *form.Form, target *url.URL
 		}
 		if value, isGiven := f.given(field); isGiven {
 			set(field, value)
-		} else if isTyped(field) && !isCaptcha(field) && (isCode(field) || field.Type == "password") {
+		} else if isTyped(field) && !isCaptcha(field) && (isCode(field) || field.Type == "password" || f.sentPassword()) {
 			secrets = append(secrets, field)
 		} else if value, err := f.askField(ctx, field); err != nil {
 			return nil, err

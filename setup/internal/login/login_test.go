@@ -84,6 +84,9 @@ func TestDiscoverSignsIn(t *testing.T) {
 			"POST /session": reply{302, "half=1", "/two"}, "POST /two": reply{302, session, "/home"},
 			"GET /two": page(`<form method=post><input name=passcode autocomplete=one-time-code><button>Verify</button></form>`),
 		}, usual, []string{sent, "/two passcode=123456"}},
+		"a landing with a code to enter, and a hidden sign-in": {routes{
+			"/home": page(`<form method=post action=/redeem><input name=code><button>Go</button></form><div hidden>` + form + `</div>` + article),
+		}, usual, []string{sent}},
 		"a page with a new cookie": {routes{"POST /session": reply{200, session, inside}}, "cookie:SID /login id pw", []string{sent}},
 		"a script moves on, and the cookie stays": {
 			onceSignedIn(reply{302, "PHPSESSID=" + opaque, "/login"}, page(article), page(`<script>location.href="/"</script>`)),
@@ -119,13 +122,17 @@ func TestDiscoverSaysWhatTheSiteDid(t *testing.T) {
 		want  string
 		posts int
 	}{
-		"a reason":          {routes{"POST /session": reply{200, session, alert + form}}, `says: "Locked, so [private] is no use"`, 1},
-		"the form again":    {routes{"POST /session": reply{302, session, "/login"}}, "asks for one again, and gives no reason", 1},
-		"a status":          {routes{"POST /session": reply{403, session, ""}}, "did not accept the sign-in (HTTP 403)", 1},
-		"a failure":         {routes{"POST /session": reply{500, session, ""}}, "failed to answer", 1},
-		"nothing":           {routes{"POST /session": page("<h1>Hm</h1>")}, "no sign of a session", 1},
-		"a cookie for all":  {routes{"POST /session": reply{200, session, "<h1>Hm</h1>"}}, "no sign of a session", 1},
-		"the public page":   {routes{"/{$}": page(public), "POST /session": reply{302, session, "/"}}, "asks for one again", 1},
+		"a reason":         {routes{"POST /session": reply{200, session, alert + form}}, `says: "Locked, so [private] is no use"`, 1},
+		"the form again":   {routes{"POST /session": reply{302, session, "/login"}}, "asks for one again, and gives no reason", 1},
+		"a status":         {routes{"POST /session": reply{403, session, ""}}, "did not accept the sign-in (HTTP 403)", 1},
+		"a failure":        {routes{"POST /session": reply{500, session, ""}}, "failed to answer", 1},
+		"nothing":          {routes{"POST /session": page("<h1>Hm</h1>")}, "no sign of a session", 1},
+		"a cookie for all": {routes{"POST /session": reply{200, session, "<h1>Hm</h1>"}}, "no sign of a session", 1},
+		"the public page":  {routes{"/{$}": page(public), "POST /session": reply{302, session, "/"}}, "asks for one again", 1},
+		"a wrong code": {routes{
+			"POST /session": reply{302, session, "/2fa"},
+			"/2fa":          page(inside + `<form method=post><input name=code><button>Verify</button></form>`),
+		}, "asks for one again", 2},
 		"an unfilled field": {routes{"/login": withFields("<input name=company>"), "POST /session": page(form)}, `the field "company"`, 1},
 		"a needed field":    {routes{"/login": withFields("<input name=company required>")}, "--field", 0},
 		"a captcha":         {routes{"/login": withFields("<input name=captcha>")}, "captcha", 0},
@@ -140,7 +147,7 @@ func TestDiscoverSaysWhatTheSiteDid(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, usualSite(c.site))
-			_, err := r.discover(login.Answers{User: "mina", Read: piped(password)})
+			_, err := r.discover(login.Answers{User: "mina", Read: piped(password, "123456")})
 			if err == nil {
 				t.Fatal("it signed in")
 			}

@@ -25,9 +25,10 @@ const (
 var (
 	goOnWords = words.NewList(`next continue proceed weiter fortfahren suivant continuer siguiente continuar avanti continua
 		volgende dalej далее продолжить 다음 계속 次へ 続ける 下一步 继续`)
-	codeWords = words.NewList(`*otp* 2fa mfa two_factor twofactor twofa passcode one_time_code verification_code
+	codeWords = words.NewList(`otp* *otp 2fa 2_fa mfa two_factor twofactor twofa passcode one_time_code verification_code
 		security_code authentication_code authenticator`)
-	captchaWords = words.NewList(`*captcha* turnstile`)
+	plainCodeWords = words.NewList(`code token pin`)
+	captchaWords   = words.NewList(`*captcha* turnstile`)
 )
 
 // signInForm returns the form of p that signs in, or nil. One in view comes before
@@ -38,7 +39,7 @@ func (t *tab) signInForm(p *page.Page) *form.Form {
 	}
 	forms := form.All(p)
 	isKnown := func(f *form.Form) bool { return t.known != nil && f.Field(t.known.Password) != nil && posts(f) }
-	isInView := func(f *form.Form) bool { return takesPassword(f) && !isPasswordUnseen(f) }
+	isInView := func(f *form.Form) bool { return takesPassword(f) && !isOutOfView(p, f) }
 	for _, fits := range []func(*form.Form) bool{
 		func(f *form.Form) bool { return isKnown(f) && isInView(f) },
 		isInView, isKnown, takesPassword,
@@ -61,9 +62,11 @@ func takesPassword(f *form.Form) bool {
 	return password != nil && posts(f) && f.Purpose() == form.SignIn
 }
 
-func isPasswordUnseen(f *form.Form) bool {
+// isOutOfView reports whether f, or its password, waits for a script to show it.
+func isOutOfView(p *page.Page, f *form.Form) bool {
 	_, password := f.Credentials()
-	return password.Unseen
+	isHidden := p.Hides(f.Node) || slices.ContainsFunc(slices.Collect(f.Node.Ancestors()), p.Hides)
+	return isHidden || password != nil && password.Unseen
 }
 
 // asksWhoIsThere reports whether f is the first step of two, which takes a name alone.
@@ -71,7 +74,7 @@ func asksWhoIsThere(p *page.Page, f *form.Form) bool {
 	user, password := f.Credentials()
 	button := f.MainButton()
 	target := f.Target(button).URL
-	if user == nil || password != nil || target == nil || button == nil || asksForCode(f) {
+	if user == nil || password != nil || target == nil || button == nil || isCode(user) {
 		return false
 	}
 	isAboutSignIn := address.IsSignIn(target) || address.IsSignIn(p.URL) || words.Of(p.Title()).Has(words.SignIn)
@@ -79,22 +82,28 @@ func asksWhoIsThere(p *page.Page, f *form.Form) bool {
 	return f.Purpose() == form.SignIn || isAboutSignIn && (label.Has(goOnWords) || label.Is(words.SignIn))
 }
 
-// codeForm returns the form of p that asks for a one-time code and no password, or nil.
+// codeForm returns the form of p that asks for a one-time code and nothing else, or
+// nil. A page for those signed in may ask for a product's code, so a field that is
+// only called "code" counts only on a page that is about one-time codes.
 func codeForm(p *page.Page) *form.Form {
+	if p == nil {
+		return nil
+	}
+	isAboutCodes := address.IsSignIn(p.URL) || words.Of(p.Title(), p.URL.Path).Has(codeWords)
 	for _, f := range form.All(p) {
-		if _, password := f.Credentials(); password == nil && posts(f) && asksForCode(f) {
+		typed := slices.DeleteFunc(slices.Clone(f.Fields), func(field *form.Field) bool { return !isTyped(field) })
+		if len(typed) != 1 || !posts(f) {
+			continue
+		}
+		if field := typed[0]; isCode(field) || isAboutCodes && words.Of(field.Name, field.Label).Has(plainCodeWords) {
 			return f
 		}
 	}
 	return nil
 }
 
-func asksForCode(f *form.Form) bool {
-	return slices.ContainsFunc(f.Fields, func(field *form.Field) bool { return isTyped(field) && isCode(field) })
-}
-
 func isCode(field *form.Field) bool {
-	return field.Name == "code" || words.Of(field.Name, field.Label, page.Attr(field.Node, "autocomplete")).Has(codeWords)
+	return words.Of(field.Name, field.Label, page.Attr(field.Node, "autocomplete")).Has(codeWords)
 }
 
 func isCaptcha(field *form.Field) bool { return words.Of(field.Name, field.Label).Has(captchaWords) }
@@ -164,16 +173,24 @@ const (
 
 func (t *tab) standingOn(v *view) standing {
 	switch {
+	case codeForm(v.page) != nil: // which may offer to sign out too
+		return signedOut
 	case v.page != nil && offersSignOut(v.page):
 		return signedIn
 	case types.CodeOf(v.refusal) == types.AuthRequired:
 		return signedOut
 	case v.page == nil:
 		return unclear
-	case t.signInForm(v.page) != nil || notice.AsksToSignIn(v.page) || offersSignIn(v.page):
+	case t.showsSignInForm(v.page) || notice.AsksToSignIn(v.page) || notice.OffersSignIn(v.page):
 		return signedOut
 	}
 	return unclear
+}
+
+// showsSignInForm leaves out a form that waits, hidden, for the session to end.
+func (t *tab) showsSignInForm(p *page.Page) bool {
+	f := t.signInForm(p)
+	return f != nil && !isOutOfView(p, f)
 }
 
 func offersSignOut(p *page.Page) bool {
@@ -183,12 +200,6 @@ func offersSignOut(p *page.Page) bool {
 	return byLink || slices.ContainsFunc(form.All(p), func(f *form.Form) bool {
 		button := f.MainButton()
 		return button != nil && !f.Has("password") && words.Of(button.Label).Is(words.SignOut)
-	})
-}
-
-func offersSignIn(p *page.Page) bool {
-	return slices.ContainsFunc(p.Evidence(), func(link page.Evidence) bool {
-		return words.Of(link.Label).Is(words.SignIn) && address.IsSignIn(link.URL) && link.Role != page.Record
 	})
 }
 
