@@ -80,6 +80,9 @@ type Request struct {
 	// Certificate, if set, returns the client certificate to show to a server, or nil.
 	Certificate func(*url.URL) *tls.Certificate
 
+	// Charset is that of a page or a text whose Content-Type names none.
+	Charset string
+
 	Interval time.Duration // between requests to the site
 	Timeout  time.Duration // [DefaultTimeout] if zero
 

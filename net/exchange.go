@@ -7,10 +7,12 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/page"
 )
 
 // An exchange is one request and its answer, within one turn and one time limit.
@@ -127,7 +129,20 @@ func (x *exchange) readAll(resp *Response, body io.Reader) (err error) {
 		return types.Errorf(types.TooLarge, "the answer from %s is larger than %d MiB", x.req.URL.Host, MaxAnswer>>20).
 			Fix("ask for less at a time, or declare the action as format: file")
 	}
+	resp.assumeCharset(x.req.Charset)
 	return nil
+}
+
+// assumeCharset writes a charset into r's Content-Type, so that all who read r
+// read it alike. JSON has its own.
+func (r *Response) assumeCharset(name string) {
+	contentType := r.Header.Get("Content-Type")
+	if name == "" || r.Header == nil {
+		return
+	}
+	if page.IsHTML(contentType, r.Body) || strings.HasPrefix(contentType, "text/") {
+		r.Header.Set("Content-Type", page.WithCharset(contentType, r.Body, name))
+	}
 }
 
 // streaming wraps a file's bytes, so that the time limit applies to silence

@@ -104,6 +104,7 @@ func (c *Client) readBy(ctx context.Context, way Way, req *Request, accept func(
 		acceptAnswer := accept
 		accept = func(resp *Response) error {
 			resp.Rendered = way == ByRender
+			resp.assumeCharset(req.Charset)
 			return acceptAnswer(resp)
 		}
 		resp, err = pursue(req, func(req *Request) (*Response, bool, error) {

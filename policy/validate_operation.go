@@ -167,9 +167,7 @@ func (c checker) body(op *spec.Operation) {
 		}
 	}
 	c.require(encodings <= 1, "", "must have only one of json, form and multipart")
-	if _, err := htmlindex.Get(b.Charset); b.Charset != "" && err != nil {
-		c.fail("charset", "%q is not a charset that browsers know, such as euc-kr or shift_jis", b.Charset)
-	}
+	c.charset(b.Charset)
 	c.noSecret("json_template", b.JSONTemplate)
 	jsontree.Walk(b.JSONTemplate, func(key string, v jsontree.Value) {
 		c.require(!overrides(key), "json_template", "%s would override the method that a person reviews", key)
@@ -240,4 +238,10 @@ func (c checker) confirm(op *spec.Operation) {
 	place, in := op.Input(name)
 	c.require(confirm.Match.From == "" || in != nil && place.Section() == section && !in.FromStep(),
 		"match.from", "must name an input of this change, as body.x, query.x or params.x")
+}
+
+func (c checker) charset(name string) {
+	if _, err := htmlindex.Get(name); name != "" && err != nil {
+		c.fail("charset", "%q is not a charset that browsers know, such as euc-kr or shift_jis", name)
+	}
 }

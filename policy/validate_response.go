@@ -47,6 +47,7 @@ func (c checker) response(op *spec.Operation) {
 	c.require(len(r.RequiredPointers) <= maxChecks, "required_pointers", "has more than %d", maxChecks)
 	c.require(len(r.RequiredHTMLFields) <= maxChecks, "required_html_fields", "has more than %d", maxChecks)
 	c.require(len(r.FailsWhen) <= maxChecks, "fails_when", "has more than %d", maxChecks)
+	c.charset(r.Charset)
 	c.pointer("extract_pointer", r.ExtractPointer)
 	for i, pointer := range r.RequiredPointers {
 		c.pointer(fmt.Sprintf("required_pointers[%d]", i), pointer)

@@ -191,7 +191,7 @@ func (c *call) outgoing(req *spec.Request) *net.Request {
 		Name: c.spec.Site.Name, Credential: c.credential, Cookies: c.cookies, Certificate: c.certificate.For,
 		Interval: c.spec.Defaults.Interval, Timeout: c.spec.Defaults.Timeout,
 		PublicOnly: c.publicOnly, Trial: c.stage != types.StageCall && c.stage != types.StageCheck,
-		Works: c.credentialWorks,
+		Works: c.credentialWorks, Charset: cmp.Or(c.op.Response, &spec.Response{}).Charset,
 	}
 }
 

@@ -45,8 +45,18 @@ func (c *call) readPage(ctx context.Context) (*paging.Page, paging.Sequel, error
 		return nil, paging.Sequel{}, err
 	case p.Repeats():
 		return c.noRecords(), at.Missing("an earlier one"), nil
+	case !p.IsEmptyList():
+		return p, c.sequel(p), nil
 	}
-	return p, c.sequel(p), nil
+	if err := c.vouchForEmpty(ctx, p); err != nil {
+		return nil, paging.Sequel{}, err
+	}
+	sequel := c.sequel(p)
+	if at.Guessed {
+		sequel = at.Missing("no records")
+	}
+	sequel.Incomplete = cmp.Or(sequel.Incomplete, p.Doubt)
+	return p, sequel, nil
 }
 
 // refusalOfGuess returns the status with which the site refused a page that it
@@ -113,16 +123,26 @@ func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &paging.Page{Values: c.values, Asked: req.URL, At: c.position}
+	var p, doubted *paging.Page
 	resp, err := c.Net.Read(ctx, req, func(resp *net.Response) (err error) {
-		p.Answer = extract.New(resp.URL, resp.Header, resp.Body)
-		p.Data, err = c.check(resp, p.Answer, isGraphQL)
+		p = &paging.Page{Values: c.values, Asked: req.URL, At: c.position, Answer: extract.New(resp.URL, resp.Header, resp.Body)}
+		if p.Data, err = c.check(resp, p.Answer, isGraphQL); err != nil {
+			return err
+		}
+		if p.List = c.findList(p.Data); !p.IsEmptyList() {
+			return nil
+		}
+		if err = c.checkEmpty(resp, p); p.Doubt != "" {
+			doubted = p
+		}
 		return err
 	})
+	if doubted != nil && types.CodeOf(err) == types.ResponseMismatch { // no browser could settle it
+		p, err = doubted, nil
+	}
 	if err = c.answered(resp, err); err != nil {
 		return nil, err
 	}
-	p.List = c.findList(p.Data)
 	return p, nil
 }
 

@@ -7,6 +7,7 @@ package extract
 
 import (
 	"bytes"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -26,9 +27,10 @@ const byteOrderMark = "\ufeff"
 // An Answer is what a site sent back. It is parsed when first asked about, and
 // only once. It is not safe for concurrent use.
 type Answer struct {
-	url    *url.URL
-	header http.Header
-	body   []byte
+	url     *url.URL
+	header  http.Header
+	body    []byte
+	assumed string // the charset that InOwnCharset added to the header
 
 	page     func() (*page.Page, error)
 	payloads func() []payload
@@ -90,6 +92,30 @@ func (a *Answer) Charset() string {
 	_, name, _ := charset.DetermineEncoding(a.body, a.header.Get("Content-Type"))
 	return name
 }
+
+// InOwnCharset returns the answer as a definition that records its page's encoding
+// will read it. [Answer.AssumedCharset] is then what to record.
+func (a *Answer) InOwnCharset() *Answer {
+	shown, contentType := a.HTML(), a.header.Get("Content-Type")
+	if shown == nil {
+		return a
+	}
+	name := shown.OwnCharset(contentType, a.body)
+	if name == "" {
+		return a
+	}
+	header := http.Header{}
+	maps.Copy(header, a.header)
+	header.Set("Content-Type", page.WithCharset(contentType, a.body, name))
+	own := New(a.url, header, a.body)
+	if own.assumed = name; name == shown.Charset {
+		own.page = a.page
+	}
+	return own
+}
+
+// AssumedCharset returns the encoding that [Answer.InOwnCharset] found, or "".
+func (a *Answer) AssumedCharset() string { return a.assumed }
 
 func (a *Answer) textData() (jsontree.Value, error) {
 	if !strings.HasPrefix(a.MediaType(), "text/") {

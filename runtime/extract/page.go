@@ -100,13 +100,11 @@ func (p *pageReader) list(nodes []*html.Node, fields []spec.HTMLField) jsontree.
 	return p.records(nodes, fields, len(nodes) > 0)
 }
 
-// mayBeEmpty tells a list with no records from a page that has changed. The
-// checks need only match here: an empty list's container has no text.
+// mayBeEmpty tells a list with no records from a page that has changed.
 func (p *pageReader) mayBeEmpty(doc *html.Node, w Want) bool {
-	checks, marker := w.Response.RequiredHTMLFields, w.Response.HTML.Empty
-	absent := func(c spec.HTMLCheck) bool { return len(p.all(doc, c.Selector)) == 0 }
+	marker := w.Response.HTML.Empty
 	return w.MayBeEmpty || marker != "" && len(p.all(doc, marker)) > 0 ||
-		w.Filtered && len(checks) > 0 && !slices.ContainsFunc(checks, absent)
+		w.Filtered && p.hasFrame(doc, w.Response.RequiredHTMLFields)
 }
 
 func (p *pageReader) check(doc *html.Node, checks []spec.HTMLCheck) {

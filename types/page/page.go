@@ -7,8 +7,6 @@
 package page
 
 import (
-	"bytes"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -52,16 +50,6 @@ func Parse(u *url.URL, contentType string, body []byte) (*Page, error) {
 		}
 	}
 	return p, nil
-}
-
-// Decode returns body as UTF-8.
-func Decode(body []byte, contentType string) []byte {
-	r, err := charset.NewReader(bytes.NewReader(body), contentType)
-	if err != nil {
-		return nil // body is empty
-	}
-	text, _ := io.ReadAll(r) // bad input becomes U+FFFD
-	return bytes.TrimPrefix(text, []byte("\ufeff"))
 }
 
 // MediaType returns a content type without its parameters. An answer that

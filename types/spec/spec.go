@@ -169,6 +169,7 @@ const (
 // A Response says how to tell a right answer, and what to take from it.
 type Response struct {
 	Format             string        `yaml:"format" enum:"json ndjson html xml text empty file"`
+	Charset            string        `yaml:"charset" doc:"the encoding of a page or a text whose header names none"`
 	SSRJSON            string        `yaml:"ssr_json" doc:"the data embedded in a page: a script's id, a window variable, ld+json or auto"`
 	StripPrefix        string        `yaml:"strip_prefix" doc:"text ahead of the JSON"`
 	ExtractPointer     string        `yaml:"extract_pointer" doc:"the part of the answer to return"`

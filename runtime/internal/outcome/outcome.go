@@ -127,15 +127,22 @@ func (c Change) JudgeJSON(answer jsontree.Value) Verdict {
 			return Verdict{}
 		case isFlag && value == "false":
 			return Verdict{Kind: Refused, Why: "the site answered that the change failed", Said: InJSON(answer)}
-		case IsErrorMember(m), (key == "status" || key == "result") && words.Of(value).Is(failureStatuses):
+		case SaysFailure(m):
 			verdict = doubt("its answer reports an error", InJSON(answer))
 		}
 	}
 	return verdict
 }
 
-// IsErrorMember reports whether m is how JSON tells of an error, and has one to tell.
-func IsErrorMember(m jsontree.Member) bool {
-	isErrorKey := strings.EqualFold(m.Key, "error") || strings.EqualFold(m.Key, "errors")
-	return isErrorKey && !slices.Contains([]string{"", "0", "false", "[]", "{}"}, jsontree.Text(m.Value))
+// SaysFailure reports whether m, a member of a whole answer, tells of a failure.
+func SaysFailure(m jsontree.Member) bool {
+	switch value := jsontree.Text(m.Value); strings.ToLower(m.Key) {
+	case "error", "errors":
+		return !slices.Contains([]string{"", "0", "false", "[]", "{}"}, value)
+	case "ok", "success":
+		return value == "false"
+	case "status", "result":
+		return jsontree.Kind(m.Value) == "string" && words.Of(value).Is(failureStatuses)
+	}
+	return false
 }

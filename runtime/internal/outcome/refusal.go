@@ -32,7 +32,7 @@ func (c Change) JudgeSignInJSON(answer jsontree.Value) Verdict {
 	}
 	verdict := mayBeSignIn("its answer seems to ask for a sign-in")
 	switch others := slices.DeleteFunc(slices.Clone(object), isEcho); {
-	case slices.ContainsFunc(others, IsErrorMember):
+	case slices.ContainsFunc(others, SaysFailure):
 		verdict.Kind = Refused
 	case len(others) < len(object):
 		return c.JudgeJSON(others)

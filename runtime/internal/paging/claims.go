@@ -26,7 +26,8 @@ var (
 	// The objects that hold those.
 	isPagingKey = text.Set(`meta pagination paging pageinfo links`)
 
-	isNo = text.Set(`false 0 -1 no n`)
+	isRecordKey = text.Set(`id name title login text body`)
+	isNo        = text.Set(`false 0 -1 no n`)
 )
 
 var totalHeaders = []string{"X-Total-Count", "X-Total", "X-WP-Total"}
@@ -78,13 +79,19 @@ func (p Page) isList() bool {
 	}
 	holder := p.Data
 	for _, key := range jsontree.Split(p.List) {
-		if _, isRecord := jsontree.Child(holder, "id"); isRecord {
+		if isRecord(holder) {
 			return false
 		}
 		holder, _ = jsontree.Child(holder, key)
 	}
 	records, isArray := holder.(jsontree.Array)
 	return isArray && (p.List == "" || len(records) == 0 || jsontree.Kind(records[0]) == "object")
+}
+
+// isRecord tells a record from the wrapper of a list.
+func isRecord(v jsontree.Value) bool {
+	object, _ := v.(jsontree.Object)
+	return isRecordKey(object.Keys()...)
 }
 
 func (p Page) usualClaims() claims {
@@ -110,7 +117,7 @@ func (p Page) usualClaims() claims {
 // read adds what the members of a list's wrapper say.
 func (says *claims) read(wrapper jsontree.Value) {
 	object, _ := wrapper.(jsontree.Object)
-	if _, isRecord := object.Get("id"); isRecord {
+	if isRecord(object) {
 		return
 	}
 	for _, m := range object {

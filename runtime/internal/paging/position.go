@@ -53,6 +53,7 @@ type Page struct {
 	Answer *extract.Answer // nil past the end of the list
 	Data   jsontree.Value
 	List   string // the pointer to the records in Data
+	Doubt  string // why its lack of records may not be the truth
 }
 
 // Records returns the page's records.
@@ -236,7 +237,7 @@ func isRound(n int) bool { return n >= 5 && n%5 == 0 || n >= 12 && n%4 == 0 }
 // MayGoOn reports whether the list may have records that p lacks, which a site
 // need not say: many show only the first 25.
 func (p Page) MayGoOn() bool {
-	if next := p.Next(); next.Page != nil || next.Incomplete != "" {
+	if next := p.Next(); next.Page != nil || next.Incomplete != "" || p.Doubt != "" {
 		return true
 	}
 	untold := p.Values.Op.Pagination == nil && p.isList() && p.claims().total == nil

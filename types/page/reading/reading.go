@@ -60,7 +60,7 @@ func ReadAnswer(u *url.URL, contentType string, body []byte) (Reading, error) {
 		}
 		return Read(p), nil
 	case mediaType == "text/markdown", mediaType == "text/x-markdown", mediaType == "text/plain":
-		return readText(string(page.Decode(body, contentType+"; charset=utf-8"))), nil
+		return readText(string(page.Decode(body, contentType))), nil
 	default:
 		return Reading{}, types.Errorf(types.ResponseMismatch, "that is %s, not a page", text.Line(mediaType, 80)).
 			Fix("give an HTML page, Markdown or plain text")

@@ -45,6 +45,7 @@ type sourcePage struct {
 }
 
 func newSourcePage(a *extract.Answer) *sourcePage {
+	a = a.InOwnCharset()
 	s := &sourcePage{Answer: a, route: route.Parse(a.URL(), a.Charset()), navigations: map[*node]*url.URL{}}
 	_, notJSON := a.Data(extract.Want{}) // some servers call their JSON HTML
 	if a.IsHTML() && notJSON != nil {

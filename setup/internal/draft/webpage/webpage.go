@@ -12,6 +12,7 @@
 package webpage
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/itda-go/itda/runtime/extract"
@@ -91,6 +92,11 @@ func run(pages []*extract.Answer, searches []SearchSample, opts draft.Options, k
 
 // add adds op, whose path is on the origin of s.
 func (d *drafter) add(s *sourcePage, op spec.Operation) {
+	readsPage := op.Format() == spec.FormatHTML || op.Form != nil
+	if charset := s.AssumedCharset(); charset != "" && readsPage {
+		response := *cmp.Or(op.Response, &spec.Response{})
+		response.Charset, op.Response = charset, &response
+	}
 	d.Place(&op, address.Origin(s.URL()))
 	d.Add(op)
 }

@@ -1,0 +1,61 @@
+package page
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
+)
+
+// Decode returns body as UTF-8. Text other than a page is that already, unless
+// its content type or a byte order mark says otherwise.
+func Decode(body []byte, contentType string) []byte {
+	if !IsHTML(contentType, body) {
+		contentType = WithCharset(contentType, body, "utf-8")
+	}
+	r, err := charset.NewReader(bytes.NewReader(body), contentType)
+	if err != nil {
+		return nil // body is empty
+	}
+	text, _ := io.ReadAll(r) // bad input becomes U+FFFD
+	return bytes.TrimPrefix(text, []byte("\ufeff"))
+}
+
+// WithCharset returns contentType with this charset, unless it names one itself.
+func WithCharset(contentType string, body []byte, name string) string {
+	if name == "" || namesCharset(contentType) {
+		return contentType
+	}
+	return MediaType(contentType, body) + "; charset=" + name
+}
+
+func namesCharset(contentType string) bool {
+	_, _, certain := charset.DetermineEncoding(nil, contentType)
+	return certain
+}
+
+// OwnCharset returns the encoding to record for a page whose content type names
+// none, or "" if it does. [Decode] sees only the first 1,024 bytes, and a page
+// may declare its encoding later, or be UTF-8 without saying so.
+func (p *Page) OwnCharset(contentType string, body []byte) string {
+	if namesCharset(contentType) || strings.HasPrefix(p.Charset, "utf-16") {
+		return ""
+	}
+	for _, meta := range p.Elements(atom.Meta) {
+		label := Attr(meta, "charset")
+		if strings.EqualFold(Attr(meta, "http-equiv"), "content-type") {
+			_, label, _ = strings.Cut(strings.ToLower(Attr(meta, "content")), "charset=")
+		}
+		// A page that could be read this far is not UTF-16, whatever it says.
+		if _, name := charset.Lookup(label); name != "" && !strings.HasPrefix(name, "utf-16") {
+			return name
+		}
+	}
+	if utf8.Valid(body) {
+		return "utf-8"
+	}
+	return p.Charset
+}
