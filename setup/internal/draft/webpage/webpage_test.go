@@ -123,7 +123,7 @@ func notices(first, count int) string {
 
 func ExampleDraft() {
 	u, _ := url.Parse("https://example.com/notices")
-	a := extract.New(u, http.Header{"Content-Type": {"text/html"}}, []byte(`<title>Notices</title>
+	a := extract.New(u, http.Header{"Content-Type": {"text/html; charset=utf-8"}}, []byte(`<title>Notices</title>
 		<table id=board><tr><th>Subject<th>Posted<tr><td class=subject>Lunch<td class=date>2026-11-01</table>`))
 	d, _ := webpage.Draft([]*extract.Answer{a}, draft.Options{})
 	fmt.Print(string(d.Spec.Operations[0].YAML()))
