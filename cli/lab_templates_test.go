@@ -112,7 +112,7 @@ func TestLabRedmineTemplate(t *testing.T) {
 	r.expect("create-issue"+vault+`,"title":" "}`, "site_rejected")
 	id := textAt(r.expect("create-issue"+vault+`,"title":"보고 `+word+`","body":"Kept.","assignee_id":6,"custom_fields":{"1":"South"}}`, `"assignee":"José Núñez"`, `"value":"South"`), "/id")
 	r.expect(fmt.Sprintf(`update-issue {"id":%s,"status_id":2,"comment":"시작","file":%q}`, id, picture), "null landed")
-	r.expect(`update-issue {"id":`+id+`,"status_id":99}`, "null not_found")
+	r.expect(`update-issue {"id":`+id+`,"status_id":99}`, "action_outcome_unknown not_found")
 	issue := r.expect(`get-issue {"id":`+id+"}", `"status":"In Progress"`, `"assignee":"José Núñez"`, `"body":"Kept."`, `"notes":"시작"`, `["사진.png"]`)
 	r.expect(`get-attachment {"id":`+textAt(issue, "/attachment_ids/0")+"}", sha256Of(t, picture))
 
