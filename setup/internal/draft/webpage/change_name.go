@@ -30,6 +30,8 @@ func (a *formAction) changeName(page route.Route, edits bool) string {
 		return "delete-" + noun
 	case verb != "":
 		return withNoun(verb, noun)
+	case a.offersActions():
+		return "act-on-selected-" + noun
 	case edits:
 		return "update-" + noun
 	case draft.ID(a.intent()) != "":
@@ -52,6 +54,12 @@ func (a *formAction) deletes() bool {
 	return a.button != nil && a.button.Kind == form.Delete ||
 		a.overridesMethod() == http.MethodDelete ||
 		words.Of(a.intent(), path.Base(a.sent.URL.Path)).Has(words.Delete)
+}
+
+// offersActions reports whether the form asks what to do with the rows that are ticked.
+func (a *formAction) offersActions() bool {
+	choosesAction := func(field *form.Field) bool { return field.Type == "select" && form.IsIntent(field.Name) }
+	return a.Has("checkbox") && slices.ContainsFunc(a.Fields, choosesAction)
 }
 
 func (a *formAction) asksAnything() bool {

@@ -127,6 +127,14 @@ func TestChanges(t *testing.T) {
 			action:  "remove-task", args: `{"id": 14}`, sent: "POST /tasks remove=14",
 		},
 		{
+			name: "ticked rows", address: "/tasks",
+			page: `<form method=post><select name=action><option value=done>Mark as done</select><button>Go</button>` +
+				rows(`<input type=checkbox name=ids value=#>`) + `</form>`,
+			actions: "act-on-selected-task",
+			action:  "act-on-selected-task", args: `{"ids": [12, 14]}`, sent: "POST /tasks action=done&ids=12&ids=14",
+			want: []string{"ids: {list: true}"},
+		},
+		{
 			name: "a deletion by GET", address: "/tasks",
 			page:    rows(`<form action=/task.php><input type=hidden name=id value=#><button>Delete</button></form>`),
 			actions: "delete-task",
