@@ -163,6 +163,12 @@ func TestAClientSecretInAVariable(t *testing.T) {
 	p.api.ok(get)
 	equal(t, "the data", data(p.api.ok(get)), `"[private] [private] [private]"`)
 	p.saw("POST /token")
+
+	elsewhere := newWorld(t, oneRead, answer(200, "1"))
+	p.api.define(p.entry("client", elsewhere.server.URL))
+	p.api.Parts = p.api.open()
+	p.api.fails(get, types.AuthRequired)
+	elsewhere.saw()
 }
 
 func TestAnEditedDefinitionGetsNoSecretOfAGrant(t *testing.T) {

@@ -73,13 +73,15 @@ type liveGrant struct {
 // client flow's secret, or else an access token. A named key is never taken for a
 // client's secret, since it was not given for the provider.
 func parseGrant(id Identity, value string) *liveGrant {
-	if a := id.Auth; a.Flow == spec.FlowClient && a.ValueFrom == "" && !isGrant(value) {
+	if a := id.Auth; takesClientSecret(a) && !isGrant(value) {
 		client := NewClient(a)
 		client.Secret = value
 		return &liveGrant{Grant: Grant{Client: client}, id: id}
 	}
 	return &liveGrant{Grant: *GrantOf(value), id: id}
 }
+
+func takesClientSecret(a *spec.Auth) bool { return a.Flow == spec.FlowClient && a.ValueFrom == "" }
 
 func (g *liveGrant) Hide(r *redact.Redactor) { r.Add(g.Access, g.Refresh, g.Client.Secret) }
 

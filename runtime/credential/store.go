@@ -93,19 +93,40 @@ func (s *Store) checkScope(ctx context.Context, id Identity, secret vault.Secret
 		}
 		return nil
 	}
-	var reaches []string // one variable may serve several auth entries
-	for i := range id.Spec.Auth {
-		if other := (Identity{id.Spec, &id.Spec.Auth[i], id.Account}); other.Auth.HasSecret() && other.Key() == id.Key() {
-			reaches = append(reaches, other.Auth.Reach(other.Scope()))
+	return s.checkVariable(ctx, id)
+}
+
+// checkVariable holds a variable to where it went at its first use.
+func (s *Store) checkVariable(ctx context.Context, id Identity) error {
+	destinations := id.destinations()
+	for i := range id.Spec.Auth { // one variable may serve several auth entries
+		other := Identity{id.Spec, &id.Spec.Auth[i], id.Account}
+		if other.Auth.HasSecret() && other.Key() == id.Key() {
+			destinations = append(destinations, other.destinations()...)
 		}
 	}
-	bound, err := s.vault.BindVariable(ctx, id.Key(), append(reaches, reach))
-	if err != nil || slices.Contains(bound, reach) {
+	bound, err := s.vault.BindVariable(ctx, id.Key(), destinations)
+	if err != nil {
 		return err
 	}
-	logout := remedy.Step{Verb: "logout", Site: id.Spec.Site.Name}.As(id.Account)
-	return types.Errorf(types.AuthRequired, "%s was first used for %s, and the definition now sends it to %s", id.Key().Variable(), bound[0], reach).
-		Fix("if it is meant for the new address, have the person %s", logout)
+	for _, destination := range id.destinations() {
+		if !slices.Contains(bound, destination) {
+			logout := remedy.Step{Verb: "logout", Site: id.Spec.Site.Name}.As(id.Account)
+			return types.Errorf(types.AuthRequired, "%s was first used for %s, and the definition now sends it to %s",
+				id.Key().Variable(), bound[0], destination).
+				Fix("if it is meant for the new address, have the person %s", logout)
+		}
+	}
+	return nil
+}
+
+// destinations returns where id's variable, or a token that it is traded for, goes.
+func (id Identity) destinations() []string {
+	all := []string{id.Auth.Reach(id.Scope())}
+	if takesClientSecret(id.Auth) {
+		all = append(all, id.Auth.TokenURL)
+	}
+	return all
 }
 
 // Require is [Store.Open] for work that cannot go on without a sign-in.

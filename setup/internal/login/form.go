@@ -2,11 +2,9 @@ package login
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/credential"
@@ -15,25 +13,29 @@ import (
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
 const (
-	maxForms     = 4 // a name, a password, a one-time code, and one to spare
-	maxLandings  = 4 // redirects through addresses that look like a sign-in
-	maxComplaint = 300
+	maxForms    = 4 // a name, a password, a one-time code, and one to spare
+	maxLandings = 4 // redirects through addresses that look like a sign-in
 )
 
 // A formSignIn sends a site's sign-in forms, one after the other.
 type formSignIn struct {
 	*tab
-	fields     spec.Login // the names under which the user and the password went
-	before     net.Jar    // the cookies from before the password
-	hidden     redact.Redactor
-	sentCode   bool
-	wasRefused bool       // the witness did not open before the sign-in
-	unfilled   []string   // fields in view that nobody had an answer for
-	trail      []*url.URL // where the site has redirected to since the last form
+	fields   spec.Login // the names under which the user and the password went
+	sentCode bool
+	unfilled []string // fields in view that nobody had an answer for
+	hidden   redact.Redactor
+
+	before net.Jar    // the cookies from before the password
+	trail  []*url.URL // where the site has redirected to since the last form
+
+	// wasRefused says that the page which settles a doubt did not open before.
+	wasRefused bool
+	// hasFixedMenu says that the site offers signing out to those who have not
+	// signed in, and leaves it to scripts which entry shows.
+	hasFixedMenu bool
 }
 
 // byForm signs in through the form that the definition names, or that the site leads to.
@@ -83,6 +85,7 @@ func (t *tab) noForm() error {
 // page where that lands. If that page leaves a doubt, witness is opened to settle it.
 func (f *formSignIn) run(ctx context.Context, first *prompt, witness *url.URL) (*view, error) {
 	at, next := first.view, first.form
+	f.hasFixedMenu = offersSignOut(first.page)
 	for range maxForms {
 		landing, err := f.send(ctx, at, next)
 		if err != nil {
@@ -162,93 +165,4 @@ func (f *formSignIn) land(ctx context.Context, v *view) *view {
 		v = next
 	}
 	return v
-}
-
-// judge returns the page to go on from, if the sign-in worked.
-func (f *formSignIn) judge(ctx context.Context, landing *view, witness *url.URL) (*view, error) {
-	if away := landing.Location(); away != nil && !f.isOwn(away) && (!f.sentPassword() || address.IsSignIn(away)) {
-		return nil, f.signsInElsewhere(away)
-	}
-	wasTurnedDown := f.trail == nil && landing.Status >= http.StatusBadRequest
-	standing := f.standingOn(landing)
-	if !f.sentPassword() || wasTurnedDown || standing == signedOut {
-		return nil, f.refusal(landing)
-	}
-	key, _ := f.sessionInAddresses(landing, isSessionKey)
-	if len(f.cookies()) == 0 && key == "" {
-		return nil, f.refusal(landing)
-	}
-	gaveSession := f.newCookie() != "" || key != ""
-	hasComplaint := complaintOn(landing.page) != ""
-	if standing == signedIn || key != "" && f.newCookie() == "" || gaveSession && f.trail != nil && !hasComplaint {
-		return landing, nil
-	}
-	second, err := f.open(ctx, witness)
-	if err != nil {
-		return nil, err
-	}
-	standing = f.standingOn(second)
-	seemedToWork := !hasComplaint && (gaveSession || f.trail != nil)
-	if standing == signedIn || standing == unclear && second.refusal == nil && (seemedToWork || f.wasRefused) {
-		return second, nil
-	}
-	return nil, f.refusal(landing)
-}
-
-// refusal says what the site did, and gives no reason that the site did not.
-func (f *formSignIn) refusal(v *view) error {
-	host := f.site.Host
-	var what string
-	switch complaint := text.Line(f.hidden.Text(complaintOn(v.page)), maxComplaint); {
-	case complaint != "":
-		what = fmt.Sprintf("%s did not accept the sign-in, and says: %q", host, complaint)
-	case v.Status >= http.StatusBadRequest:
-		what = fmt.Sprintf("%s did not accept the sign-in (HTTP %d)", host, v.Status)
-	case !f.sentPassword():
-		what = host + " took the user name, and then asked for no password"
-	case f.standingOn(v) == signedOut:
-		what = host + " did not accept the sign-in: it asks for one again, and gives no reason"
-	default:
-		what = host + " answered the sign-in, but shows no sign of a session"
-	}
-	check := "check what you gave"
-	if len(f.unfilled) > 0 {
-		check += fmt.Sprintf("; the form also has the field %q, which --field <name>=<value> fills", f.unfilled[0])
-	}
-	return types.Errorf(types.AuthRequired, "%s", what).
-		Fix("%s; or sign in yourself, in a browser window: %s", check, f.instead)
-}
-
-func (f *formSignIn) cookies() net.Jar {
-	return f.next.Cookies.Within(f.site, f.home.Clock.Now())
-}
-
-// newCookie names the cookie that most likely shows the sign-in, or returns "".
-func (f *formSignIn) newCookie() string {
-	changed := slices.DeleteFunc(f.cookies(), func(c net.Cookie) bool { return f.before.Value(c.Name) == c.Value })
-	if len(changed) == 0 {
-		return ""
-	}
-	likeliest := slices.IndexFunc(changed, func(c net.Cookie) bool { return c.HTTPOnly && redact.Opaque(c.Value) })
-	return changed[max(likeliest, 0)].Name
-}
-
-var queryPair = text.Pattern(`[?&;]([\w.-]+)=([^&;#\s"'<>]+)`)
-
-// sessionInAddresses finds a session that travels in the site's addresses.
-func (f *formSignIn) sessionInAddresses(landing *view, isSession func(key, value string) bool) (key, value string) {
-	addresses := landing.URL.String() + " " + string(landing.Body)
-	for _, u := range slices.Backward(f.trail) {
-		addresses = u.String() + " " + addresses
-	}
-	for _, pair := range queryPair().FindAllStringSubmatch(addresses, -1) {
-		if value, err := url.QueryUnescape(pair[2]); err == nil && isSession(pair[1], value) {
-			return pair[1], value
-		}
-	}
-	return "", ""
-}
-
-func isSessionKey(key, value string) bool {
-	return redact.IsSessionName(key) && redact.Opaque(value)
 }

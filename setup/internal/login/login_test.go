@@ -133,6 +133,9 @@ func TestDiscoverSaysWhatTheSiteDid(t *testing.T) {
 			"POST /session": reply{302, session, "/2fa"},
 			"/2fa":          page(inside + `<form method=post><input name=code><button>Verify</button></form>`),
 		}, "asks for one again", 2},
+		"a menu that always offers to sign out": {
+			routes{"/login": page(inside + form), "POST /session": reply{200, session, inside + form}}, "asks for one again", 1,
+		},
 		"an unfilled field": {routes{"/login": withFields("<input name=company>"), "POST /session": page(form)}, `the field "company"`, 1},
 		"a needed field":    {routes{"/login": withFields("<input name=company required>")}, "--field", 0},
 		"a captcha":         {routes{"/login": withFields("<input name=captcha>")}, "captcha", 0},

@@ -171,17 +171,18 @@ const (
 	signedOut
 )
 
-func (t *tab) standingOn(v *view) standing {
+func (f *formSignIn) standingOn(v *view) standing {
+	linksTell := v.page != nil && !f.hasFixedMenu
 	switch {
 	case codeForm(v.page) != nil: // which may offer to sign out too
 		return signedOut
-	case v.page != nil && offersSignOut(v.page):
+	case linksTell && offersSignOut(v.page):
 		return signedIn
 	case types.CodeOf(v.refusal) == types.AuthRequired:
 		return signedOut
 	case v.page == nil:
 		return unclear
-	case t.showsSignInForm(v.page) || notice.AsksToSignIn(v.page) || notice.OffersSignIn(v.page):
+	case notice.AsksToSignIn(v.page), linksTell && (f.showsSignInForm(v.page) || notice.OffersSignIn(v.page)):
 		return signedOut
 	}
 	return unclear
