@@ -126,6 +126,7 @@ func (s *gapFinder) tries(ctx context.Context) error {
 func (s *gapFinder) judge(op *spec.Operation, h history, feed Feed) {
 	needs, recent := strings.Join(op.RequiredInputs(), ", "), h.recent()
 	switch {
+	case op.AnyPage != "": // how one page went says nothing of the next
 	case !s.reads(op):
 		if len(h) == 0 {
 			s.report(EndpointUntried, Minor, op.Name, remedy.Describe(s.site, op.Name), "has never been tried")

@@ -56,7 +56,7 @@ func TestSetUpThenCallWithoutATerminal(t *testing.T) {
 	}
 
 	site := a.call("itda_sites", `{"site":"office"}`, types.OK)
-	equal(t, "reads", site.at("/sites/0/reads"), "1")
+	equal(t, "reads", site.at("/sites/0/reads"), "2")
 	equal(t, "seats", a.call(site.at("/actions/0/tool"), `{}`, types.OK).at("/data/items/4/seats"), "14")
 	equal(t, "verdict", a.call("itda_check", `{}`, types.OK).at("/verdict"), "ok")
 	equal(t, "last check", a.call("itda_sites", `{}`, types.OK).at("/sites/0/last_check/verdict"), "ok")

@@ -56,7 +56,7 @@ func standsForRoute(op *spec.Operation, input string) bool {
 func (s subject) judgeAllowed(verdict Verdict) Verdict {
 	verdict.Reason = "the person has allowed it as a read"
 	c := s.command()
-	c.excused = func(word ...string) bool { return strings.Contains(strings.ToLower(s.Route), word[0]) }
+	c.excused = func(word string) bool { return strings.Contains(strings.ToLower(s.Route), word) }
 	if word := c.wordIn(s.segments()); word != "" {
 		verdict.Effect, verdict.Reason = types.Write, fmt.Sprintf("path has the change word %q", word)
 	}

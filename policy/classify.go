@@ -167,7 +167,8 @@ func (s subject) graphQL() (queries int, verdict Verdict) {
 				queries++
 			}
 		case endpoint || mayHideMutation(f.value):
-			verdict = Verdict{types.Unknown, fmt.Sprintf("the GraphQL document in the %s does not parse, or nests more than %d levels", f.in, maxGraphQLDepth), true}
+			const format = "the GraphQL document in the %s does not parse, or nests more than %d levels"
+			verdict = Verdict{types.Unknown, fmt.Sprintf(format, f.in, maxGraphQLDepth), true}
 		}
 	}
 	if endpoint && queries == 0 && verdict.Effect == types.Read {
@@ -185,7 +186,7 @@ func (s subject) askedChange(queries int) string {
 	}
 	command := s.command()
 	if namedAsRead {
-		command.excused = isNounOfRead
+		command.excused = func(word string) bool { return isNounOfRead(word) }
 	}
 	if word := cmp.Or(command.wordIn(declaredSegments(s.Route)), command.wordIn(s.segments())); word != "" {
 		return fmt.Sprintf("path has the change word %q", word)

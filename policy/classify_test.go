@@ -48,7 +48,9 @@ func TestClassify(t *testing.T) {
 			"GET /edit_task.php?id=7", "GET /tasks/edit/7", "GET /w/index.php?title=Boats&action=edit&section=2",
 			"GET /assets/21/change/?_changelist_filters=q%3Dx", "GET /issues/new?tracker_id=1", "GET /login?next=/",
 			"GET /news/gender-pay-gap", "GET /news/equal-pay", "GET /news/pay-rise-for-nurses", "GET /2024/05/stop-press",
-			"GET /wiki/How_to_delete_a_draft", "GET /archive", "GET /archive?page=2&limit=20",
+			"GET /wiki/How_to_delete_a_draft", "GET /articles/12/pay-gap-report", "GET /news/2024/stop-the-war", "GET /issues?close=0", "GET /watch?v=123",
+			"GET /settings/setup/data-set", "POST /search q=a&submit=Go", "POST /search q=a&submit=Submit+Query",
+			"GET /archive", "GET /archive?page=2&limit=20",
 			"GET /api.php?action=parse&page=How+to+delete+a+draft&formatversion=2", "GET /api.php?action=parse&page=Update&oldid=2",
 			"GET /archive/2024", "GET /x?start=20", "GET /x?archived=1",
 			"GET /x?field=name&op=LIKE&q=a", "GET /x?where[0][op]=like", "GET /search?op=like", "GET /x?like=a%25",
@@ -61,6 +63,7 @@ func TestClassify(t *testing.T) {
 		types.Write: {
 			"PUT /x", "PATCH /x", "delete /x", "POST /x a=1",
 			"GET /logout", "GET /Log-Out", "GET /deleteItem.do", "GET /%64elete", "GET /%2564elete", "GET /ｄｅｌｅｔｅ", "GET /markAsRead", "GET /글삭제", "GET /commit/7",
+			"GET /x?submit=1", "POST /search q=a&submit=Save", "GET /closetask.php?id=3", "GET /tasks/fix-roof/close", "GET /set_page_size?n=50", "GET /t.php?a=rm&id=3",
 			"GET /tasks/1/close", "GET /close/1", "GET /close.php?id=1", "GET /tasks?archive=1", "GET /deletetask.php?id=1",
 			"GET /deltask.php?id=1", "GET /dologout", "GET /aufgaben/1/loeschen", "GET /x?op=like&id=5", "GET /x?like=5",
 			"GET /7/edit?title=x", "GET /cart/add?id=3", "GET /cart/add/3", "GET /add?title=x", "GET /7/change-status",

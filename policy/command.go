@@ -14,10 +14,11 @@ import (
 // "pay" is not in /news/gender-pay-gap. [Classify] and [MayOpen] both ask here.
 type command struct {
 	subject
-	excused func(...string) bool // words that do not count in the path
+	excused func(word string) bool // words that do not count in the path
 
 	hasData  bool // a field gives a value or picks a record
 	hasID    bool // a field picks a record
+	hasVerb  bool // a field says what to do
 	hasDate  bool
 	mayShow  bool // the request may be the GET of a form
 	dataKeys int  // how many fields give a value that is no id
@@ -27,6 +28,7 @@ func (s subject) command() command {
 	c := command{subject: s, excused: noWords, hasDate: address.HasDate(s.path)}
 	c.mayShow = s.Method != http.MethodPost
 	for _, f := range s.fields {
+		c.hasVerb = c.hasVerb || f.isVerb()
 		if f.isVerb() || f.isMode() || f.isContext() || f.isRoute() && !address.IsID(f.value) {
 			continue
 		}
@@ -39,7 +41,10 @@ func (s subject) command() command {
 	return c
 }
 
-func noWords(...string) bool { return false }
+func noWords(string) bool { return false }
+
+// maxSegmentVerbs bounds the work on one segment. One with more is a text, not a route.
+const maxSegmentVerbs = 16
 
 // wordIn returns the change word that is a command in a path, or "".
 func (c command) wordIn(segments []segment) string {
@@ -51,7 +56,8 @@ func (c command) wordIn(segments []segment) string {
 			continue
 		}
 		all := s.words()
-		for _, w := range changeWordsIn(all) {
+		found := changeWordsIn(all)
+		for _, w := range found[:min(len(found), maxSegmentVerbs)] {
 			if c.counts(w, all, p) {
 				return w.text
 			}
@@ -81,6 +87,10 @@ func (p place) segment() segment { return p.segments[p.at] }
 func (p place) isLast() bool     { return p.at == len(p.segments)-1 }
 func (p place) followsID() bool  { return p.at > 0 && p.segments[p.at-1].isID() }
 
+// followsSlug reports whether the segment before may be a record's name, as
+// fix-roof and ABC-1 are in /tasks/fix-roof/close.
+func (p place) followsSlug() bool { return p.at > 1 && strings.Contains(p.segments[p.at-1].text, "-") }
+
 // precedesID reports whether the path ends in a number right after the segment.
 func (p place) precedesID() bool {
 	if p.at != len(p.segments)-2 {
@@ -93,7 +103,8 @@ func (p place) precedesID() bool {
 // counts reports whether w, one of the words all of the segment at p, is a command.
 func (c command) counts(w changeWord, all []string, p place) bool {
 	s := p.segment()
-	besideID := p.followsID() && p.isLast() && !c.hasDate || p.precedesID() || p.isLast() && c.hasID
+	endsAfterID := p.isLast() && (c.hasID || p.followsID() && !c.hasDate)
+	besideID := endsAfterID || p.precedesID()
 	switch {
 	case c.excused(w.text), c.showsForm(w, p):
 		return false
@@ -102,7 +113,7 @@ func (c command) counts(w changeWord, all []string, p place) bool {
 	case w.grade == verbOrNoun:
 		isAlone := len(all) == 1 || len(all) == 2 && (w.at == 0 || s.isScript())
 		isCollection := p.precedesID() && p.segments[p.at+1].text == placeholder // as in /archive/{name}
-		return besideID && isAlone && !isCollection
+		return (besideID || p.isLast() && p.followsSlug()) && isAlone && !isCollection
 	case w.isJoined && w.grade == verb:
 		return besideID || s.isScript() && c.hasData
 	case s.isScript():
@@ -124,6 +135,8 @@ func (c command) isSlug(w changeWord, all []string, p place) bool {
 		return true
 	case len(all) >= minSlugWords && strings.ContainsAny(p.segment().text, "-_ "):
 		return !leads || !p.precedesID() && !c.hasData
+	case len(all) > 2 && isEverydayNoun(w.text) && !c.hasData && !p.precedesID():
+		return true
 	case leads, p.followsID(), p.precedesID():
 		return false
 	}
@@ -144,7 +157,7 @@ func (c command) countsInName(w changeWord, all []string, p place) bool {
 	case isSignOut(w.text):
 		return s.extension() == ""
 	case p.followsID() && !c.hasDate, p.precedesID() && s.choosesRoute:
-		return true
+		return !s.isFile() || s.extension() == ".json"
 	}
 	return s.choosesRoute && w.grade == firmVerb && s.extension() == ""
 }
@@ -161,12 +174,16 @@ func (c command) showsForm(w changeWord, p place) bool {
 		return false
 	}
 	all := p.segment().words()
-	if w.text == "change" && len(all) > 1 || len(all) > 2 || slices.Contains(all, "to") { // change-status, add-to-cart
+	saysWhatChanges := w.text == "change" && len(all) > 1     // change-status
+	saysWhereTo := len(all) > 2 || slices.Contains(all, "to") // add-to-cart
+	if saysWhatChanges || saysWhereTo {
 		return false
 	}
 	if w.text == "edit" || w.text == "change" {
-		endsPath := p.isLast() || p.at == len(p.segments)-2 && p.lastID < p.at || p.precedesID()
-		return endsPath && (c.dataKeys == 0 || c.dataKeys == 1 && p.lastID < 0 && !c.picksByID())
+		precedesName := p.at == len(p.segments)-2 && p.lastID < p.at
+		endsPath := p.isLast() || p.precedesID() || precedesName
+		picksByName := c.dataKeys == 1 && p.lastID < 0 && !c.picksByID() // ?title=Boats
+		return endsPath && (c.dataKeys == 0 || picksByName)
 	}
 	return p.isLast() && c.dataKeys == 0 && !c.picksByID()
 }
@@ -174,7 +191,10 @@ func (c command) showsForm(w changeWord, p place) bool {
 // picksByID reports whether a field is named as an id. One whose name says whose
 // it is, such as project_id, may be the parent of a new record.
 func (c command) picksByID() bool {
-	return slices.ContainsFunc(c.fields, func(f field) bool { return f.isID() && (c.dataKeys > 0 || len(words(f.key)) == 1) })
+	return slices.ContainsFunc(c.fields, func(f field) bool {
+		mayBeParent := c.dataKeys == 0 && len(words(f.key)) > 1
+		return f.isID() && !mayBeParent
+	})
 }
 
 // askedByFields returns how a field asks for a change, or "".
@@ -193,7 +213,8 @@ func (c command) askedByFields() string {
 // wordInKey finds a command such as ?delete=7 or ?archive=1.
 func (c command) wordInKey(f field) string {
 	all := words(f.name())
-	isSwitch := address.IsID(f.value) || slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(f.value))
+	isSwitch := address.IsID(f.value) && f.value != "0" ||
+		slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(f.value))
 	for _, w := range changeWordsIn(all) {
 		isWhole := strings.ReplaceAll(w.text, "-", "") == strings.Join(all, "")
 		switch {
@@ -204,6 +225,10 @@ func (c command) wordInKey(f field) string {
 		case w.text == "like" || w.text == "login": // a pattern, or a user's name
 			if isSwitch {
 				return w.text
+			}
+		case w.text == "submit" && !isSwitch && !f.open: // a button's usual name; its label says what it does
+			if word := ChangeWord(f.value); word != "submit" && word != "" {
+				return word
 			}
 		case w.grade == verb:
 			return w.text
@@ -224,7 +249,7 @@ func (c command) wordInValue(f field) string {
 		return ""
 	case f.isRoute():
 		// Where another field says what to do, this one says to what.
-		isTitle := strings.Contains(f.value, " ") || slices.ContainsFunc(c.fields, field.isVerb)
+		isTitle := strings.Contains(f.value, " ") || c.hasVerb
 		routed := splitPath(f.value)
 		for i := range routed {
 			routed[i].isName = isTitle || !c.hasID
@@ -251,7 +276,8 @@ func (s subject) isOperator(f field) bool {
 		return false
 	}
 	isInCondition := f.nested || strings.Contains(f.key, "[")
-	hasOperand := slices.ContainsFunc(s.fields, func(other field) bool { return isSearchKey(other.name()) })
+	isOperand := func(other field) bool { return isSearchKey(other.name()) }
 	isSQL := strings.Contains(f.value, "LIKE") && !f.isVerb()
-	return isInCondition || hasOperand || isSQL || slices.Contains(words(s.Name+"/"+s.Route), "search")
+	isSearch := slices.Contains(words(s.Name+"/"+s.Route), "search")
+	return isInCondition || isSQL || isSearch || slices.ContainsFunc(s.fields, isOperand)
 }

@@ -2,6 +2,7 @@ package policy_test
 
 import (
 	"fmt"
+	"html"
 	"net/url"
 	"slices"
 	"strings"
@@ -42,40 +43,43 @@ const sentence = "<p>As I said in the meeting, you should look at %s when you ha
 // A link with the attribute "yes" must be opened, and any other must not.
 func TestMayOpenLink(t *testing.T) {
 	for name, markup := range map[string]string{
-		"a Delete column":           table(`<td>TITLE<td><a href="/delete_task.php?id=@">Delete</a>`),
-		"an unknown language":       table(`<td>TITLE<td><a href="/t.php?n=@">Poistaminen</a>`),
-		"a button comes first":      table(`<td><a href="/t/@/x">Weg</a><td>TITLE`),
-		"icons":                     table(`<td><a yes href=/t/@>TITLE</a><td><a href=/t/@/x><img src=x.png></a><td><a href=/t/@/y>✓</a>`),
-		"a label with the title":    table(`<td>TITLE<td><a href=/t/@/x>Weg<span class=sr-only>: TITLE</span></a>`),
-		"a label with the number":   table(`<td>TITLE<td><a href=/x/@>Weg #@</a>`),
-		"a switch":                  `<table><tr><td>Lamp<td><a href=/s/1>An</a><tr><td>Fan<td><a href=/s/2>Aus</a></table>`,
-		"one row":                   `<table><tr><td>Milk<td><a href=/t/1/x>Als erledigt markieren</a></table>`,
-		"one row with a title":      `<table><tr><th><a yes href=/t/1/change/>Milk</a><td><a href=/t/1/x>Weg</a></table>`,
-		"a menu in each row":        table(`<td>TITLE<td><ul class=dropdown-menu><li><a href=/t/@/a>Weg</a><li><a href=/t/@/b>Fertig</a></ul>`),
-		"a menu in the only row":    `<table><tr><td>Milk<td><ul class=menu><li><a href=/t/1/a>Weg</a><li><a href=/t/1/b>Fertig</a></ul></table>`,
-		"cards":                     rows(`<div class=card><h3><a yes href=/t/@>TITLE</a></h3><div><a href=/x/@>Weg</a></div></div>`),
-		"titles after a status":     table(`<td>open<td><a yes href=/t/@>TITLE</a>`),
-		"ids":                       table(`<td><a yes href=/t/@>#@</a><td>TITLE<td><a href=/v/@>1@</a>`),
-		"records by query":          table(`<td><a yes href="?action=ticket&id=@">TITLE</a><td><a href="?action=zap&id=@">Zap</a>`),
-		"View and Edit":             table(`<td>TITLE<td><a yes href=/v/@>View</a> <a yes href=/e/@>Edit</a> <a yes href=/t/@/edit>Muokkaa</a>`),
-		"not quite a form":          table(`<td>TITLE<td><a href=/c/@>Add to cart</a> <a href=/s/@>Change status</a> <a href=/o/@>Open</a>`),
-		"a title that changes":      table(`<td><a href=/t/@/toggle>TITLE</a><td><a href="/t?archive=@">TITLE</a>`),
-		"handlers":                  table(`<td><a href=/a/@ onclick="return confirm('?')">TITLE</a><td><a href=/b/@ data-method=post>View</a><td><a href=/c/@ hx-delete=/c>Edit</a>`),
-		"a token":                   table(`<td><a href="/a?id=@&_wpnonce=5f3a9c01de">TITLE</a>`),
-		"a session is no token":     table(`<td><a yes href="/a?id=@&sid=5f3a9c01de77">TITLE</a>`),
-		"a class":                   table(`<td>TITLE<td><a href=/a/@ class=deletelink>View</a>`),
-		"slugs":                     `<ul><li><a yes href=/wiki/Update>Update</a><li><a yes href=/wiki/Home>Home</a><li><a yes href=/wiki/Passwords>Passwords</a></ul>`,
-		"repositories":              `<ul><li><a yes href=/actions/checkout>actions/checkout</a><li><a yes href=/actions/cache>actions/cache</a></ul>`,
-		"a list of tools":           `<ul><li><a href=/t/delete-all>Delete all</a><li><a yes href=/t/export>Export</a></ul>`,
-		"a menu":                    `<nav><a yes href=/people>People</a><a yes href=/archive>Archive</a><a yes href="?action=tasks">Tasks</a><a href=/bye>Abmelden</a><a href=/logout>Bye</a><a href=/me/tokens>API</a><a href=/me/x>Change password</a><a href=/c>Clear cache</a></nav>`,
-		"a menu without markup":     `<p><a yes href=/a>Home</a> | <a yes href=/b>Tasks</a> | <a yes href=/c>People</a></p>`,
-		"a pager and filters":       `<div class=pagination><a yes class=btn href="?p=2">2</a></div><div class=filters><a yes href="?state=closed">Closed</a></div>`,
-		"forms":                     `<h1>Tasks</h1><a yes class=btn href=/tasks/new>Uusi</a> <a yes href=/f.php>New task</a> <a class=btn href=/z>Tyhjennä</a>`,
-		"running text":              fmt.Sprintf(sentence, `<a href=/t/empty>this</a> and <a href=/x/new>New things</a>`),
-		"text that names a record":  table(`<td><a yes href=/t/@>TITLE</a>`) + fmt.Sprintf(sentence, `<a yes href=/t/9>this</a>, <a href=/t/9/x>that</a> and <a href=/t/all>those</a>`),
-		"a list that a user wrote":  `<div class=markdown-body><ul><li><a href=/x/1>One thing</a><li><a href=/x/2>Another</a><li><a href=/x/3>More</a></ul></div>`,
-		"a link that stands alone":  `<h1>Tasks</h1><a href=/tyhjenna>Tyhjennä</a>`,
-		"a query that stands alone": `<h1>Tasks</h1><a href="?weg=1">Alle weg</a>`,
+		"a Delete column":             table(`<td>TITLE<td><a href="/delete_task.php?id=@">Delete</a>`),
+		"an unknown language":         table(`<td>TITLE<td><a href="/t.php?n=@">Poistaminen</a>`),
+		"a button comes first":        table(`<td><a href="/t/@/x">Weg</a><td>TITLE`),
+		"icons":                       table(`<td><a yes href=/t/@>TITLE</a><td><a href=/t/@/x><img src=x.png></a><td><a href=/t/@/y>✓</a>`),
+		"a label with the title":      table(`<td>TITLE<td><a href=/t/@/x>Weg<span class=sr-only>: TITLE</span></a>`),
+		"a label with the number":     table(`<td>TITLE<td><a href=/x/@>Weg #@</a>`),
+		"a switch":                    `<table><tr><td>Lamp<td><a href=/s/1>An</a><tr><td>Fan<td><a href=/s/2>Aus</a></table>`,
+		"one row":                     `<table><tr><td>Milk<td><a href=/t/1/x>Als erledigt markieren</a></table>`,
+		"one row with a title":        `<table><tr><th><a yes href=/t/1/change/>Milk</a><td><a href=/t/1/x>Weg</a></table>`,
+		"a menu in each row":          table(`<td>TITLE<td><ul class=dropdown-menu><li><a href=/t/@/a>Weg</a><li><a href=/t/@/b>Fertig</a></ul>`),
+		"a menu in the only row":      `<table><tr><td>Milk<td><ul class=menu><li><a href=/t/1/a>Weg</a><li><a href=/t/1/b>Fertig</a></ul></table>`,
+		"cards":                       rows(`<div class=card><h3><a yes href=/t/@>TITLE</a></h3><div><a href=/x/@>Weg</a></div></div>`),
+		"titles after a status":       table(`<td>open<td><a yes href=/t/@>TITLE</a>`),
+		"numbered titles":             table(`<td>In progress<td><a yes href=/t/@>Task @</a>`),
+		"a wrapper named like a menu": `<div class=sidebar-layout><h1>Tasks</h1><a href=/tyhjenna>Tyhjennä</a></div>`,
+		"a toolbar":                   `<div class=toolbar><a href=/tyhjenna>Tyhjennä</a> <a yes href=/t/new>Uusi</a></div>`,
+		"ids":                         table(`<td><a yes href=/t/@>#@</a><td>TITLE<td><a href=/v/@>1@</a>`),
+		"records by query":            table(`<td><a yes href="?action=ticket&id=@">TITLE</a><td><a href="?action=zap&id=@">Zap</a>`),
+		"View and Edit":               table(`<td>TITLE<td><a yes href=/v/@>View</a> <a yes href=/e/@>Edit</a> <a yes href=/t/@/edit>Muokkaa</a>`),
+		"not quite a form":            table(`<td>TITLE<td><a href=/c/@>Add to cart</a> <a href=/s/@>Change status</a> <a href=/o/@>Open</a>`),
+		"a title that changes":        table(`<td><a href=/t/@/toggle>TITLE</a><td><a href="/t?archive=@">TITLE</a>`),
+		"handlers":                    table(`<td><a href=/a/@ onclick="return confirm('?')">TITLE</a><td><a href=/b/@ data-method=post>View</a><td><a href=/c/@ hx-delete=/c>Edit</a>`),
+		"a token":                     table(`<td><a href="/a?id=@&_wpnonce=5f3a9c01de">TITLE</a>`),
+		"a session is no token":       table(`<td><a yes href="/a?id=@&sid=5f3a9c01de77">TITLE</a>`),
+		"a class":                     table(`<td>TITLE<td><a href=/a/@ class=deletelink>View</a>`),
+		"slugs":                       `<ul><li><a yes href=/wiki/Update>Update</a><li><a yes href=/wiki/Home>Home</a><li><a yes href=/wiki/Passwords>Passwords</a></ul>`,
+		"repositories":                `<ul><li><a yes href=/actions/checkout>actions/checkout</a><li><a yes href=/actions/cache>actions/cache</a></ul>`,
+		"a list of tools":             `<ul><li><a href=/t/delete-all>Delete all</a><li><a yes href=/t/export>Export</a></ul>`,
+		"a menu":                      `<nav><a yes href=/people>People</a><a yes href=/archive>Archive</a><a yes href="?action=tasks">Tasks</a><a href=/bye>Abmelden</a><a href=/logout>Bye</a><a href=/me/tokens>API</a><a href=/me/x>Change password</a><a href=/c>Clear cache</a></nav>`,
+		"a menu without markup":       `<p><a yes href=/a>Home</a> | <a yes href=/b>Tasks</a> | <a yes href=/c>People</a></p>`,
+		"a pager and filters":         `<div class=pagination><a yes class=btn href="?p=2">2</a></div><div class=filters><a yes href="?state=closed">Closed</a></div>`,
+		"forms":                       `<h1>Tasks</h1><a yes class=btn href=/tasks/new>Uusi</a> <a yes href=/f.php>New task</a> <a class=btn href=/z>Tyhjennä</a>`,
+		"running text":                fmt.Sprintf(sentence, `<a href=/t/empty>this</a> and <a href=/x/new>New things</a>`),
+		"text that names a record":    table(`<td><a yes href=/t/@>TITLE</a>`) + fmt.Sprintf(sentence, `<a yes href=/t/9>this</a>, <a href=/t/9/x>that</a> and <a href=/t/all>those</a>`),
+		"a list that a user wrote":    `<div class=markdown-body><ul><li><a href=/x/1>One thing</a><li><a href=/x/2>Another</a><li><a href=/x/3>More</a></ul></div>`,
+		"a link that stands alone":    `<h1>Tasks</h1><a href=/tyhjenna>Tyhjennä</a>`,
+		"a query that stands alone":   `<h1>Tasks</h1><a href="?weg=1">Alle weg</a>`,
 	} {
 		t.Run(name, func(t *testing.T) { checkLinks(t, "https://example.com/tasks", markup) })
 	}
@@ -99,7 +103,8 @@ func checkLinks(t *testing.T, address, markup string) {
 var (
 	opened = []string{
 		"GET /board?page=2", "GET /login?next=/tasks/1/delete", "GET /issues/7/edit", "GET /js/delete.js", "GET /wiki/How_to_delete",
-		"GET /x?action=history", "GET /index.php?action=dashboard", "GET /commit/5f3a9c01de", "GET /x?q=delete&id=1",
+		"GET /x?action=history", "GET /api.php?hidebots=1&days=7&limit=50&action=feedrecentchanges",
+		"GET /index.php?action=dashboard", "GET /commit/5f3a9c01de", "GET /x?q=delete&id=1",
 		"GET /files/a.pdf?token=5f3a9c01de", "GET /api/items?page_token=5f3a9c01de", "GET /api/csrf-token",
 		"GET /oauth/authorize?client_id=1&nonce=5f3a9c01de", "POST /graphql " + document("{ a }"),
 	}
@@ -153,6 +158,37 @@ func TestClassifyAndMayOpenAgree(t *testing.T) {
 			if verdict.Effect != types.Write || decision.Allowed || !named {
 				t.Errorf("%s: %v, and %v", r.URL, verdict, decision)
 			}
+		}
+	}
+}
+
+// Whatever stands around it, a link that asks first is never opened.
+func FuzzMayOpenLink(f *testing.F) {
+	f.Add(table(`<td><a href=/t/@>TITLE</a><td><a href="/t?do=edit&id=@"><img alt=Edit></a>`), "/t/1")
+	f.Fuzz(func(t *testing.T, markup, href string) {
+		at, _ := url.Parse("https://example.com/t/7")
+		p, err := page.Parse(at, "text/html", []byte(markup+`<a data-confirm href="`+html.EscapeString(href)+`">View</a>`))
+		if err != nil {
+			return
+		}
+		for _, link := range p.Evidence() {
+			if policy.MayOpenLink(link).Allowed && page.HasAttr(link.Node, "data-confirm") {
+				t.Errorf("%s is opened", link.URL)
+			}
+		}
+	})
+}
+
+func BenchmarkJudgingLinks(b *testing.B) {
+	at, _ := url.Parse("https://example.com/t")
+	var markup strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&markup, `<li><a href=/t/%d>Task %[1]d</a> <a href="/t.php?do=close&id=%[1]d">Close</a>`, i)
+	}
+	p, _ := page.Parse(at, "text/html", []byte(markup.String()))
+	for b.Loop() {
+		for _, link := range p.Evidence() {
+			policy.MayOpenLink(link)
 		}
 	}
 }

@@ -41,6 +41,9 @@ func (c checker) operation(op *spec.Operation) {
 		c.item("preflight", i).step(op, i, isRead)
 	}
 	c.response(op)
+	if op.AnyPage != "" {
+		c.below("any_page").anyPage(op)
+	}
 	if op.Pagination != nil && c.require(op.Effect == types.Read, "pagination", "only a read turns pages") {
 		c.below("pagination").pagination(op)
 	}

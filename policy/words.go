@@ -20,9 +20,9 @@ var (
 
 	// These are commands in a route, but may as well be in a record's name.
 	isVerb = text.Set(`accept activate add approve authorize cancel change checkout clear commit confirm create del
-		disable discard dismiss drop duplicate edit enable execute flush follow increment insert invite like login
+		disable discard dismiss drop duplicate edit empty enable execute flush follow increment insert invite like login
 		markread markseen patch pay publish purchase redeem reject rename reopen replace resend reset restore save
-		send signin stop submit subscribe toggle transfer trigger unarchive unassign unblock unfollow unlike unlock
+		rm send set signin stop submit subscribe toggle transfer trigger unarchive unassign unblock unfollow unlike unlock
 		unpin unstar unwatch update upload upsert upvote downvote vote
 		archivieren erledigen schliessen schließen speichern annuler archiver enregistrer fermer valider
 		archivar cancelar cerrar guardar salvar chiudi salva opslaan sluiten закрыть отменить сохранить`)
@@ -48,9 +48,9 @@ var (
 		deconnexion déconnexion uitloggen wyloguj выйти выход 로그아웃 ログアウト 注销 登出 退出`)
 	isSignIn = text.Set(`authorize login signin`)
 	// A GET named get-commit or list-transfers is about these, and does not do them.
-	isNounOfRead = text.Set(`block commit merge patch run transfer trigger upload`)
+	isNounOfRead = text.Set(`block commit merge patch run set transfer trigger upload`)
 	// These end many a slug, as in equal-pay and climate-change.
-	isEverydayNoun = text.Set(`change checkout drop like pay purchase stop transfer`)
+	isEverydayNoun = text.Set(`change checkout drop like pay purchase set stop transfer`)
 )
 
 // The words that say a request only shows something.
@@ -78,7 +78,7 @@ var (
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)
 	// These are in the keys of fields that neither pick a record nor give it a value.
 	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit
-		locale month next offset order page popup redirect referer return returnto section size sort tab version year`)
+		locale month next offset order page popup redirect referer return returnto section size sort tab v version year`)
 	isSearchKey = text.Set(`col column field keyword keywords q query s search searchtags tag tags term val value`)
 
 	isOverride = text.Set(`_method x-http-method-override x-method-override x-http-method
@@ -175,6 +175,8 @@ func verbWithin(word string) string {
 		switch {
 		case gradeOf(head) >= verb && isSecondWord(head, word[size:]):
 			return head
+		case gradeOf(head) == verbOrNoun && isCommonObject(word[size:]):
+			return head
 		case gradeOf(tail) == firmVerb:
 			return tail
 		case gradeOf(tail) == verb && size >= minDistinctVerb && len(word)-size >= minDistinctVerb-1:
@@ -192,7 +194,7 @@ var (
 	isEnding = text.Set(`able al als ance ances ation ations datat dat dby ed edat er ers es ible ing ings ion ions
 		lation lations led log logs ly ment ments or ors red rs ted ter ters`)
 	// These start other words too often: address, editor, payload, dropdown.
-	isShortVerb = text.Set(`add del drop edit like pay`)
+	isShortVerb = text.Set(`add del drop edit like pay set`)
 	// commonObjects follow a short verb in the names of old scripts.
 	isCommonObject = text.Set(`all comment entry file item msg note page post rec record row task topic user`)
 )

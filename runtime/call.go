@@ -58,6 +58,7 @@ type call struct {
 	redactor    *redact.Redactor
 	record      audit.Record // filled in on the way
 	attempted   bool
+	wantsPage   bool // it is an opening that needed an approval, and returns the page
 }
 
 // run is the road that every call takes.
@@ -91,6 +92,9 @@ func (c *call) dispatch(ctx context.Context) (*Result, error) {
 	}
 	if c.rest.Pieces.Len() > 0 {
 		return c.resume(ctx)
+	}
+	if c.op.AnyPage != "" {
+		return c.anyPage(ctx)
 	}
 	verdict, err := c.classify()
 	if err != nil {

@@ -101,6 +101,9 @@ func (c *call) sendOnce(
 	if upload != nil && upload.Err() != nil {
 		return nil, net.OutcomeUnknown(upload.Err())
 	}
+	if err == nil && c.endsInPage(rendered, resp) {
+		return c.concludeOpening(ctx, rendered, resp)
+	}
 	return c.conclude(ctx, &change.Request, isGraphQL, resp, err)
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
@@ -66,13 +67,33 @@ func (p *Parts) fetchOnce(ctx context.Context, req net.Request, target policy.Ta
 	record := audit.Record{
 		Kind: audit.Setup, Site: cmp.Or(req.Name, req.URL.Host), Action: address.Origin(req.URL),
 		Effect: types.Read, Account: req.Account(), Outcome: string(types.CodeOf(err)),
-		Paths: pathsOpened(req.URL, target.Link, resp),
+		Paths: p.pathsOpened(req.URL, target.Link, resp),
 	}
 	if resp != nil {
 		record.HTTPStatus = resp.Status
 	}
 	_, logErr := p.Audit.Append(ctx, record)
 	return resp, cmp.Or(err, logErr)
+}
+
+// pathsOpened returns, for the audit log, the path that was asked for and those
+// that it redirected to. link and resp may be nil.
+func (p *Parts) pathsOpened(asked *url.URL, link *page.Evidence, resp *net.Response) []string {
+	if p.MaskPath == nil {
+		return nil
+	}
+	paths := []string{p.MaskPath(asked, link)}
+	if resp == nil {
+		return paths
+	}
+	for _, u := range resp.Redirects {
+		path := p.MaskPath(u, nil)
+		if !address.SameOrigin(u, asked) {
+			path = address.Origin(u) + path
+		}
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // followRefresh turns req into the request that resp's <meta> refresh asks for,

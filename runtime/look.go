@@ -59,6 +59,8 @@ func (c *call) look(ctx context.Context) (s *snapshot, err error) {
 	switch {
 	case c.op.Form != nil:
 		s, err = c.lookAtDeclaredForm(ctx)
+	case c.op.AnyPage == spec.SendForm:
+		s, err = c.lookAtNamedForm(ctx)
 	case c.op.Current != nil:
 		s, err = c.lookAtRecord(ctx)
 	}

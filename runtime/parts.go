@@ -1,6 +1,8 @@
 package runtime
 
 import (
+	"net/url"
+
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
@@ -8,9 +10,11 @@ import (
 	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/internal/lastread"
 	"github.com/itda-go/itda/runtime/internal/paging"
+	"github.com/itda-go/itda/runtime/internal/shown"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/store"
 )
 
@@ -28,7 +32,10 @@ type Parts struct {
 	Clock       clock.Clock
 	// Recorder, if set, is told of every try; see package kb.
 	Recorder types.Recorder
+	// MaskPath, if set, spells a fetched address for the audit log, without its values.
+	MaskPath func(*url.URL, *page.Evidence) string
 
+	shown    *shown.Store
 	handles  *paging.Handles
 	lastRead *lastread.Store
 }
@@ -72,6 +79,9 @@ func (p *Parts) open(config Config) (err error) {
 		return err
 	}
 	if p.lastRead, err = lastread.Open(p.DB, p.Clock); err != nil {
+		return err
+	}
+	if p.shown, err = shown.Open(p.DB, p.Clock); err != nil {
 		return err
 	}
 	p.handles, err = paging.Open(p.DB, p.Clock)

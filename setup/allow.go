@@ -50,14 +50,18 @@ func (m *Manager) AllowRead(ctx context.Context, name, action string, t person.T
 	}
 	verdict := policy.ClassifyAction(op)
 	if verdict.Effect == types.Read {
-		return types.Errorf(types.BadRequest, "%s.%s is a read already", name, op.Name).Fix("%s", remedy.Call(name, op.Name))
+		return types.Errorf(types.BadRequest, "%s.%s is a read already", name, op.Name).
+			Fix("%s", remedy.Call(name, op.Name))
 	}
 	person.Tell(t, "%s.%s sends GET %s%s%s", name, op.Name, site.Spec.BaseOf(op), op.Path, queryOf(op))
 	person.Tell(t, "It counts as a change: %s.", verdict.Reason)
-	if err := person.Proceed(ctx, t, false, "Does it only read? Then an agent may call it without asking you.", false); err != nil {
+	const question = "Does it only read? Then an agent may call it without asking you."
+	if err := person.Proceed(ctx, t, false, question, false); err != nil {
 		return err
 	}
-	record := audit.Record{Kind: audit.AllowedRead, Site: name, Action: op.Name, Effect: types.Read, Outcome: string(types.OK)}
+	record := audit.Record{
+		Kind: audit.AllowedRead, Site: name, Action: op.Name, Effect: types.Read, Outcome: string(types.OK),
+	}
 	if _, err := m.home.Audit.Append(ctx, record); err != nil { // a yes that is not in the log does not stand
 		return err
 	}

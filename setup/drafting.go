@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
@@ -14,6 +13,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -115,7 +115,7 @@ func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 func (v *visit) further(summary webpage.Summary) []string {
 	var lines []string
 	for _, record := range summary.Records {
-		lines = append(lines, runtime.WithoutValues(record.URL, record.Sibling)+", a record of the list")
+		lines = append(lines, route.WithoutValues(record.URL, &record)+", a record of the list")
 	}
 	if summary.Search != nil {
 		lines = append(lines, summary.Search.Empty.EscapedPath()+", to see how its search answers")
@@ -140,7 +140,19 @@ func (v *visit) openRecords(ctx context.Context, links []page.Evidence) {
 	}
 }
 
+// frontPage returns the first page that the person gave, or nil.
+func (v *visit) frontPage() *url.URL {
+	if len(v.sources.Pages) == 0 {
+		return nil
+	}
+	u, _ := address.Parse(v.sources.Pages[0]) // it was opened
+	return u
+}
+
 func (v *visit) finish(d *draft.Draft) (*Candidate, error) {
+	if v.sources.Template == "" {
+		d.AddAnyPage(v.frontPage())
+	}
 	for _, note := range v.notes {
 		d.Notef("%s", note)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/software"
 	"github.com/itda-go/itda/setup/internal/trial"
@@ -183,7 +184,7 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 			person.Tell(v.person, "Could not watch the page load: %s.", err)
 		}
 	}
-	if realReads(d) > 0 || hasChange(d) {
+	if realReads(d) > 0 || hasChange(d) || explore.HasMenu(first) { // open-page can go on from a menu
 		return v.finish(d)
 	}
 	needed := types.Errorf(types.NeedsRecording, "%s shows itda only its title: no list, data, form or API", address.Bare(u)).

@@ -48,6 +48,8 @@ func (s *taskSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/login", http.StatusFound)
 	case s.redirects[r.URL.Path] != "":
 		http.Redirect(w, r, s.redirects[r.URL.Path], http.StatusFound)
+	case r.URL.Path == "/":
+		_, _ = fmt.Fprint(w, `<title>Office</title><nav><a href=/tasks>Tasks</a><a href=/a>People</a><a href=/b>Ships</a></nav>`)
 	case r.URL.Path == "/openapi.json":
 		http.NotFound(w, r)
 	case r.URL.RequestURI() == "/tasks", r.URL.Path == "/wiki/Update":
@@ -184,7 +186,7 @@ func TestSignedInSetupOpensOnlyItsAddressUnasked(t *testing.T) {
 		t.Errorf("the site received %q", site.received)
 	}
 	namesTheWayOn := strings.Contains(strings.Join(outcome.Notes, "\n"), "itda refresh tasks -y")
-	if !namesTheWayOn || !slices.Contains(told.told, "  /t/*, a record of the list") {
+	if !namesTheWayOn || !slices.Contains(told.told, "  /t/{id}, a record of the list") {
 		t.Errorf("the person was told %q", told.told)
 	}
 
@@ -192,7 +194,7 @@ func TestSignedInSetupOpensOnlyItsAddressUnasked(t *testing.T) {
 		t.Fatal(err)
 	}
 	log, _ := os.ReadFile(filepath.Join(dir, "audit.jsonl"))
-	if !slices.Contains(site.beyond(), "/view.php?id=1") || !strings.Contains(string(log), `"paths":["/t/*","/view.php?id=*"]`) {
+	if !slices.Contains(site.beyond(), "/view.php?id=1") || !strings.Contains(string(log), `"paths":["/t/{id}","/view.php?id"]`) {
 		t.Errorf("the site received %q, and the log is\n%s", site.beyond(), log)
 	}
 }
@@ -208,5 +210,19 @@ func TestAGivenPageMayBeNamedLikeAChange(t *testing.T) {
 	}
 	if _, err := m.Runtime().Call(t.Context(), runtime.Request{Action: "tasks." + outcome.Actions[0].Name}); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAMenuIsEnoughToGoOnFrom(t *testing.T) {
+	site := &taskSite{cell: `<td>TITLE`}
+	m, _ := site.start(t)
+	if _, err := m.Setup(t.Context(), setup.Options{URL: site.URL, Name: "tasks"}, &listener{}); err != nil {
+		t.Fatal(err)
+	}
+	for _, address := range []string{"", "/tasks"} {
+		req := runtime.Request{Action: "tasks.open-page", Inputs: map[string]any{"address": address}}
+		if _, err := m.Runtime().Call(t.Context(), req); err != nil {
+			t.Error(err)
+		}
 	}
 }

@@ -78,7 +78,7 @@ func (s *session) addMentions(doc *document, from source, mentions []*mention) {
 		} else {
 			r = s.addExample(r)
 		}
-		r.Query = first(appendNew(r.Query, queryKeys(query)...), maxFields)
+		r.Query = first(appendNew(r.Query, route.QueryKeys(query)...), maxFields)
 		r.Fields = first(appendNew(r.Fields, m.fields...), maxFields)
 		if m.sample != nil && r.Sample == nil {
 			r.Sample = shape.Within(m.sample, maxSampleBytes)

@@ -24,29 +24,12 @@ func looksLikeAPI(p string) bool {
 	return len(rest) > 0 && len(rest) < len(parts) || strings.HasSuffix(p, ".json") || strings.HasSuffix(p, "/graphql")
 }
 
-// queryKeys returns the keys of a query. The value of one that chooses what the
-// request does, as in action=list, is part of the route and stays.
-func queryKeys(query string) []string {
-	var keys []string
-	for pair := range strings.SplitSeq(query, "&") {
-		key, value, isPair := strings.Cut(pair, "=")
-		if key, _ = url.QueryUnescape(key); !isPair || !route.IsFieldName(key) {
-			continue
-		}
-		if route.IsRoutingKey(key) && route.IsRouteWord(value) {
-			key += "=" + value
-		}
-		keys = appendNew(keys, key)
-	}
-	return keys
-}
-
 // shown returns u as the agent may see it.
 func shown(u *url.URL, d route.Doubt) string {
 	if label, _, _ := strings.Cut(u.Hostname(), "."); route.IsDocsWord(label) && label != "api" && d < route.Listed {
 		d = route.Declared
 	}
-	query := strings.Join(queryKeys(u.RawQuery), "&")
+	query := strings.Join(route.QueryKeys(u.RawQuery), "&")
 	return strings.TrimSuffix(address.Origin(u)+route.Mask(cmp.Or(u.EscapedPath(), "/"), d)+"?"+query, "?")
 }
 

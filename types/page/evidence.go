@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/itda-go/itda/types/page/hint"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -107,7 +108,7 @@ func (l *placedLink) role(page *url.URL) Role {
 	switch {
 	case l.inWrittenText:
 		return Prose
-	case l.inPager || hasWord(Attr(l.Node, "rel"), "next", "prev", "previous"):
+	case l.inPager || hint.HasWord(Attr(l.Node, "rel"), "next", "prev", "previous"):
 		return Pager
 	case l.isRepeated(), l.actsOnOneRecord(page):
 		return Button
@@ -155,7 +156,7 @@ func (l *placedLink) actsOnOneRecord(page *url.URL) bool {
 }
 
 func (l *placedLink) isDrawnAsButton() bool {
-	return Attr(l.Node, "role") == "button" || hasWord(Attr(l.Node, "class"), "btn", "button")
+	return Attr(l.Node, "role") == "button" || hint.HasWord(Attr(l.Node, "class"), "btn", "button")
 }
 
 // minVariedRows is how many rows must word a link differently before it is taken
@@ -240,7 +241,3 @@ func matchShapes(links []Evidence) {
 
 // maxFreePart bounds the parts of an address that are tried for a record's name.
 const maxFreePart = 12
-
-func hasWord(s string, wanted ...string) bool {
-	return slices.ContainsFunc(text.Words(s), func(word string) bool { return slices.Contains(wanted, word) })
-}

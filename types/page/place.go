@@ -8,14 +8,15 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // A placedLink is a link and its surroundings.
 type placedLink struct {
 	Evidence
 	surroundings
-	leadsRow bool // it holds the first words of its row
+	leadsRow   bool // it holds the first words of its row
+	besideName bool // its row has a text that no other has, which may be its name
 
 	series  *series
 	wording string // what it says that its row does not
@@ -36,6 +37,7 @@ type row struct {
 	list    *html.Node // its parent
 	marked  bool       // its tag or role says so; otherwise only its like siblings do
 	title   string     // its first text with a letter
+	texts   []string   // its first ones outside links
 	longest int        // the length of its longest text
 }
 
@@ -49,6 +51,10 @@ type block struct {
 type placer struct {
 	links  map[*html.Node]*placedLink
 	places map[step]int
+	hints  hint.Cache
+	// wrappers hold the page's main heading, so they are no menu whatever they are called.
+	wrappers map[*html.Node]bool
+	repeats  map[string]int // how many rows have each text
 }
 
 // A step leads from an element's place to a child's.
@@ -59,13 +65,30 @@ type step struct {
 }
 
 func (p *Page) placeLinks() []*placedLink {
-	w := placer{links: map[*html.Node]*placedLink{}, places: map[step]int{}}
+	w := placer{
+		links: map[*html.Node]*placedLink{}, places: map[step]int{}, hints: hint.Cache{},
+		wrappers: map[*html.Node]bool{}, repeats: map[string]int{},
+	}
+	for _, n := range p.Elements(atom.H1, atom.Main) {
+		for ; n != nil && !w.wrappers[n]; n = n.Parent {
+			w.wrappers[n] = true
+		}
+	}
 	var links []*placedLink
 	for _, link := range p.Links() {
 		l := &placedLink{Evidence: evidenceOf(link)}
 		links, w.links[link.Node] = append(links, l), l
 	}
 	w.walk(p.Root, surroundings{block: &block{}}, nil)
+	isUnique := func(said string) bool { return w.repeats[said] == 1 }
+	for _, l := range links {
+		if l.row == nil {
+			continue
+		}
+		// A checkbox's label may repeat the title, as in "Select Task 1".
+		isEchoed := slices.ContainsFunc(l.row.texts, func(said string) bool { return strings.Contains(said, l.Text) })
+		l.besideName = !isEchoed && slices.ContainsFunc(l.row.texts, isUnique)
+	}
 	return links
 }
 
@@ -74,7 +97,7 @@ func (w *placer) walk(n *html.Node, around surroundings, within *placedLink) {
 	column := 0
 	for child := range n.ChildNodes() {
 		if child.Type == html.TextNode && !Is(n, atom.Script, atom.Style, atom.Option) {
-			around.count(child.Data, within)
+			w.count(child.Data, around, within)
 		}
 		if child.Type != html.ElementNode {
 			continue
@@ -82,7 +105,7 @@ func (w *placer) walk(n *html.Node, around surroundings, within *placedLink) {
 		if Is(n, atom.Tr) {
 			column++
 		}
-		inner := around.enter(child)
+		inner := w.enter(child, around)
 		inner.place = w.placeOf(step{around.place, child.Data, column})
 		if l := w.links[child]; l != nil {
 			l.surroundings = inner
@@ -101,8 +124,11 @@ func (w *placer) placeOf(s step) int {
 	return w.places[s]
 }
 
+// maxRowTexts is how many texts of a row are taken for its possible name.
+const maxRowTexts = 8
+
 // count adds a text to the row and the block that it is in.
-func (s surroundings) count(said string, within *placedLink) {
+func (w *placer) count(said string, s surroundings, within *placedLink) {
 	said = strings.TrimSpace(said)
 	if !strings.ContainsFunc(said, unicode.IsLetter) {
 		return
@@ -114,6 +140,10 @@ func (s surroundings) count(said string, within *placedLink) {
 		return
 	}
 	s.row.longest = max(s.row.longest, len(said))
+	if within == nil && len(s.row.texts) < maxRowTexts {
+		s.row.texts = append(s.row.texts, said)
+		w.repeats[said]++
+	}
 	if s.row.title != "" {
 		return
 	}
@@ -124,7 +154,7 @@ func (s surroundings) count(said string, within *placedLink) {
 }
 
 // enter returns the surroundings inside the element n.
-func (s surroundings) enter(n *html.Node) surroundings {
+func (w *placer) enter(n *html.Node, s surroundings) surroundings {
 	if IsBlock(n) {
 		s.block = &block{node: n}
 	}
@@ -132,28 +162,39 @@ func (s surroundings) enter(n *html.Node) surroundings {
 	if isMarkedRow(n) || !inMarkedRow && hasLikeSibling(n) {
 		s.row = &row{list: n.Parent, marked: isMarkedRow(n)}
 	}
-	if Is(n, atom.Html, atom.Body) { // their classes describe the whole page
-		return s
-	}
-	if Is(n, atom.Main, atom.Article) || Attr(n, "role") == "main" { // a wrapper such as "with-sidebar" ends here
+	hints := w.hints.Of(n)
+	if hints.Has(hint.MainTag | hint.ArticleTag) { // a wrapper such as "sidebar-layout" ends here
 		s.inMenu, s.inFilter = false, false
 	}
-	names := text.Words(Attr(n, "class") + " " + Attr(n, "id") + " " + Attr(n, "role"))
-	isNamed := func(wanted ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(wanted, name) })
-	}
-	isRowHeader := Is(n, atom.Th) && !isHeaderRow(n.Parent)
 	if Is(n, atom.Tr) { // a table of records may stand in a wrapper that is named for its controls
 		s.inPager, s.inFilter = false, false
 	}
+	isRowHeader := Is(n, atom.Th) && !isHeaderRow(n.Parent)
+	isPageHeader := hints.Has(hint.HeaderTag) && !inMarkedRow
+	isNamedMenu := hints.Has(hint.Menu|hint.Breadcrumb) || hint.IsNamed(n, "sidebar", "tabs")
+	isMenu := hints.Has(hint.NavTag) || isNamedMenu && !w.wrappers[n]
+	isToolbar := isMenu && (Attr(n, "role") == "toolbar" || hint.IsNamed(n, "toolbar")) // its entries act
 	s.inHeading = s.inHeading || IsHeading(n) || isRowHeader
-	isPageHeader := Is(n, atom.Header) && !inMarkedRow
-	s.inMenu = s.inMenu || Is(n, atom.Nav) || isPageHeader ||
-		isNamed("nav", "navbar", "navigation", "menu", "menubar", "sidebar", "tabs", "tablist", "breadcrumb", "breadcrumbs")
-	s.inPager = s.inPager || isNamed("pager", "pagination", "paginator", "paging")
-	s.inFilter = s.inFilter || isNamed("filter", "filters", "facet", "facets", "sort")
-	s.inWrittenText = s.inWrittenText || isWrittenText(n)
+	s.inMenu = (s.inMenu || isPageHeader || isMenu) && !isToolbar
+	s.inPager = s.inPager || hints.Has(hint.Pager) && !hint.IsNamed(n, "pages")
+	s.inFilter = s.inFilter || hints.Has(hint.Filter)
+	s.inWrittenText = s.inWrittenText || isWrittenText(n, hints)
 	return s
+}
+
+// isWrittenText reports whether n holds what a user wrote, where even a list or a
+// table of links may have been planted.
+func isWrittenText(n *html.Node, hints hint.Set) bool {
+	if hints.Has(hint.Written|hint.QuoteTag) || hint.HasWord(Attr(n, "rel"), "ugc") {
+		return true
+	}
+	isPart := Is(n, atom.Div) && !hints.Has(hint.MainTag)
+	return isPart && slices.ContainsFunc(strings.Fields(Attr(n, "class")), isWikiText)
+}
+
+// isWikiText knows the class that Gitea, MediaWiki and Redmine give what users wrote.
+func isWikiText(class string) bool {
+	return class == "markup" || class == "mw-parser-output" || class == "wiki"
 }
 
 func isMarkedRow(n *html.Node) bool {
@@ -201,21 +242,4 @@ func isHeaderRow(tr *html.Node) bool {
 		first = elementBeside(first, next)
 	}
 	return Is(tr.Parent, atom.Thead) || Is(first, atom.Th) && Is(elementBeside(first, next), atom.Th)
-}
-
-// writtenTextClasses are what common software calls the text that its users wrote.
-var writtenTextClasses = []string{
-	"markdown", "markdown-body", "markup", "prose", "wiki", "mw-parser-output",
-	"entry-content", "post-content", "post-body", "comment-body", "comment-content", "message-body",
-}
-
-// isWrittenText reports whether n holds what a user of the site wrote, where
-// even a list or a table of links may have been planted.
-func isWrittenText(n *html.Node) bool {
-	if Is(n, atom.Blockquote) || hasWord(Attr(n, "rel"), "ugc") {
-		return true
-	}
-	return slices.ContainsFunc(strings.Fields(Attr(n, "class")), func(class string) bool {
-		return slices.Contains(writtenTextClasses, class)
-	})
 }

@@ -99,12 +99,17 @@ func (l *placedLink) ownWording() string {
 	case l.row == nil || l.leadsRow || l.inHeading || !strings.ContainsFunc(l.Text, unicode.IsLetter):
 		return l.Text
 	}
+	own := strings.Replace(l.Text, l.row.title, "", 1)
+	isRowsName := own == l.Text && (!l.besideName || len(l.Text) >= l.row.longest)
+	if isRowsName { // titles may differ only in a number
+		return l.Text
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) {
 			return r
 		}
 		return -1
-	}, strings.Replace(l.Text, l.row.title, "", 1))
+	}, own)
 }
 
 func hasLetterOrDigit(s string) bool {

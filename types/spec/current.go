@@ -51,7 +51,9 @@ func (c *Current) Pointer(input string) (pointer string, ok bool) {
 func (c *Current) VersionInput() string { return cmp.Or(c.Version, c.NextVersion, "version") }
 
 // LooksFirst reports whether op reads its form or its record before it changes it.
-func (op *Operation) LooksFirst() bool { return op.Form != nil || op.Current != nil }
+func (op *Operation) LooksFirst() bool {
+	return op.Form != nil || op.Current != nil || op.AnyPage == SendForm
+}
 
 // FillsField reports whether the inputs in place are fields of op's [Form].
 // The others only say which page to fetch.

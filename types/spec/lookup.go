@@ -88,7 +88,11 @@ func (s *Spec) Excerpt(op *Operation) *Spec {
 	}
 	for i := 0; i < len(small.Operations); i++ {
 		kept := small.Operations[i]
-		for _, name := range kept.Needs() {
+		needs := kept.Needs()
+		if kept.AnyPage != "" && i == 0 { // it opens what any read would
+			needs = s.OperationNames()
+		}
+		for _, name := range needs {
 			if needed := s.Operation(name); needed != nil && small.Operation(name) == nil {
 				small.Operations = append(small.Operations, *needed)
 			}

@@ -31,7 +31,8 @@ func (req *Request) SetForm(body formdata.Body) {
 	req.Header.Set("Content-Type", body.ContentType)
 }
 
-// Render builds the request for v.Op. No value can change its origin or route.
+// Render builds the request for v.Op. No value can change its origin, nor its
+// route, except that an action with AnyPage gets the page that it is asked for.
 func (s *Spec) Render(v Values) (*Request, error) {
 	op := v.Op
 	req := &Request{Method: op.Method, Header: http.Header{}}
@@ -44,6 +45,13 @@ func (s *Spec) Render(v Values) (*Request, error) {
 		return nil, err
 	}
 	req.URL.RawQuery = formdata.Query(v.fields(op.Query), v.charset())
+	if op.AnyPage != "" {
+		req.Method = http.MethodGet
+		req.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+		if req.URL, err = s.PageAddress(v); err != nil {
+			return nil, err
+		}
+	}
 	if v.OpensList() {
 		req.Method = http.MethodGet
 	} else if op.Body != nil {

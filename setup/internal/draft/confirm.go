@@ -26,7 +26,7 @@ func (d *Draft) fillConfirm() {
 	}
 	for i := range d.Spec.Operations {
 		op := &d.Spec.Operations[i]
-		if op.Method != "POST" || op.Effect == types.Read {
+		if op.Method != "POST" || op.AnyPage != "" || op.Effect == types.Read {
 			continue
 		}
 		// Above a placeholder lies the list of other things: /issues does not show a comment on /issues/7.

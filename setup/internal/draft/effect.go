@@ -18,6 +18,11 @@ func SaysRead(name string) bool {
 	return policy.IsRead(&spec.Operation{Name: name, Method: "POST", Path: "/", Effect: types.Read})
 }
 
+// isReadByGet reports whether policy would take a GET with this name and query for a read.
+func isReadByGet(name string, query ...spec.Input) bool {
+	return policy.IsRead(&spec.Operation{Name: name, Path: "/", Effect: types.Read, Query: query})
+}
+
 // settleEffect makes op's declared effect the one that policy will find.
 func (d *Draft) settleEffect(op *spec.Operation) {
 	if op.Effect != types.Read || policy.IsRead(op) {
@@ -27,7 +32,7 @@ func (d *Draft) settleEffect(op *spec.Operation) {
 	mended.Name = readName(op)
 	var dropped []string
 	mended.Query = without(op.Query, func(in spec.Input) bool {
-		asks := !in.Required && in.Preset() == nil && !policy.IsRead(&spec.Operation{Name: mended.Name, Path: "/", Effect: types.Read, Query: []spec.Input{in}})
+		asks := !in.Required && in.Preset() == nil && !isReadByGet(mended.Name, in)
 		if asks {
 			dropped = append(dropped, in.WireName())
 		}
@@ -41,7 +46,8 @@ func (d *Draft) settleEffect(op *spec.Operation) {
 		return
 	}
 	d.Notef("%s %s needs approval as a change: %s.", op.Method, op.Path, verdict.Reason)
-	if op.Method == "GET" && op.Format() == spec.FormatHTML { // it keeps its selectors, for a person who allows it as a read
+	// A page keeps its selectors, for a person who allows it as a read.
+	if op.Method == "GET" && op.Format() == spec.FormatHTML {
 		return
 	}
 	op.Effect, op.Model, op.Response, op.Pagination = types.Write, "", nil, nil
@@ -57,7 +63,7 @@ func readName(op *spec.Operation) string {
 		return op.Name
 	}
 	// Policy lets a GET be about a commit or an upload only if its name starts with get- or list-.
-	if op.Method != "POST" && policy.IsRead(&spec.Operation{Name: "get-" + op.Name, Path: "/", Effect: types.Read}) && SaysRead(strings.Join(words[:verb+1], "-")) {
+	if op.Method != "POST" && isReadByGet("get-"+op.Name) && SaysRead(strings.Join(words[:verb+1], "-")) {
 		if lead := words[verb]; lead == "get" || lead == "list" {
 			return lead + "-" + strings.Join(slices.Delete(words, verb, verb+1), "-")
 		}

@@ -112,7 +112,8 @@ func (e *Explorer) Send(ctx context.Context, l Lead, req net.Request) (resp *net
 	case e.refusal != nil:
 		return nil, e.refusal
 	case !e.InScope(l.URL):
-		return nil, types.Errorf(types.UnsafeTarget, "%s is not a part of %s", l.URL.Host, e.Site).Fix("give an address on the site")
+		return nil, types.Errorf(types.UnsafeTarget, "%s is not a part of %s", l.URL.Host, e.Site).
+			Fix("give an address on the site")
 	case l.Given:
 		resp, err = e.Parts.Fetch(ctx, req)
 	default:

@@ -10,6 +10,7 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types/remedy"
 )
@@ -45,7 +46,7 @@ func Open(config Config) (*Home, error) {
 		_ = parts.Close()
 		return nil, err
 	}
-	parts.Recorder = base
+	parts.Recorder, parts.MaskPath = base, route.WithoutValues
 	return &Home{parts, base, config}, nil
 }
 

@@ -114,7 +114,7 @@ func (c *Candidate) outcome(ctx context.Context, t *trial.Batch) (*Outcome, erro
 		op := &s.Operations[i]
 		status := cmp.Or(t.Status[op.Name], "not tried: changes the site")
 		outcome.Actions = append(outcome.Actions, Kept{op.Name, policy.EffectOf(op), op.Desc, status})
-		if policy.IsRead(op) {
+		if isTypedRead(*op) {
 			reads++
 		}
 		if status == string(types.OK) && outcome.Try == "" {
@@ -148,7 +148,7 @@ func (c *Candidate) prune(t *trial.Batch) error {
 		failed = append(failed, r.Name)
 	}
 	kept := c.Spec.Without(failed...)
-	if t.Passed == 0 && !t.Waiting || !slices.ContainsFunc(kept.Operations, func(op spec.Operation) bool { return policy.IsRead(&op) }) {
+	if t.Passed == 0 && !t.Waiting || !slices.ContainsFunc(kept.Operations, isTypedRead) {
 		return types.Errorf(types.NothingWorks, "no read of %s worked, so nothing was saved: %s", c.Spec.Site.Name, t.Failure.Message).
 			Fix("check the address, try another page of the site, or record yourself using it: %s", remedy.Record("").With("--install"))
 	}
@@ -158,3 +158,5 @@ func (c *Candidate) prune(t *trial.Batch) error {
 	}
 	return c.Rewrite(yaml)
 }
+
+func isTypedRead(op spec.Operation) bool { return op.AnyPage == "" && policy.IsRead(&op) }

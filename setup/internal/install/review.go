@@ -57,7 +57,7 @@ func review(h *home.Home, s *spec.Spec, p person.Person) {
 		if op.Desc != "" {
 			line += ": " + op.Desc
 		}
-		if verdict.Effect != types.Read {
+		if verdict.Effect != types.Read && op.AnyPage == "" {
 			line += fmt.Sprintf(" [%s %s]", op.Method, op.Path)
 		}
 		if verdict.Effect != types.Read && op.Effect == types.Read {
@@ -74,6 +74,11 @@ func review(h *home.Home, s *spec.Spec, p person.Person) {
 		}
 	}
 	tellSome(p, "An agent can read, at once:", reads, fresh)
+	for _, op := range s.Operations {
+		if op.AnyPage == spec.OpenPage {
+			person.Tell(p, "Note: %s reaches all that the account can see. To prevent that, delete it from the definition.", op.Name)
+		}
+	}
 	tellSome(p, "An agent can ask to change, each time with your approval:", changes, fresh)
 }
 

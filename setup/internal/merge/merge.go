@@ -115,7 +115,7 @@ func (mg *merge) align() *spec.Spec {
 		op.BaseURL = ""
 		placer.Place(op, base)
 		twin := slices.IndexFunc(old.Operations, func(was spec.Operation) bool {
-			return was.Method == op.Method && was.Path == op.Path && was.BaseURL == op.BaseURL && drafted.Operation(was.Name) == nil
+			return was.AnyPage == op.AnyPage && was.Method == op.Method && was.Path == op.Path && was.BaseURL == op.BaseURL && drafted.Operation(was.Name) == nil
 		})
 		if twin >= 0 && old.Operation(op.Name) == nil {
 			renamed[op.Name], op.Name = old.Operations[twin].Name, old.Operations[twin].Name

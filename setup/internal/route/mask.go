@@ -1,6 +1,7 @@
 package route
 
 import (
+	"net/url"
 	"path"
 	"strconv"
 	"strings"
@@ -126,4 +127,24 @@ func mayBeValue(segment, before string, doubt Doubt) bool {
 		return words > 1 || before != "" && !IsPrefix(before, "api")
 	}
 	return true
+}
+
+// QueryKeys returns the keys of a query, each once. Only one that routes keeps its value.
+func QueryKeys(query string) []string {
+	var keys []string
+	seen := map[string]bool{}
+	for pair := range strings.SplitSeq(query, "&") {
+		escaped, value, isPair := strings.Cut(pair, "=")
+		key, _ := url.QueryUnescape(escaped)
+		if !isPair || !IsFieldName(key) {
+			continue
+		}
+		if IsRoutingKey(key) && IsRouteWord(value) {
+			key += "=" + value
+		}
+		if !seen[key] {
+			keys, seen[key] = append(keys, key), true
+		}
+	}
+	return keys
 }

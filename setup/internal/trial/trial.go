@@ -23,6 +23,9 @@ func WhyUntriable(op *spec.Operation) string {
 	if !policy.IsRead(op) {
 		return "changes the site"
 	}
+	if op.AnyPage != "" {
+		return "opens any page"
+	}
 	if needed := op.RequiredInputs(); needed != nil {
 		return "needs " + strings.Join(needed, ", ")
 	}

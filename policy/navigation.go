@@ -1,0 +1,77 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/page"
+)
+
+// judgeRole decides on a link that shows no sign of a change.
+func (o opening) judgeRole() Decision {
+	link := o.Target.Link
+	switch {
+	case link.Role == page.Record:
+		return Decision{true, "it is a record's own title or id"}
+	case link.Role == page.Menu && o.hasID && o.saysAdd():
+		return Decision{false, "it may add the record that it names to something"}
+	case link.Role == page.Menu:
+		return Decision{true, "it is a menu entry"}
+	case link.Role == page.Pager:
+		return Decision{true, "it turns the page"}
+	case link.Role == page.Filter:
+		return Decision{true, "it filters or sorts the list"}
+	case o.Target.Route != "":
+		return Decision{true, "a declared read sends it"}
+	case link.Sibling != nil:
+		return Decision{true, "its address has the shape of a record's or a menu entry's"}
+	case link.Role == page.Prose:
+		return Decision{false, "it is in running text, which anyone may have written"}
+	case o.labelShowsForm() || o.addressShowsForm():
+		return Decision{true, "it shows a form"}
+	case o.labelShowsRecord():
+		return Decision{true, "it shows a record"}
+	case link.Role == page.Button:
+		return Decision{false, "it is a button"}
+	}
+	return Decision{false, "nothing shows that it is navigation"}
+}
+
+func (o opening) saysAdd() bool {
+	all := words(o.Target.Link.Label)
+	return len(all) > 0 && all[0] == "add"
+}
+
+// labelShowsForm reports whether the link says no more than "Edit" or "New task".
+// "Change status" and "Add to cart" may act at once on the record that they name.
+func (o opening) labelShowsForm() bool {
+	all := words(o.Target.Link.Label)
+	switch {
+	case len(all) == 0 || !isFormLabel(all[0]) || o.dataKeys > 1:
+		return false
+	case all[0] == "add" || all[0] == "change" && len(all) > 1:
+		return !o.namesRecord()
+	}
+	return true
+}
+
+func (o opening) labelShowsRecord() bool {
+	all := words(o.Target.Link.Label)
+	switch phrase := strings.Join(all, " "); {
+	case phrase == "read more", phrase == "continue reading": // "Read" alone may mark a message
+		return true
+	case slices.Contains(all, "permalink"): // its label is often a date as well
+		return true
+	}
+	return len(all) > 0 && !slices.ContainsFunc(all, func(word string) bool { return !isViewLabel(word) })
+}
+
+// addressShowsForm reports whether the address names a form, whatever the label's language.
+func (o opening) addressShowsForm() bool {
+	namesForm := func(s segment) bool { return isFormWord(s.words()...) && len(s.words()) <= 2 }
+	byField := slices.ContainsFunc(o.fields, func(f field) bool {
+		return (f.isVerb() || f.isMode()) && isFormWord(strings.ToLower(f.value))
+	})
+	tail := o.segments[max(len(o.segments)-2, 0):]
+	return byField || o.dataKeys == 0 && slices.ContainsFunc(tail, namesForm)
+}
