@@ -11,7 +11,7 @@ linters:
       exclude-functions:
         - (*github.com/itda-go/itda/types.Error).Fix # it changes and returns its receiver
     misspell:
-      ignore-rules: [defualts] # a slip that a test makes on purpose
+      ignore-rules: [defualts, nmae, teh, successivo] # slips made on purpose, and an Italian word
     modernize:
       disable: [stringsbuilder, stringsseq] # they trade plain code for speed that nothing here needs
   exclusions:
