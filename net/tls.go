@@ -104,7 +104,8 @@ func (h *handshake) offerCertificate(*tls.CertificateRequestInfo) (*tls.Certific
 func (h *handshake) explain(err error) error {
 	alert := alertIn(err)
 	// The library has no type for a server that answers with an old version.
-	offersOldVersion := strings.Contains(err.Error(), "unsupported protocol version") || strings.Contains(alert, "protocol version")
+	offersOldVersion := strings.Contains(err.Error(), "unsupported protocol version") ||
+		strings.Contains(alert, "protocol version")
 	sharesNoCipher := strings.Contains(alert, "handshake failure") || strings.Contains(alert, "insufficient security")
 	host := h.req.URL.Host
 	switch {
@@ -113,7 +114,8 @@ func (h *handshake) explain(err error) error {
 	case !offersOldVersion && !sharesNoCipher:
 		return nil
 	case h.allowsOld:
-		return types.Errorf(types.RequestFailed, "%s shares no TLS version or cipher with itda, even with old TLS allowed", host).
+		return types.Errorf(types.RequestFailed,
+			"%s shares no TLS version or cipher with itda, even with old TLS allowed", host).
 			Fix("ask the site's owner to offer TLS 1.2 with ECDHE")
 	}
 	cause := "offers only a TLS version older than 1.2"

@@ -49,9 +49,11 @@ func isBareOrigin(written string) bool {
 
 func (c checker) keysOfOtherKinds(a *spec.Auth) {
 	ofOAuth := a.Flow + a.ClientID + a.TokenURL + a.AuthorizeURL + a.RedirectURL + a.DeviceURL + strings.Join(a.Scopes, "")
-	c.require(a.Kind == spec.AuthHeader || a.Header+a.Prefix+a.Scheme == "", "kind", "header, prefix and scheme are for kind header")
+	c.require(a.Kind == spec.AuthHeader || a.Header+a.Prefix+a.Scheme == "", "kind",
+		"header, prefix and scheme are for kind header")
 	c.require(a.Kind == spec.AuthQuery || a.Kind == spec.AuthBody || a.Key == "", "key", "is for kind query or body")
-	c.require(a.Kind == spec.AuthOAuth || ofOAuth == "", "kind", "flow, client_id, scopes and their addresses are for kind oauth")
+	c.require(a.Kind == spec.AuthOAuth || ofOAuth == "", "kind",
+		"flow, client_id, scopes and their addresses are for kind oauth")
 	c.require(a.Login == nil || a.SendsCookies() || a.Scheme != "", "login", "is for kind browser, or a header with a scheme")
 }
 
@@ -86,7 +88,8 @@ func (c checker) browserAuth(a *spec.Auth) {
 
 func (c checker) oauth(a *spec.Auth) {
 	c.require(a.Flow != "", "flow", "is required for kind oauth: code, device, client or password")
-	c.require(a.ValueFrom == "" || c.namesStoredKey(a), "value_from", "must be store:%s/<key>, or be left out", c.spec.Site.Name)
+	c.require(a.ValueFrom == "" || c.namesStoredKey(a), "value_from",
+		"must be store:%s/<key>, or be left out", c.spec.Site.Name)
 	c.endpoint("token_url", a.TokenURL, true)
 	c.endpoint("authorize_url", a.AuthorizeURL, a.Flow == spec.FlowCode)
 	c.endpoint("device_url", a.DeviceURL, a.Flow == spec.FlowDevice)

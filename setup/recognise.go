@@ -34,8 +34,8 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, o Options, unread err
 		return nil, software.Refuted, nil
 	}
 	match := &guesses[0]
-	person.Tell(v.person, "Using the %s API at %s as you asked, though it gave no answer like %[1]s's. If it is elsewhere, give --base-url.",
-		sites.Title(match.Software), match.Base)
+	person.Tell(v.person, "Using the %s API at %s as you asked, though it gave no answer like %[1]s's. "+
+		"If it is elsewhere, give --base-url.", sites.Title(match.Software), match.Base)
 	return match, software.Refuted, nil
 }
 
@@ -49,7 +49,8 @@ func (v *visit) guessSoftware(ctx context.Context, u *url.URL, o Options, unread
 	case found:
 		guesses = []software.Match{match}
 	case o.BaseURL != "":
-		err = types.Errorf(types.BadRequest, "--base-url is for a template, and itda does not recognise the software at %s", u.Host).
+		err = types.Errorf(types.BadRequest,
+			"--base-url is for a template, and itda does not recognise the software at %s", u.Host).
 			Fix("name the software with --as, or leave --base-url out")
 	}
 	if err != nil || o.BaseURL == "" {
@@ -86,7 +87,10 @@ func (v *visit) confirm(ctx context.Context, match *software.Match) software.Ver
 	if err != nil {
 		return software.Refuted
 	}
-	anonymous := net.Request{URL: probe, Name: v.options.Name, PublicOnly: v.explorer.PublicOnly, Certificate: v.explorer.Certificate}
+	anonymous := net.Request{
+		URL: probe, Name: v.options.Name,
+		PublicOnly: v.explorer.PublicOnly, Certificate: v.explorer.Certificate,
+	}
 	resp, _ := v.explorer.Send(ctx, explore.Lead{URL: probe}, anonymous)
 	if resp == nil || !address.SameSite(resp.URL, probe) {
 		return software.Refuted

@@ -190,6 +190,8 @@ func (v *visit) signActions(d *draft.Draft) {
 func dropSessionInput(op *spec.Operation, key string) {
 	op.Query = slices.DeleteFunc(op.Query, func(in spec.Input) bool { return in.WireName() == key })
 	if op.Body != nil {
-		op.Body.Form = slices.DeleteFunc(op.Body.Form, func(in spec.Input) bool { return in.WireName() == key && !in.FromStep() })
+		op.Body.Form = slices.DeleteFunc(op.Body.Form, func(in spec.Input) bool {
+			return in.WireName() == key && !in.FromStep()
+		})
 	}
 }

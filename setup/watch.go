@@ -32,7 +32,8 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 			Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
 	}
 	calls, before := len(entries), realReads(d)
-	watched, err := recording.Draft(slices.DeleteFunc(entries, isPartOfApplication), recording.Options{Options: v.options, Page: u})
+	entries = slices.DeleteFunc(entries, isPartOfApplication)
+	watched, err := recording.Draft(entries, recording.Options{Options: v.options, Page: u})
 	if err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
 		d.Merge(watched.Draft)
 		v.introspect(ctx, d, watched.GraphQL)

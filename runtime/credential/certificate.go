@@ -33,7 +33,8 @@ func (c *Certificate) For(u *url.URL) *tls.Certificate {
 // NewCertificate checks a PEM file, and returns it as a secret for u's origin.
 func NewCertificate(pem []byte, u *url.URL) (vault.Secret, error) {
 	if u.Scheme != "https" {
-		return vault.Secret{}, types.Errorf(types.BadRequest, "a client certificate needs HTTPS, and the site is at %s", address.Origin(u)).
+		return vault.Secret{}, types.Errorf(types.BadRequest, "a client certificate needs HTTPS, and the site is at %s",
+			address.Origin(u)).
 			Fix("use the site's https:// address")
 	}
 	pem = text.FromFile(pem)

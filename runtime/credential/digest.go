@@ -59,7 +59,8 @@ func (d *digestPassword) renew(ctx context.Context, via Sender, like *net.Reques
 		return err
 	}
 	if !d.take(resp) && d.challenge == nil {
-		return types.Errorf(types.AuthRequired, "%s gives no Digest challenge, and a change needs one first", address.Bare(probe.URL)).
+		return types.Errorf(types.AuthRequired, "%s gives no Digest challenge, and a change needs one first",
+			address.Bare(probe.URL)).
 			Fix("give the auth entry %s a page that asks for the password, as login: {path: /…}", d.id.Auth.Name)
 	}
 	return nil

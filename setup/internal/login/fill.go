@@ -103,7 +103,8 @@ func (f *formSignIn) askField(ctx context.Context, field *form.Field) (string, e
 	case canAsk:
 		return terminal.Ask(ctx, question(field))
 	case field.Required:
-		return "", types.Errorf(types.BadRequest, "the sign-in form of %s also asks for %q, so nothing was sent", f.site.Host, question(field)).
+		return "", types.Errorf(types.BadRequest, "the sign-in form of %s also asks for %q, so nothing was sent",
+			f.site.Host, question(field)).
 			Fix("add --field %s", text.Quote(text.Line(field.Name, maxLabel)+"=<value>"))
 	}
 	f.unfilled = append(f.unfilled, text.Line(field.Name, maxLabel))

@@ -151,7 +151,8 @@ func (s *search) lookAt(v *view) *prompt {
 	case v.Location() != nil:
 		s.lead(v.Location())
 	case v.page != nil && s.obstacle == nil && hasPasswordBox(v.page):
-		s.obstacle = s.cannot(types.AuthRequired, "the sign-in at %s is sent by scripts, not by a form that posts", address.Bare(v.URL))
+		s.obstacle = s.cannot(types.AuthRequired, "the sign-in at %s is sent by scripts, not by a form that posts",
+			address.Bare(v.URL))
 	}
 	for _, u := range slices.Backward(links) {
 		s.lead(u)
@@ -169,5 +170,6 @@ func (s *search) lead(u *url.URL) {
 }
 
 func (t *tab) signsInElsewhere(u *url.URL) error {
-	return t.cannot(types.AuthRequired, "%s signs people in at another site, %s, and itda sends no password there", t.site.Host, u.Host)
+	return t.cannot(types.AuthRequired, "%s signs people in at another site, %s, and itda sends no password there",
+		t.site.Host, u.Host)
 }

@@ -150,7 +150,7 @@ func (s *signIn) choose() (method, error) {
 		return s.chooseForPassword()
 	case r.Piped && s.pick(isKey):
 		return s.typed, nil
-	case s.pick(hasFlow):
+	case s.pick(func(a *spec.Auth) bool { return a.ClientID != "" }):
 		return s.byOAuth, nil
 	case s.pick(hasForm):
 		return s.byForm, nil
@@ -158,6 +158,8 @@ func (s *signIn) choose() (method, error) {
 		return s.inWindow, nil
 	case s.pick(isKey):
 		return s.typed, nil
+	case s.pick(hasFlow):
+		return s.byOAuth, nil
 	}
 	return nil, s.lacks("")
 }

@@ -27,10 +27,11 @@ func (s *signIn) byOAuth(ctx context.Context) (string, error) {
 	}
 	auth.ClientID = cmp.Or(strings.TrimSpace(s.request.ClientID), auth.ClientID, s.recallClient(ctx))
 	if t, canAsk := s.person.(person.Terminal); canAsk && auth.ClientID == "" && !hasPasswordFlow(&auth) {
-		var err error
-		if auth.ClientID, err = t.Ask(ctx, "OAuth client id for "+s.name+" (or Enter, to give a token that you have)"); err != nil {
+		typed, err := t.Ask(ctx, "OAuth client id for "+s.name+" (or Enter, to give a token that you have)")
+		if err != nil {
 			return "", err
 		}
+		auth.ClientID = typed
 	}
 	needsNoClient := hasPasswordFlow(&auth) && (s.User != "" || !s.request.Piped)
 	if auth.ClientID == "" && !needsNoClient {
@@ -119,7 +120,8 @@ func (a *attempt) deviceFlow(deviceURL string, tokenURL *url.URL) credential.Tok
 				return nil, err
 			}
 			code = issued
-			person.Tell(a.person, "Open %s and enter the code %s", text.Line(code.VerificationURI, 200), text.Line(code.UserCode, 40))
+			person.Tell(a.person, "Open %s and enter the code %s",
+				text.Line(code.VerificationURI, 200), text.Line(code.UserCode, 40))
 		}
 		return config.DeviceAccessToken(ctx, code)
 	}

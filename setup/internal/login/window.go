@@ -78,7 +78,8 @@ func gaveUp(last window.Session, first *window.Session, a *spec.Auth) bool {
 // otherWay says how to sign in without a window.
 func (s *signIn) otherWay() string {
 	if hasForm(s.id.Auth) {
-		return fmt.Sprintf("sign in through the site's form: %s", remedy.Login(s.name, s.id.Account).With("--user").Blank("name"))
+		byForm := remedy.Login(s.name, s.id.Account).With("--user").Blank("name")
+		return "sign in through the site's form: " + byForm.String()
 	}
 	held := "the Cookie header"
 	if !s.id.Auth.SendsCookies() {

@@ -97,7 +97,8 @@ func (r *drafter) scopesFor(id string) []string {
 	slices.Sort(scopes)
 	scopes = slices.DeleteFunc(slices.Compact(scopes), func(scope string) bool { return scope == "" })
 	if len(scopes) > maxScopes {
-		r.draft.Notef("The API has %d OAuth scopes, and none is asked for: add those that you need to the auth entry.", len(scopes))
+		r.draft.Notef("The API has %d OAuth scopes, and none is asked for: add those that you need to the auth entry.",
+			len(scopes))
 		return nil
 	}
 	return scopes
