@@ -21,6 +21,7 @@ import (
 type draftedSite struct {
 	*testing.T
 	url, home string
+	stdin     string
 	clock     clocktest.Clock
 }
 
@@ -39,8 +40,13 @@ func setUpSite(t *testing.T, path string, routes map[string]http.HandlerFunc) *d
 func (s *draftedSite) run(args ...string) []byte {
 	s.Helper()
 	var stdout, stderr bytes.Buffer
-	env := []string{"ITDA_HOME=" + s.home, "HOME=" + s.home, "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http", "ITDA_SECRET_STORE=env"}
-	system := cli.System{Args: args, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stderr, Environ: env, Clock: &s.clock}
+	system := cli.System{
+		Args: args, Stdin: strings.NewReader(s.stdin), Stdout: &stdout, Stderr: &stderr, Clock: &s.clock,
+		Environ: []string{
+			"ITDA_HOME=" + s.home, "HOME=" + s.home, "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http",
+			"ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=open sesame",
+		},
+	}
 	if exit := cli.Run(s.Context(), system); exit != 0 {
 		s.Fatalf("itda %q: exit %d\n%s%s\n%s", args, exit, &stdout, &stderr, s.definition())
 	}

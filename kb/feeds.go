@@ -91,6 +91,14 @@ type sources map[clue][]source
 
 func (index sources) add(op *spec.Operation, pointers []string) {
 	at, needs := route(op.Path), op.RequiredInputs()
+	if r := op.Response; r != nil && r.HTML != nil {
+		for _, f := range r.HTML.Fields {
+			if address, _, _ := strings.Cut(f.Part, "?"); address != "" { // it names the read that takes it
+				c := clue{address, strings.Join(text.Words(f.Name), "")}
+				index[c] = append(index[c], source{op.Name, jsontree.Join("/items/0", f.Name), needs})
+			}
+		}
+	}
 	for _, pointer := range pointers {
 		for _, about := range []string{at, lastStem(op.Name), lastStem(at), ""} {
 			c := clue{about, strings.Join(text.Words(path.Base(pointer)), "")}
@@ -133,6 +141,7 @@ func clues(op *spec.Operation, input string) (all []clue) {
 	if len(words) > 1 {
 		about = append(about, stem(words[len(words)-2]))
 	}
+	all = []clue{{op.Path, whole}}
 	for _, a := range slices.DeleteFunc(about, func(a string) bool { return a == "" }) {
 		all = append(all, clue{a, whole}, clue{a, last})
 	}

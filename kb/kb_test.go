@@ -213,6 +213,8 @@ func TestFeeds(t *testing.T) {
 - {name: get-issue, path: '/{repo}/issues/{index}.json', effect: read, params: {repo: {}, index: {}}}
 - {name: read-home, path: /board, effect: read, response: {format: html, html: {items: tr, fields: {id: {selector: td}}}}}
 - {name: get-thing, path: '/board/{id}', effect: read, params: {id: {}}}
+- {name: list-posts, path: /, effect: read, response: {format: html, html: {items: li, fields: {id: {attribute: href, part: '/p/{id}'}}}}}
+- {name: get-entry, path: '/p/{id}', effect: read, params: {id: {}}}
 - {name: get-team, path: /team, effect: read, query: {teamId: {required: true}}}
 - {name: get-user, path: /who, effect: read, query: {id: {required: true}}}
 - {name: get-invoice, path: '/invoices/{id}', effect: read, params: {id: {}}}
@@ -224,6 +226,7 @@ models: {issue: {id: {}, number: {}}}`)
 	equal(t, feeds, []kb.Feed{
 		{"list-issues", "/0/number", "get-issue", "index"},
 		{"read-home", "/items/0/id", "get-thing", "id"},
+		{"list-posts", "/items/0/id", "get-entry", "id"},
 		{"list-users", "/0/team_id", "get-team", "teamId"},
 		{"list-users", "/0/id", "get-user", "id"},
 	})

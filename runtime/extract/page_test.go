@@ -153,6 +153,7 @@ func TestXML(t *testing.T) {
 			</channel></rss><script>a && b</script>`, one},
 		{"xml:base", `<feed xml:base="https://example.com/a/b/"><title>News</title><entry xml:base="../"><title>A &amp; B</title>
 			<link href="../1"/><updated>2026-11-01T00:00:00Z</updated><summary>x y</summary></entry></feed>`, one},
+		{"titles that never end", "<rss>" + strings.Repeat("<title>& ", 200) + strings.Repeat("<!--& ", 1e4), `response_mismatch: not well-formed`},
 		{"a feed that is cut short", `<rss><channel><item><title>A & B</title></item><item>`, `response_mismatch: not well-formed`},
 		{"other", `<a>é</a>`, `"<a>é</a>"`},
 		{"broken", `<a>SITEWORDS</b>`, `response_mismatch: not well-formed`},
@@ -163,6 +164,18 @@ func TestXML(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) { expect(t, c.want)(answer("text/xml", c.body).Data(want(t, `{format: xml}`))) })
 	}
+}
+
+// Mending a feed's stray characters never loses an item that it had.
+func FuzzFeed(f *testing.F) {
+	f.Add("R&D <b> &#1; &nbsp; \x0b")
+	f.Fuzz(func(t *testing.T, title string) {
+		body := `<rss><channel><item><title>` + title + `</title></item><item><title>Last</title></item></channel></rss>`
+		data, err := answer("text/xml", body).Data(want(t, `{format: xml}`))
+		if last, _ := jsontree.Find(data, "/items/1/title"); !strings.Contains(title, "<") && jsontree.Text(last) != "Last" {
+			t.Errorf("%q gives %s, %v", title, jsontree.Text(data), err)
+		}
+	})
 }
 
 func TestEmbedded(t *testing.T) {

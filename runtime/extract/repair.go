@@ -11,10 +11,11 @@ import (
 
 var (
 	// feedMarkup matches, in this order: what needs no repair, an element whose
-	// text a template may have pasted in unescaped, and each & and <.
-	feedMarkup = text.Pattern(`(?s)<!\[CDATA\[.*?\]\]>|<!--.*?-->|` +
-		`<title>.*?</title>|<description>.*?</description>|<content:encoded>.*?</content:encoded>|` +
-		`&#?\w{1,32};|&|<[^\pL/?!]`)
+	// text a template may have pasted in unescaped, and each & and <. What is never
+	// closed runs to the end, so that the rest is not searched again for each.
+	feedMarkup = text.Pattern(`(?s)<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)|` +
+		`<title>.*?(?:</title>|$)|<description>.*?(?:</description>|$)|` +
+		`<content:encoded>.*?(?:</content:encoded>|$)|&#?\w{1,32};|&|<[^\pL/?!]`)
 	reference = text.Pattern(`&#?\w{1,32};|&`)
 )
 
@@ -44,11 +45,10 @@ func repairFeed(source []byte) []byte {
 // repairElement makes all that an element holds its text.
 func repairElement(element []byte) []byte {
 	start, end := bytes.IndexByte(element, '>')+1, bytes.LastIndexByte(element, '<')
-	content := element[start:end]
-	if bytes.Contains(content, []byte("<![CDATA[")) {
+	if end < start || bytes.Contains(element, []byte("<![CDATA[")) {
 		return element
 	}
-	content = reference().ReplaceAllFunc(content, repairReference)
+	content := reference().ReplaceAllFunc(element[start:end], repairReference)
 	content = bytes.ReplaceAll(content, []byte("<"), []byte("&lt;"))
 	return bytes.Join([][]byte{element[:start], content, element[end:]}, nil)
 }

@@ -74,11 +74,16 @@ type function struct {
 	body       string
 }
 
+// maxFunction bounds a function that is read again for each link that calls it.
+const maxFunction = 1000
+
 func (p *Page) findFunctions() map[string]function {
 	functions := map[string]function{}
 	for _, source := range p.Scripts() {
 		for _, m := range functionPattern().FindAllStringSubmatch(source, -1) {
-			functions[m[1]] = function{parameters: termPattern().FindAllString(m[2], -1), body: m[3]}
+			if len(m[0]) <= maxFunction {
+				functions[m[1]] = function{parameters: termPattern().FindAllString(m[2], -1), body: m[3]}
+			}
 		}
 	}
 	return functions

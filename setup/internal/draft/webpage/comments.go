@@ -156,7 +156,12 @@ func (c *comments) openThread(l *learner) bool {
 // for them, it goes by how sites usually mark them.
 func (c *comments) addTo(l *learner) {
 	if c.items == "" && all(l.pages, (*recordPage).awaitsComments) {
-		c.items, c.fields = usualComments, []spec.HTMLField{{Name: "body", Markdown: true}}
+		c.items = usualComments
+		c.fields = []spec.HTMLField{
+			{Name: "author", Selector: ".author, .user, .fn, [rel=author]"},
+			{Name: "published_at", Selector: "time", Attribute: "datetime"},
+			{Name: "body", Markdown: true},
+		}
 	}
 	if c.items != "" && !l.has("comments") {
 		l.lists = append(l.lists, spec.HTMLList{Name: "comments", Items: c.items, Fields: c.fields})

@@ -35,7 +35,8 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 		p.take(value)
 		f.Markdown = f.Markdown || value.size > longValue || len(value.find("> p + p, > ul, > ol, > pre")) > 0
 	}
-	f.Required = !l.has("headline") && len(l.fields) == 0 && p.frame.has(label) // something must show a change of the page
+	// Some field must show when the page has changed.
+	f.Required = len(l.fields) == 0 && p.frame.has(label)
 	if known := l.field(f.Name); known != nil {
 		known.Markdown = known.Markdown || f.Markdown && known.Label == f.Label
 	} else if f.Name != "" && quoted(f.Label) != "" {
@@ -69,18 +70,29 @@ func (n *node) values() (values []*node) {
 
 func (p *recordPage) findLabels() []*node {
 	var labels []*node
-	unsure := 0
+	alike := map[uint32]int{}
 	for _, n := range p.tree.nodes {
 		inLast := len(labels) > 0 && labels[len(labels)-1].holds(n)
 		if !inLast && len(labels) < maxFields && p.isFree(n) && p.isLabel(n) {
 			labels = append(labels, n)
-			unsure += int(oneIf(!n.isMarkedLabel()))
+			alike[n.path]++
 		}
 	}
-	if unsure == 1 && !p.compared { // a lone "Note:" is part of a text
-		return slices.DeleteFunc(labels, func(n *node) bool { return !n.isMarkedLabel() })
-	}
-	return labels
+	// Labels come in sets. A lone "Note:" is part of a text, and a lone word is a badge.
+	return slices.DeleteFunc(labels, func(n *node) bool {
+		isSure := n.isMarkedLabel() || p.compared && n.endsInColon()
+		return !isSure && alike[n.path] == 1
+	})
+}
+
+func (n *node) endsInColon() bool {
+	return strings.HasSuffix(n.text(), ":") || strings.HasSuffix(n.text(), "：")
+}
+
+// holdsBlankValue reports whether n is a label together with a value that is blank.
+func (n *node) holdsBlankValue() bool {
+	last := len(n.children) - 1
+	return last > 0 && n.own == 0 && n.children[last].size == 0 && n.children[last].is(atom.Div, atom.Span, atom.Dd, atom.P)
 }
 
 // isMarkedLabel reports whether the markup says that n names the value after it.
@@ -103,9 +115,11 @@ func (p *recordPage) isLabel(n *node) bool {
 	if !n.mayBeLabel() || n.is(atom.Button, atom.Option, atom.Li, atom.Tr) || n.within(atom.A) != nil {
 		return false
 	}
-	isMarked, hasColon := n.isMarkedLabel(), strings.HasSuffix(n.text(), ":") || strings.HasSuffix(n.text(), "：")
+	isMarked, hasColon := n.isMarkedLabel(), n.endsInColon()
 	stays := p.compared && !p.frame.differsIn(n)
 	switch {
+	case !isMarked && n.holdsBlankValue():
+		return false
 	case !isMarked && !hasColon && !(stays && n.opensPair()):
 		return false
 	case slices.ContainsFunc(n.values(), func(value *node) bool { return !p.isValue(value) }):

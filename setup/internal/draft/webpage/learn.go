@@ -275,14 +275,14 @@ func (l *learner) addNamedParts() {
 	const maxParts = 8
 	p, added := l.pages[0], len(l.fields)
 	for _, n := range slices.Backward(p.tree.nodes) {
-		isShort := n.size > 0 && n.size <= shortText && n.end-n.at <= outlineLimit
+		isShort := n.parent != nil && n.size > 0 && n.size <= shortText && n.end-n.at <= outlineLimit
 		if !isShort || !n.isContent() || !p.isUntouched(n) || n.within(atom.Form, atom.Button) != nil {
 			continue
 		}
 		name, selector := n.partName()
 		isTelling := isStateName(strings.Split(name, "_")...) || p.compared && p.frame.differsIn(n)
-		found := p.tree.root().find(selector)
-		if name != "" && isTelling && len(found) == 1 && !l.has(name) && len(l.fields) < added+maxParts {
+		isNew := name != "" && !l.has(name) && len(l.fields) < added+maxParts
+		if isTelling && isNew && len(p.tree.root().find(selector)) == 1 {
 			l.add(spec.HTMLField{Name: name, Selector: selector})
 			p.take(n)
 		}
@@ -298,7 +298,7 @@ func (p *recordPage) isUntouched(n *node) bool {
 // partName returns the name that a class gives n, and the selector of that class.
 func (n *node) partName() (name, selector string) {
 	for _, class := range n.classes {
-		if name = className(class.words, nil); name != "" {
+		if name = className(class.words, n.parent.words()); name != "" {
 			return name, class.selector
 		}
 	}

@@ -34,6 +34,14 @@ func TestARecordIsLearnedFromTwo(t *testing.T) {
 			want: headline + `,"due_date":"3/12","date":"3/11","paid":"Yes","berth":"North 3","owner":"Mina","body":"Pier 3 is shut."}`,
 		},
 		{
+			name: "labels whose values the samples leave blank",
+			sample: `<h1>` + title + `</h1><div><span>Open</span><span>since day #</span></div><div class=text><p>Pier # is shut.</div>
+				<div><div><div class=label>Start:</div><div class=value></div></div><div><div class=label>End:</div><div class=value></div></div></div>`,
+			third: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div>
+				<div><div><div class=label>Start:</div><div class=value></div></div><div><div class=label>End:</div><div class=value>May</div></div></div>`,
+			want: headline + `,"start":"","end":"May","body":"Pier 3 is shut."}`,
+		},
+		{
 			name:   "parts that a class names",
 			sample: `<h1>` + title + `</h1><div class=sku>R-#</div><div class=price>$9</div><div class=hint>Ask us</div><div class=text><p>Rope #.</div>`,
 			want:   headline + `,"body":"Rope 3.","sku":"R-3","price":"$9"}`,
@@ -50,7 +58,7 @@ func TestARecordIsLearnedFromTwo(t *testing.T) {
 			name:   "comments that the samples lack",
 			sample: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><div id=comments></div>`,
 			third:  `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><div id=comments><div class=comment>Thanks</div></div>`,
-			want:   headline + `,"body":"Pier 3 is shut.","comments":[{"body":"Thanks"}]}`,
+			want:   headline + `,"body":"Pier 3 is shut.","comments":[{"author":null,"published_at":null,"body":"Thanks"}]}`,
 		},
 		{
 			name:   "a thread's first post is its text",

@@ -1,0 +1,45 @@
+//go:build lab
+
+package cli_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// From one list's address and with no template, an agent finds a record, opens it
+// by the id that the search gave, and is told when a search finds nothing.
+func TestLabRecordsWithoutATemplate(t *testing.T) {
+	const title, text = "Zeppelin hangar inspection", "Made-up text number 21."
+	for _, c := range []struct {
+		app, path string
+		signsIn   bool
+		search    string // less its words
+		open      string
+		textAt    string
+	}{
+		{"django", "/admin/stock/asset/", true, "list-asset --q", "get-asset", "/data/notes"},
+		{"shaarli", "/", true, "list-items --searchterm", "get-shaare", "/data/body"},
+		{"redmine", "/projects/harbour/issues", false, "search --q", "get-issue", "/data/body"},
+		{"gitea", "/mina/harbour/issues", false, "search-issues --q", "get-issue", "/data/body"},
+		{"mediawiki", "/wiki/Special:AllPages", false, "search-site --search", "get-page", "/data/body"},
+		{"wordpress", "/?s=harbour", false, "search-posts --s", "get-post", "/data/body"},
+	} {
+		t.Run(c.app, func(t *testing.T) {
+			app := openLab(t, c.app)
+			s := &draftedSite{T: t, url: app.url, home: t.TempDir(), stdin: app.password}
+			args := []string{"setup", app.url + c.path, "--name", "t", "-y", "--no-record", "--no-template"}
+			if c.signsIn {
+				args = append(args, "--user", app.user)
+			}
+			s.run(args...)
+
+			s.call(c.search+" xylophonist", "/data/items", "[]")
+			found := s.call(c.search + " zeppelin")
+			record := s.call(c.open + " --id " + resultAt(found, "/data/items/0/id"))
+			if !strings.HasPrefix(resultAt(record, "/data/headline"), title) || !strings.HasPrefix(resultAt(record, c.textAt), text) {
+				t.Errorf("the record is %s\n%s", resultAt(record, "/data"), s.definition())
+			}
+		})
+	}
+}
