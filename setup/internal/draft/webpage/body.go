@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -71,7 +72,7 @@ func (p *recordPage) narrow(block *node, prose map[*node]int) *node {
 	whole := prose[block]
 	var named *node
 	for block.isContainer() {
-		if block.isNamedBody() && (p.headline == nil || !block.holds(p.headline)) {
+		if block.isNamedBody() && p.isUntouched(block) {
 			named = block
 		}
 		i := slices.IndexFunc(block.children, func(child *node) bool {
@@ -119,6 +120,9 @@ func (p *recordPage) isProse(n *node) bool {
 	}
 	if form := n.within(atom.Form); form != nil && (p.headline == nil || !form.holds(p.headline)) {
 		return false // some frameworks wrap the whole page in one
+	}
+	if p.compared && page.IsBlock(n.Node) && n.own >= shortText/4 { // a few words that differ, in a block of their own
+		return true
 	}
 	return n.own >= shortText/2 || n.is(atom.P, atom.Pre) && n.own > n.linked || n.inNamedBody()
 }

@@ -42,44 +42,54 @@ func (l *learner) findComments() *comments {
 	return c
 }
 
-// findComments returns the outermost elements of the first kind that is called a
-// comment, or else the entries of a list that is marked as comments or posts.
+// findComments returns the elements that are called comments, or else the posts of
+// a thread, or else the entries of a list in the place for comments.
 func (p *recordPage) findComments() []*node {
-	var found []*node
+	if found := p.firstAlike(p.isComment); found != nil {
+		return found
+	}
+	if found := p.firstAlike(p.isPost); found != nil {
+		return found
+	}
+	if side := p.sideList; side != nil && side.isComments() && p.isFree(side.records[0]) {
+		return side.records
+	}
+	return nil
+}
+
+// firstAlike returns the first element that passes test, and those like it that do.
+func (p *recordPage) firstAlike(test func(*node) bool) (found []*node) {
 	for _, n := range p.tree.nodes {
 		isAlike := found == nil || n.depth == found[0].depth && n.Data == found[0].Data
-		if isAlike && p.isComment(n) {
+		if isAlike && n.is(atom.Div, atom.Li, atom.Article, atom.Section, atom.Tr, atom.Dl, atom.Table) && test(n) {
 			found = append(found, n)
 		}
 	}
-	side := p.sideList
-	if found == nil && side != nil && (side.isComments() || side.isPosts()) && p.isFree(side.records[0]) {
-		return side.records
+	if !slices.ContainsFunc(found, p.frame.differsIn) { // every page has them
+		return nil
 	}
 	return found
 }
 
-// isPosts reports whether l's records are texts in their own right, as a thread's are.
-func (l *list) isPosts() bool {
-	noun := l.noun()
-	return (noun == "posts" || noun == "messages") && l.records[0].isContent() && mean(l.records, func(_ int, n *node) float64 {
-		return oneIf(n.plain() > n.linked && n.hasDate)
-	}) > 0.5 && !l.hasLinkedHeadings()
-}
-
-func (l *list) hasLinkedHeadings() bool {
-	return l.leadsAway() && l.titles[0].isMarkedTitle(l.records[0])
-}
-
 func (p *recordPage) isComment(n *node) bool {
-	const oneWord = 4
-	if !n.is(atom.Div, atom.Li, atom.Article, atom.Section, atom.Tr, atom.Dl) || n.plain() < oneWord {
+	isNamed := slices.ContainsFunc(n.classes, func(c class) bool { return namesComment(c.words) })
+	hasNumberedID := hasDigit(n.attr("id")) && namesComment(slices.DeleteFunc(text.Words(n.attr("id")), route.IsNumber))
+	return (isNamed || hasNumberedID) && p.mayBeEntry(n)
+}
+
+// isPost tells a post of this thread from a teaser for another record.
+func (p *recordPage) isPost(n *node) bool {
+	if !n.has(".post") && !n.has(".message") || !n.hasDate || !p.mayBeEntry(n) {
 		return false
 	}
-	isNamed := slices.ContainsFunc(n.classes, func(c class) bool { return namesComment(c.words) }) ||
-		hasDigit(n.attr("id")) && namesComment(slices.DeleteFunc(text.Words(n.attr("id")), route.IsNumber))
-	isBeside := n.weight >= commentsWeight && p.isUntouched(n)
-	return isNamed && isBeside && n.within(atom.Form) == nil && (p.frame == nil || p.frame.differsIn(n))
+	return n.findTitle(func(t placedTitle) bool { return t.node.isMarkedTitle(n) && p.leadsToAnother(t.node) }) == nil
+}
+
+func (p *recordPage) mayBeEntry(n *node) bool {
+	const oneWord = 4
+	form := n.within(atom.Form)
+	isInPlace := n.weight >= commentsWeight && (form == nil || form.size > n.size) // a thread may be in a moderator's form
+	return n.plain() >= oneWord && isInPlace && p.isUntouched(n) && len(n.find("textarea")) == 0
 }
 
 // namesComment reports whether a class is like comment or comment-item, and not
@@ -96,7 +106,8 @@ func commentsSelector(entries []*node) string {
 	for _, class := range sharedClasses(entries) {
 		selector := entries[0].Data + class.selector
 		isAmong := func(n *node) bool { return slices.ContainsFunc(entries, func(e *node) bool { return e.holds(n) }) }
-		if namesComment(class.words) && all(entries[0].tree.root().find(selector), isAmong) {
+		namesEntry := namesComment(class.words) || class.selector == ".post" || class.selector == ".message"
+		if namesEntry && all(entries[0].tree.root().find(selector), isAmong) {
 			return selector
 		}
 	}
@@ -136,7 +147,11 @@ func (r *fieldFinder) bodyWorth(c *candidate) float64 {
 // openThread makes the first entry the record's own text, if it can be told from
 // the others.
 func (c *comments) openThread(l *learner) bool {
-	others := c.items + ":not(:first-child)"
+	if c.items == "" {
+		return false
+	}
+	last, _ := compoundOfKind(slices.Concat(c.entries...))
+	others := c.items + " ~ " + last
 	for i, p := range l.pages {
 		if len(c.entries[i]) == 0 || len(p.tree.root().find(others)) != len(p.tree.root().find(c.items))-1 {
 			return false
@@ -144,7 +159,7 @@ func (c *comments) openThread(l *learner) bool {
 	}
 	for _, f := range c.fields {
 		if !l.has(f.Name) {
-			f.Selector = strings.TrimSpace(c.items + ":first-child " + f.Selector)
+			f.Selector = strings.TrimSpace(c.items + " " + f.Selector)
 			l.add(f)
 		}
 	}

@@ -28,6 +28,9 @@ func (l *learner) addLabelled() {
 }
 
 func (l *learner) addLabel(p *recordPage, label *node) {
+	if !label.isMarkedLabel() && slices.ContainsFunc(label.values(), p.leadsToAnother) { // "Next: …"
+		return
+	}
 	f := spec.HTMLField{Label: page.Label(label.Node), Selector: label.labelSelector()}
 	f.Name = fieldName(f.Label)
 	p.take(label)
@@ -70,18 +73,24 @@ func (n *node) values() (values []*node) {
 
 func (p *recordPage) findLabels() []*node {
 	var labels []*node
-	alike := map[uint32]int{}
+	alike, differs := map[uint32]int{}, map[uint32]bool{}
 	for _, n := range p.tree.nodes {
 		inLast := len(labels) > 0 && labels[len(labels)-1].holds(n)
 		if !inLast && len(labels) < maxFields && p.isFree(n) && p.isLabel(n) {
 			labels = append(labels, n)
 			alike[n.path]++
+			differs[n.path] = differs[n.path] || slices.ContainsFunc(n.values(), p.frame.differsIn)
 		}
 	}
 	// Labels come in sets. A lone "Note:" is part of a text, and a lone word is a badge.
 	return slices.DeleteFunc(labels, func(n *node) bool {
-		isSure := n.isMarkedLabel() || p.compared && n.endsInColon()
-		return !isSure && alike[n.path] == 1
+		switch {
+		case n.isMarkedLabel():
+			return false
+		case n.endsInColon():
+			return alike[n.path] == 1 && (!p.compared || len(page.After(n.Node)) == 0)
+		}
+		return alike[n.path] == 1 || !differs[n.path]
 	})
 }
 
@@ -89,10 +98,27 @@ func (n *node) endsInColon() bool {
 	return strings.HasSuffix(n.text(), ":") || strings.HasSuffix(n.text(), "：")
 }
 
+// holdsBlocks reports whether n is a wrapper of several lines.
+func (n *node) holdsBlocks() bool {
+	for len(n.children) == 1 {
+		n = n.children[0]
+	}
+	return slices.ContainsFunc(n.children, func(child *node) bool { return child.size > 0 && page.IsBlock(child.Node) })
+}
+
 // holdsBlankValue reports whether n is a label together with a value that is blank.
 func (n *node) holdsBlankValue() bool {
-	last := len(n.children) - 1
-	return last > 0 && n.own == 0 && n.children[last].size == 0 && n.children[last].is(atom.Div, atom.Span, atom.Dd, atom.P)
+	if n.own > 0 || len(n.children) == 0 {
+		return false
+	}
+	last := n.children[len(n.children)-1]
+	if last.place > 1 {
+		return last.size == 0 && last.is(atom.Div, atom.Span, atom.Dd, atom.P)
+	}
+	// A paragraph of only <b>Notes:</b> heads the block after it, unless that is another such.
+	next := n.next()
+	headsNext := next != nil && page.IsBlock(next.Node) && (len(next.children) == 0 || !next.children[0].endsInColon())
+	return n.is(atom.P, atom.Li) && !headsNext
 }
 
 // isMarkedLabel reports whether the markup says that n names the value after it.
@@ -118,7 +144,7 @@ func (p *recordPage) isLabel(n *node) bool {
 	isMarked, hasColon := n.isMarkedLabel(), n.endsInColon()
 	stays := p.compared && !p.frame.differsIn(n)
 	switch {
-	case !isMarked && n.holdsBlankValue():
+	case !isMarked && (n.holdsBlankValue() || n.holdsBlocks()):
 		return false
 	case !isMarked && !hasColon && !(stays && n.opensPair()):
 		return false
@@ -129,10 +155,8 @@ func (p *recordPage) isLabel(n *node) bool {
 	case !p.compared:
 		shown := width(page.Shown(page.After(n.Node)...))
 		return shown > 0 && shown <= shortText && !n.inNamedBody()
-	case hasColon:
-		return stays && len(page.After(n.Node)) > 0
 	}
-	return slices.ContainsFunc(n.values(), p.frame.differsIn)
+	return stays
 }
 
 // opensPair reports whether n is the first of two parts, or of two cells in a row of pairs.
@@ -150,5 +174,6 @@ func (n *node) opensPair() bool {
 // isValue reports whether n shows something, rather than asks for it or is another field's.
 func (p *recordPage) isValue(n *node) bool {
 	const controls = "input:not([type=hidden]), select, textarea"
-	return p.isUntouched(n) && !n.is(atom.Input, atom.Select, atom.Textarea) && len(n.find(controls)) == 0
+	asks := n.is(atom.Input, atom.Select, atom.Textarea) || len(n.find(controls)) > 0
+	return p.isUntouched(n) && !asks
 }

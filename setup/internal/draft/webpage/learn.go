@@ -40,6 +40,7 @@ func (d *drafter) learnRecord(samples []*sourcePage) *spec.Response {
 	comments := l.findComments()
 	l.addFormValues()
 	l.addLabelled()
+	l.addUnmarkedHeadline()
 	l.addDate()
 	l.addAuthor()
 	l.addBody(comments)
@@ -132,6 +133,20 @@ func (l *learner) addElement(f spec.HTMLField, elements []*node) {
 
 func (l *learner) addHeadline() {
 	l.addElement(spec.HTMLField{Name: "headline", Required: true}, l.each(func(p *recordPage) *node { return p.headline }))
+}
+
+// addUnmarkedHeadline finds the list's title for the record where it is no heading.
+func (l *learner) addUnmarkedHeadline() {
+	if l.has("headline") {
+		return
+	}
+	for _, p := range l.pages {
+		size := width(p.listedTitle)
+		p.headline = p.tree.first(func(n *node) bool {
+			return size > 0 && n.own == size && p.isFree(n) && n.isContent() && n.text() == p.listedTitle
+		})
+	}
+	l.addHeadline()
 }
 
 // findHeadline returns what names the record. The list's title for it is the best
@@ -242,7 +257,8 @@ func (l *learner) addSideList() {
 		if side == nil || !p.isFree(side.records[0]) || !side.records[0].isContent() || !p.isValue(side.records[0]) {
 			continue
 		}
-		if !p.listsOthers() && p.frame != nil && p.frame.differsIn(commonAncestor(side.records)) {
+		listsOthers := side.titles != nil && p.leadsToAnother(side.titles[0])
+		if !listsOthers && p.frame != nil && p.frame.differsIn(commonAncestor(side.records)) {
 			r, _ := side.response(nil)
 			for i := range r.HTML.Fields {
 				r.HTML.Fields[i].Required = false // a fault in it must not lose the record
@@ -254,17 +270,14 @@ func (l *learner) addSideList() {
 	}
 }
 
-// listsOthers reports whether the page's side list is of other records of its kind.
-func (p *recordPage) listsOthers() bool {
-	if p.parent == nil || p.sideList.titles == nil {
+// leadsToAnother reports whether n is a link to another record of the page's kind.
+func (p *recordPage) leadsToAnother(n *node) bool {
+	u := p.target(n)
+	if p.parent == nil || u == nil {
 		return false
 	}
-	u := p.target(p.sideList.titles[0])
-	if u == nil {
-		return false
-	}
-	_, isOfItsKind := p.parent.records.match(route.Parse(u, p.Charset()))
-	return isOfItsKind
+	other, isOfItsKind := p.parent.records.match(route.Parse(u, p.Charset()))
+	return isOfItsKind && other.Inputs()[0].Value != p.route.Inputs()[0].Value
 }
 
 var isStateName = text.Set(`price status state category tags priority`)

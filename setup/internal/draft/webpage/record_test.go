@@ -18,6 +18,8 @@ func TestARecordIsLearnedFromTwo(t *testing.T) {
 		terms   = `<div><p>All notices are given in good faith, and the harbour office accepts no claim that rests on them.</div>`
 		comment = `<li class=comment><a class=author href=/u/#>Sailor #</a><time datetime=2026-11-0#>then</time>
 			<div class=comment-text><p>Thanks for <b>#</b>.</div><a href=/reply>Reply</a>`
+		post = `<div class=post><dl><dd><b>Posts:</b> 1#</dl><h3><a href="?p=#">Re</a></h3>
+			<a class=username href=/u/#>Sailor #</a> <time datetime=2026-11-0#>then</time><div class=content>Use gate #.</div></div>`
 		headline = `{"headline":"Harbour notice number 3"`
 	)
 	for _, c := range []struct{ name, sample, third, want string }{
@@ -66,6 +68,25 @@ func TestARecordIsLearnedFromTwo(t *testing.T) {
 			third:  `<h1>` + title + `</h1><ol>` + comment + repeat(4, 1, comment) + `</ol>`,
 			want: headline + `,"author":"Sailor 3","published_at":"2026-11-03","body":"Thanks for **3**.",` +
 				`"comments":[{"author":"Sailor 4","published_at":"2026-11-04","body":"Thanks for **4**."}]}`,
+		},
+		{
+			name:   "a forum whose samples have one post each",
+			sample: `<h2>` + title + `</h2>` + post,
+			third:  `<h2>` + title + `</h2>` + post + repeat(4, 1, post),
+			want: headline + `,"author":"Sailor 3","published_at":"2026-11-03","body":"Use gate 3.",` +
+				`"comments":[{"author":"Sailor 4","published_at":"2026-11-04","body":"Use gate 4."}]}`,
+		},
+		{
+			name: "no heading, and labels with neither colon nor markup",
+			sample: `<div class=card><div class=top>` + title + `</div><div><div><div>Customer</div><div>Acme #</div></div>
+				<div><div>Status</div><div>Open</div></div></div><div class=note>Deliver to gate # before noon.</div></div>`,
+			want: `{"customer":"Acme 3","status":"Open","headline":"Harbour notice number 3","body":"Deliver to gate 3 before noon."}`,
+		},
+		{
+			name: "a blank value takes nothing from the next line",
+			sample: `<h1>` + title + `</h1><p><b>Stock:</b> #0<p><b>Notes:</b></p><a href=/board>Back</a>
+				<p><b>Next:</b> <a href=/board/9#>Other #</a><div class=text><p>Rope #.</div>`,
+			want: headline + `,"stock":"30","notes":"","body":"Rope 3."}`,
 		},
 		{
 			name: "a form's present values",
