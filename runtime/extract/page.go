@@ -47,6 +47,7 @@ func (a *Answer) htmlData(w Want) (jsontree.Value, error) {
 
 // A pageReader takes values from a page. After its first error it finds nothing.
 type pageReader struct {
+	answer    *Answer
 	page      *page.Page
 	selectors map[string]*css.Selector
 	forms     map[string]*form.Form       // by selector; nil if the page has none such
@@ -62,6 +63,7 @@ func (a *Answer) pageReader() (*pageReader, *html.Node) {
 		return &pageReader{err: err}, nil
 	}
 	return &pageReader{
+		answer:    a,
 		page:      parsed,
 		selectors: map[string]*css.Selector{},
 		forms:     map[string]*form.Form{},
@@ -102,9 +104,13 @@ func (p *pageReader) list(nodes []*html.Node, fields []spec.HTMLField) jsontree.
 
 // mayBeEmpty tells a list with no records from a page that has changed.
 func (p *pageReader) mayBeEmpty(doc *html.Node, w Want) bool {
-	marker := w.Response.HTML.Empty
-	return w.MayBeEmpty || marker != "" && len(p.all(doc, marker)) > 0 ||
-		w.Filtered && p.hasFrame(doc, w.Response.RequiredHTMLFields)
+	r := w.Response
+	isMarked := r.HTML.Empty != "" && len(p.all(doc, r.HTML.Empty)) > 0
+	count, _ := p.answer.Count(r)
+	if w.MayBeEmpty || isMarked || count.HasRecords && count.Records == 0 {
+		return true
+	}
+	return w.Filtered && (p.hasFrame(doc, r.RequiredHTMLFields) || p.answer.SaysEmpty(r))
 }
 
 func (p *pageReader) check(doc *html.Node, checks []spec.HTMLCheck) {

@@ -74,6 +74,8 @@ func TestPage(t *testing.T) {
 			"part of a link's query", `html: {items: a, fields: {id: {attribute: href, part: "/v.do?no={id}"}}}`,
 			`<a href="/v.do;jsessionid=A1?x=1&no=7"></a><a href=/w.do?no=8></a>`, `{"items":[{"id":"7"},{"id":null}]}`,
 		},
+		{"counted as none", `html: {items: li, total: p}`, `<p>0 notices`, `{"items":[]}`},
+		{"counted, but missing", `html: {items: li, total: p}`, `<p>10 notices`, `response_mismatch: "li"`},
 		{"unclosed fonts", `html: {items: li}`, strings.Repeat("<FONT size=2>", 600) + "<li>a<li>b", `{"items":[{"text":"a"},{"text":"b"}]}`},
 		{"deep", `html: {items: li}`, strings.Repeat("<div>", 600), `too_large: 512`},
 		{"wide", `html: {items: li}`, strings.Repeat("<p>x", page.MaxNodes/2+1), `too_large: elements`},
@@ -113,6 +115,8 @@ func TestEmptyList(t *testing.T) {
 		{`[{selector: ul}]`, `<ul></ul>`, true, false, `{"items":[]}`},
 		{`[{selector: ul}]`, `<ul></ul>`, false, false, `response_mismatch: li`},
 		{`[{selector: ul}]`, `<form></form>`, true, false, `response_mismatch: li`},
+		{`[{selector: ul}]`, `<p>No matching notices were found.`, true, false, `{"items":[]}`},
+		{`[{selector: ul}]`, `<p>No matching notices were found.`, false, false, `response_mismatch: li`},
 		{`[]`, `<ul></ul>`, true, false, `response_mismatch: li`},
 		{`[{selector: ul}]`, `<p>The end`, false, true, `{"items":[]}`},
 	} {

@@ -150,8 +150,7 @@ func (c *comments) openThread(l *learner) bool {
 	if c.items == "" {
 		return false
 	}
-	last, _ := compoundOfKind(slices.Concat(c.entries...))
-	others := c.items + " ~ " + last
+	others := c.items + " ~ " + c.items[strings.LastIndex(c.items, " ")+1:]
 	for i, p := range l.pages {
 		if len(c.entries[i]) == 0 || len(p.tree.root().find(others)) != len(p.tree.root().find(c.items))-1 {
 			return false
@@ -184,6 +183,8 @@ func (c *comments) addTo(l *learner) {
 }
 
 func (p *recordPage) awaitsComments() bool {
-	place := p.tree.first(func(n *node) bool { return n.weight == commentsWeight })
+	place := p.tree.first(func(n *node) bool {
+		return n.weight >= commentsWeight && !n.is(atom.A, atom.Li, atom.Span) && isCommentsWord(n.words()...)
+	})
 	return place != nil && !p.tree.has(usualComments)
 }
