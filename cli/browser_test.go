@@ -22,6 +22,8 @@ const teaShopSpec = `
 site: {name: teas, base_url: "%s"}
 operations:
   - {name: list-drawn, path: /drawn, effect: read, response: {format: html, html: {items: li.tea, fields: {name: {selector: a, required: true}}}}}
+  - {name: search, path: "/{page}", effect: read, params: {page: {}}, query: {q: {}},
+     response: {required_html_fields: [{selector: "#app"}], html: {items: li.tea, fields: {name: {selector: a}}}}}
   - {name: list-guarded, path: /guarded, effect: read, response: {format: json, required_pointers: [/items]}}
   - {name: list-walled, path: /walled, effect: read, response: {format: json, required_pointers: [/items]}}
 `
@@ -71,6 +73,8 @@ func (s *teaShop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch path := r.URL.Path; {
 	case path == "/drawn":
 		_, _ = fmt.Fprint(w, teaPage)
+	case path == "/silent":
+		_, _ = fmt.Fprint(w, `<!doctype html><title>Teas</title><ul id="app"></ul><script>var seen = 1</script>`)
 	case path == "/walled" && !s.relents.Load(), strings.HasPrefix(path, "/guarded") && uncleared != nil:
 		_, _ = fmt.Fprint(w, teaChallenge)
 	case path == "/guarded/board":
@@ -121,6 +125,15 @@ func TestBrowserPassesAChallenge(t *testing.T) {
 	s.run(0, `"name":"Tea30"`, "call", "teas.list-guarded", "--json")
 	s.wantWays("/guarded", "http fetch render render")
 	s.run(0, "price:", "draft", "page", s.url+"/guarded/board")
+}
+
+func TestBrowserSettlesWhetherAFilteredListIsEmpty(t *testing.T) {
+	t.Parallel()
+	s := newTeaShop(t)
+	s.run(0, `"items":[]`, "call", "teas.search", "--page", "silent", "--q", "tea", "--json")
+	s.wantWays("/silent", "http fetch render")
+	s.run(0, "", "resume", "teas")
+	s.run(0, `{"name":"Tea30"}`, "call", "teas.search", "--page", "drawn", "--q", "tea", "--json")
 }
 
 func TestBrowserThatIsNeverLetInPausesNothing(t *testing.T) {

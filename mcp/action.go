@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -44,11 +43,12 @@ func describe(s *spec.Spec, op *spec.Operation) sdk.Tool {
 		hints.DestructiveHint = new(op.Method == http.MethodDelete)
 		hints.IdempotentHint = op.Method == http.MethodDelete || op.Method == http.MethodPut
 	}
-	if !slices.Contains([]string{spec.FormatFile, spec.FormatText, spec.FormatEmpty}, op.Format()) {
-		if hints.ReadOnlyHint {
-			inputs = append(inputs, nextInput) // any list may be cut
-		}
-		inputs = append(inputs, fieldsInput)
+	switch op.Format() {
+	case spec.FormatFile, spec.FormatEmpty:
+	case spec.FormatText:
+		inputs = append(inputs, nextInput)
+	default:
+		inputs = append(inputs, nextInput, fieldsInput) // any answer may be cut, a change's too
 	}
 	return sdk.Tool{Title: a.Site + "." + a.Action, Description: description(s, op, a), InputSchema: schema.Of(inputs), Annotations: hints}
 }

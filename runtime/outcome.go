@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
@@ -61,7 +60,11 @@ func location(resp *net.Response) string {
 // describeChange gathers what the caller set, and the page that it was set on.
 func (c *call) describeChange(sent *net.Request) outcome.Change {
 	var values jsontree.Object
-	for _, m := range slices.Concat(c.given, c.edited) {
+	set := c.given
+	if c.replaced != nil {
+		set = c.edited
+	}
+	for _, m := range set {
 		switch place, in := c.op.Input(m.Key); {
 		case in != nil && place != spec.InPath:
 			values = values.With(in.WireName(), m.Value)

@@ -66,6 +66,8 @@ func TestOnlyHardEvidenceRefusesAChange(t *testing.T) {
 		{"to error=0", "Lunch", redirectTo("/notes?error=0", page(ordinary)), "ok"},
 		{"to a list with a red cell and a pop-up", "Lunch", redirectTo("/notes", page(`<table><tr><td><span class=text-danger>Overdue</span></table>
 			<div class=modal><p>Are you sure?<form method=post action=/projects/cas/notes><button>Delete</button></form></div>`)), "ok"},
+		{"to a page with a newsletter box", "Lunch", redirectTo("/notes", page(ordinary+strings.Repeat(" And more.", 30)+`<div><form method=post><input name=email></form>
+			<div class=form-error>Oops! Something went wrong.</div></div>`)), "ok"},
 		{"to the record's own form", "Lunch", redirectTo("/notes/9/edit", page("<h2>Preview</h2>"+fmt.Sprintf(noteForm, "Lunch"))), "ok"},
 		{"to OAuth", "Lunch", redirectTo("/oauth2/start", answer(404, "")), signInIsh},
 		{"to a timeout", "Lunch", redirectTo("/sessionTimeout.jsp", page(ordinary)), signInIsh},

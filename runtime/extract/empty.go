@@ -11,7 +11,7 @@ import (
 	"github.com/itda-go/itda/types/words"
 )
 
-var zeroCounts = words.NewList(`0_result* 0_match* 0_record* 0_hits found_0 0_건`)
+var zeroCounts = words.NewList(`0_result* 0_match* 0_record* 0_hits found_0 results_0 matches_0 0_건`)
 
 // SaysEmpty reports whether the page says that its list has no records: by r's
 // html.empty, by a count of 0, or in words.

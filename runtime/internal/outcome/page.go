@@ -48,7 +48,7 @@ func (c Change) read(p *page.Page) *answerPage {
 		case old[alert.Text] || c.ownWords(alert.Text).IsEmpty() || notice.InPopup(alert.Node):
 		case alert.Kind == notice.Success:
 			a.succeeded = true
-		case alert.Kind == notice.Error:
+		case alert.Kind == notice.Error && !notice.OfOtherForm(alert.Node, c.wasSent):
 			a.errors = append(a.errors, alert)
 		}
 	}
@@ -57,6 +57,11 @@ func (c Change) read(p *page.Page) *answerPage {
 		return f.Purpose() != form.Change || notice.InPopup(f.Node)
 	})
 	return a
+}
+
+func (c Change) wasSent(field string) bool {
+	_, found := c.values.Get(field)
+	return found
 }
 
 func textOf(p *page.Page) string {
@@ -128,7 +133,10 @@ func (a *answerPage) failure() Verdict {
 	}
 	for _, m := range a.messages {
 		isProminent := len(a.text) <= shortAnswer || page.IsHeading(m.Node)
-		if isProminent && m.SaysFailure() && !a.showsMainText() && !a.ownWords(m.Text).IsEmpty() {
+		if !isProminent || !m.SaysFailure() || notice.OfOtherForm(m.Node, a.wasSent) {
+			continue
+		}
+		if !a.showsMainText() && !a.ownWords(m.Text).IsEmpty() {
 			return doubt("the page that followed reports a failure", m.Text)
 		}
 	}
@@ -159,7 +167,7 @@ func (a *answerPage) formWithMainText() (*form.Form, *form.Field) {
 func (a *answerPage) hasFieldsAgain() bool {
 	for n := range page.Visible(a.page.Root) {
 		isField := page.Is(n, atom.Input, atom.Select, atom.Textarea) && page.Attr(n, "type") != "hidden"
-		if _, wasSent := a.values.Get(page.Attr(n, "name")); isField && wasSent {
+		if isField && a.wasSent(page.Attr(n, "name")) {
 			return true
 		}
 	}

@@ -50,10 +50,7 @@ func (p Page) Emptiness(rendered bool) Emptiness {
 	}
 	shown, saysEmpty := p.Answer.HTML(), p.Answer.SaysEmpty(r)
 	messages := slices.DeleteFunc(notice.Messages(shown), func(m notice.Message) bool { return p.isAboutQuery(m.Text) })
-	reportsFailure := slices.ContainsFunc(messages, notice.Message.SaysFailure) ||
-		slices.ContainsFunc(notice.Alerts(shown), func(a notice.Alert) bool {
-			return a.Kind == notice.Error && !reading.SaysNothingFound(a.Text) && !notice.InPopup(a.Node)
-		})
+	reportsFailure := p.reportsFailure(shown, messages)
 	isFirst := p.At.Marker == ""
 	switch {
 	case reportsFailure && saysEmpty:
@@ -76,6 +73,22 @@ func (p Page) Emptiness(rendered bool) Emptiness {
 		return Scripted
 	}
 	return Empty
+}
+
+func (p Page) reportsFailure(shown *page.Page, messages []notice.Message) bool {
+	isInput := func(field string) bool {
+		_, in := p.Values.Op.Input(field)
+		return in != nil
+	}
+	for _, m := range messages {
+		if m.SaysFailure() && !notice.OfOtherForm(m.Node, isInput) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(notice.Alerts(shown), func(a notice.Alert) bool {
+		isElsewhere := notice.InPopup(a.Node) || notice.OfOtherForm(a.Node, isInput)
+		return a.Kind == notice.Error && !isElsewhere && !reading.SaysNothingFound(a.Text)
+	})
 }
 
 // isAboutQuery reports whether a line says that nothing was found, or only repeats

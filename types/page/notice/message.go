@@ -80,6 +80,51 @@ func isPopup(n *html.Node) bool {
 // as the "Are you sure?" box of a list's Delete buttons does.
 func InPopup(n *html.Node) bool { return isPopup(n) || isWithin(n, isPopup) }
 
+// OfOtherForm reports whether n is in or just after a small form that has none of
+// the fields which were sent. Many pages hold a newsletter box's errors ready.
+func OfOtherForm(n *html.Node, wasSent func(field string) bool) bool {
+	box := formBeside(n)
+	if box == nil || measure(box, nothing).text > littleText {
+		return false
+	}
+	hasFields := false
+	for control := range box.Descendants() {
+		if name := page.Attr(control, "name"); name != "" && page.Is(control, atom.Input, atom.Select, atom.Textarea) {
+			if wasSent(name) {
+				return false
+			}
+			hasFields = hasFields || page.Attr(control, "type") != "hidden"
+		}
+	}
+	return hasFields
+}
+
+// formBeside returns the form that holds n, or that shares a small wrapper with it.
+func formBeside(n *html.Node) *html.Node {
+	const maxDistance, maxWrapperText = 3, 2 * noText
+	distance := 0
+	for above := range n.Ancestors() {
+		if page.Is(above, atom.Form) {
+			return above
+		}
+		distance++
+		isWrapper := distance <= maxDistance && page.Is(above, atom.Div) && page.Is(firstElement(above), atom.Form)
+		if isWrapper && measure(above, nothing).text <= maxWrapperText {
+			return firstElement(above)
+		}
+	}
+	return nil
+}
+
+func firstElement(n *html.Node) *html.Node {
+	for child := range n.ChildNodes() {
+		if child.Type == html.ElementNode {
+			return child
+		}
+	}
+	return nil
+}
+
 // SaysFailure reports whether m says that the request failed. "Failed" or
 // "Errors" alone may be the name of a list.
 func (m Message) SaysFailure() bool {
