@@ -83,7 +83,8 @@ func proves(r *spec.Response, data jsontree.Value) bool {
 func (c *call) want() extract.Want {
 	want := extract.Want{Response: c.op.Response, Model: c.spec.Model(c.op.Model), MayBeEmpty: c.position.Guessed}
 	pager := c.op.PageInput()
-	want.Filtered = slices.ContainsFunc(c.given, func(m jsontree.Member) bool { return pager == nil || m.Key != pager.Name })
+	isFilter := func(m jsontree.Member) bool { return pager == nil || m.Key != pager.Name }
+	want.Filtered = slices.ContainsFunc(c.given, isFilter)
 	if pager != nil && strings.HasPrefix(c.op.Pagination.Next, "/") {
 		want.Omit = []string{c.op.Pagination.Next}
 	}

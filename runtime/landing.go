@@ -15,7 +15,9 @@ import (
 
 // judgeRedirect looks at where a change's 302 or 303 leads, as a browser would.
 // Sites redirect after a success and after a failure alike.
-func (c *call) judgeRedirect(ctx context.Context, change outcome.Change, sent *net.Request, resp *net.Response) outcome.Verdict {
+func (c *call) judgeRedirect(
+	ctx context.Context, change outcome.Change, sent *net.Request, resp *net.Response,
+) outcome.Verdict {
 	target := resp.Location()
 	if target == nil {
 		return outcome.Verdict{}

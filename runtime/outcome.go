@@ -19,7 +19,9 @@ import (
 
 // conclude says how a change ended, from what SendOnce returned for it. After a
 // doubt the error comes beside the result that stands if the change is found.
-func (c *call) conclude(ctx context.Context, sent *net.Request, isGraphQL bool, resp *net.Response, err error) (*Result, error) {
+func (c *call) conclude(
+	ctx context.Context, sent *net.Request, isGraphQL bool, resp *net.Response, err error,
+) (*Result, error) {
 	if err != nil {
 		return nil, c.answered(resp, err)
 	}
@@ -82,7 +84,9 @@ func (c *call) describeChange(sent *net.Request) outcome.Change {
 
 // judgeAnswer reads a 2xx answer. Its error is a failure that the definition
 // declares, a challenge that says so itself, or an answer that fails the checks.
-func (c *call) judgeAnswer(change outcome.Change, resp *net.Response, isGraphQL bool) (jsontree.Value, outcome.Verdict, error) {
+func (c *call) judgeAnswer(
+	change outcome.Change, resp *net.Response, isGraphQL bool,
+) (jsontree.Value, outcome.Verdict, error) {
 	var verdict outcome.Verdict
 	answer := extract.New(resp.URL, resp.Header, resp.Body)
 	if notice.ChallengeInHeader(resp.Header) != "" {
@@ -106,7 +110,9 @@ func (c *call) judgeAnswer(change outcome.Change, resp *net.Response, isGraphQL 
 	return data, verdict, nil
 }
 
-func (c *call) judgeBody(change outcome.Change, resp *net.Response, answer *extract.Answer, isProven bool) outcome.Verdict {
+func (c *call) judgeBody(
+	change outcome.Change, resp *net.Response, answer *extract.Answer, isProven bool,
+) outcome.Verdict {
 	var looks types.Code
 	if !isProven {
 		looks = types.CodeOf(resp.RefusalInBody())
@@ -154,5 +160,5 @@ func (c *call) errorFor(ctx context.Context, v outcome.Verdict, sent *net.Reques
 	if v.Reason == "" {
 		return e.Fix("check the inputs, then ask for a new approval")
 	}
-	return e.Fix("send the step that the site's message names: use an action for that button, or add its values to this one")
+	return e.Fix("send the next step that the site's message names, by another action or with those values added")
 }

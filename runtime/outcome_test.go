@@ -83,6 +83,11 @@ func TestOnlyHardEvidenceRefusesAChange(t *testing.T) {
 		{"to an OAuth request", "Lunch", redirectTo("https://id.example.com/a?client_id=1&response_type=code", hangUp), "auth_required"},
 
 		{"a preview", "Lunch", page("<h2>Preview</h2><p>Lunch</p>" + fmt.Sprintf(noteForm, "Lunch")), "site_rejected preview"},
+		{"a preview with no form", "Lunch", page("<h2>Preview</h2><p>Lunch</p>"), "action_outcome_unknown preview"},
+		{"a question with a link", "Lunch", page("<p>Are you sure? <a href=/go>Yes</a>"), "action_outcome_unknown confirmation"},
+		{"someone else's question", "Lunch", page(strings.Repeat(ordinary, 20) + `<p>Are you sure?<p>Lunch</p>
+			<form method=post><textarea name=title></textarea><button>Post</button></form>`), "ok"},
+		{"to an error page that a word of the text names", "Fix the error", redirectTo("/error", answer(404, "")), unclear},
 		{"a record about previews", "Preview of lunch", page("<h2>Preview of lunch</h2>" + fmt.Sprintf(noteForm, "")), "ok"},
 		{"are you sure", "Lunch", page(`<h1>Are you sure?</h1><form method=post><input type=hidden name=post value=yes><button>Yes</button></form>`),
 			"site_rejected confirmation"},

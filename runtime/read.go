@@ -125,7 +125,8 @@ func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
 	}
 	var p, doubted *paging.Page
 	resp, err := c.Net.Read(ctx, req, func(resp *net.Response) (err error) {
-		p = &paging.Page{Values: c.values, Asked: req.URL, At: c.position, Answer: extract.New(resp.URL, resp.Header, resp.Body)}
+		p = &paging.Page{Values: c.values, Asked: req.URL, At: c.position}
+		p.Answer = extract.New(resp.URL, resp.Header, resp.Body)
 		if p.Data, err = c.check(resp, p.Answer, isGraphQL); err != nil {
 			return err
 		}

@@ -47,7 +47,7 @@ func applyCheck(check *types.OutcomeCheck, result *Result, err error) (*Result, 
 		result.Meta.OutcomeCheck = check
 		return result, nil
 	case err == nil:
-		cause := types.Errorf(types.OutcomeUnknown, "it answered as for a success, but %s does not show the change", check.Read)
+		cause := types.Errorf(types.OutcomeUnknown, "it reported success, but %s does not show the change", check.Read)
 		err = net.OutcomeUnknown(cause.With(types.Details{Reason: "not_confirmed"}))
 	}
 	e := types.AsError(err)

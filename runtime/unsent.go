@@ -9,8 +9,8 @@ func (c *call) refuseUnsent() error {
 	}
 	for _, name := range c.spec.Unsent(c.op) {
 		if _, given := c.given.Get(name); given {
-			return types.Errorf(types.DataInvalid, "the definition of %s never sends the input %s, so it would have no effect",
-				c.op.Name, name).Fix("call without it, or give it a placeholder in the definition's path or json_template")
+			return types.Errorf(types.DataInvalid, "the definition of %s never sends the input %s", c.op.Name, name).
+				Fix("call without it, or give it a placeholder in the definition's path or json_template")
 		}
 	}
 	return nil

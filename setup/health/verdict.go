@@ -56,7 +56,7 @@ func judge(name, account string, results []Result) SiteVerdict {
 		v.advise("it answers nothing without a sign-in; %s", remedy.Login(name, account))
 	case v.Verdict == trial.Working && denied != nil && !answered:
 		v.Verdict = trial.Blocked
-		v.advise("every read was denied; ask the site's owner for access, or for another account %s", remedy.Login(name, account))
+		v.advise("every read was denied; ask the site's owner for access, or %s", remedy.Login(name, account))
 	case worst.Status == types.DataInvalid, worst.Status == types.IdentityUnavailable, v.Verdict == trial.Blocked:
 		v.Hint, v.Steps = worst.Err.Remedy, worst.Err.Steps
 	case v.Verdict == trial.SignedOut:

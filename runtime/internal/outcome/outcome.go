@@ -79,7 +79,13 @@ func textsOf(values jsontree.Object) []words.Phrase {
 
 // mainText returns the longest of the texts, or an empty phrase.
 func (c Change) mainText() words.Phrase {
-	return slices.MaxFunc(slices.Concat(c.texts, []words.Phrase{""}), func(a, b words.Phrase) int { return len(a) - len(b) })
+	var longest words.Phrase
+	for _, text := range c.texts {
+		if len(text) > len(longest) {
+			longest = text
+		}
+	}
+	return longest
 }
 
 // holds reports whether part is in whole, as whole words.

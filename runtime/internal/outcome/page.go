@@ -14,11 +14,8 @@ import (
 	"github.com/itda-go/itda/types/words"
 )
 
-// Lengths of text, in bytes.
-const (
-	shortAnswer = 600 // a page with room for a message, and no more
-	maxFlag     = 12  // a hidden value such as "yes" or "confirmed"
-)
+// A shortAnswer is a page with room for a message, and no more.
+const shortAnswer = 600 // bytes of text
 
 // An answerPage is a page that came for a change.
 type answerPage struct {
@@ -29,6 +26,7 @@ type answerPage struct {
 	errors    []notice.Alert
 	succeeded bool   // it has an alert of success
 	text      string // less its forms' values
+	isLanding bool   // a redirect led to it
 }
 
 // read takes from p what is new since the page before, and not the caller's own words.
@@ -46,9 +44,10 @@ func (c Change) read(p *page.Page) *answerPage {
 	for _, alert := range notice.Alerts(p) {
 		switch {
 		case old[alert.Text] || c.ownWords(alert.Text).IsEmpty() || notice.InPopup(alert.Node):
+		case notice.OfOtherForm(alert.Node, c.wasSent):
 		case alert.Kind == notice.Success:
 			a.succeeded = true
-		case alert.Kind == notice.Error && !notice.OfOtherForm(alert.Node, c.wasSent):
+		case alert.Kind == notice.Error:
 			a.errors = append(a.errors, alert)
 		}
 	}
@@ -86,7 +85,7 @@ func (c Change) JudgePage(p *page.Page) Verdict {
 	if formAgain && a.errors != nil && !a.succeeded {
 		return Verdict{Kind: Refused, Why: "the site showed the form again, with an error", Said: said(a.errors)}
 	}
-	if step, ok := a.furtherStep(kept); ok {
+	if step := a.furtherStep(kept); step.Kind != Accepted {
 		return step
 	}
 	failure := a.failure()
@@ -117,7 +116,8 @@ func (c Change) judgeLanding(p *page.Page) Verdict {
 	if kept != nil && !field.Hidden { // the record's own form, which may well have a preview
 		kept = nil
 	}
-	if step, ok := a.furtherStep(kept); ok {
+	a.isLanding = true
+	if step := a.furtherStep(kept); step.Kind != Accepted {
 		step.Kind = Doubtful
 		return step
 	}

@@ -102,5 +102,8 @@ func (c Change) newParts(to *url.URL) *url.URL {
 // isSlug reports whether segment is made of a text of the change, with or without an id.
 func (c Change) isSlug(segment string) bool {
 	slug := words.Of(strings.Trim(segment, "0123456789"))
-	return slices.ContainsFunc(c.texts, func(text words.Phrase) bool { return holds(text, slug) })
+	isOneWord := len(strings.Fields(string(slug))) == 1 // "error" is in many texts
+	return slices.ContainsFunc(c.texts, func(text words.Phrase) bool {
+		return text == slug || !isOneWord && holds(text, slug)
+	})
 }

@@ -11,46 +11,62 @@ import (
 	"github.com/itda-go/itda/types/words"
 )
 
+const (
+	maxCaption = 4  // words
+	maxFlag    = 12 // bytes of a hidden value such as "yes" or "confirmed"
+)
+
 var (
-	previewWords = words.NewList(`preview* not_yet_been_saved not_been_saved_yet not_yet_saved not_saved_yet
-		vorschau aperçu prévisualisation vista_previa previsualización anteprima pré_visualização voorbeeld podgląd
-		предпросмотр предварительный_просмотр 미리보기 미리_보기 プレビュー 预览 預覽`)
+	unsavedWords = words.NewList(`not_yet_been_saved not_been_saved_yet not_yet_saved not_saved_yet only_a_preview`)
+	previewWords = words.NewList(`preview* vorschau aperçu prévisualisation vista_previa previsualización anteprima
+		pré_visualização voorbeeld podgląd предпросмотр предварительный_просмотр
+		미리보기 미리_보기 プレビュー 预览 預覽`)
 	questions = words.NewList(`are_you_sure do_you_really really_delete confirm_delet* confirm_remov*
 		sind_sie_sicher wirklich êtes_vous_sûr voulez_vous_vraiment está_seguro estás_seguro tem_certeza sei_sicuro
 		weet_u_zeker вы_уверены 하시겠습니까 よろしいですか 确定要 確定要`)
 	// These ask only above a form that holds what was sent. "Confirm your email" comes after a success.
 	reviewWords = words.NewList(`confirm review check_your bestätigen confirmer confirmar conferma 確認`, questions)
-	yesWords    = words.NewList(`yes confirm* sure proceed continue ja oui sí sim да 예 확인 はい 确定`, words.Delete)
+	yesWords    = words.NewList(`yes confirm* sure proceed continue ja oui sí sim да 예 확인 はい 确定`,
+		words.Delete)
 )
 
-// furtherStep recognises a preview, or a question, with the form that would finish the change.
-func (a *answerPage) furtherStep(kept *form.Form) (Verdict, bool) {
+// furtherStep recognises a preview or a question. With the form that would finish
+// the change it is a refusal, and otherwise a doubt. kept is the form that holds
+// what was sent, or nil.
+func (a *answerPage) furtherStep(kept *form.Form) Verdict {
+	var verdict Verdict
 	for _, m := range a.messages {
-		own := a.ownWords(m.Text)
-		step := Verdict{Kind: Refused, Reason: ReasonConfirmation, Why: "the site asks for a confirmation first"}
+		own, isHeading := a.ownWords(m.Text), page.IsHeading(m.Node)
+		isProminent := isHeading || len(a.text) <= shortAnswer
+		isCaption := isHeading || len(text.Words(m.Text)) <= maxCaption && !isHint(m, kept)
+		step := Verdict{Reason: ReasonConfirmation, Why: "the site asks for a confirmation first", Said: m.Text}
 		next := kept
 		switch {
-		case kept != nil && own.Has(previewWords) && !isHint(m, kept):
+		case own.Has(unsavedWords), own.Has(previewWords) && isCaption && (kept != nil || !a.isLanding):
 			step.Reason, step.Why = ReasonPreview, "the site only showed a preview"
-		case kept != nil && own.Has(reviewWords) && page.IsHeading(m.Node) && isOnlyButtons(kept):
+		case kept != nil && isHeading && own.Has(reviewWords) && isOnlyButtons(kept):
 		case own.Has(questions):
-			next = a.answeringForm(kept)
+			next = a.answeringForm(kept, isProminent)
 		default:
 			continue
 		}
 		if next != nil {
-			step.Said = m.Text + buttonsOf(next)
-			return step, true
+			step.Kind, step.Said = Refused, m.Text+buttonsOf(next)
+			return step
+		}
+		if isProminent {
+			step.Kind = Doubtful
+			verdict = step
 		}
 	}
-	return Verdict{}, false
+	return verdict
 }
 
 // isHint reports whether m is a word within the form, such as an editor's Preview tab.
 func isHint(m notice.Message, f *form.Form) bool {
 	for above := range m.Node.Ancestors() {
-		if above == f.Node {
-			return !page.IsHeading(m.Node) && len(text.Words(m.Text)) <= 2
+		if f != nil && above == f.Node {
+			return len(text.Words(m.Text)) <= 2
 		}
 	}
 	return false
@@ -61,14 +77,18 @@ func isOnlyButtons(f *form.Form) bool {
 }
 
 // answeringForm returns the form that says yes to a question, or nil.
-func (a *answerPage) answeringForm(kept *form.Form) *form.Form {
+func (a *answerPage) answeringForm(kept *form.Form, isProminent bool) *form.Form {
 	if kept != nil {
 		return kept
 	}
 	for _, f := range a.forms {
 		button := f.MainButton()
 		target := f.Target(button).URL
-		if button == nil || target == nil {
+		// A form for the next record answers nothing, whatever some comment on the page asks.
+		isForNext := slices.ContainsFunc(f.Fields, func(field *form.Field) bool {
+			return !field.Hidden && a.wasSent(field.Name)
+		})
+		if button == nil || target == nil || isForNext || !isProminent && !isOnlyButtons(f) {
 			continue
 		}
 		isOnlyChoice := len(a.text) <= shortAnswer && words.Of(button.Label).Has(yesWords)

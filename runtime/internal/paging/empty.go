@@ -31,8 +31,9 @@ const (
 )
 
 var (
-	loadingWords = words.NewList(`loading please_wait wird_geladen chargement cargando 불러오는_중 로딩 読み込み中 加载中`)
-	fetchCalls   = []string{"fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(", "$.get(", "axios"}
+	loadingWords = words.NewList(`loading please_wait wird_geladen chargement cargando
+		불러오는_중 로딩 読み込み中 加载中`)
+	fetchCalls = []string{"fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(", "$.get(", "axios"}
 )
 
 // IsEmptyList reports whether p is a list with no records.

@@ -151,7 +151,8 @@ func (h *Handles) Resolve(ctx context.Context, handle, binding string) (rest Res
 // Take returns the first of the pieces, and those that are then left.
 func (h *Handles) Take(ctx context.Context, p Pieces) (piece jsontree.Value, left Pieces, err error) {
 	var sealed []byte
-	row := h.db.QueryRowContext(ctx, `SELECT piece FROM page_pieces WHERE answer = ? AND number = ?`, rowOf(p.Secret), p.From)
+	const query = `SELECT piece FROM page_pieces WHERE answer = ? AND number = ?`
+	row := h.db.QueryRowContext(ctx, query, rowOf(p.Secret), p.From)
 	switch err := row.Scan(&sealed); {
 	case errors.Is(err, sql.ErrNoRows):
 		return nil, p, expired()

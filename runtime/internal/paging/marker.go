@@ -83,7 +83,8 @@ func (p Page) markerInPath(link *url.URL) string {
 		}
 		return strings.ReplaceAll(regexp.QuoteMeta(path), "\x00", ".+")
 	}
-	match := regexp.MustCompile(pattern(before) + "([^/]+)" + pattern(strings.TrimSuffix(after, "/")) + "$").FindStringSubmatch(plainPath(link))
+	whole := pattern(before) + "([^/]+)" + pattern(strings.TrimSuffix(after, "/")) + "$"
+	match := regexp.MustCompile(whole).FindStringSubmatch(plainPath(link))
 	if match == nil {
 		return ""
 	}
