@@ -160,3 +160,17 @@ func TestRecordsThatOnlyAScriptOpensAreReported(t *testing.T) {
 	equal(t, fmt.Sprint(len(s.Operations)), "1")
 	contains(t, text, "open only by script", "itda record")
 }
+
+func BenchmarkLearnRecord(b *testing.B) {
+	for _, comments := range []int{30, 300, 3000} {
+		record := func(id int) *extract.Answer {
+			return site("/board/"+strconv.Itoa(id), repeat(id, 1, `<h1>Harbour notice number #</h1><div><p>Pier # is shut.</div>`)+
+				repeat(id*comments, comments, `<div class=comment><b>From:</b> <a class=author href=/u/#>Sailor #</a><p>Thanks for #.</div>`))
+		}
+		b.Run(strconv.Itoa(comments), func(b *testing.B) {
+			for b.Loop() {
+				finish(b, draftPages, site("/board", notices(1, 5)), record(1), record(2))
+			}
+		})
+	}
+}
