@@ -29,6 +29,7 @@ func (a *app) approvalCommands() []*cli.Command {
 	}, {
 		Name: "reject", Category: groupOversees, ArgsUsage: "<id>", Action: a.with(a.reject), ShellComplete: a.completeApprovals,
 		Usage: "refuse a change, or take back an approval that is not used yet", Description: examples("itda reject <id>"),
+		Flags: []cli.Flag{option("reason", "tell the agent `why`")},
 	}, a.auditCommand()}
 }
 
@@ -98,29 +99,32 @@ func (a *app) approveEach(ctx context.Context, m *setup.Manager, watch bool) err
 }
 
 func (a *app) decide(ctx context.Context, m *setup.Manager, p *approval.Approval) error {
-	a.prompts().Line()
-	a.prompts().Text(p.Review())
-	if p.Difference != nil {
-		a.prompts().Line(console.Faint.Of("Answer r to see the raw request."))
-	}
-	showRaw := func() { a.prompts().Text(p.RawRequest()) }
-	yes, err := a.in.ConfirmOrShow(ctx, "Let this be sent, once?", "r", showRaw)
+	answer, err := a.review(ctx, p)
 	if err != nil {
 		return err
 	}
-	if p, err = m.Runtime().Decide(ctx, p.ID, yes); err != nil {
+	id := p.ID
+	p, err = m.Runtime().Answer(ctx, id, answer)
+	if types.CodeOf(err) == types.Conflict {
+		a.prompts().Line(console.Bad.Of("This review has changed meanwhile."), " Here it is as it now stands.")
+		if p, err = m.Runtime().Approval(ctx, id); err == nil {
+			return a.decide(ctx, m, p)
+		}
+	}
+	if err != nil {
 		return err
 	}
-	if yes {
-		a.out.Line(console.Good.Of("Approved"), " ", p.ID, " until ", p.ExpiresAt.Local().Format(time.TimeOnly), ". It is sent when it is called again with this approval.")
-	} else {
+	if p.Status == approval.Rejected {
 		a.out.Line(console.Bad.Of("Rejected"), " ", p.ID, ".")
+		return nil
 	}
+	until := p.ExpiresAt.Local().Format(time.TimeOnly)
+	a.out.Line(console.Good.Of("Approved"), " ", p.ID, " until ", until, ". A call that waits for it, or gives it, sends it.")
 	return nil
 }
 
-func (a *app) reject(ctx context.Context, m *setup.Manager, _ *cli.Command, args []string) error {
-	p, err := m.Runtime().Decide(ctx, args[0], false)
+func (a *app) reject(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	p, err := m.Runtime().Answer(ctx, args[0], approval.Answer{Reason: c.String("reason")})
 	if err != nil {
 		return err
 	}

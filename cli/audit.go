@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -100,6 +101,9 @@ func (a *app) showLog(ctx context.Context, m *setup.Manager, c *cli.Command) err
 		}
 		if r.Sent != nil {
 			outcome.Text += " (not sent)"
+		}
+		if r.Item > 0 {
+			subject += fmt.Sprintf(" (item %d)", r.Item)
 		}
 		if r.Kind == audit.Setup {
 			subject = r.Site + " " + r.Action + strings.Join(r.Paths, " → ")

@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -27,12 +28,14 @@ func (a *app) callingCommands() []*cli.Command {
 		Name: "call", Category: groupCall, ArgsUsage: "<site.action> [--<input> <value>]…", Action: a.call, ShellComplete: a.completeCall,
 		Usage: "run a read, or send an approved change",
 		Description: examples("itda call board.list-notices --q lunch --fields id,title", "itda call board.create-notice --title Lunch",
-			"itda call board.create-notice --title Lunch --approval <id>"),
+			"itda call board.create-notice --approval <id>"),
 		SkipFlagParsing: true, // most of its options are the action's inputs
 		Flags: []cli.Flag{
 			option("args", "the inputs as one JSON `object`"), accountFlag(), option("approval", "the `id` that a person has approved"),
 			option("next", "the `handle` of the rest"), option("fields", "keep only these comma-separated `paths` of each record"),
 			option("edits", "change passages of a text: a JSON `list` of {input, old, new}"),
+			option("each", "call it for each of a JSON `list` of input objects, under one approval"),
+			option("wait", "wait these `seconds` for the person's answer, and send on a yes"),
 			option("out", "save the file, or the data, in this `folder`"), jsonFlag(),
 		},
 	}, a.readCommand()}
@@ -53,6 +56,10 @@ func (a *app) call(ctx context.Context, c *cli.Command) error {
 	}
 	if a.json = line.json; line.help {
 		return a.describe(ctx, m, c, []string{line.req.Action})
+	}
+	line.req.BeforeWait = func(id string) bool {
+		a.err.Linef("Waiting for a person to %s in another terminal.", remedy.Approve(id))
+		return true
 	}
 	result, err := m.Runtime().Call(ctx, line.req)
 	if a.err.Clear(); err != nil {

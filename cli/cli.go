@@ -123,6 +123,9 @@ func (a *app) run(ctx context.Context) int {
 }
 
 func (a *app) report(e *types.Error) {
+	if e.Data != nil { // how each item stands
+		a.out.Text(string(console.Indent(e.Data)))
+	}
 	a.err.Line(console.Bad.Of("error["+string(e.Code)+"]"), ": ", e.Message)
 	for _, issue := range e.Issues {
 		if len(e.Issues) > 1 {

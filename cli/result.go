@@ -26,7 +26,9 @@ func (a *app) showResult(r *runtime.Result) {
 	case r.Effect != types.Read || !a.out.IsTerminal() || !a.showRecords(r.Data):
 		a.out.Text(string(console.Indent(jsontree.Encode(r.Data))))
 	}
-	if r.Effect == types.Write {
+	if r.Effect == types.Write && r.Items != nil {
+		a.showSent(r)
+	} else if r.Effect == types.Write {
 		a.err.Line(console.Good.Of("Sent once"), "; the site answered HTTP ", r.Meta.HTTPStatus, ".")
 	}
 	if check := r.Meta.OutcomeCheck; check != nil {
@@ -40,6 +42,15 @@ func (a *app) showResult(r *runtime.Result) {
 	}
 	if r.Meta.Next != "" {
 		a.err.Line("There is more: call again with --next ", r.Meta.Next)
+	}
+}
+
+// showSent sums up a batch of changes.
+func (a *app) showSent(r *runtime.Result) {
+	sent := slices.DeleteFunc(slices.Clone(r.Items), func(item runtime.Item) bool { return item.Status != types.OK })
+	a.err.Line(console.Good.Of("Sent once each"), ": ", len(sent), " of ", text.Count(len(r.Items), "change"), ".")
+	if r.Meta.PersonMessage != "" {
+		a.err.Line("The person said: ", r.Meta.PersonMessage)
 	}
 }
 

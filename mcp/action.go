@@ -3,19 +3,16 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/itda-go/itda/mcp/internal/schema"
-	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -23,7 +20,7 @@ import (
 // The arguments that belong to a call, whatever its action. No input has their names.
 var (
 	accountInput  = spec.Input{Name: "account", Desc: "The account to use, if not the default one"}
-	approvalInput = spec.Input{Name: "approval", Desc: "The id from approval_required, once the person has approved"}
+	approvalInput = spec.Input{Name: "approval", Desc: "The id from approval_required; the inputs may then be left out"}
 	nextInput     = spec.Input{Name: "next", Desc: "meta.next of the result before, with the same inputs"}
 	fieldsInput   = spec.Input{Name: "fields", List: true, Desc: "Keep only these dotted paths of each record"}
 
@@ -104,15 +101,7 @@ func (c *call) callAction(ctx context.Context, fullName string, args jsontree.Ob
 	if err != nil {
 		return nil, err
 	}
-	result, err := c.send(ctx, req)
-	e := types.AsError(err)
-	if e == nil || e.Code != types.ApprovalRequired && e.Code != types.ApprovalPending {
-		return result, err
-	}
-	if req.Approval = e.Approval; c.ApproveInClient && c.showsForms() {
-		return c.approvalForm(ctx, req)
-	}
-	return nil, e.Fix("%s, then repeat this call with approval set to that id", remedy.Approve(e.Approval))
+	return c.sendOrAsk(ctx, req)
 }
 
 // requestFor parts an action's inputs from the arguments of the call itself.
@@ -139,43 +128,6 @@ func requestFor(fullName string, args jsontree.Object) (runtime.Request, error) 
 // send calls an action. A change can be called off only until its approval is
 // spent: after that, hanging up would lose how it ended.
 func (c *call) send(ctx context.Context, req runtime.Request) (*runtime.Result, error) {
-	req.Progress = c.downloaded
-	if req.Approval == "" {
-		return c.Runtime().Call(ctx, req)
-	}
-	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		if a, err := c.Runtime().Approval(lasting, req.Approval); err == nil && a.Status != approval.Used {
-			cancel()
-		}
-	})()
-	return c.Runtime().Call(lasting, req)
-}
-
-func (c *call) approvalForm(ctx context.Context, req runtime.Request) (any, error) {
-	asked, err := c.Runtime().Approval(ctx, req.Approval)
-	if err != nil {
-		return nil, err
-	}
-	return &form{
-		message: reviewInForm(asked), field: "approve", label: "Yes, send this request once",
-		then: func(ctx context.Context, c *call, a answer) (any, error) {
-			if a != unanswered {
-				if _, err := c.Runtime().Decide(ctx, req.Approval, a == yes); err != nil {
-					return nil, err
-				}
-			}
-			return c.send(ctx, req) // the runtime refuses it unless it now stands approved
-		},
-	}, nil
-}
-
-// reviewInForm wastes no line ahead of a difference: some clients show only three.
-func reviewInForm(a *approval.Approval) string {
-	if a.Difference == nil {
-		return "An agent asks to make this change.\n\n" + a.Review()
-	}
-	const format = "%s\nAn agent asks to make this change. To see the raw request, %s in a terminal."
-	return fmt.Sprintf(format, a.Review(), remedy.Approve(a.ID))
+	req.Progress, req.AnswerBy, req.FinishOnceSent = c.downloaded, c.began.Add(answerWithin), true
+	return c.Runtime().Call(ctx, req)
 }

@@ -3,9 +3,11 @@ package mcp
 import (
 	"context"
 	"crypto/rand"
+	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/rivo/uniseg"
 
 	"github.com/itda-go/itda/mcp/internal/schema"
 	"github.com/itda-go/itda/policy/approval"
@@ -20,19 +22,52 @@ type form struct {
 	message string
 	field   string // the one box to tick
 	label   string
+	extras  []spec.Input // texts that the person may add
 	then    func(ctx context.Context, c *call, a answer) (any, error)
 
 	request string // the tool and arguments that it was asked for
 	expires time.Time
 }
 
-type answer int
+// An answer is a form as the person left it.
+type answer struct {
+	choice choice
+	filled map[string]any
+}
+
+type choice int
 
 const (
-	unanswered answer = iota
+	unanswered choice = iota
 	no
 	yes
 )
+
+// text returns what the person wrote in one of the form's extras.
+func (a answer) text(name string) string {
+	value, _ := jsontree.From(a.filled[name]) // it came as JSON
+	return jsontree.Text(value)
+}
+
+const (
+	formColumns = 80
+	formRows    = 400 // more than anyone reads in a dialog
+)
+
+// shortForms has the clients that cut a form's message, and how many rows they show.
+var shortForms = map[string]int{"claude-code": 3}
+
+// showsWhole reports whether the client would show all of a form's message.
+func (c *call) showsWhole(message string) bool {
+	rows := 0
+	for line := range strings.Lines(message) {
+		rows += 1 + (uniseg.StringWidth(line)-1)/formColumns
+	}
+	if client := c.req.ClientInfo(); client != nil && shortForms[client.Name] > 0 {
+		return rows <= shortForms[client.Name]
+	}
+	return rows <= formRows
+}
 
 func (c *call) showsForms() bool {
 	client := c.req.ClientCapabilities()
@@ -50,10 +85,11 @@ func (c *call) ask(f *form) *sdk.CallToolResult {
 	}
 	f.request, f.expires, c.state = c.request(), c.Now().Add(approval.Lifetime), rand.Text()
 	c.forms.Store(c.state, f)
+	box := spec.Input{Name: f.field, Type: spec.Bool, Required: true, Desc: f.label}
 	return &sdk.CallToolResult{RequestState: c.state, InputRequests: sdk.InputRequestMap{f.field: &sdk.ElicitParams{
 		Mode:            "form",
 		Message:         text.PrintableLines(f.message),
-		RequestedSchema: schema.Of([]spec.Input{{Name: f.field, Type: spec.Bool, Required: true, Desc: f.label}}),
+		RequestedSchema: schema.Of(append([]spec.Input{box}, f.extras...)),
 	}}}
 }
 
@@ -73,11 +109,11 @@ func (f *form) answerIn(reply *sdk.ElicitResult) answer {
 	switch {
 	case reply == nil:
 	case reply.Action == "accept" && reply.Content[f.field] == true:
-		return yes
+		return answer{yes, reply.Content}
 	case reply.Action == "accept" && reply.Content[f.field] == false, reply.Action == "decline":
-		return no
+		return answer{no, reply.Content}
 	}
-	return unanswered
+	return answer{choice: unanswered}
 }
 
 // confirm runs do once the person has said yes. command does the same in a terminal.
@@ -85,8 +121,12 @@ func (c *call) confirm(question, command string, do handler) (any, error) {
 	if !c.showsForms() {
 		return nil, needsConfirmation(command)
 	}
+	if !c.showsWhole(question) {
+		return nil, types.Errorf(types.NeedsConfirmation, "only the person can agree to this, and it is too long for this client's form").
+			Fix("ask them to run `%s` in a terminal", command)
+	}
 	return &form{message: question, field: "confirm", label: "Yes, go ahead", then: func(ctx context.Context, c *call, a answer) (any, error) {
-		switch a {
+		switch a.choice {
 		case yes:
 			return do(ctx, c)
 		case no:

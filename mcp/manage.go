@@ -140,10 +140,7 @@ func (c *call) approvals(ctx context.Context, site string) (any, error) {
 	open, err := c.Runtime().Approvals(ctx)
 	open = slices.DeleteFunc(open, func(a approval.Approval) bool { return site != "" && a.Site != site })
 	for i := range open {
-		if open[i].Difference != nil { // these quote the site, at any length, and are for the person
-			open[i].Difference, open[i].Request.Body = nil, ""
-		}
-		open[i].Names = nil
+		dropQuotes(&open[i])
 	}
 	return struct {
 		Approvals []approval.Approval `json:"approvals"`

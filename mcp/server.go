@@ -126,7 +126,7 @@ func (s *server) dispatch(ctx context.Context, req *sdk.CallToolRequest, next fu
 	if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 	}
-	c := &call{server: s, tool: t, progress: follow(ctx, req)}
+	c := &call{server: s, tool: t, progress: follow(ctx, req), began: s.Now()}
 	defer c.stop()
 	req.Params.Name = dispatcher
 	result, err := next(context.WithValue(ctx, callKey{}, c))

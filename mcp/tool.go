@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -31,7 +32,11 @@ type call struct {
 	req   *sdk.CallToolRequest
 	args  jsontree.Object
 	state string // of the form that it has asked, if any
+	began time.Time
 }
+
+// answerWithin is how long a call may take: clients give up after about a minute.
+const answerWithin = 45 * time.Second
 
 func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.CallToolResult) {
 	defer func() {

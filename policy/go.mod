@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/gofrs/flock v0.13.2
 	github.com/itda-go/itda/types v0.1.0
 	github.com/vektah/gqlparser/v2 v2.5.67
 	golang.org/x/net v0.64.0
@@ -16,7 +17,6 @@ require (
 	github.com/andybalholm/cascadia v1.3.5 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect
 	github.com/goccy/go-yaml v1.19.2 // indirect
-	github.com/gofrs/flock v0.13.2 // indirect
 	github.com/mattn/go-sqlite3 v1.14.53 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 )

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // ask records a change for a person to review.
@@ -40,12 +41,27 @@ func (c *call) ask(ctx context.Context, binding approval.Binding, upload *files.
 	if upload != nil {
 		a.Request.File = upload.String()
 	}
+	if c.item.ID != "" {
+		return c.addToBatch(ctx, binding, a)
+	}
+	if a.Arguments, err = c.arguments(); err != nil {
+		return err
+	}
 	asked, err := c.Approvals.Request(ctx, binding, a)
 	if err != nil {
 		return err
 	}
 	c.record.Approval = asked.ID
 	return approvalRequired(asked)
+}
+
+// addToBatch ends with approval_required if it has added the change.
+func (c *call) addToBatch(ctx context.Context, binding approval.Binding, a approval.Approval) error {
+	c.record.Approval = c.item.ID
+	if err := c.Approvals.AddItem(ctx, c.item, binding, a); err != nil {
+		return err
+	}
+	return types.Errorf(types.ApprovalRequired, "it waits with the rest of its batch")
 }
 
 // reviewInputs describes a change that has no record to be compared with.
@@ -122,9 +138,13 @@ func approvalRequired(a *approval.Approval) error {
 	}
 	if a.Status == approval.Approved { // it was asked for again while it waited to be sent
 		return types.Errorf(types.ApprovalRequired, "this change is already approved as %s, and has not been sent", a.ID).
-			Fix("call again with the same inputs and that approval").With(details)
+			Fix("call again with that approval").With(details)
 	}
-	const message = "%s.%s changes the site, so a person must approve it first; nothing was sent"
-	const next = "ask the person to %s in a terminal, then call again with the same inputs and that approval (--approval %s)"
-	return types.Errorf(types.ApprovalRequired, message, a.Site, a.Action).Fix(next, remedy.Approve(a.ID), a.ID).With(details)
+	err := types.Errorf(types.ApprovalRequired,
+		"%s.%s changes the site, so a person must approve it first; nothing was sent", a.Site, a.Action)
+	if a.IsBatch() {
+		err.Message = "a person must first approve " + text.Count(a.Size, "change") + ", in one review; nothing was sent"
+	}
+	const next = "ask the person to %s in a terminal, then call again with that approval alone (--approval %s)"
+	return err.Fix(next, remedy.Approve(a.ID), a.ID).With(details)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/internal/paging"
@@ -20,7 +21,7 @@ import (
 )
 
 // Call runs an action. A read runs at once. A change first fails with
-// approval_required; once a person has approved it, the same request with that
+// approval_required; once a person has approved it, a request with that
 // Approval sends it, once. Every error is a [*types.Error].
 func (r *Runtime) Call(ctx context.Context, req Request) (*Result, error) {
 	site, op, err := r.parts.Sites.Action(ctx, req.Action)
@@ -28,7 +29,7 @@ func (r *Runtime) Call(ctx context.Context, req Request) (*Result, error) {
 		return nil, types.AsError(err)
 	}
 	c := &call{Parts: r.parts, req: req, spec: site.Spec, op: op, definition: site.Hash, stage: types.StageCall}
-	return c.run(ctx)
+	return c.serve(ctx)
 }
 
 // A call is one run of an action.
@@ -41,6 +42,9 @@ type call struct {
 	stage      types.Stage
 	unsaved    map[string]vault.Secret // by name, ahead of the vault's
 	publicOnly bool
+	item       approval.Ref // its place in a batch of changes, if it is in one
+	// nameReads holds what the reads that name ids have returned. A batch's items share it.
+	nameReads map[string]jsontree.Value
 
 	given       jsontree.Object // the caller's inputs
 	edited      jsontree.Object // what a change that looks first has set, with its edits applied
@@ -54,6 +58,7 @@ type call struct {
 	referer     string
 	lastPage    *net.Response // the last that was read before a change
 	replaced    *snapshot     // what a change that looks first found just before it left
+	leaving     func() bool   // is asked just before a change leaves; false calls it off
 	verified    *verification
 	redactor    *redact.Redactor
 	record      audit.Record // filled in on the way
@@ -65,7 +70,7 @@ type call struct {
 func (c *call) run(ctx context.Context) (*Result, error) {
 	started := c.Clock.Now()
 	c.redactor = &redact.Redactor{}
-	c.record = audit.Record{Kind: audit.Call, Site: c.spec.Site.Name, Action: c.op.Name}
+	c.record = audit.Record{Kind: audit.Call, Site: c.spec.Site.Name, Action: c.op.Name, Item: c.item.Item}
 	if c.stage != types.StageCall { // a draft's action may be on no disk to look it up in
 		c.record.Paths = []string{c.op.Path}
 	}

@@ -38,17 +38,38 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 	if c.req.Approval == "" {
 		return nil, c.ask(ctx, binding, upload)
 	}
-	if err := c.Approvals.Check(ctx, c.req.Approval, binding); err != nil {
+	if err := c.Approvals.Check(ctx, c.approvalRef(), binding); err != nil {
 		c.record.Approval = types.AsError(err).Approval
 		return nil, err
 	}
 	c.record.Approval = approval.ID(c.req.Approval)
+	ctx, leaving, release := c.interruptibleUntilSent(ctx)
+	defer release()
+	c.leaving = leaving
 	before := c.observe(ctx)
 	result, err := c.send(ctx, binding, upload)
 	if c.record.Settles == 0 {
 		return nil, err
 	}
 	return c.settle(ctx, before, result, err)
+}
+
+func (c *call) approvalRef() approval.Ref {
+	return approval.Ref{ID: c.req.Approval, Item: c.item.Item}
+}
+
+// interruptibleUntilSent applies [Request.FinishOnceSent]. The context that it
+// returns ends with ctx only until leaving is called, which reports whether it was in time.
+func (c *call) interruptibleUntilSent(ctx context.Context) (_ context.Context, leaving func() bool, release func()) {
+	if !c.req.FinishOnceSent {
+		return ctx, func() bool { return true }, func() {}
+	}
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stopFollowing := context.AfterFunc(ctx, cancel)
+	return lasting, stopFollowing, func() {
+		stopFollowing()
+		cancel()
+	}
 }
 
 // send runs preflight, looks again and sends the change. Until it sets
@@ -110,7 +131,11 @@ func (c *call) sendOnce(
 // commit puts the spent approval and the intent on the disk before the first
 // byte leaves, so a crash from here on reads as unknown, never as still approved.
 func (c *call) commit(ctx context.Context, binding approval.Binding) error {
-	if err := c.Approvals.Spend(ctx, c.req.Approval, binding); err != nil {
+	if !c.leaving() {
+		c.attempted = false
+		return net.NotSent(context.Canceled)
+	}
+	if err := c.Approvals.Spend(ctx, c.approvalRef(), binding); err != nil {
 		if c.attempted = false; types.AsError(err).Approval == "" {
 			return net.NotSent(err)
 		}
@@ -120,7 +145,8 @@ func (c *call) commit(ctx context.Context, binding approval.Binding) error {
 	intent.Kind, intent.Outcome, intent.HTTPStatus = audit.ChangeStarted, audit.Started, 0
 	seq, err := c.Audit.Append(ctx, intent)
 	if err != nil {
-		_ = c.Approvals.Settle(ctx, c.req.Approval, "") // at worst the next review warns for nothing
+		// If this fails too, the next review warns for nothing.
+		_ = c.Approvals.Settle(ctx, c.approvalRef(), types.CodeOf(err), "")
 		return net.NotSent(err)
 	}
 	c.record.Settles, c.record.HTTPStatus = seq, 0

@@ -100,7 +100,7 @@ func (c *call) lookAgain(ctx context.Context) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, c.Approvals.CheckRecord(ctx, c.req.Approval, c.recordDigest(s))
+	return s, c.Approvals.CheckRecord(ctx, c.approvalRef(), c.recordDigest(s))
 }
 
 // refuseStaleTexts keeps a text that was written from an earlier read from

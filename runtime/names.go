@@ -28,7 +28,10 @@ type namer struct {
 type inputValue struct{ input, value string }
 
 func (c *call) newNamer(record jsontree.Value) *namer {
-	return &namer{call: c, record: record, names: map[inputValue]string{}, reads: map[string]jsontree.Value{}}
+	if c.nameReads == nil {
+		c.nameReads = map[string]jsontree.Value{}
+	}
+	return &namer{call: c, record: record, names: map[inputValue]string{}, reads: c.nameReads}
 }
 
 // spell returns a value of in as a review shows it.

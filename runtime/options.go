@@ -19,7 +19,7 @@ type option struct {
 	set       func(*Request, jsontree.Value) error // given a value of input's type
 }
 
-func allOptions() []option { return []option{editsOption()} }
+func allOptions() []option { return []option{editsOption(), eachOption(), waitOption()} }
 
 // AllOptions describes every option, for an interface that learns the action later.
 func AllOptions() []spec.Input {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/itda-go/itda/runtime/internal/files"
 	"github.com/itda-go/itda/types"
@@ -20,7 +21,7 @@ type Request struct {
 	// to each input's type. One of the action's [Options] may stand among them.
 	Inputs   map[string]any
 	Account  string   // "default" if empty
-	Approval string   // the id that an earlier call of this change returned
+	Approval string   // the id that an earlier call of this change returned; Inputs may then be left out
 	Next     string   // the Meta.Next of the result before
 	Fields   []string // keeps only these dotted paths of each record
 	// Out is the folder for a file, which is otherwise files/<site> in the data
@@ -29,6 +30,20 @@ type Request struct {
 	// Edits change passages of the present texts, in order. They are for a change
 	// with form or current.
 	Edits []Edit
+	// Each calls the action once for each of up to 100 sets of inputs, which are laid
+	// over Inputs. One approval covers all. Data is then a list of [Item], in an error too.
+	Each []map[string]any
+	// Wait is how long a change waits for the person's answer. It is sent on a yes.
+	Wait time.Duration
+	// BeforeWait, if set, is told which approval the call is about to wait for. If it
+	// returns false, the call does not wait.
+	BeforeWait func(approval string) bool
+	// AnswerBy, if set, is when work that can go on at the next call stops, by the
+	// runtime's clock. Unlike a context's deadline, it interrupts nothing.
+	AnswerBy time.Time
+	// FinishOnceSent keeps the end of the context from interrupting a change that has
+	// left, which would lose how it ended.
+	FinishOnceSent bool
 	// MaxBytes, if not zero, cuts Data to that much JSON. Meta.Next leads to the rest.
 	MaxBytes int
 	// Progress, if set, follows a download; total is 0 when it is not known.
@@ -55,6 +70,14 @@ func (r Request) args() (jsontree.Object, error) {
 	return args, nil
 }
 
+func inputsOf(args jsontree.Object) map[string]any {
+	inputs := make(map[string]any, len(args))
+	for _, arg := range args {
+		inputs[arg.Key] = arg.Value
+	}
+	return inputs
+}
+
 // A Result is a call that succeeded. As JSON, it is what `itda call --json` prints.
 type Result struct {
 	Status    types.Code     `json:"status"`
@@ -69,6 +92,8 @@ type Result struct {
 	Note      string         `json:"note"`
 
 	File *File `json:"-"` // for an action that saves one
+	// Items are what Data lists, after a call with Each.
+	Items []Item `json:"-"`
 }
 
 // A File is a download on disk: its Path, Bytes, MediaType and SHA256.
@@ -83,6 +108,12 @@ type Meta struct {
 	Incomplete   string              `json:"incomplete,omitempty"` // why some records cannot be reached
 	Redacted     int                 `json:"redacted,omitempty"`   // how many secrets in the data read [private]
 	OutcomeCheck *types.OutcomeCheck `json:"outcome_check,omitempty"`
+
+	// Remaining is how many items of Each are left for the next call. That call gives
+	// Next for reads, and Approval for changes.
+	Remaining     int    `json:"remaining,omitempty"`
+	Approval      string `json:"approval,omitempty"`
+	PersonMessage string `json:"person_message,omitempty"` // why the person left items out
 }
 
 // Decode unmarshals the result's data into v.

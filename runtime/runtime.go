@@ -45,10 +45,15 @@ func (r *Runtime) Approvals(ctx context.Context) ([]approval.Approval, error) {
 // AuditLog returns the log of calls, for reading.
 func (r *Runtime) AuditLog() audit.Reader { return r.parts.Audit }
 
-// Decide records a person's answer to an approval. Call it with yes only after
-// showing them its Review, and never on an agent's word.
+// Decide is [Runtime.Answer] for a plain yes or no.
 func (r *Runtime) Decide(ctx context.Context, id string, yes bool) (*approval.Approval, error) {
-	a, err := r.parts.Approvals.Decide(ctx, id, yes)
+	return r.Answer(ctx, id, approval.Answer{Yes: yes})
+}
+
+// Answer records a person's answer to an approval. Give a yes only after showing
+// them its Review, and never on an agent's word.
+func (r *Runtime) Answer(ctx context.Context, id string, answer approval.Answer) (*approval.Approval, error) {
+	a, err := r.parts.Approvals.Decide(ctx, id, answer)
 	if err != nil {
 		return nil, err
 	}
@@ -56,11 +61,17 @@ func (r *Runtime) Decide(ctx context.Context, id string, yes bool) (*approval.Ap
 		Kind: audit.Rejected, Site: a.Site, Action: a.Action, Effect: types.Write, Reclassified: a.Reclassified,
 		Account: a.Account, Approval: a.ID, Inputs: a.Inputs.Keys(), Outcome: string(a.Status),
 	}
-	if yes {
+	if a.Status != approval.Rejected {
 		record.Kind = audit.Approved
 	}
-	if _, err = r.parts.Audit.Append(ctx, record); err != nil && yes { // a yes that is not in the log does not stand
-		_, _ = r.parts.Approvals.Decide(ctx, id, false)
+	for _, item := range a.Items {
+		if item.Status == approval.LeftOut {
+			record.LeftOut = append(record.LeftOut, item.Number)
+		}
+	}
+	_, err = r.parts.Audit.Append(ctx, record)
+	if err != nil && record.Kind == audit.Approved { // a yes that is not in the log does not stand
+		_, _ = r.parts.Approvals.Decide(ctx, id, approval.Answer{})
 	}
 	return a, err
 }

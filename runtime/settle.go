@@ -32,7 +32,7 @@ func (c *call) settle(ctx context.Context, before *observation, result *Result, 
 		warning = types.Undecided
 	}
 	// If this fails, the next review says "may have landed", which is true.
-	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.req.Approval, warning)
+	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.approvalRef(), types.CodeOf(err), warning)
 	return result, err
 }
 

@@ -3,6 +3,7 @@ package types
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,9 +44,19 @@ type Details struct {
 	PreviousOutcome string        `json:"previous_outcome,omitempty"`
 	Reason          string        `json:"reason,omitempty"`
 	OutcomeCheck    *OutcomeCheck `json:"outcome_check,omitempty"`
+	PersonMessage   string        `json:"person_message,omitempty"` // what the person said with their answer
+
+	// Data says how each item of a call with each stands, as a result's data would.
+	Data json.RawMessage `json:"data,omitempty"`
+	Meta Unfinished      `json:"meta,omitzero"`
 
 	Seq    int64     `json:"seq,omitempty"` // the first bad audit record
 	Issues []Problem `json:"issues,omitempty"`
+}
+
+// Unfinished says how many items a call with each has left for the next call.
+type Unfinished struct {
+	Remaining int `json:"remaining"`
 }
 
 // An OutcomeCheck is what a read showed of a change.

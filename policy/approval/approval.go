@@ -3,6 +3,10 @@
 // An approval is asked for with [Store.Request], answered with [Store.Decide]
 // and used, once, with [Store.Spend]. It is good only for the request that it
 // was asked for, which a [Binding] pins down.
+//
+// A batch is one approval for several changes, its [Approval.Items]. They are
+// added with [Store.AddItem] and answered together. Each is spent by itself, in
+// order, and the first that does not end well voids the rest.
 package approval
 
 import (
@@ -20,21 +24,38 @@ const Lifetime = 5 * time.Minute
 // ID returns an approval's id from what was typed or pasted for it.
 func ID(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
+// A Ref names one change: a whole approval, or an item of a batch.
+type Ref struct {
+	ID   string
+	Item int // counted from 1; 0 outside a batch
+}
+
 // A Status is where an approval stands.
 type Status string
 
 // The statuses of an approval that has not lapsed.
 const (
-	Pending  Status = "pending"
-	Approved Status = "approved"
-	Rejected Status = "rejected"
-	Used     Status = "used"
+	Preparing Status = "preparing" // a batch that does not have all its items yet
+	Pending   Status = "pending"
+	Approved  Status = "approved"
+	Rejected  Status = "rejected"
+	Used      Status = "used"
 )
+
+// The statuses that only an item has. Until it is used or left out, it has that of its batch.
+const (
+	LeftOut Status = "left_out"
+	Void    Status = "void" // the batch ended before its turn
+)
+
+// IsOpen reports whether an approval with this status may yet be used.
+func (s Status) IsOpen() bool { return s == Preparing || s == Pending || s == Approved }
 
 // The ways to lapse.
 const (
 	expired       Status = "expired"
 	withdrawn     Status = "withdrawn"
+	replaced      Status = "replaced"
 	inputsChanged Status = "inputs_changed"
 	fileChanged   Status = "file_changed"
 	recordChanged Status = ReasonRecordChanged
@@ -54,20 +75,33 @@ type Binding struct {
 	Record                string // a keyed digest of what it replaces; see [Store.CheckRecord]
 }
 
-// An Approval is a change that a person is asked about.
+// An Approval is a change, or a batch of them, that a person is asked about.
 type Approval struct {
-	ID        string          `json:"id"`
-	Site      string          `json:"site"`
-	Action    string          `json:"action"`
-	Account   string          `json:"account"`
-	Inputs    jsontree.Object `json:"inputs"`
-	ExpiresAt time.Time       `json:"expires_at"`
+	ID        string          `json:"id,omitempty"`
+	Site      string          `json:"site,omitempty"`
+	Action    string          `json:"action,omitempty"`
+	Account   string          `json:"account,omitempty"`
+	Inputs    jsontree.Object `json:"inputs,omitzero"`
+	ExpiresAt time.Time       `json:"expires_at,omitzero"`
 	Status    Status          `json:"status"`
+	// Ended is the status of the call that sent the change. It is empty while a used
+	// change is on its way, and stays so if its process dies.
+	Ended types.Code `json:"ended,omitempty"`
+	// Reason is what the person said with their answer.
+	Reason string `json:"reason,omitempty"`
+
+	// Size is how many changes a batch has, and 0 for any other approval.
+	Size int `json:"size,omitempty"`
+	// Items are those changes, in the order in which they go. Each has its batch's
+	// ID and a review of its own. The batch itself has no Request or Difference.
+	Items []Approval `json:"items,omitempty"`
+	// Number is an item's place in its batch, counted from 1.
+	Number int `json:"number,omitempty"`
 
 	Desc            string  `json:"desc,omitempty"`
 	Reclassified    string  `json:"reclassified,omitempty"`
 	PreviousOutcome string  `json:"previous_outcome,omitempty"`
-	Request         Request `json:"request"`
+	Request         Request `json:"request,omitzero"`
 
 	// Difference is set for a change that has read its form or its record.
 	Difference *Difference `json:"difference,omitempty"`
@@ -76,8 +110,14 @@ type Approval struct {
 	// Blind is true for a form that is sent without being read first.
 	Blind bool `json:"blind,omitempty"`
 
+	// Arguments are what the caller gave, so that the id alone can send the change.
+	Arguments jsontree.Object `json:"-"`
+
 	binding Binding
 }
+
+// IsBatch reports whether a is for several changes.
+func (a *Approval) IsBatch() bool { return a.Size > 0 }
 
 // A Request is what would be sent, less the credential.
 type Request struct {
@@ -94,6 +134,7 @@ var lapses = map[Status]string{
 	Used:          "has been used, and a change is sent only once",
 	expired:       "has expired",
 	withdrawn:     "was withdrawn when the site's definition or sign-in changed",
+	replaced:      "was withdrawn when one of its changes was asked for in another approval",
 	inputsChanged: "was for another request, and is now withdrawn",
 	recordChanged: "was for a record that has changed on the site since",
 	fileChanged:   "was for a file with other contents, and is now withdrawn",
@@ -105,12 +146,20 @@ func (a *Approval) Err() error {
 	switch a.Status {
 	case Approved:
 		return nil
+	case Preparing:
+		return types.Errorf(types.ApprovalPending, "approval %s is not ready to be reviewed: itda has records to read", a.ID).
+			Fix("call again with that approval to go on; the person cannot answer yet").With(details)
 	case Pending:
 		details.ExpiresAt = a.ExpiresAt
 		return types.Errorf(types.ApprovalPending, "approval %s still waits for an answer", a.ID).
 			Fix("ask the person to %s in a terminal, then call again", remedy.Approve(a.ID)).With(details)
 	case Rejected:
-		return types.Errorf(types.ApprovalRejected, "the person rejected approval %s", a.ID).
+		message := "the person rejected approval " + a.ID
+		details.PersonMessage = a.Reason
+		if a.Reason != "" {
+			message += ", and said: " + a.Reason
+		}
+		return types.Errorf(types.ApprovalRejected, "%s", message).
 			Fix("do not ask for this change again unless they want it").With(details)
 	}
 	details.Reason = string(a.Status)

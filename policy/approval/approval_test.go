@@ -63,7 +63,7 @@ func (d *desk) ask(b approval.Binding) *approval.Approval {
 }
 
 func (d *desk) grant(id string) error {
-	_, err := d.Decide(d.t.Context(), id, true)
+	_, err := d.Decide(d.t.Context(), id, approval.Answer{Yes: true})
 	return err
 }
 
@@ -97,12 +97,12 @@ func TestASpentApprovalWarnsUntilItIsSettled(t *testing.T) {
 	d := newDesk(t)
 	id := d.ask(binding).ID
 	d.expect(d.grant(id), types.OK)
-	d.expect(d.Spend(t.Context(), id, binding), types.OK)
+	d.expect(d.Spend(t.Context(), approval.Ref{ID: id}, binding), types.OK)
 	twin := d.ask(binding).ID // asked for again, while the first is on its way
-	d.expect(d.Spend(t.Context(), id, binding), types.ApprovalExpired)
+	d.expect(d.Spend(t.Context(), approval.Ref{ID: id}, binding), types.ApprovalExpired)
 	for _, outcome := range []string{types.Undecided, types.Landed, ""} {
 		if outcome != types.Undecided {
-			d.expect(d.Settle(t.Context(), id, outcome), types.OK)
+			d.expect(d.Settle(t.Context(), approval.Ref{ID: id}, types.OK, outcome), types.OK)
 		}
 		waiting, _ := d.Get(t.Context(), twin)
 		if asked := d.ask(binding); asked.PreviousOutcome != outcome || waiting.PreviousOutcome != outcome {

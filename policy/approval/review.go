@@ -25,12 +25,33 @@ const (
 // the question.
 func (a *Approval) Review() string {
 	var w writer
-	if a.Difference != nil {
+	switch {
+	case a.IsBatch():
+		w.batch(a)
+	case a.Difference != nil:
 		w.difference(a)
-	} else {
+	default:
 		w.inputs(a)
 	}
-	w.address(a)
+	return w.String()
+}
+
+// Brief is [Approval.Review] for a place that shows only a few lines. It has all
+// that the change sets and each warning, but not the address or the account.
+func (a *Approval) Brief() string {
+	var w writer
+	switch {
+	case a.IsBatch():
+		w.items(a)
+	case a.Difference != nil:
+		w.warnings(a)
+		w.line("%s", headline(a))
+		w.fields(a)
+	default:
+		w.action(a)
+		w.givenInputs(a)
+		w.entry("file", a.Request.File)
+	}
 	return w.String()
 }
 
@@ -38,12 +59,17 @@ func (a *Approval) Review() string {
 // secrets, safe to print.
 func (a *Approval) RawRequest() string {
 	var w writer
+	if a.IsBatch() {
+		w.rawItems(a)
+		return w.String()
+	}
 	w.request(a.Request)
 	w.address(a)
 	return w.String()
 }
 
 // Warnings returns what should make a person think twice, the gravest first.
+// Those of a batch are with its items.
 func (a *Approval) Warnings() []string {
 	var warnings []string
 	if a.Difference != nil {
@@ -75,10 +101,13 @@ func labelOf(f Field) string { return text.Line(f.Label, maxLabel) }
 
 // A writer words a review. All that a site or an agent wrote is escaped, and no
 // line break in it can start a line of the review's own.
-type writer struct{ strings.Builder }
+type writer struct {
+	strings.Builder
+	indent string
+}
 
 func (w *writer) line(format string, args ...any) {
-	w.WriteString(text.Printable(fmt.Sprintf(format, args...)) + "\n")
+	w.WriteString(w.indent + text.Printable(fmt.Sprintf(format, args...)) + "\n")
 }
 
 // entry writes a value, if there is one, after a label.
@@ -101,11 +130,14 @@ func (w *writer) action(a *Approval) {
 }
 
 func (w *writer) address(a *Approval) {
-	who := "as account " + a.Account
+	w.line("%s %s %s", a.Request.Method, a.Request.URL, sender(a))
+}
+
+func sender(a *Approval) string {
 	if a.Request.Anonymous {
-		who = "without signing in (account " + a.Account + ")"
+		return "without signing in (account " + a.Account + ")"
 	}
-	w.line("%s %s %s", a.Request.Method, a.Request.URL, who)
+	return "as account " + a.Account
 }
 
 func (w *writer) request(r Request) {
@@ -122,24 +154,43 @@ func (w *writer) request(r Request) {
 // inputs words a change that has no record to be compared with.
 func (w *writer) inputs(a *Approval) {
 	w.action(a)
+	w.givenInputs(a)
+	w.request(a.Request)
+	w.address(a)
+}
+
+func (w *writer) givenInputs(a *Approval) {
 	for _, warning := range a.Warnings() {
 		w.entry("warning", warning)
 	}
 	for _, input := range a.Inputs {
-		value := cmp.Or(a.Names[input.Key], jsontree.Text(input.Value))
-		if input.Value == nil {
-			value = "null"
-		}
-		w.entry("input", input.Key+" = "+value)
+		w.entry("input", input.Key+" = "+spelled(a, input))
 	}
-	w.request(a.Request)
+}
+
+func spelled(a *Approval, input jsontree.Member) string {
+	if input.Value == nil {
+		return "null"
+	}
+	return cmp.Or(a.Names[input.Key], jsontree.Text(input.Value))
 }
 
 // difference starts with what matters most: some clients show only three lines.
 func (w *writer) difference(a *Approval) {
-	d := a.Difference
 	w.warnings(a)
 	w.line("%s", headline(a))
+	w.fields(a)
+	w.action(a)
+	if w.hasScrolled() {
+		w.warnings(a)
+	}
+	w.address(a)
+}
+
+func (w *writer) hasScrolled() bool { return strings.Count(w.String(), "\n") > screenLines }
+
+func (w *writer) fields(a *Approval) {
+	d := a.Difference
 	var same []string
 	for _, f := range d.Fields {
 		if f.IsSame() {
@@ -157,10 +208,6 @@ func (w *writer) difference(a *Approval) {
 	if d.Button != "" {
 		w.line("  presses “%s”", text.Line(d.Button, maxLabel))
 	}
-	w.action(a)
-	if strings.Count(w.String(), "\n") > screenLines { // they have scrolled away
-		w.warnings(a)
-	}
 }
 
 func (w *writer) warnings(a *Approval) {
@@ -169,8 +216,9 @@ func (w *writer) warnings(a *Approval) {
 	}
 }
 
-// headline names the record.
-func headline(a *Approval) string {
+// RecordName names the record of a change that has a [Difference], with the inputs
+// that say which one it is. It is not escaped.
+func (a *Approval) RecordName() string {
 	d := a.Difference
 	var keys []string
 	for _, name := range d.Keys {
@@ -183,7 +231,11 @@ func headline(a *Approval) string {
 	if name != "" && which != "" {
 		name += " (" + which + ")"
 	}
-	name = cmp.Or(name, which, "the record")
+	return cmp.Or(name, which, "the record")
+}
+
+func headline(a *Approval) string {
+	d, name := a.Difference, a.RecordName()
 	switch {
 	case d.Creates:
 		return "Create on " + a.Site + ", where it does not exist yet: " + name

@@ -15,25 +15,30 @@ type keyFolder string
 
 func (dir keyFolder) path(id string) string { return filepath.Join(string(dir), id+".key") }
 
-// seal makes a key for the approval id, and seals review with it.
-func (dir keyFolder) seal(id string, review []byte) ([]byte, error) {
+// lockPath is the file that the process which works on the batch id holds.
+func (dir keyFolder) lockPath(id string) string { return filepath.Join(string(dir), id+".lock") }
+
+// create makes a key for the approval id.
+func (dir keyFolder) create(id string) (seal.Key, error) {
 	var key seal.Key
 	rand.Read(key[:])
 	if err := os.MkdirAll(string(dir), 0o700); err != nil {
-		return nil, err
+		return key, err
 	}
-	return key.Seal(review, []byte(id)), os.WriteFile(dir.path(id), key[:], 0o600)
+	return key, os.WriteFile(dir.path(id), key[:], 0o600)
 }
 
-// open returns the review of the approval id, unless its key is gone.
-func (dir keyFolder) open(id string, sealed []byte) (review []byte, ok bool) {
-	key, err := os.ReadFile(dir.path(id))
-	if err != nil || len(key) != len(seal.Key{}) {
-		return nil, false
+// find returns the key of the approval id, unless it is gone.
+func (dir keyFolder) find(id string) (key seal.Key, ok bool) {
+	data, err := os.ReadFile(dir.path(id))
+	if err != nil || len(data) != len(key) {
+		return key, false
 	}
-	review, err = seal.Key(key).Open(sealed, []byte(id))
-	return review, err == nil
+	return seal.Key(data), true
 }
 
 // remove cannot fail in a way that the caller could mend.
-func (dir keyFolder) remove(id string) { _ = os.Remove(dir.path(id)) }
+func (dir keyFolder) remove(id string) {
+	_ = os.Remove(dir.path(id))
+	_ = os.Remove(dir.lockPath(id))
+}

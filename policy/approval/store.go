@@ -5,14 +5,11 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"encoding/hex"
-	"encoding/json"
 	"path/filepath"
 	"time"
 
-	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock"
 	"github.com/itda-go/itda/types/store"
-	"github.com/itda-go/itda/types/text"
 )
 
 // remembered is how long a sent change warns against sending the same again.
@@ -32,6 +29,21 @@ CREATE INDEX approvals_current ON approvals (expires_at) WHERE review IS NOT NUL
 const recordSchema = `ALTER TABLE approvals ADD COLUMN record TEXT NOT NULL DEFAULT '';
 ALTER TABLE approvals ADD COLUMN sealed BLOB`
 
+// An item's status is empty until it is used or left out. All else that it is bound to is its batch's.
+const batchSchema = `ALTER TABLE approvals ADD COLUMN size INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE approvals ADD COLUMN ended TEXT NOT NULL DEFAULT '';
+ALTER TABLE approvals ADD COLUMN reason TEXT NOT NULL DEFAULT '';
+CREATE TABLE approval_items (
+	approval TEXT NOT NULL REFERENCES approvals ON DELETE CASCADE, number INTEGER NOT NULL,
+	inputs_digest TEXT NOT NULL, credential TEXT NOT NULL, file TEXT NOT NULL, record TEXT NOT NULL,
+	status TEXT NOT NULL DEFAULT '', ended TEXT NOT NULL DEFAULT '', outcome TEXT NOT NULL DEFAULT '', sealed BLOB,
+	PRIMARY KEY (approval, number)
+);
+CREATE INDEX approval_items_by_inputs ON approval_items (inputs_digest)`
+
+// isOpen is [Status.IsOpen] in SQL.
+const isOpen = `status IN ('preparing', 'pending', 'approved')`
+
 // A Store keeps approvals in itda.db.
 type Store struct {
 	db    *store.DB
@@ -42,18 +54,18 @@ type Store struct {
 // Open returns the approvals in db.
 func Open(db *store.DB, c clock.Clock) (*Store, error) {
 	keys := keyFolder(filepath.Join(db.Home(), "reviews"))
-	return &Store{db, c, keys}, db.Migrate("approval", schema, recordSchema)
+	return &Store{db, c, keys}, db.Migrate("approval", schema, recordSchema, batchSchema)
 }
 
 // Request asks for an approval of a, bound to b. While the same request waits
 // for an answer, or is approved and not yet sent, it returns that one: a second
-// approval would let the change go twice.
+// approval would let the change go twice. If a has a Size, it starts a batch.
 func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, error) {
 	var random [16]byte
 	rand.Read(random[:])
 	a.ID, a.Site, a.Action, a.Account = hex.EncodeToString(random[:]), b.Site, b.Action, b.Account
 	err := s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
-		open, err := s.list(tx, `inputs_digest = ? AND status IN ('pending', 'approved')`, b.Inputs)
+		open, err := s.list(tx, `inputs_digest = ? AND `+isOpen, b.Inputs)
 		if err != nil {
 			return err
 		}
@@ -70,6 +82,9 @@ func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, 
 				return err
 			}
 		}
+		if err := replaceOthers(tx, a.ID, b); err != nil {
+			return err
+		}
 		return s.insert(tx, b, a)
 	})
 	if err != nil {
@@ -78,21 +93,37 @@ func (s *Store) Request(ctx context.Context, b Binding, a Approval) (*Approval, 
 	return s.Get(ctx, a.ID)
 }
 
+// replaceOthers withdraws each open approval but id that could send the change b,
+// alone or as an item. So one change never has two.
+func replaceOthers(tx *sql.Tx, id string, b Binding) error {
+	_, err := tx.Exec(`UPDATE approvals SET status = ?1 WHERE id != ?2 AND account = ?3 AND `+isOpen+` AND id IN (
+		SELECT id FROM approvals WHERE inputs_digest = ?4 AND file = ?5 UNION
+		SELECT approval FROM approval_items WHERE inputs_digest = ?4 AND file = ?5 AND status = '')`,
+		replaced, id, b.Account, b.Inputs, b.File)
+	return err
+}
+
 func (s *Store) insert(tx *sql.Tx, b Binding, a Approval) error {
-	review, err := json.Marshal(a)
+	review, err := encodeReview(a)
 	if err != nil {
 		return err
 	}
 	var sealed []byte
-	if quotesSite := a.Difference != nil || len(a.Names) > 0; quotesSite {
-		if sealed, err = s.keys.seal(a.ID, review); err != nil {
+	if quotesSite := a.IsBatch() || a.Difference != nil || len(a.Names) > 0; quotesSite {
+		key, err := s.keys.create(a.ID)
+		if err != nil {
 			return err
 		}
-		review = []byte("{}")
+		review, sealed = []byte("{}"), key.Seal(review, []byte(a.ID))
 	}
-	_, err = tx.Exec(`INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'pending', ?, '', ?, ?, ?)`,
+	status := Pending
+	if a.IsBatch() {
+		status = Preparing
+	}
+	_, err = tx.Exec(`INSERT INTO approvals (id, site, action, account, inputs_digest, definition, credential, file,
+		record, status, expires_at, size, review, sealed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		a.ID, b.Site, b.Action, b.Account, b.Inputs, b.Definition, b.Credential, b.File,
-		s.deadline().Unix(), review, b.Record, sealed)
+		b.Record, status, s.deadline().Unix(), a.Size, review, sealed)
 	return err
 }
 
@@ -101,7 +132,7 @@ func (s *Store) deadline() time.Time { return s.clock.Now().Add(Lifetime).UTC().
 // List returns the approvals whose time is not up, oldest first.
 func (s *Store) List(ctx context.Context) (current []Approval, err error) {
 	err = s.update(ctx, s.db.Tx, func(tx *sql.Tx) error {
-		current, err = s.list(tx, `review IS NOT NULL AND status IN ('pending', 'approved', 'rejected', 'used')`)
+		current, err = s.list(tx, `review IS NOT NULL AND (`+isOpen+` OR status IN ('rejected', 'used'))`)
 		return err
 	})
 	return current, err
@@ -109,85 +140,27 @@ func (s *Store) List(ctx context.Context) (current []Approval, err error) {
 
 // Get returns the approval with id, whatever its status.
 func (s *Store) Get(ctx context.Context, id string) (*Approval, error) {
-	return s.change(ctx, s.db.Tx, id, func(*Approval) error { return nil })
-}
-
-// Decide records a person's answer. A yes starts a new [Lifetime]; a no also
-// takes back a yes that has not been used.
-func (s *Store) Decide(ctx context.Context, id string, yes bool) (*Approval, error) {
-	return s.change(ctx, s.db.SyncedTx, id, func(a *Approval) error {
-		switch {
-		case yes && a.Status == Pending:
-			a.Status, a.ExpiresAt = Approved, s.deadline()
-		case !yes && (a.Status == Pending || a.Status == Approved):
-			a.Status = Rejected
-		default:
-			return a.Err()
-		}
-		return nil
-	})
-}
-
-// Check returns nil if id is granted for b. Offering it for anything else withdraws it.
-func (s *Store) Check(ctx context.Context, id string, b Binding) error {
-	return s.use(ctx, s.db.Tx, id, b, Approved)
-}
-
-// CheckRecord withdraws id, and says so, unless record is still the Record that
-// it was asked for. It is apart from [Store.Check] because learning that takes a
-// request, which an approval that is not granted should not cause.
-func (s *Store) CheckRecord(ctx context.Context, id, record string) error {
-	_, err := s.change(ctx, s.db.Tx, id, func(a *Approval) error {
-		if a.Status == Approved && a.binding.Record != record {
-			a.Status = recordChanged
-		}
-		return a.Err()
-	})
-	return err
-}
-
-// Spend is [Store.Check] that also uses the approval up, on disk, before it
-// returns. Of callers racing for one approval, one gets nil.
-func (s *Store) Spend(ctx context.Context, id string, b Binding) error {
-	return s.use(ctx, s.db.SyncedTx, id, b, Used)
-}
-
-func (s *Store) use(ctx context.Context, in transaction, id string, b Binding, then Status) error {
-	_, err := s.change(ctx, in, id, func(a *Approval) error {
-		if lapse := a.mismatch(b); lapse != "" && (a.Status == Pending || a.Status == Approved) {
-			a.Status = lapse
-		}
-		err := a.Err()
-		if err == nil {
-			a.Status = then
-		}
-		return err
-	})
-	if types.CodeOf(err) == types.NotFound { // old approvals are forgotten
-		return (&Approval{ID: text.Line(id, 40), Status: expired}).Err()
-	}
-	return err
-}
-
-// Settle records how the change sent under id ended: types.Landed,
-// types.Undecided, or "" if it was not applied.
-func (s *Store) Settle(ctx context.Context, id, outcome string) error {
-	return s.db.Do(ctx, `UPDATE approvals SET outcome = ? WHERE id = ?`, outcome, ID(id))
+	return s.change(ctx, s.db.Tx, id, s.loadReview)
 }
 
 // Withdraw ends every open approval for site.
 func (s *Store) Withdraw(ctx context.Context, site string) error {
 	return s.db.Tx(ctx, func(tx *sql.Tx) error {
-		return s.erase(tx, withdrawn, `site = ? AND status IN ('pending', 'approved')`, site)
+		return s.erase(tx, withdrawn, `site = ? AND `+isOpen, site)
 	})
 }
 
 // erase drops the reviews of the approvals that where selects. Those that are
 // still open lapse as end.
 func (s *Store) erase(tx *sql.Tx, end Status, where string, args ...any) error {
-	rows, err := tx.Query(`UPDATE approvals SET review = NULL, sealed = NULL,
-		status = iif(status IN ('pending', 'approved'), ?, status)
-		WHERE review IS NOT NULL AND `+where+` RETURNING id`, append([]any{end}, args...)...)
+	where = `review IS NOT NULL AND ` + where
+	_, err := tx.Exec(`UPDATE approval_items SET sealed = NULL
+		WHERE approval IN (SELECT id FROM approvals WHERE `+where+`)`, args...)
+	if err != nil {
+		return err
+	}
+	rows, err := tx.Query(`UPDATE approvals SET review = NULL, sealed = NULL, reason = '',
+		status = iif(`+isOpen+`, ?, status) WHERE `+where+` RETURNING id`, append([]any{end}, args...)...)
 	if err != nil {
 		return err
 	}
@@ -219,81 +192,4 @@ func (s *Store) update(ctx context.Context, in transaction, do func(*sql.Tx) err
 		}
 		return do(tx)
 	})
-}
-
-// change lets edit alter one approval, and keeps the alteration even if edit objects.
-func (s *Store) change(ctx context.Context, in transaction, id string, edit func(*Approval) error) (*Approval, error) {
-	var a *Approval
-	var objection error
-	err := s.update(ctx, in, func(tx *sql.Tx) error {
-		rows, err := s.list(tx, `id = ?`, ID(id))
-		if err != nil {
-			return err
-		}
-		if len(rows) == 0 {
-			objection = types.Errorf(types.NotFound, "there is no approval %q", text.Line(id, 40)).Fix("list them with `itda approvals`")
-			return nil
-		}
-		a = &rows[0]
-		before, outcome := a.Status, ""
-		if objection = edit(a); a.Status == before {
-			return nil
-		}
-		if a.Status == Used { // until it is settled, which a crash may prevent
-			outcome = types.Undecided
-		}
-		_, err = tx.Exec(`UPDATE approvals SET status = ?, expires_at = ?, outcome = ? WHERE id = ?`, a.Status, a.ExpiresAt.Unix(), outcome, a.ID)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return a, objection
-}
-
-// previousOutcome is how the same change ended under other approvals. "landed" sorts first.
-const previousOutcome = `SELECT coalesce(min(outcome), '') FROM approvals AS p WHERE p.id != a.id AND p.outcome != ''
-	AND (p.inputs_digest, p.site, p.action, p.account, p.file) = (a.inputs_digest, a.site, a.action, a.account, a.file)`
-
-func (s *Store) list(tx *sql.Tx, where string, args ...any) ([]Approval, error) {
-	rows, err := tx.Query(`SELECT id, site, action, account, inputs_digest, definition, credential, file, record,
-		status, expires_at, (`+previousOutcome+`), coalesce(review, '{}'), sealed
-		FROM approvals AS a WHERE `+where+` ORDER BY rowid`, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	found := []Approval{}
-	for rows.Next() {
-		a, err := s.scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, a)
-	}
-	return found, rows.Err()
-}
-
-func (s *Store) scan(rows *sql.Rows) (Approval, error) {
-	var a Approval
-	var id, previous string
-	var status Status
-	var expires int64
-	var review, sealed []byte
-	b := &a.binding
-	err := rows.Scan(&id, &b.Site, &b.Action, &b.Account, &b.Inputs, &b.Definition, &b.Credential, &b.File, &b.Record,
-		&status, &expires, &previous, &review, &sealed)
-	if err != nil {
-		return a, err
-	}
-	if sealed != nil {
-		if opened, ok := s.keys.open(id, sealed); ok {
-			review = opened
-		} else if status == Pending { // what cannot be shown cannot be approved
-			status = expired
-		}
-	}
-	err = json.Unmarshal(review, &a)
-	a.ID, a.Status, a.ExpiresAt, a.PreviousOutcome = id, status, time.Unix(expires, 0).UTC(), previous
-	return a, err
 }

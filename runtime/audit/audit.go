@@ -59,7 +59,9 @@ type Record struct {
 	Reclassified string              `json:"reclassified,omitempty"`
 	Account      string              `json:"account,omitempty"`
 	Approval     string              `json:"approval,omitempty"`
-	Paths        []string            `json:"paths,omitempty"` // what itda opened by itself, without values
+	Item         int                 `json:"item,omitempty"`     // its number in the batch that Approval is for
+	LeftOut      []int               `json:"left_out,omitempty"` // the items that an answer does not cover
+	Paths        []string            `json:"paths,omitempty"`    // what itda opened by itself, without values
 	Inputs       []string            `json:"inputs"`
 	InputsDigest string              `json:"inputs_digest,omitempty"`
 	FileSHA256   string              `json:"file_sha256,omitempty"`

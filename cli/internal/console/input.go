@@ -101,22 +101,16 @@ func (in *Input) Confirm(ctx context.Context, question string, usually bool) (bo
 		choices = " [Y/n] "
 	}
 	line, err := in.ask(ctx, question+choices)
-	return err == nil && (isYes(line) || line == "" && usually), err
+	return err == nil && (IsYes(line) || line == "" && usually), err
 }
 
-// ConfirmOrShow asks a question that Enter alone declines. The answer key calls
-// show, and the question is asked again.
-func (in *Input) ConfirmOrShow(ctx context.Context, question, key string, show func()) (bool, error) {
-	for {
-		line, err := in.ask(ctx, question+" [y/N] ")
-		if err != nil || !strings.EqualFold(line, key) {
-			return err == nil && isYes(line), err
-		}
-		show()
-	}
+// Reply asks a question that Enter alone declines, and returns the line that was typed.
+func (in *Input) Reply(ctx context.Context, question string) (string, error) {
+	return in.ask(ctx, question+" [y/N] ")
 }
 
-func isYes(line string) bool { return strings.EqualFold(line, "y") || strings.EqualFold(line, "yes") }
+// IsYes reports whether line agrees to a question.
+func IsYes(line string) bool { return strings.EqualFold(line, "y") || strings.EqualFold(line, "yes") }
 
 // Enter returns a channel that is closed when Enter is pressed. End ctx before
 // asking anything else.
