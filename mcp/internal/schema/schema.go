@@ -81,8 +81,8 @@ func ofInput(in spec.Input) *node {
 	if in.Nullable {
 		s.desc = sentences(s.desc, "null clears it")
 	}
-	if in.Choices != nil {
-		return s // its default is a value, where the schema has labels
+	if in.Default == nil || in.Choices != nil { // a choice's default is a value, where the schema has labels
+		return s
 	}
 	if preset, err := in.Convert(in.Default); err == nil && s.kind != "" && !strings.Contains(jsontree.Text(preset), "{{") {
 		s.preset = preset
