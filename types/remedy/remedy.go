@@ -60,6 +60,10 @@ func Setup(address string) Step { return Run("setup").at(address) }
 // for the person to fill in.
 func Record(address string) Step { return Run("record").at(address) }
 
+// Extend adds the actions at address to an installed site. An empty one is for
+// the person to fill in.
+func Extend(site, address string) Step { return Step{Verb: "extend", Site: site}.at(address) }
+
 func (s Step) at(address string) Step {
 	if address == "" {
 		return s.Blank("address")
@@ -101,7 +105,8 @@ func (s Step) Command() string {
 		words = append(words, shellescape.Quote(s.Site+"."+s.Action))
 	case s.Site != "":
 		words = append(words, shellescape.Quote(s.Site))
-	case s.Address != "":
+	}
+	if s.Address != "" {
 		words = append(words, shellescape.Quote(s.Address))
 	}
 	if s.Account != "" {
