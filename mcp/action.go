@@ -35,6 +35,9 @@ func describe(s *spec.Spec, op *spec.Operation) sdk.Tool {
 	if a.Auth != "" {
 		inputs = append(inputs, accountInput)
 	}
+	if op.AnyPage == spec.OpenPage { // an address that no page showed waits for one
+		inputs = append(inputs, approvalInput)
+	}
 	if !hints.ReadOnlyHint {
 		inputs = append(inputs, approvalInput)
 		hints.DestructiveHint = new(op.Method == http.MethodDelete)
