@@ -37,7 +37,8 @@ func (p *Page) OpenForms() map[*html.Node]*html.Node {
 	templates := 0
 	z := html.NewTokenizer(bytes.NewReader(p.source))
 	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
-		if kind != html.StartTagToken && kind != html.SelfClosingTagToken && kind != html.EndTagToken {
+		isTag := kind == html.StartTagToken || kind == html.SelfClosingTagToken || kind == html.EndTagToken
+		if !isTag || !mayConcernForms(z.Raw()) {
 			continue
 		}
 		t, ends := z.Token(), kind == html.EndTagToken
@@ -62,6 +63,13 @@ func (p *Page) OpenForms() map[*html.Node]*html.Node {
 		}
 	}
 	return owners
+}
+
+// mayConcernForms spares most tags from being read, by their first letter:
+// form, input, select, textarea, template or button.
+func mayConcernForms(tag []byte) bool {
+	name := bytes.TrimLeft(tag, "</")
+	return len(name) > 0 && strings.IndexByte("fistbFISTB", name[0]) >= 0
 }
 
 func tagKey(tag string, attributes []html.Attribute) string {

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/hint"
 )
@@ -83,7 +82,7 @@ func (m *menu) add(a *html.Node) {
 		return
 	}
 	target := m.page.Resolve(href)
-	if target == nil || !address.SameSite(target, m.page.URL) || m.listed[target.String()] {
+	if target == nil || !isOnSite(m.page, target) || m.listed[target.String()] {
 		return
 	}
 	label := cmp.Or(oneLine(page.Text(a)), iconLabel(a))

@@ -160,8 +160,11 @@ func pagerLink(p *page.Page, n *html.Node) (page.Link, bool) {
 		script := page.Attr(n, "onclick") + strings.TrimPrefix(href, "javascript:void(0)")
 		return link, strings.Contains(script, "(")
 	}
-	sameSite := link.URL.Hostname() == p.URL.Hostname() || address.SameSite(link.URL, p.URL)
-	return link, sameSite
+	return link, isOnSite(p, link.URL)
+}
+
+func isOnSite(p *page.Page, u *url.URL) bool {
+	return u.Host == p.URL.Host || address.SameSite(u, p.URL)
 }
 
 func isPresentPage(p *page.Page, link page.Link) bool {
