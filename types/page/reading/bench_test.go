@@ -2,31 +2,9 @@ package reading_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/itda-go/itda/types/page/reading"
 )
-
-// BenchmarkCorpus parses and reads each labelled page, and reports the median.
-func BenchmarkCorpus(b *testing.B) {
-	var times []time.Duration
-	pages := slices.Concat(labelledSet(b, "content"), labelledSet(b, "forms"), labelledSet(b, "pagers"))
-	for b.Loop() {
-		for _, l := range pages {
-			body := l.body(b)
-			start := time.Now()
-			if _, err := reading.ReadAnswer(l.address(), "text/html", body); err != nil {
-				b.Fatal(err)
-			}
-			times = append(times, time.Since(start))
-		}
-	}
-	slices.Sort(times)
-	b.ReportMetric(times[len(times)/2].Seconds()*1000, "ms/median-page")
-}
 
 // BenchmarkGrowth reads pages that repeat one thing. Ten times as many should take ten times as long.
 func BenchmarkGrowth(b *testing.B) {

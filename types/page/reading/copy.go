@@ -158,6 +158,7 @@ func listsCards(list *html.Node) bool {
 
 // opensSection reports whether a button is the title of the text that it unfolds.
 func opensSection(button *html.Node) bool {
-	isMenu := page.HasAttr(button, "aria-haspopup")
-	return page.IsHeading(button.Parent) || page.HasAttr(button, "aria-expanded") && !isMenu
+	const maxCommandWords = 2 // as in "Show more"
+	unfolds := page.HasAttr(button, "aria-expanded") && !page.HasAttr(button, "aria-haspopup")
+	return page.IsHeading(button.Parent) || unfolds && countWords(page.Text(button)) > maxCommandWords
 }

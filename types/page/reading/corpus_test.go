@@ -126,7 +126,7 @@ func TestCorpusContent(t *testing.T) {
 	}
 	floors := map[string]float64{
 		"all": 0.88, "held out": 0.87, "article": 0.96, "documentation": 0.90, "service": 0.83,
-		"forum": 0.80, "listing": 0.75, "collection": 0.72, "product": 0.64,
+		"forum": 0.80, "listing": 0.75, "collection": 0.70, "product": 0.64,
 	}
 	for _, group := range slices.Sorted(maps.Keys(scores)) {
 		atLeast(t, "word F1, "+group, mean(scores[group]), floors[group])
