@@ -174,6 +174,16 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestAShortListIsFoundWhateverItIsCalled(t *testing.T) {
+	for _, content := range []string{
+		`<table class="list sort-by-id"><tr><th>Subject<th>By<tr><td><a href=/n/1>Harbour notice number 1</a><td>Mina</table>`,
+		`<div class=latest-news>` + notices(1, 3) + `</div>`,
+	} {
+		s, _ := finish(t, draftPages, site("/board", content))
+		contains(t, jsontree.Text(call(t, s, "list-board", site("/board", content))), "Harbour notice number 1")
+	}
+}
+
 func TestAnEmptyListIsNotAChangedPage(t *testing.T) {
 	const header = `<table class=board><thead><tr><th>Subject<th>By</thead>`
 	s, _ := finish(t, draftPages, site("/board", header+repeat(1, 3, `<tr><td>Notice #<td>Mina`)+`</table>`))

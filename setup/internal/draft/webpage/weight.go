@@ -41,6 +41,10 @@ func (n *node) weigh() {
 
 func (n *node) ownWeight() float64 {
 	hints, root := n.tree.hints.Of(n.Node), n.tree.root()
+	// Beside an article these names mark its frame, but a page's main list has them too.
+	if hints != 0 && hint.IsNamed(n.Node, "recent", "latest", "sort", "sorting", "pages") {
+		hints &^= hint.Related | hint.Filter | hint.Pager
+	}
 	switch {
 	case n.hasMain:
 		return 1
