@@ -142,7 +142,7 @@ func (a *app) showOverview(ctx context.Context, m *setup.Manager, s *spec.Spec, 
 			asks = append(asks, `"On `+s.Site.Name+`: `+action.Desc+`."`)
 		}
 	}
-	feeds, err := m.Health().Feeds(ctx, s)
+	feeds, err := m.Health().Suppliers(ctx, s)
 	var chains []string
 	for _, f := range feeds {
 		chains = append(chains, f.From+" gives "+f.To+" its "+f.Input+" at "+f.Pointer)

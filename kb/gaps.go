@@ -16,14 +16,14 @@ type Rule string
 
 // The rules.
 const (
-	ReadFailing            Rule = "read_failing"
-	FlappingRead           Rule = "flapping_read"
-	ArtifactChanged        Rule = "artifact_changed"
-	ArtifactMissing        Rule = "artifact_missing"
-	ReadNeedsInput         Rule = "read_needs_input"
-	EndpointUntried        Rule = "endpoint_untried"
-	FindingWithoutEvidence Rule = "finding_without_evidence"
-	DanglingEdge           Rule = "dangling_edge"
+	readFailing            Rule = "read_failing"
+	flappingRead           Rule = "flapping_read"
+	artifactChanged        Rule = "artifact_changed"
+	artifactMissing        Rule = "artifact_missing"
+	readNeedsInput         Rule = "read_needs_input"
+	endpointUntried        Rule = "endpoint_untried"
+	findingWithoutEvidence Rule = "finding_without_evidence"
+	danglingEdge           Rule = "dangling_edge"
 	UnsafeChange           Rule = "unsafe_change" // package policy judges it, so Gaps never gives it
 )
 
@@ -86,11 +86,11 @@ func (s *gapFinder) artifacts(ctx context.Context) error {
 	for _, name := range slices.Backward(subjects(recorded)) {
 		switch {
 		case now[name] == "" && name == specFile:
-			s.report(ArtifactMissing, Broken, name, remedy.Remove(s.site), "is gone; put it back, or remove what is left of the site")
+			s.report(artifactMissing, Broken, name, remedy.Remove(s.site), "is gone; put it back, or remove what is left of the site")
 		case now[name] == "":
-			s.report(ArtifactMissing, Broken, name, remedy.Check(s.site), "is gone")
+			s.report(artifactMissing, Broken, name, remedy.Check(s.site), "is gone")
 		case now[name] != recorded[name]:
-			s.report(ArtifactChanged, Broken, name, remedy.Check(s.site), "has changed since itda last wrote or checked it")
+			s.report(artifactChanged, Broken, name, remedy.Check(s.site), "has changed since itda last wrote or checked it")
 		}
 	}
 	return err
@@ -100,7 +100,7 @@ func (s *gapFinder) notes(ctx context.Context) error {
 	notes, err := s.Notes(ctx, s.site)
 	for _, n := range notes {
 		if n.Evidence == "" {
-			s.report(FindingWithoutEvidence, Minor, n.Subject, remedy.Describe(s.site, ""), "has a note with no evidence: %s", n.Text)
+			s.report(findingWithoutEvidence, Minor, n.Subject, remedy.Describe(s.site, ""), "has a note with no evidence: %s", n.Text)
 		}
 	}
 	return err
@@ -111,9 +111,9 @@ func (s *gapFinder) tries(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	feeds, err := s.Feeds(ctx, s.def)
-	fed := map[string]Feed{}
-	for _, f := range feeds {
+	suppliers, err := s.Suppliers(ctx, s.def)
+	fed := map[string]Supplier{}
+	for _, f := range suppliers {
 		fed[f.To] = f // of several inputs the last is the most particular
 	}
 	for i := range s.def.Operations {
@@ -123,35 +123,35 @@ func (s *gapFinder) tries(ctx context.Context) error {
 	return err
 }
 
-func (s *gapFinder) judge(op *spec.Operation, h history, feed Feed) {
+func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 	needs, recent := strings.Join(op.RequiredInputs(), ", "), h.recent()
 	switch {
 	case op.AnyPage != "": // how one page went says nothing of the next
 	case !s.reads(op):
 		if len(h) == 0 {
-			s.report(EndpointUntried, Minor, op.Name, remedy.Describe(s.site, op.Name), "has never been tried")
+			s.report(endpointUntried, Minor, op.Name, remedy.Describe(s.site, op.Name), "has never been tried")
 		}
 	case h.failing():
-		s.report(ReadFailing, Broken, op.Name, mendStep(s.site, op, h[0]), "failed every recent try (%d), last with %s", len(recent), h[0])
+		s.report(readFailing, Broken, op.Name, mendStep(s.site, op, h[0]), "failed every recent try (%d), last with %s", len(recent), h[0])
 	case h.flapping():
-		s.report(FlappingRead, Broken, op.Name, tryStep(s.site, op), "failed %d of its last %d tries", recent.failures(), len(recent))
+		s.report(flappingRead, Broken, op.Name, tryStep(s.site, op), "failed %d of its last %d tries", recent.failures(), len(recent))
 	case len(h) > 0:
-	case feed.From != "":
-		given := feed.Input
+	case supplier.From != "":
+		given := supplier.Input
 		if given == needs {
 			given = "it"
 		}
-		s.report(ReadNeedsInput, Untried, op.Name, callStep(s.site, s.actions[feed.From]), "needs %s; %s gives %s at %s", needs, feed.From, given, feed.Pointer)
+		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, s.actions[supplier.From]), "needs %s; %s gives %s at %s", needs, supplier.From, given, supplier.Pointer)
 	case needs != "":
-		s.report(ReadNeedsInput, Untried, op.Name, callStep(s.site, op), "needs %s, which no list read is known to give", needs)
+		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, op), "needs %s, which no list read is known to give", needs)
 	default:
-		s.report(EndpointUntried, Untried, op.Name, tryStep(s.site, op), "has never been tried")
+		s.report(endpointUntried, Untried, op.Name, tryStep(s.site, op), "has never been tried")
 	}
 }
 
-// edges finds the feeds that were learned and have since lost an end.
+// edges finds the suppliers that were learned and have since lost an end.
 func (s *gapFinder) edges(ctx context.Context) error {
-	learned, err := facts[Feed](ctx, s.db, s.site, feedFact)
+	learned, err := facts[Supplier](ctx, s.db, s.site, feedFact)
 	if err != nil {
 		return err
 	}
@@ -160,11 +160,11 @@ func (s *gapFinder) edges(ctx context.Context) error {
 		f := learned[subject]
 		switch from, to := s.actions[f.From], s.actions[f.To]; {
 		case from == nil:
-			s.report(DanglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, which is gone", f.From)
+			s.report(danglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, which is gone", f.From)
 		case to == nil || !slices.ContainsFunc(to.CallerInputs(), func(in spec.Input) bool { return in.Name == f.Input }):
-			s.report(DanglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, but is gone", f.From)
+			s.report(danglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, but is gone", f.From)
 		case !slices.Contains(recordFields(s.def, from, shapes[f.From]), f.Pointer):
-			s.report(DanglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, which no longer gives %s", f.From, f.Pointer)
+			s.report(danglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, which no longer gives %s", f.From, f.Pointer)
 		}
 	}
 	return err

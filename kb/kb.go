@@ -2,7 +2,7 @@
 // shapes of its pages and answers, and what is worth a look.
 //
 // A [Base] is the runtime's [types.Recorder]. Call [Base.Learn] whenever a site's
-// files have been written, and ask with [Base.Health], [Base.Feeds] and
+// files have been written, and ask with [Base.Health], [Base.Suppliers] and
 // [Base.Gaps].
 //
 // It keeps names, types, counts and verdicts, never an input or a value from a
@@ -34,7 +34,7 @@ type kind string
 const (
 	actionFact   kind = "action"   // an action: the hash of its definition
 	shapeFact    kind = "shape"    // an action: the shape of its last answer
-	feedFact     kind = "feed"     // an action's input: a Feed
+	feedFact     kind = "feed"     // an action's input: a Supplier
 	artifactFact kind = "artifact" // a file's name: its hash
 	pageFact     kind = "page"     // an address: a Page
 	noteFact     kind = "note"     // anything: a Note

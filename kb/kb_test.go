@@ -221,9 +221,9 @@ func TestFeeds(t *testing.T) {
 - {name: get-any-issue, path: /issue, effect: read, query: {number: {required: true}}}
 - {name: drop-user, method: DELETE, path: '/users/{id}', params: {id: {}}}
 models: {issue: {id: {}, number: {}}}`)
-	feeds, err := s.Feeds(t.Context(), s.def)
+	feeds, err := s.Suppliers(t.Context(), s.def)
 	must(t, err)
-	equal(t, feeds, []kb.Feed{
+	equal(t, feeds, []kb.Supplier{
 		{"list-issues", "/0/number", "get-issue", "index"},
 		{"read-home", "/items/0/id", "get-thing", "id"},
 		{"list-posts", "/items/0/id", "get-entry", "id"},

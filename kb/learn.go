@@ -34,11 +34,11 @@ func (b *Base) Learn(ctx context.Context, def *spec.Spec) error {
 	if err := b.retire(ctx, site, actions); err != nil {
 		return err
 	}
-	feeds, err := b.Feeds(ctx, def)
+	feeds, err := b.Suppliers(ctx, def)
 	if err != nil {
 		return err
 	}
-	byInput := map[string]Feed{}
+	byInput := map[string]Supplier{}
 	for _, f := range feeds {
 		byInput[f.To+"."+f.Input] = f
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/mcp"
-	"github.com/itda-go/itda/setup/prepare/preparetest"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
@@ -20,7 +19,7 @@ type preparer struct {
 func (p *preparer) op(args string, status types.Code) reply {
 	p.t.Helper()
 	got := p.call("itda_prepare", strings.ReplaceAll(args, "SESSION", p.session), status)
-	if strings.Contains(strings.ToLower(got.text), preparetest.Canary) || len(got.list("/feedback")) == 0 {
+	if strings.Contains(strings.ToLower(got.text), canary) || len(got.list("/feedback")) == 0 {
 		p.t.Errorf("%s shows a value, or has no feedback: %s", args, got.text)
 	}
 	return got
@@ -35,16 +34,16 @@ func (p *preparer) follow(got reply, status types.Code) reply {
 }
 
 // propose takes a new session as far as a proposal for the seed library.
-func (p *preparer) propose(site *preparetest.Site) reply {
+func (p *preparer) propose(site *seedLibrary) reply {
 	p.t.Helper()
 	started := p.op(`{"op":"start","name":"seeds","url":"`+site.URL+`"}`, types.OK)
 	p.session = started.at("/session")
-	holds(p.t, p.follow(started, types.OK).at("/routes"), `"method":"POST","path":"/seeds"`)
-	return p.op(`{"op":"propose","session":"SESSION","spec":`+string(jsontree.Encode(jsontree.String(site.Spec())))+`}`, types.OK)
+	holds(p.t, p.follow(started, types.OK).at("/routes"), `"method":"POST","path":"/api/v2/seeds"`)
+	return p.op(`{"op":"propose","session":"SESSION","spec":`+string(jsontree.Encode(jsontree.String(site.proposal())))+`}`, types.OK)
 }
 
 func TestPrepareASiteDocumentedInProse(t *testing.T) {
-	site := preparetest.New(t)
+	site := newSeedLibrary(t)
 	p := &preparer{agent: newRig(t).connect(mcp.Options{}, nil)}
 	got := p.propose(site)
 	equal(t, "the invented route", got.at("/operations/0/name")+" "+got.at("/operations/0/status"), "list-orders dropped")
@@ -59,16 +58,16 @@ func TestPrepareASiteDocumentedInProse(t *testing.T) {
 
 	holds(t, p.call("seeds_list_seeds", `{}`, types.OK).text, "Canary bean")
 	p.call("seeds_create_seed", `{"name":"Broad bean"}`, types.ApprovalRequired)
-	for _, request := range site.Requests() {
+	for _, request := range site.received() {
 		if !strings.HasPrefix(request, "GET ") || strings.Contains(request, "delete") || strings.Contains(request, "orders") {
 			t.Errorf("the site received %s", request)
 		}
 	}
-	equal(t, "a long number kept its digits", slices.Contains(site.Requests(), "GET /api/v2/seeds?q=9007199254740993"), true)
+	equal(t, "a long number kept its digits", slices.Contains(site.received(), "GET /api/v2/seeds?q=9007199254740993"), true)
 }
 
 func TestPrepareReplacesASiteOnlyAfterAForm(t *testing.T) {
-	site, r, someone := preparetest.New(t), newRig(t), agreeing()
+	site, r, someone := newSeedLibrary(t), newRig(t), agreeing()
 	r.add("site: {name: seeds, base_url: " + site.URL + "}\noperations: [{name: list-growers, path: /api/v2/growers, effect: read}]")
 	p := &preparer{agent: r.connect(mcp.Options{}, someone.client())}
 	p.op(`{"op":"recon","session":"gone"}`, types.SessionUnknown)

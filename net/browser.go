@@ -25,14 +25,14 @@ type Recoverer interface {
 	// Read sends req by ByFetch, ByRender or ByWatch, while the caller holds the site's
 	// turn, and returns the site's answer whatever its status. It follows no
 	// redirect, and a script's jump to another origin comes back as one.
-	Read(ctx context.Context, way Way, req *Request, referee Referee) (*Response, error)
+	Read(ctx context.Context, way Way, req *Request, rules PageRules) (*Response, error)
 	// Close ends the sessions of one account of name, or of all if account is "".
 	Close(ctx context.Context, name, account string) error
 }
 
-// A Referee applies the rules of a direct request to what a page does. Admit
+// PageRules apply the rules of a direct request to what a page does. Admit
 // and Observe are safe for concurrent use.
-type Referee interface {
+type PageRules interface {
 	// Admit returns the checked way to something that the page loads.
 	Admit(u *url.URL) (*guard.Route, error)
 	// Observe is told of each refusal that the page meets.
@@ -70,7 +70,7 @@ func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept fu
 	if err != nil {
 		return nil, err
 	}
-	r := &referee{x: x, accept: accept, private: route.Private}
+	r := &pageRules{x: x, accept: accept, private: route.Private}
 	r.routes.Store(address.Origin(req.URL), func() (*guard.Route, error) { return route, nil })
 	resp, err := c.config.Browser.Read(x.ctx, way, x.req, r)
 	if limited := r.limited.Load(); limited != nil && (err != nil || resp.Location() == nil && !r.Ready(resp)) {
@@ -87,7 +87,7 @@ func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept fu
 	return resp, c.Refusal(ctx, req, resp)
 }
 
-type referee struct {
+type pageRules struct {
 	x       *exchange
 	accept  func(*Response) error
 	private bool     // the page is on a private network
@@ -95,7 +95,7 @@ type referee struct {
 	limited atomic.Pointer[types.Error]
 }
 
-func (r *referee) Admit(u *url.URL) (*guard.Route, error) {
+func (r *pageRules) Admit(u *url.URL) (*guard.Route, error) {
 	c, loader := r.x.client, *r.x.req
 	if err := r.keepWait(c.Gate.Cooling(r.x.ctx, u)); err != nil {
 		return nil, err
@@ -107,18 +107,18 @@ func (r *referee) Admit(u *url.URL) (*guard.Route, error) {
 	return route.(func() (*guard.Route, error))()
 }
 
-func (r *referee) Observe(u *url.URL, status int, header http.Header) {
+func (r *pageRules) Observe(u *url.URL, status int, header http.Header) {
 	_ = r.keepWait(r.x.client.Gate.Observe(r.x.ctx, gate.Ticket{URL: u}, gate.Answer{Status: status, Header: header}))
 }
 
-func (r *referee) keepWait(err error) error {
+func (r *pageRules) keepWait(err error) error {
 	if e := types.AsError(err); e != nil && e.Code == types.SiteRateLimited {
 		r.limited.CompareAndSwap(nil, e)
 	}
 	return err
 }
 
-func (r *referee) Ready(resp *Response) bool {
+func (r *pageRules) Ready(resp *Response) bool {
 	if resp.Status/100 != 2 {
 		// Only a challenge may still turn into the page, and one that is at work may not look it.
 		return resp.Status != http.StatusForbidden && resp.Status != http.StatusServiceUnavailable && resp.challenge() == ""

@@ -42,7 +42,7 @@ func (s *scriptedSite) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	_, _ = fmt.Fprint(w, body)
 }
 
-func (s *scriptedSite) Read(_ context.Context, way net.Way, req *net.Request, _ net.Referee) (*net.Response, error) {
+func (s *scriptedSite) Read(_ context.Context, way net.Way, req *net.Request, _ net.PageRules) (*net.Response, error) {
 	status, body := s.answer(way)
 	if code, fails := map[string]types.Code{"crash": types.RequestFailed, "huge": types.TooLarge}[body]; fails {
 		return nil, types.Errorf(code, "%s", body)

@@ -9,7 +9,7 @@ import (
 
 type (
 	// A SignIn says how to sign an account in.
-	SignIn = login.Request
+	SignIn = login.Options
 	// Answers are what a person gives for a sign-in by password.
 	Answers = login.Answers
 	// SignedIn says what a sign-in stored.

@@ -26,10 +26,10 @@ var autoAttach = proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnSt
 
 // A window is a visible browser.
 type window struct {
-	process *chrome.Process
-	page    *url.URL
-	tape    *tape         // nil unless recording
-	stirred chan struct{} // a request began or ended
+	process  *chrome.Process
+	page     *url.URL
+	recorder *recorder     // nil unless recording
+	stirred  chan struct{} // a request began or ended
 
 	mu          sync.Mutex
 	tabs        map[proto.TargetTargetID]proto.TargetSessionID
@@ -47,7 +47,7 @@ func open(ctx context.Context, b browser.Installed, page *url.URL, record bool) 
 	}
 	w := &window{page: page, stirred: make(chan struct{}, 1), tabs: map[proto.TargetTargetID]proto.TargetSessionID{}}
 	if record {
-		w.tape = &tape{wire: map[proto.NetworkRequestID]*wireHeaders{}}
+		w.recorder = &recorder{wire: map[proto.NetworkRequestID]*wireHeaders{}}
 	}
 	w.process, err = chrome.Launch(ctx, chrome.Options{
 		Path: path, Helper: b.Helper, Dir: b.Dir(), Visible: true, Preferences: preferences, OnEvent: w.notice,
@@ -69,8 +69,8 @@ func open(ctx context.Context, b browser.Installed, page *url.URL, record bool) 
 }
 
 func (w *window) notice(e chrome.Event) {
-	if w.tape != nil {
-		w.tape.notice(e)
+	if w.recorder != nil {
+		w.recorder.notice(e)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -100,7 +100,7 @@ func (w *window) notice(e chrome.Event) {
 // follow turns on a new target's events and lets it run. The first tab is sent
 // to the page.
 func (w *window) follow(t chrome.Target, info *proto.TargetTargetInfo) {
-	t.Send(proto.NetworkEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: w.tape != nil},
+	t.Send(proto.NetworkEnable{}, proto.NetworkSetCacheDisabled{CacheDisabled: w.recorder != nil},
 		autoAttach, proto.RuntimeRunIfWaitingForDebugger{})
 	if info.Type != proto.TargetTargetInfoTypePage {
 		return
@@ -123,7 +123,7 @@ func (w *window) awaitSilence(ctx context.Context) {
 		select {
 		case <-w.stirred:
 		case <-time.After(silence):
-			if !w.tape.awaiting() {
+			if !w.recorder.awaiting() {
 				return
 			}
 		case <-w.process.Done():

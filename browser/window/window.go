@@ -47,7 +47,7 @@ func Record(ctx context.Context, b browser.Installed, v Visit) ([]har.Entry, Ses
 	if err != nil {
 		return nil, Session{}, err
 	}
-	return w.tape.entries(), session, nil
+	return w.recorder.entries(), session, nil
 }
 
 // Watch records a page as it loads, and as it is scrolled to the bottom once.
@@ -60,5 +60,5 @@ func Watch(ctx context.Context, b browser.Installed, page *url.URL) ([]har.Entry
 	w.awaitSilence(ctx)
 	w.scroll(ctx)
 	w.awaitSilence(ctx)
-	return w.tape.entries(), ctx.Err()
+	return w.recorder.entries(), ctx.Err()
 }

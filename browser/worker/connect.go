@@ -27,7 +27,7 @@ func (c *Client) connect(ctx context.Context) (*wire.Conn, error) {
 	var exited <-chan error
 	var started time.Time
 	for began := time.Now(); time.Since(began) < startLimit; {
-		conn, err := wire.Dial(c.card())
+		conn, err := wire.Dial(c.endpoint())
 		if err == nil {
 			return conn, nil
 		}
@@ -61,10 +61,10 @@ func (c *Client) start() (<-chan error, error) {
 		return nil, err
 	}
 	// The worker must not hold on to this program's directory, so its paths are whole.
-	card, cardErr := filepath.Abs(c.card())
+	endpoint, endpointErr := filepath.Abs(c.endpoint())
 	helper, helperErr := filepath.Abs(cmd.Path)
-	cmd.Path, cmd.Args, cmd.Dir = helper, append(cmd.Args, card, helper), filepath.Dir(card)
-	if err := cmp.Or(cardErr, helperErr, os.MkdirAll(cmd.Dir, 0o700)); err != nil {
+	cmd.Path, cmd.Args, cmd.Dir = helper, append(cmd.Args, endpoint, helper), filepath.Dir(endpoint)
+	if err := cmp.Or(endpointErr, helperErr, os.MkdirAll(cmd.Dir, 0o700)); err != nil {
 		return nil, chrome.HelperFailed(err)
 	}
 	if err := cmd.Start(); err != nil {
@@ -78,7 +78,7 @@ func (c *Client) start() (<-chan error, error) {
 // converse gives an order, and answers the worker's questions until its result
 // comes. When ctx ends it hangs up, but still waits to hear that the read is
 // over: until then the caller keeps the site's turn.
-func converse(ctx context.Context, conn *wire.Conn, order wire.Order, referee net.Referee) (wire.Report, error) {
+func converse(ctx context.Context, conn *wire.Conn, order wire.Order, rules net.PageRules) (wire.Report, error) {
 	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(ctx, func() { _, _ = conn.CloseWrite(), conn.SetDeadline(time.Now().Add(endLimit)) })()
 	if err := conn.Send(order); err != nil {
@@ -89,19 +89,19 @@ func converse(ctx context.Context, conn *wire.Conn, order wire.Order, referee ne
 		if err := conn.Receive(&report); err != nil || report.ID == 0 {
 			return report, err
 		}
-		switch ruling := (wire.Ruling{ID: report.ID}); {
+		switch reply := (wire.Reply{ID: report.ID}); {
 		case report.Admit != nil:
 			go func() { // one slow name must not hold up the others
-				route, err := referee.Admit(report.Admit)
-				ruling.Route, ruling.Err = route, types.AsError(err)
-				_ = conn.Send(ruling)
+				route, err := rules.Admit(report.Admit)
+				reply.Route, reply.Err = route, types.AsError(err)
+				_ = conn.Send(reply)
 			}()
 		case report.Observe != nil:
-			referee.Observe(report.Observe.URL, report.Observe.Status, report.Observe.Header)
-			_ = conn.Send(ruling)
+			rules.Observe(report.Observe.URL, report.Observe.Status, report.Observe.Header)
+			_ = conn.Send(reply)
 		case report.Ready != nil:
-			ruling.Ready = referee.Ready(report.Ready)
-			_ = conn.Send(ruling)
+			reply.Ready = rules.Ready(report.Ready)
+			_ = conn.Send(reply)
 		}
 	}
 }

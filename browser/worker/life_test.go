@@ -167,9 +167,9 @@ func TestAnIdleWorkerLeaves(t *testing.T) {
 	t.Parallel()
 	r, shop := newRig(t, browsertest.Installed(t)), whoami(t, "http://127.0.0.1")
 	r.worker.UserAgent(t.Context())
-	card, left := wire.CardPath(r.browser.Dir(), r.browser.Helper), make(chan error)
-	go func() { left <- host.Serve([]string{card, r.browser.Helper}, 2*time.Second) }()
-	browsertest.Eventually(t, "the worker is up", func() bool { return len(wire.CardPaths(r.browser.Dir())) == 1 })
+	endpoint, left := wire.EndpointPath(r.browser.Dir(), r.browser.Helper), make(chan error)
+	go func() { left <- host.Serve([]string{endpoint, r.browser.Helper}, 2*time.Second) }()
+	browsertest.Eventually(t, "the worker is up", func() bool { return len(wire.EndpointPaths(r.browser.Dir())) == 1 })
 	r.want(get(shop.origin+"/list"), "")
 	if err := <-left; err != nil {
 		t.Fatal(err)

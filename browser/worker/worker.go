@@ -37,7 +37,7 @@ func (c *Client) UserAgent(ctx context.Context) string { return c.browser.UserAg
 
 // Read implements [net.Recoverer]. If the worker or its browser dies, it tries
 // once more.
-func (c *Client) Read(ctx context.Context, way net.Way, req *net.Request, referee net.Referee) (*net.Response, error) {
+func (c *Client) Read(ctx context.Context, way net.Way, req *net.Request, rules net.PageRules) (*net.Response, error) {
 	setup, err := c.setup(ctx, req)
 	if err != nil {
 		return nil, err
@@ -45,9 +45,9 @@ func (c *Client) Read(ctx context.Context, way net.Way, req *net.Request, refere
 	sent := *req
 	sent.Method = cmp.Or(req.Method, http.MethodGet)
 	order := wire.Order{Op: wire.Read, Request: &sent, Way: way, Setup: setup}
-	report := c.attempt(ctx, order, referee)
+	report := c.attempt(ctx, order, rules)
 	if report.Again && ctx.Err() == nil {
-		report = c.attempt(ctx, order, referee)
+		report = c.attempt(ctx, order, rules)
 	}
 	if report.Err != nil {
 		return nil, cmp.Or[error](context.Cause(ctx), report.Err)
@@ -73,12 +73,12 @@ func (c *Client) setup(ctx context.Context, req *net.Request) (contain.Setup, er
 	return setup, nil
 }
 
-func (c *Client) attempt(ctx context.Context, order wire.Order, referee net.Referee) wire.Report {
+func (c *Client) attempt(ctx context.Context, order wire.Order, rules net.PageRules) wire.Report {
 	conn, err := c.connect(ctx)
 	if err != nil {
 		return wire.Report{Err: types.AsError(err)}
 	}
-	report, err := converse(ctx, conn, order, referee)
+	report, err := converse(ctx, conn, order, rules)
 	if err != nil {
 		died := types.Errorf(types.RequestFailed, "the browser's worker stopped: %w", err).Fix("try again")
 		return wire.Report{Err: died, Again: true}
@@ -88,7 +88,7 @@ func (c *Client) attempt(ctx context.Context, order wire.Order, referee net.Refe
 
 // Clearance implements [net.Recoverer].
 func (c *Client) Clearance(ctx context.Context, req *net.Request) net.Jar {
-	conn, err := wire.Dial(c.card())
+	conn, err := wire.Dial(c.endpoint())
 	if err != nil {
 		return nil
 	}
@@ -108,12 +108,12 @@ func (c *Client) Stop(ctx context.Context) error { return c.tellAll(ctx, wire.Or
 // tellAll also reaches the workers of other builds. One that does not answer has
 // died, and its sessions with it.
 func (c *Client) tellAll(ctx context.Context, order wire.Order) error {
-	for _, card := range wire.CardPaths(c.browser.Dir()) {
-		if conn, err := wire.Dial(card); err == nil {
+	for _, endpoint := range wire.EndpointPaths(c.browser.Dir()) {
+		if conn, err := wire.Dial(endpoint); err == nil {
 			_, _ = converse(ctx, conn, order, nil)
 		}
 	}
 	return ctx.Err()
 }
 
-func (c *Client) card() string { return wire.CardPath(c.browser.Dir(), c.browser.Helper) }
+func (c *Client) endpoint() string { return wire.EndpointPath(c.browser.Dir(), c.browser.Helper) }

@@ -45,9 +45,9 @@ func (m *Monitor) Accounts(ctx context.Context, site string) ([]vault.Account, e
 // SecretStore says where secrets are kept, in words for a person.
 func (m *Monitor) SecretStore() string { return m.home.Vault.Where() }
 
-// Feeds says which actions of s give the inputs that others take.
-func (m *Monitor) Feeds(ctx context.Context, s *spec.Spec) ([]kb.Feed, error) {
-	return m.home.KB.Feeds(ctx, s)
+// Suppliers says which actions of s give the inputs that others take.
+func (m *Monitor) Suppliers(ctx context.Context, s *spec.Spec) ([]kb.Supplier, error) {
+	return m.home.KB.Suppliers(ctx, s)
 }
 
 // ActionShape returns the keys and types of an action's last answer.

@@ -72,7 +72,7 @@ func (s *session) nextStep(install *Call) (reason string, next *Call) {
 		return "the site is installed: call its actions, and tell the person that each change will ask for their approval", nil
 	case s.left.Calls == 0:
 		return "no call is left: install what is kept, or stop", install
-	case !s.surveyed && s.proposal == nil:
+	case !s.reconDone && s.proposal == nil:
 		return "have itda read the page, the docs that it links and any API description", &Call{Op: Recon}
 	case install == nil:
 		return s.towardProposal()

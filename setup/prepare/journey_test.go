@@ -8,16 +8,16 @@ import (
 
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/preparetest"
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/prepare"
-	"github.com/itda-go/itda/setup/prepare/preparetest"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
 func TestSiteDocumentedInProse(t *testing.T) {
 	site := preparetest.New(t)
-	a, r := surveyed(t, site)
+	a, r := reconDone(t, site)
 	same(t, "routes", routes(r), "GET /seeds", "GET /seeds/{id}", "POST /seeds", "GET /harvests", "GET /swaps", "GET /me", "GET /seeds/{id}/delete",
 		"GET /growers", "GET /api/v2/growers/{id}", "GET /seeds/{id}", "GET /search", "POST /growers/{id}/notes")
 	same(t, "bases", r.Bases, site.URL+"/api/v2")
@@ -89,7 +89,7 @@ func TestFeedbackAloneLeadsToAnInstalledSite(t *testing.T) {
 }
 
 func TestEveryLinkCanBeReadWithoutShowingAValue(t *testing.T) {
-	a, r := surveyed(t, preparetest.New(t))
+	a, r := reconDone(t, preparetest.New(t))
 	links := r.Evidence[0].Links
 	same(t, "links", each(links, func(l prepare.Link) string { return l.Address }), "/docs/api", "/about", "/growers/{id}", "/seeds/{id}", "/seeds/{id}?ref")
 	for _, l := range links {
@@ -111,7 +111,7 @@ func TestEveryLinkCanBeReadWithoutShowingAValue(t *testing.T) {
 }
 
 func TestSearchFindsShapesAndNeverText(t *testing.T) {
-	a, r := surveyed(t, preparetest.New(t))
+	a, r := reconDone(t, preparetest.New(t))
 	a.quietly(func() {
 		same(t, "by a path", routes(a.must(prepare.Call{Op: prepare.Search, Q: "Harvest"})), "GET /harvests")
 		same(t, "by an id", routes(a.must(prepare.Call{Op: prepare.Search, Q: r.Routes[0].ID})), routes(r)[0])
@@ -128,7 +128,7 @@ func TestSearchFindsShapesAndNeverText(t *testing.T) {
 }
 
 func TestSignedInOperationsNeedAReadWithTheSession(t *testing.T) {
-	a, _ := surveyed(t, preparetest.New(t))
+	a, _ := reconDone(t, preparetest.New(t))
 	whoami := a.proposal(`{name: whoami, path: /api/v2/me, effect: read, auth: session}`)
 	read := prepare.Call{Op: prepare.Session, Step: prepare.StepRead, Path: "/api/v2/me"}
 	a.quietly(func() {
@@ -155,7 +155,7 @@ func TestSignedInOperationsNeedAReadWithTheSession(t *testing.T) {
 }
 
 func TestInstallReplacesOnlyWhenAsked(t *testing.T) {
-	a, _ := surveyed(t, preparetest.New(t))
+	a, _ := reconDone(t, preparetest.New(t))
 	a.refused(prepare.Call{Op: prepare.Install}, types.NoActions)
 	a.must(a.proposal(`{name: list-swaps, path: /api/v2/swaps, effect: read}`))
 	a.refused(prepare.Call{Op: prepare.Install}, types.NothingWorks)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/setup/internal/preparetest"
 	"github.com/itda-go/itda/setup/prepare"
-	"github.com/itda-go/itda/setup/prepare/preparetest"
 	"github.com/itda-go/itda/types"
 )
 
@@ -33,7 +33,7 @@ func TestReadsStayWithTheSiteAndItsDocs(t *testing.T) {
 	site.HandleFunc("/away", redirectTo(other.URL+"/"))
 	site.HandleFunc("/manual", redirectTo(docs.URL+"/more"))
 	docs.Serve("/", "text/html", `<title>Guide</title><a href="`+other.URL+`/docs">Developer docs</a><p>GET /api/things</p>`)
-	a, r := surveyed(t, site)
+	a, r := reconDone(t, site)
 	same(t, "routes", routes(r), "GET /api/things")
 
 	a.must(prepare.Call{Op: prepare.Recon, Bundles: true})
@@ -60,7 +60,7 @@ func TestLinksInAListOfRecordsAreNotDocumentation(t *testing.T) {
 	site, other := preparetest.Empty(t), preparetest.Empty(t)
 	row := `<tr><td><a href="` + other.URL + `/docs/canary-%d">A canary API, part %[1]d</a><td>posted on the first of May`
 	site.Serve("/{$}", "text/html", "<title>Links</title><table>"+fmt.Sprintf(row, 1)+fmt.Sprintf(row, 2)+fmt.Sprintf(row, 3)+fmt.Sprintf(row, 4)+"</table>")
-	a, _ := surveyed(t, site)
+	a, _ := reconDone(t, site)
 	a.refused(prepare.Call{Op: prepare.Read, URL: other.URL + "/docs"}, types.UnsafeTarget)
 	same(t, "the other site received", other.Requests())
 }
@@ -69,7 +69,7 @@ func TestDocsAreFoundByTheirLinksWords(t *testing.T) {
 	site := preparetest.Empty(t)
 	site.Serve("/{$}", "text/html", `<title>Home</title><p>See the <a href="/help/for-programs">API guide</a>.`)
 	site.Serve("/help/for-programs", "text/html", `<title>Guide</title><article><h1>Guide</h1><p>Call GET /api/things for a list.</article>`)
-	_, r := surveyed(t, site)
+	_, r := reconDone(t, site)
 	same(t, "routes", routes(r), "GET /api/things")
 	same(t, "headings", r.Evidence[1].Headings, "Guide")
 }
@@ -80,7 +80,7 @@ func TestPrivateAddressNeedsThePersonsLeave(t *testing.T) {
 }
 
 func TestBlockStopsTheSession(t *testing.T) {
-	a, _ := surveyed(t, preparetest.New(t))
+	a, _ := reconDone(t, preparetest.New(t))
 	a.site.HandleFunc("/guarded", challenge)
 	a.must(a.proposal(listSeeds))
 	r := a.refused(prepare.Call{Op: prepare.Read, URL: "/guarded"}, types.BlockedBySite)
@@ -97,7 +97,7 @@ func TestBlockStopsTheSession(t *testing.T) {
 }
 
 func TestRepeatedCallsAreAnsweredFromMemory(t *testing.T) {
-	a, first := surveyed(t, preparetest.New(t))
+	a, first := reconDone(t, preparetest.New(t))
 	calls := []prepare.Call{{Op: prepare.Recon}, {Op: prepare.Read, URL: "/seeds/bean"}, a.proposal(listSeeds), verify(check("list-seeds", "q", "pea"))}
 	for _, c := range calls {
 		a.must(c)
@@ -120,7 +120,7 @@ func TestRepeatedCallsAreAnsweredFromMemory(t *testing.T) {
 func TestBudgets(t *testing.T) {
 	site := preparetest.New(t)
 	site.HandleFunc("/hop", redirectTo("/docs/api"))
-	a, r := surveyed(t, site)
+	a, r := reconDone(t, site)
 	a.must(a.proposal(listSeeds))
 	if hop := a.must(prepare.Call{Op: prepare.Read, URL: "/hop"}); hop.Budgets.PageRequests != r.Budgets.PageRequests-2 {
 		t.Errorf("a redirect took the budget from %+v to %+v", r.Budgets, hop.Budgets)
@@ -152,7 +152,7 @@ type passingBrowser struct{ net.Recoverer }
 func (passingBrowser) UserAgent(context.Context) string                { return "test" }
 func (passingBrowser) Clearance(context.Context, *net.Request) net.Jar { return nil }
 
-func (passingBrowser) Read(_ context.Context, _ net.Way, req *net.Request, _ net.Referee) (*net.Response, error) {
+func (passingBrowser) Read(_ context.Context, _ net.Way, req *net.Request, _ net.PageRules) (*net.Response, error) {
 	return &net.Response{Status: http.StatusOK, URL: req.URL, Header: http.Header{"Content-Type": {"application/json"}}, Body: []byte(`{"id": 1}`)}, nil
 }
 
@@ -171,7 +171,7 @@ func TestRecoveryInTheBrowserIsCounted(t *testing.T) {
 }
 
 func TestRounds(t *testing.T) {
-	a, _ := surveyed(t, preparetest.New(t))
+	a, _ := reconDone(t, preparetest.New(t))
 	operations := []string{listSeeds}
 	a.must(a.proposal(operations...))
 	add := func(name string) prepare.Call {

@@ -86,11 +86,11 @@ func (s *session) addLeads(doc *document, answer *extract.Answer) {
 	for _, pointer := range first(webpage.Descriptions([]*extract.Answer{answer}), 3) {
 		s.lead(doc, linkTo(explore.Lead{URL: pointer.URL}, route.Sampled, asDescription))
 	}
-	survey := webpage.Summarize(answer)
-	for _, u := range first(survey.GraphQL, 2) {
+	summary := webpage.Summarize(answer)
+	for _, u := range first(summary.GraphQL, 2) {
 		s.lead(doc, linkTo(explore.Lead{URL: u}, route.Declared, asSchema))
 	}
-	for _, frame := range explore.FramesOf(survey) {
+	for _, frame := range explore.FramesOf(summary) {
 		if l := s.lead(doc, linkTo(frame, route.Linked, asPage)); l != nil {
 			doc.frames = append(doc.frames, l)
 		}

@@ -21,9 +21,9 @@ const (
 	reconRoutes       = 5
 )
 
-// A survey is one run of recon. Running it again finds the same documents in the
+// A reconRun is one run of recon. Running it again finds the same documents in the
 // session's memory.
-type survey struct {
+type reconRun struct {
 	*session
 	result *Result
 	found  []*document
@@ -36,7 +36,7 @@ func (s *session) recon(ctx context.Context, bundles bool, r *Result) error {
 	if code := types.CodeOf(err); err != nil && code != types.NotFound && code != types.AuthRequired && code != types.APIDenied {
 		return err
 	}
-	v := &survey{session: s, result: r, tried: map[string]bool{s.entry.String(): true}}
+	v := &reconRun{session: s, result: r, tried: map[string]bool{s.entry.String(): true}}
 	if err != nil { // an API's root often refuses, and may still have a description
 		r.tell(string(types.CodeOf(err)), shown(s.entry, route.Sampled), err.Error(), nil)
 	} else {
@@ -59,7 +59,7 @@ func (s *session) recon(ctx context.Context, bundles bool, r *Result) error {
 	v.follow(ctx, asSchema, reconSchemas)
 	v.probe(ctx)
 
-	s.surveyed = true
+	s.reconDone = true
 	s.show(r, v.found...)
 	r.Candidates = s.describeCandidates()
 	if len(r.Routes) == 0 && !bundles && entry != nil && entry.isScripted() {
@@ -73,7 +73,7 @@ func (doc *document) isScripted() bool {
 }
 
 // follow reads up to limit of the leads that have a role, and those of what it reads.
-func (v *survey) follow(ctx context.Context, wanted role, limit int) {
+func (v *reconRun) follow(ctx context.Context, wanted role, limit int) {
 	for range limit {
 		var leads []*link
 		for _, doc := range v.found {
@@ -91,7 +91,7 @@ func (v *survey) follow(ctx context.Context, wanted role, limit int) {
 }
 
 // promise ranks the site's own pages above others', and an API's above a manual's.
-func (v *survey) promise(l *link) (score int) {
+func (v *reconRun) promise(l *link) (score int) {
 	if address.Site(l.lead.URL) == v.site {
 		score += 2
 	}
@@ -102,7 +102,7 @@ func (v *survey) promise(l *link) (score int) {
 }
 
 // visit reads l. A failure is feedback, if the site gave reason to expect better.
-func (v *survey) visit(ctx context.Context, l *link, expected bool) {
+func (v *reconRun) visit(ctx context.Context, l *link, expected bool) {
 	if v.tried[l.lead.URL.String()] = true; v.halted {
 		return
 	}
@@ -121,7 +121,7 @@ func (v *survey) visit(ctx context.Context, l *link, expected bool) {
 	}
 }
 
-func (v *survey) guess(ctx context.Context, p string) {
+func (v *reconRun) guess(ctx context.Context, p string) {
 	if u, err := address.Parse(v.origin() + p); err == nil && !v.tried[u.String()] {
 		v.visit(ctx, linkTo(explore.Lead{URL: u}, route.Declared, asDescription), false)
 	}
@@ -129,7 +129,7 @@ func (v *survey) guess(ctx context.Context, p string) {
 
 // probe reads the first documented routes that need no input, to learn the
 // shapes of their answers. A description has said what its routes answer.
-func (v *survey) probe(ctx context.Context) {
+func (v *reconRun) probe(ctx context.Context) {
 	left := reconRoutes
 	for _, r := range slices.Clone(v.routes) {
 		origin, p := v.addressOf(r)

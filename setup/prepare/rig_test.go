@@ -12,8 +12,8 @@ import (
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/preparetest"
 	"github.com/itda-go/itda/setup/prepare"
-	"github.com/itda-go/itda/setup/prepare/preparetest"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock/clocktest"
 	"github.com/itda-go/itda/types/jsontree"
@@ -52,8 +52,8 @@ func newAgent(t *testing.T, site *preparetest.Site, change ...func(*runtime.Conf
 	return a
 }
 
-// surveyed returns an agent that has started on site and run recon.
-func surveyed(t *testing.T, site *preparetest.Site) (*agent, *prepare.Result) {
+// reconDone returns an agent that has started on site and run recon.
+func reconDone(t *testing.T, site *preparetest.Site) (*agent, *prepare.Result) {
 	t.Helper()
 	a := newAgent(t, site)
 	a.start()

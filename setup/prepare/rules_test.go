@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/itda-go/itda/setup/internal/preparetest"
 	"github.com/itda-go/itda/setup/prepare"
-	"github.com/itda-go/itda/setup/prepare/preparetest"
 	"github.com/itda-go/itda/types"
 )
 
@@ -15,7 +15,7 @@ func TestWhatIsKept(t *testing.T) {
 	site := preparetest.New(t)
 	site.Serve("/api/v10/users/@me", "application/json", `{"id": 1}`)
 	site.Serve("/catalogue", "application/pdf", "%PDF-1.7 canary")
-	a, _ := surveyed(t, site)
+	a, _ := reconDone(t, site)
 	a.must(prepare.Call{Op: prepare.Read, URL: "/api/v10/users/@me"})
 	a.must(prepare.Call{Op: prepare.Read, URL: site.URL + "/catalogue"})
 
@@ -58,7 +58,7 @@ func TestWhatIsKept(t *testing.T) {
 }
 
 func TestRefusedProposalsCostNoRound(t *testing.T) {
-	a, _ := surveyed(t, preparetest.New(t))
+	a, _ := reconDone(t, preparetest.New(t))
 	a.must(a.proposal(`{name: list-seeds, path: /api/v2/seeds, effect: read}`))
 	const home = `{name: get-home, path: /, effect: read, response: {format: html, required_html_fields: [{selector: title}]}}`
 	a.refused(a.proposal(home), types.NoActions)
@@ -85,14 +85,14 @@ func TestAnswersThatDoNotCount(t *testing.T) {
 		site := preparetest.Empty(t)
 		site.Serve("/{$}", "text/plain", "GET /api/things")
 		site.Serve("/api/things", "application/json", answer)
-		a, _ := surveyed(t, site)
+		a, _ := reconDone(t, site)
 		a.must(a.proposal(`{name: list-things, path: /api/things, effect: read}`))
 		same(t, answer, outcomes(a.must(verify())), "list-things "+string(want))
 	}
 }
 
 func TestResultInputs(t *testing.T) {
-	a, _ := surveyed(t, preparetest.New(t))
+	a, _ := reconDone(t, preparetest.New(t))
 	proposal := a.proposal(`{name: list-seeds, path: /api/v2/seeds, effect: read, model: seed, response: {format: json, extract_pointer: /seeds}}`,
 		`{name: get-seed, path: "/api/v2/seeds/{id}", effect: read, params: {id: {}}, query: {page: {type: int}, kind: {enum: [bean]}}}`)
 	proposal.Spec += "\nmodels: {seed: {code: {path: id}}}"
@@ -135,7 +135,7 @@ func TestDescriptionsSchemasAndScripts(t *testing.T) {
 	site.Serve("/meta/plots.json", "application/json", description)
 	site.Serve("POST /graphql", "application/json", schema)
 	site.Serve("/app.js", "text/javascript", "const key = 'canary'; http.put(`/tools/${tool.id}`); link('/about')")
-	a, r := surveyed(t, site)
+	a, r := reconDone(t, site)
 	same(t, "requests", site.Requests(), "GET /", "GET /meta/plots.json", "POST /graphql")
 	same(t, "candidates", each(r.Candidates, func(c prepare.Candidate) string { return c.Method + " " + c.Path }), "GET /v1/plots", "GET /v1/keys", "POST /graphql")
 
@@ -166,7 +166,7 @@ func TestLargeDocsGiveSmallResults(t *testing.T) {
 	}
 	site := preparetest.Empty(t)
 	site.Serve("/{$}", "text/html", page.String())
-	a, r := surveyed(t, site)
+	a, r := reconDone(t, site)
 	if r.Omitted == 0 || len(r.Routes) == 0 || len(r.Candidates) == 0 {
 		t.Errorf("%d routes, %d candidates, %d omitted", len(r.Routes), len(r.Candidates), r.Omitted)
 	}

@@ -51,7 +51,7 @@ type session struct {
 	routes        []*endpoint
 	routeByKey    map[string]*endpoint
 	routesByTopic map[string][]*endpoint
-	surveyed      bool // recon has run
+	reconDone     bool // recon has run
 
 	proposal  *spec.Spec      // its kept operations
 	written   string          // the proposal as the agent wrote it
@@ -136,7 +136,7 @@ func (s *session) resume(c Call) error {
 	if err != nil {
 		return err
 	}
-	s.surveyed = s.surveyed && entry.String() == s.entry.String()
+	s.reconDone = s.reconDone && entry.String() == s.entry.String()
 	s.entry = entry
 	s.explorer.Resume()
 	return nil

@@ -1,9 +1,10 @@
-// Package page says what is on a web page: its visible text, its links, and
-// whether it is a sign-in, a challenge or an error in place of what was asked for.
+// Package page says what is on a web page: its visible text, its tables, and its
+// links with the evidence of what each is for.
 //
 // Start with [Parse], the one place where itda parses HTML. Its time and memory
-// are bounded whatever the page holds. Package form reads a page's forms, and
-// package reading its main content. Nothing here touches the network.
+// are bounded whatever the page holds. Package form reads a page's forms, package
+// reading its main content, and package notice whether it is a sign-in, a
+// challenge or an error. Nothing here touches the network.
 package page
 
 import (

@@ -64,7 +64,7 @@ func (r *read) conclude(page *net.Response) bool {
 		r.end(nil, r.tooLarge())
 	case r.leaves(page.URL): // an application's router has moved to its sign-in
 		r.end(r.redirect(page.URL), nil)
-	case r.referee.Ready(page) || !r.mayChange():
+	case r.rules.Ready(page) || !r.mayChange():
 		r.end(page, nil)
 	default:
 		return false

@@ -73,7 +73,7 @@ func isRead(p *proto.FetchRequestPaused) bool {
 }
 
 func (r *read) admit(u *url.URL) error {
-	route, err := r.referee.Admit(u)
+	route, err := r.rules.Admit(u)
 	if err == nil {
 		r.network.open(u, route)
 	}
@@ -82,7 +82,7 @@ func (r *read) admit(u *url.URL) error {
 
 func (r *read) observe(u *url.URL, status int, header http.Header) {
 	if status >= http.StatusBadRequest {
-		r.referee.Observe(u, status, header)
+		r.rules.Observe(u, status, header)
 	}
 }
 

@@ -33,7 +33,7 @@ type read struct {
 	url       *url.URL // req's, with a session that rides in the query
 	render    bool
 	watch     *watch // nil unless the page's calls are recorded
-	referee   net.Referee
+	rules     net.PageRules
 	tab       tab
 	page      chrome.Target
 	network   *network
@@ -54,7 +54,7 @@ type ending struct {
 
 // Read sends req as a [net.Recoverer] does. The answer's Cookies are all that
 // the browser holds for the site. Once it returns, nothing more gets out.
-func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, referee net.Referee) (*net.Response, error) {
+func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, rules net.PageRules) (*net.Response, error) {
 	select {
 	case err := <-s.cleared:
 		if err != nil {
@@ -72,7 +72,7 @@ func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, refer
 	if way == net.ByWatch {
 		calls = &watch{}
 	}
-	answer, err := s.run(ctx, way, req, referee, calls)
+	answer, err := s.run(ctx, way, req, rules, calls)
 	if err == nil {
 		answer.Cookies, err = chrome.Cookies(all, req.URL)
 	}
@@ -85,10 +85,10 @@ func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, refer
 	return answer, err
 }
 
-func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, referee net.Referee, calls *watch) (*net.Response, error) {
+func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, rules net.PageRules, calls *watch) (*net.Response, error) {
 	ctx, stop := context.WithCancel(ctx)
 	r := &read{
-		ctx: ctx, req: req, url: req.Credential.Apply(req.URL, http.Header{}), render: way != net.ByFetch, referee: referee,
+		ctx: ctx, req: req, url: req.Credential.Apply(req.URL, http.Header{}), render: way != net.ByFetch, rules: rules,
 		tab: s.tab, page: s.process.Browser(ctx).Session(s.tab.session), ended: make(chan ending, 1),
 		watch:     calls,
 		elsewhere: make(chan struct{}, maxElsewhere),

@@ -13,14 +13,14 @@ import (
 	"github.com/itda-go/itda/types"
 )
 
-// A caller is the [net.Referee] at the other end of a connection. The worker
+// A caller is the [net.PageRules] at the other end of a connection. The worker
 // decides nothing about addresses or waits itself, so callers with different
 // settings can share it.
 type caller struct {
 	ctx     context.Context
 	conn    *wire.Conn
 	lastID  atomic.Int64
-	waiting sync.Map // chan wire.Ruling by ID
+	waiting sync.Map // chan wire.Reply by ID
 }
 
 // listenTo returns a context that ends when the caller hangs up.
@@ -30,38 +30,38 @@ func listenTo(ctx context.Context, conn *wire.Conn) (context.Context, *caller) {
 	go func() {
 		defer hungUp()
 		for {
-			var ruling wire.Ruling
-			if conn.Receive(&ruling) != nil {
+			var reply wire.Reply
+			if conn.Receive(&reply) != nil {
 				return
 			}
-			if asker, ok := c.waiting.LoadAndDelete(ruling.ID); ok {
-				asker.(chan wire.Ruling) <- ruling
+			if asker, ok := c.waiting.LoadAndDelete(reply.ID); ok {
+				asker.(chan wire.Reply) <- reply
 			}
 		}
 	}()
 	return ctx, c
 }
 
-func (c *caller) ask(question wire.Report) wire.Ruling {
+func (c *caller) ask(question wire.Report) wire.Reply {
 	question.ID = int(c.lastID.Add(1))
-	answer := make(chan wire.Ruling, 1)
+	answer := make(chan wire.Reply, 1)
 	c.waiting.Store(question.ID, answer)
 	if c.conn.Send(question) == nil {
 		select {
-		case ruling := <-answer:
-			return ruling
+		case reply := <-answer:
+			return reply
 		case <-c.ctx.Done():
 		}
 	}
-	return wire.Ruling{Err: types.AsError(context.Canceled)}
+	return wire.Reply{Err: types.AsError(context.Canceled)}
 }
 
 func (c *caller) Admit(u *url.URL) (*guard.Route, error) {
-	ruling := c.ask(wire.Report{Admit: u})
-	if ruling.Err != nil {
-		return nil, ruling.Err
+	reply := c.ask(wire.Report{Admit: u})
+	if reply.Err != nil {
+		return nil, reply.Err
 	}
-	return ruling.Route, nil
+	return reply.Route, nil
 }
 
 func (c *caller) Observe(u *url.URL, status int, header http.Header) {

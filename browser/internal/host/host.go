@@ -24,20 +24,20 @@ const (
 	grace = 5 * time.Second
 )
 
-// Serve is the worker whose card and helper args name. It returns at once if
-// there is one already, and otherwise when it has no sessions left or its card
+// Serve is the worker whose endpoint and helper args name. It returns at once if
+// there is one already, and otherwise when it has no sessions left or its endpoint
 // is removed.
 func Serve(args []string, idleLimit time.Duration) error {
 	if len(args) != 2 {
-		return errors.New("the worker needs the paths of its card and its helper")
+		return errors.New("the worker needs the paths of its endpoint and its helper")
 	}
-	cardPath, helper := args[0], args[1]
-	owner := flock.New(cardPath + ".lock")
+	endpointPath, helper := args[0], args[1]
+	owner := flock.New(endpointPath + ".lock")
 	if owned, err := owner.TryLock(); !owned {
 		return err
 	}
 	defer func() { _ = owner.Unlock() }()
-	sessions := newPool(helper, filepath.Dir(cardPath))
+	sessions := newPool(helper, filepath.Dir(endpointPath))
 	defer sessions.drop(all)
 
 	listener, err := stdnet.Listen("tcp", "127.0.0.1:0")
@@ -45,11 +45,11 @@ func Serve(args []string, idleLimit time.Duration) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	card, err := wire.Publish(cardPath, listener.Addr().(*stdnet.TCPAddr).Port)
+	endpoint, err := wire.Publish(endpointPath, listener.Addr().(*stdnet.TCPAddr).Port)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(cardPath) }()
+	defer func() { _ = os.Remove(endpointPath) }()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -60,7 +60,7 @@ func Serve(args []string, idleLimit time.Duration) error {
 			if err != nil {
 				return
 			}
-			go attend(ctx, card, raw, sessions, stop)
+			go attend(ctx, endpoint, raw, sessions, stop)
 		}
 	}()
 	for {
@@ -70,15 +70,15 @@ func Serve(args []string, idleLimit time.Duration) error {
 		case <-time.After(500 * time.Millisecond):
 		}
 		sessions.drop(func(s *session) bool { return s.idleFor(idleLimit) })
-		if _, err := os.Stat(cardPath); err != nil || sessions.emptyFor(min(grace, idleLimit)) {
+		if _, err := os.Stat(endpointPath); err != nil || sessions.emptyFor(min(grace, idleLimit)) {
 			return nil
 		}
 	}
 }
 
 // attend serves one connection.
-func attend(ctx context.Context, card wire.Card, raw stdnet.Conn, sessions *pool, stop func()) {
-	conn, err := card.Admit(raw)
+func attend(ctx context.Context, endpoint wire.Endpoint, raw stdnet.Conn, sessions *pool, stop func()) {
+	conn, err := endpoint.Admit(raw)
 	if err != nil {
 		return
 	}

@@ -57,7 +57,7 @@ func newPool(helper, dir string) *pool {
 	return &pool{helper: helper, dir: dir, changed: make(chan struct{}), active: time.Now()}
 }
 
-func (p *pool) read(ctx context.Context, order wire.Order, referee net.Referee) wire.Report {
+func (p *pool) read(ctx context.Context, order wire.Order, rules net.PageRules) wire.Report {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &reading{cancel, make(chan struct{})}
@@ -70,7 +70,7 @@ func (p *pool) read(ctx context.Context, order wire.Order, referee net.Referee) 
 		s.browser, err = contain.Open(ctx, p.helper, p.dir, s.setup)
 	}
 	if err == nil {
-		answer, err = s.browser.Read(ctx, order.Way, order.Request, referee)
+		answer, err = s.browser.Read(ctx, order.Way, order.Request, rules)
 	}
 	broken := s.browser == nil || errors.Is(err, contain.ErrBroken)
 	p.release(s, order.Request, answer)

@@ -1,6 +1,6 @@
 // Package wire is how a caller reaches the worker: bounded messages on
 // loopback, after each side has proved that it knows the secret in the worker's
-// [Card].
+// [Endpoint].
 package wire
 
 import (
@@ -64,10 +64,10 @@ type greeting struct {
 	Proof []byte
 }
 
-// Dial connects to the card's worker. The worker proves itself first, so a
+// Dial connects to the endpoint's worker. The worker proves itself first, so a
 // stranger on its port gets nothing but a nonce.
-func (card Card) Dial() (*Conn, error) {
-	raw, err := net.DialTimeout("tcp", fmt.Sprint("127.0.0.1:", card.Port), handshakeLimit)
+func (endpoint Endpoint) Dial() (*Conn, error) {
+	raw, err := net.DialTimeout("tcp", fmt.Sprint("127.0.0.1:", endpoint.Port), handshakeLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -76,25 +76,25 @@ func (card Card) Dial() (*Conn, error) {
 		if err := errors.Join(c.Send(mine), c.Receive(&theirs)); err != nil {
 			return err
 		}
-		if !hmac.Equal(theirs.Proof, card.proof("worker", mine.Nonce, theirs.Nonce)) {
+		if !hmac.Equal(theirs.Proof, endpoint.proof("worker", mine.Nonce, theirs.Nonce)) {
 			return errUnproved
 		}
-		return c.Send(greeting{Proof: card.proof("caller", mine.Nonce, theirs.Nonce)})
+		return c.Send(greeting{Proof: endpoint.proof("caller", mine.Nonce, theirs.Nonce)})
 	})
 }
 
-// Admit is the worker's side of [Card.Dial].
-func (card Card) Admit(raw net.Conn) (*Conn, error) {
+// Admit is the worker's side of [Endpoint.Dial].
+func (endpoint Endpoint) Admit(raw net.Conn) (*Conn, error) {
 	return shake(raw, func(c *Conn) error {
 		var first, second greeting
 		if err := c.Receive(&first); err != nil {
 			return err
 		}
 		nonce := rand.Text()
-		if err := errors.Join(c.Send(greeting{nonce, card.proof("worker", first.Nonce, nonce)}), c.Receive(&second)); err != nil {
+		if err := errors.Join(c.Send(greeting{nonce, endpoint.proof("worker", first.Nonce, nonce)}), c.Receive(&second)); err != nil {
 			return err
 		}
-		if !hmac.Equal(second.Proof, card.proof("caller", first.Nonce, nonce)) {
+		if !hmac.Equal(second.Proof, endpoint.proof("caller", first.Nonce, nonce)) {
 			return errUnproved
 		}
 		return nil
@@ -113,8 +113,8 @@ func shake(raw net.Conn, greet func(*Conn) error) (*Conn, error) {
 }
 
 // proof names its side, so that one side's cannot be sent back as the other's.
-func (card Card) proof(side, callerNonce, workerNonce string) []byte {
-	mac := hmac.New(sha256.New, []byte(card.Secret))
-	_, _ = fmt.Fprintf(mac, "%s %d %q %q %q %q", side, version, card.Generation, card.Executable, callerNonce, workerNonce)
+func (endpoint Endpoint) proof(side, callerNonce, workerNonce string) []byte {
+	mac := hmac.New(sha256.New, []byte(endpoint.Secret))
+	_, _ = fmt.Fprintf(mac, "%s %d %q %q %q %q", side, version, endpoint.Generation, endpoint.Executable, callerNonce, workerNonce)
 	return mac.Sum(nil)
 }

@@ -11,40 +11,40 @@ import (
 	"testing"
 )
 
-// listen returns a new card, and runs serve for the first connection to its port.
-func listen(t testing.TB, serve func(Card, net.Conn)) (Card, string) {
+// listen returns a new endpoint, and runs serve for the first connection to its port.
+func listen(t testing.TB, serve func(Endpoint, net.Conn)) (Endpoint, string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = listener.Close() })
-	path := filepath.Join(t.TempDir(), "card.json")
-	card, err := Publish(path, listener.Addr().(*net.TCPAddr).Port)
+	path := filepath.Join(t.TempDir(), "endpoint.json")
+	endpoint, err := Publish(path, listener.Addr().(*net.TCPAddr).Port)
 	if err != nil {
 		t.Fatal(err)
 	}
 	go func() {
 		for raw, err := listener.Accept(); err == nil; raw, err = listener.Accept() {
-			serve(card, raw)
+			serve(endpoint, raw)
 			_ = raw.Close()
 		}
 	}()
-	return card, path
+	return endpoint, path
 }
 
 func TestBothSidesMustHoldTheSameCard(t *testing.T) {
 	admitted := make(chan bool, 1)
-	card, path := listen(t, func(card Card, raw net.Conn) { _, err := card.Admit(raw); admitted <- err == nil })
+	endpoint, path := listen(t, func(endpoint Endpoint, raw net.Conn) { _, err := endpoint.Admit(raw); admitted <- err == nil })
 	if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
-		t.Errorf("the card's mode is %v", info.Mode())
+		t.Errorf("the endpoint's mode is %v", info.Mode())
 	}
-	for name, change := range map[string]func(*Card){
-		"":           func(*Card) {},
-		"secret":     func(c *Card) { c.Secret = "guess" },
-		"generation": func(c *Card) { c.Generation = "older" },
-		"executable": func(c *Card) { c.Executable = "another" },
+	for name, change := range map[string]func(*Endpoint){
+		"":           func(*Endpoint) {},
+		"secret":     func(c *Endpoint) { c.Secret = "guess" },
+		"generation": func(c *Endpoint) { c.Generation = "older" },
+		"executable": func(c *Endpoint) { c.Executable = "another" },
 	} {
-		mine := card
+		mine := endpoint
 		change(&mine)
 		_, err := mine.Dial()
 		if want, got := name == "", <-admitted; (err == nil) != want || got != want {
@@ -55,8 +55,8 @@ func TestBothSidesMustHoldTheSameCard(t *testing.T) {
 
 func TestTheWorkersProofIsNotTheCallers(t *testing.T) {
 	admitted := make(chan error, 1)
-	card, _ := listen(t, func(card Card, raw net.Conn) { _, err := card.Admit(raw); admitted <- err })
-	conn := &Conn{dial(t, card), maxGreeting}
+	endpoint, _ := listen(t, func(endpoint Endpoint, raw net.Conn) { _, err := endpoint.Admit(raw); admitted <- err })
+	conn := &Conn{dial(t, endpoint), maxGreeting}
 	var theirs greeting
 	_, _ = conn.Send(greeting{Nonce: "n"}), conn.Receive(&theirs)
 	_ = conn.Send(theirs)
@@ -67,11 +67,11 @@ func TestTheWorkersProofIsNotTheCallers(t *testing.T) {
 
 func TestAnOversizedMessageIsRefusedUnread(t *testing.T) {
 	received := make(chan error, 1)
-	card, _ := listen(t, func(card Card, raw net.Conn) {
-		conn, _ := card.Admit(raw)
+	endpoint, _ := listen(t, func(endpoint Endpoint, raw net.Conn) {
+		conn, _ := endpoint.Admit(raw)
 		received <- conn.Receive(new(Order))
 	})
-	conn, err := card.Dial()
+	conn, err := endpoint.Dial()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,8 +81,8 @@ func TestAnOversizedMessageIsRefusedUnread(t *testing.T) {
 	}
 }
 
-func dial(t testing.TB, card Card) *net.TCPConn {
-	conn, err := net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: card.Port})
+func dial(t testing.TB, endpoint Endpoint) *net.TCPConn {
+	conn, err := net.DialTCP("tcp", nil, &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: endpoint.Port})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,9 +94,9 @@ func FuzzAStrangerIsNeverAdmitted(f *testing.F) {
 	f.Add([]byte("POST / HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"))
 	f.Add(append([]byte{0, 0, 0, 8}, bytes.Repeat([]byte{0xff}, 8)...))
 	admitted := make(chan error, 1)
-	card, _ := listen(f, func(card Card, raw net.Conn) { _, err := card.Admit(raw); admitted <- err })
+	endpoint, _ := listen(f, func(endpoint Endpoint, raw net.Conn) { _, err := endpoint.Admit(raw); admitted <- err })
 	f.Fuzz(func(t *testing.T, said []byte) {
-		conn := dial(t, card)
+		conn := dial(t, endpoint)
 		_, _ = conn.Write(said)
 		_ = conn.CloseWrite()
 		_, _ = io.Copy(io.Discard, conn)

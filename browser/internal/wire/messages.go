@@ -30,7 +30,7 @@ type Order struct {
 }
 
 // A Report is a message from the worker: a question for the caller's
-// [net.Referee], or without an ID the result.
+// [net.PageRules], or without an ID the result.
 type Report struct {
 	ID      int
 	Admit   *url.URL
@@ -43,8 +43,8 @@ type Report struct {
 	Again   bool // the browser died, and a new one may do better
 }
 
-// A Ruling answers the question with its ID.
-type Ruling struct {
+// A Reply answers the question with its ID.
+type Reply struct {
 	ID    int
 	Route *guard.Route
 	Ready bool

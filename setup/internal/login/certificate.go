@@ -31,7 +31,7 @@ func (s *signIn) storeCertificate(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	secret, err := ReadCertificate(s.request.Certificate, base)
+	secret, err := ReadCertificate(s.options.Certificate, base)
 	if err != nil {
 		return nil, err
 	}
@@ -47,5 +47,5 @@ func (s *signIn) storeCertificate(ctx context.Context) (*Result, error) {
 		person.Tell(s.person, "It could not be tried: %s.", err)
 	}
 	result := &Result{Site: key.Site, Account: key.Account, Secret: key.Name}
-	return result, s.home.StoreSecret(ctx, key, s.request.Label, secret, s.person)
+	return result, s.home.StoreSecret(ctx, key, s.options.Label, secret, s.person)
 }

@@ -16,7 +16,7 @@ func (s *signIn) typed(ctx context.Context) (string, error) {
 	prompt := fmt.Sprintf("%s for %s/%s", auth.Secret(), s.name, s.id.Account)
 	if hasScheme(auth) {
 		prompt += ", as user:password"
-		if s.recallUser(ctx); s.User != "" && !s.request.Piped {
+		if s.recallUser(ctx); s.User != "" && !s.options.Piped {
 			return s.byScheme(ctx)
 		}
 	}

@@ -26,9 +26,9 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// A Request says how to sign an account in. With none of User, Secret, Browser and
+// Options say how to sign an account in. With none of User, Secret, Browser and
 // Certificate, the definition decides.
-type Request struct {
+type Options struct {
 	Site, Account, Label string
 
 	Answers
@@ -52,7 +52,7 @@ type Result struct {
 // A signIn is one [Run].
 type signIn struct {
 	attempt
-	request Request
+	options Options
 	id      credential.Identity
 	unsaved credential.Unsaved // the secret being tried, as the site has renewed it
 	tried   string             // the value that it was made from, once the site has accepted that
@@ -63,23 +63,23 @@ type method func(context.Context) (string, error)
 
 // Run gets a credential from the person, tries it if the definition says how, and
 // stores it. A credential that the site refuses replaces nothing.
-func Run(ctx context.Context, h *home.Home, r Request, p person.Person) (*Result, error) {
-	r.Account = cmp.Or(r.Account, types.DefaultAccount)
-	if err := spec.CheckAccount(r.Account); err != nil {
+func Run(ctx context.Context, h *home.Home, o Options, p person.Person) (*Result, error) {
+	o.Account = cmp.Or(o.Account, types.DefaultAccount)
+	if err := spec.CheckAccount(o.Account); err != nil {
 		return nil, err
 	}
-	site, err := h.Sites.Load(r.Site)
+	site, err := h.Sites.Load(o.Site)
 	if err != nil {
 		return nil, err
 	}
 	s := &signIn{
 		attempt: attempt{
-			Answers: r.Answers, home: h, person: p, name: r.Site,
-			instead: remedy.Login(r.Site, r.Account).With("--browser"),
+			Answers: o.Answers, home: h, person: p, name: o.Site,
+			instead: remedy.Login(o.Site, o.Account).With("--browser"),
 		},
-		request: r, id: credential.Identity{Spec: site.Spec, Account: r.Account}, unsaved: credential.Unsaved{},
+		options: o, id: credential.Identity{Spec: site.Spec, Account: o.Account}, unsaved: credential.Unsaved{},
 	}
-	if r.Certificate != "" {
+	if o.Certificate != "" {
 		return s.storeCertificate(ctx)
 	}
 	obtain, err := s.choose()
@@ -107,7 +107,7 @@ func (s *signIn) store(ctx context.Context) (*Result, error) {
 	secret.User = s.User
 	cookies := credential.CookiesOf(s.id, secret.Value)
 	result := &Result{Site: key.Site, Account: key.Account, Cookies: len(cookies), Secret: key.Name}
-	return result, s.home.StoreSecret(ctx, key, s.request.Label, secret, s.person)
+	return result, s.home.StoreSecret(ctx, key, s.options.Label, secret, s.person)
 }
 
 func hasForm(a *spec.Auth) bool         { return a.SendsCookies() && a.Login != nil }
@@ -129,7 +129,7 @@ func (s *signIn) pick(wanted func(*spec.Auth) bool) bool {
 
 // choose picks the auth entry, and the way to get its secret.
 func (s *signIn) choose() (method, error) {
-	r := s.request
+	r := s.options
 	switch {
 	case r.Browser || r.URL != "" || r.Read == nil:
 		if s.pick((*spec.Auth).IsSession) {
@@ -197,7 +197,7 @@ func (s *signIn) lacks(what string) error {
 		return types.Errorf(types.BadRequest, "%s has no way to sign in", s.name).
 			Fix("add an auth entry to its definition, or %s", again)
 	}
-	if s.request.Secret != "" || !s.pick(hasFlow) {
+	if s.options.Secret != "" || !s.pick(hasFlow) {
 		login = login.With("--secret", names[0])
 	}
 	return types.Errorf(types.BadRequest, "%s has no %s", s.name, what).Fix("%s in a terminal", login)

@@ -195,11 +195,11 @@ func TestLoginRemembersTheUserAndStoresWhatVerifyRotated(t *testing.T) {
 		}),
 	}))
 	r.define("kind: browser, verify: me, login: {path: /login, user: id, password: pw}")
-	if err := r.login(login.Request{Answers: login.Answers{Read: piped(password)}, Piped: true}); types.CodeOf(err) != types.BadRequest {
+	if err := r.login(login.Options{Answers: login.Answers{Read: piped(password)}, Piped: true}); types.CodeOf(err) != types.BadRequest {
 		t.Errorf("with no user name: %v", err)
 	}
 	for _, user := range []string{"mina", ""} {
-		r.must(r.login(login.Request{Answers: login.Answers{User: user, Read: piped(password)}, Piped: true}))
+		r.must(r.login(login.Options{Answers: login.Answers{User: user, Read: piped(password)}, Piped: true}))
 		r.posted(sent)
 		r.must(r.callMe())
 	}
@@ -226,7 +226,7 @@ func TestLoginByBasic(t *testing.T) {
 		{"", password, types.BadRequest}, {"mina", password, types.OK}, {"", password, types.OK},
 		{"mina", "wrong", types.AuthRequired}, {"", "mina:wrong", types.AuthRequired}, {"", "mina:" + password, types.OK},
 	} {
-		err := r.login(login.Request{Answers: login.Answers{User: c.user, Read: piped(c.line)}, Piped: true})
+		err := r.login(login.Options{Answers: login.Answers{User: c.user, Read: piped(c.line)}, Piped: true})
 		if types.CodeOf(err) != c.want {
 			t.Errorf("%q with %q: got %v, want %s", c.user, c.line, err, c.want)
 		}

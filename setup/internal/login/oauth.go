@@ -25,7 +25,7 @@ func (s *signIn) byOAuth(ctx context.Context) (string, error) {
 	if hasPasswordFlow(&auth) {
 		s.recallUser(ctx)
 	}
-	auth.ClientID = cmp.Or(strings.TrimSpace(s.request.ClientID), auth.ClientID, s.recallClient(ctx))
+	auth.ClientID = cmp.Or(strings.TrimSpace(s.options.ClientID), auth.ClientID, s.recallClient(ctx))
 	if t, canAsk := s.person.(person.Terminal); canAsk && auth.ClientID == "" && !hasPasswordFlow(&auth) {
 		typed, err := t.Ask(ctx, "OAuth client id for "+s.name+" (or Enter, to give a token that you have)")
 		if err != nil {
@@ -33,7 +33,7 @@ func (s *signIn) byOAuth(ctx context.Context) (string, error) {
 		}
 		auth.ClientID = typed
 	}
-	needsNoClient := hasPasswordFlow(&auth) && (s.User != "" || !s.request.Piped)
+	needsNoClient := hasPasswordFlow(&auth) && (s.User != "" || !s.options.Piped)
 	if auth.ClientID == "" && !needsNoClient {
 		return s.typed(ctx)
 	}
@@ -47,7 +47,7 @@ func (s *signIn) byOAuth(ctx context.Context) (string, error) {
 // recallClient returns the client id of the last sign-in, or "". What is piped in
 // for an entry that names no client is a token, whatever came before.
 func (s *signIn) recallClient(ctx context.Context) string {
-	if s.request.Piped {
+	if s.options.Piped {
 		return ""
 	}
 	last, _, _ := s.home.Vault.Get(ctx, s.id.Key()) // without it, the person is asked

@@ -107,7 +107,7 @@ func TestEachFlowOutlivesItsToken(t *testing.T) {
 			r := newRig(t, p)
 			r.home.Config.OpenInBrowser = r.browse
 			r.define("kind: oauth, client_id: itda, flow: " + c.flow + ", " + endpoints)
-			r.must(r.login(login.Request{Answers: login.Answers{User: c.user, Read: piped(c.lines...)}, Piped: true}))
+			r.must(r.login(login.Options{Answers: login.Answers{User: c.user, Read: piped(c.lines...)}, Piped: true}))
 			for range 3 {
 				r.must(r.callMe())
 				r.clock.Advance(2 * time.Hour)
@@ -130,7 +130,7 @@ func TestARefusedFlowStoresNothing(t *testing.T) {
 		r.home.Config.OpenInBrowser = r.browse
 		r.define("kind: oauth, client_id: itda, flow: " + flow + ", " + endpoints)
 		user := map[string]string{"password": "mina"}[flow]
-		err := r.login(login.Request{Answers: login.Answers{User: user, Read: piped("wrong")}, Piped: true})
+		err := r.login(login.Options{Answers: login.Answers{User: user, Read: piped("wrong")}, Piped: true})
 		if types.CodeOf(err) != types.AuthRequired || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", flow, err)
 		}
@@ -143,10 +143,10 @@ func TestARefusedFlowStoresNothing(t *testing.T) {
 func TestAnEntryWithoutAClientTakesATokenOrAClientID(t *testing.T) {
 	r := newRig(t, &provider{secret: "client-5ecret"})
 	r.define(`kind: oauth, flow: client, value_from: "store:s/api-key", ` + endpoints)
-	r.must(r.login(login.Request{Answers: login.Answers{Read: piped("access-0")}, Piped: true}))
+	r.must(r.login(login.Options{Answers: login.Answers{Read: piped("access-0")}, Piped: true}))
 	r.must(r.callMe())
 	r.posted()
-	r.must(r.login(login.Request{Answers: login.Answers{Read: piped("client-5ecret")}, ClientID: "itda", Piped: true}))
+	r.must(r.login(login.Options{Answers: login.Answers{Read: piped("client-5ecret")}, ClientID: "itda", Piped: true}))
 	r.clock.Advance(2 * time.Hour)
 	r.must(r.callMe())
 }

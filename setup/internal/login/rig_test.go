@@ -100,7 +100,7 @@ func (r *rig) define(entry string) {
 	r.must(os.WriteFile(path, []byte(strings.ReplaceAll(definition, "$SITE", r.site.URL)), 0o600))
 }
 
-func (r *rig) login(request login.Request) error {
+func (r *rig) login(request login.Options) error {
 	request.Site = "s"
 	_, err := login.Run(r.t.Context(), r.home, request, r)
 	return err

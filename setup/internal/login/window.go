@@ -55,7 +55,7 @@ func (s *signIn) inWindow(ctx context.Context) (string, error) {
 
 // windowPage returns the page that the window opens at.
 func (s *signIn) windowPage() (*url.URL, error) {
-	scope, site, given := s.id.Scope(), s.id.Spec.Site, s.request.URL
+	scope, site, given := s.id.Scope(), s.id.Spec.Site, s.options.URL
 	open, err := address.Typed(cmp.Or(given, site.SourceURL, site.BaseURL))
 	if strings.HasPrefix(given, "/") {
 		open, err = scope.Parse(given)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // Sizes of visible text, in characters.
@@ -54,13 +55,10 @@ func (b bulk) isBare() bool { return b.text < noText && b.entries <= fewEntries 
 
 func nothing(*html.Node) bool { return false }
 
-// isFrame reports whether n is part of what a site puts around every page.
+// isFrame reports whether n is part of what a site puts around every page. Only
+// its tag or role counts: a wrapper with a class such as "has-sidebar" holds everything.
 func isFrame(n *html.Node) bool {
-	switch page.Attr(n, "role") {
-	case "navigation", "banner", "contentinfo", "complementary":
-		return true
-	}
-	return page.Is(n, atom.Nav, atom.Header, atom.Footer, atom.Aside)
+	return hint.Of(n).Has(hint.NavTag | hint.HeaderTag | hint.FooterTag | hint.AsideTag)
 }
 
 // heading returns the text of the first <h1> outside the frame, or else of the first <h2>.

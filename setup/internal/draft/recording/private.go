@@ -33,7 +33,7 @@ type scrubber struct {
 	names          map[string]bool // the verdicts of isName
 }
 
-func newScrubber(v *visit) *scrubber {
+func newScrubber(v *sortedCalls) *scrubber {
 	s := &scrubber{capture: v.capture, private: map[string]bool{}, names: map[string]bool{}}
 	s.learn(v.secretValues(), func(secret string) { s.secrets.Add(secret, unescape(secret)) })
 	s.learn(v.typedValues(), s.typed.AddText)
@@ -56,7 +56,7 @@ func (s *scrubber) withoutSecrets(text string) string { return s.secrets.Replace
 func (s *scrubber) withoutTyped(text string) string { return s.typed.Replace(text, blanked) }
 
 // secretValues returns every host's credentials, as the keys that are set.
-func (v *visit) secretValues() map[string]bool {
+func (v *sortedCalls) secretValues() map[string]bool {
 	secrets := map[string]bool{}
 	for _, value := range v.storage {
 		secrets[value] = redact.Opaque(value)
@@ -83,7 +83,7 @@ func (v *visit) secretValues() map[string]bool {
 }
 
 // typedValues returns each line that the person may have typed into the site.
-func (v *visit) typedValues() map[string]bool {
+func (v *sortedCalls) typedValues() map[string]bool {
 	typed, legacy := map[string]bool{}, v.legacyDecoder()
 	for _, c := range slices.Concat(v.calls, v.failed) {
 		c.entered(func(name, value string) {

@@ -39,7 +39,7 @@ type Result struct {
 // Draft drafts the calls and the pages of the one site that entries are of. If
 // there are none, the error lists the hosts seen and why calls were skipped.
 func Draft(entries []har.Entry, opts Options) (*Result, error) {
-	v, err := survey(entries, opts)
+	v, err := sortCalls(entries, opts)
 	if err != nil {
 		return nil, err
 	}

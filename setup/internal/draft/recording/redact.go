@@ -26,13 +26,13 @@ const (
 // A redactor copies what a draft needs out of a visit. It keeps what it knows
 // to be harmless, rather than removing what it knows to be private.
 type redactor struct {
-	*visit
+	*sortedCalls
 	namer    *namer
 	scrubber *scrubber
 	stored   map[carrier]string
 }
 
-func (v *visit) redacted() []har.Entry {
+func (v *sortedCalls) redacted() []har.Entry {
 	r := redactor{v, newNamer(v.calls), newScrubber(v), v.storedTokens()}
 	entries := make([]har.Entry, len(v.calls))
 	for i, c := range v.calls {

@@ -156,7 +156,7 @@ func (r *capture) findQueryKey(signIn int) string {
 }
 
 // storageKey returns the key under which the site's scripts keep value, or "".
-func (v *visit) storageKey(value string) string {
+func (v *sortedCalls) storageKey(value string) string {
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v.storage)), func(key string) bool { return v.storage[key] != value })
 	return cmp.Or(keys...)
 }
@@ -168,7 +168,7 @@ func (c *call) carrier(t *token) carrier { return carrier{address.Origin(c.url),
 
 // storedTokens returns the storage key behind each carrier that has one. Storage
 // holds only the latest token, and earlier calls may have sent one since renewed.
-func (v *visit) storedTokens() map[carrier]string {
+func (v *sortedCalls) storedTokens() map[carrier]string {
 	keys := map[carrier]string{}
 	for _, c := range v.calls {
 		if t := c.token(); t != nil {
@@ -178,7 +178,7 @@ func (v *visit) storedTokens() map[carrier]string {
 	return keys
 }
 
-func (v *visit) keepsUnsentToken() bool {
+func (v *sortedCalls) keepsUnsentToken() bool {
 	sent := map[string]bool{}
 	for _, c := range v.calls {
 		if t := c.token(); t != nil {
@@ -194,7 +194,7 @@ func (v *visit) keepsUnsentToken() bool {
 }
 
 // secrets returns the last value seen of each of s's credentials, from a call in its scope.
-func (v *visit) secrets(s *spec.Spec) map[string]string {
+func (v *sortedCalls) secrets(s *spec.Spec) map[string]string {
 	found := map[string]string{}
 	for i := range s.Auth {
 		a := &s.Auth[i]

@@ -19,8 +19,8 @@ import (
 
 const maxListed = 6 // of hosts or calls in one note
 
-// A visit is a recording as it was made, sorted into the site's own calls and the rest.
-type visit struct {
+// sortedCalls are a recording as it was made, sorted into the site's own calls and the rest.
+type sortedCalls struct {
 	*capture          // the site's own, less those that failed
 	all      []*call  // every host's, for the secrets in them
 	home     *url.URL // where the person was
@@ -60,8 +60,8 @@ func listed(items []string) string {
 	return strings.Join(items, ", ")
 }
 
-func survey(entries []har.Entry, opts Options) (*visit, error) {
-	v := &visit{storage: opts.Storage, hosts: tally{}, elsewhere: tally{}}
+func sortCalls(entries []har.Entry, opts Options) (*sortedCalls, error) {
+	v := &sortedCalls{storage: opts.Storage, hosts: tally{}, elsewhere: tally{}}
 	for _, e := range entries {
 		if c := newCall(e); c != nil {
 			v.all = append(v.all, c)
@@ -101,7 +101,7 @@ func survey(entries []har.Entry, opts Options) (*visit, error) {
 
 // covers reports whether c is the site's. Pages outside a given address still
 // count, for the forms and tokens on them.
-func (v *visit) covers(c *call, api *url.URL) bool {
+func (v *sortedCalls) covers(c *call, api *url.URL) bool {
 	if v.base != nil {
 		return under(c.url, v.base) || address.SameOrigin(c.url, v.base) && (!c.isAPI() || c.looksLikeSignIn())
 	}
@@ -114,7 +114,7 @@ func under(u, base *url.URL) bool {
 
 // findHome returns the origin whose pages the person saw, or else the one that
 // the calls came from, or else the one that most went to.
-func (v *visit) findHome() *url.URL {
+func (v *sortedCalls) findHome() *url.URL {
 	pages, callers, called := tally{}, tally{}, tally{}
 	for _, c := range v.all {
 		framed := strings.HasSuffix(c.Request.Header.Get("Sec-Fetch-Dest"), "frame")
@@ -137,7 +137,7 @@ func (v *visit) findHome() *url.URL {
 
 // findForeignAPI returns the other site that an app draws its data from, if its
 // own site gave it nothing but an empty page.
-func (v *visit) findForeignAPI() *url.URL {
+func (v *sortedCalls) findForeignAPI() *url.URL {
 	called := tally{}
 	for _, c := range v.all {
 		switch own := address.SameSite(c.url, v.home); {
@@ -152,7 +152,7 @@ func (v *visit) findForeignAPI() *url.URL {
 }
 
 // busiest returns the origin of most of the site's calls.
-func (v *visit) busiest() *url.URL {
+func (v *sortedCalls) busiest() *url.URL {
 	called := tally{}
 	for _, c := range v.calls {
 		if c.isAPI() && !c.signsIn {
@@ -181,7 +181,7 @@ func isTelemetry(c *call) bool {
 }
 
 // note says what the recording held that is not in the draft, and what it lacked.
-func (v *visit) note(d *draft.Draft, exported bool) {
+func (v *sortedCalls) note(d *draft.Draft, exported bool) {
 	if len(v.elsewhere) > 0 {
 		d.Notef("Skipped telemetry and calls to other addresses: %s. --base-url drafts another address.", v.elsewhere)
 	}
@@ -202,7 +202,7 @@ func (v *visit) note(d *draft.Draft, exported bool) {
 }
 
 // failures counts the failed calls by status. Their paths may hold what was typed.
-func (v *visit) failures() string {
+func (v *sortedCalls) failures() string {
 	statuses := tally{}
 	for _, c := range v.failed {
 		if c.Response.Status <= 0 {
@@ -214,7 +214,7 @@ func (v *visit) failures() string {
 	return statuses.String()
 }
 
-func (v *visit) nothingDrafted(notes []string) error {
+func (v *sortedCalls) nothingDrafted(notes []string) error {
 	message := "the recording holds no web request"
 	if len(v.hosts) > 0 {
 		notes = slices.Clone(notes[:min(len(notes), maxListed)])

@@ -31,8 +31,8 @@ func pauseAnswers() (enable proto.FetchEnable) {
 	return enable
 }
 
-// A tape records pages and the calls of their scripts.
-type tape struct {
+// A recorder records pages and the calls of their scripts.
+type recorder struct {
 	mu     sync.Mutex
 	hops   []*hop
 	wire   map[proto.NetworkRequestID]*wireHeaders
@@ -53,40 +53,40 @@ type wireHeaders struct {
 	unanswered     bool
 }
 
-func (t *tape) notice(e chrome.Event) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func (r *recorder) notice(e chrome.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if began, ok := chrome.As[proto.NetworkRequestWillBeSent](e); ok && slices.Contains(recordedKinds, began.Type) {
-		chain := t.chain(began.RequestID)
+		chain := r.chain(began.RequestID)
 		chain.started = append(chain.started, time.Now())
 		chain.unanswered = len(chain.started) > len(chain.received)
 	} else if sent, ok := chrome.As[proto.NetworkRequestWillBeSentExtraInfo](e); ok {
-		chain := t.chain(sent.RequestID)
+		chain := r.chain(sent.RequestID)
 		chain.sent = append(chain.sent, chrome.Header(sent.Headers))
 	} else if received, ok := chrome.As[proto.NetworkResponseReceivedExtraInfo](e); ok {
-		chain := t.chain(received.RequestID)
+		chain := r.chain(received.RequestID)
 		chain.received, chain.unanswered = append(chain.received, chrome.Header(received.Headers)), false
 	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok {
-		t.chain(failed.RequestID).unanswered = false
+		r.chain(failed.RequestID).unanswered = false
 	} else if paused, ok := chrome.As[proto.FetchRequestPaused](e); ok {
 		h := &hop{chrome.Entry(&paused), paused.NetworkID}
-		t.hops = append(t.hops, h)
-		go t.copyBody(e.From, paused.RequestID, h, t.bodies < maxBodies && chrome.IsWorthCopying(h.Response, maxBody))
+		r.hops = append(r.hops, h)
+		go r.copyBody(e.From, paused.RequestID, h, r.bodies < maxBodies && chrome.IsWorthCopying(h.Response, maxBody))
 	}
 }
 
-func (t *tape) chain(id proto.NetworkRequestID) *wireHeaders {
-	if t.wire[id] == nil {
-		t.wire[id] = &wireHeaders{}
+func (r *recorder) chain(id proto.NetworkRequestID) *wireHeaders {
+	if r.wire[id] == nil {
+		r.wire[id] = &wireHeaders{}
 	}
-	return t.wire[id]
+	return r.wire[id]
 }
 
 // awaiting reports whether a call has had no answer yet.
-func (t *tape) awaiting() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, chain := range t.wire {
+func (r *recorder) awaiting() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, chain := range r.wire {
 		if chain.unanswered {
 			return true
 		}
@@ -94,28 +94,28 @@ func (t *tape) awaiting() bool {
 	return false
 }
 
-func (t *tape) copyBody(all chrome.Target, id proto.FetchRequestID, h *hop, wanted bool) {
+func (r *recorder) copyBody(all chrome.Target, id proto.FetchRequestID, h *hop, wanted bool) {
 	defer all.Send(proto.FetchContinueRequest{RequestID: id})
 	if !wanted {
 		return
 	}
 	body := chrome.AnswerBody(all, id)
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if len(body) <= maxBody {
 		h.Response.Body.Data = body
-		t.bodies += len(body)
+		r.bodies += len(body)
 	}
 }
 
 // entries returns the recording so far, in the order in which it was asked for.
-func (t *tape) entries() []har.Entry {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	entries := make([]har.Entry, len(t.hops))
+func (r *recorder) entries() []har.Entry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	entries := make([]har.Entry, len(r.hops))
 	seen := map[proto.NetworkRequestID]int{}
-	for i, h := range t.hops {
-		chain, n := t.chain(h.chain), seen[h.chain]
+	for i, h := range r.hops {
+		chain, n := r.chain(h.chain), seen[h.chain]
 		seen[h.chain]++
 		entry := h.Entry
 		entry.Started = nth(chain.started, n, entry.Started)

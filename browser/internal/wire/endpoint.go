@@ -16,8 +16,8 @@ import (
 	"github.com/itda-go/itda/browser/internal/chrome"
 )
 
-// A Card says how to reach a running worker. Its file is for the user alone.
-type Card struct {
+// An Endpoint says how to reach a running worker. Its file is for the user alone.
+type Endpoint struct {
 	PID        int    `json:"pid"`
 	Port       int    `json:"port"`
 	Secret     string `json:"secret"`
@@ -25,37 +25,37 @@ type Card struct {
 	Executable string `json:"executable"` // its SHA-256
 }
 
-const cardPrefix = "worker-"
+const endpointPrefix = "worker-"
 
-// CardPath returns the card of the worker that helper hosts. Each build has its
+// EndpointPath returns the endpoint of the worker that helper hosts. Each build has its
 // own, so an upgrade never talks to an old worker, and no call has to hash the
 // executable to find that out.
-func CardPath(dir, helper string) string {
+func EndpointPath(dir, helper string) string {
 	build := sha256.Sum256([]byte(chrome.Stamp(helper)))
-	return filepath.Join(dir, fmt.Sprintf("%s%x.json", cardPrefix, build[:8]))
+	return filepath.Join(dir, fmt.Sprintf("%s%x.json", endpointPrefix, build[:8]))
 }
 
-// CardPaths returns the cards of all builds.
-func CardPaths(dir string) (paths []string) {
+// EndpointPaths returns the endpoints of all builds.
+func EndpointPaths(dir string) (paths []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, cardPrefix) && strings.HasSuffix(name, ".json") {
+		if name := entry.Name(); strings.HasPrefix(name, endpointPrefix) && strings.HasSuffix(name, ".json") {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}
 	return paths
 }
 
-// Publish writes a new card for this process.
-func Publish(path string, port int) (Card, error) {
+// Publish writes a new endpoint for this process.
+func Publish(path string, port int) (Endpoint, error) {
 	hash, err := ownHash()
 	if err != nil {
-		return Card{}, err
+		return Endpoint{}, err
 	}
-	card := Card{PID: os.Getpid(), Port: port, Secret: rand.Text(), Generation: rand.Text(), Executable: hash}
-	data, _ := json.Marshal(card)
+	endpoint := Endpoint{PID: os.Getpid(), Port: port, Secret: rand.Text(), Generation: rand.Text(), Executable: hash}
+	data, _ := json.Marshal(endpoint)
 	_ = os.Remove(path) // the new file would take an old one's permissions
-	return card, atomic.WriteFile(path, bytes.NewReader(data))
+	return endpoint, atomic.WriteFile(path, bytes.NewReader(data))
 }
 
 func ownHash() (string, error) {
@@ -73,15 +73,15 @@ func ownHash() (string, error) {
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
-// Dial connects to the worker whose card is at path.
+// Dial connects to the worker whose endpoint is at path.
 func Dial(path string) (*Conn, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	var card Card
-	if err := json.Unmarshal(data, &card); err != nil {
+	var endpoint Endpoint
+	if err := json.Unmarshal(data, &endpoint); err != nil {
 		return nil, err
 	}
-	return card.Dial()
+	return endpoint.Dial()
 }

@@ -12,17 +12,17 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// A Feed says that a list read gives what another read needs.
-type Feed struct {
+// A Supplier says that a list read gives what another read needs.
+type Supplier struct {
 	From    string `json:"from"`    // the list read
 	Pointer string `json:"pointer"` // into its data, at the first record
 	To      string `json:"to"`
 	Input   string `json:"input"`
 }
 
-// Feeds finds a source for each required input of def's reads, going by the
+// Suppliers finds a source for each required input of def's reads, going by the
 // definition and by the shapes of answers.
-func (b *Base) Feeds(ctx context.Context, def *spec.Spec) ([]Feed, error) {
+func (b *Base) Suppliers(ctx context.Context, def *spec.Spec) ([]Supplier, error) {
 	shapes, err := b.shapes(ctx, def.Site.Name)
 	if err != nil {
 		return nil, err
@@ -35,15 +35,15 @@ func (b *Base) Feeds(ctx context.Context, def *spec.Spec) ([]Feed, error) {
 			index.add(op, recordFields(def, op, shapes[op.Name]))
 		}
 	}
-	var feeds []Feed
+	var suppliers []Supplier
 	for _, op := range reads {
 		for _, input := range op.RequiredInputs() {
 			if s, found := index.find(op, input); found {
-				feeds = append(feeds, Feed{From: s.action, Pointer: s.pointer, To: op.Name, Input: input})
+				suppliers = append(suppliers, Supplier{From: s.action, Pointer: s.pointer, To: op.Name, Input: input})
 			}
 		}
 	}
-	return feeds, nil
+	return suppliers, nil
 }
 
 // recordFields returns pointers to the fields of the first record in op's data,
