@@ -22,6 +22,7 @@ import (
 type labAgent struct {
 	*testing.T
 	session *sdk.ClientSession
+	cost    *labCost
 }
 
 func (sh labShell) agent(client *sdk.ClientOptions, flags ...string) labAgent {
@@ -40,7 +41,7 @@ func (sh labShell) agent(client *sdk.ClientOptions, flags ...string) labAgent {
 		_ = session.Close()
 		<-exit
 	})
-	return labAgent{sh.T, session}
+	return labAgent{sh.T, session, &labCost{}}
 }
 
 func (a labAgent) call(tool, status string, args map[string]any) jsontree.Value {
@@ -49,6 +50,7 @@ func (a labAgent) call(tool, status string, args map[string]any) jsontree.Value 
 	if err != nil {
 		a.Fatalf("%s: %v", tool, err)
 	}
+	a.cost.addCall(tool, args, result)
 	envelope, _ := jsontree.From(result.StructuredContent)
 	if textAt(envelope, "/status") != status {
 		a.Fatalf("%s: want %s, got %s", tool, status, jsontree.Encode(envelope))

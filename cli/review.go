@@ -16,7 +16,9 @@ import (
 func (a *app) review(ctx context.Context, p *approval.Approval) (approval.Answer, error) {
 	a.prompts().Line()
 	a.prompts().Text(p.Review())
-	a.prompts().Line(console.Faint.Of(otherAnswers(p)))
+	if hint := otherAnswers(p); hint != "" {
+		a.prompts().Line(console.Faint.Of(hint))
+	}
 	answer := approval.Answer{Shown: p.Fingerprint()}
 	for {
 		line, err := a.in.Reply(ctx, reviewQuestion(p, answer.LeaveOut))
@@ -49,7 +51,7 @@ func otherAnswers(p *approval.Approval) string {
 	case p.Difference != nil:
 		return "Answer r to see the raw request, or n and a reason for the agent."
 	}
-	return "After n, you can give a reason for the agent."
+	return "" // its request is the last line, and stays beside the question
 }
 
 func reviewQuestion(p *approval.Approval, leftOut []int) string {

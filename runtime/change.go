@@ -46,10 +46,16 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 	ctx, leaving, release := c.interruptibleUntilSent(ctx)
 	defer release()
 	c.leaving = leaving
-	before := c.observe(ctx)
+	var before *observation
+	if !c.confirmsByCurrent() {
+		before = c.observe(ctx)
+	}
 	result, err := c.send(ctx, binding, upload)
 	if c.record.Settles == 0 {
 		return nil, err
+	}
+	if c.confirmsByCurrent() {
+		before = observationOf(c.op.Confirm, c.replaced.read)
 	}
 	return c.settle(ctx, before, result, err)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -54,10 +55,28 @@ func (c *call) observe(ctx context.Context) *observation {
 	confirm := c.op.Confirm
 	p, err := c.readFor(ctx, confirm.Read, c.values.Args(confirm.Args))
 	if types.CodeOf(err) == types.NotFound { // the record that the change would make
-		return &observation{isAll: true}
+		return observationOf(confirm, nil)
 	}
 	if err != nil {
 		return nil
+	}
+	return observationOf(confirm, p)
+}
+
+// confirmsByCurrent reports whether the confirm read is the very one that the change
+// looks with. The last look then serves as the observation before it.
+func (c *call) confirmsByCurrent() bool {
+	current, confirm := c.op.Current, c.op.Confirm
+	if current == nil || !c.hasSubject() || current.Read != confirm.Read {
+		return false
+	}
+	return jsontree.Text(c.values.Args(current.Args)) == jsontree.Text(c.values.Args(confirm.Args))
+}
+
+// observationOf returns what p shows. A nil p stands for a record that does not exist.
+func observationOf(confirm *spec.Confirm, p *paging.Page) *observation {
+	if p == nil {
+		return &observation{isAll: true}
 	}
 	o := &observation{total: p.Total(), isAll: !confirmsInList(confirm) || !p.MayGoOn()}
 	for _, value := range jsontree.FindAll(p.Data, confirm.Match.Pointer) {

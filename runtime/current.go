@@ -38,6 +38,7 @@ func (c *call) lookAtRecord(ctx context.Context) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.read = read
 	r.shown, r.etagPath = c.redactor.JSON(read.Data), read.Asked.Path
 	r.etag, _ = read.Answer.Value(nil, "header:ETag")
 	for _, pair := range current.Values {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -94,7 +95,7 @@ func (b *batch) add(ctx context.Context, inputs map[string]any) error {
 		return err
 	}
 	if twin := slices.Index(b.digests, c.record.InputsDigest); twin >= 0 {
-		return types.Errorf(types.BadRequest, "it has the same inputs as item %d", twin+1).Fix("give each item once")
+		return approval.Duplicate(twin + 1)
 	}
 	b.digests = append(b.digests, c.record.InputsDigest)
 	effect, err := c.effect()

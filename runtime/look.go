@@ -6,6 +6,7 @@ import (
 
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/internal/lastread"
+	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/remedy"
@@ -18,7 +19,8 @@ type snapshot struct {
 	composer
 	given   jsontree.Object // what the caller sets, under the names that values have
 	values  []presentValue
-	missing bool // the site has no such record
+	missing bool         // the site has no such record
+	read    *paging.Page // what the current read returned, if it found the record
 	// outline is all else that an approval depends on, such as where a form goes.
 	outline string
 }

@@ -41,6 +41,9 @@ func (s *Store) AddItem(ctx context.Context, ref Ref, b Binding, item Approval) 
 		if a.Status != Preparing {
 			return objection{a.Err()}
 		}
+		if err := refuseTwin(tx, a.ID, b); err != nil {
+			return err
+		}
 		if err := replaceOthers(tx, a.ID, b); err != nil {
 			return err
 		}
@@ -54,6 +57,21 @@ func (s *Store) AddItem(ctx context.Context, ref Ref, b Binding, item Approval) 
 		return err
 	})
 	return err
+}
+
+// refuseTwin fails if the batch id already has the change b.
+func refuseTwin(tx *sql.Tx, id string, b Binding) error {
+	var twin int
+	const query = `SELECT coalesce(min(number), 0) FROM approval_items WHERE approval = ? AND inputs_digest = ?`
+	if err := tx.QueryRow(query, id, b.Inputs).Scan(&twin); err != nil || twin == 0 {
+		return err
+	}
+	return Duplicate(twin)
+}
+
+// Duplicate returns the error for an item that repeats the one with this number.
+func Duplicate(number int) error {
+	return types.Errorf(types.BadRequest, "it has the same inputs as item %d", number).Fix("give each item once")
 }
 
 // Abandon withdraws a batch that cannot be prepared to its end.
