@@ -114,6 +114,8 @@ type labIssues struct {
 	list, closing map[string]any // the arguments that all of them share
 	key           string
 	countClosed   func() int
+	// isReadBack is true if each change takes a third request, so that 15 take over 45 s.
+	isReadBack bool
 }
 
 const labIssueCount = 15
@@ -143,7 +145,7 @@ func redmineIssues(t *testing.T) labIssues {
 		app.api("POST", path, fmt.Sprintf(`{"issue":{"subject":"Berth %d needs a new fender","description":"Kept."}}`, n), "")
 	}
 	return labIssues{
-		app: app, key: "id",
+		app: app, key: "id", isReadBack: true, // it answers 204 also when it refuses a status
 		list:    map[string]any{"project": project},
 		closing: map[string]any{"status_id": 5},
 		countClosed: func() int {
@@ -167,7 +169,11 @@ func TestLabJobCloseFifteenIssues(t *testing.T) {
 				issues.closing["each"] = each
 				j.change("app_update_issue", issues.closing)
 
-				j.requireAtMost(labCost{calls: 3, bytes: 4500, prompts: 1})
+				most := labCost{calls: 3, bytes: 4500, prompts: 1}
+				if issues.isReadBack && !inForm {
+					most = labCost{calls: 4, bytes: 5000, prompts: 1}
+				}
+				j.requireAtMost(most)
 				if closed := issues.countClosed(); closed != labIssueCount {
 					t.Errorf("the app has %d issues that are closed and otherwise as they were", closed)
 				}
