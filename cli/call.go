@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -57,6 +58,7 @@ func (a *app) call(ctx context.Context, c *cli.Command) error {
 	if a.json = line.json; line.help {
 		return a.describe(ctx, m, c, []string{line.req.Action})
 	}
+	line.req.BeforeItem = func(number, total int) { a.err.Status(fmt.Sprintf("Item %d of %d", number, total)) }
 	line.req.BeforeWait = func(id string) bool {
 		a.err.Linef("Waiting for a person to %s in another terminal.", remedy.Approve(id))
 		return true

@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -20,7 +21,7 @@ import (
 // The arguments that belong to a call, whatever its action. No input has their names.
 var (
 	accountInput  = spec.Input{Name: "account", Desc: "The account to use, if not the default one"}
-	approvalInput = spec.Input{Name: "approval", Desc: "The id from approval_required; the inputs may then be left out"}
+	approvalInput = spec.Input{Name: "approval", Desc: "The id from approval_required; give the same inputs, or none"}
 	nextInput     = spec.Input{Name: "next", Desc: "meta.next of the result before, with the same inputs"}
 	fieldsInput   = spec.Input{Name: "fields", List: true, Desc: "Keep only these dotted paths of each record"}
 
@@ -132,5 +133,6 @@ func requestFor(fullName string, args jsontree.Object) (runtime.Request, error) 
 // spent: after that, hanging up would lose how it ended.
 func (c *call) send(ctx context.Context, req runtime.Request) (*runtime.Result, error) {
 	req.Progress, req.AnswerBy, req.FinishOnceSent = c.downloaded, c.began.Add(answerWithin), true
+	req.BeforeItem = func(number, total int) { c.Tell(fmt.Sprintf("Item %d of %d", number, total)) }
 	return c.Runtime().Call(ctx, req)
 }

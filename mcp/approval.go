@@ -14,7 +14,7 @@ import (
 // What a person may add to their answer.
 var (
 	leaveOutInput = spec.Input{Name: "leave_out", Desc: "Numbers to leave out, such as 2 5-7"}
-	reasonInput   = spec.Input{Name: "reason", Desc: "A reason for the agent, if you wish"}
+	reasonInput   = spec.Input{Name: "reason", Desc: "If not, why? The agent is told"}
 )
 
 // sendOrAsk calls an action. If that needs a person's answer, it returns the form
@@ -45,7 +45,7 @@ func (c *call) sendOrAsk(ctx context.Context, req runtime.Request) (any, error) 
 	case c.asksInForms():
 		e.Message += "; its review is too long for this client's form"
 	}
-	const next = "%s, then call with that approval; add wait, and a yes sends it at once"
+	const next = "%s, then call with that approval and no inputs (or all the same ones); with wait, their yes sends it"
 	return nil, e.Fix(next, remedy.Approve(a.ID))
 }
 

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -135,6 +136,10 @@ func (c *call) describeSteps() ([]string, error) {
 func approvalRequired(a *approval.Approval) error {
 	details := types.Details{
 		Approval: a.ID, ExpiresAt: a.ExpiresAt, Reclassified: a.Reclassified, PreviousOutcome: a.PreviousOutcome,
+	}
+	for _, item := range a.Items {
+		details.Reclassified = cmp.Or(details.Reclassified, item.Reclassified)
+		details.PreviousOutcome = cmp.Or(details.PreviousOutcome, item.PreviousOutcome)
 	}
 	if a.Status == approval.Approved { // it was asked for again while it waited to be sent
 		return types.Errorf(types.ApprovalRequired, "this change is already approved as %s, and has not been sent", a.ID).

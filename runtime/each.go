@@ -150,6 +150,14 @@ func (b *batch) newRun(number int) *call {
 	return &c
 }
 
+// run runs c, which is the call of the item with this number.
+func (b *batch) run(ctx context.Context, number int, c *call) (*Result, error) {
+	if tell := c.req.BeforeItem; tell != nil {
+		tell(number, len(b.items))
+	}
+	return c.run(ctx)
+}
+
 // hasRoom reports whether one more item fits in this call's time and in its answer.
 func (b *batch) hasRoom() bool { return b.report.hasRoom() && b.steps.mayBegin() }
 

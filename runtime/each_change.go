@@ -115,7 +115,7 @@ func (b *batch) review(ctx context.Context, a *approval.Approval) error {
 	for number := len(a.Items) + 1; a.Status == approval.Preparing && number <= a.Size && b.steps.mayBegin(); number++ {
 		c := b.newRun(number)
 		c.req.Approval, c.item = "", approval.Ref{ID: a.ID, Item: number}
-		_, err := c.run(ctx)
+		_, err := b.run(ctx, number, c)
 		if types.CodeOf(err) == types.ApprovalRequired {
 			continue
 		}
@@ -180,7 +180,7 @@ func (b *batch) sendItems(ctx context.Context, a *approval.Approval) *types.Erro
 func (b *batch) sendItem(ctx context.Context, ref approval.Ref, d *approval.Difference) error {
 	c := b.newRun(ref.Item)
 	c.req.Approval, c.item = ref.ID, ref
-	result, err := c.run(ctx)
+	result, err := b.run(ctx, ref.Item, c)
 	if err != nil {
 		// One that was called off before it left stays approved, with the rest.
 		if !c.hasSentChange() && ctx.Err() == nil {

@@ -17,7 +17,7 @@ func (b *batch) read(ctx context.Context) (*Result, error) {
 		return nil, b.call.refuse(ctx, err)
 	}
 	for ; number <= len(b.items) && b.hasRoom(); number++ {
-		result, err := b.newRun(number).run(ctx)
+		result, err := b.run(ctx, number, b.newRun(number))
 		if err != nil {
 			return nil, b.failedRead(number, err)
 		}

@@ -33,6 +33,8 @@ type Request struct {
 	// Each calls the action once for each of up to 100 sets of inputs, which are laid
 	// over Inputs. One approval covers all. Data is then a list of [Item], in an error too.
 	Each []map[string]any
+	// BeforeItem, if set, is told which of how many items is about to run.
+	BeforeItem func(number, total int)
 	// Wait is how long a change waits for the person's answer. It is sent on a yes.
 	Wait time.Duration
 	// BeforeWait, if set, is told which approval the call is about to wait for. If it
