@@ -3,12 +3,10 @@ package runtime
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/types"
-	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -31,7 +29,7 @@ func (b *batch) change(ctx context.Context) (*Result, error) {
 	case c.req.Approval == "" && a.Status.IsOpen():
 		return nil, c.refuse(ctx, approvalRequired(a))
 	}
-	return nil, c.refuse(ctx, withStanding(a.Err(), a))
+	return nil, c.refuse(ctx, whyUnusable(a))
 }
 
 // findApproval returns the call's approval, or asks for one if it has none.
@@ -108,7 +106,7 @@ func (b *batch) prepare(ctx context.Context, id string) error {
 	case a.Status.IsOpen():
 		return approvalRequired(a)
 	}
-	return withStanding(a.Err(), a)
+	return whyUnusable(a)
 }
 
 func (b *batch) review(ctx context.Context, a *approval.Approval) error {
@@ -139,11 +137,11 @@ func (b *batch) send(ctx context.Context, id string) (*Result, error) {
 	}
 	switch {
 	case failure != nil:
-		return nil, failedChange(failure, id, items)
+		return nil, withItems(failure, id, items)
 	case err != nil:
-		return nil, failedChange(types.AsError(err), id, items)
+		return nil, withItems(err, id, items)
 	case !a.Status.IsOpen() && (b.report.items == nil || count(items, Void) > 0): // it was ended from elsewhere
-		return nil, failedChange(types.AsError(a.Err()), id, items)
+		return nil, withItems(a.Err(), id, items)
 	}
 	result := b.result(items)
 	result.Meta.PersonMessage = a.Reason
@@ -195,17 +193,4 @@ func (b *batch) sendItem(ctx context.Context, ref approval.Ref, d *approval.Diff
 	}
 	b.report.add(ref.Item, result)
 	return nil
-}
-
-// failedChange adds to e what became of all the items.
-func failedChange(e *types.Error, id string, items []Item) error {
-	e.Approval, e.Data = id, jsontree.Encode(listOf(items))
-	e.Meta.Remaining = count(items, Remaining)
-	landed, void := count(items, types.OK), count(items, Void)
-	e.Message += fmt.Sprintf(" (%d ok, %d not sent after it)", landed, void+e.Meta.Remaining)
-	if landed > 0 {
-		e.Sent = nil // it would read as if none had left
-		e.Remedy += "; leave the items that are ok out of any new call"
-	}
-	return e
 }

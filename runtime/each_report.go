@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/itda-go/itda/policy/approval"
@@ -144,11 +145,29 @@ func standing(a *approval.Approval) []Item {
 	return items
 }
 
-// withStanding adds to err, which says why a cannot be used, what became of its items.
-func withStanding(err error, a *approval.Approval) error {
-	e := types.AsError(err)
+// whyUnusable returns the error of an approval that is not granted, with what became of any items.
+func whyUnusable(a *approval.Approval) error {
 	if hasBegun(a) {
-		e.Data = jsontree.Encode(listOf(standing(a)))
+		return withItems(a.Err(), a.ID, standing(a))
+	}
+	return a.Err()
+}
+
+// withItems adds to err, which has stopped the batch id, how all its items stand.
+func withItems(err error, id string, items []Item) error {
+	e := types.AsError(err)
+	e.Approval, e.Data = id, jsontree.Encode(listOf(items))
+	e.Meta.Remaining = count(items, Remaining)
+	landed := count(items, types.OK)
+	e.Message += fmt.Sprintf(" (%d of %d are ok)", landed, len(items))
+	if landed > 0 {
+		e.Sent = nil // it would read as if none had left
+	}
+	switch {
+	case e.Meta.Remaining > 0:
+		e.Remedy = "to go on with the rest, call again with that approval"
+	case landed+count(items, LeftOut) > 0:
+		e.Remedy += "; in a new call, repeat no item that is ok or left_out"
 	}
 	return e
 }

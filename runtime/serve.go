@@ -75,7 +75,7 @@ func (c *call) approvedArguments(ctx context.Context) (jsontree.Object, error) {
 		return nil, types.Errorf(types.BadRequest, "approval %s is for the account %s; nothing was sent", a.ID, a.Account).
 			Fix("%s", remedy.Call(a.Site, a.Action).As(a.Account).With("--approval", a.ID))
 	case !a.Status.IsOpen():
-		return nil, withStanding(a.Err(), a)
+		return nil, whyUnusable(a)
 	}
 	return a.Arguments, nil
 }
