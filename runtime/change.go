@@ -24,9 +24,9 @@ func (c *call) change(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	binding := approval.Binding{
-		Site: c.spec.Site.Name, Action: c.op.Name, Account: c.account(), Inputs: c.record.InputsDigest, Definition: c.definition,
+		Site: c.spec.Site.Name, Action: c.op.Name, Account: c.account(),
+		Inputs: c.record.InputsDigest, Definition: c.definition, Credential: c.signedInAs(),
 	}
-	binding.Credential = c.signedInAs()
 	var upload *files.Upload
 	if reviewed.Upload != nil {
 		if upload, err = files.OpenUpload(reviewed.Upload.Path, c.DB.Home()); err != nil {

@@ -109,7 +109,8 @@ func (a *Approval) ParseNumbers(typed string) ([]int, error) {
 }
 
 func noSuchItem(typed string, size int) error {
-	return types.Errorf(types.BadRequest, "%q is not among the numbers of this review, 1 to %d", text.Line(typed, 40), size).
+	const format = "%q is not among the numbers of this review, 1 to %d"
+	return types.Errorf(types.BadRequest, format, text.Line(typed, 40), size).
 		Fix("give the numbers that stand before the changes, such as 1 3-5")
 }
 

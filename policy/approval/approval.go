@@ -147,7 +147,7 @@ func (a *Approval) Err() error {
 	case Approved:
 		return nil
 	case Preparing:
-		return types.Errorf(types.ApprovalPending, "approval %s is not ready to be reviewed: itda has records to read", a.ID).
+		return types.Errorf(types.ApprovalPending, "the review of approval %s has more records to read", a.ID).
 			Fix("call again with that approval to go on; the person cannot answer yet").With(details)
 	case Pending:
 		details.ExpiresAt = a.ExpiresAt
@@ -165,7 +165,8 @@ func (a *Approval) Err() error {
 	details.Reason = string(a.Status)
 	err := types.Errorf(types.ApprovalExpired, "approval %s %s", a.ID, lapses[a.Status]).With(details)
 	if a.Status == Used {
-		return err.Fix("to see how it ended, %s; ask for a new approval only if the person wants the change again", remedy.Run("audit"))
+		const next = "to see how it ended, %s; ask for a new approval only if the person wants the change again"
+		return err.Fix(next, remedy.Run("audit"))
 	}
 	if a.Status == recordChanged {
 		return err.Fix("read the record again; if the change is still wanted, call without an approval")

@@ -93,9 +93,12 @@ func itemStates(tx *sql.Tx, a *Approval) ([]Approval, error) {
 	defer rows.Close()
 	var items []Approval
 	for rows.Next() {
-		item := Approval{ID: a.ID, Site: a.Site, Action: a.Action, Account: a.Account, ExpiresAt: a.ExpiresAt, binding: a.binding}
+		item := Approval{
+			ID: a.ID, Site: a.Site, Action: a.Action, Account: a.Account, ExpiresAt: a.ExpiresAt, binding: a.binding,
+		}
 		b := &item.binding
-		if err := rows.Scan(&item.Number, &b.Inputs, &b.Credential, &b.File, &b.Record, &item.Status, &item.Ended); err != nil {
+		err := rows.Scan(&item.Number, &b.Inputs, &b.Credential, &b.File, &b.Record, &item.Status, &item.Ended)
+		if err != nil {
 			return nil, err
 		}
 		if item.Status == "" && a.Status.IsOpen() {

@@ -97,7 +97,9 @@ type storedReview struct {
 }
 
 func encodeReview(a Approval) ([]byte, error) {
-	return json.Marshal(storedReview{a.Inputs, a.Arguments, a.Desc, a.Reclassified, a.Request, a.Difference, a.Names, a.Blind})
+	return json.Marshal(storedReview{
+		a.Inputs, a.Arguments, a.Desc, a.Reclassified, a.Request, a.Difference, a.Names, a.Blind,
+	})
 }
 
 func decodeReview(review []byte, a *Approval) error {
