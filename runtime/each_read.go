@@ -16,10 +16,16 @@ func (b *batch) read(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, b.call.refuse(ctx, err)
 	}
+	unspent := b.call.req.Approval // for the first opening that needs one
 	for ; number <= len(b.items) && b.hasRoom(); number++ {
-		result, err := b.run(ctx, number, b.newRun(number))
+		c := b.newRun(number)
+		c.req.Approval = unspent
+		result, err := b.run(ctx, number, c)
 		if err != nil {
 			return nil, b.failedRead(number, err)
+		}
+		if c.hasSentChange() {
+			unspent = ""
 		}
 		b.report.add(number, result)
 	}
