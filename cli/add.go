@@ -30,7 +30,7 @@ func (a *app) addingCommands() []*cli.Command {
 			toggle("no-record", "never open a browser window"),
 			toggle("watch-only", "watch the page load if need be, but never ask you to record"),
 			option("client", "connect this MCP `client` afterwards, or none"),
-			forceFlag(), yesFlag(), jsonFlag(),
+			traceFlag(), forceFlag(), yesFlag(), jsonFlag(),
 		},
 	}, {
 		Name: "add", Category: groupAdd, ArgsUsage: "<definition>", Action: a.with(a.add),
@@ -62,6 +62,10 @@ func (a *app) addingCommands() []*cli.Command {
 			toggle("spec", "print its definition"),
 		},
 	}}
+}
+
+func traceFlag() cli.Flag {
+	return toggle("trace", "show each request, and why a link was opened or left")
 }
 
 func langFlag() cli.Flag { return option("lang", "ask the site for this `language`, such as ko") }

@@ -11,11 +11,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/itda-go/itda/browser"
 	"github.com/itda-go/itda/browser/worker"
@@ -50,10 +48,9 @@ func Main() {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	executable, _ := os.Executable() // without it, only the helpers fail
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	a := newApp(System{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Environ(), executable, nil})
 	// The database stays open: all is committed, and closing it would cost a third of a call.
-	os.Exit(newApp(System{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Environ(), executable, nil}).run(ctx))
+	os.Exit(a.run(a.interrupts.watch()))
 }
 
 // Run runs one command, and returns its exit status.
@@ -69,10 +66,11 @@ func Run(ctx context.Context, sys System) int {
 // An app is one run of a command.
 type app struct {
 	System
-	out, err *console.Stream
-	in       *console.Input
-	json     bool
-	manager  *setup.Manager // nil until a command needs it
+	out, err   *console.Stream
+	in         *console.Input
+	json       bool
+	interrupts interrupts
+	manager    *setup.Manager // nil until a command needs it
 }
 
 func newApp(sys System) *app {

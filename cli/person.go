@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/setup/person"
@@ -12,6 +13,7 @@ import (
 type reader struct {
 	notes    *console.Stream
 	indented bool // under a step
+	traces   bool
 }
 
 func (r *reader) Step(n, of int, doing string) {
@@ -26,21 +28,28 @@ func (r *reader) Tell(line string) {
 	r.notes.Line(line)
 }
 
+func (r *reader) Traces() bool { return r.traces }
+
 // A typist is a person at a terminal.
 type typist struct {
 	*reader
 	*console.Input
+	*interrupts
 }
 
 func (a *app) person() person.Person {
 	if a.in.IsTerminal() {
 		return a.terminal()
 	}
-	return &reader{notes: a.err}
+	return a.reader(a.err)
+}
+
+func (a *app) reader(notes *console.Stream) *reader {
+	return &reader{notes: notes, traces: slices.Contains(a.Args, "--trace")}
 }
 
 // terminal returns the person who is typing; see needTerminal.
-func (a *app) terminal() person.Terminal { return typist{&reader{notes: a.prompts()}, a.in} }
+func (a *app) terminal() person.Terminal { return typist{a.reader(a.prompts()), a.in, &a.interrupts} }
 
 // needTerminal refuses what only a person may do, unless one is typing.
 func (a *app) needTerminal(what string) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/setup/internal/walk"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -80,30 +81,40 @@ func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Op
 }
 
 // draftPages drafts the pages that were opened, and the records, search results,
-// API description and GraphQL endpoints that they lead to.
+// API description and GraphQL endpoints that they lead to. After
+// [visit.exploreFrom], it walks the site from them.
 func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
-	summary := webpage.Summarize(v.pages[0])
-	if len(v.pages) > 1 { // the person chose the pages
+	given, summary := v.pages, webpage.Summarize(v.pages[0])
+	var w *walk.Walk
+	var further []string
+	if v.sources.Explored != "" && v.pages[0].IsHTML() {
+		w = v.newWalk()
+		further = preview(w)
+	}
+	if len(v.pages) > 1 || w != nil { // the person or the walk chooses the pages
 		summary.Records, summary.Search = nil, nil
 	}
-	goesOn, err := v.askToGoOn(ctx, v.further(summary))
+	goesOn, err := v.askToGoOn(ctx, append(further, v.further(summary)...))
 	if err != nil {
 		return nil, err
 	}
-	given := v.pages
-	var searched webpage.SearchSample
-	if goesOn {
+	var d *draft.Draft
+	switch {
+	case !goesOn:
+		d, err = webpage.Draft(v.pages, v.options)
+	case w != nil:
+		d, err = v.draftWalk(ctx, w)
+	default:
 		v.openRecords(ctx, summary.Records)
-		searched = v.explorer.TrySearch(ctx, summary.Search)
+		d, err = webpage.Draft(v.pages, v.options, explore.TrySearch(ctx, summary.Search, v.explorer.Page))
 	}
-	d, err := webpage.Draft(v.pages, v.options, searched)
 	if err != nil {
 		return nil, err
 	}
 	for _, opened := range given {
 		d.TakeForName(opened.URL())
 	}
-	if goesOn {
+	if goesOn && !v.isCut {
 		v.mergeDescription(d, v.explorer.Description(ctx, v.pages))
 		v.introspect(ctx, d, summary.GraphQL)
 	}

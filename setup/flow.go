@@ -169,6 +169,7 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 }
 
 func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Candidate, error) {
+	v.exploreFrom(u)
 	d, err := v.draftPages(ctx)
 	if err != nil {
 		return nil, err

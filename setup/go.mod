@@ -24,6 +24,7 @@ require (
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/icholy/digest v1.2.0 // indirect
+	github.com/temoto/robotstxt v1.1.2 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 )
 

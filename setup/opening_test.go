@@ -50,7 +50,7 @@ func (s *taskSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, s.redirects[r.URL.Path], http.StatusFound)
 	case r.URL.Path == "/":
 		_, _ = fmt.Fprint(w, `<title>Office</title><nav><a href=/tasks>Tasks</a><a href=/a>People</a><a href=/b>Ships</a></nav>`)
-	case r.URL.Path == "/openapi.json":
+	case r.URL.Path == "/openapi.json" || r.URL.Path == "/robots.txt":
 		http.NotFound(w, r)
 	case r.URL.RequestURI() == "/tasks", r.URL.Path == "/wiki/Update":
 		_, _ = fmt.Fprint(w, `<title>Tasks</title><h1>Tasks</h1><table><tr><th>Task<th>Due<th>`)
@@ -68,7 +68,7 @@ func (s *taskSite) beyond() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(s.received), func(uri string) bool {
-		return slices.Contains([]string{"/tasks", "/login", "/openapi.json"}, uri)
+		return slices.Contains([]string{"/tasks", "/login", "/openapi.json", "/robots.txt"}, uri)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
@@ -34,6 +35,8 @@ type visit struct {
 	last     *net.Response     // the latest answer to a page, a refusal included
 
 	consent trial.Consent // to opening more than the pages given, signed in
+	stopBy  time.Time     // when a walk ends with what it has found; zero if never
+	isCut   bool          // a walk has ended early
 
 	visitor
 	// framesCount makes a frame that asks for a sign-in stop the visit. Otherwise it is noted.
@@ -51,6 +54,9 @@ func (m *Manager) newVisit(first *url.URL, o draft.Options, p person.Person) (*v
 
 func (m *Manager) startVisit(o draft.Options, p person.Person) *visit {
 	explorer := &explore.Explorer{Parts: m.home.Parts, Name: o.Name, Lang: o.Lang}
+	if tracer, ok := p.(person.Tracer); ok && tracer.Traces() {
+		explorer.Trace = func(line string) { p.Tell("trace: " + line) }
+	}
 	return &visit{Manager: m, person: p, options: o, sources: install.NewSources(o), explorer: explorer}
 }
 

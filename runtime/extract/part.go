@@ -9,7 +9,8 @@ import (
 )
 
 // partOf returns what link has in place of the placeholder of template, which
-// is like /notes/{id}.html or /view.do?no={id}. The link may go on after it.
+// is like /notes/{id}.html or /view.do?no={id}. The link may go on after it. A
+// segment * ahead of the placeholder stands for any.
 func partOf(link *url.URL, template, charset string) (string, bool) {
 	before, rest, _ := strings.Cut(template, "{")
 	_, after, _ := strings.Cut(rest, "}")
@@ -20,12 +21,23 @@ func partOf(link *url.URL, template, charset string) (string, bool) {
 		if !utf8.ValidString(value) {
 			value = string(page.Decode([]byte(value), "text/plain; charset="+charset))
 		}
-		return value, value != "" && link.EscapedPath() == path
+		return value, value != "" && link.EscapedPath() == withSegmentsOf(link, path)
 	}
-	tail, starts := strings.CutPrefix(link.EscapedPath(), before)
+	tail, starts := strings.CutPrefix(link.EscapedPath(), withSegmentsOf(link, before))
 	segment, _, _ := strings.Cut(tail, "/")
 	suffix, _, _ := strings.Cut(after, "/")
 	escaped, ends := strings.CutSuffix(segment, suffix)
 	value, err := url.PathUnescape(escaped)
 	return value, starts && ends && err == nil && value != ""
+}
+
+// withSegmentsOf returns path with link's own segment in place of each *.
+func withSegmentsOf(link *url.URL, path string) string {
+	segments, theirs := strings.Split(path, "/"), strings.Split(link.EscapedPath(), "/")
+	for i := range min(len(segments), len(theirs)) {
+		if segments[i] == "*" {
+			segments[i] = theirs[i]
+		}
+	}
+	return strings.Join(segments, "/")
 }

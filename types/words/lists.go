@@ -53,3 +53,13 @@ var Search = NewList(`*search* *srch* find lookup look_up
 	*zoek* *szuk* *hled* *hľad* *hlad* caut* căut* *keres* sök* søg* søk* sok soeg haku hae etsi otsi* meklē* ieško* paieška
 	ara arama bul pretra* traži išči iskanje *поиск* найти искать ищем пошук* шукати знайти търс* претра* αναζήτηση
 	cari pencarian tìm بحث ابحث جستجو חיפוש חפש खोज* 검색 찾기 조회 検索 探す 搜索 搜尋 查询 查詢 查找 ค้นหา`)
+
+// New holds the words on a link to the form for a new record.
+var New = NewList(`new add create write compose insert neu neue neuer neues erstellen hinzufügen anlegen ajouter
+	nouveau nouvelle créer nueva nuevo añadir agregar crear nova novo adicionar nuovo nuova aggiungi nieuw nieuwe
+	toevoegen nowy nowa dodaj nový přidat ny uusi yeni создать добавить новый новая 新規 追加 作成 新建 添加 新增
+	글쓰기 추가 등록`)
+
+// Edit holds the words on a link to the form that edits a record.
+var Edit = NewList(`edit change modify update bearbeiten ändern modifier éditer editar modificar modifica bewerken
+	wijzigen edytuj upravit redigera muokkaa düzenle редактировать изменить 編集 编辑 編輯 修改 편집 수정`)

@@ -7,8 +7,10 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -18,6 +20,7 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup/internal/draft/graphql"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
@@ -42,7 +45,10 @@ type Explorer struct {
 	// Site is the one being explored, as [address.Site] gives it. Another's
 	// refusal ends only the request that met it.
 	Site string
+	// Trace, if set, is told each request, without values, and why it was sent or not.
+	Trace func(line string)
 
+	robots  *Robots
 	refusal error
 }
 
@@ -108,9 +114,13 @@ func (e *Explorer) Open(ctx context.Context, l Lead) (*net.Response, error) {
 
 // Send is [Explorer.Open] with a request of the caller's own making.
 func (e *Explorer) Send(ctx context.Context, l Lead, req net.Request) (resp *net.Response, err error) {
+	defer func() { e.trace(l, req, resp, err) }()
 	switch {
 	case e.refusal != nil:
 		return nil, e.refusal
+	case !l.Given && !e.robots.Allows(l.URL):
+		return nil, types.Errorf(types.UnsafeTarget, "the site's robots.txt disallows it").
+			Fix("give its address yourself")
 	case !e.InScope(l.URL):
 		return nil, types.Errorf(types.UnsafeTarget, "%s is not a part of %s", l.URL.Host, e.Site).
 			Fix("give an address on the site")
@@ -125,6 +135,30 @@ func (e *Explorer) Send(ctx context.Context, l Lead, req net.Request) (resp *net
 		e.Observe(err)
 	}
 	return resp, err
+}
+
+func (e *Explorer) trace(l Lead, req net.Request, resp *net.Response, err error) {
+	if e.Trace == nil {
+		return
+	}
+	path := route.WithoutValues(l.URL, l.Link)
+	switch code := types.CodeOf(err); {
+	case resp != nil:
+		why := l.Judge().Reason
+		if l.Given {
+			why = "its address was given"
+		}
+		for _, u := range resp.Redirects {
+			path += " -> " + route.WithoutValues(u, nil)
+		}
+		e.Trace(fmt.Sprintf("%s %s: %d; opened, as %s", cmp.Or(req.Method, http.MethodGet), path, resp.Status, why))
+	case code == types.BadURL && !l.Judge().Allowed:
+		e.Trace("left " + path + ": " + l.Judge().Reason)
+	case code == types.UnsafeTarget && !e.robots.Allows(l.URL):
+		e.Trace("left " + path + ": the site's robots.txt disallows it")
+	default: // the error's own words may quote the address
+		e.Trace(fmt.Sprintf("%s %s: %s", cmp.Or(req.Method, http.MethodGet), path, code))
+	}
 }
 
 // Observe ends all sending if err is the site's block, or its request to slow down.

@@ -33,6 +33,8 @@ type Sources struct {
 	BaseURL     string   `json:"base_url,omitempty"`
 	Include     string   `json:"include,omitempty"`
 	Lang        string   `json:"lang,omitempty"`
+	// Explored is the address that the person gave, if the site was explored from Pages on.
+	Explored string `json:"explored,omitempty"`
 	// OnlyGiven says that the person has not agreed to more than Pages being opened signed in.
 	OnlyGiven bool `json:"only_given,omitempty"`
 	// FromPages names the actions that rest on recorded pages, of which the stored

@@ -25,6 +25,11 @@ func (a *formAction) change() *spec.Operation {
 	if !a.drafter.isFirstChange(a.key(), edits) {
 		return nil
 	}
+	return a.changeAt(page, edits)
+}
+
+// changeAt drafts the change for the form on the pages at page, or returns nil.
+func (a *formAction) changeAt(page route.Route, edits bool) *spec.Operation {
 	ids := a.rowIDs(page)
 	declared := &spec.Form{Selector: a.selector(ids), Button: a.buttonRef(ids)}
 	if obstacle := a.obstacle(declared, page); obstacle == "" {

@@ -16,22 +16,22 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// A Kind says what a [Pointer] leads to.
-type Kind int
+// A PointerKind says what a [Pointer] leads to.
+type PointerKind int
 
 // The kinds. The first two rank alike, and each of the others below the last.
 const (
-	ServiceDesc     Kind = iota + 1 // rel=service-desc (RFC 8631)
-	DescriptionFile                 // a name such as openapi.json
-	Catalog                         // rel=api-catalog (RFC 9727); see [CatalogEntries]
-	DescribedBy                     // rel=describedby, which may be anything
-	Viewer                          // a Swagger UI or Redoc page; see [ViewedDocument]
+	ServiceDesc     PointerKind = iota + 1 // rel=service-desc (RFC 8631)
+	DescriptionFile                        // a name such as openapi.json
+	Catalog                                // rel=api-catalog (RFC 9727); see [CatalogEntries]
+	DescribedBy                            // rel=describedby, which may be anything
+	Viewer                                 // a Swagger UI or Redoc page; see [ViewedDocument]
 )
 
 // A Pointer is where a page says that its API is described.
 type Pointer struct {
 	URL  *url.URL
-	Kind Kind
+	Kind PointerKind
 }
 
 var (
@@ -62,7 +62,7 @@ func Descriptions(pages []*extract.Answer) []Pointer {
 		}
 	}
 	found = slices.DeleteFunc(found, func(p Pointer) bool { return p.Kind == 0 })
-	rank := func(p Pointer) Kind { return max(p.Kind, DescriptionFile) }
+	rank := func(p Pointer) PointerKind { return max(p.Kind, DescriptionFile) }
 	slices.SortStableFunc(found, func(a, b Pointer) int { return cmp.Compare(rank(a), rank(b)) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(found, func(p Pointer) bool {
@@ -75,7 +75,7 @@ func Descriptions(pages []*extract.Answer) []Pointer {
 
 // kindOf returns 0 for an ordinary link. A name alone counts only on the page's
 // own site, since pages also link to other people's APIs.
-func kindOf(u *url.URL, rel []string, from *url.URL) Kind {
+func kindOf(u *url.URL, rel []string, from *url.URL) PointerKind {
 	switch {
 	case slices.Contains(rel, "service-desc"):
 		return ServiceDesc

@@ -177,10 +177,10 @@ func (a *formAction) draft() *spec.Operation {
 	case a.isGET() && route.NamesFile(to.Path):
 		d.LeaveOut(what, "it exports a file")
 	case purpose == form.Search:
-		return a.search()
+		return a.named(a.search())
 	case a.NeedsScript():
 	default:
-		return a.change()
+		return a.named(a.change())
 	}
 	return nil
 }

@@ -23,13 +23,19 @@ func (s *sourcePage) navigation(n *node) *url.URL {
 	return u
 }
 
-func (s *sourcePage) evidenceOf(link *html.Node) (page.Evidence, bool) {
-	if s.evidence == nil {
-		s.evidence = map[*html.Node]page.Evidence{}
-		for _, e := range s.page.Evidence() {
+// links returns the page's links in order.
+func (s *sourcePage) links() []page.Evidence {
+	if s.evidence == nil && s.page != nil {
+		s.allLinks, s.evidence = s.page.Evidence(), map[*html.Node]page.Evidence{}
+		for _, e := range s.allLinks {
 			s.evidence[e.Node] = e
 		}
 	}
+	return s.allLinks
+}
+
+func (s *sourcePage) evidenceOf(link *html.Node) (page.Evidence, bool) {
+	s.links()
 	e, found := s.evidence[link]
 	return e, found
 }

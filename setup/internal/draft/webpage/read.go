@@ -19,7 +19,8 @@ type read struct {
 	source *sourcePage
 	route  route.Route
 
-	isSearched bool // it is known to read a search's results
+	kind       *Kind // that it is an action of, if exploring found one
+	isSearched bool  // it is known to read a search's results
 }
 
 // readPage drafts the read of s itself.

@@ -36,7 +36,12 @@ func (s *sourcePage) joinList(parent *sourcePage) {
 	if isList || !isLinked && s.subject == nil {
 		return
 	}
-	s.route, s.parent, s.listedTitle = own, parent, link.title
+	s.becomeRecord(parent, own, link.Title)
+}
+
+// becomeRecord makes s, which is at r, the record that parent's list calls title.
+func (s *sourcePage) becomeRecord(parent *sourcePage, r route.Route, title string) {
+	s.route, s.parent, s.listedTitle = r, parent, title
 	s.sideList = cmp.Or(s.list, s.sideList)
 	s.list, s.embedded, s.records = nil, nil, nil
 	parent.samples = append(parent.samples, s)
@@ -56,22 +61,38 @@ func (d *drafter) readRecords() {
 			d.Notef("The records of %s open only by script, so no action reads one; to add it, %s.",
 				s.route.Path(), remedy.Record(""))
 		}
-		if s.records == nil || s.list == nil {
+		if s.records == nil || s.list == nil || list.kind != nil {
 			continue
 		}
-		r := &read{source: s, route: s.records.route, Operation: d.operation(s, s.records.route, false)}
-		r.Name, r.Desc = recordName(r.route, s)
-		r.Evidence = "the records of " + s.route.Path() + " link to it"
-		r.Response = s.anyPage()
-		if len(s.samples) > 0 {
-			r.source, r.route = s.samples[0], s.samples[0].route
-			r.Response = d.learnRecord(s.samples)
-			r.Evidence += "; learned from " + text.Count(min(len(s.samples), maxSamples), "record")
-		}
-		if !slices.ContainsFunc(d.reads, r.sameAddress) {
+		r := d.recordRead(s, s.records.route)
+		isKnown := func(known *read) bool { return r.sameAddress(known) || known.opensRecordsOf(s) }
+		if !slices.ContainsFunc(d.reads, isKnown) {
 			d.reads = append(d.reads, r)
 		}
 	}
+}
+
+// opensRecordsOf reports whether r is a kind's list, and s lists records of that kind.
+func (r *read) opensRecordsOf(s *sourcePage) bool {
+	if r.kind == nil {
+		return false
+	}
+	ours := r.kind.List.source.records
+	return ours != nil && ours.route.String() == s.records.route.String()
+}
+
+// recordRead drafts the read of the records that s lists, whose addresses are like at.
+func (d *drafter) recordRead(s *sourcePage, at route.Route) *read {
+	r := &read{source: s, route: at, Operation: d.operation(s, at, false)}
+	r.Name, r.Desc = recordName(r.route, s)
+	r.Evidence = "the records of " + s.route.Path() + " link to it"
+	r.Response = s.anyPage()
+	if len(s.samples) > 0 {
+		r.source, r.route = s.samples[0], s.samples[0].route
+		r.Response = d.learnRecord(s.samples)
+		r.Evidence += "; learned from " + text.Count(min(len(s.samples), maxSamples), "record")
+	}
+	return r
 }
 
 // anyPage reads a page of the site that was not seen: its title and its text.

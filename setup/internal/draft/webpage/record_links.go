@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 // recordLinks are the links with which a list opens its records.
@@ -18,13 +19,7 @@ type recordLinks struct {
 	route     route.Route // with one input, id
 	at        *candidate
 	attribute string
-	links     []recordLink // in order
-}
-
-type recordLink struct {
-	page.Evidence
-	id    string
-	title string // as the list shows it
+	links     []RecordLink // in order
 }
 
 // What makes one of a record's links the one that opens it.
@@ -36,7 +31,20 @@ const (
 
 // findRecordLinks returns the links that open the records of the page's list, or
 // nil if they have none that itda may open and that differ only by an id.
-func (s *sourcePage) findRecordLinks() *recordLinks {
+func (s *sourcePage) findRecordLinks() *recordLinks { return s.findLinks((*fieldFinder).openingWorth) }
+
+// findEditLinks is findRecordLinks for the links to the records' Edit forms.
+func (s *sourcePage) findEditLinks() *recordLinks {
+	return s.findLinks(func(_ *fieldFinder, c *candidate) float64 { return oneIf(c.distinct <= 1 && c.saysEdit()) })
+}
+
+func (c *candidate) saysEdit() bool {
+	n := c.example
+	return words.Of(n.text(), n.attr("title"), n.attr("aria-label"), n.href()).Has(words.Edit)
+}
+
+// findLinks returns the link of each record that is worth most.
+func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *recordLinks {
 	if s.list == nil {
 		return nil
 	}
@@ -49,7 +57,7 @@ func (s *sourcePage) findRecordLinks() *recordLinks {
 		if _, ok := s.routeOfRecords(c.matches); !ok {
 			return 0
 		}
-		return opens * finder.openingWorth(c)
+		return opens * worth(finder, c)
 	})
 	if at == nil {
 		return nil
@@ -61,13 +69,13 @@ func (s *sourcePage) findRecordLinks() *recordLinks {
 		if len(elements) == 0 || s.navigation(elements[0]) == nil {
 			continue
 		}
-		link := recordLink{title: elements[0].text()}
+		link := RecordLink{Title: elements[0].text()}
 		link.Evidence, _ = s.evidenceOf(elements[0].Node)
 		if s.list.titles != nil {
-			link.title = s.list.titles[i].text()
+			link.Title = s.list.titles[i].text()
 		}
 		if own, ok := found.match(route.Parse(link.URL, s.Charset())); ok {
-			link.id = own.Inputs()[0].Text()
+			link.ID = own.Inputs()[0].Text()
 			found.links = append(found.links, link)
 			_, found.attribute = s.page.Target(elements[0].Node)
 		}
@@ -91,7 +99,7 @@ func (r *fieldFinder) openingWorth(c *candidate) float64 {
 		return titleLinkWorth
 	case !isButton && c.share(isPermalink) <= 0.5:
 		return 0
-	case isEditWord(text.Words(c.example.text() + " " + c.example.attr("title") + " " + c.example.href())...):
+	case c.saysEdit():
 		return editLinkWorth
 	}
 	return viewLinkWorth
@@ -176,10 +184,10 @@ func (l *recordLinks) match(r route.Route) (route.Route, bool) {
 }
 
 // find returns the link to the record that has id.
-func (l *recordLinks) find(id string) (recordLink, bool) {
-	i := slices.IndexFunc(l.links, func(link recordLink) bool { return link.id == id })
+func (l *recordLinks) find(id string) (RecordLink, bool) {
+	i := slices.IndexFunc(l.links, func(link RecordLink) bool { return link.ID == id })
 	if i < 0 {
-		return recordLink{}, false
+		return RecordLink{}, false
 	}
 	return l.links[i], true
 }
@@ -191,7 +199,7 @@ func (l *recordLinks) toSample() []page.Evidence {
 	}
 	// The last is the oldest of most lists, and the likeliest to have comments.
 	first, last := l.links[0], l.links[len(l.links)-1]
-	if first.id == last.id {
+	if first.ID == last.ID {
 		return []page.Evidence{first.Evidence}
 	}
 	return []page.Evidence{first.Evidence, last.Evidence}

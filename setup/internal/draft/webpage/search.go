@@ -18,6 +18,9 @@ func (a *formAction) search() *spec.Operation {
 	if s.parent != nil { // the list's page has the site's search, and this one may be of one record's section
 		return nil
 	}
+	if d.searches[a.key()] {
+		return nil
+	}
 	if a.isGET() {
 		a.target.Query = nil // a browser replaces it
 	}

@@ -27,6 +27,7 @@ type sourcePage struct {
 	tree  *tree // nil unless the answer is HTML
 	forms []*form.Form
 
+	allLinks    []page.Evidence
 	evidence    map[*html.Node]page.Evidence // of its links, once one has been judged
 	navigations map[*node]*url.URL
 

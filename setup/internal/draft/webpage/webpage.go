@@ -2,8 +2,8 @@
 // subjects, embedded data, forms, feeds and downloads.
 //
 // Start with [Draft]. The caller does the fetching, and [Summarize] and
-// [Descriptions] tell it what else is worth fetching. Nothing here touches the
-// network.
+// [Descriptions] tell it what else is worth fetching. [DraftSite] drafts from a
+// whole walk, by kinds of record (kind.go). Nothing here touches the network.
 //
 // Each page becomes a sourcePage (source.go), whose tree of measured elements is
 // searched for the main list (list.go, score.go). A fieldFinder then chooses that
@@ -42,6 +42,20 @@ type drafter struct {
 	keepValues bool
 	reads      []*read         // of the pages themselves, which forms and links may yet extend
 	changes    map[string]bool // the keys of the forms drafted as changes
+	searches   map[string]bool // and of those that a kind's list has taken
+}
+
+// newDrafter starts the draft of the site that first is a page of.
+func newDrafter(first *sourcePage, opts draft.Options, keepValues bool) (*drafter, error) {
+	title := ""
+	if keepValues {
+		title = first.siteTitle()
+	}
+	started, err := draft.New(address.Origin(first.URL()), title, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &drafter{Draft: started, keepValues: keepValues, changes: map[string]bool{}, searches: map[string]bool{}}, nil
 }
 
 func run(pages []*extract.Answer, searches []SearchSample, opts draft.Options, keepValues bool) (*draft.Draft, error) {
@@ -52,21 +66,16 @@ func run(pages []*extract.Answer, searches []SearchSample, opts draft.Options, k
 	for i, a := range pages {
 		sources[i] = newSourcePage(a)
 	}
-	title := ""
-	if keepValues {
-		title = sources[0].siteTitle()
-	}
-	started, err := draft.New(address.Origin(pages[0].URL()), title, opts)
+	d, err := newDrafter(sources[0], opts, keepValues)
 	if err != nil {
 		return nil, err
 	}
-	d := &drafter{Draft: started, keepValues: keepValues, changes: map[string]bool{}}
 	recognizeRecords(sources)
 	for _, s := range sources {
 		if !keepValues {
 			s.route = s.route.WithIDs()
 		} else if s.parent == nil { // a record's address may spell its title
-			d.Header = append(d.Header, "Drafted by itda from "+address.Bare(s.URL()))
+			d.noteOrigin(s)
 		}
 		d.readPage(s)
 	}
@@ -74,20 +83,36 @@ func run(pages []*extract.Answer, searches []SearchSample, opts draft.Options, k
 		d.learnSearch(sample)
 	}
 	d.readRecords()
-	// Forms may add inputs to the reads, which still come first.
+	d.addAll(sources, d.otherActions(sources))
+	return d.Draft, nil
+}
+
+func (d *drafter) noteOrigin(s *sourcePage) {
+	d.Header = append(d.Header, "Drafted by itda from "+address.Bare(s.URL()))
+}
+
+// otherActions returns the actions for each source's forms, feeds and downloads.
+// Forms may add inputs to the reads, so this comes before those are added.
+func (d *drafter) otherActions(sources []*sourcePage) [][]spec.Operation {
 	others := make([][]spec.Operation, len(sources))
 	for i, s := range sources {
 		others[i] = slices.Concat(d.forms(s), d.feeds(s), d.downloads(s))
 	}
+	return others
+}
+
+// addAll adds the reads that no kind has added, and then the other actions of each source.
+func (d *drafter) addAll(sources []*sourcePage, others [][]spec.Operation) {
 	for _, r := range d.reads {
-		d.add(r.source, r.Operation)
+		if r.kind == nil {
+			d.add(r.source, r.Operation)
+		}
 	}
 	for i, ops := range others {
 		for _, op := range ops {
 			d.add(sources[i], op)
 		}
 	}
-	return d.Draft, nil
 }
 
 // add adds op, whose path is on the origin of s.

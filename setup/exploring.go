@@ -1,0 +1,115 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/walk"
+	"github.com/itda-go/itda/setup/person"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
+)
+
+// exploreFrom has [visit.draftPages] walk the site. u is the address that the
+// person gave, from which a sign-in may have led elsewhere.
+func (v *visit) exploreFrom(u *url.URL) { v.sources.Explored = install.Shareable(u) }
+
+// newWalk prepares the walk from the pages that were opened.
+func (v *visit) newWalk() *walk.Walk {
+	given, err := address.Parse(v.sources.Explored)
+	if err != nil { // sources.json was edited
+		given = v.pages[0].URL()
+	}
+	hasLanded := len(v.sources.Pages) > 0 && v.sources.Pages[0] != v.sources.Explored
+	entry := webpage.Chosen
+	switch {
+	case hasLanded:
+		entry = webpage.Landing
+	case isFront(given):
+		entry = webpage.Front
+	}
+	w := walk.New(v.pages, entry)
+	w.Open, w.Tell, w.Trace = v.explorer.Open, v.person.Tell, v.explorer.Trace
+	w.MayGoOn = func() bool { return !v.isStopped() && (v.stopBy.IsZero() || v.home.Clock.Now().Before(v.stopBy)) }
+	if hasLanded && isFront(given) && address.SameOrigin(given, v.pages[0].URL()) {
+		w.Also(given)
+	}
+	return w
+}
+
+func isFront(u *url.URL) bool { return strings.Trim(u.Path, "/") == "" && u.RawQuery == "" }
+
+// maxPreview is how many addresses the person is shown before they are asked.
+const maxPreview = 20
+
+// preview describes what a walk would open.
+func preview(w *walk.Walk) []string {
+	lines := w.Preview()
+	if more := len(lines) - maxPreview; more > 0 {
+		lines = append(lines[:maxPreview], fmt.Sprintf("%d more of the menu", more))
+	}
+	return append(lines, "the lists that those lead to, with two records, the New and Edit forms and the search of each")
+}
+
+// draftWalk runs w and drafts what it finds. If the person interrupts it, they
+// are asked whether to keep that.
+func (v *visit) draftWalk(ctx context.Context, w *walk.Walk) (*draft.Draft, error) {
+	var robots *explore.Robots
+	if v.auth == nil {
+		robots = v.explorer.ObeyRobots(ctx, v.pages[0].URL())
+	}
+	walking, stop := person.UntilInterrupt(ctx, v.person)
+	site, isCut := w.Run(walking)
+	isInterrupted := walking.Err() != nil
+	stop()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if isInterrupted {
+		if err := person.Proceed(ctx, v.person, false, "Keep what has been found so far?", true); err != nil {
+			return nil, err
+		}
+	}
+	d, err := webpage.DraftSite(site, v.options)
+	if err != nil {
+		return nil, err
+	}
+	if v.isCut = isCut; isCut {
+		d.Notef("Exploring stopped early. To go on, %s.", remedy.Refresh(v.options.Name))
+	}
+	d.Spec.Site.Robots = describeRobots(robots, d)
+	if d.Spec.Site.Robots != "" {
+		d.Spec.Site.Robots += " (read on " + v.home.Clock.Now().Format(time.DateOnly) + ")"
+	}
+	d.Spec.Site.TermsURL = walk.TermsOf(site)
+	return d, nil
+}
+
+// describeRobots says in one line what robots, which may be nil, asks of d's actions.
+func describeRobots(robots *explore.Robots, d *draft.Draft) string {
+	switch {
+	case robots == nil:
+		return ""
+	case !robots.Exists():
+		return "the site has none"
+	}
+	var disallowed []string
+	for i := range d.Spec.Operations {
+		op := &d.Spec.Operations[i]
+		if u, err := url.Parse(d.Spec.BaseOf(op) + op.Path); err == nil && !robots.Allows(u) {
+			disallowed = append(disallowed, op.Name)
+		}
+	}
+	if disallowed == nil {
+		return "allows these actions"
+	}
+	return "disallows " + strings.Join(slices.Compact(disallowed), ", ")
+}

@@ -1,0 +1,148 @@
+package webpage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// A kindDrafter drafts the actions for one kind of record.
+type kindDrafter struct {
+	*Kind
+	drafter *drafter
+
+	list, get *read // get may be nil
+	others    []formResult
+}
+
+// A formResult is the action for a form, and the form's page.
+type formResult struct {
+	spec.Operation
+	source *sourcePage
+}
+
+// copyOf returns p's source for a drafter to change: one page may be a record
+// of one kind and the list of another.
+func copyOf(p *Page) *sourcePage { return new(*p.source) }
+
+// readKind drafts the list and the read of one record, or returns nil if the list cannot be read.
+func (d *drafter) readKind(kind *Kind) *kindDrafter {
+	k := &kindDrafter{Kind: kind, drafter: d}
+	if !k.readList() {
+		return nil
+	}
+	d.reads = append(d.reads, k.list)
+	if k.list.source.records != nil {
+		k.readRecord()
+		d.reads = append(d.reads, k.get)
+	}
+	return k
+}
+
+func (k *kindDrafter) readList() bool {
+	d, s := k.drafter, copyOf(k.List)
+	s.route = Claim(s.route, k.Scopes)
+	if k.OpensByEdit {
+		s.records = s.findEditLinks()
+	}
+	r := &read{source: s, route: s.route, Operation: d.operation(s, s.route, true), kind: k.Kind}
+	d.readList(r)
+	r.Name = "list-" + k.Many
+	k.list = r
+	if _, err := s.Data(extract.Want{Response: r.Response}); err != nil {
+		return false
+	}
+	k.describeScopes(&r.Operation)
+	k.findIDsInAnyScope()
+	if k.SecondPage != nil && !r.reads(k.SecondPage.source) {
+		d.Notef("The second page of %s is not built like the first, so %s may fail there.", s.route.Path(), r.Name)
+	}
+	return true
+}
+
+// findIDsInAnyScope has the list take ids from its links whichever record it lies within.
+func (k *kindDrafter) findIDsInAnyScope() {
+	records, fields := k.list.source.records, k.list.Response.HTML.Fields
+	i := slices.IndexFunc(fields, func(f spec.HTMLField) bool { return f.Part != "" })
+	if i < 0 {
+		return
+	}
+	pattern := records.route.Without(func(p route.Part) bool { return p.Input == "" })
+	for _, scope := range k.Scopes {
+		if p := pattern.Find(scope.Key, scope.Value); p != nil {
+			p.Value = "*"
+		}
+	}
+	fields[i].Part = pattern.String()
+}
+
+func (k *kindDrafter) readRecord() {
+	d, s := k.drafter, k.list.source
+	for _, sample := range k.Records {
+		if record := copyOf(sample.Page); record.tree != nil {
+			record.becomeRecord(s, s.records.route, sample.Title)
+		}
+	}
+	r := d.recordRead(s, Claim(s.records.route, k.Scopes))
+	r.Name, r.Desc, r.kind = "get-"+k.One, "Read one "+spoken(k.One)+k.byID(), k.Kind
+	k.describeScopes(&r.Operation)
+	k.get = r
+}
+
+func spoken(name string) string { return strings.ReplaceAll(name, "-", " ") }
+
+func (k *kindDrafter) byID() string { return ", by the id that " + k.list.Name + " gives" }
+
+// describeScopes says what the inputs are that choose the record which the kind lies within.
+func (k *kindDrafter) describeScopes(op *spec.Operation) {
+	for _, scope := range k.Scopes {
+		if _, in := op.Input(strings.ReplaceAll(scope.Name, "-", "_")); in != nil {
+			in.Desc = "the " + spoken(scope.Name) + " that it is in, such as " + scope.Value
+		}
+	}
+}
+
+// add adds the kind's actions to the draft, side by side.
+func (k *kindDrafter) add() {
+	d := k.drafter
+	k.list.Desc = k.listDesc()
+	for _, r := range d.reads {
+		if r != k.list && r.kind == nil && k.isSearchedBy(r) {
+			r.Name, r.Desc, r.kind = "search-"+k.Many, "Search for "+spoken(k.Many)+" by words", k.Kind
+		}
+		if r.kind == k.Kind {
+			d.add(r.source, r.Operation)
+		}
+	}
+	for _, result := range k.others {
+		d.add(result.source, result.Operation)
+	}
+}
+
+// isSearchedBy reports whether r is a search that has found only records of the kind.
+func (k *kindDrafter) isSearchedBy(r *read) bool {
+	ours, theirs := k.list.source.records, r.source.records
+	if !r.isSearched || k.list.isSearched || ours == nil || theirs == nil {
+		return false
+	}
+	return theirs.route.String() == ours.route.String() && len(theirs.links) == len(r.source.list.records)
+}
+
+func (k *kindDrafter) listDesc() string {
+	const maxNamed = 6
+	var narrowing []string
+	for _, in := range k.list.Query {
+		if in.Const == nil && in.Name != cmp.Or(k.list.PageInput(), &spec.Input{}).Name {
+			narrowing = append(narrowing, in.Name)
+		}
+	}
+	desc := "List the " + spoken(k.Many)
+	if len(narrowing) > 0 {
+		desc += "; search or filter them by " + strings.Join(narrowing[:min(len(narrowing), maxNamed)], ", ")
+	}
+	return desc
+}

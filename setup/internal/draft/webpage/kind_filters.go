@@ -1,0 +1,71 @@
+package webpage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A Filter is a key of a list's query that links set.
+type Filter struct {
+	Key     string
+	Choices []form.Choice
+	// IsWhole says that Choices are all that the site offers, and not examples.
+	IsWhole bool
+	// With are the keys that every such link sends as well, always with one value.
+	With []route.Part
+}
+
+// addFilters gives the list an input for each of the kind's filters that no form has given it.
+func (k *kindDrafter) addFilters() {
+	r := k.list
+	for _, filter := range k.Filters {
+		in := filter.input()
+		i := slices.IndexFunc(r.Query, func(known spec.Input) bool { return known.WireName() == filter.Key })
+		switch {
+		case i < 0:
+			r.offer([]spec.Input{in})
+		case r.Query[i].Const != nil: // the list's own address is one of the choices
+			r.Query[i].Default, r.Query[i].Const = r.Query[i].Const, nil
+			r.Query[i].Desc = filter.examples()
+		}
+		for _, p := range filter.With {
+			r.offer([]spec.Input{{Name: draft.InputNames{}.Input(p.Key).Name, Wire: p.Key, Const: literal(p.Value)}})
+		}
+		r.expectEmpty()
+	}
+}
+
+func (f Filter) input() spec.Input {
+	// status__exact and location__id__exact say how to compare, too.
+	field, _, _ := strings.Cut(f.Key, "__")
+	in := spec.Input{Name: draft.InputNames{}.Input(field).Name}
+	if in.Name != f.Key {
+		in.Wire = f.Key
+	}
+	if f.IsWhole {
+		setChoices(&in, f.Choices)
+	}
+	if len(in.Allowed()) == 0 {
+		in.Desc = f.examples()
+	}
+	return in
+}
+
+func (f Filter) examples() string {
+	const maxExamples = 6
+	var examples []string
+	for _, choice := range f.Choices[:min(len(f.Choices), maxExamples)] {
+		example := text.Line(choice.Value, 30)
+		if choice.Label != "" && fold(choice.Label) != fold(choice.Value) {
+			example += " (" + text.Line(choice.Label, 30) + ")"
+		}
+		examples = append(examples, example)
+	}
+	return text.Printable("such as " + strings.Join(examples, ", "))
+}

@@ -1,0 +1,141 @@
+package webpage
+
+import (
+	"slices"
+
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// draftForms drafts what the kind's forms do: they narrow its list, create a
+// record, edit one and add to one.
+func (k *kindDrafter) draftForms() {
+	k.addSearches()
+	k.addFilters()
+	if k.New != nil {
+		s := copyOf(k.New.Page)
+		s.route = Claim(k.New.Page.Route(s.URL()), k.Scopes)
+		k.addChange(s, k.New.Form, false, "create-"+k.One, "Create a new "+spoken(k.One))
+	}
+	if k.Edit != nil {
+		desc := "Change one " + spoken(k.One) + k.byID() + "; fields left out keep their values"
+		k.addChange(k.recordPage(k.Edit.Page, k.Edit.ID), k.Edit.Form, true, "update-"+k.One, desc)
+	}
+	if len(k.Records) > 0 {
+		k.addComment(k.recordPage(k.Records[0].Page, k.Records[0].ID))
+	}
+}
+
+// recordPage returns the source of a page about the record that has id, with inputs in its address.
+func (k *kindDrafter) recordPage(p *Page, id string) *sourcePage {
+	s := copyOf(p)
+	s.route = p.Route(s.URL())
+	if part := s.route.FindLast(id); part != nil {
+		part.Input = "id"
+	}
+	s.route = Claim(s.route, k.Scopes)
+	return s
+}
+
+// mainAction returns the action that presses the main button of f, or nil if it goes elsewhere.
+func (d *drafter) mainAction(s *sourcePage, f *form.Form) *formAction {
+	a := &formAction{Form: f, button: f.MainButton(), drafter: d, source: s, parsed: s.page}
+	a.sent, a.copies = f.Target(a.button), []*formAction{a}
+	if a.sent.URL == nil || !isOrdinary(a.sent.URL) || !address.SameOrigin(a.sent.URL, s.URL()) {
+		return nil
+	}
+	a.target = route.Parse(a.sent.URL, s.Charset())
+	return a
+}
+
+func (k *kindDrafter) addChange(s *sourcePage, f *form.Form, edits bool, name, desc string) {
+	a := k.drafter.mainAction(s, f)
+	if a == nil {
+		return
+	}
+	if a.needsPassword() {
+		k.drafter.LeaveOut(name, "its form asks for a password")
+		return
+	}
+	k.drafter.isFirstChange(a.key(), edits) // so that a page that was given does not draft it again
+	op := a.changeAt(a.withoutVisit(s.route), edits)
+	if op == nil {
+		return
+	}
+	op.Name, op.Desc = name, desc
+	k.describeScopes(op)
+	k.others = append(k.others, formResult{*a.named(op), s})
+}
+
+// addComment drafts the form under a record that takes a text, if there is one.
+func (k *kindDrafter) addComment(s *sourcePage) {
+	for _, f := range s.forms {
+		shown := shownFields(f)
+		isEmptyText := func(field *form.Field) bool { return field.Type == "textarea" && field.IsEmpty() }
+		takesText := slices.ContainsFunc(shown, isEmptyText) && len(shown) <= maxCommentFields
+		isEdit := k.Edit != nil && k.Edit.Form == f
+		a := k.drafter.mainAction(s, f)
+		if !takesText || isEdit || a == nil || f.Purpose() != form.Change || a.deletes() || !a.isAbout(s.route) {
+			continue
+		}
+		if !s.tree.byHTML[f.Node].unseen && a.saysComment() {
+			k.addChange(s, f, false, "comment-on-"+k.One, "Add a comment to one "+spoken(k.One)+k.byID())
+			return
+		}
+	}
+}
+
+const maxCommentFields = 5
+
+var commentWord = text.Pattern(`(?i)comment|reply|kommentar|댓글|コメント|评论`)
+
+func (a *formAction) saysComment() bool {
+	said := []string{a.label(), a.sent.URL.Path, a.ID}
+	for _, field := range a.Fields {
+		said = append(said, field.Name)
+	}
+	return slices.ContainsFunc(said, commentWord().MatchString)
+}
+
+// addSearches gives the list the inputs of the forms that narrow it. A form
+// that asks in another way becomes a search of its own.
+func (k *kindDrafter) addSearches() {
+	s := k.list.source
+	for _, f := range s.forms {
+		a := k.drafter.mainAction(s, f)
+		if a == nil || f.Purpose() != form.Search || shownFields(f) == nil || !a.leadsTo(k.list) {
+			continue
+		}
+		k.drafter.searches[a.key()] = true
+		if a.isGET() {
+			a.target.Query = nil // a browser replaces it
+		}
+		a.target = Claim(a.target, k.Scopes)
+		a.start()
+		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), k.isNeedless)
+		k.list.expectEmpty()
+		if a.extend(k.list, inputs) || !f.Has("text", "search") {
+			continue
+		}
+		a.op.Name, a.op.Desc = "search-"+k.Many, "Search for "+spoken(k.Many)
+		a.op.Evidence = "the form on " + s.route.Path() + " goes to " + a.op.Path
+		a.send(inputs)
+		a.answerLike(k.list)
+		k.others = append(k.others, formResult{*a.named(&a.op), s})
+	}
+}
+
+// leadsTo reports whether the form's answer is a page of r.
+func (a *formAction) leadsTo(r *read) bool {
+	_, samePath := route.Route{Segments: r.route.Segments}.Match(a.target)
+	return samePath && !a.choosesOtherPage(r.route)
+}
+
+// isNeedless reports whether a hidden field only carries what the list shows anyway.
+func (k *kindDrafter) isNeedless(in spec.Input) bool {
+	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == in.WireName() })
+	return in.Const != nil && (isFilter || in.Const == literal("") || isListSetting(in.WireName()))
+}

@@ -1,0 +1,137 @@
+package webpage
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
+)
+
+// A Page is an answer that has been studied once, to choose what to open next
+// and then to draft from.
+type Page struct {
+	source  *sourcePage
+	listing *Listing
+}
+
+// Study studies an answer. One that is not HTML has no links, forms or list.
+func Study(a *extract.Answer) *Page {
+	s := newSourcePage(a)
+	return &Page{source: s, listing: s.listing()}
+}
+
+// URL returns where the page is.
+func (p *Page) URL() *url.URL { return p.source.URL() }
+
+// Route takes an address apart as the page's links are, in its charset.
+func (p *Page) Route(u *url.URL) route.Route { return route.Parse(u, p.source.Charset()) }
+
+// Forms returns the page's forms.
+func (p *Page) Forms() []*form.Form { return p.source.forms }
+
+// Title returns the part of the page's title that names it.
+func (p *Page) Title() string { return p.source.shortTitle() }
+
+// Links returns the page's links, with the evidence by which policy judges them.
+func (p *Page) Links() []page.Evidence { return p.source.links() }
+
+// Search returns what to ask of the page's search, or nil.
+func (p *Page) Search() *Search {
+	if p.source.tree == nil {
+		return nil
+	}
+	return p.source.search()
+}
+
+// InList reports whether a link is in one of the records of the page's list.
+func (p *Page) InList(link page.Evidence) bool {
+	n := p.source.tree.byHTML[link.Node]
+	return p.source.list != nil && n != nil && p.source.list.holds(n)
+}
+
+// InContent reports whether a link is in the page's content, and not in the site's frame.
+func (p *Page) InContent(link page.Evidence) bool {
+	n := p.source.tree.byHTML[link.Node]
+	return n != nil && n.isContent()
+}
+
+// A Listing is what a page's main list shows of its records.
+type Listing struct {
+	Count   int
+	Columns string // a table's header, or ""
+	Noun    string // what the records' markup calls them, in the plural, or ""
+	IsFaint bool   // it is little more than a few links
+
+	Records  *RecordLinks   // nil if no link opens them
+	Edits    *RecordLinks   // to their Edit forms, if each row has one
+	NextPage *page.Evidence // nil if the list ends here
+}
+
+// RecordLinks lead to one page for each record of a list.
+type RecordLinks struct {
+	Route route.Route // with one input, id
+	Links []RecordLink
+}
+
+// A RecordLink leads to one record.
+type RecordLink struct {
+	page.Evidence
+	ID    string
+	Title string // as the list shows it
+}
+
+// Listing returns the page's main list, or nil if it is not about one.
+func (p *Page) Listing() *Listing { return p.listing }
+
+func (s *sourcePage) listing() *Listing {
+	if s.list == nil || s.isSignIn() {
+		return nil
+	}
+	return &Listing{
+		Count:    len(s.list.records),
+		Columns:  s.list.columnNames(),
+		Noun:     s.list.noun(),
+		IsFaint:  s.list.isFaint(),
+		Records:  s.records.exported(),
+		Edits:    s.findEditLinks().exported(),
+		NextPage: s.nextPage(),
+	}
+}
+
+func (l *recordLinks) exported() *RecordLinks {
+	if l == nil {
+		return nil
+	}
+	return &RecordLinks{Route: l.route, Links: l.links}
+}
+
+func (l *list) columnNames() string {
+	if l.table == nil {
+		return ""
+	}
+	var names []string
+	for _, row := range l.table.header {
+		names = append(names, row.text())
+	}
+	return strings.Join(names, " ")
+}
+
+func (s *sourcePage) nextPage() *page.Evidence {
+	next, numbered := s.pageLinks()
+	for _, n := range slices.DeleteFunc([]*node{next.node, numbered.node}, func(n *node) bool { return n == nil }) {
+		if link, isLink := s.evidenceOf(n.Node); isLink {
+			return &link
+		}
+	}
+	return nil
+}
+
+// NounOf returns what an address is about in a word or two, or "".
+func NounOf(r route.Route) string { return nounOf(r) }
+
+// RecordNoun returns what one record is called in a list of this name: a forum has threads.
+func RecordNoun(list string) string { return recordNouns[list] }

@@ -1,0 +1,176 @@
+package webpage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// maxSiteActions is about how many actions exploring gives. An agent chooses
+// badly among more, and open-page reaches the rest.
+const maxSiteActions = 28
+
+// A Site is what exploring found.
+type Site struct {
+	Given []*Page // that it started from
+	Entry Entry
+
+	Kinds    []*Kind // the most useful first
+	Searches []SearchSample
+	Others   []*Page // all else that was opened; only forms that declare a tool are drafted
+}
+
+// An Entry is how exploring came to its first page.
+type Entry int
+
+// The entries. If no kind of record is found, each is drafted as a chosen page is.
+const (
+	Chosen  Entry = iota // the person asked for it: its list matters most, and it is read in any case
+	Front                // the person gave it as the way in, so only its forms are drafted
+	Landing              // a sign-in led to it, so nothing of it is
+)
+
+// A Kind is one kind of record, and the pages that show how to work with it.
+// All but its names and List may be missing.
+type Kind struct {
+	One, Many string // as in get-asset and list-assets
+
+	List       *Page
+	SecondPage *Page
+	Filters    []Filter
+	// Scopes are the records of other kinds that List lies within.
+	Scopes []Scope
+
+	Records []Sample
+	// OpensByEdit says that the records are read from their Edit forms, whose
+	// addresses have other ids than their own pages have.
+	OpensByEdit bool
+
+	New, Edit *FoundForm
+}
+
+// A Sample is the page of one record.
+type Sample struct {
+	*Page
+	ID, Title string
+}
+
+// A FoundForm is a form that creates or edits a record.
+type FoundForm struct {
+	*form.Form
+	Page *Page
+	ID   string // of the record that it edits
+}
+
+// A Scope is a record that others lie within, as issues do in a project.
+type Scope struct {
+	Name  string // of its kind, and of the input that chooses it
+	Key   string // of the query; "" if it is in the path
+	Value string
+}
+
+// Claim returns r with an input for each part that names one of scopes.
+func Claim(r route.Route, scopes []Scope) route.Route {
+	r = r.Clone()
+	for _, scope := range scopes {
+		if p := r.Find(scope.Key, scope.Value); p != nil {
+			r.Claim(p, strings.ReplaceAll(scope.Name, "-", "_"))
+		}
+	}
+	return r
+}
+
+// DraftSite drafts the actions for each kind of record of a site, in the site's
+// own nouns, and for the pages that exploring started from.
+func DraftSite(site *Site, opts draft.Options) (*draft.Draft, error) {
+	d, err := newDrafter(site.Given[0].source, opts, true)
+	if err != nil {
+		return nil, err
+	}
+	kinds := d.readKinds(site.Kinds)
+	var given []*sourcePage
+	for _, p := range site.Given {
+		s := d.readGiven(p, site, kinds)
+		if site.Entry != Landing || len(kinds) == 0 {
+			given = append(given, s)
+		}
+	}
+	for _, sample := range site.Searches {
+		d.learnSearch(sample)
+	}
+	d.readRecords()
+	for _, k := range kinds {
+		k.draftForms()
+	}
+	others := d.otherActions(given)
+	for _, k := range kinds {
+		k.add()
+	}
+	d.addAll(given, others)
+	for _, p := range slices.Concat(site.Given, site.Others) {
+		for _, op := range d.declaredTools(p.source) {
+			d.add(p.source, op)
+		}
+	}
+	return d.Draft, nil
+}
+
+// readKinds drafts the reads of as many kinds as there is room for.
+func (d *drafter) readKinds(found []*Kind) []*kindDrafter {
+	var kinds []*kindDrafter
+	var leftOut []string
+	room := maxSiteActions
+	for _, kind := range found {
+		if kind.actions() > room {
+			leftOut = append(leftOut, kind.Many)
+		} else if k := d.readKind(kind); k != nil {
+			kinds, room = append(kinds, k), room-kind.actions()
+		}
+	}
+	if leftOut != nil {
+		d.LeaveOut(strings.Join(leftOut, ", "), fmt.Sprintf("exploring gives about %d actions; to add more, %s",
+			maxSiteActions, remedy.Run("extend").With(d.Spec.Site.Name).Blank("address")))
+	}
+	return kinds
+}
+
+func (k *Kind) actions() int {
+	return int(1 + oneIf(k.Records != nil) + oneIf(k.New != nil) + oneIf(k.Edit != nil))
+}
+
+// readGiven drafts the read of a page that exploring started from, unless a
+// kind has it. It returns the source to draft the page's forms from.
+func (d *drafter) readGiven(p *Page, site *Site, kinds []*kindDrafter) *sourcePage {
+	d.noteOrigin(p.source)
+	if i := slices.IndexFunc(kinds, func(k *kindDrafter) bool { return k.List == p }); i >= 0 {
+		return kinds[i].list.source
+	}
+	isData := p.source.tree == nil || p.source.embedded != nil
+	if isData || site.Entry == Chosen || len(kinds) == 0 {
+		d.readPage(p.source)
+	}
+	return p.source
+}
+
+// declaredTools drafts the forms of s that offer themselves to agents.
+func (d *drafter) declaredTools(s *sourcePage) []spec.Operation {
+	if !slices.ContainsFunc(s.forms, declaresTool) {
+		return nil
+	}
+	var ops []spec.Operation
+	for _, a := range d.formActions(s, s.page) {
+		if !a.isDeclaredTool() || a.deletes() {
+			continue
+		}
+		if op := a.draft(); op != nil {
+			ops = append(ops, *op)
+		}
+	}
+	return ops
+}

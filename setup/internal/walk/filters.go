@@ -1,0 +1,144 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/text"
+)
+
+const maxFilters = 12
+
+var isViewWord = text.Set(`o sort sortby order orderby ordering dir direction asc desc display layout lang language
+	locale theme format export rows paged return back next redirect ref`)
+
+// isListSetting reports whether a key says how a list is shown, and not which records it has.
+func isListSetting(key string) bool {
+	isPaging := route.IsPageKey(key) && key != "page" || route.MayBeOffsetKey(key) || route.IsPageSizeKey(key)
+	return isPaging || isViewWord(text.Words(key)...) || strings.HasPrefix(key, "_")
+}
+
+// A narrowing is a link to a list with more in its query.
+type narrowing struct {
+	page.Evidence
+	parts []route.Part
+}
+
+// filtersOf returns the keys with which the links of any page narrow a list of k.
+func (w *Walk) filtersOf(k *kind) []webpage.Filter {
+	var links []narrowing
+	for _, p := range w.opened {
+		for _, link := range p.Links() {
+			if link.URL.RawQuery == "" || link.Role == page.Pager || page.Is(link.Node.Parent, atom.Th) && p == k.page {
+				continue
+			}
+			if parts := k.narrowedBy(p.Route(link.URL)); parts != nil && mayOpen(p, link) {
+				links = append(links, narrowing{link, parts})
+			}
+		}
+	}
+	return filtersIn(links)
+}
+
+// narrowedBy returns the parts that r adds to the address of one of k's lists, or nil.
+func (k *kind) narrowedBy(r route.Route) []route.Part {
+	isNarrowed := func(l *list) bool {
+		isElsewhere := func(p route.Part) bool {
+			ours := l.route.Get(p.Key)
+			return choosesPage(p) && (ours == nil || ours.Value != p.Value)
+		}
+		lacksPage := func(p route.Part) bool { return choosesPage(p) && r.Get(p.Key) == nil }
+		isSameTable := l == k.list || l.listing.Columns != "" && k.listing.Columns != ""
+		return isSameTable && l.route.Path() == r.Path() &&
+			!slices.ContainsFunc(r.Query, isElsewhere) && !slices.ContainsFunc(l.route.Query, lacksPage)
+	}
+	if !slices.ContainsFunc(k.lists, isNarrowed) || !isPage(r) || k.isRecord(r) {
+		return nil
+	}
+	isSeveral := func(p route.Part) bool { return strings.Contains(p.Key, "[") }
+	if slices.ContainsFunc(r.Query, isSeveral) { // its keys mean something only together
+		return nil
+	}
+	return r.Without(func(p route.Part) bool {
+		isSecret := redact.IsCredentialName(p.Key) || redact.IsSecret(p.Key, p.Value)
+		return p.Value == "" || choosesPage(p) || isListSetting(p.Key) || route.IsPageKey(p.Key) || isSecret
+	}).Query
+}
+
+func choosesPage(p route.Part) bool {
+	return route.ChoosesPage(p.Key) || route.IsPageKey(p.Key) && !route.IsNumber(p.Value)
+}
+
+func (k *kind) isRecord(r route.Route) bool {
+	if k.listing.Records == nil {
+		return false
+	}
+	_, fits := k.listing.Records.Route.Match(r)
+	return fits
+}
+
+// filtersIn gathers the choices that links offer for each key.
+func filtersIn(links []narrowing) []webpage.Filter {
+	values := map[string][]string{}
+	isAlone := map[string]bool{} // some link sets nothing else
+	var keys []string
+	for _, link := range links {
+		for _, p := range link.parts {
+			if values[p.Key] == nil {
+				keys = append(keys, p.Key)
+			}
+			if !slices.Contains(values[p.Key], p.Value) {
+				values[p.Key] = append(values[p.Key], p.Value)
+			}
+			isAlone[p.Key] = isAlone[p.Key] || len(link.parts) == 1
+		}
+	}
+	var filters []webpage.Filter
+	for _, key := range keys {
+		if len(values[key]) > 1 || isAlone[key] && !route.IsSearchKey(key) {
+			filters = append(filters, filterOf(key, links, values))
+		}
+	}
+	return filters[:min(len(filters), maxFilters)]
+}
+
+func filterOf(key string, links []narrowing, values map[string][]string) webpage.Filter {
+	filter := webpage.Filter{Key: key}
+	labels, offered := map[string]string{}, 0
+	isFirst := true
+	// A link that sets little else is the one whose label names the value.
+	links = slices.Clone(links)
+	slices.SortStableFunc(links, func(a, b narrowing) int { return len(a.parts) - len(b.parts) })
+	for _, link := range links {
+		part := route.Route{Query: link.parts}.Get(key)
+		if part == nil {
+			continue
+		}
+		if labels[part.Value] == "" && strings.ContainsFunc(link.Label, unicode.IsLetter) {
+			labels[part.Value] = link.Label
+			offered += when((link.Role == page.Filter || link.Role == page.Menu) && len(link.parts) == 1, 1)
+		}
+		if isFirst {
+			filter.With, isFirst = slices.Clone(link.parts), false
+		}
+		filter.With = slices.DeleteFunc(filter.With, func(p route.Part) bool {
+			return p.Key == key || len(values[p.Key]) > 1 || !isSwitch(p) || !slices.Contains(link.parts, p)
+		})
+	}
+	for _, value := range values[key] {
+		filter.Choices = append(filter.Choices, form.Choice{Value: value, Label: labels[value]})
+	}
+	filter.IsWhole = offered == len(filter.Choices) && offered > 1
+	return filter
+}
+
+// isSwitch reports whether p only turns filtering on, as set_filter=1 does.
+func isSwitch(p route.Part) bool { return slices.Contains(text.Words(p.Key), "filter") }

@@ -1,0 +1,146 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
+)
+
+// A rankedLink is a link to a form, and how well it fits the form that is looked for.
+type rankedLink struct {
+	page.Evidence
+	fit int
+}
+
+// best returns the most fitting of links, each address once.
+func best(links []rankedLink, most int) []page.Evidence {
+	slices.SortStableFunc(links, func(a, b rankedLink) int { return cmp.Compare(b.fit, a.fit) })
+	var found []page.Evidence
+	for _, link := range links {
+		isKnown := slices.ContainsFunc(found, func(e page.Evidence) bool { return key(e.URL) == key(link.URL) })
+		if !isKnown && len(found) < most {
+			found = append(found, link.Evidence)
+		}
+	}
+	return found
+}
+
+func showsForm(link page.Evidence) bool { return policy.ShowsForm(link) && !isPlural(link.Label) }
+
+func mayOpen(p *webpage.Page, link page.Evidence) bool {
+	return address.SameOrigin(link.URL, p.URL()) && key(link.URL) != key(p.URL()) && policy.MayOpenLink(link).Allowed
+}
+
+// wordsOf returns the words of an address's fixed parts, each in the singular.
+func wordsOf(r route.Route) []string {
+	var found []string
+	for _, p := range slices.Concat(r.Segments, r.Query) {
+		if p.Input == "" && !route.IsID(p.Value) {
+			found = append(found, singulars(p.Text())...)
+		}
+	}
+	return found
+}
+
+func singulars(s string) []string {
+	said := text.Words(s)
+	for i, word := range said {
+		said[i] = text.Singular(word)
+	}
+	return said
+}
+
+var isPlainWord = text.Set(`index php admin list all view show a an the item action do`)
+
+// What makes a link the one to a list's New form.
+const (
+	sharedWordFit  = 3 // for each word of the list's that it has
+	strangeWordFit = -2
+	inContentFit   = 3
+	minNewFit      = 1
+)
+
+// newLinks returns the links of pages that may lead to the form for a new record of l, the likeliest first.
+func newLinks(l *list, pages []*webpage.Page) []page.Evidence {
+	ours := slices.Concat(wordsOf(l.route), singulars(l.label), singulars(l.listing.Noun))
+	if l.listing.Records != nil {
+		ours = append(ours, wordsOf(l.listing.Records.Route)...)
+	}
+	var links []rankedLink
+	for _, p := range pages {
+		for _, link := range p.Links() {
+			r := p.Route(link.URL)
+			if !saysNew(link, r) || !mayOpen(p, link) || p.InList(link) {
+				continue
+			}
+			fit := when(p == l.page && link.Role != page.Menu && p.InContent(link), inContentFit)
+			fit += wordFit(slices.Concat(wordsOf(r), singulars(link.Label)), ours, l)
+			if fit >= minNewFit {
+				links = append(links, rankedLink{link, fit})
+			}
+		}
+	}
+	return best(links, 2)
+}
+
+func saysNew(link page.Evidence, r route.Route) bool {
+	label := text.Words(link.Label)
+	if len(label) > maxLabelWords+1 || isPlural(link.Label) {
+		return false
+	}
+	return words.Of(link.Label, link.Classes).Has(words.New) || words.Of(wordsOf(r)...).Has(words.New)
+}
+
+// wordFit weighs a link's words. Those of the list's own name count for it, and
+// those that name something else against it.
+func wordFit(theirs, ours []string, l *list) int {
+	one, _ := (&kind{list: l}).nouns()
+	own := singulars(one)
+	if l.listing.Records != nil {
+		own = append(own, singulars(webpage.NounOf(l.listing.Records.Route))...)
+	}
+	slices.Sort(theirs)
+	fit := 0
+	for _, word := range slices.Compact(theirs) {
+		switch {
+		case slices.Contains(own, word):
+			fit += sharedWordFit
+		case slices.Contains(ours, word), isPlainWord(word), words.Of(word).Has(words.New), words.Of(word).Has(words.Edit):
+		default:
+			fit += strangeWordFit
+		}
+	}
+	return fit
+}
+
+var isSettingsWord = text.Set(`settings properties`)
+
+// What makes a link the one to a record's Edit form.
+const (
+	editLabelFit   = 6
+	editAddressFit = 4
+	settingsFit    = 1
+	extraPartFit   = -1 // for each part of its address
+)
+
+// editLinks returns the links of a record's page that may lead to its Edit form, the likeliest first.
+func editLinks(record webpage.Sample) []page.Evidence {
+	var links []rankedLink
+	for _, link := range record.Links() {
+		r := record.Route(link.URL)
+		fit := when(words.Of(link.Label).Has(words.Edit), editLabelFit)
+		fit += when(words.Of(wordsOf(r)...).Has(words.Edit), editAddressFit)
+		fit += when(isSettingsWord(text.Words(link.Label)...), settingsFit)
+		if fit > 0 && r.FindLast(record.ID) != nil && mayOpen(record.Page, link) {
+			links = append(links, rankedLink{link, fit + extraPartFit*(len(r.Segments)+len(r.Query))})
+		}
+	}
+	return best(links, 1)
+}

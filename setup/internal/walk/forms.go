@@ -1,0 +1,236 @@
+package walk
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
+)
+
+// findEditForm looks on the records' own pages, behind the Edit links of the
+// list's rows, and behind those of the records' pages.
+func (w *Walk) findEditForm(ctx context.Context, k *kind) {
+	for _, record := range k.found.Records {
+		if f := k.formThatHolds(record, true); f != nil {
+			k.found.Edit = &webpage.FoundForm{Form: f, Page: record.Page, ID: record.ID}
+			return
+		}
+	}
+	if w.findEditInRows(ctx, k) {
+		return
+	}
+	for _, record := range k.found.Records {
+		for _, link := range editLinks(record) {
+			if k.takeEdit(w.open(ctx, explore.Follow(link)), record.ID, record.Title) {
+				return
+			}
+		}
+		if f := k.formThatHolds(record, false); f != nil { // a script shows it
+			k.found.Edit = &webpage.FoundForm{Form: f, Page: record.Page, ID: record.ID}
+			return
+		}
+	}
+}
+
+func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
+	edits := k.listing.Edits
+	if edits == nil {
+		return false
+	}
+	link := k.toSample(edits)[0]
+	if !k.takeEdit(w.open(ctx, explore.Follow(link.Evidence)), link.ID, link.Title) {
+		return false
+	}
+	if !k.hasRecord(link.ID) { // one id must do for reading and editing
+		k.found.OpensByEdit, k.found.Records = true, w.sample(ctx, k, edits)
+	}
+	return true
+}
+
+// takeEdit takes the main form of p, which may be nil, for the Edit form of the record id.
+func (k *kind) takeEdit(p *webpage.Page, id, title string) bool {
+	if p == nil || p.Route(p.URL()).FindLast(id) == nil {
+		return false
+	}
+	f := mainForm(k.ownForms(p), func(f *form.Form) int {
+		return len(asked(f)) + when(f.HasText(), filledFit) + when(holdsTitle(f, title), titleFit)
+	})
+	if f != nil {
+		k.found.Edit = &webpage.FoundForm{Form: f, Page: p, ID: id}
+	}
+	return f != nil
+}
+
+// What makes a form the one that is looked for, besides one for each of its fields.
+const (
+	filledFit = 10
+	titleFit  = 50
+)
+
+// formThatHolds returns the form on a record's own page that is filled in with it, or nil.
+func (k *kind) formThatHolds(record webpage.Sample, mustBeInView bool) *form.Form {
+	if record.Route(record.URL()).FindLast(record.ID) == nil {
+		return nil
+	}
+	return mainForm(k.ownForms(record.Page), func(f *form.Form) int {
+		seen := slices.DeleteFunc(asked(f), func(field *form.Field) bool { return field.Unseen })
+		isInView := 2*len(seen) > len(asked(f))
+		holdsRecord := holdsTitle(f, record.Title) || k.differsByRecord(f)
+		return when(holdsRecord && (isInView || !mustBeInView) && len(asked(f)) > when(!isInView, 1), len(asked(f)))
+	})
+}
+
+func holdsTitle(f *form.Form, title string) bool {
+	return title != "" && slices.ContainsFunc(asked(f), func(field *form.Field) bool {
+		return !field.HasChoices() && strings.TrimSpace(field.Text()) == title
+	})
+}
+
+// differsByRecord reports whether another record's page has f with other text in it.
+func (k *kind) differsByRecord(f *form.Form) bool {
+	for _, record := range k.found.Records {
+		for _, other := range record.Forms() {
+			differs := func(field *form.Field) bool {
+				return !field.HasChoices() && !slices.Equal(field.Values, other.Field(field.Name).Values)
+			}
+			if other != f && likeness(f, other) == len(asked(f)) && slices.ContainsFunc(asked(f), differs) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findNewForm looks behind the New links of the kind's lists, and on the list's own page.
+func (w *Walk) findNewForm(ctx context.Context, k *kind) {
+	pages := slices.Concat([]*webpage.Page{k.page}, w.site.Given)
+	for _, l := range k.lists {
+		pages = append(pages, l.page)
+	}
+	for _, record := range k.found.Records {
+		pages = append(pages, record.Page)
+	}
+	for _, link := range newLinks(k.list, pages) {
+		p := w.open(ctx, explore.Follow(link))
+		if further := k.formBeyond(p); further != nil {
+			p = w.open(ctx, explore.Lead{URL: further})
+		}
+		if p != nil && k.takeNew(p, k.ownForms(p)) {
+			k.newLabel = link.Label
+			return
+		}
+	}
+	if k.found.New != nil { // of the list that it was studied by before
+		return
+	}
+	k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), func(f *form.Form) bool { return !k.addsToList(f) }))
+}
+
+func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
+	f := mainForm(forms, func(f *form.Form) int {
+		if k.found.Edit == nil {
+			return when(takesText(f), len(asked(f)))
+		}
+		shared := likeness(f, k.found.Edit.Form)
+		return when(shared > 0 || takesText(f) && len(forms) == 1, len(asked(f))+filledFit*shared)
+	})
+	if f != nil {
+		k.found.New = &webpage.FoundForm{Form: f, Page: p}
+	}
+	return f != nil
+}
+
+// addsToList reports whether a form on the list's own page makes a record of it.
+func (k *kind) addsToList(f *form.Form) bool {
+	actsOnRows := slices.ContainsFunc(f.Fields, func(field *form.Field) bool {
+		return field.Type == "checkbox" && field.Multiple || field.Type == "select" && form.IsIntent(field.Name)
+	})
+	if f.HasText() || !takesText(f) || actsOnRows {
+		return false
+	}
+	button := f.MainButton()
+	saysSo := button != nil && words.Of(button.Label).Has(words.New)
+	if edit := k.found.Edit; edit != nil {
+		return likeness(f, edit.Form) >= 2-when(saysSo, 1)
+	}
+	goesToList := f.Target(button).URL.Path == k.page.URL().Path
+	isInView := !asked(f)[0].Unseen
+	return saysSo && (isInView || goesToList)
+}
+
+// formBeyond returns the address of the New form, if p has only a step before it:
+// a form that goes by GET to where the Edit form goes by POST. That address is
+// opened bare, and the step is never sent.
+func (k *kind) formBeyond(p *webpage.Page) *url.URL {
+	if p == nil || k.found.Edit == nil {
+		return nil
+	}
+	saves := k.found.Edit.Target(k.found.Edit.MainButton())
+	for _, f := range p.Forms() {
+		step := f.Target(f.MainButton())
+		leadsThere := step.URL != nil && address.Bare(step.URL) == address.Bare(saves.URL)
+		isStep := step.Method == http.MethodGet && saves.Method == http.MethodPost && f.Purpose() == form.Change
+		if leadsThere && isStep && saves.URL.RawQuery == "" && likeness(f, k.found.Edit.Form) == 0 {
+			return saves.URL
+		}
+	}
+	return nil
+}
+
+// mainForm returns the form that fits best, or nil if none fits at all.
+func mainForm(forms []*form.Form, fit func(*form.Form) int) *form.Form {
+	var main *form.Form
+	most := 0
+	for _, f := range forms {
+		if worth := fit(f); worth > most {
+			main, most = f, worth
+		}
+	}
+	return main
+}
+
+// changeForms returns the forms of p that ask for something and save it.
+func changeForms(p *webpage.Page) []*form.Form {
+	return slices.DeleteFunc(slices.Clone(p.Forms()), func(f *form.Form) bool {
+		button := f.MainButton()
+		to := f.Target(button).URL
+		saves := button == nil || button.Kind == form.Save
+		isOwn := to != nil && address.SameOrigin(to, p.URL())
+		return f.Purpose() != form.Change || !saves || !isOwn || len(asked(f)) == 0 || f.NeedsScript()
+	})
+}
+
+// ownForms is [changeForms] without those of the site's frame, which the list's page has too.
+func (k *kind) ownForms(p *webpage.Page) []*form.Form {
+	return slices.DeleteFunc(changeForms(p), func(f *form.Form) bool {
+		return slices.ContainsFunc(k.page.Forms(), func(other *form.Form) bool {
+			sameValues := func(a, b *form.Field) bool { return a.Name == b.Name && slices.Equal(a.Values, b.Values) }
+			sameAction := page.Attr(f.Node, "action") == page.Attr(other.Node, "action")
+			return sameAction && slices.EqualFunc(asked(f), asked(other), sameValues)
+		})
+	})
+}
+
+// asked returns the fields of f that a person fills in.
+func asked(f *form.Form) []*form.Field {
+	return slices.DeleteFunc(slices.Clone(f.Fields), func(field *form.Field) bool { return field.Hidden })
+}
+
+func takesText(f *form.Form) bool { return f.Has("text", "textarea", "email", "url", "number") }
+
+// likeness returns how many of the fields that f asks for are in other too.
+func likeness(f, other *form.Form) int {
+	shared := 0
+	for _, field := range asked(f) {
+		shared += when(other.Field(field.Name) != nil, 1)
+	}
+	return shared
+}

@@ -1,0 +1,186 @@
+package walk
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
+)
+
+// maxLeads bounds the links that wait their turn.
+const maxLeads = 3000
+
+// A lead is a link that may lead to a list.
+type lead struct {
+	explore.Lead
+	route  route.Route
+	label  string
+	depth  int // how many links lie between the start and its page
+	worth  int
+	family string // the same for addresses that differ only in their last part
+	shape  string // set when it is opened
+}
+
+// A frontier holds the links that have not been opened yet.
+type frontier struct {
+	leads  []*lead
+	known  map[string]*lead // by address
+	tries  map[string]int   // by shape, how many addresses have been opened
+	retry  map[string]bool  // the shapes that are worth a second one
+	misses map[string]int   // by family, the pages that showed no new list
+	traced map[string]bool
+}
+
+func newFrontier() frontier {
+	return frontier{
+		known: map[string]*lead{}, tries: map[string]int{}, retry: map[string]bool{},
+		misses: map[string]int{}, traced: map[string]bool{},
+	}
+}
+
+// missed notes that l showed no new list, which makes others like it less likely to.
+func (f *frontier) missed(l *lead) {
+	f.misses[l.family]++
+	f.retry[l.shape] = isPlural(l.label) && f.tries[l.shape] == 1 // the same tab of another record may have some
+}
+
+// addLeads takes in the links of a page.
+func (w *Walk) addLeads(p *webpage.Page, depth int) {
+	isRecord := recordsOf(p)
+	for _, link := range p.Links() {
+		if !address.SameOrigin(link.URL, p.URL()) || key(link.URL) == key(p.URL()) {
+			continue
+		}
+		switch decision := policy.MayOpenLink(link); {
+		case !decision.Allowed:
+			w.trace(explore.Follow(link), decision.Reason)
+		case link.Role == page.Pager, link.Role == page.Filter, showsForm(link):
+		case isRecord[key(link.URL)] && !saysList(link.Label):
+		default:
+			w.addLead(link, p.Route(link.URL), depth)
+		}
+	}
+}
+
+// recordsOf returns the addresses of the records that p lists, which are sampled instead.
+func recordsOf(p *webpage.Page) map[string]bool {
+	isRecord := map[string]bool{}
+	if listing := p.Listing(); listing != nil && listing.Records != nil {
+		for _, link := range listing.Records.Links {
+			isRecord[key(link.URL)] = true
+		}
+	}
+	return isRecord
+}
+
+func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
+	if !isPage(r) {
+		return
+	}
+	l := &lead{Lead: explore.Follow(link), route: r, label: link.Label, depth: depth, family: familyOf(r)}
+	l.worth = leadWorth(link, r, depth)
+	f := &w.frontier
+	switch known := f.known[key(link.URL)]; {
+	case known == nil && len(f.leads) < maxLeads:
+		f.known[key(link.URL)], f.leads = l, append(f.leads, l)
+	case known != nil && l.worth > known.worth:
+		*known = *l
+	}
+}
+
+// nextLead takes the best lead out of the frontier, or returns nil if none is worth more than rival.
+func (w *Walk) nextLead(rival int) *lead {
+	f := &w.frontier
+	for {
+		best, most := -1, max(rival, minLeadWorth)
+		for i, l := range f.leads {
+			worth := w.worthNow(l, most)
+			if worth > most {
+				best, most = i, worth
+			}
+		}
+		if best < 0 {
+			return nil
+		}
+		l := f.leads[best]
+		f.leads = slices.Delete(f.leads, best, best+1)
+		if w.claimShape(l) {
+			return l
+		}
+		w.trace(l.Lead, "an address of its shape has been opened")
+	}
+}
+
+// worthNow returns what l is worth by what the walk has seen since it found it.
+// It may return 0 for anything that cannot beat floor.
+func (w *Walk) worthNow(l *lead, floor int) int {
+	worth := l.worth - missCost*w.frontier.misses[l.family]
+	if worth <= floor || l.Given {
+		return worth
+	}
+	isRecord := w.isKnownRecord(l.route) && !isPlural(l.label)
+	if isRecord && !saysList(l.label) || w.narrowsKnownList(l.route) {
+		return 0
+	}
+	return worth
+}
+
+// claimShape reports whether l is the first address of its shape to be opened.
+func (w *Walk) claimShape(l *lead) bool {
+	if _, isOpened := w.pages[key(l.URL)]; isOpened {
+		return false
+	}
+	f := &w.frontier
+	l.shape = shapeOf(webpage.Claim(l.route, w.scopesOf(l.route, nil)))
+	if !l.Given && f.tries[l.shape] > 0 && !f.retry[l.shape] {
+		return false
+	}
+	f.tries[l.shape]++
+	f.retry[l.shape] = false
+	return true
+}
+
+// shapeOf returns r without its ids and its list's settings.
+func shapeOf(r route.Route) string {
+	r = r.WithIDs().Without(func(p route.Part) bool { return p.Value == "" || isListSetting(p.Key) })
+	for i, p := range r.Query {
+		if route.IsID(p.Value) {
+			r.Query[i].Input = "id"
+		}
+	}
+	slices.SortStableFunc(r.Query, func(a, b route.Part) int { return strings.Compare(a.Key, b.Key) })
+	return r.String()
+}
+
+// familyOf returns r without the values of its query, or if it has none, without its last segment.
+func familyOf(r route.Route) string {
+	if len(r.Query) == 0 {
+		return path.Dir(strings.TrimSuffix(r.WithIDs().Path(), "/"))
+	}
+	family := r.Path()
+	for _, p := range r.Query {
+		family += "&" + p.Key
+	}
+	return family
+}
+
+var isOtherFormat = text.Set(`atom rss feed xml json csv pdf txt ics ical png jpg jpeg gif svg js css raw export
+	download print printable patch diff bundle opml`)
+
+// isPage reports whether r looks like the address of a page, and not of a feed or a file.
+func isPage(r route.Route) bool {
+	last := r.Segments[len(r.Segments)-1]
+	ending := strings.TrimPrefix(path.Ext(last.Value+last.Suffix), ".")
+	asksForFormat := func(p route.Part) bool {
+		return isOtherFormat(p.Key) || route.ChoosesPage(p.Key) && isOtherFormat(strings.ToLower(p.Value))
+	}
+	isFile := route.NamesFile(last.Value) || isOtherFormat(strings.ToLower(ending), strings.ToLower(last.Value))
+	return !isFile && !slices.ContainsFunc(r.Query, asksForFormat)
+}

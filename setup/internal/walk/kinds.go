@@ -1,0 +1,194 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
+)
+
+// A list is a page that lists records.
+type list struct {
+	page    *webpage.Page
+	listing *webpage.Listing
+	route   route.Route
+	label   string // of the link that led to it
+	depth   int
+
+	hasForms bool
+	isPinned bool // the person asked for this very page
+}
+
+// A kind is one kind of record: all lists whose records have one shape of address.
+type kind struct {
+	*list         // the best of lists
+	lists []*list // all of them
+	found webpage.Kind
+
+	identity  string
+	studied   *list  // the list that it was last studied by
+	newLabel  string // of the link to its New form
+	isSampled bool
+	// isMenu says that its records are themselves lists of other kinds, as on a start page.
+	isMenu bool
+	// isNarrowable says that more in the query of a list of it has given the same kind again.
+	isNarrowable bool
+}
+
+// noteList files the list of p under its kind, and reports whether that gave the
+// walk a new kind or a better list of one.
+func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
+	listing := p.Listing()
+	if listing == nil || w.onlyNarrows(p, listing.Records) {
+		return false
+	}
+	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
+	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen
+	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
+	identity := w.identityOf(l)
+	i := slices.IndexFunc(w.kinds, func(k *kind) bool { return k.identity == identity })
+	if i < 0 {
+		w.kinds = append(w.kinds, &kind{list: l, lists: []*list{l}, identity: identity})
+		return true
+	}
+	k := w.kinds[i]
+	if slices.ContainsFunc(k.lists, func(known *list) bool { return known.page == p }) {
+		return false
+	}
+	k.isNarrowable = k.isNarrowable || k.narrowedBy(l.route) != nil
+	k.lists = append(k.lists, l)
+	if l.fitness() > k.fitness() || k.isMenu {
+		k.list, k.isMenu = l, false
+	}
+	return k.list == l
+}
+
+// onlyNarrows reports whether links, which may be nil, lead to views of a known
+// list, as those of a report or a tag cloud do.
+func (w *Walk) onlyNarrows(p *webpage.Page, links *webpage.RecordLinks) bool {
+	return links != nil && w.narrowsKnownList(p.Route(links.Links[0].URL))
+}
+
+func (w *Walk) narrowsKnownList(r route.Route) bool {
+	return slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.isNarrowable && k.narrowedBy(r) != nil })
+}
+
+// identityOf is equal for the lists of one kind.
+func (w *Walk) identityOf(l *list) string {
+	if l.listing.Records == nil {
+		return cmp.Or(l.listing.Columns, shapeOf(l.route))
+	}
+	records := l.listing.Records.Route
+	return shapeOf(webpage.Claim(records, w.scopesOf(records, nil)))
+}
+
+// nextKind returns the kind that is most worth studying, or nil.
+func (w *Walk) nextKind() *kind {
+	var best *kind
+	for _, k := range w.kinds {
+		isDue := k.studied != k.list && k.worth() >= minKindWorth && !w.onlyNarrows(k.page, k.listing.Records)
+		if isDue && (best == nil || k.worth() > best.worth()) {
+			best = k
+		}
+	}
+	return best
+}
+
+// isKnownRecord reports whether r is the address of a record of a kind that has been sampled.
+func (w *Walk) isKnownRecord(r route.Route) bool {
+	return slices.ContainsFunc(w.kinds, func(k *kind) bool {
+		if !k.isSampled || k.isMenu || k.listing.Records == nil {
+			return false
+		}
+		records := k.listing.Records.Route
+		own, fits := records.Match(r)
+		isAsLong := len(r.Query) <= len(records.Query)
+		return fits && isAsLong && (route.IsID(own.Inputs()[0].Value) || k.hasRecord(own.Inputs()[0].Text()))
+	})
+}
+
+func (k *kind) hasRecord(id string) bool {
+	return slices.ContainsFunc(k.listing.Records.Links, func(link webpage.RecordLink) bool { return link.ID == id })
+}
+
+// scopesOf returns the records that the address r lies within, but for those of the kind own.
+func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
+	var scopes []webpage.Scope
+	for _, k := range w.kinds {
+		if k == own || k.isMenu || k.listing.Records == nil || k.found.Records == nil {
+			continue
+		}
+		p := partWithin(r, k.listing.Records.Route)
+		if p == nil || p.Input != "" || !k.hasRecord(p.Text()) {
+			continue
+		}
+		scope := webpage.Scope{Key: p.Key, Value: p.Text()}
+		scope.Name, _ = k.nouns()
+		if !slices.ContainsFunc(scopes, func(s webpage.Scope) bool { return s.Key == scope.Key && s.Value == scope.Value }) {
+			scopes = append(scopes, scope)
+		}
+	}
+	return scopes
+}
+
+// partWithin returns the part of r that stands where records has its id, if r
+// goes on from such an address, or else nil.
+func partWithin(r, records route.Route) *route.Part {
+	if id := records.Inputs()[0]; id.Key != "" {
+		isAnyRecords := route.IsIDKey(id.Key) || route.ChoosesPage(id.Key)
+		if isAnyRecords {
+			return nil
+		}
+		return r.Get(id.Key)
+	}
+	at := slices.IndexFunc(records.Segments, func(p route.Part) bool { return p.Input != "" })
+	sameValue := func(a, b route.Part) bool { return a.Value == b.Value }
+	if len(r.Segments) <= at || !slices.EqualFunc(r.Segments[:at], records.Segments[:at], sameValue) {
+		return nil
+	}
+	return &r.Segments[at]
+}
+
+// finishKinds returns the kinds that are worth actions, named, the best first.
+func (w *Walk) finishKinds() []*webpage.Kind {
+	kinds := slices.DeleteFunc(slices.Clone(w.kinds), func(k *kind) bool {
+		return k.isMenu || k.worth() < minKindWorth || w.onlyNarrows(k.page, k.listing.Records)
+	})
+	slices.SortStableFunc(kinds, func(a, b *kind) int { return b.finalWorth() - a.finalWorth() })
+	var finished []*webpage.Kind
+	taken := map[string]bool{}
+	for _, k := range kinds {
+		if finished != nil && k.finalWorth() < minFurtherKindWorth {
+			break
+		}
+		found := &k.found
+		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), w.filtersOf(k)
+		if k.studied != k.list {
+			found.SecondPage = nil
+		}
+		if k.claimNouns(taken) {
+			finished = append(finished, found)
+		}
+	}
+	return finished
+}
+
+// finalWorth is what k is worth by what could be done with its records.
+func (k *kind) finalWorth() int {
+	return k.worth() + when(k.found.Edit != nil, formBonus) + when(k.found.New != nil, formBonus)
+}
+
+func (k *kind) summary() string {
+	parts := []string{"a list"}
+	for _, part := range []struct {
+		name  string
+		found bool
+	}{{"records", k.found.Records != nil}, {"a New form", k.found.New != nil}, {"an Edit form", k.found.Edit != nil}} {
+		if part.found {
+			parts = append(parts, part.name)
+		}
+	}
+	return strings.Join(parts, ", ")
+}

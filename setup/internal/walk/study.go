@@ -1,0 +1,101 @@
+package walk
+
+import (
+	"context"
+	"slices"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
+)
+
+// study opens what shows how to work with a kind of record. It comes back to a
+// kind once a better list of it has been found.
+func (w *Walk) study(ctx context.Context, k *kind) {
+	isFirst := k.studied == nil
+	k.studied = k.list
+	if k.found.Edit == nil && k.listing.Records != nil {
+		if !k.isSampled {
+			k.found.Records, k.isSampled = w.sample(ctx, k, k.listing.Records), true
+		}
+		if w.takeForMenu(k) {
+			return
+		}
+		w.findEditForm(ctx, k)
+	}
+	w.findNewForm(ctx, k)
+	w.trySearch(ctx, k.page)
+	if next := k.listing.NextPage; next != nil {
+		k.found.SecondPage = w.open(ctx, explore.Follow(*next))
+	}
+	for _, record := range k.found.Records {
+		w.visitRecord(record, k)
+	}
+	if _, many := k.nouns(); isFirst {
+		w.tell("Found %s: %s.", many, k.summary())
+	}
+}
+
+// toSample returns the first and the last of links, which may be nil. The last is
+// the oldest of most lists, and the likeliest to have comments.
+func (k *kind) toSample(links *webpage.RecordLinks) []webpage.RecordLink {
+	if links == nil {
+		return nil
+	}
+	usual := slices.DeleteFunc(slices.Clone(links.Links), func(link webpage.RecordLink) bool {
+		return !route.IsID(link.ID) && isMinor(link.ID, route.Route{})
+	})
+	if len(usual) == 0 {
+		usual = links.Links
+	}
+	first, last := usual[0], usual[len(usual)-1]
+	if first.ID == last.ID {
+		return []webpage.RecordLink{first}
+	}
+	return []webpage.RecordLink{first, last}
+}
+
+func (w *Walk) sample(ctx context.Context, k *kind, links *webpage.RecordLinks) []webpage.Sample {
+	var samples []webpage.Sample
+	for _, link := range k.toSample(links) {
+		if p := w.open(ctx, explore.Follow(link.Evidence)); p != nil && p != k.page {
+			samples = append(samples, webpage.Sample{Page: p, ID: link.ID, Title: link.Title})
+		}
+	}
+	return samples
+}
+
+// takeForMenu reports whether the records of k are lists of other kinds, as the
+// tables of a database are. If so, each is a lead.
+func (w *Walk) takeForMenu(k *kind) bool {
+	var columns []string
+	for _, record := range k.found.Records {
+		if listing := record.Listing(); listing != nil && !route.IsID(record.ID) {
+			columns = append(columns, listing.Columns)
+		}
+	}
+	areAlike := len(columns) == 2 && columns[0] == columns[1]
+	hasTable := slices.ContainsFunc(columns, func(names string) bool { return names != "" })
+	edits := k.listing.Edits
+	areEditable := edits != nil && edits.Route.String() != k.listing.Records.Route.String()
+	if areAlike || !hasTable || areEditable {
+		return false
+	}
+	records := k.found.Records
+	k.isMenu, k.isSampled, k.found.Records = true, false, nil
+	for _, record := range records {
+		w.visit(record.Page, &lead{label: record.Title, depth: k.depth})
+	}
+	for _, link := range k.listing.Records.Links {
+		w.addLead(link.Evidence, k.page.Route(link.URL), k.depth)
+	}
+	return true
+}
+
+// visitRecord goes on from a record's page, which may list or lead to records within it.
+func (w *Walk) visitRecord(record webpage.Sample, k *kind) {
+	if listing := record.Listing(); listing != nil && listing.Columns != "" && listing.Records != nil {
+		w.noteList(record.Page, &lead{depth: k.depth + 1})
+	}
+	w.addLeads(record.Page, k.depth+1)
+}

@@ -1,0 +1,212 @@
+// Package walk chooses which pages of a site to open, and sorts them into kinds
+// of record.
+//
+// Start with [Walk.Run]. It goes as a careful person would: through the menu to
+// the lists, and for each list that looks useful to two records, their Edit and
+// New forms, a second page and a search. Of all that is left to open, it always
+// takes what is worth most (worth.go), so a walk that ends early has the best
+// part. It sends nothing itself, and follows only links that policy allows.
+package walk
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+)
+
+// Budget is how many requests a walk sends at most, not counting the redirects of its last.
+const Budget = 75
+
+// A Walk explores one site. Make one with [New].
+type Walk struct {
+	// Open fetches a page.
+	Open func(context.Context, explore.Lead) (*net.Response, error)
+	// MayGoOn, if set, is asked before each request, and ends the walk with false.
+	MayGoOn func() bool
+	// Tell and Trace, if set, are told what was found, and why a link was left.
+	Tell, Trace func(line string)
+
+	site          webpage.Site
+	pages         map[string]*webpage.Page // by address; nil if it could not be had
+	opened        []*webpage.Page
+	frontier      frontier
+	kinds         []*kind
+	searched      map[string]bool
+	otherSearches int // those that led away from their list
+	spent         int
+	ended         bool
+}
+
+// New prepares a walk from pages that have been opened.
+func New(start []*extract.Answer, entry webpage.Entry) *Walk {
+	w := &Walk{pages: map[string]*webpage.Page{}, searched: map[string]bool{}, frontier: newFrontier()}
+	w.site.Entry = entry
+	for _, answer := range start {
+		p := webpage.Study(answer)
+		w.site.Given = append(w.site.Given, p)
+		w.pages[key(p.URL())], w.opened = p, append(w.opened, p)
+	}
+	return w
+}
+
+// Also has the walk go on from u too, an address that the person gave.
+func (w *Walk) Also(u *url.URL) {
+	w.frontier.leads = append(w.frontier.leads, &lead{Lead: explore.Lead{URL: u, Given: true}, worth: givenWorth})
+}
+
+// Preview returns the addresses, without values, that the walk would start with.
+func (w *Walk) Preview() []string {
+	preview := &Walk{site: w.site, frontier: newFrontier()}
+	var paths []string
+	for _, p := range w.site.Given {
+		preview.visit(p, &lead{})
+	}
+	for _, k := range preview.kinds {
+		for _, link := range k.toSample(k.listing.Records) {
+			paths = append(paths, route.WithoutValues(link.URL, &link.Evidence))
+		}
+	}
+	for l := preview.nextLead(0); l != nil; l = preview.nextLead(0) {
+		paths = append(paths, route.WithoutValues(l.URL, l.Link))
+	}
+	return slices.Compact(paths)
+}
+
+// Run walks until nothing worth opening is left, the budget is spent, ctx ends or
+// the site refuses. It returns what it has found by then, and whether it was cut short.
+func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
+	for _, p := range w.site.Given {
+		w.visit(p, &lead{})
+	}
+	for w.spent < Budget && !w.ended && w.step(ctx) {
+	}
+	w.trySearch(ctx, w.site.Given[0])
+	w.site.Kinds = w.finishKinds()
+	w.site.Others = w.opened[len(w.site.Given):]
+	return &w.site, w.ended
+}
+
+// step does what is worth most, and reports whether there was anything.
+func (w *Walk) step(ctx context.Context) bool {
+	k, rival := w.nextKind(), 0
+	if k != nil {
+		rival = k.worth() - studyCost
+	}
+	l := w.nextLead(rival)
+	switch {
+	case l != nil:
+		w.follow(ctx, l)
+	case k != nil:
+		w.study(ctx, k)
+	}
+	return l != nil || k != nil
+}
+
+func (w *Walk) follow(ctx context.Context, l *lead) {
+	p := w.open(ctx, l.Lead)
+	if p == nil || !w.visit(p, l) {
+		w.frontier.missed(l)
+	}
+}
+
+// visit takes in a page that l led to, and reports whether it showed a new list.
+func (w *Walk) visit(p *webpage.Page, l *lead) bool {
+	isNew := w.noteList(p, l)
+	w.addLeads(p, l.depth+1+when(isMinor(l.label, l.route), minorDepth))
+	return isNew
+}
+
+// open returns the page that l leads to, or nil if there is none on this origin.
+func (w *Walk) open(ctx context.Context, l explore.Lead) *webpage.Page {
+	if p, known := w.pages[key(l.URL)]; known {
+		return p
+	}
+	resp := w.send(ctx, l)
+	if resp == nil {
+		w.pages[key(l.URL)] = nil
+		return nil
+	}
+	p := w.pages[key(resp.URL)]
+	if p == nil {
+		p = webpage.Study(extract.New(resp.URL, resp.Header, resp.Body))
+		w.opened = append(w.opened, p)
+	}
+	w.pages[key(l.URL)], w.pages[key(resp.URL)] = p, p
+	return p
+}
+
+// progressEvery is how many requests go by between two reports.
+const progressEvery = 10
+
+func (w *Walk) send(ctx context.Context, l explore.Lead) *net.Response {
+	if decision := l.Judge(); !decision.Allowed {
+		w.trace(l, decision.Reason)
+		return nil
+	}
+	w.ended = w.ended || ctx.Err() != nil || w.MayGoOn != nil && !w.MayGoOn()
+	if w.ended || w.spent >= Budget {
+		return nil
+	}
+	resp, err := w.Open(ctx, l)
+	before := w.spent
+	if resp != nil {
+		w.spent += len(resp.Redirects)
+	}
+	if types.CodeOf(err) != types.UnsafeTarget { // that was not sent
+		w.spent++
+	}
+	if w.spent/progressEvery > before/progressEvery {
+		w.tell("Opened %d pages of %d at most.", w.spent, Budget)
+	}
+	if err != nil || !address.SameOrigin(resp.URL, l.URL) {
+		return nil
+	}
+	return resp
+}
+
+// maxOtherSearches bounds the searches that are not a list's own, as they are mostly one.
+const maxOtherSearches = 2
+
+// trySearch asks a page's search for something that it has and for something that it lacks.
+func (w *Walk) trySearch(ctx context.Context, p *webpage.Page) {
+	search := p.Search()
+	if search == nil || w.searched[key(search.Empty)] {
+		return
+	}
+	isListsOwn := search.Empty.Path == p.URL().Path
+	if !isListsOwn && w.otherSearches == maxOtherSearches {
+		return
+	}
+	w.otherSearches += when(!isListsOwn, 1)
+	w.searched[key(search.Empty)] = true
+	w.site.Searches = append(w.site.Searches, explore.TrySearch(ctx, search, w.send))
+}
+
+func key(u *url.URL) string { return address.Origin(u) + u.RequestURI() }
+
+func (w *Walk) tell(format string, args ...any) {
+	if w.Tell != nil {
+		w.Tell(fmt.Sprintf(format, args...))
+	}
+}
+
+// trace says why a link is not opened, once for each shape of address.
+func (w *Walk) trace(l explore.Lead, reason string) {
+	if w.Trace == nil {
+		return
+	}
+	line := "left " + route.WithoutValues(l.URL, l.Link) + ": " + reason
+	if !w.frontier.traced[line] {
+		w.frontier.traced[line] = true
+		w.Trace(line)
+	}
+}
