@@ -38,6 +38,12 @@ func TestLabGiteaTemplate(t *testing.T) {
 
 	const private = `get-issue {"owner":"mina","repo":"vault","number":1}`
 	r.expect(private, "not_found")
+	r.expect(`list-recent-issues {"assigned":true}`, "auth_required")
+	r.expect("list-issues"+harbour+`,"labels":["bgu"]}`, "bad_request")
+	r.expect("list-issues"+harbour+`,"labels":["bug","dcos"]}`, "bad_request")
+	r.expect("list-issues"+harbour+`,"before":"2020-01-01T00:00:00Z"}`, "[] of 0$")
+	r.expect("list-issues"+harbour+`,"before":"2999-01-01T00:00:00Z"}`, " of 60 ")
+	r.expect("get-file"+harbour+`,"path":"docs"}`, "site_rejected")
 	r.expect("create-issue"+harbour+`,"title":"Anonymous"}`, "auth_required")
 	r.secret = labWrongKey
 	r.expect("whoami", "auth_required")
@@ -61,6 +67,8 @@ func TestLabGiteaTemplate(t *testing.T) {
 	app.api("POST", api+"/releases", `{"tag_name":"v1","name":"One","body":"Notes."}`, "")
 	r.expect("list-pulls"+scratch+"}", `"title":"Dredge"`, `"head":"dredge","base":"main"`, " of 1$")
 	r.expect("list-releases"+scratch+"}", `"tag":"v1","name":"One"`, " of 1$")
+	labGiteaTriage(app, r, name)
+	labGiteaReview(app, r, name)
 	r.requireEveryActionCalled()
 }
 
@@ -88,6 +96,10 @@ func TestLabRedmineTemplate(t *testing.T) {
 	r.expect(`search {"q":"zeppelin"}`, `[{"type":"issue","id":21,`, "] of 1$")
 	r.expectPages(`list-issues {"status":"*"}`, "id", 64, 3)
 	r.expect("list-issues"+harbour+`,"assignee":"6","updated":">=2020-01-01"}`, "José Núñez", " of 7$")
+	r.expect("list-issues"+harbour+`,"assignee":"josé núñez","status":"New"}`, " of 7$")
+	for _, misspelt := range []string{`"status":"opn"`, `"updated":"yesterday"`, `"assignee":"jose"`} {
+		r.expect("list-issues"+harbour+","+misspelt+"}", "bad_request")
+	}
 	r.expect(`get-issue {"id":7}`, "한글 회의록 정리", "확인했습니다.", `"attachment_ids":[1]`)
 	r.expect(`get-attachment {"id":1}`, labPlanSHA256)
 	r.expect("list-projects", `"identifier":"harbour"`, " of 1$")
@@ -126,7 +138,7 @@ func TestLabRedmineTemplate(t *testing.T) {
 	r.expect("edit-page"+page+`,"text":"Stale","version":1}`, "site_rejected")
 
 	app.deleteLater("/versions/" + app.api("POST", "/projects/vault/versions.json", `{"version":{"name":"`+word+`"}}`, "/version/id") + ".json")
-	app.deleteLater("/time_entries/" + app.api("POST", "/time_entries.json", `{"time_entry":{"issue_id":`+id+`,"hours":1.5,"activity_id":9}}`, "/time_entry/id") + ".json")
+	labRedmineTime(app, r, id)
 	r.expect("list-versions"+vault+"}", `"name":"`+word+`","status":"open"`)
 	r.expect("list-time-entries"+vault+`,"user":"me"}`, `"hours":1.5,"user":"Mina Park"`)
 	r.requireEveryActionCalled()
@@ -169,6 +181,10 @@ func TestLabMediaWikiTemplate(t *testing.T) {
 	r.expect("edit-page"+page+`,"text":"본문 [[Harbour note 01]]","summary":"Start"}`, `"revision":`)
 	r.expect("add-section"+page+`,"heading":"Berth","text":"North"}`, `"revision":`)
 	r.expect("get-page"+page+"}", `"text":"본문 [[Harbour note 01]]\n\n== Berth ==\n\nNorth"`)
+	r.expect("list-sections"+page+"}", `[{"section":"1","level":2,"heading":"Berth"}]`)
+	r.expect("edit-page"+page+`,"section":"1","text":"== Berth ==\nEast"}`, `"revision":`)
+	r.expect("get-page"+page+"}", `"text":"본문 [[Harbour note 01]]\n\n== Berth ==\nEast"`)
+	r.expect(`list-sections {"title":"Release/2.0 checklist"}`, "[]$")
 	r.expect(`list-backlinks {"title":"Harbour note 01"}`, title)
 	r.expect(`list-recent-changes {"author":"Mina"}`, title, `"summary":"Start"`)
 	upload := fmt.Sprintf(`upload-file {"name":%q,"file":%q}`, file, picture)

@@ -35,7 +35,9 @@ func TestCorpusDescriptions(t *testing.T) {
 		site, file, prefix string
 		undescribed        []string
 	}{
-		{"gitlab", "gitlab-v4.yaml", "", []string{"add-comment", "get-file answer", "list-comments", "search answer"}},
+		{"gitlab", "gitlab-v4.yaml", "", []string{
+			"add-comment", "add-review-comment", "get-file answer", "list-comments", "list-labels", "search answer",
+		}},
 		{"jira", "jira-server.json", "/rest", []string{
 			"add-comment answer", "add-comment body", "create-issue answer", "create-issue body", "get-attachment",
 			"get-issue answer", "list-comments answer", "list-filters answer", "list-issues answer", "list-priorities answer",
@@ -43,11 +45,13 @@ func TestCorpusDescriptions(t *testing.T) {
 		}},
 		{"confluence", "confluence-cloud-v1.json", "/rest/api", []string{"add-comment body container", "get-attachment"}},
 		{"discourse", "discourse.yaml", "", []string{
+			"list-categories answer category_list.categories.subcategory_list.name",
+			"list-categories answer category_list.categories.subcategory_list.slug",
 			"list-category-topics ?page", "list-top-topics ?page", "list-topic-posts ?page", "list-topics ?page", "search answer", "whoami",
 		}},
 		{"github", "github.json", "", nil},
 		{"crates-io", "crates-io.json", "", nil},
-		{"npm", "reference/npm-search-fragment.yaml", "", []string{"get-package", "get-readme", "get-version", "list-versions", "ping"}},
+		{"npm", "reference/npm-search-fragment.yaml", "", []string{"get-package", "get-readme", "get-version", "list-releases", "list-versions", "ping"}},
 	} {
 		t.Run(tt.site, func(t *testing.T) {
 			root, err := yamltree.Parse(corpusFile(t, tt.file))
@@ -191,9 +195,10 @@ func TestCorpusAnswers(t *testing.T) {
 		site, call, file, part, holds string
 		absent                        []string // the model's fields that this answer lacks
 	}{
-		{"npm", `get-package {"name":"abbrev"}`, "npm-package.json", "", `"latest":"1.1.1"`, nil},
+		{"npm", `get-package {"name":"abbrev"}`, "npm-package.json", "/versions/1.1.1", `"latest":"1.1.1"`, []string{"deprecated"}},
 		{"npm", `get-version {"name":"abbrev"}`, "npm-package.json", "/versions/1.1.1", `"integrity":"sha512-`, []string{"deprecated", "engines", "dependencies", "peer_dependencies"}},
-		{"npm", `list-versions {"name":"abbrev"}`, "npm-package.json", "", `"1.0.9":"2016-06-15`, nil},
+		{"npm", `list-versions {"name":"abbrev"}`, "npm-package.json", "", `"1.0.9",`, []string{"updated_at"}},
+		{"npm", `list-releases {"name":"abbrev"}`, "npm-package.json", "", `"1.0.9":"2016-06-15`, nil},
 		{"pypi", `get-package {"name":"requests"}`, "pypi-release.json", "", `"description":"Python HTTP for Humans."`, nil},
 		{"pypi", "get-version" + requests, "pypi-release.json", "", `"dependencies":["certifi`, nil},
 		{"pypi", `get-readme {"name":"requests"}`, "pypi-release.json", "", `"name":"requests"`, nil},

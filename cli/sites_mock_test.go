@@ -9,10 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -45,11 +47,16 @@ func (m *mockSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	target := strings.TrimSuffix(r.URL.EscapedPath()+"?"+query, "?")
 	m.received, m.header = append(m.received, strings.TrimSpace(fmt.Sprintf("> %s %s %s", r.Method, target, body))), r.Header
 	w.Header().Set("Content-Type", "application/json")
-	last := len(m.answer) - 1
+	last, status := len(m.answer)-1, http.StatusOK
 	for _, line := range m.answer[:last] {
 		name, value, _ := strings.Cut(line, ": ")
-		w.Header().Set(name, value)
+		if name == "Status" {
+			status, _ = strconv.Atoi(value)
+		} else {
+			w.Header().Set(name, value)
+		}
 	}
+	w.WriteHeader(status)
 	fmt.Fprint(w, m.answer[last])
 }
 
@@ -82,6 +89,8 @@ func TestMockedSites(t *testing.T) {
 	for name, credential := range map[string]string{
 		"gitlab": "Private-Token: KEY", "jira": "Authorization: KEY", "confluence": "Authorization: KEY", "discourse": "User-Api-Key: KEY",
 		"github": "Authorization: Bearer KEY", "npm": "Authorization: Bearer KEY", "pypi": "Authorization: ", "crates-io": "Authorization: ",
+		"jira-cloud":       "Authorization: Basic a2V5LWZvci10aGUtbW9jaw==",
+		"confluence-cloud": "Authorization: Basic a2V5LWZvci10aGUtbW9jaw==",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -159,6 +168,50 @@ func TestAnAnonymousRefusalPointsAtLogin(t *testing.T) {
 		_, err := r.try("list-repos", "")
 		if e := types.AsError(err); e.Code != types.APIDenied || strings.Contains(e.Remedy, "itda login gitea") != want {
 			t.Errorf("with the key %q: %s, %s", secret, e.Code, e.Remedy)
+		}
+	}
+}
+
+func TestDiscourseTakesBothKindsOfKey(t *testing.T) {
+	for header, key := range map[string]string{"Api-Key": strings.Repeat("0a", 32), "User-Api-Key": strings.Repeat("0a", 16)} {
+		r, mock := newMockRig(t, "discourse")
+		r.secret = key
+		_, _, err := mock.exchange(r, "whoami", `{"current_user":{"username":"mina"}}`)
+		if sent := mock.header.Get("Api-Key") + mock.header.Get("User-Api-Key"); err != nil || sent != key || mock.header.Get(header) != key {
+			t.Errorf("a key for %s is sent as %v (%v)", header, mock.header, err)
+		}
+	}
+}
+
+func TestNPMReadsAPackageOfManyVersions(t *testing.T) {
+	r, mock := newMockRig(t, "npm")
+	document := `{"name":"tide","readme":"# Tide","versions":{"1.0.0":{"version":"1.0.0","x":"` + strings.Repeat("a ", net.MaxAnswer/2) + `"}}}`
+	_, result, err := mock.exchange(r, `list-versions {"name":"tide"}`, document)
+	if got := transcribe(result, err); got != `{"name":"tide","versions":["1.0.0"]}` {
+		t.Errorf("got %s", got)
+	}
+	if accept := mock.header.Get("Accept"); !strings.HasPrefix(accept, "application/vnd.npm.install-v1+json") {
+		t.Errorf("it asks for %s", accept)
+	}
+}
+
+func TestGitHubsRefusalsSayWhatHappened(t *testing.T) {
+	const repo = ` {"owner":"mina","repo":"pier",`
+	for _, tt := range []struct {
+		call, want string
+		answer     []string
+	}{
+		{"get-file" + repo + `"path":"docs"}`, "is a folder", []string{`[{"type":"file","path":"docs/tide.md"}]`}},
+		{
+			"add-comment" + repo + `"number":7,"body":"Seen."}`, "has been renamed",
+			[]string{"Status: 307", "Location: /sub/repositories/42/issues/7/comments", "{}"},
+		},
+		{"get-issue" + repo + `"number":7}`, "nothing at that address", []string{"Status: 410", `{"message":"This issue was deleted"}`}},
+	} {
+		r, mock := newMockRig(t, "github")
+		r.secret = "key-for-the-mock"
+		if _, _, err := mock.exchange(r, tt.call, tt.answer...); err == nil || !strings.Contains(err.Error(), tt.want) {
+			t.Errorf("%s: got %v", tt.call, err)
 		}
 	}
 }

@@ -22,11 +22,13 @@ import (
 	"github.com/itda-go/itda/types/spec"
 )
 
+func templateNames() []string { return append(sites.TemplateNames(), "confluence-cloud", "jira-cloud") }
+
 // shipped returns a template or a ready-made definition for a site at base.
 func shipped(t *testing.T, name, base string) []byte {
 	t.Helper()
 	definition, err := sites.ReadyMade(name, base)
-	if slices.Contains(sites.TemplateNames(), name) {
+	if slices.Contains(templateNames(), name) {
 		definition, err = sites.Fill(name, spec.Site{Name: name, BaseURL: base})
 	}
 	if err != nil {
@@ -104,10 +106,9 @@ func (r *siteRig) requireEveryActionCalled() {
 func TestShippedDefinitions(t *testing.T) {
 	all := map[string][]byte{
 		"sandbox":                    sandbox.Spec(sandbox.Address),
-		"jira cloud":                 shipped(t, "jira", "https://corp.atlassian.net"),
 		"wordpress with plain links": shipped(t, "wordpress", "https://corp.example/?rest_route=/"),
 	}
-	for _, name := range slices.Concat(sites.TemplateNames(), sites.ReadyMadeNames()) {
+	for _, name := range slices.Concat(templateNames(), sites.ReadyMadeNames()) {
 		all[name] = shipped(t, name, "https://corp.example")
 	}
 	for name, definition := range all {
@@ -115,6 +116,9 @@ func TestShippedDefinitions(t *testing.T) {
 			s := mustLoad(t, definition)
 			for i := range s.Operations {
 				checkShippedAction(t, s, &s.Operations[i])
+			}
+			if name != "sandbox" && s.Defaults.UserAgent != spec.AgentItda {
+				t.Error("its requests do not name itda")
 			}
 		})
 	}
@@ -159,7 +163,7 @@ func TestTemplatesAreAlike(t *testing.T) {
 	sharedInputs := map[string][]string{
 		"search": {"q"}, "create-issue": {"title", "body"}, "get-page": {"title"}, "edit-page": {"title", "text"},
 	}
-	for _, name := range sites.TemplateNames() {
+	for _, name := range templateNames() {
 		t.Run(name, func(t *testing.T) {
 			s := mustLoad(t, shipped(t, name, "https://corp.example"))
 			var reads, public int
@@ -180,7 +184,7 @@ func TestTemplatesAreAlike(t *testing.T) {
 					}
 				}
 			}
-			if changes := len(s.Operations) - reads; reads < 8 || reads > 14 || changes > 3 || public < 2 {
+			if changes := len(s.Operations) - reads; reads < 8 || reads > 18 || changes > 7 || public < 2 {
 				t.Errorf("%d reads, %d of which need neither input nor key, and %d changes", reads, public, changes)
 			}
 			if got := s.Operation("search").RequiredInputs(); !slices.Equal(got, []string{"q"}) {

@@ -85,6 +85,7 @@ type Request struct {
 
 	Interval time.Duration // between requests to the site
 	Timeout  time.Duration // [DefaultTimeout] if zero
+	MaxBytes int           // of an answer that is read whole; [MaxAnswer] if zero
 
 	// PublicOnly refuses private addresses whatever the person allowed, for an
 	// address that a public page supplied.

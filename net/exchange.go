@@ -122,11 +122,12 @@ func (x *exchange) send(out *http.Request) (*Response, io.Reader, error) {
 
 // readAll reads a body into resp.
 func (x *exchange) readAll(resp *Response, body io.Reader) (err error) {
-	if resp.Body, err = io.ReadAll(io.LimitReader(body, MaxAnswer+1)); err != nil {
+	limit := cmp.Or(x.req.MaxBytes, MaxAnswer)
+	if resp.Body, err = io.ReadAll(io.LimitReader(body, int64(limit)+1)); err != nil {
 		return transferFailure(x.ctx, x.req.URL, err)
 	}
-	if len(resp.Body) > MaxAnswer {
-		return types.Errorf(types.TooLarge, "the answer from %s is larger than %d MiB", x.req.URL.Host, MaxAnswer>>20).
+	if len(resp.Body) > limit {
+		return types.Errorf(types.TooLarge, "the answer from %s is larger than %d MiB", x.req.URL.Host, limit>>20).
 			Fix("ask for less at a time, or declare the action as format: file")
 	}
 	resp.assumeCharset(x.req.Charset)

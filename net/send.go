@@ -96,10 +96,12 @@ func (c *Client) outcome(ctx context.Context, req *Request, resp *Response) erro
 func moved(req *Request, resp *Response) error {
 	const notApplied = "%s did not apply the change: "
 	if target := resp.Location(); target != nil && !address.SameOrigin(target, req.URL) {
-		return refused(resp, types.SiteRejected, notApplied+"it has moved to %s (HTTP %d)", req.URL.Host, address.Origin(target), resp.Status).
+		const why = notApplied + "it has moved to %s (HTTP %d)"
+		return refused(resp, types.SiteRejected, why, req.URL.Host, address.Origin(target), resp.Status).
 			Fix("change base_url in the definition, then ask for a new approval")
 	}
-	return refused(resp, types.SiteRejected, notApplied+"what it is for has been renamed or moved (HTTP %d)", req.URL.Host, resp.Status).
+	const why = notApplied + "what it is for has been renamed or moved (HTTP %d)"
+	return refused(resp, types.SiteRejected, why, req.URL.Host, resp.Status).
 		Fix("read it to learn its new name, and ask for a new approval with that; if it has none, correct the action's path")
 }
 

@@ -54,6 +54,8 @@ func (c checker) keysOfOtherKinds(a *spec.Auth) {
 	c.require(a.Kind == spec.AuthQuery || a.Kind == spec.AuthBody || a.Key == "", "key", "is for kind query or body")
 	c.require(a.Kind == spec.AuthOAuth || ofOAuth == "", "kind",
 		"flow, client_id, scopes and their addresses are for kind oauth")
+	c.require(a.Kind == spec.AuthHeader || a.HeaderFor == nil, "header_for", "is for kind header")
+	c.require(a.Scheme != "" || a.UserLabel+a.PasswordLabel == "", "scheme", "is needed for user_label and password_label")
 	c.require(a.Login == nil || a.SendsCookies() || a.Scheme != "", "login", "is for kind browser, or a header with a scheme")
 }
 
@@ -62,6 +64,11 @@ func (c checker) headerAuth(a *spec.Auth) {
 		c.headerName("header", a.Header)
 	}
 	c.require(httpguts.ValidHeaderFieldValue(a.Prefix), "prefix", "holds a line break or a control character")
+	for _, other := range a.HeaderFor {
+		c.headerName("header_for."+other.Name, other.Name)
+		c.pattern("header_for."+other.Name, other.Value)
+	}
+	c.require(a.HeaderFor == nil || a.Scheme == "", "header_for", "cannot go with scheme")
 	c.noSecret("prefix", jsontree.String(a.Prefix))
 	c.keySource(a)
 }

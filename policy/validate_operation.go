@@ -146,6 +146,7 @@ func (c checker) input(op *spec.Operation, place spec.Place, in *spec.Input) {
 	c.require(!in.Nullable || place != spec.InPath, "nullable", "is not for params")
 	c.require(in.Encode != "flag" || in.Type == spec.Bool, "encode", "flag needs type: bool")
 	c.choices(in)
+	c.filter(op, in)
 	if in.Names != nil {
 		c.below("names").names(op, in.Names)
 	}

@@ -21,6 +21,8 @@ const (
 	maxRecords    = 1000
 	maxMediaTypes = 20
 	maxFileBytes  = 1 << 30
+	minJSONBytes  = 1 << 20
+	maxJSONBytes  = 64 << 20
 )
 
 func (c checker) response(op *spec.Operation) {
@@ -41,7 +43,13 @@ func (c checker) response(op *spec.Operation) {
 	isHTML, isFile := r.Format == spec.FormatHTML, r.Format == spec.FormatFile
 	c.require(isJSON || r.RequiredPointers == nil && r.ExtractPointer == "" && r.StripPrefix == "", "format", "pointers and strip_prefix need format json, or html with ssr_json")
 	c.require(isHTML || r.HTML == nil && r.RequiredHTMLFields == nil && r.SSRJSON == "", "format", "html, required_html_fields and ssr_json need format html")
-	c.require(isFile || r.MediaTypes == nil && r.MaxBytes == 0 && !r.AllowEmpty, "format", "media_types, max_bytes and allow_empty need format file")
+	c.require(isFile || r.MediaTypes == nil && !r.AllowEmpty, "format", "media_types and allow_empty need format file")
+	if !isFile && r.MaxBytes != 0 {
+		readsJSON := r.Format == spec.FormatJSON && op.Effect == types.Read
+		c.require(readsJSON, "format", "max_bytes is for a read of format file or json")
+		c.require(minJSONBytes <= r.MaxBytes && r.MaxBytes <= maxJSONBytes, "max_bytes",
+			"must be between %d and %d (1 to 64 MiB)", minJSONBytes, maxJSONBytes)
+	}
 	c.require(r.HTML == nil || r.SSRJSON == "", "ssr_json", "cannot go with html")
 	c.require(!r.Redirects || op.Effect != types.Read, "redirects", "is for a change")
 	c.require(len(r.RequiredPointers) <= maxChecks, "required_pointers", "has more than %d", maxChecks)
@@ -69,7 +77,13 @@ func (c checker) response(op *spec.Operation) {
 
 func (c checker) failureRule(rule spec.FailureRule) {
 	subjects := slices.DeleteFunc([]string{rule.Pointer, rule.Selector, rule.Header}, func(s string) bool { return s == "" })
-	c.require(len(subjects) == 1, "", "must have one of pointer, selector and header")
+	if rule.HTTP == 0 {
+		c.require(len(subjects) == 1, "", "must have one of pointer, selector, header and http")
+	} else {
+		c.require(rule.HTTP/100 == 4, "http", "must be a status from 400 to 499")
+		standsAlone := len(subjects) == 0 && rule.Equals == nil && rule.NotEquals == nil
+		c.require(standsAlone, "http", "goes only with status and message")
+	}
 	c.require(rule.Equals == nil || rule.NotEquals == nil, "", "cannot have both equals and not_equals")
 	c.pointer("pointer", rule.Pointer)
 	c.selector("selector", rule.Selector)

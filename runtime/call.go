@@ -46,9 +46,10 @@ type call struct {
 	// nameReads holds what the reads that name ids have returned. A batch's items share it.
 	nameReads map[string]jsontree.Value
 
-	given       jsontree.Object // the caller's inputs
-	edited      jsontree.Object // what a change that looks first has set, with its edits applied
-	rest        paging.Rest     // what the caller's handle leads to
+	given       jsontree.Object       // the caller's inputs
+	lookedUp    map[inputValue]string // the names that it gave, by the ids which took their place
+	edited      jsontree.Object       // what a change that looks first has set, with its edits applied
+	rest        paging.Rest           // what the caller's handle leads to
 	position    paging.Position
 	values      spec.Values // given, with the page marker and what preflight found
 	credential  *net.Credential
@@ -76,7 +77,7 @@ func (c *call) run(ctx context.Context) (*Result, error) {
 	}
 	var waited time.Duration
 	result, err := c.dispatch(gate.Timed(ctx, &waited))
-	err = c.redactor.Error(c.advise(err))
+	err = c.forCaller(ctx, err)
 	took := c.Clock.Now().Sub(started) - waited
 	// The caller must learn how a change ended even if the log cannot.
 	if logErr := c.log(ctx, result, err, took); logErr != nil && err == nil && c.record.Settles == 0 {
@@ -138,6 +139,9 @@ func (c *call) bind(ctx context.Context) error {
 		return err
 	}
 	if err := c.refuseUnsent(); err != nil {
+		return err
+	}
+	if err := c.lookUpIDs(ctx); err != nil {
 		return err
 	}
 	c.values = spec.Values{Op: c.op, Given: c.given}
@@ -204,6 +208,11 @@ func (c *call) outgoing(req *spec.Request) *net.Request {
 	}
 }
 
+// forCaller returns err with its true cause and its remedy, and without secrets.
+func (c *call) forCaller(ctx context.Context, err error) error {
+	return c.redactor.Error(c.advise(c.checkCredential(ctx, err)))
+}
+
 // advise gives err the remedy that only this call can spell out.
 func (c *call) advise(err error) error {
 	e := types.AsError(err)
@@ -215,6 +224,8 @@ func (c *call) advise(err error) error {
 		e.Fix("%s; if the site has changed, %s or edit its definition", remedy.Check(site), remedy.Refresh(site))
 	case e.Code == types.APIDenied && c.credential == nil && c.spec.AuthOf(c.op) != nil:
 		e.Fix("it went out anonymously; to sign in, %s", remedy.Login(site, c.account()))
+	case e.Code == types.NotFound:
+		c.adviseOnMissing(e)
 	case e.Code != types.AuthRequired || e.UpstreamStatus == 0 || e.Paused != nil:
 	case c.spec.AuthOf(c.op) == nil:
 		e.Fix("%s is anonymous: give it an auth entry in the definition, or %s",
@@ -223,6 +234,18 @@ func (c *call) advise(err error) error {
 		e.Fix("to sign in, %s", remedy.Login(site, c.account()))
 	}
 	return e
+}
+
+// adviseOnMissing allows for sites that answer for a private record as for a missing one.
+func (c *call) adviseOnMissing(e *types.Error) {
+	switch isSiteAnswer := e.UpstreamStatus != 0; {
+	case !isSiteAnswer || e.Reason == net.ReasonRouteGone || c.spec.AuthOf(c.op) == nil:
+	case c.record.Account == "":
+		e.Fix("check the inputs; it went out anonymously, so if the record is private, %s",
+			remedy.Login(c.spec.Site.Name, c.account()))
+	default:
+		e.Fix("check the inputs, and that account %s may see it", c.account())
+	}
 }
 
 // log writes the call to the audit log and tells the recorder.

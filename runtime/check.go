@@ -26,6 +26,10 @@ func (c *call) answered(resp *net.Response, err error) error {
 		c.lastPage = resp
 		return nil
 	}
+	isPlainRefusal := e.Code == types.APIDenied || e.Code == types.NotFound || e.Code == types.SiteRejected
+	if declared := extract.Refusal(c.op.Response, resp.Status); declared != nil && isPlainRefusal {
+		e = declared
+	}
 	e.UpstreamStatus = cmp.Or(e.UpstreamStatus, resp.Status)
 	if e.Code == types.SiteRejected {
 		c.explain(e, resp)

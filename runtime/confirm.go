@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -136,14 +137,16 @@ func (c *call) compare(before, after *observation) string {
 	return types.NotLanded
 }
 
-// confirmsBySearch reports whether the confirm read searches for its subject. An
-// index may lag behind by minutes.
+// confirmsBySearch reports whether the confirm read is a search, by its path or
+// by its arguments. An index may lag behind by minutes.
 func (c *call) confirmsBySearch() bool {
 	confirm := c.op.Confirm
 	_, name, _ := strings.Cut(confirm.Match.From, ".")
-	return confirmsInList(confirm) && slices.ContainsFunc(confirm.Args, func(arg spec.Pair) bool {
+	asksForSubject := slices.ContainsFunc(confirm.Args, func(arg spec.Pair) bool {
 		return slices.Contains(spec.Placeholders(arg.Value), name)
 	})
+	isSearchRoute := slices.Contains(text.Words(c.spec.Operation(confirm.Read).Path), "search")
+	return confirmsInList(confirm) && (asksForSubject || isSearchRoute)
 }
 
 // lands reports whether the confirm read shows the change now.

@@ -34,7 +34,7 @@ func (c *call) signIn(ctx context.Context) (err error) {
 	case c.credential != nil || err != nil:
 		c.record.Account = id.Account
 		return err
-	case own.Optional && id.Account == types.DefaultAccount:
+	case own.Optional && id.Account == types.DefaultAccount && !c.needsAuth():
 		return nil
 	}
 	return c.lacksSecret(id)

@@ -43,6 +43,9 @@ func (n *namer) spell(ctx context.Context, in *spec.Input, value jsontree.Value)
 	spelled := make([]string, len(items))
 	for i, item := range items {
 		id := jsontree.Text(item)
+		if given := n.call.lookedUp[inputValue{in.Name, id}]; given != "" {
+			n.names[inputValue{in.Name, id}] = given
+		}
 		if n.names[inputValue{in.Name, id}] == "" && in.Names != nil && id != "" {
 			n.lookUp(ctx, in, value)
 		}
@@ -89,12 +92,7 @@ func indented(value jsontree.Value) string {
 func (n *namer) lookUp(ctx context.Context, in *spec.Input, value jsontree.Value) {
 	values := n.call.values
 	values.Given = values.Given.With(in.Name, value)
-	args := values.Args(in.Names.Args)
-	for _, arg := range in.Names.Args {
-		if pointer, ok := strings.CutPrefix(arg.Value, spec.FromCurrent); ok {
-			args = args.With(arg.Name, valueAt(n.record, pointer))
-		}
-	}
+	args := namesArgs(in.Names, values, n.record)
 	key := in.Names.Read + string(jsontree.Encode(args))
 	data, hasRun := n.reads[key]
 	if !hasRun {
@@ -118,20 +116,12 @@ func (n *namer) learnBeside(in *spec.Input, pointer string) {
 	}
 }
 
-// learn pairs the ids and the names at two pointers into data. Where both visit
-// the same list, it goes record by record, since some may lack one of the two.
+// learn takes the names of the ids at idAt in data.
 func (n *namer) learn(in *spec.Input, data jsontree.Value, idAt, nameAt string) {
-	list, idInRecord, isList := strings.Cut(idAt, "/*")
-	if nameInRecord, isSameList := strings.CutPrefix(nameAt, list+"/*"); isList && isSameList {
-		for _, record := range jsontree.FindAll(data, list+"/*") {
-			n.learn(in, record, idInRecord, nameInRecord)
+	for _, record := range namedIDs(data, idAt, nameAt) {
+		if key := (inputValue{in.Name, jsontree.Text(record.id)}); n.names[key] == "" {
+			n.names[key] = record.name
 		}
-		return
-	}
-	id, _ := jsontree.Find(data, idAt)
-	name, _ := jsontree.Find(data, nameAt)
-	if key := (inputValue{in.Name, jsontree.Text(id)}); id != nil && n.names[key] == "" {
-		n.names[key] = jsontree.Text(name)
 	}
 }
 

@@ -23,6 +23,9 @@ func (c *call) read(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkFilters(p.Records()); err != nil {
+		return nil, err
+	}
 	rest := paging.Rest{Page: sequel.Page, Incomplete: sequel.Incomplete, Total: cmp.Or(p.Total(), c.position.Total)}
 	result, err := c.present(ctx, p.Data, p.List, rest)
 	if err != nil {
@@ -109,6 +112,9 @@ func (c *call) readRequest(ctx context.Context) (req *net.Request, isGraphQL boo
 	}
 	req = c.outgoing(rendered)
 	req.Action = c.op.Name
+	if c.op.Response != nil {
+		req.MaxBytes = c.op.Response.MaxBytes
+	}
 	return req, verdict.GraphQL, nil
 }
 

@@ -23,7 +23,7 @@ const (
 // explain gives a rejection the site's reason, and the inputs which that names.
 // Each guess without them would cost the person an approval.
 func (c *call) explain(e *types.Error, resp *net.Response) {
-	if resp.Status/100 == 3 {
+	if resp.Status/100 == 3 || e.Reason == extract.ReasonDeclared {
 		return
 	}
 	complaint := cmp.Or(e.SiteMessage, c.complaintIn(extract.New(resp.URL, resp.Header, resp.Body)))

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 
@@ -26,7 +27,8 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, o Options, unread err
 	}
 	for _, match := range guesses {
 		if verdict := v.confirm(ctx, &match); verdict != software.Refuted {
-			person.Tell(v.person, "This looks like %s. Using its API at %s.", sites.Title(match.Software), match.Base)
+			v.settleHosting(ctx, &match)
+			person.Tell(v.person, "This looks like %s. Using its API at %s.", sites.Title(match.Template()), match.Base)
 			return &match, verdict, nil
 		}
 	}
@@ -34,20 +36,25 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, o Options, unread err
 		return nil, software.Refuted, nil
 	}
 	match := &guesses[0]
+	v.settleHosting(ctx, match)
 	person.Tell(v.person, "Using the %s API at %s as you asked, though it gave no answer like %[1]s's. "+
-		"If it is elsewhere, give --base-url.", sites.Title(match.Software), match.Base)
+		"If it is elsewhere, give --base-url.", sites.Title(match.Template()), match.Base)
 	return match, software.Refuted, nil
 }
 
 // guessSoftware returns where which API may be, the likeliest first.
 func (v *visit) guessSoftware(ctx context.Context, u *url.URL, o Options, unread error) (guesses []software.Match, err error) {
 	shown := v.ownAnswer(ctx, u, unread)
+	guesses = software.RecogniseCloud(o.Template, u, shown, v.ledTo())
 	match, found := software.Recognise(shown)
 	switch {
 	case o.Template != "":
-		guesses, err = software.Force(o.Template, shown, u)
+		var forced []software.Match
+		forced, err = software.Force(o.Template, shown, u)
+		guesses = append(guesses, forced...)
 	case found:
-		guesses = []software.Match{match}
+		guesses = append(guesses, match)
+	case guesses != nil:
 	case o.BaseURL != "":
 		err = types.Errorf(types.BadRequest,
 			"--base-url is for a template, and itda does not recognise the software at %s", u.Host).
@@ -57,7 +64,7 @@ func (v *visit) guessSoftware(ctx context.Context, u *url.URL, o Options, unread
 		return guesses, err
 	}
 	v.explorer.PublicOnly = false // the person named this address too
-	guesses[0].Base = o.BaseURL
+	guesses[0].MoveTo(o.BaseURL)
 	return guesses[:1], nil
 }
 
@@ -81,11 +88,28 @@ func (v *visit) ownAnswer(ctx context.Context, u *url.URL, unread error) softwar
 	return answerOf(resp)
 }
 
-// confirm asks match's API, with no credential, what it is.
+// ledTo returns where the last page was, or pointed to; or nil.
+func (v *visit) ledTo() *url.URL {
+	if v.last == nil {
+		return nil
+	}
+	return cmp.Or(v.last.Location(), v.last.URL)
+}
+
+// confirm asks match's API what it is.
 func (v *visit) confirm(ctx context.Context, match *software.Match) software.Verdict {
-	probe, err := address.Parse(match.ConfirmURL())
-	if err != nil {
+	answer, ok := v.askAnonymously(ctx, match.ConfirmURL())
+	if !ok {
 		return software.Refuted
+	}
+	return match.Judge(answer)
+}
+
+// askAnonymously sends one GET with no credential. ok is false if that site did not answer it.
+func (v *visit) askAnonymously(ctx context.Context, target string) (answer software.Answer, ok bool) {
+	probe, err := address.Parse(target)
+	if err != nil {
+		return answer, false
 	}
 	anonymous := net.Request{
 		URL: probe, Name: v.options.Name,
@@ -93,7 +117,7 @@ func (v *visit) confirm(ctx context.Context, match *software.Match) software.Ver
 	}
 	resp, _ := v.explorer.Send(ctx, explore.Lead{URL: probe}, anonymous)
 	if resp == nil || !address.SameSite(resp.URL, probe) {
-		return software.Refuted
+		return answer, false
 	}
-	return match.Judge(answerOf(resp))
+	return answerOf(resp), true
 }

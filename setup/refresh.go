@@ -11,7 +11,6 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/recording"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/merge"
-	"github.com/itda-go/itda/setup/internal/software"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -74,6 +73,13 @@ func (m *Manager) PlanRefresh(ctx context.Context, name string, consent person.C
 	if err != nil {
 		return nil, err
 	}
+	if from.Template != "" && plan.Changed() {
+		settings, err := merge.AddSettings(plan.candidate, fresh.Spec)
+		if err != nil {
+			return nil, err
+		}
+		plan.Lines = append(plan.Lines, settings...)
+	}
 	if recorded != nil && recorded.HasPages { // as itda 0.1.0 stored it
 		cmp.Or(plan.candidate, current).KeepRecording(recorded)
 		mended = true
@@ -122,7 +128,7 @@ func (m *Manager) redraft(
 	var err error
 	switch {
 	case from.Template != "":
-		return v.fillTemplate(&software.Match{Software: from.Template, Base: from.BaseURL})
+		return v.fillTemplate(v.matchAgain(ctx, from))
 	case unread != nil && from.Recording == "":
 		return nil, unread
 	case len(v.pages) > 0:

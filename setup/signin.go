@@ -5,6 +5,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/login"
 	"github.com/itda-go/itda/setup/person"
+	"github.com/itda-go/itda/types"
 )
 
 type (
@@ -19,5 +20,9 @@ type (
 // Login gets a credential from the person, tries it if the definition says how,
 // and stores it. A credential that the site refuses replaces nothing.
 func (m *Manager) Login(ctx context.Context, in SignIn, p person.Person) (*SignedIn, error) {
-	return login.Run(ctx, m.home, in, p)
+	result, err := login.Run(ctx, m.home, in, p)
+	if e := types.AsError(err); e != nil && e.Code == types.AuthRequired {
+		return nil, m.pointToGateway(ctx, in.Site, e, p)
+	}
+	return result, err
 }

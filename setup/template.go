@@ -17,7 +17,7 @@ import (
 // fillTemplate returns the definition for match, with the actions of the pages
 // that were opened after its own.
 func (v *visit) fillTemplate(match *software.Match) (*Candidate, error) {
-	yaml, err := sites.Fill(match.Software, spec.Site{Name: v.options.Name, Title: match.Title, BaseURL: match.Base})
+	yaml, err := sites.Fill(match.Template(), spec.Site{Name: v.options.Name, Title: match.Title, BaseURL: match.Base})
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func (v *visit) fillTemplate(match *software.Match) (*Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.sources.Template, v.sources.BaseURL = match.Software, match.Base
+	v.sources.Template, v.sources.BaseURL, v.sources.Cloud = match.Software, match.Base, match.Cloud
 	d := &draft.Draft{Spec: template.Spec}
 	if len(v.pages) > 0 {
 		v.addPages(d)

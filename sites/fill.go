@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/types"
@@ -14,14 +15,14 @@ import (
 
 const maxTitle = 120
 
-// Fill returns the definition of a site that runs the named software. The
-// site's secrets follow its Name, and its Title defaults to the software's.
+// Fill returns the definition of a site that runs the named software or [Edition].
+// The site's secrets follow its Name, and its Title defaults to the software's.
 //
 // Its BaseURL is where the software is installed: for MediaWiki, the folder of
 // api.php. For WordPress it may also be the API's own address as the site gives
 // it, which ends in /wp-json or, without pretty links, in ?rest_route=/.
 func Fill(software string, site spec.Site) ([]byte, error) {
-	template, err := read("software", "template", software, templates)
+	template, err := read("software", "template", software, slices.Concat(templates, cloudEditions))
 	if err != nil {
 		return nil, err
 	}
@@ -29,11 +30,8 @@ func Fill(software string, site spec.Site) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case software == "wordpress":
+	if software == "wordpress" {
 		template = fitWordPress(template, base)
-	case software == "jira" && strings.HasSuffix(base.Hostname(), ".atlassian.net"):
-		template = fitJiraCloud(template)
 	}
 	site.BaseURL, site.Title = base.String(), cmp.Or(text.Line(site.Title, maxTitle), Title(software))
 	return place(template, software, site)
@@ -72,13 +70,4 @@ func fitWordPress(template string, api *url.URL) string {
 	routed := regexp.MustCompile(`path: /wp-json(\S+)\n    query:\n`).
 		ReplaceAllString(template, "path: /index.php\n    query:\n      rest_route: {const: \"$1\"}\n")
 	return strings.ReplaceAll(routed, `/{id}"`, `/{{id}}"`)
-}
-
-// fitJiraCloud moves the searches to Cloud's route, which pages by token.
-func fitJiraCloud(template string) string {
-	return strings.NewReplacer(
-		"path: /rest/api/2/search\n", "path: /rest/api/2/search/jql\n",
-		"from: {type: int, wire: startAt, default: 0}", "from: {wire: nextPageToken}",
-		"{style: offset, total: /total, send: {query: from}}", "{style: cursor, next: /nextPageToken, send: {query: from}}",
-	).Replace(template)
 }

@@ -30,19 +30,30 @@ type product struct {
 	keyHelp     string // {site} stands for the base_url
 }
 
-const atlassianKey = `On Data Center, create a personal access token in your profile and give "Bearer <token>". ` +
-	`On Cloud, create one at https://id.atlassian.com/manage-profile/security/api-tokens and give "Basic <email:token in base64>".`
+const (
+	dataCenterKey = `Create a personal access token in your profile, and give "Bearer <token>".`
+	cloudKey      = "It asks for your email address and an API token from " +
+		"https://id.atlassian.com/manage-profile/security/api-tokens"
+	discourseKey = "An administrator creates a global or read-only key for a single user at {site}/admin/api/keys. " +
+		"A user API key works too."
+	cloudSuffix = "-cloud"
+)
 
 var (
 	templates = []product{
-		{name: "confluence", title: "Confluence", keyHelp: atlassianKey},
-		{name: "discourse", title: "Discourse", keyHelp: "Discourse issues user API keys to apps, not on a settings page: see https://meta.discourse.org/t/user-api-keys-specification/48536"},
+		{name: "confluence", title: "Confluence", keyHelp: dataCenterKey},
+		{name: "discourse", title: "Discourse", keyHelp: discourseKey},
 		{name: "gitea", title: "Gitea", keyHelp: "Create a token with the issue, repository and user scopes at {site}/user/settings/applications"},
 		{name: "gitlab", title: "GitLab", keyHelp: "Create a token with the api scope (read_api only reads) at {site}/-/user_settings/personal_access_tokens"},
-		{name: "jira", title: "Jira", keyHelp: atlassianKey},
+		{name: "jira", title: "Jira", keyHelp: dataCenterKey},
 		{name: "mediawiki", title: "MediaWiki", keyHelp: "MediaWiki has no keys: sign in with --user and your wiki password, or with --browser."},
 		{name: "redmine", title: "Redmine", keyHelp: "Your key is at {site}/my/api_key once an administrator has enabled the REST API."},
 		{name: "wordpress", title: "WordPress", keyHelp: `Create an application password at {site}/wp-admin/profile.php and give "<user>:<application password>".`},
+	}
+	// cloudEditions take the place of a template for a site on Atlassian's Cloud.
+	cloudEditions = []product{
+		{name: "confluence" + cloudSuffix, title: "Confluence Cloud", keyHelp: cloudKey},
+		{name: "jira" + cloudSuffix, title: "Jira Cloud", keyHelp: cloudKey},
 	}
 	readyMade = []product{
 		{name: "crates-io", title: "crates.io", host: "crates.io"},
@@ -52,8 +63,20 @@ var (
 	}
 )
 
-// TemplateNames returns the names that [Fill] takes, sorted.
+// TemplateNames returns the names of the software that has a template, sorted.
 func TemplateNames() []string { return names(templates) }
+
+// HasCloud reports whether the named software has another template for its maker's Cloud.
+func HasCloud(software string) bool { return find(software+cloudSuffix).name != "" }
+
+// Edition returns the name that [Fill], [Title] and [KeyHelp] know the software by,
+// where it is hosted as given.
+func Edition(software string, onCloud bool) string {
+	if onCloud && HasCloud(software) {
+		return software + cloudSuffix
+	}
+	return software
+}
 
 // ReadyMadeNames returns the names that [ReadyMade] takes, sorted.
 func ReadyMadeNames() []string { return names(readyMade) }
@@ -67,7 +90,7 @@ func names(products []product) []string {
 }
 
 func find(name string) product {
-	for _, p := range slices.Concat(templates, readyMade) {
+	for _, p := range slices.Concat(templates, cloudEditions, readyMade) {
 		if p.name == name {
 			return p
 		}

@@ -26,7 +26,7 @@ func fill(t *testing.T, software string, site spec.Site) (*spec.Spec, string) {
 }
 
 func TestFillLeavesNoPlaceholder(t *testing.T) {
-	for _, name := range sites.TemplateNames() {
+	for _, name := range append(sites.TemplateNames(), sites.Edition("jira", true), sites.Edition("confluence", true)) {
 		want := spec.Site{Name: "null", Title: `항구: "#1" store:gitea/`, BaseURL: "https://corp.example:8443/my%20tools"}
 		given := want
 		given.Title, given.BaseURL = "\n"+want.Title, want.BaseURL+"/"
@@ -50,22 +50,15 @@ func TestFillFitsTheInstall(t *testing.T) {
 		{"wordpress", "https://a.example/b/index.php?rest_route=/", "get-post", `{"id":7}`, "https://a.example/b/index.php?rest_route=%2Fwp%2Fv2%2Fposts%2F7&_fields="},
 		{"wordpress", "https://a.example/b/?rest_route=/", "get-attachment", `{"path":"1/a.png"}`, "https://a.example/b/wp-content/uploads/1/a.png"},
 		{"jira", "https://a.example/jira", "list-issues", `{"jql":"x"}`, "https://a.example/jira/rest/api/2/search?jql=x&"},
-		{"jira", "https://a.atlassian.net", "list-issues", `{"jql":"x"}`, "https://a.atlassian.net/rest/api/2/search/jql?jql=x&"},
+		{"jira-cloud", "https://a.atlassian.net", "list-issues", `{"jql":"x"}`, "https://a.atlassian.net/rest/api/2/search/jql?jql=x&"},
 	} {
 		s, _ := fill(t, tt.software, spec.Site{Name: "a", BaseURL: tt.base})
 		args, _ := jsontree.Parse([]byte(tt.args))
 		req, err := s.Render(spec.Values{Op: s.Operation(tt.action), Given: args.(jsontree.Object)})
 		if err != nil || !strings.HasPrefix(req.URL.String(), tt.want) {
 			t.Errorf("%s at %s: got %v, %v; want %s", tt.action, tt.base, req, err, tt.want)
-		}
-	}
-}
-
-func TestJiraCloudPagesByToken(t *testing.T) {
-	s, _ := fill(t, "jira", spec.Site{Name: "a", BaseURL: "https://a.atlassian.net"})
-	for _, name := range []string{"search", "list-issues"} {
-		if op := s.Operation(name); op.Pagination.Style != spec.StyleCursor || op.PageInput().Wire != "nextPageToken" {
-			t.Errorf("%s pages by %+v", name, op.Pagination)
+		} else if agent := req.Header.Get("User-Agent"); agent != "itda/"+types.Version {
+			t.Errorf("%s is sent by %q", tt.action, agent)
 		}
 	}
 }

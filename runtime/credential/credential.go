@@ -71,12 +71,14 @@ func Parse(id Identity, value string) Credential {
 		return queryKey{token(value), a.Key}
 	case a.Kind == spec.AuthBody:
 		return bodyKey{token(value)}
+	case a.Scheme == spec.SchemeBasic && IsWholeHeader(value):
+		return headerKey{token(value), a.Header, ""}
 	case a.Scheme == spec.SchemeBasic:
 		return basic{password(value), a.Header}
 	case a.Scheme == spec.SchemeDigest:
 		return &digestPassword{password: password(value), id: id}
 	default:
-		return headerKey{token(value), a.Header, a.Prefix}
+		return headerKey{token(value), a.HeaderOf(value), a.Prefix}
 	}
 }
 

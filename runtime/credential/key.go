@@ -100,6 +100,13 @@ func (p password) split() (user, secret string) {
 	return user, secret
 }
 
+// IsWholeHeader reports whether a secret that should be user:password is ready to
+// send instead, as in "Basic dTpw".
+func IsWholeHeader(value string) bool {
+	hasScheme := strings.HasPrefix(value, "Basic ") || strings.HasPrefix(value, "Bearer ")
+	return hasScheme && !strings.Contains(value, ":")
+}
+
 // basic is HTTP Basic (RFC 7617).
 type basic struct {
 	password

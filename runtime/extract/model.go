@@ -60,13 +60,16 @@ func step(v jsontree.Value, path string) (child jsontree.Value, key, rest string
 	return child, key, rest, ok
 }
 
-// follow returns the value at a dotted path, which maps over lists.
+// follow returns the value at a dotted path, which maps over lists, and at a * over an object's members.
 func follow(v jsontree.Value, path string) (jsontree.Value, bool) {
 	if path == "" {
 		return v, true
 	}
 	if child, _, rest, ok := step(v, path); ok {
 		return follow(child, rest)
+	}
+	if object, isObject := v.(jsontree.Object); isObject && strings.HasPrefix(path, "*.") {
+		return follow(membersOf(object), path[len("*."):])
 	}
 	list, ok := v.(jsontree.Array)
 	if key, _, _ := strings.Cut(path, "."); !ok || jsontree.IsNumber(key) {
@@ -79,6 +82,14 @@ func follow(v jsontree.Value, path string) (jsontree.Value, bool) {
 		}
 	}
 	return values, len(values) > 0 || len(list) == 0
+}
+
+func membersOf(object jsontree.Object) jsontree.Array {
+	values := make(jsontree.Array, len(object))
+	for i, m := range object {
+		values[i] = m.Value
+	}
+	return values
 }
 
 // convert decodes v and gives it f's type. What does not convert stays as it

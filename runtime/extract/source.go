@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // maxBodyValue is the longest answer that the source "body" takes whole.
@@ -65,6 +67,11 @@ func (a *Answer) headerValue(name string) string {
 	return ""
 }
 
+// ReasonDeclared is the reason of a failure that the definition has put in words.
+const ReasonDeclared = "declared"
+
+const maxRuleMessage = 200
+
 // Failure returns the error of the first fails_when rule of r that the answer
 // matches, or nil. r may be nil.
 func (a *Answer) Failure(r *spec.Response) error {
@@ -72,12 +79,41 @@ func (a *Answer) Failure(r *spec.Response) error {
 		return nil
 	}
 	for _, rule := range r.FailsWhen {
-		if a.matches(r, rule) {
-			return types.Errorf(cmp.Or(rule.Status, types.SiteRejected), "the site reported a failure at %s", cmp.Or(rule.Pointer, rule.Selector, rule.Header)).
-				Fix("check the inputs and the sign-in")
+		if rule.HTTP == 0 && a.matches(r, rule) {
+			return failure(rule)
 		}
 	}
 	return nil
+}
+
+// Refusal returns the error of r's fails_when rule for an HTTP status, or nil. r may be nil.
+func Refusal(r *spec.Response, status int) *types.Error {
+	if r == nil {
+		return nil
+	}
+	for _, rule := range r.FailsWhen {
+		if rule.HTTP == status {
+			return failure(rule)
+		}
+	}
+	return nil
+}
+
+func failure(rule spec.FailureRule) *types.Error {
+	message := "the site reported a failure at " + cmp.Or(rule.Pointer, rule.Selector, rule.Header)
+	if rule.HTTP != 0 {
+		message = fmt.Sprintf("the site answered HTTP %d", rule.HTTP)
+	}
+	message = cmp.Or(text.Line(rule.Message, maxRuleMessage), message)
+	err := types.Errorf(cmp.Or(rule.Status, types.SiteRejected), "%s", message)
+	switch {
+	case rule.Status == types.RequestFailed:
+		return err.Fix("try again later")
+	case rule.Message != "":
+		err.Reason = ReasonDeclared
+		return err.Fix("correct the inputs")
+	}
+	return err.Fix("check the inputs and the sign-in")
 }
 
 func (a *Answer) matches(r *spec.Response, rule spec.FailureRule) bool {

@@ -6,6 +6,9 @@ site:
   title: crates.io
   base_url: https://crates.io
 
+defaults:
+  user_agent: itda
+
 x-shared:
   crate: &crate
     name: {desc: like serde}

@@ -8,6 +8,7 @@ site:
   source_url: https://github.com
 
 defaults:
+  user_agent: itda
   headers:
     Accept: application/vnd.github+json
 
@@ -32,12 +33,15 @@ x-shared:
   issue: &issue
     <<: *repo
     number: {type: int, desc: the number of an issue or a pull request}
+  pull: &pull
+    <<: *repo
+    number: {type: int, desc: the number of a pull request}
+  this-issue: &this-issue {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
   ref: &ref {desc: "a branch, a tag or a commit; the default branch if left out"}
   page: &page
     limit: {type: int, wire: per_page, default: 20, desc: "records per page, 100 at most"}
     page: {type: int, default: 1}
-  # Not the Link header: it names a repository by number, under another path.
-  paged: &paged {style: page, send: {query: page}}
+  paged: &paged {style: page, next: "header:link", send: {query: page}}
   counted: &counted {style: page, total: /total_count, send: {query: page}}
   searched: &searched {style: page, next: "header:link", total: /total_count, send: {query: page}}
   issues: &issues {format: json, required_pointers: [/0/number, /0/title]}
@@ -46,7 +50,10 @@ x-shared:
     format: json
     required_pointers: [/path, /content]
     fails_when:
-      - {pointer: /encoding, equals: none}   # a file over 1 MB comes back empty
+      - {pointer: /encoding, equals: none, message: "the file is larger than 1 MB, so GitHub leaves out its text"}
+      - {pointer: /0/type, message: "that path is a folder, which list-files lists"}
+      - {pointer: /type, equals: submodule, message: "that path is a submodule, which is a repository of its own"}
+      - {pointer: /type, equals: symlink, message: that path is a link to something that is not a file in this repository}
 
 models:
   repo-line: &repo-line
@@ -85,7 +92,7 @@ models:
     author: {path: user.login}
     created_at: {}
     body: {}
-  pull:
+  pull: &pull-line
     number: {type: int}
     title: {}
     state: {}
@@ -95,6 +102,31 @@ models:
     base: {path: base.ref}
     merged_at: {}
     updated_at: {}
+  whole-pull:
+    <<: *pull-line
+    mergeable: {type: bool}
+    commit: {path: head.sha}
+    labels: {path: labels.name}
+    reviewers: {path: requested_reviewers.login}
+    body: {}
+    url: {path: html_url}
+  review:
+    id: {type: int}
+    author: {path: user.login}
+    state: {}
+    submitted_at: {}
+    body: {}
+  review-comment:
+    id: {type: int}
+    review_id: {path: pull_request_review_id, type: int}
+    reply_to: {path: in_reply_to_id, type: int}
+    author: {path: user.login}
+    path: {}
+    line: {type: int}
+    body: {}
+  label:
+    name: {}
+    description: {}
   diff:
     path: {path: filename}
     status: {}
@@ -227,6 +259,27 @@ operations:
     response: *issues
     pagination: *paged
 
+  - name: list-stale-issues
+    desc: List a repository's issues or pull requests that were last updated before a time, oldest first
+    path: /search/issues            # a plain list has no such filter
+    auth: key
+    effect: read
+    evidence: https://docs.github.com/search-github/searching-on-github/searching-issues-and-pull-requests
+    params:
+      owner: {pattern: '[\w.-]+', desc: the user or organisation that owns the repository}
+      repo: {pattern: '[\w.-]+', desc: the repository's name}
+      before: {pattern: '\d{4}-\d\d-\d\d(T[\d:+Z-]+)?', desc: like 2026-01-31 or 2026-01-31T00:00:00Z}
+      state: {enum: [open, closed], default: open}
+      type: {enum: [issue, pr], default: issue}
+    query:
+      q: {const: "repo:{{owner}}/{{repo}} is:{{type}} state:{{state}} updated:<{{before}}"}
+      sort: {const: updated}
+      order: {const: asc}
+      <<: *page
+    model: issue-line
+    response: {format: json, extract_pointer: /items, required_pointers: [/0/number, /0/title]}
+    pagination: *searched
+
   - name: get-issue
     desc: Read an issue or a pull request
     path: /repos/{owner}/{repo}/issues/{number}
@@ -249,6 +302,18 @@ operations:
     response: {format: json, required_pointers: [/0/id]}
     pagination: *paged
 
+  - name: list-labels
+    desc: List a repository's labels
+    path: /repos/{owner}/{repo}/labels
+    auth: key
+    effect: read
+    evidence: https://docs.github.com/rest/issues/labels#list-labels-for-a-repository
+    params: *repo
+    query: *page
+    model: label
+    response: {format: json, required_pointers: [/0/name]}
+    pagination: *paged
+
   - name: list-pulls
     desc: List a repository's pull requests, newest first
     path: /repos/{owner}/{repo}/pulls
@@ -264,16 +329,50 @@ operations:
     response: *issues
     pagination: *paged
 
+  - name: get-pull
+    desc: Read a pull request
+    path: /repos/{owner}/{repo}/pulls/{number}
+    auth: key
+    effect: read
+    evidence: https://docs.github.com/rest/pulls/pulls#get-a-pull-request
+    params: *pull
+    model: whole-pull
+    response: *one-issue
+
   - name: list-diffs
     desc: Read what a pull request changes, file by file
     path: /repos/{owner}/{repo}/pulls/{number}/files
     auth: key
     effect: read
     evidence: https://docs.github.com/rest/pulls/pulls#list-pull-requests-files
-    params: *issue
+    params: *pull
     query: *page
     model: diff
     response: {format: json, required_pointers: [/0/filename]}
+    pagination: *paged
+
+  - name: list-reviews
+    desc: Read the reviews of a pull request, oldest first
+    path: /repos/{owner}/{repo}/pulls/{number}/reviews
+    auth: key
+    effect: read
+    evidence: https://docs.github.com/rest/pulls/reviews#list-reviews-for-a-pull-request
+    params: *pull
+    query: *page
+    model: review
+    response: {format: json, required_pointers: [/0/id, /0/state]}
+    pagination: *paged
+
+  - name: list-review-comments
+    desc: Read what the reviews of a pull request say of single lines
+    path: /repos/{owner}/{repo}/pulls/{number}/comments
+    auth: key
+    effect: read
+    evidence: https://docs.github.com/rest/pulls/comments#list-review-comments-on-a-pull-request
+    params: *pull
+    query: *page
+    model: review-comment
+    response: {format: json, required_pointers: [/0/id, /0/body]}
     pagination: *paged
 
   - name: list-commits
@@ -372,7 +471,7 @@ operations:
     response: {format: json, required_pointers: [/id]}
     confirm:
       read: list-comments
-      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}", limit: 100}
+      args: {<<: *this-issue, limit: 100}
       match: {pointer: /*/body, from: body.body}
 
   - name: update-issue
@@ -385,7 +484,7 @@ operations:
     params: *issue
     current:
       read: get-issue
-      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
+      args: *this-issue
       title: /title
       values: {state: /state, title: /title, body: /body, labels: /labels, assignees: /assignees}
       ignore_etag: true         # GitHub takes conditions only on reads
@@ -400,5 +499,54 @@ operations:
     response: *one-issue
     confirm:
       read: get-issue
-      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
+      args: *this-issue
       match: {pointer: /state, from: body.state}
+
+  - name: add-labels
+    desc: Put labels on an issue or a pull request, beside those that it has
+    method: POST
+    path: /repos/{owner}/{repo}/issues/{number}/labels
+    auth: key-required
+    effect: write
+    evidence: https://docs.github.com/rest/issues/labels#add-labels-to-an-issue
+    params: *issue
+    current: {read: get-issue, args: *this-issue, title: /title, partial: true}
+    body:
+      json:
+        labels: {list: true, required: true, desc: names from list-labels; an unknown one is created}
+    model: label
+    response: {format: json, required_pointers: [/0/name]}
+
+  - name: remove-label
+    desc: Take a label off an issue or a pull request
+    method: DELETE
+    path: /repos/{owner}/{repo}/issues/{number}/labels/{label}
+    auth: key-required
+    effect: write
+    evidence: https://docs.github.com/rest/issues/labels#remove-a-label-from-an-issue
+    params:
+      <<: *issue
+      label: {desc: its name}
+    model: label
+    response: {format: json, required_pointers: [/0/name]}
+
+  - name: add-review
+    desc: Review a pull request, with a verdict and any comments on single lines
+    method: POST
+    path: /repos/{owner}/{repo}/pulls/{number}/reviews
+    auth: key-required
+    effect: write
+    evidence: https://docs.github.com/rest/pulls/reviews#create-a-review-for-a-pull-request
+    params: *pull
+    body:
+      json:
+        verdict: {wire: event, default: COMMENT, choices: {COMMENT: comment, APPROVE: approve, REQUEST_CHANGES: request-changes}}
+        body: {desc: Markdown; only an approval can go without}
+        comments: {type: json, desc: 'like [{"path": "a.go", "line": 12, "body": "Why?"}]; add "side": "LEFT" for a removed line'}
+        commit: {wire: commit_id, desc: the one that was reviewed; the latest if left out}
+    model: review
+    response: {format: json, required_pointers: [/id, /state]}
+    confirm:
+      read: list-reviews
+      args: {<<: *this-issue, limit: 100}
+      match: {pointer: /*/body, from: body.body}

@@ -6,6 +6,9 @@ site:
   title: npm
   base_url: https://npm.example
 
+defaults:
+  user_agent: itda
+
 auth:
   - name: key                   # only a private registry or package needs one
     kind: header
@@ -17,6 +20,8 @@ auth:
 x-shared:
   package: &package
     name: {desc: like express or @types/node}
+  # A package's document describes every version, and reaches tens of megabytes.
+  document: &document {format: json, max_bytes: 67108864}
 
 models:
   found:
@@ -28,14 +33,17 @@ models:
   package:
     name: {}
     description: {}
-    latest: {path: dist-tags.latest}
-    tags: {path: dist-tags}
+    latest: {path: version}
+    deprecated: {}
     license: {}
     homepage: {}
     repository: {path: repository.url}
     maintainers: {path: maintainers.name}
-    created_at: {path: time.created}
-    updated_at: {path: time.modified}
+  versions:
+    name: {}
+    tags: {path: dist-tags}
+    updated_at: {path: modified}
+    versions: {path: versions.*.version}
   version:
     name: {}
     version: {}
@@ -68,14 +76,14 @@ operations:
     pagination: {style: offset, total: /total, send: {query: offset}}
 
   - name: get-package
-    desc: Describe a package and its tags; if it has thousands of versions, use get-version
-    path: /{name}
+    desc: Describe a package as of its latest version
+    path: /{name}/latest
     auth: key
     effect: read
-    evidence: https://github.com/npm/registry/blob/main/docs/REGISTRY-API.md#getpackage
+    evidence: https://github.com/npm/registry/blob/main/docs/REGISTRY-API.md#getpackageversion
     params: *package
     model: package
-    response: {format: json, required_pointers: [/name, /dist-tags]}
+    response: {format: json, required_pointers: [/name, /version]}
 
   - name: get-version
     desc: Describe one version of a package, with its dependencies
@@ -90,13 +98,25 @@ operations:
     response: {format: json, required_pointers: [/name, /version]}
 
   - name: list-versions
-    desc: Show when each version of a package was published
+    desc: List a package's versions and tags
     path: /{name}
     auth: key
     effect: read
     evidence: https://github.com/npm/registry/blob/main/docs/responses/package-metadata.md
     params: *package
-    response: {format: json, extract_pointer: /time}
+    headers:                    # the abbreviated document
+      Accept: application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8
+    model: versions
+    response: {<<: *document, required_pointers: [/name, /versions]}
+
+  - name: list-releases
+    desc: Show when each version of a package was published; slow for one with thousands
+    path: /{name}
+    auth: key
+    effect: read
+    evidence: https://github.com/npm/registry/blob/main/docs/responses/package-metadata.md
+    params: *package
+    response: {<<: *document, extract_pointer: /time}
 
   - name: get-readme
     desc: Read a package's README
@@ -106,7 +126,7 @@ operations:
     evidence: https://github.com/npm/registry/blob/main/docs/responses/package-metadata.md
     params: *package
     model: readme
-    response: {format: json, required_pointers: [/name]}
+    response: {<<: *document, required_pointers: [/name]}
 
   - name: ping
     desc: Check that the registry answers

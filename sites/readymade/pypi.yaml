@@ -6,6 +6,9 @@ site:
   title: PyPI
   base_url: https://pypi.org
 
+defaults:
+  user_agent: itda
+
 x-shared:
   package: &package
     name: {desc: like requests}

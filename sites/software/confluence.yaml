@@ -1,11 +1,13 @@
-# Confluence, through version 1 of its REST API.
-# The key is the whole Authorization value: "Bearer <token>" on Data Center,
-# "Basic <email:token in base64>" on Cloud. Public spaces need none.
+# Confluence Data Center, through version 1 of its REST API.
+# The key is the whole Authorization value: "Bearer <token>". Public spaces need none.
 spec_version: 1
 site:
   name: confluence
   title: Confluence
   base_url: https://confluence.example
+
+defaults:
+  user_agent: itda
 
 auth:
   - name: key
@@ -31,8 +33,7 @@ x-shared:
     <<: *page
   whole: &whole {const: "space,version,ancestors,body.storage"}
   markup: &markup {required: true, desc: "Confluence's storage format, which is XHTML: <p>Hello</p>"}
-  # Not _links.next: it leaves out the path that Confluence is installed under.
-  paged: &paged {style: offset, send: {query: offset}}
+  paged: &paged {style: offset, next: /_links/next, send: {query: offset}}
   counted: &counted {style: offset, total: /totalSize, send: {query: offset}}
   results: &results {format: json, extract_pointer: /results, required_pointers: [/0/id]}
   found: &found {format: json, extract_pointer: /results, required_pointers: [/0/title]}
@@ -149,8 +150,8 @@ operations:
       extract_pointer: /results/0
       required_pointers: [/id, /title]
       fails_when:
-        - {pointer: /size, equals: 0, status: not_found}
-        - {pointer: /results/1}
+        - {pointer: /size, equals: 0, status: not_found, message: no page has that title}
+        - {pointer: /results/1, message: "several spaces have a page with that title, so give space"}
 
   - name: get-page-by-id
     desc: Read a page or a blog post by its id

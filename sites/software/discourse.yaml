@@ -1,15 +1,20 @@
 # Discourse, through the JSON behind its pages: https://docs.discourse.org/
-# A public forum can be read without a key.
+# A public forum can be read without a key. The key is an administrator's API key
+# for a single user, which has 64 digits, or a user API key, which has 32.
 spec_version: 1
 site:
   name: discourse
   title: Discourse
   base_url: https://discourse.example
 
+defaults:
+  user_agent: itda
+
 auth:
   - name: key
     kind: header
     header: User-Api-Key
+    header_for: {Api-Key: "[0-9a-f]{64}"}
     value_from: store:discourse/api-key
     optional: true
   # The same key, for changes, and for reads that Discourse would answer with
@@ -17,6 +22,7 @@ auth:
   - name: key-required
     kind: header
     header: User-Api-Key
+    header_for: {Api-Key: "[0-9a-f]{64}"}
     value_from: store:discourse/api-key
     verify: whoami
 
@@ -24,8 +30,8 @@ x-shared:
   topic: &topic
     topic_id: {type: int}
   page: &page {type: int, default: 0, desc: the first is 0}
-  # Not more_topics_url: it names the page without .json.
   paged: &paged {style: page, send: {query: page}}
+  linked: &linked {style: page, next: /topic_list/more_topics_url, send: {query: page}}
   topics: &topics {format: json, extract_pointer: /topic_list/topics, required_pointers: [/0/id, /0/title]}
   posted: &posted {read: list-posts, match: {pointer: /*/source, from: body.body}}
 
@@ -72,6 +78,8 @@ models:
     topics: {path: topic_count, type: int}
     description: {path: description_text}
     subcategory_ids: {}
+    subcategory_slugs: {path: subcategory_list.slug}
+    subcategory_names: {path: subcategory_list.name}
   tag:
     name: {path: text}
     topics: {path: count, type: int}
@@ -101,7 +109,12 @@ operations:
       q: {required: true, desc: "words, and filters such as @login, #category, in:title, after:2026-01-31 or order:latest"}
       page: {type: int, default: 1}
     model: found
-    response: {format: json, extract_pointer: /posts, required_pointers: [/0/topic_id]}
+    response:
+      format: json
+      extract_pointer: /posts
+      required_pointers: [/0/topic_id]
+      fails_when:
+        - {pointer: /grouped_search_result/error, status: request_failed, message: the forum is too busy to search}
     pagination: {style: page, more: /grouped_search_result/more_full_page_results, send: {query: page}}
 
   - name: list-topics
@@ -115,7 +128,7 @@ operations:
       page: *page
     model: topic-line
     response: *topics
-    pagination: *paged
+    pagination: *linked
 
   - name: list-top-topics
     desc: List the most popular topics of a period
@@ -128,7 +141,7 @@ operations:
       page: *page
     model: topic-line
     response: *topics
-    pagination: *paged
+    pagination: *linked
 
   - name: list-category-topics
     desc: List the topics in a category
@@ -143,7 +156,7 @@ operations:
       page: *page
     model: topic-line
     response: *topics
-    pagination: *paged
+    pagination: *linked
 
   - name: get-topic
     desc: Show a topic's title, author and size; list-topic-posts has its text
@@ -191,11 +204,13 @@ operations:
     response: {format: json, required_pointers: [/id, /raw]}
 
   - name: list-categories
-    desc: List categories
+    desc: List categories, each with its subcategories
     path: /categories.json
     auth: key
     effect: read
     evidence: https://docs.discourse.org/#tag/Categories/operation/listCategories
+    query:
+      include_subcategories: {const: true}
     model: category
     response: {format: json, extract_pointer: /category_list/categories, required_pointers: [/0/id, /0/slug]}
 
@@ -235,7 +250,12 @@ operations:
     effect: read
     evidence: the session_info scope in https://meta.discourse.org/t/user-api-keys-specification/48536
     model: user
-    response: {format: json, extract_pointer: /current_user, required_pointers: [/username]}
+    response:
+      format: json
+      extract_pointer: /current_user
+      required_pointers: [/username]
+      fails_when:
+        - {http: 403, status: auth_required}   # Discourse's answer to a wrong key
 
   # A post that waits for a moderator has no id yet, so these two declare no response.
   - name: create-topic

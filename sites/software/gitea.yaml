@@ -6,6 +6,9 @@ site:
   title: Gitea
   base_url: https://gitea.example
 
+defaults:
+  user_agent: itda
+
 auth:
   - name: key
     kind: header
@@ -27,6 +30,14 @@ x-shared:
   issue: &issue
     <<: *repo
     number: {type: int, desc: the number of an issue or a pull request}
+  pull: &pull
+    <<: *repo
+    number: {type: int, desc: the number of a pull request}
+  updated: &updated
+    since: {desc: "updated after this time, like 2026-01-31T00:00:00Z"}
+    before: {desc: "updated before this time, like 2026-01-31T00:00:00Z"}
+  labels: &labels {read: list-labels, args: {owner: "{{owner}}", repo: "{{repo}}", limit: "50"}, id: /*/id, name: /*/name}
+  this-issue: &this-issue {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
   page: &page
     limit: {type: int, default: 20, desc: "records per page, 50 at most"}
     page: {type: int, default: 1}
@@ -74,7 +85,7 @@ models:
     default_branch: {}
     open_issues: {path: open_issues_count, type: int}
     updated_at: {}
-  pull:
+  pull: &pull-line
     number: {type: int}
     title: {}
     state: {}
@@ -83,6 +94,36 @@ models:
     head: {path: head.ref}
     base: {path: base.ref}
     updated_at: {}
+  whole-pull:
+    <<: *pull-line
+    mergeable: {type: bool}
+    commit: {path: head.sha}
+    labels: {path: labels.name}
+    reviewers: {path: requested_reviewers.login}
+    body: {}
+    url: {path: html_url}
+  review:
+    id: {type: int}
+    author: {path: user.login}
+    state: {}
+    stale: {type: bool}
+    dismissed: {type: bool}
+    submitted_at: {}
+    body: {}
+    comments: {path: comments_count, type: int}
+  review-comment:
+    id: {type: int}
+    author: {path: user.login}
+    path: {}
+    line: {path: position, type: int}
+    old_line: {path: original_position, type: int}
+    body: {}
+    resolved_by: {path: resolver.login}
+  attachment:
+    id: {path: uuid}
+    name: {}
+    size: {type: int}
+    url: {path: browser_download_url}
   entry:
     path: {}
     type: {}
@@ -133,12 +174,11 @@ operations:
     params: *repo
     query:
       state: {enum: [open, closed, all], default: open}
-      labels: {list: true, join: ",", desc: names from list-labels; an unknown one filters nothing}
+      labels: {list: true, join: ",", shows: /labels, desc: names from list-labels; all must match}
       assignee: {wire: assigned_by, desc: a login}
       author: {wire: created_by, desc: a login}
-      since: {desc: "updated after this time, like 2026-01-31T00:00:00Z"}
+      <<: [*updated, *page]
       type: {const: issues}
-      <<: *page
     model: issue-line
     response: *issues
     pagination: *paged
@@ -151,10 +191,10 @@ operations:
     evidence: https://docs.gitea.com/api/#tag/issue/operation/issueSearchIssues
     query:
       state: {enum: [open, closed, all], default: open}
-      assigned: {type: bool, desc: only those assigned to you; needs the key}
-      created: {type: bool, desc: only those you opened; needs the key}
+      assigned: {type: bool, needs_auth: true, desc: only those assigned to you}
+      created: {type: bool, needs_auth: true, desc: only those you opened}
       type: {const: issues}
-      <<: *page
+      <<: [*updated, *page]
     model: found-issue
     response: *issues
     pagination: *paged
@@ -192,7 +232,7 @@ operations:
     response: {format: file, media_types: ["*/*"]}
 
   - name: list-labels
-    desc: List a repository's labels, with the ids that create-issue takes
+    desc: List a repository's labels
     path: /api/v1/repos/{owner}/{repo}/labels
     auth: key
     effect: read
@@ -230,6 +270,49 @@ operations:
     response: *issues
     pagination: *paged
 
+  - name: get-pull
+    desc: Read a pull request
+    path: /api/v1/repos/{owner}/{repo}/pulls/{number}
+    auth: key
+    effect: read
+    evidence: https://docs.gitea.com/api/#tag/repository/operation/repoGetPullRequest
+    params: *pull
+    model: whole-pull
+    response: {format: json, required_pointers: [/number, /title]}
+
+  - name: get-diff
+    desc: Read what a pull request changes, as a unified diff
+    path: /api/v1/repos/{owner}/{repo}/pulls/{number}.diff
+    auth: key
+    effect: read
+    evidence: https://docs.gitea.com/api/#tag/repository/operation/repoDownloadPullDiffOrPatch
+    params: *pull
+    response: {format: text}
+
+  - name: list-reviews
+    desc: Read the reviews of a pull request, oldest first
+    path: /api/v1/repos/{owner}/{repo}/pulls/{number}/reviews
+    auth: key
+    effect: read
+    evidence: https://docs.gitea.com/api/#tag/repository/operation/repoListPullReviews
+    params: *pull
+    query: *page
+    model: review
+    response: {format: json, required_pointers: [/0/id, /0/state]}
+    pagination: *paged
+
+  - name: list-review-comments
+    desc: Read what one review says of single lines
+    path: /api/v1/repos/{owner}/{repo}/pulls/{number}/reviews/{review_id}/comments
+    auth: key
+    effect: read
+    evidence: https://docs.gitea.com/api/#tag/repository/operation/repoGetPullReviewComments
+    params:
+      <<: *pull
+      review_id: {type: int, desc: from list-reviews}
+    model: review-comment
+    response: {format: json, required_pointers: [/0/id, /0/body]}
+
   - name: list-files
     desc: List all the files and folders in a repository
     path: /api/v1/repos/{owner}/{repo}/git/trees/{ref}
@@ -259,7 +342,11 @@ operations:
     query:
       ref: {desc: "a branch, a tag or a commit; the default branch if left out"}
     model: file
-    response: {format: json, required_pointers: [/path, /content]}
+    response:
+      format: json
+      required_pointers: [/path, /content]
+      fails_when:
+        - {pointer: /0/type, message: "that path is a folder, which list-files lists"}
 
   - name: list-commits
     desc: List a repository's commits, newest first
@@ -315,8 +402,8 @@ operations:
         labels:
           type: int
           list: true
-          desc: ids from list-labels; an unknown one is dropped
-          names: {read: list-labels, args: {owner: "{{owner}}", repo: "{{repo}}", limit: "50"}, id: /*/id, name: /*/name}
+          desc: names or ids from list-labels
+          names: *labels
         assignees: {list: true, desc: logins}
     model: issue
     response: {format: json, required_pointers: [/number]}
@@ -340,7 +427,7 @@ operations:
     response: {format: json, required_pointers: [/id]}
     confirm:
       read: list-comments
-      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
+      args: *this-issue
       match: {pointer: /*/body, from: body.body}
 
   - name: update-issue
@@ -353,7 +440,7 @@ operations:
     params: *issue
     current:
       read: get-issue
-      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
+      args: *this-issue
       title: /title
       values: {state: /state, title: /title, body: /body, assignees: /assignees}
     body:
@@ -366,5 +453,69 @@ operations:
     response: {format: json, required_pointers: [/number]}
     confirm:
       read: get-issue
-      args: {owner: "{{owner}}", repo: "{{repo}}", number: "{{number}}"}
+      args: *this-issue
       match: {pointer: /state, from: body.state}
+
+  - name: add-labels
+    desc: Put labels on an issue or a pull request, beside those that it has
+    method: POST
+    path: /api/v1/repos/{owner}/{repo}/issues/{number}/labels
+    auth: key-required
+    effect: write
+    evidence: https://docs.gitea.com/api/#tag/issue/operation/issueAddLabel
+    params: *issue
+    current: {read: get-issue, args: *this-issue, title: /title, partial: true}
+    body:
+      json:
+        labels: {type: int, list: true, required: true, desc: names or ids from list-labels, names: *labels}
+    model: label
+    response: {format: json, required_pointers: [/0/name]}
+
+  - name: remove-label
+    desc: Take a label off an issue or a pull request
+    method: DELETE
+    path: /api/v1/repos/{owner}/{repo}/issues/{number}/labels/{label}
+    auth: key-required
+    effect: write
+    evidence: https://docs.gitea.com/api/#tag/issue/operation/issueRemoveLabel
+    params:
+      <<: *issue
+      label: {type: int, desc: a name or an id from list-labels, names: *labels}
+    response: {format: empty}
+
+  - name: upload-file
+    desc: Attach a file to an issue or a pull request
+    method: POST
+    path: /api/v1/repos/{owner}/{repo}/issues/{number}/assets
+    auth: key-required
+    effect: write
+    evidence: https://docs.gitea.com/api/#tag/issue/operation/issueCreateIssueAttachment
+    params: *issue
+    query:
+      name: {desc: "its name there, if not the file's own"}
+    body:
+      multipart:
+        file: {name: attachment, from: file}
+    model: attachment
+    response: {format: json, required_pointers: [/uuid]}
+
+  - name: add-review
+    desc: Review a pull request, with a verdict and any comments on single lines
+    method: POST
+    path: /api/v1/repos/{owner}/{repo}/pulls/{number}/reviews
+    auth: key-required
+    effect: write
+    evidence: https://docs.gitea.com/api/#tag/repository/operation/repoCreatePullReview
+    params: *pull
+    body:
+      json:
+        verdict: {wire: event, default: COMMENT, choices: {COMMENT: comment, APPROVED: approve, REQUEST_CHANGES: request-changes}}
+        body: {desc: Markdown; only an approval can go without}
+        comments: {type: json, desc: 'like [{"path": "a.go", "new_position": 12, "body": "Why?"}]; old_position for a removed line'}
+        commit: {wire: commit_id, desc: the one that was reviewed; the latest if left out}
+    model: review
+    response: {format: json, required_pointers: [/id, /state]}
+    confirm:
+      read: list-reviews
+      args: {<<: *this-issue, limit: "50"}
+      match: {pointer: /*/body, from: body.body}

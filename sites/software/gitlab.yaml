@@ -6,6 +6,9 @@ site:
   title: GitLab
   base_url: https://gitlab.example
 
+defaults:
+  user_agent: itda
+
 auth:
   - name: key
     kind: header
@@ -34,8 +37,10 @@ x-shared:
     q: {wire: search, desc: words in the title or the text}
     labels: {list: true, join: ",", desc: names; all must match}
     since: {wire: updated_after, desc: "updated after this time, like 2026-01-31T00:00:00Z"}
+    before: {wire: updated_before, desc: "updated before this time, like 2026-01-31T00:00:00Z"}
     <<: *page
-  paged: &paged {style: page, next: "header:link", total: "header:X-Total", send: {query: page}}
+  paged: &paged {style: page, next: "header:X-Next-Page", total: "header:X-Total", send: {query: page}}
+  this-item: &this-item {project: "{{project}}", number: "{{number}}"}
   items: &items {format: json, required_pointers: [/0/iid, /0/title]}
   one-item: &one-item {format: json, required_pointers: [/iid, /title]}
 
@@ -78,6 +83,7 @@ models:
     reviewers: {path: reviewers.username}
     merge_status: {path: detailed_merge_status}
     pipeline: {path: head_pipeline.status}
+    commit: {path: sha}
     body: {path: description}
     url: {path: web_url}
   diff:
@@ -89,6 +95,9 @@ models:
     author: {path: author.username}
     created_at: {}
     system: {type: bool}
+    path: {path: position.new_path}
+    line: {path: position.new_line, type: int}
+    resolved: {type: bool}
     body: {}
   project:
     id: {type: int}
@@ -99,6 +108,19 @@ models:
   group:
     id: {type: int}
     group: {path: full_path}
+    description: {}
+  review:
+    author: {path: user.username}
+    state: {}
+  approvals:
+    approved: {type: bool}
+    approved_by: {path: approved_by.user.username}
+  thread:
+    id: {}
+    comment_id: {path: notes.0.id, type: int}
+    body: {path: notes.0.body}
+  label:
+    name: {}
     description: {}
   pipeline:
     id: {type: int}
@@ -187,6 +209,18 @@ operations:
     response: {format: json, required_pointers: [/0/id, /0/body]}
     pagination: *paged
 
+  - name: list-labels
+    desc: List a project's labels, and those of its groups
+    path: /api/v4/projects/{project}/labels
+    auth: key
+    effect: read
+    evidence: https://docs.gitlab.com/api/labels/#list-labels
+    params: *project
+    query: *page
+    model: label
+    response: {format: json, required_pointers: [/0/name]}
+    pagination: *paged
+
   - name: list-merge-requests
     desc: List a project's merge requests, newest first
     path: /api/v4/projects/{project}/merge_requests
@@ -225,6 +259,26 @@ operations:
     response: {format: json, required_pointers: [/0/diff]}
     pagination: *paged
 
+  - name: list-reviews
+    desc: Show how far each reviewer of a merge request is; list-comments has what they wrote
+    path: /api/v4/projects/{project}/merge_requests/{number}/reviewers
+    auth: key
+    effect: read
+    evidence: https://docs.gitlab.com/api/merge_requests/#get-single-merge-request-reviewers
+    params: *item
+    model: review
+    response: {format: json, required_pointers: [/0/user, /0/state]}
+
+  - name: get-approvals
+    desc: Show who has approved a merge request
+    path: /api/v4/projects/{project}/merge_requests/{number}/approvals
+    auth: key
+    effect: read
+    evidence: https://docs.gitlab.com/api/merge_request_approvals/
+    params: *item
+    model: approvals
+    response: {format: json, required_pointers: [/approved_by]}
+
   - name: list-pipelines
     desc: List a project's pipelines, newest first
     path: /api/v4/projects/{project}/pipelines
@@ -252,10 +306,11 @@ operations:
       ref: {desc: "a branch, a tag or a commit; the default branch if left out"}
       recursive: {type: bool}
       per_page: {const: 100}
-      page: {type: int, default: 1}
+      pagination: {const: keyset}
+      page_token: {}
     model: entry
     response: {format: json, required_pointers: [/0/path]}
-    pagination: *paged
+    pagination: {style: cursor, next: "header:link", send: {query: page_token}}
 
   - name: get-file
     desc: Read a text file in a project's repository
@@ -279,7 +334,7 @@ operations:
     evidence: https://docs.gitlab.com/api/projects/#list-all-projects
     query:
       q: {wire: search, desc: part of the name}
-      membership: {type: bool, desc: only those you belong to; needs the key}
+      membership: {type: bool, needs_auth: true, desc: only those you belong to}
       order_by: {const: last_activity_at}
       simple: {const: true}
       <<: *page
@@ -358,7 +413,7 @@ operations:
     params: *item
     current:
       read: get-issue
-      args: {project: "{{project}}", number: "{{number}}"}
+      args: *this-item
       title: /title
       values: {title: /title, body: /body}
       partial: true
@@ -373,5 +428,58 @@ operations:
     response: *one-item
     confirm:
       read: get-issue
-      args: {project: "{{project}}", number: "{{number}}"}
+      args: *this-item
       match: {pointer: /title, from: body.title}
+
+  - name: add-review-comment
+    desc: Comment on one line of a merge request; add-comment is for the whole of it
+    method: POST
+    path: /api/v4/projects/{project}/merge_requests/{number}/discussions
+    auth: key-required
+    effect: write
+    evidence: https://docs.gitlab.com/api/discussions/#create-a-new-thread-in-the-merge-request-diff
+    params: *item
+    preflight:
+      - name: diff
+        op: get-merge-request
+        args: *this-item
+        extract: {base: "json:/diff_refs/base_sha", start: "json:/diff_refs/start_sha", head: "json:/diff_refs/head_sha"}
+    body:
+      json:
+        body: {required: true, desc: Markdown}
+        path: {required: true, desc: from list-diffs}
+        old_path: {default: "{{path}}", desc: "from list-diffs, if the file was renamed"}
+        line: {type: int, desc: its number in the new file; leave it out for a removed line}
+        old_line: {type: int, desc: its number in the old file; leave it out for an added line}
+      json_template:
+        body: "{{body}}"
+        position:
+          position_type: text
+          base_sha: "{{step.diff.base}}"
+          start_sha: "{{step.diff.start}}"
+          head_sha: "{{step.diff.head}}"
+          new_path: "{{path}}"
+          old_path: "{{old_path}}"
+          new_line: "{{line}}"
+          old_line: "{{old_line}}"
+    model: thread
+    response: {format: json, required_pointers: [/id, /notes]}
+    confirm:
+      read: list-comments
+      args: {<<: *this-item, kind: merge_requests}
+      match: {pointer: /*/body, from: body.body}
+
+  - name: approve-merge-request
+    desc: Approve a merge request
+    method: POST
+    path: /api/v4/projects/{project}/merge_requests/{number}/approve
+    auth: key-required
+    effect: write
+    evidence: https://docs.gitlab.com/api/merge_request_approvals/#approve-merge-request
+    params: *item
+    current: {read: get-merge-request, args: *this-item, title: /title, partial: true}
+    body:
+      json:
+        commit: {wire: sha, required: true, desc: "the one that was reviewed, from get-merge-request; GitLab refuses if another was pushed since"}
+    model: approvals
+    response: {format: json, required_pointers: [/approved_by]}

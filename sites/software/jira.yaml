@@ -1,11 +1,13 @@
-# Jira, through version 2 of its REST API, which takes and gives plain text.
-# The key is the whole Authorization value: "Bearer <token>" on Data Center,
-# "Basic <email:token in base64>" on Cloud. Public projects need none.
+# Jira Data Center, through version 2 of its REST API, which takes and gives plain text.
+# The key is the whole Authorization value: "Bearer <token>". Public projects need none.
 spec_version: 1
 site:
   name: jira
   title: Jira
   base_url: https://jira.example
+
+defaults:
+  user_agent: itda
 
 auth:
   - name: key
@@ -283,7 +285,8 @@ operations:
       json:
         transition:
           required: true
-          desc: an id from list-transitions
+          pattern: '\d+'
+          desc: an id from list-transitions, or the status that it leads to
           names: {read: list-transitions, args: {key: "{{key}}"}, id: /*/id, name: /*/to}
         resolution: {desc: "its name, if the step asks for one"}
       json_template:

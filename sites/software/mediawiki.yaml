@@ -7,6 +7,9 @@ site:
   title: MediaWiki
   base_url: https://mediawiki.example/w
 
+defaults:
+  user_agent: itda
+
 auth:
   - name: session
     kind: browser
@@ -61,6 +64,10 @@ models:
     title: {}
     revision: {path: revid, type: int}
     text: {path: wikitext}
+  section:
+    section: {path: index}
+    level: {type: int}
+    heading: {path: line, decode: html}
   category:
     category: {}
     pages: {type: int}
@@ -136,10 +143,25 @@ operations:
       <<: *json
       prop: {const: wikitext|revid}
       title: {wire: page, required: true}
-      section: {type: int, desc: "only this section: 0 is the lead, and each heading starts the next"}
+      section: {type: int, desc: "only this section, from list-sections; 0 is the lead"}
       follow: {wire: redirects, type: bool, encode: flag, default: true, desc: false reads a redirect itself}
     model: page
     response: {<<: *checked, extract_pointer: /parse, required_pointers: [/title, /wikitext]}
+
+  - name: list-sections
+    desc: List a page's headings, each with the section that get-page and edit-page take
+    path: /api.php
+    auth: session
+    effect: read
+    evidence: https://www.mediawiki.org/wiki/API:Parsing_wikitext
+    query:
+      action: {const: parse}
+      <<: *json
+      prop: {const: sections}
+      title: {wire: page, required: true}
+      redirects: {const: 1}
+    model: section
+    response: {<<: *checked, extract_pointer: /parse/sections, required_pointers: [/0/line]}
 
   - name: list-pages
     desc: List pages by title
@@ -331,7 +353,7 @@ operations:
       form:
         action: {const: edit}
         title: {required: true}
-        section: {type: int, desc: "only this section, numbered as for get-page"}
+        section: {type: int, desc: "only this section, from list-sections; 0 is the lead"}
         text: {required: true, desc: "wikitext; replaces the whole page, or the whole section with its heading"}
         summary: {desc: what changed and why}
         revision: {type: int, wire: baserevid, desc: the one that the text started from; the present one if left out}

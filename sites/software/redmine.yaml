@@ -7,6 +7,9 @@ site:
   title: Redmine
   base_url: https://redmine.example
 
+defaults:
+  user_agent: itda
+
 auth:
   - name: key
     kind: header
@@ -25,6 +28,13 @@ x-shared:
   page: &page
     limit: {type: int, default: 25, desc: "records per page, 100 at most"}
     offset: {type: int, default: 0}
+  # Redmine takes a filter that it cannot read for none, or for one that nothing matches.
+  day: &day {pattern: '\d{4}-\d\d-\d\d', desc: a day like 2026-01-31}
+  user: &user
+    pattern: 'me|!?(\*|\d+(\|\d+)*)'
+    desc: "me, a user_id from list-members, or with project a member's name"
+    names: {read: list-members, args: {project: "{{project}}", limit: "100"}, id: /*/user_id, name: /*/name}
+  statuses: &statuses {read: list-statuses, id: /*/id, name: /*/name}
   priorities: &priorities {read: list-priorities, id: /*/id, name: /*/name}
   paged: &paged {style: offset, total: /total_count, send: {query: offset}}
 
@@ -90,6 +100,7 @@ models:
     name: {}
     is_closed: {type: bool}
   time-entry:
+    id: {type: int}
     date: {path: spent_on}
     hours: {type: float}
     user: {path: user.name}
@@ -132,12 +143,20 @@ operations:
     evidence: https://www.redmine.org/projects/redmine/wiki/Rest_Issues#Listing-issues
     query:
       project: {wire: project_id, desc: an identifier or id from list-projects}
-      status: {wire: status_id, default: open, desc: "open, closed, * for all, or an id from list-statuses"}
-      assignee: {wire: assigned_to_id, desc: "me, or a user_id from list-members"}
-      author: {wire: author_id, desc: "me, or a user_id from list-members"}
+      status:
+        wire: status_id
+        default: open
+        pattern: 'open|closed|o|c|\*|!?\d+(\|\d+)*'
+        desc: "open, closed, * for all, or a name or an id from list-statuses"
+        names: *statuses
+      assignee: {<<: *user, wire: assigned_to_id}
+      author: {<<: *user, wire: author_id}
       tracker_id: {type: int, desc: from get-project}
       version_id: {type: int, wire: fixed_version_id, desc: from list-versions}
-      updated: {wire: updated_on, desc: "a date with a comparison, like >=2026-01-31"}
+      updated:
+        wire: updated_on
+        pattern: '(>=|<=|><)?\d{4}-\d\d-\d\d[\dTZ:|+-]*|[<>]?t-\d+|t|ld|w|lw|l2w|m|lm|y'
+        desc: a date with a comparison, like >=2026-01-31 or <=2026-01-31
       sort: {enum: ["id:desc", id, "updated_on:desc", "priority:desc", due_date], default: "id:desc"}
       <<: *page
     model: issue-line
@@ -238,13 +257,23 @@ operations:
     evidence: https://www.redmine.org/projects/redmine/wiki/Rest_TimeEntries#Listing-time-entries
     query:
       project: {wire: project_id, desc: an identifier or id from list-projects}
-      user: {wire: user_id, desc: "me, or a user_id from list-members"}
-      from: {desc: "the first day, like 2026-01-01"}
-      to: {desc: the last day}
+      user: {<<: *user, wire: user_id}
+      issue_id: {type: int}
+      from: {<<: *day, desc: "the first day, like 2026-01-01"}
+      to: {<<: *day, desc: "the last day, like 2026-01-31"}
       <<: *page
     model: time-entry
     response: {format: json, extract_pointer: /time_entries, required_pointers: [/0/hours]}
     pagination: *paged
+
+  - name: list-activities
+    desc: List the activities that time is logged under
+    path: /enumerations/time_entry_activities.json
+    auth: key
+    effect: read
+    evidence: https://www.redmine.org/projects/redmine/wiki/Rest_Enumerations
+    model: choice
+    response: {format: json, extract_pointer: /time_entry_activities, required_pointers: [/0/id, /0/name]}
 
   - name: list-pages
     desc: List the pages of a project's wiki
@@ -352,7 +381,7 @@ operations:
             type: int
             wire: "issue[status_id]"
             desc: from list-statuses
-            names: {read: list-statuses, id: /*/id, name: /*/name}
+            names: *statuses
           priority_id: {type: int, wire: "issue[priority_id]", desc: from list-priorities, names: *priorities}
           assignee_id:
             type: int
@@ -369,6 +398,39 @@ operations:
       args: {id: "{{id}}"}
       match: {pointer: /status_id, from: body.status_id}
       always: true              # Redmine answers 204 even when it refuses the status
+
+  - name: log-time
+    desc: Log the time that you spent on an issue or a project
+    method: POST
+    path: /time_entries.json
+    auth: key-required
+    effect: write
+    evidence: https://www.redmine.org/projects/redmine/wiki/Rest_TimeEntries#Creating-a-time-entry
+    body:
+      json:
+        issue_id: {type: int, desc: give this or project}
+        project: {desc: an identifier or id from list-projects}
+        hours: {type: float, required: true}
+        activity:
+          type: int
+          desc: a name or an id from list-activities; needed unless the site has a default
+          names: {read: list-activities, id: /*/id, name: /*/name}
+        date: {<<: *day, desc: like 2026-01-31; today if left out}
+        comment: {}
+      json_template:
+        time_entry:
+          issue_id: "{{issue_id}}"
+          project_id: "{{project}}"
+          hours: "{{hours}}"
+          activity_id: "{{activity}}"
+          spent_on: "{{date}}"
+          comments: "{{comment}}"
+    model: time-entry
+    response: {format: json, extract_pointer: /time_entry, required_pointers: [/id]}
+    confirm:
+      read: list-time-entries
+      args: {user: me, issue_id: "{{issue_id}}", project: "{{project}}", from: "{{date}}", to: "{{date}}"}
+      match: {pointer: /*/comment, from: body.comment}
 
   - name: edit-page
     desc: Create a wiki page, or change its text

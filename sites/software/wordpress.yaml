@@ -7,6 +7,9 @@ site:
   title: WordPress
   base_url: https://wordpress.example
 
+defaults:
+  user_agent: itda
+
 auth:
   - name: key
     kind: header

@@ -41,13 +41,16 @@ const (
 
 // An Auth is one way to sign in.
 type Auth struct {
-	Name      string `yaml:"name,required"`
-	Kind      string `yaml:"kind,required" enum:"none header query body browser oauth"`
-	Header    string `yaml:"header" doc:"the header that carries the secret"`
-	Prefix    string `yaml:"prefix" doc:"text ahead of the secret"`
-	Scheme    string `yaml:"scheme" enum:"basic digest" doc:"the secret is user:password"`
-	Key       string `yaml:"key" doc:"the key in the query or the body that carries the secret"`
-	ValueFrom string `yaml:"value_from" doc:"store:<site>/<key>, storage:<key>, cookie:<name> or query:<key>"`
+	Name          string `yaml:"name,required"`
+	Kind          string `yaml:"kind,required" enum:"none header query body browser oauth"`
+	Header        string `yaml:"header" doc:"the header that carries the secret"`
+	Prefix        string `yaml:"prefix" doc:"text ahead of the secret"`
+	Scheme        string `yaml:"scheme" enum:"basic digest" doc:"the secret is user:password"`
+	HeaderFor     []Pair `yaml:"header_for,flow" doc:"other headers, each with the pattern of the secrets that go in it"`
+	UserLabel     string `yaml:"user_label" doc:"what the site calls the user name of a scheme"`
+	PasswordLabel string `yaml:"password_label" doc:"what it calls the password"`
+	Key           string `yaml:"key" doc:"the key in the query or the body that carries the secret"`
+	ValueFrom     string `yaml:"value_from" doc:"store:<site>/<key>, storage:<key>, cookie:<name> or query:<key>"`
 
 	Flow         string   `yaml:"flow" enum:"code device client password" doc:"how OAuth gets its first token"`
 	ClientID     string   `yaml:"client_id"`
@@ -73,6 +76,17 @@ type Login struct {
 // AuthOf returns the way op signs in, or nil if it is anonymous.
 func (s *Spec) AuthOf(op *Operation) *Auth {
 	return find(s.Auth, func(a *Auth) bool { return a.Name == op.Auth && a.HasSecret() })
+}
+
+// VerifyOf returns the read that tries a's secret, which another entry with that
+// secret may declare, or "".
+func (s *Spec) VerifyOf(a *Auth) string {
+	for _, other := range s.Auth {
+		if a.Verify == "" && other.Verify != "" && other.Secret() == a.Secret() {
+			return other.Verify
+		}
+	}
+	return a.Verify
 }
 
 // ScopeOf returns an address that a's credential may go to; see [Auth.Reach].

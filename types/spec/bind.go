@@ -108,6 +108,9 @@ func (in *Input) convertOne(v jsontree.Value) (jsontree.Value, error) {
 		return in.choose(jsontree.Text(v))
 	}
 	v, err := ConvertTo(in.Type, v)
+	if err == nil {
+		err = in.checkPattern(jsontree.Text(v))
+	}
 	if err != nil || len(in.Enum) == 0 {
 		return v, err
 	}

@@ -85,6 +85,9 @@ func (op *Operation) CallerInputs() []Input {
 		}
 		in := *declared
 		in.Type = cmp.Or(in.Type, String)
+		if in.TakesNames() { // what is no id is looked up later
+			in.Type, in.Pattern = String, ""
+		}
 		in.Required = (in.Required || place == InPath) && in.Default == nil && !op.CanFill(place, declared)
 		inputs = append(inputs, in)
 	}

@@ -57,6 +57,9 @@ func (s *Spec) Render(v Values) (*Request, error) {
 	} else if op.Body != nil {
 		v.renderBody(req)
 	}
+	if s.Defaults.UserAgent == AgentItda {
+		req.Header.Set("User-Agent", "itda/"+types.Version)
+	}
 	for _, h := range slices.Concat(s.Defaults.Headers, op.Headers) {
 		if value, present := v.fill(jsontree.String(h.Value)); present {
 			req.Header.Set(h.Name, jsontree.Text(value))

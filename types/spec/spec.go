@@ -47,10 +47,14 @@ type Site struct {
 
 // Defaults apply to every action.
 type Defaults struct {
-	Headers  []Pair        `yaml:"headers"`
-	Interval time.Duration `yaml:"interval" doc:"the gap between requests, from 1.2s to 30s"`
-	Timeout  time.Duration `yaml:"timeout" doc:"the limit of one request; 45s if unset"`
+	Headers   []Pair        `yaml:"headers"`
+	Interval  time.Duration `yaml:"interval" doc:"the gap between requests, from 1.2s to 30s"`
+	Timeout   time.Duration `yaml:"timeout" doc:"the limit of one request; 45s if unset"`
+	UserAgent string        `yaml:"user_agent" enum:"browser itda" doc:"whom requests say they are from; the browser if unset"`
 }
+
+// AgentItda is the [Defaults].UserAgent that names this program and its version.
+const AgentItda = "itda"
 
 // A Pair is one entry of a mapping from names to text.
 type Pair struct {
@@ -114,22 +118,25 @@ const (
 
 // An Input is one value of a request.
 type Input struct {
-	Name     string           `yaml:",key"`
-	Type     string           `yaml:"type" enum:"string int float bool json any"`
-	List     bool             `yaml:"list" doc:"takes several values"`
-	Join     string           `yaml:"join" doc:"sends a list as one value, with this between its items"`
-	Required bool             `yaml:"required"`
-	Nullable bool             `yaml:"nullable" doc:"null clears the field"`
-	Default  jsontree.Value   `yaml:"default"`
-	Const    jsontree.Value   `yaml:"const" doc:"a fixed value that callers neither see nor set"`
-	Enum     []jsontree.Value `yaml:"enum"`
-	Choices  []Pair           `yaml:"choices" doc:"the values allowed, each with its label; a caller may give either"`
-	Names    *Names           `yaml:"names" doc:"the read that gives the names of these ids, for a review"`
-	Wire     string           `yaml:"wire" doc:"the name that the site knows"`
-	Slashes  bool             `yaml:"slashes" doc:"a path input that may span segments"`
-	Encode   string           `yaml:"encode" enum:"base64 quote flag" doc:"quote sends a double-quoted string; flag leaves out a bool that is false"`
-	Desc     string           `yaml:"desc"`
-	Schema   jsontree.Value   `yaml:"schema" doc:"the JSON Schema of a json input"`
+	Name      string           `yaml:",key"`
+	Type      string           `yaml:"type" enum:"string int float bool json any"`
+	List      bool             `yaml:"list" doc:"takes several values"`
+	Join      string           `yaml:"join" doc:"sends a list as one value, with this between its items"`
+	Required  bool             `yaml:"required"`
+	Nullable  bool             `yaml:"nullable" doc:"null clears the field"`
+	Default   jsontree.Value   `yaml:"default"`
+	Const     jsontree.Value   `yaml:"const" doc:"a fixed value that callers neither see nor set"`
+	Enum      []jsontree.Value `yaml:"enum"`
+	Choices   []Pair           `yaml:"choices" doc:"the values allowed, each with its label; a caller may give either"`
+	Names     *Names           `yaml:"names" doc:"the read that gives the names of these ids, for reviews and callers"`
+	Pattern   string           `yaml:"pattern" doc:"a regular expression that the whole value must match"`
+	Shows     string           `yaml:"shows" doc:"for a filter, the pointer at which each record must have its value"`
+	NeedsAuth bool             `yaml:"needs_auth" doc:"the site ignores it in an anonymous request"`
+	Wire      string           `yaml:"wire" doc:"the name that the site knows"`
+	Slashes   bool             `yaml:"slashes" doc:"a path input that may span segments"`
+	Encode    string           `yaml:"encode" enum:"base64 quote flag" doc:"quote sends a double-quoted string; flag leaves out a bool that is false"`
+	Desc      string           `yaml:"desc"`
+	Schema    jsontree.Value   `yaml:"schema" doc:"the JSON Schema of a json input"`
 }
 
 // A Body has one encoding: JSON, Form or Multipart.
@@ -189,14 +196,16 @@ type HTMLCheck struct {
 	Attribute string `yaml:"attribute"`
 }
 
-// A FailureRule recognises a failure by one of Pointer, Selector and Header.
+// A FailureRule recognises a failure by one of Pointer, Selector, Header and HTTP.
 type FailureRule struct {
 	Pointer   string         `yaml:"pointer"`
 	Selector  string         `yaml:"selector"`
 	Header    string         `yaml:"header"`
+	HTTP      int            `yaml:"http" doc:"a 4xx status that means something else on this site"`
 	Equals    jsontree.Value `yaml:"equals"`
 	NotEquals jsontree.Value `yaml:"not_equals"`
-	Status    types.Code     `yaml:"status" enum:"site_rejected auth_required api_denied not_found"`
+	Status    types.Code     `yaml:"status" enum:"site_rejected auth_required api_denied not_found request_failed"`
+	Message   string         `yaml:"message" doc:"what the failure means, in one line"`
 }
 
 // A Step is a read that fetches values for its action, by Path or by Op.

@@ -60,7 +60,9 @@ func (p Page) resolve(reference string) *url.URL {
 // sent, in the action's own request, so the link's scheme and path may differ.
 func (p Page) markerIn(link *url.URL) string {
 	op := p.Values.Op
-	if link == nil || link.Host != p.Asked.Host {
+	// Behind a proxy, a server's own header often names it by another host.
+	isOwnWord := strings.HasPrefix(op.Pagination.Next, "header:")
+	if link == nil || link.Host != p.Asked.Host && !isOwnWord {
 		return ""
 	}
 	// Only the marker is taken, so the rest of the link may hold a token.

@@ -121,7 +121,8 @@ func (c *Candidate) outcome(ctx context.Context, t *trial.Batch) (*Outcome, erro
 			outcome.Try = health.Example(s, op)
 		}
 	}
-	if help := sites.KeyHelp(cmp.Or(outcome.Template, s.Site.Name), s.Site.BaseURL); help != "" && len(c.Secrets) == 0 {
+	edition := sites.Edition(outcome.Template, c.Sources != nil && c.Sources.Cloud)
+	if help := sites.KeyHelp(cmp.Or(edition, s.Site.Name), s.Site.BaseURL); help != "" && len(c.Secrets) == 0 {
 		note := fmt.Sprintf("Private items and changes need a sign-in: %s. %s", remedy.Login(s.Site.Name, ""), help)
 		outcome.Notes = append(outcome.Notes, note)
 		t.Person.Tell(note)

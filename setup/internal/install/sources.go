@@ -35,6 +35,8 @@ type Sources struct {
 	Lang        string   `json:"lang,omitempty"`
 	// Explored is the address that the person gave, if the site was explored from Pages on.
 	Explored string `json:"explored,omitempty"`
+	// Cloud says that Template is to be taken in its edition for Atlassian's Cloud.
+	Cloud bool `json:"cloud,omitempty"`
 	// OnlyGiven says that the person has not agreed to more than Pages being opened signed in.
 	OnlyGiven bool `json:"only_given,omitempty"`
 	// FromPages names the actions that rest on recorded pages, of which the stored

@@ -1,6 +1,7 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -29,12 +30,14 @@ type attempt struct {
 	person  person.Person
 	name    string      // the definition's name
 	instead remedy.Step // the way to sign in by hand
+
+	userLabel, passwordLabel string // what the site calls the two, if it has words of its own
 }
 
 // needUser makes sure that there is a user name.
 func (a *attempt) needUser(ctx context.Context) (err error) {
 	if t, canAsk := a.person.(person.Terminal); canAsk && a.User == "" {
-		a.User, err = t.Ask(ctx, "User name on "+a.name)
+		a.User, err = t.Ask(ctx, cmp.Or(a.userLabel, "User name")+" on "+a.name)
 	}
 	if a.User = strings.TrimSpace(a.User); a.User == "" && err == nil {
 		return types.Errorf(types.BadRequest, "the sign-in to %s needs a user name", a.name).Fix("add --user <name>")
@@ -48,7 +51,7 @@ func (a *attempt) askPassword(ctx context.Context, fate string) (string, error) 
 	if a.User != "" {
 		whose = a.User + " on " + a.name
 	}
-	password, err := a.Read(ctx, fmt.Sprintf("Password for %s (%s)", whose, fate))
+	password, err := a.Read(ctx, fmt.Sprintf("%s for %s (%s)", cmp.Or(a.passwordLabel, "Password"), whose, fate))
 	if err == nil && password == "" {
 		return "", types.Errorf(types.BadRequest, "no password was given").
 			Fix("type it at the prompt, or pipe it in as the first line")

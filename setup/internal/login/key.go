@@ -1,6 +1,7 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -15,8 +16,10 @@ func (s *signIn) typed(ctx context.Context) (string, error) {
 	auth := s.id.Auth
 	prompt := fmt.Sprintf("%s for %s/%s", auth.Secret(), s.name, s.id.Account)
 	if hasScheme(auth) {
-		prompt += ", as user:password"
-		if s.recallUser(ctx); s.User != "" && !s.options.Piped {
+		prompt += fmt.Sprintf(", as %s:%s", cmp.Or(auth.UserLabel, "user"), cmp.Or(auth.PasswordLabel, "password"))
+		s.recallUser(ctx)
+		asksApart := s.User != "" || auth.UserLabel != ""
+		if asksApart && !s.options.Piped {
 			return s.byScheme(ctx)
 		}
 	}
@@ -25,7 +28,7 @@ func (s *signIn) typed(ctx context.Context) (string, error) {
 		return "", err
 	}
 	value = strings.TrimSpace(value)
-	lacksUser := hasScheme(auth) && !strings.Contains(value, ":")
+	lacksUser := hasScheme(auth) && !strings.Contains(value, ":") && !credential.IsWholeHeader(value)
 	switch {
 	case value == "" || lacksUser && s.User == "":
 		return "", types.Errorf(types.BadRequest, "no %s was given", prompt).

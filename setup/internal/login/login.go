@@ -222,14 +222,7 @@ func (s *signIn) loginPage(ctx context.Context) (*net.Request, error) {
 	return req, err
 }
 
-func (s *signIn) verifyingRead() string {
-	for _, a := range s.id.Spec.Auth {
-		if a.Verify != "" && a.Secret() == s.id.Auth.Secret() {
-			return a.Verify
-		}
-	}
-	return ""
-}
+func (s *signIn) verifyingRead() string { return s.id.Spec.VerifyOf(s.id.Auth) }
 
 // verify makes value the secret to store, and tries it with the definition's
 // verify read, if it has one. It tries no value twice, since the first try may

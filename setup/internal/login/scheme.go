@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // schemeFor returns the scheme with which to answer resp, or "". Digest keeps the
@@ -62,6 +63,7 @@ func (a *attempt) openWith(ctx context.Context, id credential.Identity, value st
 }
 
 func (s *signIn) byScheme(ctx context.Context) (string, error) {
+	s.userLabel, s.passwordLabel = text.Line(s.id.Auth.UserLabel, maxLabel), text.Line(s.id.Auth.PasswordLabel, maxLabel)
 	value, err := s.askUserAndPassword(ctx, s.id.Scope())
 	if err != nil {
 		return "", err

@@ -194,7 +194,9 @@ func (mg *merge) tryAdded(ctx context.Context, t *trial.Batch) {
 		if triable {
 			t.TryOne(ctx, op)
 		}
-		if triable && t.Status[name] != string(types.OK) || mg.old.Verdict == trial.Unreachable {
+		// A template's read is known to be right, and its changes may rest on it.
+		isVouchedFor := mg.old.Sources.Template != "" && t.Status[name] == trial.AwaitsSignIn
+		if triable && t.Status[name] != string(types.OK) && !isVouchedFor || mg.old.Verdict == trial.Unreachable {
 			mg.gone = append(mg.gone, name)
 		} else {
 			mg.note("+", name, "added: %s", op.Desc)

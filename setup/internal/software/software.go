@@ -3,7 +3,7 @@
 //
 // [Recognise] guesses from one page. Send a GET to the guess's
 // [Match.ConfirmURL], hand the answer to [Match.Judge], and if it is not
-// [Refuted] give the Match to sites.Fill. Nothing here touches the network.
+// [Refuted] give its [Match.Template] to sites.Fill. Nothing here touches the network.
 package software
 
 import (
@@ -34,6 +34,9 @@ type Match struct {
 	Software string // the template's name
 	Base     string // where its API is, in the form that sites.Fill takes
 	Title    string // what the site calls itself, or ""
+	Cloud    bool   // it is on Atlassian's Cloud
+
+	isHostingKnown bool
 }
 
 // A Verdict is what the API's answer says of a [Match].
@@ -115,12 +118,15 @@ func (m *Match) ConfirmURL() string {
 // name, that becomes m's Title.
 func (m *Match) Judge(a Answer) Verdict {
 	k := kindOf(m.Software)
-	r := reply{Answer: a}
-	r.json, _ = jsontree.Parse(text.FromFile(a.Body)) // a refusal need not be JSON
+	r := replyTo(a)
+	m.noteHosting(r)
 	refused := a.Status == http.StatusUnauthorized || a.Status == http.StatusForbidden
 	verdict := Refuted
 	switch {
 	case refused && k.refusal(r), a.Status == http.StatusOK && k.closed != nil && k.closed(r):
+		verdict = NeedsSignIn
+	case m.Cloud && (a.Status == http.StatusUnauthorized || a.Status == http.StatusGone):
+		// Neither shows that anyone may read, and Cloud answers a stranger's reads with 404.
 		verdict = NeedsSignIn
 	case a.Status == http.StatusOK && k.answer(r):
 		verdict = Confirmed
@@ -139,13 +145,19 @@ func kindOf(name string) *kind {
 }
 
 func (k *kind) match(p clues) Match {
-	return Match{Software: k.name, Base: p.within(cmp.Or(k.root(p), k.usual)), Title: p.siteName()}
+	onCloud := sites.HasCloud(k.name) && p.meta("ajs-cloud-id") != ""
+	return Match{Software: k.name, Base: p.within(cmp.Or(k.root(p), k.usual)), Title: p.siteName(), Cloud: onCloud}
 }
 
 // A reply is the API's answer to the confirming request.
 type reply struct {
 	Answer
 	json jsontree.Value
+}
+
+func replyTo(a Answer) reply {
+	parsed, _ := jsontree.Parse(text.FromFile(a.Body)) // a refusal need not be JSON
+	return reply{a, parsed}
 }
 
 func (r reply) text(pointer string) string {

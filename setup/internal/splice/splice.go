@@ -222,10 +222,31 @@ func SetLanguage(source []byte, lang string) []byte {
 	if err != nil || lang == "" {
 		return source
 	}
-	f, _ := open(source) // it has just parsed
 	s.Defaults.Headers = append(s.Defaults.Headers, spec.Pair{Name: "Accept-Language", Value: lang})
-	f.put(len(f.lines), len(f.lines), "\n"+string((&spec.Spec{Defaults: s.Defaults}).YAML()), 0)
-	return f.orAnew(s)
+	return withDefaults(source, s)
+}
+
+// SetUserAgent returns source with agent as its defaults.user_agent, unless it has one.
+func SetUserAgent(source []byte, agent string) []byte {
+	s, err := spec.Parse(source)
+	if err != nil || agent == "" || s.Defaults.UserAgent != "" {
+		return source
+	}
+	s.Defaults.UserAgent = agent
+	return withDefaults(source, s)
+}
+
+// withDefaults returns source, which parses, with the defaults of want.
+func withDefaults(source []byte, want *spec.Spec) []byte {
+	f, _ := open(source)
+	block := string((&spec.Spec{Defaults: want.Defaults}).YAML())
+	if entries, _ := f.section("defaults"); entries != nil {
+		_, block, _ = strings.Cut(block, "defaults:\n")
+		f.put(entries[0].from, entries[len(entries)-1].to, block, 0)
+	} else {
+		f.put(len(f.lines), len(f.lines), "\n"+block, 0)
+	}
+	return f.orAnew(want)
 }
 
 // orAnew returns the edited text if it reads as want, and else want written anew.

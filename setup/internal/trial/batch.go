@@ -119,7 +119,7 @@ func (b *Batch) TryOne(ctx context.Context, op *spec.Operation) {
 			person.Tell(b.Person, "%s: ok", op.Name)
 		}
 	case auth != nil && (r.Status == Skipped || r.Verdict() == SignedOut):
-		b.Status[op.Name], b.Waiting = "not tried: "+needsSignIn, true
+		b.Status[op.Name], b.Waiting = AwaitsSignIn, true
 		person.Tell(b.Person, "%s: %s", op.Name, needsSignIn)
 	case r.Status == types.SiteRateLimited:
 		b.halted, b.Waiting = "the site asked itda to slow down", true
@@ -134,6 +134,9 @@ func (b *Batch) TryOne(ctx context.Context, op *spec.Operation) {
 }
 
 const needsSignIn = "needs a sign-in"
+
+// AwaitsSignIn is the status of a read that only a signed-in account could try.
+const AwaitsSignIn = "not tried: " + needsSignIn
 
 func (b *Batch) drop(name, reason string, cause *types.Error) {
 	b.Removed, b.Failure = append(b.Removed, Removed{name, reason}), cmp.Or(b.Failure, cause)
