@@ -2,7 +2,7 @@
 // shapes of its pages and answers, and what is worth a look.
 //
 // A [Base] is the runtime's [types.Recorder]. Call [Base.Learn] whenever a site's
-// files have been written, and ask with [Base.Health], [Base.Suppliers] and
+// files have been written, and ask with [Base.Health], [Base.Needs] and
 // [Base.Gaps].
 //
 // It keeps names, types, counts and verdicts, never an input or a value from a

@@ -232,6 +232,27 @@ models: {issue: {id: {}, number: {}}}`)
 	})
 }
 
+func TestNeeds(t *testing.T) {
+	s := install(t, head+`
+- {name: find, path: /search, effect: read, query: {q: {required: true}}}
+- {name: search-code, path: /search/code, effect: read, query: {q: {required: true}}}
+- {name: list-shelf-books, path: '/shelves/{id}/books', effect: read, params: {id: {}}}
+- {name: list-books, path: /books/popular, effect: read}
+- {name: list-shelves, path: '/top/{kind}', effect: read, params: {kind: {enum: [shelves, rooms]}}}
+- {name: list-sequels, path: '/books/{book_id}/books', effect: read, params: {book_id: {}}}
+- {name: list-loans, path: /loans, effect: read, response: {required_pointers: [/0/id, /0/title]}}
+- {name: edit-loan, method: PUT, path: '/loans/{id}', params: {id: {}}, body: {json: {title: {required: true}}}}
+- {name: lend, method: POST, path: /loans, body: {json: {book_ids: {required: true}, shelf_id: {}}}}`)
+	needs, err := s.Needs(t.Context(), s.def)
+	must(t, err)
+	books := []kb.Source{{Action: "find"}, {Action: "list-books"}, {Action: "list-shelf-books"}}
+	equal(t, needs["list-sequels"], []kb.Need{{"book_id", "book", books}})
+	equal(t, needs["lend"], []kb.Need{{"book_ids", "book", books}})
+	equal(t, needs["edit-loan"], []kb.Need{{"id", "loan", []kb.Source{{"list-loans", "/0/id"}, {Action: "find"}}}})
+	equal(t, needs["list-shelf-books"][0].Sources, []kb.Source{{Action: "list-shelves"}, {Action: "find"}})
+	equal(t, len(needs["list-shelves"]), 0)
+}
+
 func TestOnlyShapesAreKept(t *testing.T) {
 	s, ctx := install(t, board+`
 - {name: read-board, path: /board, effect: read, response: {format: html, required_html_fields: [{selector: h1}, {selector: nav}],

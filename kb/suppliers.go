@@ -12,6 +12,57 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
+// maxSources bounds the work on a definition with very many lists of one thing.
+const maxSources = 30
+
+// A Need is a required input whose value has to come from the site, as an id does.
+type Need struct {
+	Input   string
+	Thing   string   // what it names, such as "issue"; "" if that is not known
+	Sources []Source // likeliest first; never empty
+}
+
+// A Source is a read that gives what a [Need] asks for.
+type Source struct {
+	Action  string
+	Pointer string // into its data, at the first record; "" if its fields are not known
+}
+
+// Needs returns what each of def's actions needs of its reads, by the action's
+// name. It goes by the definition and by the shapes of answers.
+func (b *Base) Needs(ctx context.Context, def *spec.Spec) (map[string][]Need, error) {
+	shapes, err := b.shapes(ctx, def.Site.Name)
+	if err != nil {
+		return nil, err
+	}
+	fields, lists := listedFields{}, newThingLists(def)
+	for i := range def.Operations {
+		if op := &def.Operations[i]; b.reads(op) {
+			fields.add(op, recordFields(def, op, shapes[op.Name]))
+			lists.add(op)
+		}
+	}
+	needs := map[string][]Need{}
+	for i := range def.Operations {
+		op := &def.Operations[i]
+		for _, in := range op.CallerInputs() {
+			isContent := !b.reads(op) && !namesRecord(op, in) // such as a new record's title
+			if !in.Required || isContent {
+				continue
+			}
+			need := lists.need(op, in)
+			if s, found := fields.find(op, in.Name); found {
+				others := slices.DeleteFunc(need.Sources, func(other Source) bool { return other.Action == s.action })
+				need.Sources = slices.Insert(others, 0, Source{s.action, s.pointer})
+			}
+			if len(need.Sources) > 0 {
+				needs[op.Name] = append(needs[op.Name], need)
+			}
+		}
+	}
+	return needs, nil
+}
+
 // A Supplier says that a list read gives what another read needs.
 type Supplier struct {
 	From    string `json:"from"`    // the list read
@@ -20,26 +71,18 @@ type Supplier struct {
 	Input   string `json:"input"`
 }
 
-// Suppliers finds a source for each required input of def's reads, going by the
-// definition and by the shapes of answers.
+// Suppliers returns those [Base.Needs] of def's reads that a known field meets.
 func (b *Base) Suppliers(ctx context.Context, def *spec.Spec) ([]Supplier, error) {
-	shapes, err := b.shapes(ctx, def.Site.Name)
+	needs, err := b.Needs(ctx, def)
 	if err != nil {
 		return nil, err
 	}
-	var reads []*spec.Operation
-	index := sources{}
-	for i := range def.Operations {
-		if op := &def.Operations[i]; b.reads(op) {
-			reads = append(reads, op)
-			index.add(op, recordFields(def, op, shapes[op.Name]))
-		}
-	}
 	var suppliers []Supplier
-	for _, op := range reads {
-		for _, input := range op.RequiredInputs() {
-			if s, found := index.find(op, input); found {
-				suppliers = append(suppliers, Supplier{From: s.action, Pointer: s.pointer, To: op.Name, Input: input})
+	for i := range def.Operations {
+		op := &def.Operations[i]
+		for _, need := range needs[op.Name] {
+			if best := need.Sources[0]; best.Pointer != "" && b.reads(op) {
+				suppliers = append(suppliers, Supplier{From: best.Action, Pointer: best.Pointer, To: op.Name, Input: need.Input})
 			}
 		}
 	}
@@ -81,35 +124,35 @@ func recordFields(def *spec.Spec, op *spec.Operation, seen jsontree.Value) (poin
 // noun, or "" for anything.
 type clue struct{ about, field string }
 
-// A source is one field of one list read.
-type source struct {
+// A listedField is one field of one list read.
+type listedField struct {
 	action, pointer string
 	needs           []string
 }
 
-type sources map[clue][]source
+type listedFields map[clue][]listedField
 
-func (index sources) add(op *spec.Operation, pointers []string) {
+func (index listedFields) add(op *spec.Operation, pointers []string) {
 	at, needs := route(op.Path), op.RequiredInputs()
 	if r := op.Response; r != nil && r.HTML != nil {
 		for _, f := range r.HTML.Fields {
 			if address, _, _ := strings.Cut(f.Part, "?"); address != "" { // it names the read that takes it
 				c := clue{address, strings.Join(text.Words(f.Name), "")}
-				index[c] = append(index[c], source{op.Name, jsontree.Join("/items/0", f.Name), needs})
+				index[c] = append(index[c], listedField{op.Name, jsontree.Join("/items/0", f.Name), needs})
 			}
 		}
 	}
 	for _, pointer := range pointers {
 		for _, about := range []string{at, lastStem(op.Name), lastStem(at), ""} {
 			c := clue{about, strings.Join(text.Words(path.Base(pointer)), "")}
-			index[c] = append(index[c], source{op.Name, pointer, needs})
+			index[c] = append(index[c], listedField{op.Name, pointer, needs})
 		}
 	}
 }
 
 // find returns the likeliest list that holds op's input and needs nothing that
 // op's other inputs would not give it.
-func (index sources) find(op *spec.Operation, input string) (source, bool) {
+func (index listedFields) find(op *spec.Operation, input string) (listedField, bool) {
 	others := slices.DeleteFunc(op.RequiredInputs(), func(name string) bool { return name == input })
 	for _, c := range clues(op, input) {
 		for _, s := range index[c] {
@@ -118,7 +161,7 @@ func (index sources) find(op *spec.Operation, input string) (source, bool) {
 			}
 		}
 	}
-	return source{}, false
+	return listedField{}, false
 }
 
 // clues says where input may come from, likeliest first. Nearly every list has

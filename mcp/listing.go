@@ -12,8 +12,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/mcp/internal/search"
-	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -93,8 +94,16 @@ func (s *server) actions(yield func(*spec.Spec, *spec.Operation) bool) {
 
 func (s *server) buildIndex() *search.Index {
 	var actions []search.Action
+	needs := map[*spec.Spec]map[string][]kb.Need{}
 	for site, op := range s.actions {
-		actions = append(actions, search.Action{Site: &site.Site, Op: op, Effect: policy.ClassifyAction(op).Effect})
+		if _, known := needs[site]; !known {
+			// Without them a search still finds the actions themselves.
+			needs[site], _ = s.Health().Needs(context.Background(), site)
+		}
+		described := health.Describe(site, op)
+		actions = append(actions, search.Action{
+			Site: &site.Site, Op: op, Effect: described.Effect, Needs: needs[site][op.Name], Returns: described.Returns,
+		})
 	}
 	return search.New(actions)
 }

@@ -17,7 +17,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/itda-go/itda/mcp"
-	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 )
@@ -98,10 +97,7 @@ func checkSchema(t *testing.T, where string, s map[string]any) {
 }
 
 func TestCorpus(t *testing.T) {
-	corpus := os.Getenv("ITDA_CORPUS")
-	if corpus == "" {
-		t.Skip("set ITDA_CORPUS to a folder that has OpenAPI documents under openapi/")
-	}
+	corpus := corpusDir(t)
 	files, _ := filepath.Glob(filepath.Join(corpus, "openapi", "*.*"))
 	if len(files) == 0 {
 		t.Fatalf("no documents in %s", corpus)
@@ -109,12 +105,9 @@ func TestCorpus(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			r := newRig(t)
-			d, err := r.DraftOpenAPI(t.Context(), file, setup.DraftOptions{Name: "corpus", BaseURL: r.host(http.NotFoundHandler())}, nobody{})
-			r.must(err)
-			r.must(os.MkdirAll(r.Sites().Dir("corpus"), 0o700))
-			r.must(os.WriteFile(filepath.Join(r.Sites().Dir("corpus"), "spec.yaml"), d.YAML, 0o600))
+			site := r.addDocument(file)
 			tools := r.connect(mcp.Options{Mode: mcp.Direct}, nil).tools()
-			equal(t, "tools", len(tools), len(d.Spec.Operations)+7)
+			equal(t, "tools", len(tools), len(site.Operations)+7)
 			largest := 0
 			for _, tool := range tools {
 				checkPortable(t, tool)

@@ -50,6 +50,11 @@ func (m *Monitor) Suppliers(ctx context.Context, s *spec.Spec) ([]kb.Supplier, e
 	return m.home.KB.Suppliers(ctx, s)
 }
 
+// Needs says, for each action of s, which reads give the ids that it takes.
+func (m *Monitor) Needs(ctx context.Context, s *spec.Spec) (map[string][]kb.Need, error) {
+	return m.home.KB.Needs(ctx, s)
+}
+
 // ActionShape returns the keys and types of an action's last answer.
 func (m *Monitor) ActionShape(ctx context.Context, site, action string) (jsontree.Value, error) {
 	return m.home.KB.ActionShape(ctx, site, action)

@@ -1,19 +1,22 @@
-// Package search finds the actions that answer a request in plain words.
+// Package search finds the actions that a request in plain words needs.
 //
-// Build an index with [New] and ask it with [Index.Find]. An action ranks high
-// when it accounts for the request's rare words, and when the request accounts
-// for most of its name: "list issues" is more list-issues than list-issue-labels.
+// Build an index with [New] and ask it with [Index.Find]. A request is read as
+// steps (request.go), each step is matched with actions by its words (score.go),
+// and an action that takes an id brings along the read that gives it (ids.go).
+// plan.go adds those up to how likely each action is to be needed.
 package search
 
 import (
 	"cmp"
-	"math"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // How much a word counts, by where an action has it.
@@ -25,13 +28,17 @@ const (
 	inSite    = 0.7
 	inPath    = 0.6
 	inInputs  = 0.35
+	inChoices = 0.3 // of an input
+	inReturns = 0.3
 )
 
 // An Action is one that can be found.
 type Action struct {
-	Site   *spec.Site
-	Op     *spec.Operation
-	Effect types.Effect
+	Site    *spec.Site
+	Op      *spec.Operation
+	Effect  types.Effect
+	Needs   []kb.Need
+	Returns []string // the names of its fields
 }
 
 // Name returns a's full name.
@@ -39,32 +46,70 @@ func (a Action) Name() string { return a.Site.Name + "." + a.Op.Name }
 
 // An Index holds actions by their words.
 type Index struct {
-	entries []entry
-	counts  map[string]int // of the actions that have each term
+	entries  []*entry
+	byName   map[string]*entry
+	counts   map[string]int // of the actions that have each term
+	searches []*entry
 }
 
 type entry struct {
 	Action
-	weights map[string]float64
-	about   []string // the terms that say what it is for
+	weights  map[string]float64
+	about    []string        // the terms that say what it is for
+	forms    map[string]bool // its words before stemming
+	isSearch bool
+	gives    []string // the things whose ids it gives to other actions
+	takers   []*entry // the reads that need no id but one that it gives
+	serves   int      // how many inputs those go to
 }
 
 // New indexes actions.
 func New(actions []Action) *Index {
-	index := &Index{counts: map[string]int{}}
+	index := &Index{byName: map[string]*entry{}, counts: map[string]int{}}
 	for _, a := range actions {
 		e := newEntry(a)
 		for term := range e.weights {
 			index.counts[term]++
 		}
+		if e.isSearch {
+			index.searches = append(index.searches, e)
+		}
 		index.entries = append(index.entries, e)
+		index.byName[e.Name()] = e
+	}
+	for _, e := range index.entries {
+		for _, need := range e.Needs {
+			for _, source := range index.sources(e, need) {
+				source.serves++
+				if e.Effect == types.Read && len(e.things()) == 1 && !slices.Contains(source.takers, e) {
+					source.takers = append(source.takers, e)
+				}
+				if !slices.Contains(source.gives, need.Thing) {
+					source.gives = append(source.gives, need.Thing)
+				}
+			}
+		}
 	}
 	return index
 }
 
-func newEntry(a Action) entry {
-	e := entry{Action: a, weights: map[string]float64{}}
+// sources returns the reads that meet one of e's needs.
+func (index *Index) sources(e *entry, need kb.Need) []*entry {
+	var sources []*entry
+	for _, s := range need.Sources {
+		if source := index.byName[e.Site.Name+"."+s.Action]; source != nil {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
+func newEntry(a Action) *entry {
+	e := &entry{Action: a, weights: map[string]float64{}, forms: map[string]bool{}, isSearch: a.Effect == types.Read && kb.IsSearch(a.Op)}
 	add := func(s string, weight float64) []string {
+		for _, w := range text.Words(s) {
+			e.forms[text.Singular(w)] = true
+		}
 		found := terms(s)
 		for _, term := range found {
 			e.weights[term] = max(e.weights[term], weight)
@@ -79,10 +124,28 @@ func newEntry(a Action) entry {
 	add(a.verb(), inMethod)
 	add(a.Site.Name+" "+a.Site.Title, inSite)
 	add(strings.Join(route, " "), inPath)
+	add(strings.Join(a.Returns, " "), inReturns)
 	for _, in := range a.Op.CallerInputs() {
 		add(in.Name, inInputs)
+		weight := inChoices
+		if strings.Contains(a.Op.Path, "{"+in.Name+"}") {
+			weight = inPath
+		}
+		for _, choice := range in.Allowed() {
+			add(jsontree.Text(choice), weight)
+		}
 	}
 	return e
+}
+
+// things returns what e takes the ids of.
+func (e *entry) things() (things []string) {
+	for _, need := range e.Needs {
+		if !slices.Contains(things, need.Thing) { // an owner and a repository name one thing
+			things = append(things, need.Thing)
+		}
+	}
+	return things
 }
 
 // verb is what a's method says that it does.
@@ -98,72 +161,45 @@ func (a Action) verb() string {
 	return "create"
 }
 
-// Find returns the actions that match query, best first. With no words to go
-// by, it returns them all.
-func (index *Index) Find(query string) []Action {
-	type hit struct {
-		Action
-		score float64
-	}
-	r := parseRequest(query)
-	var hits []hit
-	for _, e := range index.entries {
-		if score := index.score(r, e); score > 0 || strings.TrimSpace(query) == "" {
-			hits = append(hits, hit{e.Action, score})
-		}
-	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
-	actions := make([]Action, len(hits))
-	for i, h := range hits {
-		actions[i] = h.Action
-	}
-	return actions
+// A Hit is an action that a request may need.
+type Hit struct {
+	Action
+	// Suppliers are the reads that give its ids, as suits the request.
+	Suppliers []Supplier
 }
 
-func (index *Index) score(r request, e entry) float64 {
-	if r.text == e.Op.Name || r.text == e.Name() {
-		return math.Inf(1)
-	}
-	var matched float64
-	for _, meanings := range r.words {
-		var best float64
-		for term, closeness := range meanings {
-			best = max(best, closeness*e.weights[term])
-		}
-		matched += best * index.rarity(meanings)
-	}
-	if matched == 0 {
-		return 0
-	}
-	score := matched * (1 + index.focus(r, e))
-	if r.wantsChange != (e.Effect != types.Read) {
-		score *= 0.75
-	}
-	if e.Op.Method == http.MethodDelete && !r.speaksOf(stem("delete")) {
-		score *= 0.75
-	}
-	return score
+// A Supplier is the read to call for one input.
+type Supplier struct{ Input, Action string }
+
+// A Result is what a request found.
+type Result struct {
+	Hits    []Hit // best first; none if nothing fits
+	Matches int   // how many there are, past the limit too
+	// Unknown has the request's words that no action has, other than names.
+	Unknown []string
 }
 
-// focus is the share of what e is about that r speaks of.
-func (index *Index) focus(r request, e entry) float64 {
-	asked, all := 0.0, 1.0
-	for _, term := range e.about {
-		rarity := index.rarity(meanings{term: 1})
-		all += rarity
-		if r.speaksOf(term) {
-			asked += rarity
-		}
+// Find returns up to limit actions for query. With no query, it lists them all.
+func (index *Index) Find(query string, limit int) Result {
+	r := index.parse(query)
+	p := newPlan(index, r)
+	found := index.entries
+	if strings.TrimSpace(query) != "" {
+		found = p.rank()
 	}
-	return asked / all
+	result := Result{Matches: len(found), Unknown: r.unknown}
+	for _, e := range found[:min(len(found), limit)] {
+		result.Hits = append(result.Hits, Hit{e.Action, p.suppliers(e)})
+	}
+	return result
 }
 
-// rarity is the inverse document frequency of a word. All its meanings share
-// one, so that a rare synonym does not outrank the word itself.
-func (index *Index) rarity(m meanings) float64 {
-	count := 1.0
-	for term, closeness := range m {
-		count = max(count, closeness*float64(index.counts[term]))
-	}
-	return math.Log(1 + float64(len(index.entries))/count)
+// A choice is an action with a number: its score, or how likely it is.
+type choice struct {
+	*entry
+	value float64
+}
+
+func sortChoices(choices []choice) {
+	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.value, a.value) })
 }

@@ -64,7 +64,7 @@ func TestFind(t *testing.T) {
 		"?!":                     "",
 	} {
 		got := ""
-		if found := index.Find(query); len(found) > 0 {
+		if found := index.Find(query, 1).Hits; len(found) > 0 {
 			got = found[0].Name()
 		}
 		if got != want {
@@ -78,7 +78,7 @@ func FuzzFind(f *testing.F) {
 	index := index()
 	f.Fuzz(func(t *testing.T, query string) {
 		seen := map[string]bool{}
-		for _, a := range index.Find(query) {
+		for _, a := range index.Find(query, 20).Hits {
 			if seen[a.Name()] {
 				t.Errorf("%s is found twice", a.Name())
 			}

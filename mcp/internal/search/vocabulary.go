@@ -4,18 +4,25 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/itda-go/itda/types/text"
 )
 
 var (
-	questions   = []string{"what", "which", "who", "when", "where", "is", "are", "does", "did", "has"}
-	determiners = []string{"a", "an", "one", "the", "this", "that", "my"}
+	isQuestion   = text.Set(`what which who whose when where why how is are was were does do did has`)
+	isDeterminer = text.Set(`a an one the this that my it all`)
+	endsClause   = text.Set(`, ; . ? ! and then also`)
+	isPolite     = text.Set(`please can could would you now just`)
+	isAsking     = text.Set(`give_me show_me tell_me get_me find_me send_me i_need i_want let_me`)
+	isNaming     = text.Set(`called named titled name as`)
+	isPicking    = text.Set(`first second third last latest newest oldest recent top most best all every my our current`)
+
+	isFiller = text.Set(`a about am an and any are as at be been being by can could did do does for from
+		has have he her his how in into is it its of on or please s she some that the their them there these they this
+		to want was were what which with would you`)
 )
 
-var fillers = []string{
-	"a", "about", "am", "an", "and", "any", "are", "as", "at", "be", "by", "can", "could", "did", "do", "does", "for", "from",
-	"has", "have", "how", "in", "into", "is", "it", "its", "of", "on", "or", "please", "s", "some", "that", "the", "their",
-	"there", "these", "this", "to", "want", "was", "were", "what", "which", "with", "would", "you",
-}
+var commonVerbs = []string{"get", "list", "search", "create", "update", "delete"}
 
 // Each line holds words that may stand for one another. Those after a colon
 // stand for the ones ahead of it, but not the other way round.
@@ -26,11 +33,12 @@ search find query: lookup look filter
 download export: raw`
 
 	changingVerbs = `
-create add new: make post write submit publish start open file put give register
-update edit modify change: rename set correct fix replace close reopen assign move
+create add new: make post write submit publish start open file put give register append insert
+update edit modify change: rename set correct fix replace close reopen assign move make
 delete remove: erase drop destroy discard clear rid cancel
 upload attach
 send post: reply
+save: add put keep
 merge
 mark
 subscribe watch follow`
@@ -40,7 +48,7 @@ issue ticket: bug task problem
 repo repository: project
 org organization organisation
 pull merge: pr mr
-user account: person people someone member
+user account person people member: someone who
 current authenticated whoami me my: i mine
 comment note reply
 attachment asset file: image photo picture
@@ -51,7 +59,12 @@ notification: alert inbox
 message mail email
 label tag category
 latest recent newest last
-setting config configuration preference`
+setting config configuration preference
+image photo picture: logo icon
+similar related recommend suggest: alike
+popular top trending: best hot favorite favourite
+detail information info profile
+rate score: rank`
 
 	koreanWords = `
 목록=list 리스트=list 조회=get 보여=show 보기=view 알려=show 읽=read 가져=get 확인=check 검색=search 찾=search

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -9,71 +8,6 @@ import (
 
 	"github.com/itda-go/itda/types/text"
 )
-
-const (
-	maxQuery  = 500 // characters
-	asSynonym = 0.8
-	asHint    = 0.6
-)
-
-// A request is a query taken apart.
-type request struct {
-	text        string
-	words       []meanings
-	wantsChange bool
-}
-
-func (r request) speaksOf(term string) bool {
-	return slices.ContainsFunc(r.words, func(m meanings) bool { return m[term] > 0 })
-}
-
-// meanings are the terms that one word may stand for, and how closely.
-type meanings map[string]float64
-
-func parseRequest(query string) request {
-	query = text.Line(query, maxQuery)
-	words, found := text.Words(query), queryTerms(query)
-	r := request{text: strings.ToLower(query), wantsChange: wantsChange(words, found)}
-	for _, term := range found {
-		m := meanings{}
-		for _, synonym := range vocabulary().synonyms[term] {
-			m[synonym] = asSynonym
-		}
-		m[term] = 1
-		r.words = append(r.words, m)
-	}
-	if !r.wantsChange && slices.ContainsFunc(words, isPlural) {
-		r.words = append(r.words, meanings{"list": asHint})
-	} else if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(determiners, word) }) {
-		for _, m := range r.words { // it is about one thing
-			if m["list"] == asSynonym {
-				delete(m, "list")
-			}
-		}
-	}
-	return r
-}
-
-// wantsChange goes by the first verb. A question is a read whatever follows, and
-// a first word that takes an object is a verb: "star a repository", "open an issue".
-func wantsChange(words, terms []string) bool {
-	if len(terms) == 0 || slices.Contains(questions, words[0]) {
-		return false
-	}
-	if _, known := vocabulary().verbs[terms[0]]; (!known || words[0] == "open") && len(words) > 2 && slices.Contains(determiners, words[1]) {
-		return true
-	}
-	for _, term := range terms {
-		if changes, isVerb := vocabulary().verbs[term]; isVerb {
-			return changes
-		}
-	}
-	return false
-}
-
-func isPlural(word string) bool {
-	return strings.HasSuffix(word, "s") && stem(word) != word && !slices.Contains(fillers, word)
-}
 
 // queryTerms is terms, with the English for any Korean that the vocabulary knows.
 func queryTerms(query string) []string {
@@ -98,7 +32,7 @@ func terms(s string) (found []string) {
 				for i := range max(1, len(run)-1) {
 					found = append(found, string(run[i:min(i+2, len(run))]))
 				}
-			case !slices.Contains(fillers, string(run)):
+			case !isFiller(string(run)):
 				found = append(found, stem(string(run)))
 			}
 		}
