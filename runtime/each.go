@@ -55,7 +55,7 @@ type batch struct {
 }
 
 func (c *call) runEach(ctx context.Context) (*Result, error) {
-	b, err := c.newBatch(ctx)
+	b, err := c.newBatch()
 	if err != nil {
 		return nil, c.refuse(ctx, err)
 	}
@@ -66,7 +66,7 @@ func (c *call) runEach(ctx context.Context) (*Result, error) {
 }
 
 // newBatch checks every item before any is run, and sends nothing.
-func (c *call) newBatch(ctx context.Context) (*batch, error) {
+func (c *call) newBatch() (*batch, error) {
 	switch n := len(c.req.Each); {
 	case n == 0:
 		return nil, types.Errorf(types.BadRequest, "each is an empty list, so there is nothing to do").Fix(eachExample)
@@ -77,27 +77,28 @@ func (c *call) newBatch(ctx context.Context) (*batch, error) {
 	c.nameReads = map[string]jsontree.Value{}
 	b := &batch{call: c, steps: c.newSteps(), report: newReport(c.req.MaxBytes, len(c.req.Each))}
 	for i, inputs := range c.req.Each {
-		if err := b.add(ctx, inputs); err != nil {
+		if err := b.add(inputs); err != nil {
 			return nil, b.inItem(i+1, err)
 		}
 	}
 	return b, nil
 }
 
-func (b *batch) add(ctx context.Context, inputs map[string]any) error {
+func (b *batch) add(inputs map[string]any) error {
 	req, err := b.overlay(inputs)
 	if err != nil {
 		return err
 	}
 	b.items = append(b.items, req)
 	c := b.newRun(len(b.items))
-	if err := c.bind(ctx); err != nil {
+	if err := c.bindAsGiven(); err != nil {
 		return err
 	}
-	if twin := slices.Index(b.digests, c.record.InputsDigest); twin >= 0 {
+	digest := c.DB.Digest(c.spec.Site.Name, c.op.Name, jsontree.Text(c.withEdits(c.values.Visible())))
+	if twin := slices.Index(b.digests, digest); twin >= 0 {
 		return approval.Duplicate(twin + 1)
 	}
-	b.digests = append(b.digests, c.record.InputsDigest)
+	b.digests = append(b.digests, digest)
 	effect, err := c.effect()
 	if err != nil {
 		return err
@@ -110,10 +111,30 @@ func (b *batch) add(ctx context.Context, inputs map[string]any) error {
 	return nil
 }
 
-// effect returns what a bound call would do.
+// bindAsGiven checks the call's inputs. A name stays in the place of its id, which
+// would take a request to find.
+func (c *call) bindAsGiven() error {
+	args, err := c.req.args()
+	if err != nil {
+		return err
+	}
+	if args, err = c.req.takeOptions(c.op, args); err != nil {
+		return err
+	}
+	given, err := c.op.Bind(args)
+	c.values = spec.Values{Op: c.op, Given: given}
+	return err
+}
+
+// effect returns what a call would do with the inputs that bindAsGiven has checked.
 func (c *call) effect() (types.Effect, error) {
 	if c.op.AnyPage != "" { // an opening that needs an approval asks for its own
 		return c.op.Effect, nil
+	}
+	for _, given := range c.values.Given {
+		if _, in := c.op.Input(given.Key); in != nil && in.TakesNames() { // a name is never sent, so it decides nothing
+			c.values.Given = c.values.Given.With(given.Key, jsontree.Int(1))
+		}
 	}
 	verdict, err := c.classify()
 	return verdict.Effect, err

@@ -398,3 +398,26 @@ func TestWaitSendsOnAYes(t *testing.T) {
 	w.fails(runtime.Request{Action: "get", Inputs: inputs{"id": 1, "wait": 5}}, types.BadRequest)
 	w.fails(runtime.Request{Action: "update", Inputs: inputs{"id": 1, "wait": -5}}, types.BadRequest)
 }
+
+func TestABatchLooksUpANameOnce(t *testing.T) {
+	w := newWorld(t, `operations:
+  - {name: states, path: /states, effect: read}
+  - {name: in-state, path: "/states/{id}", effect: read, params: {id: {type: int, names: &n {read: states, id: /*/id, name: /*/name}}}}
+  - name: move
+    method: POST
+    path: /tickets/{id}
+    params: {id: {}}
+    body: {json: {state: {type: int, names: *n}}}
+`, answer(200, `[{"id":5,"name":"Closed"},{"id":6,"name":"delete"}]`))
+	req := runtime.Request{Action: "move", Inputs: inputs{"state": "closed"}, Each: eachID(1, 2)}
+	id := w.approved(req).Approval
+	w.saw("GET /states")
+	w.ok(runtime.Request{Action: "move", Approval: id})
+	equal(t, "the change", w.saw("GET /states", "POST /tickets/1", "POST /tickets/2")[2].body, `{"state":5}`)
+
+	w.ok(runtime.Request{Action: "in-state", Each: []map[string]any{{"id": "Closed"}, {"id": "delete"}}})
+	w.saw("GET /states", "GET /states/5", "GET /states/6")
+
+	req.Inputs, req.Each = inputs{"id": 1}, []map[string]any{{"state": "Closed"}, {"state": 5}}
+	contains(t, "the message", w.fails(req, types.BadRequest).Message, "same inputs as item 1")
+}
