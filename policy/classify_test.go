@@ -50,6 +50,7 @@ func TestClassify(t *testing.T) {
 			"GET /news/gender-pay-gap", "GET /news/equal-pay", "GET /news/pay-rise-for-nurses", "GET /2024/05/stop-press",
 			"GET /wiki/How_to_delete_a_draft", "GET /articles/12/pay-gap-report", "GET /news/2024/stop-the-war", "GET /issues?close=0", "GET /watch?v=123",
 			"GET /settings/setup/data-set", "POST /search q=a&submit=Go", "POST /search q=a&submit=Submit+Query",
+			"GET /articles/pay-gap", "GET /blog/stop-motion", "GET /help/reset-password-link", "GET /reports/purchase-orders",
 			"GET /archive", "GET /archive?page=2&limit=20",
 			"GET /api.php?action=parse&page=How+to+delete+a+draft&formatversion=2", "GET /api.php?action=parse&page=Update&oldid=2",
 			"GET /archive/2024", "GET /x?start=20", "GET /x?archived=1",

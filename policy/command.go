@@ -15,6 +15,8 @@ import (
 type command struct {
 	subject
 	excused func(word string) bool // words that do not count in the path
+	// isUnvouched says that no definition, person or label has said what the path is.
+	isUnvouched bool
 
 	hasData  bool // a field gives a value or picks a record
 	hasID    bool // a field picks a record
@@ -115,7 +117,7 @@ func (c command) counts(w changeWord, all []string, p place) bool {
 		isCollection := p.precedesID() && p.segments[p.at+1].text == placeholder // as in /archive/{name}
 		return (besideID || p.isLast() && p.followsSlug()) && isAlone && !isCollection
 	case w.isJoined && w.grade == verb:
-		return besideID || s.isScript() && c.hasData
+		return besideID || s.isScript() && c.hasData || c.isUnvouched && p.isLast() && w.leadsCompound(all)
 	case s.isScript():
 		return true
 	}
@@ -129,9 +131,13 @@ const minSlugWords = 4
 func (c command) isSlug(w changeWord, all []string, p place) bool {
 	leads := w.at == 0
 	switch {
-	case c.hasID, len(all) == 1, leads && w.grade == firmVerb:
+	case c.hasID, leads && w.grade == firmVerb:
 		return false
-	case c.hasDate:
+	case c.isTitleOfWriting(all, p):
+		return true
+	case len(all) == 1:
+		return false
+	case c.hasDate, !c.hasData && p.lastID < 0 && (w.namesThings(all) || w.isPreposition(all)):
 		return true
 	case len(all) >= minSlugWords && strings.ContainsAny(p.segment().text, "-_ "):
 		return !leads || !p.precedesID() && !c.hasData
@@ -142,6 +148,20 @@ func (c command) isSlug(w changeWord, all []string, p place) bool {
 	}
 	isInfinitive := all[w.at-1] == "to"
 	return isInfinitive || isEverydayNoun(w.text)
+}
+
+// isTitleOfWriting reports whether the segment ends a path such as /articles/pay-gap
+// or /wiki/Update. A route there is one word in lower case, or acts on "all" or the like.
+func (c command) isTitleOfWriting(all []string, p place) bool {
+	if !p.isLast() || p.at == 0 || c.hasData || !c.mayShow || !isWritings(strings.ToLower(p.segments[p.at-1].text)) {
+		return false
+	}
+	segment := p.segment().text
+	if len(all) == 1 {
+		return segment != strings.ToLower(segment)
+	}
+	isRoute := isCommonObject(all[len(all)-1]) || isWritings(all[len(all)-1])
+	return strings.ContainsAny(segment, "-_ ") && !isRoute
 }
 
 // countsInName reports whether a record's name is in truth a route: it is the

@@ -33,9 +33,16 @@ func (o opening) sendsChange() string {
 	return "its method is " + s.Method
 }
 
+var isWarningClass = text.Set(`danger destructive`)
+
 func (o opening) hasHandler() string {
 	if link := o.Target.Link; link != nil && link.Handler != "" {
 		return "its link asks first, or does more than open a page"
+	}
+	// A list may colour the titles of its overdue records in the same way.
+	isControl := o.Target.Link != nil && !o.hasRole(page.Record, page.Filter)
+	if isControl && isWarningClass(words(o.Target.Link.Classes)...) {
+		return "its link is drawn as a warning"
 	}
 	return ""
 }
@@ -48,6 +55,7 @@ func (o opening) hasChangeWord() string {
 	c := o.command
 	isList := o.hasRole(page.Menu, page.Record, page.Filter, page.Pager) && !o.namesRecord()
 	c.excused = func(word string) bool { return isShownNoun(word) || isList && word == "edit" }
+	c.isUnvouched = !o.isVouchedFor()
 	if word := c.wordIn(o.segments); word != "" {
 		return fmt.Sprintf("its path has the change word %q", word)
 	}
@@ -65,6 +73,17 @@ func (o opening) hasChangeWord() string {
 		return fmt.Sprintf("its link has the change word %q", word)
 	}
 	return ""
+}
+
+// isVouchedFor reports whether something says that the path's last segment is a
+// name. A menu entry "Cache" says nothing of /clearcache; "Clearance" spells its own.
+func (o opening) isVouchedFor() bool {
+	t := o.Target
+	if t.Given || t.Route != "" || len(o.segments) == 0 || o.hasRole(page.Record) {
+		return true
+	}
+	last := o.segments[len(o.segments)-1]
+	return last.isFile() || t.Link != nil && o.labelSpells(last.stem())
 }
 
 // wordInOtherValues finds a command under a key that is not known to hold one,
@@ -106,6 +125,7 @@ func (o opening) wordInLabel() string {
 	for _, w := range changeWordsIn(all) {
 		switch {
 		case isFormWord(w.text), isSignIn(w.text), w.isJoined && w.grade != firmVerb:
+		case !o.hasData && !o.namesRecord() && w.namesThings(all), w.isPreposition(all):
 		case w.grade == firmVerb, w.grade == verb && link.Role != page.Prose:
 			return w.text
 		case w.at == 0 && o.namesRecord() && link.Role != page.Filter && link.Role != page.Prose:

@@ -72,6 +72,9 @@ func TestMayOpenLink(t *testing.T) {
 		"repositories":                `<ul><li><a yes href=/actions/checkout>actions/checkout</a><li><a yes href=/actions/cache>actions/cache</a></ul>`,
 		"a list of tools":             `<ul><li><a href=/t/delete-all>Delete all</a><li><a yes href=/t/export>Export</a></ul>`,
 		"a menu":                      `<nav><a yes href=/people>People</a><a yes href=/archive>Archive</a><a yes href="?action=tasks">Tasks</a><a href=/bye>Abmelden</a><a href=/logout>Bye</a><a href=/me/tokens>API</a><a href=/me/x>Change password</a><a href=/c>Clear cache</a></nav>`,
+		"a menu in other languages":   `<nav><a href=/a>Logga ut</a><a href=/b>Ta bort allt</a><a href=/kaikki/sil>X</a><a yes href=/fossil>Fossil</a><a yes href=/acerca-del-sitio>Acerca del sitio</a></nav>`,
+		"a menu's warnings":           `<nav><a class="item text-danger" href=/a>Tyhjennä</a><a href=/clearcache>Cache</a><a yes href=/clearwater>Clearwater</a></nav>`,
+		"a menu of things":            `<nav><a yes href=/purchase-orders>Purchase orders</a><a yes href=/a>Pay slips</a><a href=/b>Pay now</a><a href=/c>Stop services</a></nav>`,
 		"a menu without markup":       `<p><a yes href=/a>Home</a> | <a yes href=/b>Tasks</a> | <a yes href=/c>People</a></p>`,
 		"a pager and filters":         `<div class=pagination><a yes class=btn href="?p=2">2</a></div><div class=filters><a yes href="?state=closed">Closed</a></div>`,
 		"forms":                       `<h1>Tasks</h1><a yes class=btn href=/tasks/new>Uusi</a> <a yes href=/f.php>New task</a> <a class=btn href=/z>Tyhjennä</a>`,
@@ -105,6 +108,7 @@ var (
 		"GET /board?page=2", "GET /login?next=/tasks/1/delete", "GET /issues/7/edit", "GET /js/delete.js", "GET /wiki/How_to_delete",
 		"GET /x?action=history", "GET /api.php?hidebots=1&days=7&limit=50&action=feedrecentchanges",
 		"GET /index.php?action=dashboard", "GET /commit/5f3a9c01de", "GET /x?q=delete&id=1",
+		"GET /api/savedsearches", "GET /api/uploadlimits", "GET /followers", "GET /articles/pay-gap", "GET /wiki/Update",
 		"GET /files/a.pdf?token=5f3a9c01de", "GET /api/items?page_token=5f3a9c01de", "GET /api/csrf-token",
 		"GET /oauth/authorize?client_id=1&nonce=5f3a9c01de", "POST /graphql " + document("{ a }"),
 	}
@@ -112,6 +116,8 @@ var (
 		"GET /logout", "GET /delete_task.php?id=1", "GET /deletetask.php?id=1", "GET /tasks/1/close", "GET /tasks?archive=1",
 		"GET /tasks/1/delete.js", "GET /tareas/1/eliminar", "GET /t?x=delete&id=1", "GET /t?action=weg&id=1",
 		"GET /t?id=1&csrf_token=5f3a9c01de", "GET /settings/tokens", "GET /w/index.php?title=Special:UserLogout",
+		"GET /emptytrash", "GET /admin/flushqueue.php", "GET /loggaut", "GET /is/7/sil", "GET /articles/publish-all",
+		"GET /articles/publish", "GET /news/delete-old", "GET /articles/pay-gap?id=7", "GET /7/pay-bills",
 		"GET /7/edit?title=x", "GET /x?query=mutation{a}", "GET /x?_method=PUT", "POST /search q=1", "DELETE /x",
 		"POST /graphql [" + document("{ a }") + "]", "POST /logout " + document("{ a }"),
 	}

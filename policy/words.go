@@ -51,6 +51,10 @@ var (
 	isNounOfRead = text.Set(`block commit merge patch run set transfer trigger upload`)
 	// These end many a slug, as in equal-pay and climate-change.
 	isEverydayNoun = text.Set(`change checkout drop like pay purchase set stop transfer`)
+	// These do nothing without being told what and how much.
+	isVerbOfMoney = text.Set(`checkout pay purchase transfer`)
+	// What stands below one of these in a path is a title.
+	isWritings = text.Set(`article articles blog doc docs faq guide guides help kb news stories story wiki`)
 )
 
 // The words that say a request only shows something.
@@ -138,7 +142,13 @@ func changeWordsIn(all []string) []changeWord {
 		if i+1 < len(all) && slices.Contains(changePhrases, word+"-"+all[i+1]) {
 			w.text += "-" + all[i+1]
 		}
-		if w.grade = gradeOf(w.text); w.grade == noChange {
+		w.grade = gradeOf(w.text)
+		if i == 0 && w.grade == noChange {
+			if foreign := leadingForeignVerb(all); foreign != "" {
+				w.text, w.grade = foreign, firmVerb
+			}
+		}
+		if w.grade == noChange {
 			w.text = verbWithin(word)
 			w.grade, w.isJoined = gradeOf(w.text), true
 		}
@@ -230,4 +240,27 @@ func changeWordInName(name string, namedAsRead bool) string {
 		}
 	}
 	return ""
+}
+
+// namesThings reports whether w, the first of all, only says what kind of things
+// a list has, as in "Purchase orders" and "Pay slips".
+func (w changeWord) namesThings(all []string) bool {
+	last := all[len(all)-1]
+	return w.at == 0 && len(all) == 2 && isVerbOfMoney(w.text) && text.Singular(last) != last
+}
+
+// isPreposition reports whether w is the Spanish and Italian "del", between two words.
+func (w changeWord) isPreposition(all []string) bool {
+	return w.text == "del" && w.at > 0 && w.at < len(all)-1
+}
+
+// leadsCompound reports whether w is a verb with its object run on, as in
+// emptytrash, and not a form of it or a noun, as in savedsearches and uploadlimits.
+func (w changeWord) leadsCompound(all []string) bool {
+	rest, leads := strings.CutPrefix(all[w.at], w.text)
+	isParticiple := strings.HasPrefix(rest, "ed") || strings.HasPrefix(rest, "ing") ||
+		strings.HasPrefix(rest, "d") && strings.HasSuffix(w.text, "e")
+	mayBeNoun := isEverydayNoun(w.text) || isNounOfRead(w.text) || isReadingWord(rest)
+	const minObject = 3
+	return leads && len(rest) >= minObject && !isParticiple && !mayBeNoun
 }
