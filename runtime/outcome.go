@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
@@ -124,8 +125,10 @@ func (c *call) judgeBody(
 		return change.JudgeSignInJSON(whole)
 	case isJSON && !hasRules && !change.MustRedirect:
 		return change.JudgeJSON(c.redactor.JSON(whole))
-	case isJSON || shown == nil:
+	case isJSON, shown == nil && hasRules:
 		return change.JudgeOther()
+	case shown == nil:
+		return change.JudgeText(page.Decode(resp.Body, resp.Header.Get("Content-Type")))
 	case !isProven && notice.AsksToSignIn(shown):
 		return change.JudgeSignInPage(shown)
 	case looks == types.BlockedBySite:

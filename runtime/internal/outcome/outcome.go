@@ -9,7 +9,6 @@ package outcome
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -112,43 +111,4 @@ func (c Change) JudgeOther() Verdict {
 		return doubt("it did not redirect, as the definition says that a success does", "")
 	}
 	return Verdict{}
-}
-
-var failureStatuses = words.NewList(`error fail failed failure ko`)
-
-// JudgeJSON reads an answer that came with status 200. Many APIs refuse so.
-func (c Change) JudgeJSON(answer jsontree.Value) Verdict {
-	object, _ := answer.(jsontree.Object)
-	if _, isRecord := object.Get("id"); isRecord {
-		return Verdict{}
-	}
-	var verdict Verdict
-	for _, m := range object {
-		key, value := strings.ToLower(m.Key), jsontree.Text(m.Value)
-		if _, isEcho := c.values.Get(m.Key); isEcho {
-			continue
-		}
-		switch isFlag := key == "ok" || key == "success"; {
-		case isFlag && value == "true":
-			return Verdict{}
-		case isFlag && value == "false":
-			return Verdict{Kind: Refused, Why: "the site answered that the change failed", Said: InJSON(answer)}
-		case SaysFailure(m):
-			verdict = doubt("its answer reports an error", InJSON(answer))
-		}
-	}
-	return verdict
-}
-
-// SaysFailure reports whether m, a member of a whole answer, tells of a failure.
-func SaysFailure(m jsontree.Member) bool {
-	switch value := jsontree.Text(m.Value); strings.ToLower(m.Key) {
-	case "error", "errors":
-		return !slices.Contains([]string{"", "0", "false", "[]", "{}"}, value)
-	case "ok", "success":
-		return value == "false"
-	case "status", "result":
-		return jsontree.Kind(m.Value) == "string" && words.Of(value).Is(failureStatuses)
-	}
-	return false
 }

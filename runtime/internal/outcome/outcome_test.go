@@ -1,6 +1,7 @@
 package outcome_test
 
 import (
+	"bytes"
 	"fmt"
 	"net/url"
 	"testing"
@@ -45,4 +46,42 @@ func FuzzJudgeRedirect(f *testing.F) {
 			t.Errorf("refused: %+v", verdict)
 		}
 	})
+}
+
+func TestAFailureUnderStatus200IsNoSuccess(t *testing.T) {
+	for want, answers := range map[outcome.Kind][]string{
+		outcome.Refused: {`{"isSuccess":false,"Message":"No"}`},
+		outcome.Doubtful: {
+			`false`, `{"code":500,"message":"Oops"}`, `{"errorMessage":"Taken","errorCode":12}`, `{"data":{"error":"Taken"}}`,
+			`[{"error":{"type":7}}]`, `{"jsonrpc":"2.0","id":1,"error":{"code":-1}}`,
+			"ERROR: no such row", "failed", `<?xml version="1.0"?><r><error code="3">Not permitted</error></r>`,
+			`<?xml version="1.0"?><s:Envelope><s:Body><s:Fault><faultstring>No</faultstring></s:Fault></s:Body></s:Envelope>`,
+			`<script>alert("권한이 없습니다");history.back();</script>`, `<script>location.href="/list?error=1"</script>`,
+			`<meta http-equiv=refresh content="0;url=/login.php">`,
+		},
+		outcome.Accepted: {
+			`true`, `{"id":7}`, `{"errcode":0,"errmsg":"ok"}`, `{"errorCode":"0000","error":null}`, `{"code":200}`, `{"result":404}`,
+			`{"id":7,"status":"failed","error":"disk full"}`, `{"data":{"id":7,"status":"failed"}}`, `{"title":"Error 500"}`,
+			`{"jsonrpc":"2.0","id":1,"result":true}`, "", "OK", "Error 500", "Saved with 0 errors",
+			`<?xml version="1.0"?><r><error>0</error><errors/><job><error>Disk full</error></job></r>`,
+			`<script>alert("Saved");location.href="/notes/7"</script>`, `<meta http-equiv=refresh content="1;url=/notes">Saved`,
+		},
+	} {
+		for _, answer := range answers {
+			if got := judge(noteCalled("Error 500"), []byte(answer)); got.Kind != want {
+				t.Errorf("%s gives %+v", answer, got)
+			}
+		}
+	}
+}
+
+func judge(change outcome.Change, answer []byte) outcome.Verdict {
+	if data, err := jsontree.Parse(answer); err == nil {
+		return change.JudgeJSON(data)
+	}
+	if bytes.HasPrefix(answer, []byte("<")) && !bytes.HasPrefix(answer, []byte("<?xml")) {
+		p, _ := page.Parse(notes, "text/html; charset=utf-8", answer)
+		return change.JudgePage(p)
+	}
+	return change.JudgeText(answer)
 }

@@ -88,6 +88,9 @@ func (c Change) JudgePage(p *page.Page) Verdict {
 	if step := a.furtherStep(kept); step.Kind != Accepted {
 		return step
 	}
+	if onward := a.judgeOnward(); onward.Kind != Accepted {
+		return onward
+	}
 	failure := a.failure()
 	switch {
 	case c.MustRedirect && formAgain:
