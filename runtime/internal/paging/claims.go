@@ -13,9 +13,13 @@ import (
 // claims are what an answer says of the records that it lacks.
 type claims struct {
 	total         *int
+	counted       *int // a count that may or may not be the total
 	declaredTotal bool // the definition names the total
 	more          bool // it says that the list goes on
-	ended         bool // the definition's more says that it does not
+	// beforeLastPage says that its page's number is below the number of pages. That
+	// promises nothing to a list that is paged, which may count from 0.
+	beforeLastPage bool
+	ended          bool // the definition's more says that it does not
 }
 
 // The usual names, run together, by which APIs tell of the rest of a list.
@@ -23,6 +27,8 @@ var (
 	isTotalKey = text.Set(`total totalcount totalresults totalitems totalentries totalelements totalrecords`)
 	isMoreKey  = text.Set(`hasmore hasnext hasnextpage`)
 	isNextKey  = text.Set(`next nextpage nexturl nextcursor nextpagetoken odatanextlink`)
+	isPageKey  = text.Set(`page currentpage pagenumber pageno`)
+	isPagesKey = text.Set(`pages totalpages pagecount numpages lastpage`)
 	// The objects that hold those.
 	isPagingKey = text.Set(`meta pagination paging pageinfo links`)
 
@@ -44,6 +50,7 @@ func (p Page) claims() claims {
 		says.total, says.declaredTotal = total, true
 	}
 	if op.Pagination == nil {
+		says.more = says.more || says.beforeLastPage || says.counted != nil && *says.counted > len(p.Records())
 		return says
 	}
 	if op.Pagination.Next != "" {
@@ -120,6 +127,7 @@ func (says *claims) read(wrapper jsontree.Value) {
 	if isRecord(object) {
 		return
 	}
+	var page, pages *int
 	for _, m := range object {
 		switch key := strings.Join(text.Words(m.Key), ""); {
 		case isTotalKey(key):
@@ -128,6 +136,15 @@ func (says *claims) read(wrapper jsontree.Value) {
 			says.more = says.more || isYes(jsontree.Text(m.Value))
 		case isPagingKey(key):
 			says.read(m.Value)
+		case key == "count": // which may be that of this page
+			says.counted = cmp.Or(says.counted, count(jsontree.Text(m.Value)))
+		case isPageKey(key):
+			page = count(jsontree.Text(m.Value))
+		case isPagesKey(key):
+			pages = count(jsontree.Text(m.Value))
 		}
+	}
+	if page != nil && pages != nil && max(*page, 1) < *pages {
+		says.beforeLastPage = true
 	}
 }
