@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"io"
+	"net/url"
 	"strings"
 	"unicode/utf8"
 
@@ -58,4 +59,17 @@ func (p *Page) OwnCharset(contentType string, body []byte) string {
 		return "utf-8"
 	}
 	return p.Charset
+}
+
+// ParseInOwnCharset is [Parse] for a page whose encoding no definition records. Like
+// a browser, it starts again if the page turns out to be in another.
+func ParseInOwnCharset(u *url.URL, contentType string, body []byte) (*Page, error) {
+	p, err := Parse(u, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	if own := p.OwnCharset(contentType, body); own != "" && own != p.Charset {
+		return Parse(u, WithCharset(contentType, body, own), body)
+	}
+	return p, nil
 }

@@ -40,6 +40,7 @@ type style struct {
 	invisible   bool // visibility: hidden
 	displayed   bool // any other display or visibility
 	transparent bool
+	shrunk      bool // scaled to nothing
 	opaque      bool
 	animated    bool
 	offScreen   bool
@@ -79,7 +80,10 @@ func (s *style) declare(property, value string) {
 	case "opacity":
 		s.transparent = isAtMost(value, 0)
 		s.opaque = !s.transparent
-	case "transform", "transition", "transition-property", "animation", "animation-name", "will-change":
+	case "transform":
+		s.shrunk = value == "scale(0)"
+		s.animated = s.animated || !s.shrunk
+	case "transition", "transition-property", "animation", "animation-name", "will-change":
 		s.animated = true
 	case "left", "top", "right", "text-indent", "margin-left":
 		s.offScreen = s.offScreen || isAtMost(value, offScreenPixels)
@@ -102,7 +106,7 @@ func (s *style) declare(property, value string) {
 // is about to fade in. The size and color of text are often set again further
 // in, so they count only for text that nothing else could style.
 func (s style) hides(n *html.Node) bool {
-	staysTransparent := s.transparent && !s.animated && !isAnimated(n)
+	staysTransparent := (s.transparent || s.shrunk) && !s.animated && !isAnimated(n)
 	return s.hidesBox() || staysTransparent || s.blanksText() && (holdsText(n) || !mayRestyle(n))
 }
 

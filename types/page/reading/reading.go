@@ -54,7 +54,7 @@ const Accept = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*
 func ReadAnswer(u *url.URL, contentType string, body []byte) (Reading, error) {
 	switch mediaType := page.MediaType(contentType, body); {
 	case page.IsHTML(contentType, body):
-		p, err := page.Parse(u, contentType, body)
+		p, err := page.ParseInOwnCharset(u, contentType, body)
 		if err != nil {
 			return Reading{}, err
 		}

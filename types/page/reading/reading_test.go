@@ -159,6 +159,9 @@ func TestReadAnswer(t *testing.T) {
 		{"text/markdown", "A<!-- planted\n-->B\n```\n<!-- code -->\n```\n`<!-- code -->`", "", "AB\n```\n<!-- code -->\n```\n`<!-- code -->`"},
 		{"text/plain; charset=iso-8859-1", "Caf\xe9", "", "Café"},
 		{"text/html", "", "", ""},
+		{"text/html", strings.Repeat(" ", 2000) + "<meta charset=euc-kr><p>\xc7\xd1\xb1\xdb", "", "한글"},
+		{"text/html", strings.Repeat(" ", 2000) + "<meta charset=utf-8><p>한글", "", "한글"},
+		{"text/html", `<p>Seen<p style="transform: scale(0)">Planted`, "", "Seen"},
 	} {
 		r, err := reading.ReadAnswer(u, test.contentType, []byte(test.body))
 		if err != nil || r.Title != test.title || r.Text != test.text {
