@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxForms    = 4 // a name, a password, a one-time code, and one to spare
+	maxForms    = 4 // a name, a password, a one-time code, and the relay to the application
 	maxLandings = 4 // redirects through addresses that look like a sign-in
 )
 
@@ -106,6 +106,8 @@ func (f *formSignIn) furtherForm(v *view) *form.Form {
 	switch {
 	case v.page == nil || !f.isOwn(v.URL):
 		return nil
+	case f.sentPassword() && relayForm(v.page) != nil:
+		return relayForm(v.page)
 	case f.sentPassword() && !f.sentCode:
 		return codeForm(v.page)
 	case f.sentPassword():

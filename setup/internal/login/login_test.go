@@ -77,6 +77,14 @@ func TestDiscoverSignsIn(t *testing.T) {
 			"POST /login":         reply{302, "step=2", "/login/password"},
 			"GET /login/password": page(`<form method=post action=/session><input type=hidden name=t value=7><input type=password name=pw><button>Sign in</button>`),
 		}, "cookie:SID /login who pw /home", []string{"/login who=mina", "/session t=7&pw=s3cret%26"}},
+		"a first step that only its field explains": {routes{
+			"/{$}": reply{302, "", "/entree"}, "POST /entree": page(strings.Replace(form, "<input name=id>", "", 1)),
+			"GET /entree": page(`<form method=post><input name=who autocomplete=username><button>Continue</button></form>`),
+		}, "cookie:SID /entree who pw /home", []string{"/entree who=mina", "/session pw=s3cret%26"}},
+		"a page that relays the sign-in": {routes{
+			"POST /session": page(`<body onload="document.forms[0].submit()"><form method=post action=/acs><input type=hidden name=SAMLResponse value=abcd></form>`),
+			"POST /acs":     reply{302, session, "/home"},
+		}, usual, []string{sent, "/acs SAMLResponse=abcd"}},
 		"further fields": {routes{
 			"/login": withFields(`<label>Company <input name=co required></label><select name=realm><option>a<option selected>b</select>`),
 		}, usual, []string{sent + "&co=Harbour&realm=b"}},

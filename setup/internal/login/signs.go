@@ -78,8 +78,9 @@ func asksWhoIsThere(p *page.Page, f *form.Form) bool {
 		return false
 	}
 	isAboutSignIn := address.IsSignIn(target) || address.IsSignIn(p.URL) || words.Of(p.Title()).Has(words.SignIn)
+	takesUserName := strings.Contains(page.Attr(user.Node, "autocomplete"), "username")
 	label := words.Of(button.Label)
-	return f.Purpose() == form.SignIn || isAboutSignIn && (label.Has(goOnWords) || label.Is(words.SignIn))
+	return f.Purpose() == form.SignIn || (isAboutSignIn || takesUserName) && (label.Has(goOnWords) || label.Is(words.SignIn))
 }
 
 // codeForm returns the form of p that asks for a one-time code and nothing else, or
@@ -96,6 +97,20 @@ func codeForm(p *page.Page) *form.Form {
 			continue
 		}
 		if field := typed[0]; isCode(field) || isAboutCodes && words.Of(field.Name, field.Label).Has(plainCodeWords) {
+			return f
+		}
+	}
+	return nil
+}
+
+// relayForm returns the form by which a page hands a finished sign-in to the
+// application, as SAML, WS-Federation and OpenID Connect do, or nil.
+func relayForm(p *page.Page) *form.Form {
+	for _, f := range form.All(p) {
+		has := func(name string) bool { return f.Field(name) != nil }
+		carriesProof := has("SAMLResponse") || has("wresult") || has("id_token") || has("code") && has("state")
+		asksNothing := !slices.ContainsFunc(f.Fields, func(field *form.Field) bool { return !field.Hidden })
+		if carriesProof && asksNothing && posts(f) {
 			return f
 		}
 	}
