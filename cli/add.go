@@ -33,6 +33,11 @@ func (a *app) addingCommands() []*cli.Command {
 			traceFlag(), forceFlag(), yesFlag(), jsonFlag(),
 		},
 	}, {
+		Name: "extend", Category: groupAdd, ArgsUsage: "<site> <address-or-file>…", Action: a.with(a.extend), ShellComplete: a.completeSites,
+		Usage:       "add pages, an OpenAPI document or a recording to a site, with its sign-in",
+		Description: examples("itda extend board https://intranet.corp/rooms", "itda extend board openapi.json --include room"),
+		Flags:       []cli.Flag{includeFlag(), userFlag(), fieldFlag(), traceFlag(), yesFlag(), jsonFlag()},
+	}, {
 		Name: "add", Category: groupAdd, ArgsUsage: "<definition>", Action: a.with(a.add),
 		Usage:       "install a definition: a file, an address, - for stdin, or " + strings.Join(sites.ReadyMadeNames(), ", "),
 		Description: examples("itda add spec.yaml", "itda add github"),
@@ -66,6 +71,10 @@ func (a *app) addingCommands() []*cli.Command {
 
 func traceFlag() cli.Flag {
 	return toggle("trace", "show each request, and why a link was opened or left")
+}
+
+func includeFlag() cli.Flag {
+	return option("include", "keep only actions whose path, name or tag holds one of these comma-separated `words`")
 }
 
 func langFlag() cli.Flag { return option("lang", "ask the site for this `language`, such as ko") }
@@ -122,6 +131,26 @@ func (a *app) showOutcome(m *setup.Manager, outcome *setup.Outcome) {
 		a.out.Line("Worth a look:")
 		a.showGaps(outcome.Gaps)
 	}
+}
+
+func (a *app) extend(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	answers, err := a.answers(c)
+	if err != nil {
+		return err
+	}
+	e := setup.Extension{Site: args[0], Sources: args[1:], Include: c.String("include"), Consent: consent(c), Answers: answers}
+	extended, err := m.Extend(ctx, e, a.person())
+	switch {
+	case err != nil:
+	case a.json:
+		err = a.out.JSON(extended)
+	case len(extended.Added) == 0:
+		a.out.Linef("Nothing is new, so %s stays as it is.", extended.Site)
+	default:
+		added := "Added " + text.Count(len(extended.Added), "action")
+		a.out.Line(console.Good.Of(added), " to ", extended.Site, ". See them with: itda ls ", extended.Site)
+	}
+	return err
 }
 
 func (a *app) add(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {

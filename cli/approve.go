@@ -10,6 +10,7 @@ import (
 	"github.com/itda-go/itda/cli/internal/console"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/request"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock"
 	"github.com/itda-go/itda/types/jsontree"
@@ -35,12 +36,20 @@ func (a *app) approvalCommands() []*cli.Command {
 
 func (a *app) approvals(ctx context.Context, m *setup.Manager, _ *cli.Command, _ []string) error {
 	list, err := m.Runtime().Approvals(ctx)
+	if err != nil {
+		return err
+	}
+	requests, err := m.Requests().Waiting(ctx)
 	if err != nil || a.json {
-		return a.printJSON(list, err)
+		return a.printJSON(withRequests(list, requests), err)
 	}
 	var rows [][]any
 	for _, p := range list {
 		rows = append(rows, []any{p.ID, p.Site + "." + p.Action, status(string(p.Status)), p.ExpiresAt.Local().Format(time.TimeOnly), text.Line(jsontree.Text(p.Inputs), 120)})
+	}
+	for _, r := range requests {
+		until := r.ExpiresAt.Local().Format(time.TimeOnly)
+		rows = append(rows, []any{r.ID, string(r.Kind) + " " + r.Site, status(string(r.Status)), until, text.Line(r.Question, 120)})
 	}
 	a.showTable("No change is waiting.", rows, "ID", "ACTION", "STATUS", "UNTIL", "INPUTS")
 	return nil
@@ -51,36 +60,58 @@ func (a *app) approve(ctx context.Context, m *setup.Manager, c *cli.Command, arg
 		return err
 	}
 	if args[0] != "" {
-		p, err := m.Runtime().Approval(ctx, args[0])
-		switch {
-		case err != nil:
-		case p.Status == approval.Pending:
-			err = a.decide(ctx, m, p)
-		case p.Status == approval.Approved:
-			a.out.Linef("%s is approved already.", p.ID)
-		default:
-			err = p.Err()
+		approve := a.approveChange
+		if request.IsID(args[0]) {
+			approve = a.approveRequest
 		}
-		if err != nil || !c.Bool("watch") {
+		if err := approve(ctx, m, args[0]); err != nil || !c.Bool("watch") {
 			return err
 		}
 	}
 	return a.approveEach(ctx, m, c.Bool("watch"))
 }
 
+func (a *app) approveChange(ctx context.Context, m *setup.Manager, id string) error {
+	p, err := m.Runtime().Approval(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case p.Status == approval.Pending:
+		return a.decide(ctx, m, p)
+	case p.Status == approval.Approved:
+		a.out.Linef("%s is approved already.", p.ID)
+	}
+	return p.Err()
+}
+
+// decideNext reviews the first change or request that waits, and reports whether there was one.
+func (a *app) decideNext(ctx context.Context, m *setup.Manager) (bool, error) {
+	list, err := m.Runtime().Approvals(ctx)
+	if err != nil {
+		return false, err
+	}
+	if next := slices.IndexFunc(list, func(p approval.Approval) bool { return p.Status == approval.Pending }); next >= 0 {
+		return true, a.decide(ctx, m, &list[next])
+	}
+	requests, err := m.Requests().Waiting(ctx)
+	if err != nil || len(requests) == 0 {
+		return false, err
+	}
+	return true, a.decideRequest(ctx, m, &requests[0])
+}
+
 // approveEach goes through the changes that wait, and with watch goes on waiting for more.
 func (a *app) approveEach(ctx context.Context, m *setup.Manager, watch bool) error {
 	for idle := false; ; {
-		list, err := m.Runtime().Approvals(ctx)
-		next := slices.IndexFunc(list, func(p approval.Approval) bool { return p.Status == approval.Pending })
+		found, err := a.decideNext(ctx, m)
 		switch {
-		case err != nil:
-		case next >= 0:
+		case found:
 			idle = false
-			if err = a.decide(ctx, m, &list[next]); types.CodeOf(err).Exit() == types.ApprovalExpired.Exit() {
+			if types.CodeOf(err).Exit() == types.ApprovalExpired.Exit() {
 				a.report(types.AsError(err)) // it lapsed during the review; the others still wait
 				err = nil
 			}
+		case err != nil:
 		case !watch:
 			a.prompts().Line("No change is waiting.")
 			return nil
@@ -124,6 +155,9 @@ func (a *app) decide(ctx context.Context, m *setup.Manager, p *approval.Approval
 }
 
 func (a *app) reject(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
+	if request.IsID(args[0]) {
+		return a.answerRequest(ctx, m, args[0], false, c.String("reason"))
+	}
 	p, err := m.Runtime().Answer(ctx, args[0], approval.Answer{Reason: c.String("reason")})
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ func (a *app) draftingCommands() []*cli.Command {
 	flags := func(more ...cli.Flag) []cli.Flag {
 		return append(more,
 			option("name", "the site's `name`, if not one from its host"), option("base-url", "the site's `address`, if not the one found"),
-			option("include", "keep only actions whose path, name or tag holds one of these comma-separated `words`"), langFlag(),
+			includeFlag(), langFlag(),
 			toggle("install", "install the draft instead of printing it"), forceFlag(), yesFlag())
 	}
 	return []*cli.Command{{

@@ -22,7 +22,8 @@ func (a *app) keepingCommands() []*cli.Command {
 		Flags: []cli.Flag{toggle("all", "check every site, a line each"), accountFlag(), jsonFlag()},
 	}, {
 		Name: "refresh", Category: groupKeep, ArgsUsage: "<site>", Action: a.with(a.refresh), ShellComplete: a.completeSites,
-		Usage: "draft a changed site again, keeping your edits", Description: examples("itda refresh board"), Flags: []cli.Flag{yesFlag()},
+		Usage: "draft a changed site again, keeping your edits", Description: examples("itda refresh board"),
+		Flags: []cli.Flag{traceFlag(), yesFlag()},
 	}, {
 		Name: "fsck", Category: groupKeep, ArgsUsage: "[site]", Action: a.with(a.fsck), ShellComplete: a.completeSites,
 		Usage: "list what is worth a look, sending nothing", Description: examples("itda fsck board"), Flags: []cli.Flag{jsonFlag()},

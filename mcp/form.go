@@ -115,30 +115,3 @@ func (f *form) answerIn(reply *sdk.ElicitResult) answer {
 	}
 	return answer{choice: unanswered}
 }
-
-// confirm runs do once the person has said yes. command does the same in a terminal.
-func (c *call) confirm(question, command string, do handler) (any, error) {
-	if !c.showsForms() {
-		return nil, needsConfirmation(command)
-	}
-	if !c.showsWhole(question) {
-		return nil, types.Errorf(types.NeedsConfirmation, "only the person can agree to this, and it is too long for this client's form").
-			Fix("ask them to run `%s` in a terminal", command)
-	}
-	return &form{message: question, field: "confirm", label: "Yes, go ahead", then: func(ctx context.Context, c *call, a answer) (any, error) {
-		switch a.choice {
-		case yes:
-			return do(ctx, c)
-		case no:
-			return nil, types.Errorf(types.Declined, "the person said no, so nothing was changed").Fix("do not ask again unless they want it")
-		default:
-			return nil, types.Errorf(types.Unanswered, "the form was not answered, so nothing was changed").
-				Fix("ask the person whether they want it; they can also run `%s` in a terminal", command)
-		}
-	}}, nil
-}
-
-func needsConfirmation(command string) error {
-	return types.Errorf(types.NeedsConfirmation, "only the person can agree to this, and this client shows no forms").
-		Fix("ask them to run `%s` in a terminal", command)
-}

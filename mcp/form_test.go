@@ -129,7 +129,7 @@ func TestRemoveAsksFirst(t *testing.T) {
 		r := newRig(t)
 		r.addSandbox()
 		got := r.connectAs(protocol, mcp.Options{}, nil).call("itda_manage", remove, types.NeedsConfirmation)
-		holds(t, got.at("/remedy"), "`itda remove sandbox`")
+		holds(t, got.at("/remedy"), "`itda approve "+got.at("/approval")+"`")
 		p := &human{action: "decline"}
 		a := r.connectAs(protocol, mcp.Options{}, p.client())
 		a.call("itda_manage", remove, types.Declined)

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
+	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/setup/person"
+	"github.com/itda-go/itda/setup/request"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
 const defaultLast, maxLast = 20, 200
@@ -56,7 +56,7 @@ func (c *call) manage(ctx context.Context, args manageArgs) (outcome any, err er
 	case "remove":
 		return c.remove(ctx, args.Site)
 	default:
-		return c.resumeSite(args.Site, args.Account)
+		return c.resumeSite(ctx, args.Site, args.Account)
 	}
 }
 
@@ -85,55 +85,66 @@ type refreshed struct {
 	Hint    string         `json:"hint"`
 }
 
+func refreshedBy(plan *setup.Plan, v health.SiteVerdict) refreshed {
+	lines := append([]string{}, plan.Lines...)
+	return refreshed{done{"refresh", plan.Site}, plan.Changed(), lines, v.Verdict, forAgent(v.Hint, v.Steps)}
+}
+
 func (c *call) refresh(ctx context.Context, site string) (any, error) {
-	command := "itda refresh " + site
-	if err := c.Sites().Require(site); err != nil || !c.showsForms() { // spare the site a draft that nobody can confirm
-		return nil, cmp.Or(err, needsConfirmation(command))
+	plan := func(ctx context.Context, j *job) (*setup.Plan, error) {
+		return c.PlanRefresh(ctx, site, person.Consent{}, j)
 	}
-	plan, err := c.PlanRefresh(ctx, site, person.Consent{}, c.progress)
-	if err != nil {
-		return nil, err
-	}
-	result := func(v health.SiteVerdict) refreshed {
-		return refreshed{done{"refresh", site}, plan.Changed(), append([]string{}, plan.Lines...), v.Verdict, forAgent(v.Hint, v.Steps)}
-	}
+	return runJob(ctx, c, &job{}, plan, confirmRefresh)
+}
+
+func confirmRefresh(ctx context.Context, c *call, plan *setup.Plan) (any, error) {
 	if !plan.Changed() {
-		return result(plan.Before), nil
+		return refreshedBy(plan, plan.Before), nil
 	}
-	return c.confirm("Write this new definition of "+site+"?\n\n"+strings.Join(plan.Lines, "\n"), command, func(ctx context.Context, c *call) (any, error) {
-		defer c.relist()
-		after, err := c.ApplyRefresh(ctx, plan, c.checked)
+	apply := func(ctx context.Context, j *job) (any, error) {
+		after, err := c.ApplyRefresh(ctx, plan, j.noteCheck)
 		if err != nil {
 			return nil, err
 		}
-		return result(after.Sites[0]), nil
-	})
+		return refreshedBy(plan, after.Sites[0]), nil
+	}
+	review := request.Review{
+		Kind: request.Refresh, Site: plan.Site, Lines: plan.Lines,
+		Question: "Write this new definition of " + plan.Site + "?",
+	}
+	return c.confirm(ctx, question{review, plan.Binding(), asJob(apply)})
 }
 
 func (c *call) remove(ctx context.Context, site string) (any, error) {
 	if err := c.Health().RequireKnown(ctx, site); err != nil {
 		return nil, err
 	}
-	return c.confirm("Remove "+site+"? This deletes its definition and its stored sign-ins. Downloads and the audit log stay.",
-		"itda remove "+site, func(ctx context.Context, c *call) (any, error) {
-			defer c.relist()
-			return done{"remove", site}, c.Remove(ctx, site, person.Consent{Yes: true}, c.progress)
-		})
+	review := request.Review{
+		Kind: request.Remove, Site: site,
+		Question: "Remove " + site + "? This deletes its definition and its stored sign-ins. Downloads and the audit log stay.",
+	}
+	return c.confirm(ctx, question{Review: review, do: func(ctx context.Context, c *call) (any, error) {
+		defer c.relist()
+		return done{"remove", site}, c.Remove(ctx, site, person.Consent{Yes: true}, c.progress)
+	}})
 }
 
-func (c *call) resumeSite(site, account string) (any, error) {
-	command := "itda resume " + site
+func (c *call) resumeSite(ctx context.Context, site, account string) (any, error) {
+	subject := site
 	_, err := c.Sites().Load(site)
 	if err == nil && account != "" {
-		command, err = command+" --account "+text.Quote(account), spec.CheckAccount(account)
+		subject, err = site+" for "+account, spec.CheckAccount(account)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return c.confirm("Resume "+site+"? itda pauses a site that has blocked it or refused a sign-in. Resume only if that is settled.",
-		command, func(ctx context.Context, c *call) (any, error) {
-			return done{"resume", site}, c.Resume(ctx, site, account)
-		})
+	review := request.Review{
+		Kind: request.Resume, Site: site,
+		Question: "Resume " + subject + "? itda pauses a site that has blocked it or refused a sign-in. Resume only if that is settled.",
+	}
+	return c.confirm(ctx, question{Review: review, do: func(ctx context.Context, c *call) (any, error) {
+		return done{"resume", site}, c.Resume(ctx, site, account)
+	}})
 }
 
 func (c *call) approvals(ctx context.Context, site string) (any, error) {
@@ -142,9 +153,18 @@ func (c *call) approvals(ctx context.Context, site string) (any, error) {
 	for i := range open {
 		dropQuotes(&open[i])
 	}
+	if err != nil {
+		return nil, err
+	}
+	requests, err := c.Requests().Waiting(ctx)
+	requests = slices.DeleteFunc(requests, func(r request.Request) bool { return site != "" && r.Site != site })
+	for i := range requests {
+		requests[i].Lines = nil
+	}
 	return struct {
 		Approvals []approval.Approval `json:"approvals"`
-	}{append([]approval.Approval{}, open...)}, err
+		Requests  []request.Request   `json:"requests,omitempty"`
+	}{append([]approval.Approval{}, open...), requests}, err
 }
 
 // audit lists the newest first, so that a cut drops the oldest.

@@ -23,13 +23,14 @@ func prepareTool() *tool {
 			{Name: "url", Desc: "start: a page of the site. read: an address, a path or a link's id"},
 			{Name: "name", Desc: "start: the site's name"},
 			{Name: "bundles", Type: spec.Bool, Desc: "recon: also look in scripts"},
-			{Name: "q", Desc: "search: words to find in the evidence"},
+			{Name: "q", Desc: "search: words to find. Other ops put the routes that match first"},
 			{Name: "step", Enum: jsontree.Strings(steps), Desc: "session: what to do with the person's sign-in"},
 			{Name: "account", Desc: "session"},
 			{Name: "path", Desc: "session: what to read signed in"},
 			{Name: "spec", Desc: "propose: the whole definition, as YAML"},
 			{Name: "use_recon", Type: spec.Bool, Desc: "propose: add recon's candidates"},
 			{Name: "checks", Type: spec.JSON, List: true, Schema: check, Desc: "verify: up to 6 reads. An input may be $result:<read>:<pointer>"},
+			extendInput,
 			replaceInput,
 		}, (*call).prepare)
 }
@@ -49,18 +50,44 @@ func (c *call) prepare(ctx context.Context, args prepare.Call) (any, error) {
 	if c.Site != "" {
 		return nil, c.confined("prepare a site")
 	}
-	do := func(ctx context.Context, c *call, force bool) (any, error) {
-		args.Replace = force
-		result, err := c.preparations.Do(ctx, args, c.progress)
+	if args.Extend && args.Replace {
+		return nil, extendOrReplace()
+	}
+	site := c.preparations.Site(args.Session)
+	at := c.preparations.NeedsPermission(ctx, args)
+	if at == "" {
+		return c.prepareStep(ctx, site, args)
+	}
+	review := openingOf(site, at)
+	return c.confirm(ctx, question{review, args.Session + " " + args.Account, func(ctx context.Context, c *call) (any, error) {
+		c.preparations.Permit(args, at)
+		return c.prepareStep(ctx, site, args)
+	}})
+}
+
+func (c *call) prepareStep(ctx context.Context, site string, args prepare.Call) (any, error) {
+	do := func(ctx context.Context, j *job, force bool) (*prepare.Result, error) {
+		step := args
+		step.Replace = force
+		result, err := c.preparations.Do(ctx, step, j)
 		if err != nil {
 			return nil, advisedError{types.AsError(err), result.Feedback}
 		}
 		c.nameOutcomeTools(result.Outcome)
 		return result, nil
 	}
-	site := c.preparations.Site(args.Session)
-	if args.Op != prepare.Install || site == "" {
-		return do(ctx, c, false)
+	if args.Op == prepare.Install && site != "" && !args.Extend {
+		return c.install(ctx, installation{
+			site: site, source: "the site's docs by the agent", mayReplace: args.Replace,
+			binding: c.preparations.Proposal(args.Session),
+			work:    func(ctx context.Context, j *job, force bool) (any, error) { return do(ctx, j, force) },
+		})
 	}
-	return c.install(ctx, args.Replace, "the site's docs by the agent", "itda remove "+site, do)
+	step := func(ctx context.Context, j *job) (*prepare.Result, error) { return do(ctx, j, false) }
+	return runJob(ctx, c, &job{}, step, func(ctx context.Context, c *call, result *prepare.Result) (any, error) {
+		if result.Plan != nil {
+			return confirmExtension(ctx, c, result.Plan)
+		}
+		return result, nil
+	})
 }

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/itda-go/itda/setup/health"
 )
 
 const (
@@ -49,12 +47,6 @@ func (p *progress) Step(_, _ int, doing string) { p.Tell(doing) }
 
 // Tell implements person.Person.
 func (p *progress) Tell(line string) { p.advance(0, 0, line, 0) }
-
-func (p *progress) checked(r health.Result) {
-	if r.Status != health.Skipped {
-		p.Tell(r.Site + "." + r.Action + ": " + string(r.Status))
-	}
-}
 
 func (p *progress) downloaded(done, total int64) {
 	p.advance(float64(done), float64(total), "Downloading", downloadInterval)

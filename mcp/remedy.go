@@ -33,6 +33,10 @@ func toolCall(step remedy.Step) (tool string, arguments map[string]string) {
 	case "refresh", "remove", "resume", "audit":
 		set("action", step.Verb)
 		return "itda_manage", arguments
+	case "extend":
+		if step.Address != "" {
+			return "itda_setup", map[string]string{"url": step.Address, "name": step.Site, "extend": "true"}
+		}
 	case "record": // an agent's way to a site that shows little is through its docs
 		return "itda_prepare", map[string]string{"op": "start", "url": step.Address}
 	}

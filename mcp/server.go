@@ -5,7 +5,8 @@
 // the work is done by packages runtime and setup, as for the command line.
 //
 // No tool approves a change, takes a password or allows a private host. What
-// needs a person's yes is asked in a form that the client shows to them.
+// needs a person's yes is asked in a form that the client shows to them, or waits
+// for them in `itda approve`.
 //
 // Package clients adds this server to an app's configuration.
 package mcp
@@ -54,6 +55,10 @@ type server struct {
 	fixed        []*tool
 	listing      listing
 	forms        sync.Map // the open ones, by their state
+	unfinished   sync.Map // by [call.sameCall]
+
+	serving context.Context // ends with the server, and so ends its jobs
+	jobs    sync.WaitGroup
 }
 
 // Serve answers one client until in ends or ctx is done. It writes nothing but
@@ -64,10 +69,10 @@ func Serve(ctx context.Context, m *setup.Manager, options Options, in io.Reader,
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
-	var watching sync.WaitGroup
-	defer watching.Wait()
+	s.serving = ctx
+	defer s.jobs.Wait()
 	defer stop()
-	watching.Go(func() { s.watch(ctx) })
+	s.jobs.Go(func() { s.watch(ctx) })
 	if err := s.protocol.Run(context.WithoutCancel(ctx), stdio.New(ctx, in, out)); err != nil {
 		return types.Errorf(types.RequestFailed, "the connection to the MCP client broke: %w", err).Fix("restart the client")
 	}

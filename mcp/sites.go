@@ -106,7 +106,10 @@ func (c *call) login(ctx context.Context, args struct{ Site, Account, Page strin
 	if err != nil {
 		return nil, err
 	}
-	return c.Login(ctx, setup.SignIn{Site: site, Account: args.Account, URL: args.Page}, c.progress)
+	signIn := func(ctx context.Context, j *job) (*setup.SignedIn, error) {
+		return c.Login(ctx, setup.SignIn{Site: site, Account: args.Account, URL: args.Page}, j)
+	}
+	return runJob(ctx, c, &job{outlivesCancel: true}, signIn, nil)
 }
 
 func (c *call) check(ctx context.Context, args struct{ Site, Account string }) (any, error) {
@@ -114,14 +117,17 @@ func (c *call) check(ctx context.Context, args struct{ Site, Account string }) (
 	if err != nil {
 		return nil, err
 	}
-	report, err := c.Health().Check(ctx, site, args.Account, c.checked)
-	if err != nil {
-		return nil, err
+	check := func(ctx context.Context, j *job) (*health.Report, error) {
+		report, err := c.Health().Check(ctx, site, args.Account, j.noteCheck)
+		if err != nil {
+			return nil, err
+		}
+		for i, verdict := range report.Sites {
+			report.Sites[i].Hint = forAgent(verdict.Hint, verdict.Steps)
+		}
+		return report, nil
 	}
-	for i, verdict := range report.Sites {
-		report.Sites[i].Hint = forAgent(verdict.Hint, verdict.Steps)
-	}
-	return report, nil
+	return runJob(ctx, c, &job{}, check, nil)
 }
 
 func (c *call) shape(ctx context.Context, args struct{ Site, Action, Page string }) (any, error) {

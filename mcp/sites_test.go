@@ -85,8 +85,8 @@ func TestReplaceAndRefreshAskFirst(t *testing.T) {
 
 		header.Store("Capacity")
 		a.call("itda_setup", strings.Replace(setUp, "true", "false", 1), types.SiteExists)
-		holds(t, formless.call("itda_setup", setUp, types.NeedsConfirmation).at("/remedy"), "itda setup "+page+" --force --name office")
-		holds(t, formless.call("itda_manage", refresh, types.NeedsConfirmation).at("/remedy"), "itda refresh office")
+		holds(t, formless.call("itda_setup", setUp, types.NeedsConfirmation).at("/remedy"), "itda approve site-")
+		holds(t, formless.call("itda_manage", refresh, types.NeedsConfirmation).at("/remedy"), "itda approve site-")
 		a.call("itda_setup", setUp, types.Declined)
 		a.call("itda_manage", refresh, types.Declined)
 		holds(t, definition(), "seats")

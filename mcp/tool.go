@@ -40,9 +40,8 @@ const answerWithin = 45 * time.Second
 
 func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.CallToolResult) {
 	defer func() {
-		if recover() != nil { // what it panicked with is not redacted
-			result = failure(types.Errorf(types.Internal, "%s stopped on a fault in itda", c.tool.Name).
-				Fix("before repeating a change, %s; please report this", remedy.Run("audit")))
+		if recover() != nil {
+			result = failure(c.fault())
 		}
 	}()
 	c.req = req
@@ -56,6 +55,12 @@ func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.C
 	return success(outcome, req.ProtocolVersion())
 }
 
+// fault is the error for a panic. What it panicked with is not redacted, so that is left out.
+func (c *call) fault() error {
+	return types.Errorf(types.Internal, "%s stopped on a fault in itda", c.tool.Name).
+		Fix("before repeating a change, %s; please report this", remedy.Run("audit"))
+}
+
 func (c *call) handle(ctx context.Context) (outcome any, err error) {
 	if c.args, err = arguments(jsontree.String(c.req.Params.Arguments)); err != nil {
 		return nil, err
@@ -63,7 +68,7 @@ func (c *call) handle(ctx context.Context) (outcome any, err error) {
 	if c.req.Params.RequestState != "" || len(c.req.Params.InputResponses) > 0 {
 		return c.resume(ctx)
 	}
-	return c.tool.do(ctx, c)
+	return c.next()(ctx, c)
 }
 
 // arguments returns v, which may be absent or written as text, as an object.

@@ -50,7 +50,7 @@ func (c *Client) browserAgent(ctx context.Context) string {
 }
 
 // Watch loads a page in the hidden browser, from which only reads get out, and
-// returns it with the Calls that its scripts made.
+// returns it as its scripts drew it, with the Calls that they made.
 func (c *Client) Watch(ctx context.Context, req *Request) (*Response, error) {
 	if c.browserAgent(ctx) == "" {
 		return nil, types.Errorf(types.BadRequest, "there is no browser to load it in").

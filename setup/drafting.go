@@ -115,7 +115,7 @@ func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 		d.TakeForName(opened.URL())
 	}
 	if goesOn && !v.isCut {
-		v.mergeDescription(d, v.explorer.Description(ctx, v.pages))
+		v.mergeDescription(ctx, d, v.explorer.Description(ctx, v.pages))
 		v.introspect(ctx, d, summary.GraphQL)
 	}
 	v.signActions(d)
@@ -176,16 +176,18 @@ func (v *visit) finish(d *draft.Draft) (*Candidate, error) {
 	return c, nil
 }
 
-// mergeDescription adds the reads of an API description, which may be nil.
-func (v *visit) mergeDescription(d *draft.Draft, description *extract.Answer) {
+// mergeDescription adds the actions of an API description, which may be nil.
+func (v *visit) mergeDescription(ctx context.Context, d *draft.Draft, description *extract.Answer) {
 	if description == nil {
 		return
 	}
 	source := install.Shareable(description.URL())
 	if len(description.Body()) > maxFoundDescription {
 		d.LeaveOut("the API description at "+address.Bare(description.URL()),
-			"it is larger than 4 MiB; to read it, "+remedy.Run("draft openapi").Blank("address").String())
-	} else if openapi.MergeReads(d, description.Body(), source, v.options) {
+			"it is larger than 4 MiB; to add it, "+remedy.Extend(v.options.Name, source).String())
+	} else if found := openapi.Found(d, description.Body(), source, v.options); found != nil {
+		v.lendSignIn(ctx, found)
+		d.Merge(found)
 		v.sources.Description = source
 	}
 }

@@ -185,8 +185,8 @@ func TestSignedInSetupOpensOnlyItsAddressUnasked(t *testing.T) {
 	if len(site.beyond()) > 0 || slices.Contains(site.received, "/openapi.json") {
 		t.Errorf("the site received %q", site.received)
 	}
-	namesTheWayOn := strings.Contains(strings.Join(outcome.Notes, "\n"), "itda refresh tasks -y")
-	if !namesTheWayOn || !slices.Contains(told.told, "  /t/{id}, a record of the list") {
+	namesTheWayOn := strings.Contains(strings.Join(outcome.Notes, "\n"), "itda extend tasks "+site.URL+"/tasks -y")
+	if !namesTheWayOn || !slices.Contains(told.told, "  /t/{id}") {
 		t.Errorf("the person was told %q", told.told)
 	}
 

@@ -47,6 +47,7 @@ func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p 
 	v.introspect(ctx, recorded.Draft, recorded.GraphQL)
 	c, err := v.finish(recorded.Draft)
 	if err == nil {
+		c.IsFromRecording = true
 		c.KeepRecording(recorded)
 	}
 	return c, err
@@ -100,7 +101,8 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 	if err != nil {
 		return nil, err
 	}
-	if c.Secrets, c.Recorded = secrets, true; saveAs != "" {
+	c.Secrets, c.Recorded, c.IsFromRecording = secrets, true, true
+	if saveAs != "" {
 		c.KeepRecording(recorded)
 	}
 	return c, nil

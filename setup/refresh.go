@@ -5,103 +5,118 @@ import (
 	"context"
 	"net/url"
 
-	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/merge"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
-// A Plan is what drafting a site again would change.
-type Plan struct {
-	Site   string
-	Before health.SiteVerdict // of the definition as it is installed
-	Lines  []string           // one for each action that is added (+), changed (~), dropped (-) or kept as edited (=)
+// A Plan is what a refresh or an extension would change: its Lines say what, and
+// Changed whether there is anything to write.
+type Plan = merge.Plan
 
-	installed *catalog.Site
-	candidate *Candidate // nil if nothing would change
-}
-
-// Changed reports whether there is anything to write.
-func (p *Plan) Changed() bool { return p.candidate != nil }
-
-// PlanRefresh checks a site, drafts it again from its sources, and works out the
-// difference. It writes no definition.
+// PlanRefresh checks a site, drafts it again from all its sources, and works out
+// the difference. It writes no definition.
 func (m *Manager) PlanRefresh(ctx context.Context, name string, consent person.Consent, p person.Person) (*Plan, error) {
-	site, err := m.home.Sites.Load(name)
+	old, err := merge.Load(m.home, name)
 	if err != nil {
 		return nil, err
 	}
-	from, err := install.LoadSources(m.home, name)
-	if err != nil {
-		return nil, err
-	}
-	source, err := text.ReadFile(site.Path, spec.MaxBytes)
-	if err != nil {
-		return nil, err
+	if len(old.Sources.All()) == 0 {
+		return nil, types.Errorf(types.BadRequest, "%s was not drafted from the site, so there is nothing to draft it from again", name).
+			Fix("edit its definition, or to install a newer one, %s", remedy.Run("add").Blank("file or name").With("--force"))
 	}
 	p.Step(1, 3, "Checking "+name+" as it is installed")
-	before, err := m.Health().Check(ctx, name, "", nil)
-	if err != nil {
+	if old.Check, err = m.Health().Check(ctx, name, "", nil); err != nil {
 		return nil, err
 	}
-	plan := &Plan{Site: name, Before: before.Sites[0], installed: site}
-	person.Tell(p, "As installed: %s (%s).", plan.Before.Verdict, plan.Before.Hint)
+	before := old.Unchanged().Before
+	person.Tell(p, "As installed: %s (%s).", before.Verdict, before.Hint)
 	p.Step(2, 3, "Drafting it again")
-	recorded, err := install.RedraftRecording(m.home, from, name)
+	recorded, err := install.RedraftRecording(m.home, old.Sources, name)
 	if err != nil {
 		return nil, err
 	}
-	// It opens again what the person once agreed to.
-	consent.Yes = consent.Yes || !from.OnlyGiven
-	fresh, err := m.redraft(ctx, site.Spec, from, recorded, consent, p)
-	if err != nil || fresh == nil {
-		return plan, err
+	parts, err := m.redraftAll(ctx, old, recorded, consent, p)
+	if err != nil {
+		return nil, err
+	}
+	if len(parts) == 0 {
+		return old.Unchanged(), nil
 	}
 	p.Step(3, 3, "Trying what is new")
-	current := &Candidate{YAML: source, Spec: site.Spec, Sources: from}
-	mended := current.RecognizeDrafted(fresh)
-	old := merge.Installed{Spec: site.Spec, YAML: source, Sources: from, Results: before.Results, Verdict: plan.Before.Verdict}
-	plan.Lines, plan.candidate, err = merge.Into(ctx, m.home, old, fresh, p)
+	first := parts[0]
+	mended := first.From == old.Sources && old.RecognizeDrafted(first.Candidate)
+	plan, err := merge.Refresh(ctx, m.home, old, parts, p)
 	if err != nil {
 		return nil, err
 	}
-	if from.Template != "" && plan.Changed() {
-		settings, err := merge.AddSettings(plan.candidate, fresh.Spec)
+	if first.From.Template != "" && plan.Changed() {
+		settings, err := merge.AddSettings(plan.Merged, first.Spec)
 		if err != nil {
 			return nil, err
 		}
 		plan.Lines = append(plan.Lines, settings...)
 	}
 	if recorded != nil && recorded.HasPages { // as itda 0.1.0 stored it
-		cmp.Or(plan.candidate, current).KeepRecording(recorded)
+		cmp.Or(plan.Merged, &old.Candidate).KeepRecording(recorded)
 		mended = true
 	}
 	if mended && !plan.Changed() {
-		err = m.home.WriteFiles(name, current.SourceFiles(m.home.Clock.Now()))
+		err = m.home.WriteFiles(name, old.SourceFiles(m.home.Clock.Now()))
 	}
 	return plan, err
+}
+
+// redraftAll drafts each source of a site again. recorded is the first one's
+// recording, or nil.
+func (m *Manager) redraftAll(
+	ctx context.Context, old *merge.Installed, recorded *recording.Result, consent person.Consent, p person.Person,
+) ([]*merge.Part, error) {
+	var parts []*merge.Part
+	var gone error
+	sources := old.Sources.All()
+	for _, from := range sources {
+		var err error
+		if from != old.Sources {
+			if recorded, err = install.RedraftRecording(m.home, from, old.Spec.Site.Name); err != nil {
+				return nil, err
+			}
+		}
+		// It opens again what the person once agreed to.
+		agreed := person.Consent{Yes: consent.Yes || !from.OnlyGiven}
+		c, err := m.redraft(ctx, old.Spec, from, recorded, agreed, p)
+		switch {
+		case types.CodeOf(err) == types.NotFound && len(sources) > 1:
+			person.Tell(p, "One source is gone: %s.", err)
+			gone = err
+		case err != nil:
+			return nil, err
+		case c != nil:
+			from.OnlyGiven = c.SignedIn == trial.Withheld
+			parts = append(parts, &merge.Part{Candidate: c, From: from})
+		}
+	}
+	if len(parts) == 0 {
+		return nil, gone
+	}
+	return parts, nil
 }
 
 // ApplyRefresh writes a plan, keeps the definition before it as spec.yaml.bak,
 // and checks the site. each is as for [health.Monitor.Check].
 func (m *Manager) ApplyRefresh(ctx context.Context, plan *Plan, each func(health.Result)) (*health.Report, error) {
-	if site, err := m.home.Sites.Load(plan.Site); err != nil || site.Hash != plan.installed.Hash {
-		return nil, cmp.Or[error](err, types.Errorf(types.Conflict, "the definition of %s was edited meanwhile", plan.Site).Fix("refresh it again"))
-	}
-	if c := plan.candidate; c != nil {
-		files := c.SourceFiles(m.home.Clock.Now())
-		files[catalog.FileName] = c.YAML
-		if err := install.Replace(ctx, m.home, c.Spec, files, c.Pages); err != nil {
-			return nil, err
-		}
+	if err := merge.Apply(ctx, m.home, plan); err != nil {
+		return nil, err
 	}
 	report, err := m.Health().Check(ctx, plan.Site, "", each)
 	if e := types.AsError(err); e != nil && plan.Changed() {
@@ -123,6 +138,7 @@ func (m *Manager) redraft(
 	}
 	v := m.startVisit(options, p)
 	v.agreeAhead(consent)
+	v.sources.Explored = from.Explored
 	unread := v.reopen(ctx, s, from)
 	var d *draft.Draft
 	var err error
@@ -136,7 +152,10 @@ func (m *Manager) redraft(
 			err = v.watch(ctx, d)
 		}
 	case from.Description != "":
-		d, err = m.draftOpenAPI(ctx, from.Description, options)
+		d, err = v.redraftDescription(ctx, from.Description)
+	}
+	if recorded != nil {
+		v.signActions(recorded.Draft)
 	}
 	switch {
 	case err != nil:
@@ -159,10 +178,27 @@ func (m *Manager) redraft(
 	return v.finish(d)
 }
 
+// redraftDescription drafts from an OpenAPI document again, signed in if it first was.
+func (v *visit) redraftDescription(ctx context.Context, source string) (*draft.Draft, error) {
+	u, err := address.Parse(source)
+	var d *draft.Draft
+	if err != nil || v.auth == nil {
+		d, err = v.draftOpenAPI(ctx, source, v.options)
+	} else if resp, refusal := v.explorer.Open(ctx, explore.Lead{URL: u, Kind: explore.Document, Given: true}); refusal != nil {
+		err = refusal
+	} else {
+		d, err = openapi.Draft(resp.Body, source, v.options)
+	}
+	if err == nil {
+		v.lendSignIn(ctx, d)
+	}
+	return d, err
+}
+
 // reopen opens the source pages again, signed in if they first were.
 func (v *visit) reopen(ctx context.Context, s *spec.Spec, from *install.Sources) error {
 	if auth := s.AuthOf(&spec.Operation{Auth: from.Auth}); auth != nil {
-		if err := v.use(ctx, s, auth); err != nil {
+		if err := v.useInstalled(ctx, s, auth); err != nil {
 			return err
 		}
 	}

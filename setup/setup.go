@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/setup/internal/home"
 	"github.com/itda-go/itda/setup/prepare"
+	"github.com/itda-go/itda/setup/request"
 )
 
 // Config sets up a [Manager]: the Runtime's settings, the Browser for windows,
@@ -47,6 +48,9 @@ func (m *Manager) Health() *health.Monitor { return health.New(m.home) }
 
 // Preparations returns an empty set of an agent's drafting sessions.
 func (m *Manager) Preparations() *prepare.Sessions { return prepare.New(m.home) }
+
+// Requests returns what agents have asked to do to sites, for the person to answer.
+func (m *Manager) Requests() *request.Store { return m.home.Requests }
 
 // Now returns the time by the clock that the Manager was opened with.
 func (m *Manager) Now() time.Time { return m.home.Clock.Now() }

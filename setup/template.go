@@ -48,8 +48,8 @@ func (v *visit) addPages(template *draft.Draft) {
 		v.sources.Auth = v.auth.Name
 	}
 	if pointers := webpage.Descriptions(v.pages); len(pointers) > 0 {
-		template.Notef("The site describes more of its API at %s; to draft from such a document, %s.",
-			address.Bare(pointers[0].URL), remedy.Run("draft openapi").Blank("address"))
+		template.Notef("The site describes more of its API at %s; to add it, %s.",
+			address.Bare(pointers[0].URL), remedy.Extend(v.options.Name, install.Shareable(pointers[0].URL)))
 	}
 	d, err := webpage.Draft(v.pages, v.options)
 	if err != nil { // the template is enough

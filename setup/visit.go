@@ -128,7 +128,7 @@ func (v *visit) askToGoOn(ctx context.Context, further []string) (bool, error) {
 		return true, err
 	}
 	v.consent, v.sources.OnlyGiven = trial.Withheld, true
-	goOn := remedy.Refresh(v.options.Name).With("-y")
+	goOn := remedy.Extend(v.options.Name, v.sources.Pages[0]).With("-y")
 	v.notes = append(v.notes, "Opened only the address given. To open what it links to as well, "+goOn.String()+".")
 	return false, err
 }

@@ -6,10 +6,17 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/browser/window"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/lists"
+	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -19,61 +26,108 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// watch lets the page load in a browser, and adds to d what it asked for by
-// itself, if that holds a read. The page's own address stays first.
+// watch lets the first page load in a browser, and then the routes of its menu. It
+// adds to d what they asked for by themselves, if that holds a read.
 func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	u := v.pages[0].URL()
-	entries, err := v.load(ctx, u)
+	app, err := v.load(ctx, u)
 	if err != nil {
 		return err
 	}
-	if !address.IsSignIn(u) && slices.ContainsFunc(entries, isSignInPage) {
-		return types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
-			Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
-	}
-	calls, before := len(entries), realReads(d)
-	entries = slices.DeleteFunc(entries, isPartOfApplication)
-	watched, err := recording.Draft(entries, recording.Options{Options: v.options, Page: u})
+	before := realReads(d)
+	v.findDescription(ctx, d, &app)
+	watched, err := recording.Draft(app.Calls, recording.Options{Options: v.options, Page: u})
 	if err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
+		watched.Header, watched.Notes = nil, nil // they speak of a recording that the person made
+		v.signActions(watched.Draft)
+		v.tryGuesses(ctx, watched.Draft, lists.Split(watched.Draft, app.Calls))
 		d.Merge(watched.Draft)
 		v.introspect(ctx, d, watched.GraphQL)
 		v.signActions(d)
 	}
 	drafted := realReads(d) - before
-	if v.sources.Watched = drafted > 0; v.sources.Watched {
+	v.sources.Watched = drafted > 0
+	if v.sources.Watched {
 		webpage.DropTitleChecks(d)
 		v.dropUnfilled(d)
 	}
-	person.Tell(v.person, "Watched the page load: %s, %s drafted.", text.Count(calls, "call"), text.Count(drafted, "read"))
-	return nil
+	loaded := "the page"
+	if app.Routes > 0 {
+		loaded += " and " + text.Count(app.Routes, "route")
+	}
+	person.Tell(v.person, "Watched %s load: %s, %s drafted.", loaded, text.Count(len(app.Calls), "call"), text.Count(drafted, "read"))
+	return ctx.Err()
 }
 
-// load returns the calls of a page as it loads. Signed in, that happens in the
-// hidden browser, where its scripts cannot change anything as the person.
-func (v *visit) load(ctx context.Context, u *url.URL) ([]har.Entry, error) {
+// maxGuesses is how many reads of a record are tried that no route has made.
+const maxGuesses = 6
+
+// tryGuesses adds to d each guess that the site answers with the record that was asked for.
+func (v *visit) tryGuesses(ctx context.Context, d *draft.Draft, guesses []lists.Guess) {
+	for _, guess := range guesses[:min(len(guesses), maxGuesses)] {
+		alone := *d.Spec
+		alone.Operations = []spec.Operation{guess.Read}
+		checked, err := policy.Load(alone.YAML())
+		if err != nil || v.isStopped() {
+			continue
+		}
+		result := trial.Read(ctx, v.home, runtime.Trial{
+			Request: runtime.Request{Action: guess.Read.Name, Inputs: map[string]any{lists.IDInput: guess.ID}},
+			Spec:    checked, Stage: types.StageSetup, Secrets: v.session, PublicOnly: v.explorer.PublicOnly,
+		})
+		if result.Err != nil {
+			v.explorer.Observe(result.Err)
+		} else if guess.IsAnsweredBy(result.Data) {
+			d.Add(guess.Read)
+		}
+	}
+}
+
+// load returns what an application asks for. Its routes load in the hidden browser,
+// where scripts cannot change anything. So does its first page, if that is signed in.
+func (v *visit) load(ctx context.Context, u *url.URL) (app explore.Application, err error) {
+	var inWindow []har.Entry
 	if v.auth == nil {
-		return window.Watch(ctx, v.home.Config.Browser, u)
+		if inWindow, err = window.Watch(ctx, v.home.Config.Browser, u); err != nil {
+			return app, err
+		}
+		if !address.IsSignIn(u) && slices.ContainsFunc(inWindow, isSignInPage) {
+			return app, types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
+				Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
+		}
 	}
-	req := v.request(u)
-	req.Trial = true
-	resp, err := v.home.Net.Watch(ctx, &req)
-	if err != nil {
-		return nil, err
+	first, err := v.explorer.Load(ctx, u)
+	switch {
+	case err != nil && inWindow == nil:
+		return app, err
+	case err != nil: // the window has seen the first page, at least
+		return explore.Application{Calls: inWindow}, nil
+	case inWindow != nil:
+		first.Calls = inWindow
 	}
-	return resp.Calls, nil
+	return v.explorer.Routes(ctx, first, func(route string) { v.person.Tell("Loading " + route) }), nil
+}
+
+// findDescription adds to d the API description that an application loads or links, if any.
+func (v *visit) findDescription(ctx context.Context, d *draft.Draft, app *explore.Application) {
+	app.Calls = slices.DeleteFunc(app.Calls, func(call har.Entry) bool {
+		u, err := address.Parse(call.Request.URL)
+		if err != nil || !openapi.Is(call.Response.Body.Data) {
+			return false
+		}
+		if v.sources.Description == "" {
+			v.mergeDescription(ctx, d, extract.New(u, call.Response.Header, call.Response.Body.Data))
+		}
+		return true // it is no read of the site's
+	})
+	if v.sources.Description == "" && len(webpage.Descriptions(app.Pages)) > 0 {
+		v.mergeDescription(ctx, d, v.explorer.Description(ctx, app.Pages))
+	}
 }
 
 func isSignInPage(e har.Entry) bool {
 	u, err := url.Parse(e.Request.URL)
 	return err == nil && e.Kind == "document" && address.IsSignIn(u)
-}
-
-var applicationFile = text.Pattern(`\.html$|/(assets|i18n|lang|locales)/.*\.json$`)
-
-// isPartOfApplication reports whether a script fetched one of its own templates or translations.
-func isPartOfApplication(e har.Entry) bool {
-	u, err := url.Parse(e.Request.URL)
-	return err == nil && e.Kind != "document" && applicationFile().MatchString(u.Path)
 }
 
 // dropUnfilled takes out the read of the first page, if that is a template with no data in it.

@@ -6,6 +6,8 @@ type Code string
 // The codes, grouped by exit status.
 const (
 	OK Code = "ok"
+	// InProgress is no failure: the work goes on, and the same call again waits for it.
+	InProgress Code = "in_progress"
 
 	Internal      Code = "internal"
 	Conflict      Code = "conflict"
@@ -66,7 +68,7 @@ const (
 // Exit returns the exit status of a command that ends with c.
 func (c Code) Exit() int {
 	switch c {
-	case OK:
+	case OK, InProgress:
 		return 0
 	case BadRequest, DataInvalid, BadURL, NotFound, EffectChanged, EffectUnknown,
 		NeedsRecording, SiteExists, NothingWorks, Declined, Unanswered, NeedsConfirmation,

@@ -54,7 +54,7 @@ func (s *session) advice(c Call, err error) Feedback {
 	case e.Code == types.BudgetExhausted || e.Code == types.RoundLimit:
 		return step(string(e.Code), e.Remedy, install)
 	case e.Code == types.SiteExists:
-		return step(string(e.Code), e.Remedy, &Call{Op: Install, Replace: true})
+		return step(string(e.Code), e.Remedy, &Call{Op: Install, Extend: true})
 	case e.Code == types.AuthRequired && c.Op == Read:
 		return step(string(e.Code), e.Remedy, &Call{Op: Session, Step: StepInspect})
 	case c.Op == Propose || e.Code == types.NoActions || e.Code == types.NothingWorks:

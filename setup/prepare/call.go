@@ -36,13 +36,14 @@ type Call struct {
 	URL      string  `json:"url,omitempty"`       // start: a page of the site; read: an address, a path or a link's id
 	Name     string  `json:"name,omitempty"`      // start: the site's name
 	Bundles  bool    `json:"bundles,omitempty"`   // recon: also look in scripts
-	Q        string  `json:"q,omitempty"`         // search
+	Q        string  `json:"q,omitempty"`         // search; recon, read and review put the routes that match first
 	Step     string  `json:"step,omitempty"`      // session
 	Account  string  `json:"account,omitempty"`   // session; later checks sign in as it too
 	Path     string  `json:"path,omitempty"`      // session
 	Spec     string  `json:"spec,omitempty"`      // propose: the whole definition, as YAML
 	UseRecon bool    `json:"use_recon,omitempty"` // propose: add the candidates
 	Checks   []Check `json:"checks,omitempty"`    // verify; if empty, the reads not yet tried
+	Extend   bool    `json:"extend,omitempty"`    // install: plan to add to the installed site
 	Replace  bool    `json:"replace,omitempty"`   // install
 }
 

@@ -80,6 +80,7 @@ func (s *session) addMentions(doc *document, from source, mentions []*mention) {
 		}
 		r.Query = first(appendNew(r.Query, route.QueryKeys(query)...), maxFields)
 		r.Fields = first(appendNew(r.Fields, m.fields...), maxFields)
+		r.Body = first(appendNew(r.Body, m.body...), maxFields)
 		if m.sample != nil && r.Sample == nil {
 			r.Sample = shape.Within(m.sample, maxSampleBytes)
 		}

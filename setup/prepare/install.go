@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/merge"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
@@ -33,12 +34,34 @@ func (s *session) install(ctx context.Context, replace bool, r *Result) error {
 func (s *session) checkFree(replace bool) error {
 	if s.home.Sites.Has(s.name) && !replace {
 		return types.Errorf(types.SiteExists, "a site called %s is already installed", s.name).
-			Fix("if the person wants all its actions replaced by these, call install with replace")
+			Fix("call install with extend to add to it, or with replace if the person wants all its actions replaced")
 	}
 	return s.all.checkName(s.name, s.entry)
 }
 
-func (s *session) adopt(ctx context.Context, replace bool) error {
+// extend works out what the proposal would add to the installed site.
+func (s *session) extend(ctx context.Context, r *Result) error {
+	if err := cmp.Or(s.needProposal(), s.block(), s.all.checkName(s.name, s.entry)); err != nil {
+		return err
+	}
+	old, err := merge.Load(s.home, s.name)
+	if err != nil {
+		return err
+	}
+	candidate, removed, err := s.candidate(ctx)
+	if err != nil {
+		return err
+	}
+	if r.Plan, err = merge.Add(ctx, s.home, old, []*install.Candidate{candidate}, s.person); err != nil {
+		return err
+	}
+	r.Plan.Removed = append(removed, r.Plan.Removed...)
+	s.restate(r.Plan.Added)
+	return nil
+}
+
+// candidate returns the proposal as it is to be installed, and the reads that it has lost.
+func (s *session) candidate(ctx context.Context) (*install.Candidate, []trial.Removed, error) {
 	// A JSON read has no check of its answer until one has been seen.
 	for _, name := range s.untried() {
 		if op := s.proposal.Operation(name); lacksPointers(op) && op.RequiredInputs() == nil {
@@ -46,35 +69,45 @@ func (s *session) adopt(ctx context.Context, replace bool) error {
 		}
 	}
 	if err := cmp.Or(ctx.Err(), s.block()); err != nil {
-		return err
+		return nil, nil, err
 	}
 	def, removed := s.checked()
 	if len(def.Operations) == 0 {
-		return types.Errorf(types.NothingWorks, "every kept read failed its check").Fix("correct the reads and propose again, or stop")
+		return nil, nil, types.Errorf(types.NothingWorks, "every kept read failed its check").Fix("correct the reads and propose again, or stop")
 	}
 	d := &draft.Draft{Spec: def, Header: []string{
 		"Drafted by an agent, from " + shown(s.entry, route.Sampled) + ".",
 		"Review it like any draft: remove the actions that agents should not call.",
 	}}
 	yaml, err := d.Finish()
+	candidate := &install.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.explorer.PublicOnly}
+	return candidate, removed, err
+}
+
+func (s *session) adopt(ctx context.Context, replace bool) error {
+	candidate, removed, err := s.candidate(ctx)
 	if err != nil {
 		return err
 	}
-	candidate := &install.Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, PublicOnly: s.explorer.PublicOnly}
 	outcome, err := install.Adopt(ctx, s.home, candidate, person.Consent{Force: replace}, s.person)
 	if err != nil {
 		return err
 	}
 	s.outcome, outcome.Removed = outcome, append(removed, outcome.Removed...)
-	for i, action := range outcome.Actions {
+	s.restate(outcome.Actions)
+	return nil
+}
+
+// restate gives actions the results of the session's checks, and no words of the site's.
+func (s *session) restate(actions []install.Kept) {
+	for i, action := range actions {
 		if op := s.proposal.Operation(action.Name); op != nil && s.lastTrial(op) != nil && s.lastTrial(op).err == nil {
-			outcome.Actions[i].Status = string(types.OK) // setup has no inputs to try it with
+			actions[i].Status = string(types.OK) // setup has no inputs to try it with
 		}
 		if !strings.Contains(s.written, action.Desc) { // a description's own words
-			outcome.Actions[i].Desc = draft.Phrase(action.Name)
+			actions[i].Desc = draft.Phrase(action.Name)
 		}
 	}
-	return nil
 }
 
 // checked returns the proposal as its checks leave it: without the reads that

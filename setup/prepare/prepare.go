@@ -19,6 +19,7 @@ import (
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -63,7 +64,7 @@ func (all *Sessions) Do(ctx context.Context, c Call, p person.Person) (*Result, 
 
 // Site returns the name of the site that a session prepares, or "".
 func (all *Sessions) Site(id string) string {
-	if s := all.find(func(s *session) bool { return s.id == strings.TrimSpace(id) }); s != nil {
+	if s := all.byID(id); s != nil {
 		return s.name
 	}
 	return ""
@@ -78,7 +79,7 @@ func (all *Sessions) sessionFor(ctx context.Context, c Call) (*session, error) {
 	case c.Session == "":
 		return nil, missing(c.Op, "session", "the one that start returned")
 	}
-	if s := all.find(func(s *session) bool { return s.id == strings.TrimSpace(c.Session) }); s != nil {
+	if s := all.byID(c.Session); s != nil {
 		return s, nil
 	}
 	return nil, types.Errorf(types.SessionUnknown, "there is no such session; the last %d are kept, and only while the server runs", maxSessions).
@@ -87,6 +88,10 @@ func (all *Sessions) sessionFor(ctx context.Context, c Call) (*session, error) {
 
 func missing(op, argument, what string) error {
 	return types.Errorf(types.BadRequest, "%s needs %s", op, argument).Fix("give %s: %s", argument, what)
+}
+
+func (all *Sessions) byID(id string) *session {
+	return all.find(func(s *session) bool { return s.id == strings.TrimSpace(id) })
 }
 
 func (all *Sessions) find(wanted func(*session) bool) *session {
@@ -153,10 +158,8 @@ func (all *Sessions) checkName(name string, entry *url.URL) error {
 	if err != nil {
 		return types.Errorf(types.SiteExists, "%s is the name of a site whose definition is broken", name).Fix("call start with another name, or have the person remove that site")
 	}
-	for _, own := range []string{site.Spec.Site.BaseURL, site.Spec.Site.SourceURL} {
-		if u, err := address.Parse(own); err == nil && address.SameSite(u, entry) {
-			return nil
-		}
+	if install.Covers(site.Spec, entry) {
+		return nil
 	}
 	return types.Errorf(types.SiteExists, "%s is the name of another site, at %s", name, site.Spec.Site.BaseURL).Fix("call start with another name")
 }

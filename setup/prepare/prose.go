@@ -22,6 +22,7 @@ type mention struct {
 	method, address string
 	doubt           route.Doubt
 	fields          []string       // the names that its section defines
+	body            []string       // the fields of its section's example of a request
 	sample          jsontree.Value // the last JSON sample of its section
 	heads           bool           // it stands in a heading
 	node            *html.Node
@@ -64,6 +65,7 @@ type prose struct {
 
 	section      []*mention // those that the lines now being read are about
 	inNameTable  bool
+	expectsBody  bool // the words before a sample speak of a request, and not of its answer
 	expectedBase bool
 }
 
@@ -75,14 +77,14 @@ func readProse(lines []line) *prose {
 		}
 		if !l.code {
 			p.readLine(l)
+			p.noteTopic(l.text)
 		} else if sample, err := jsontree.Parse([]byte(l.text)); err == nil {
-			for _, m := range p.section {
-				m.sample = sample
-			}
+			p.addSample(sample)
 		} else {
 			for s := range strings.Lines(strings.ReplaceAll(l.text, "\\\n", " ")) {
 				p.readLine(line{text: strings.TrimSpace(s), code: true, node: l.node})
 			}
+			p.addBody(fieldsSentIn(l.text))
 		}
 	}
 	return p

@@ -6,6 +6,7 @@ import (
 
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/merge"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
@@ -30,6 +31,9 @@ type Result struct {
 	Coverage   *Coverage   `json:"coverage,omitempty"`
 	Omitted    int         `json:"omitted,omitempty"` // entries cut for size, which a search still finds
 	*install.Outcome
+	// Plan is what install with Extend would add. Show it to the person, and then
+	// give it to setup.Manager.ApplyExtension.
+	Plan *merge.Plan `json:"-"`
 
 	Budgets   *Budgets   `json:"budgets,omitempty"`
 	Feedback  []Feedback `json:"feedback"`
@@ -69,6 +73,7 @@ type Route struct {
 	Path   string         `json:"path"`
 	Query  []string       `json:"query,omitempty"`
 	Fields []string       `json:"fields,omitempty"`  // other names that go with it
+	Body   []string       `json:"body,omitempty"`    // the fields of the docs' example of its request
 	Sample jsontree.Value `json:"sample,omitempty"`  // the shape of the docs' example
 	SignIn string         `json:"sign_in,omitempty"` // needed or unusable, if a description says
 }

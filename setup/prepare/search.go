@@ -53,8 +53,7 @@ func hits[T any](items []T, wanted []string) []T {
 	var best []T
 	most := 1
 	for _, item := range items {
-		held := searchable(item)
-		count := len(slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return !strings.Contains(held, text.Singular(word)) }))
+		count := countHeld(item, wanted)
 		if count > most {
 			best, most = nil, count
 		}
@@ -63,6 +62,32 @@ func hits[T any](items []T, wanted []string) []T {
 		}
 	}
 	return first(best, maxHits)
+}
+
+// countHeld returns how many of the wanted words item holds.
+func countHeld(item any, wanted []string) int {
+	held, count := searchable(item), 0
+	for _, word := range wanted {
+		if strings.Contains(held, text.Singular(word)) {
+			count++
+		}
+	}
+	return count
+}
+
+// matchesFirst orders routes by how many of the wanted words their paths hold, and
+// then their fields, so that a cut for size takes the others.
+func matchesFirst(routes []Route, wanted []string) []Route {
+	if len(wanted) == 0 {
+		return routes
+	}
+	scores := map[string]int{}
+	for _, r := range routes {
+		inPath := countHeld(Route{Method: r.Method, Path: r.Path}, wanted)
+		scores[r.ID] = inPath*(len(wanted)+1) + countHeld(r, wanted)
+	}
+	slices.SortStableFunc(routes, func(a, b Route) int { return scores[b.ID] - scores[a.ID] })
+	return routes
 }
 
 // searchable returns the texts of item, each in quotes, and the keys of its shapes.

@@ -20,6 +20,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 var fullBudgets = Budgets{Calls: 120, PageRequests: 48, CheckRequests: 24, CoverageRounds: 2, RepairRounds: 2}
@@ -33,13 +34,14 @@ type session struct {
 	startedAt string // an origin
 	finished  atomic.Bool
 
-	mu      sync.Mutex // held for a whole call; guards the rest
-	person  person.Person
-	entry   *url.URL
-	account string
-	left    Budgets
-	lastID  int
-	asked   map[string]bool // the calls made so far
+	mu        sync.Mutex // held for a whole call; guards the rest
+	person    person.Person
+	entry     *url.URL
+	account   string
+	permitted map[string]bool // the accounts and origins that the person has let it read as them
+	left      Budgets
+	lastID    int
+	asked     map[string]bool // the calls made so far
 
 	explorer      *explore.Explorer        // its scope is the site, and the origins that it links as documentation
 	buttons       map[string]page.Evidence // the links that were seen to act, by their addresses
@@ -68,7 +70,7 @@ func newSession(d *Sessions, name string, entry *url.URL, publicOnly bool) *sess
 	return &session{
 		all: d, home: d.home, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: site, startedAt: address.Origin(entry),
 		entry: entry, account: types.DefaultAccount, left: fullBudgets, explorer: explorer, buttons: map[string]page.Evidence{},
-		asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*endpoint{}, routesByTopic: map[string][]*endpoint{},
+		permitted: map[string]bool{}, asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*endpoint{}, routesByTopic: map[string][]*endpoint{},
 		proposals: map[string]bool{}, trials: map[string]*attempt{}, latest: map[string]*attempt{},
 	}
 }
@@ -89,6 +91,7 @@ func (s *session) do(ctx context.Context, c Call, p person.Person, r *Result) er
 	}
 	before := s.left
 	err := s.dispatch(ctx, c, r)
+	r.Routes = matchesFirst(r.Routes, text.Words(c.Q))
 	key := digest(c)
 	r.Repeated = s.asked[key] && s.left.PageRequests == before.PageRequests && s.left.CheckRequests == before.CheckRequests
 	s.asked[key] = err == nil
@@ -126,6 +129,9 @@ func (s *session) dispatch(ctx context.Context, c Call, r *Result) error {
 		return s.verify(ctx, c.Checks, r)
 	case Review:
 		return s.review(r)
+	}
+	if c.Extend {
+		return s.extend(ctx, r)
 	}
 	return s.install(ctx, c.Replace, r)
 }

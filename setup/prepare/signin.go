@@ -17,7 +17,7 @@ import (
 func (s *session) signedIn(ctx context.Context, c Call, r *Result) error {
 	step, p := strings.ToLower(strings.TrimSpace(c.Step)), strings.TrimSpace(c.Path)
 	switch {
-	case step == StepInspect || step == "" && p == "":
+	case onlyInspects(c):
 		return s.inspect(ctx, r)
 	case step != StepVerify && step != StepRead && step != "":
 		return types.Errorf(types.BadRequest, "there is no such step").Fix("give step as %s, %s or %s", StepInspect, StepVerify, StepRead)
@@ -27,6 +27,11 @@ func (s *session) signedIn(ctx context.Context, c Call, r *Result) error {
 		return missing(Session, "path", "the path to read signed in, or the id of a link")
 	}
 	return s.verifySignIn(ctx, r)
+}
+
+func onlyInspects(c Call) bool {
+	step := strings.ToLower(strings.TrimSpace(c.Step))
+	return step == StepInspect || step == "" && strings.TrimSpace(c.Path) == ""
 }
 
 // definition returns the one that says how the site signs in: the installed one,

@@ -1,6 +1,7 @@
 package contain
 
 import (
+	"cmp"
 	"net/url"
 	"sync"
 	"time"
@@ -82,14 +83,14 @@ func (r *read) entryOf(p *proto.FetchRequestPaused) har.Entry {
 	return call
 }
 
-// watchLoad ends the read once the page has gone quiet. A long poll never ends, so
-// a call that is still open holds it up only for a while.
+// watchLoad ends the read with the page as drawn, once it has gone quiet. A long poll
+// never ends, so a call that is still open holds it up only for a while.
 func (r *read) watchLoad() {
 	for began := time.Now(); r.ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
 		busy, overdue, _ := r.activity.state()
 		isQuiet := (!busy || overdue) && r.watch.silence() > watchSilence
 		if document := r.lastDocument(); document != nil && (isQuiet || time.Since(began) > drawLimit) {
-			r.end(document, nil)
+			r.end(cmp.Or(r.settled(), document), nil)
 			return
 		}
 	}

@@ -11,13 +11,14 @@ import (
 	"github.com/itda-go/itda/types/spec"
 )
 
+// UsesPage reports whether op reads a page or fills in its form.
+func UsesPage(op spec.Operation) bool { return op.Format() == spec.FormatHTML || op.Form != nil }
+
 // AddAnyPage adds open-page and send-form, if d has an action that reads a page
 // or fills in its form. They sign in as that one does. front, which may be nil,
 // is the page that the person gave.
 func (d *Draft) AddAnyPage(front *url.URL) {
-	i := slices.IndexFunc(d.Spec.Operations, func(op spec.Operation) bool {
-		return op.Format() == spec.FormatHTML || op.Form != nil
-	})
+	i := slices.IndexFunc(d.Spec.Operations, UsesPage)
 	if i < 0 || d.options.Include != "" {
 		return
 	}

@@ -40,6 +40,9 @@ type Draft struct {
 	Spec   *spec.Spec
 	Header []string // the comment at the top of the file, a line each
 	Notes  []string // for the person: what was left out and why, a sentence each
+	// Deletes names the deletes that were found rather than asked for. They are
+	// installed only if the person says so.
+	Deletes []string
 
 	options Options
 	noted   map[string]bool
@@ -127,8 +130,8 @@ func (d *Draft) index() {
 }
 
 // identity is equal for two requests that are the same action: they agree in
-// method, address and constants, among which is a GraphQL document, and in the
-// form that they fill in.
+// method, address and constants, among which is a GraphQL document, in the form
+// that they fill in, and in the part of the answer that they return.
 func (d *Draft) identity(op *spec.Operation) string {
 	var constants []string
 	for place, in := range op.Inputs() {
@@ -139,6 +142,11 @@ func (d *Draft) identity(op *spec.Operation) string {
 	}
 	if f := op.Form; f != nil { // one address may take several forms, and each has its buttons
 		constants = append(constants, spec.PathLiterals(f.Page)+" "+f.Selector+" "+f.Button)
+	} else if fields := sentFields(op); fields != "" {
+		constants = append(constants, fields)
+	}
+	if part := PartOf(op); part != "" {
+		constants = append(constants, part)
 	}
 	slices.Sort(constants)
 	return cmp.Or(op.Method, "GET") + " " + d.route(op) + "?" + strings.Join(constants, "&")

@@ -32,6 +32,7 @@ func (d *Draft) Finish() ([]byte, error) {
 		loaded, err := policy.Load(yaml)
 		if err == nil {
 			d.Spec, d.actions = loaded, nil
+			d.Deletes = without(d.Deletes, func(name string) bool { return loaded.Operation(name) == nil })
 			return yaml, nil
 		}
 		if !d.dropFlawed(whole.Spec, types.AsError(err).Issues) {

@@ -88,7 +88,11 @@ func (d *Draft) Merge(other *Draft) {
 	for _, op := range other.Spec.Operations {
 		op.Auth, op.Model, op.Preflight = auths[op.Auth], models[op.Model], slices.Clone(op.Preflight)
 		d.Place(&op, other.Spec.BaseOf(&op))
+		before := len(d.Spec.Operations)
 		actions[op.Name] = d.insert(op, func(*spec.Operation) {})
+		if isNew := len(d.Spec.Operations) > before; isNew && slices.Contains(other.Deletes, op.Name) {
+			d.Deletes = append(d.Deletes, actions[op.Name])
+		}
 	}
 	for i := first; i < len(d.Spec.Operations); i++ {
 		d.Spec.Operations[i].RenameReads(actions)

@@ -17,9 +17,17 @@ import (
 const (
 	SourcesFile   = "sources.json"
 	RecordingFile = "recording.har"
-	CheckFile     = "check.json"
-	PreviousFile  = catalog.FileName + ".bak"
+	// AddedRecordingFile is the format of the name of an extension's recording.
+	AddedRecordingFile = "recording-%d.har"
+	CheckFile          = "check.json"
+	PreviousFile       = catalog.FileName + ".bak"
 )
+
+// Recordings returns the names of the recordings that are stored with a site.
+func (h *Home) Recordings(name string) []string {
+	files, _ := fs.Glob(os.DirFS(h.Sites.Dir(name)), "recording*.har") // the pattern is valid
+	return files
+}
 
 // pendingFolder, in a site's folder, holds the files that a write has yet to move
 // into place. An empty one stands for a file to remove.

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/setup/person"
+	"github.com/itda-go/itda/setup/request"
 	"github.com/itda-go/itda/types/remedy"
 )
 
@@ -30,8 +31,9 @@ type Config struct {
 // A Home is an open data directory.
 type Home struct {
 	*runtime.Parts
-	KB     *kb.Base
-	Config Config
+	KB       *kb.Base
+	Requests *request.Store
+	Config   Config
 }
 
 // Open opens the data directory, and creates it if need be.
@@ -46,14 +48,22 @@ func Open(config Config) (*Home, error) {
 		_ = parts.Close()
 		return nil, err
 	}
+	requests, err := request.NewStore(parts.DB, parts.Clock)
+	if err != nil {
+		_ = parts.Close()
+		return nil, err
+	}
 	parts.Recorder, parts.MaskPath = base, route.WithoutValues
-	return &Home{parts, base, config}, nil
+	return &Home{parts, base, requests, config}, nil
 }
 
-// Reset withdraws a site's approvals, and drops the pauses, remembered ways and
+// Reset withdraws a site's approvals and requests, and drops the pauses, remembered ways and
 // browser session of one account, or of all if that is "".
 func (h *Home) Reset(ctx context.Context, site, account string) error {
 	if err := h.Approvals.Withdraw(ctx, site); err != nil {
+		return err
+	}
+	if err := h.Requests.Withdraw(ctx, site); err != nil {
 		return err
 	}
 	return h.Net.Forget(ctx, site, account)

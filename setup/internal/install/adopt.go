@@ -10,7 +10,6 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/setup/internal/home"
-	"github.com/itda-go/itda/setup/internal/splice"
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/sites"
@@ -45,6 +44,11 @@ type Kept struct {
 	Status string       `json:"status"` // ok, or why it was not tried
 }
 
+// KeptOf returns op as an outcome lists it, after the tries of t.
+func KeptOf(op *spec.Operation, t *trial.Batch) Kept {
+	return Kept{op.Name, policy.EffectOf(op), op.Desc, cmp.Or(t.Status[op.Name], "not tried: changes the site")}
+}
+
 // The steps of a setup, as a person is told them.
 const (
 	StepLook = iota + 1
@@ -77,6 +81,9 @@ func Adopt(ctx context.Context, h *home.Home, c *Candidate, consent person.Conse
 			_ = h.KB.Forget(context.WithoutCancel(ctx), name)
 		}
 	}()
+	if err := c.settleDeletes(ctx, consent.Yes, p); err != nil {
+		return nil, err
+	}
 	for _, note := range c.Notes {
 		p.Tell(note)
 	}
@@ -112,12 +119,12 @@ func (c *Candidate) outcome(ctx context.Context, t *trial.Batch) (*Outcome, erro
 	reads := 0
 	for i := range s.Operations {
 		op := &s.Operations[i]
-		status := cmp.Or(t.Status[op.Name], "not tried: changes the site")
-		outcome.Actions = append(outcome.Actions, Kept{op.Name, policy.EffectOf(op), op.Desc, status})
+		kept := KeptOf(op, t)
+		outcome.Actions = append(outcome.Actions, kept)
 		if isTypedRead(*op) {
 			reads++
 		}
-		if status == string(types.OK) && outcome.Try == "" {
+		if kept.Status == string(types.OK) && outcome.Try == "" {
 			outcome.Try = health.Example(s, op)
 		}
 	}
@@ -144,20 +151,12 @@ func (c *Candidate) prune(t *trial.Batch) error {
 	if len(t.Removed) == 0 {
 		return nil
 	}
-	var failed []string
-	for _, r := range t.Removed {
-		failed = append(failed, r.Name)
-	}
-	kept := c.Spec.Without(failed...)
+	kept := c.Spec.Without(t.Failed()...)
 	if t.Passed == 0 && !t.Waiting || !slices.ContainsFunc(kept.Operations, isTypedRead) {
 		return types.Errorf(types.NothingWorks, "no read of %s worked, so nothing was saved: %s", c.Spec.Site.Name, t.Failure.Message).
 			Fix("check the address, try another page of the site, or record yourself using it: %s", remedy.Record("").With("--install"))
 	}
-	yaml, err := splice.Update(c.YAML, kept)
-	if err != nil {
-		return err
-	}
-	return c.Rewrite(yaml)
+	return c.drop(t.Failed())
 }
 
 func isTypedRead(op spec.Operation) bool { return op.AnyPage == "" && policy.IsRead(&op) }

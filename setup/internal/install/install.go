@@ -7,6 +7,7 @@ package install
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -21,6 +22,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -36,14 +38,18 @@ type Candidate struct {
 	Signer  *home.Signer
 	Trusted bool
 
-	Sources   *Sources
-	Recording []byte // redacted
-	Pages     []*extract.Answer
-	Secrets   map[string]vault.Secret // by name, to be stored with it
-	Recorded  bool                    // the secrets were seen in a recording, so keeping them needs a yes
-	Locked    bool                    // the site answers nothing without a key
-	Stopped   bool                    // the site has refused itda, so nothing more is sent
-	SignedIn  trial.Consent           // whether the person lets its reads be tried as them
+	// Deletes names the deletes that itda found by itself, which stay only if the person asks.
+	Deletes []string
+
+	Sources         *Sources
+	Recordings      map[string][]byte // redacted, by the name of their file
+	IsFromRecording bool              // so its reads are tried before it is saved
+	Pages           []*extract.Answer
+	Secrets         map[string]vault.Secret // by name, to be stored with it
+	Recorded        bool                    // the secrets were seen in a recording, so keeping them needs a yes
+	Locked          bool                    // the site answers nothing without a key
+	Stopped         bool                    // the site has refused itda, so nothing more is sent
+	SignedIn        trial.Consent           // whether the person lets its reads be tried as them
 }
 
 // NewCandidate checks a definition.
@@ -64,7 +70,18 @@ func FromDraft(d *draft.Draft, from *Sources, p person.Person) (*Candidate, erro
 		}
 		return nil, err
 	}
-	return &Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, Sources: from}, nil
+	return &Candidate{YAML: yaml, Spec: d.Spec, Notes: d.Notes, Deletes: d.Deletes, Sources: from}, nil
+}
+
+// Absorb has c's reads tried, and c saved, with what the drafting of other has met and gathered.
+func (c *Candidate) Absorb(other *Candidate) {
+	c.Pages = append(c.Pages, other.Pages...)
+	c.PublicOnly = c.PublicOnly || other.PublicOnly
+	c.Stopped = c.Stopped || other.Stopped
+	c.SignedIn = max(c.SignedIn, other.SignedIn)
+	if other.Secrets != nil {
+		c.Secrets = other.Secrets
+	}
 }
 
 // Install shows the person what c would let an agent do, and installs it.
@@ -73,8 +90,20 @@ func Install(ctx context.Context, h *home.Home, c *Candidate, consent person.Con
 	if err := CheckFree(h, name, consent); err != nil {
 		return err
 	}
+	notes := len(c.Notes)
+	if err := c.settleDeletes(ctx, consent.Yes, p); err != nil {
+		return err
+	}
+	for _, note := range c.Notes[notes:] {
+		p.Tell(note)
+	}
 	if err := agree(ctx, h, c, consent.Yes, p); err != nil {
 		return err
+	}
+	if c.IsFromRecording {
+		if err := c.tryRecorded(ctx, h, consent.Yes, p); err != nil {
+			return err
+		}
 	}
 	if err := save(ctx, h, c, p); err != nil {
 		return err
@@ -110,7 +139,7 @@ func agree(ctx context.Context, h *home.Home, c *Candidate, yes bool, p person.P
 func CheckFree(h *home.Home, name string, consent person.Consent) error {
 	if h.Sites.Has(name) && !consent.Force {
 		return types.Errorf(types.SiteExists, "a site called %s is already installed", name).
-			Fix("replace it with --force, or give the new one another name")
+			Fix("to add to it, %s; or replace it with --force, or give the new one another name", remedy.Extend(name, ""))
 	}
 	return nil
 }
@@ -135,15 +164,26 @@ func OfferGrant(ctx context.Context, h *home.Home, name, target string, refusal 
 // save installs c, with its secrets.
 func save(ctx context.Context, h *home.Home, c *Candidate, p person.Person) error {
 	name := c.Spec.Site.Name
-	files := map[string][]byte{catalog.FileName: c.YAML, home.SourcesFile: nil, home.RecordingFile: c.Recording, home.CheckFile: nil}
+	files := map[string][]byte{catalog.FileName: c.YAML, home.SourcesFile: nil, home.CheckFile: nil}
+	for _, file := range h.Recordings(name) {
+		files[file] = nil
+	}
+	maps.Copy(files, c.Recordings)
 	files[home.SignerFile] = c.Signer.Encode()
 	if c.Sources != nil {
-		c.Sources.Drafted = DraftedHashes(c.YAML, c.Spec)
+		c.Sources.Drafted, c.Sources.Sends = DraftedHashes(c.YAML, c.Spec), signatures(c.Spec)
 		files[home.SourcesFile] = c.Sources.Encode(h.Clock.Now())
 	}
 	if err := Replace(ctx, h, c.Spec, files, c.Pages); err != nil {
 		return err
 	}
+	c.StoreSecrets(ctx, h, p)
+	return nil
+}
+
+// StoreSecrets stores the secrets of c, which has just been installed.
+func (c *Candidate) StoreSecrets(ctx context.Context, h *home.Home, p person.Person) {
+	name := c.Spec.Site.Name
 	for key, secret := range c.Secrets {
 		if c.Recorded {
 			question := fmt.Sprintf("Keep the %s from this recording for %s/%s?", key, name, types.DefaultAccount)
@@ -155,7 +195,6 @@ func save(ctx context.Context, h *home.Home, c *Candidate, p person.Person) erro
 			person.Tell(p, "The %s was not kept: %s; %s.", key, err, types.AsError(err).Remedy)
 		}
 	}
-	return nil
 }
 
 // Replace writes a site's files, and ends all that rested on the old ones.

@@ -2,12 +2,15 @@ package install
 
 import (
 	"bytes"
+	"context"
 	"path/filepath"
 
 	"github.com/itda-go/itda/setup/internal/draft/recording"
 	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -25,7 +28,7 @@ func ReadRecording(file string) ([]har.Entry, error) {
 // pages are not: they hold private text. So that a refresh does not undo what they
 // gave, such as a form's token, the sources name the actions that needed them.
 func (c *Candidate) KeepRecording(recorded *recording.Result) {
-	c.Recording = har.Encode(recorded.Calls)
+	c.Recordings = map[string][]byte{home.RecordingFile: har.Encode(recorded.Calls)}
 	c.Sources.Recording, c.Sources.FromPages = home.RecordingFile, nil
 	for _, op := range c.Spec.Operations {
 		if op.Format() == spec.FormatHTML {
@@ -45,6 +48,22 @@ func (c *Candidate) KeepRecording(recorded *recording.Result) {
 			c.Sources.FromPages = append(c.Sources.FromPages, op.Name)
 		}
 	}
+}
+
+// tryRecorded tries the reads of a recording, and leaves out those that the site
+// does not answer as it did. It may have been made elsewhere, or signed in, so a
+// site that cannot be reached or asks for a sign-in costs it nothing.
+func (c *Candidate) tryRecorded(ctx context.Context, h *home.Home, yes bool, p person.Person) error {
+	t := c.Trials(h, types.StageSetup, p)
+	t.Lenient = true
+	if err := t.Run(ctx, yes); err != nil || len(t.Removed) == 0 {
+		return err
+	}
+	if len(c.Spec.Without(t.Failed()...).Operations) == 0 {
+		return types.Errorf(types.NothingWorks, "no read of %s worked, so nothing was saved: %s", c.Spec.Site.Name, t.Failure.Message).
+			Fix("record the site again: %s", remedy.Record("").With("--install"))
+	}
+	return c.drop(t.Failed())
 }
 
 // RedraftRecording drafts the stored recording of the site called name again,

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 
 	"github.com/itda-go/itda/policy"
@@ -53,21 +54,15 @@ func review(h *home.Home, s *spec.Spec, p person.Person) {
 	fresh := map[string]bool{}
 	for i := range s.Operations {
 		op := &s.Operations[i]
-		line, verdict := op.Name, policy.ClassifyAction(op)
+		line := op.Name + Describe(op)
 		if op.Desc != "" {
-			line += ": " + op.Desc
-		}
-		if verdict.Effect != types.Read && op.AnyPage == "" {
-			line += fmt.Sprintf(" [%s %s]", op.Method, op.Path)
-		}
-		if verdict.Effect != types.Read && op.Effect == types.Read {
-			line += " (declared a read, but " + verdict.Reason + ")"
+			line = op.Name + ": " + Describe(op)
 		}
 		if news := newsOf(old, op); news != "" {
 			line += news
 			fresh[line] = true
 		}
-		if verdict.Effect == types.Read {
+		if policy.IsRead(op) {
 			reads = append(reads, line)
 		} else {
 			changes = append(changes, line)
@@ -80,6 +75,38 @@ func review(h *home.Home, s *spec.Spec, p person.Person) {
 		}
 	}
 	tellSome(p, "An agent can ask to change, each time with your approval:", changes, fresh)
+}
+
+// Describe says in a review what op does, and for a change what it sends.
+func Describe(op *spec.Operation) string {
+	line, verdict := op.Desc, policy.ClassifyAction(op)
+	if verdict.Effect != types.Read && op.AnyPage == "" {
+		line += fmt.Sprintf(" [%s %s]", op.Method, op.Path)
+	}
+	if verdict.Effect != types.Read && op.Effect == types.Read {
+		line += " (declared a read, but " + verdict.Reason + ")"
+	}
+	return line
+}
+
+// NewReach says where s sends requests and credentials that old does not.
+func NewReach(old, s *spec.Spec) []string {
+	var lines []string
+	for _, origin := range without(Origins(s), Origins(old)) {
+		lines = append(lines, "also sends requests to "+origin)
+	}
+	for _, credential := range without(credentialsOf(s), credentialsOf(old)) {
+		lines = append(lines, "also signs in with "+credential)
+	}
+	return lines
+}
+
+// Covers reports whether u is on the site that s describes.
+func Covers(s *spec.Spec, u *url.URL) bool {
+	return slices.ContainsFunc(append(Origins(s), s.Site.BaseURL, s.Site.SourceURL), func(written string) bool {
+		own, err := address.Parse(written)
+		return err == nil && address.SameSite(own, u)
+	})
 }
 
 func newsOf(old *spec.Spec, op *spec.Operation) string {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,6 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/redact"
-	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -42,10 +42,18 @@ type Sources struct {
 	// FromPages names the actions that rest on recorded pages, of which the stored
 	// recording can say nothing.
 	FromPages []string `json:"from_pages,omitempty"`
+	// Actions names those that an added source gave. All others are the first one's.
+	Actions []string `json:"actions,omitempty"`
+	// Added has the sources of each extension, without the keys below.
+	Added []*Sources `json:"added,omitempty"`
+
+	// Sends has the signature of each operation as it was drafted, by which a fresh
+	// draft of it is known whatever its name.
+	Sends map[string]string `json:"sends,omitempty"`
 	// Drafted has the hash of each operation as it was drafted; one that differs
 	// now was edited by hand.
-	Drafted   map[string]string `json:"drafted"`
-	DraftedAt time.Time         `json:"drafted_at"`
+	Drafted   map[string]string `json:"drafted,omitempty"`
+	DraftedAt time.Time         `json:"drafted_at,omitzero"`
 }
 
 // NewSources returns the sources of a draft with these options.
@@ -58,12 +66,47 @@ func (s *Sources) Options(name string) draft.Options {
 	return draft.Options{Name: name, Include: s.Include, Lang: s.Lang, BaseURL: s.BaseURL}
 }
 
+// All returns each source that can be drafted again: the first, and the added ones.
+func (s *Sources) All() []*Sources {
+	if len(s.Pages) == 0 && s.Description == "" && s.Recording == "" && s.Template == "" {
+		return s.Added
+	}
+	return append([]*Sources{s}, s.Added...)
+}
+
+// Of returns the source of the action so named.
+func (s *Sources) Of(action string) *Sources {
+	if i := slices.IndexFunc(s.Added, func(added *Sources) bool { return slices.Contains(added.Actions, action) }); i >= 0 {
+		return s.Added[i]
+	}
+	return s
+}
+
+// IsSame reports whether s and other read the same things.
+func (s *Sources) IsSame(other *Sources) bool {
+	if s.Include != other.Include || s.Recording != other.Recording || !slices.Equal(s.Pages, other.Pages) {
+		return false
+	}
+	return len(s.Pages) > 0 || s.Description == other.Description
+}
+
+// RestsOnPages reports whether the action so named came from the pages of a recording.
+func (s *Sources) RestsOnPages(name string) bool {
+	return slices.ContainsFunc(s.All(), func(from *Sources) bool { return slices.Contains(from.FromPages, name) })
+}
+
+func signatures(s *spec.Spec) map[string]string {
+	all := map[string]string{}
+	for i := range s.Operations {
+		all[s.Operations[i].Name] = draft.Signature(s, &s.Operations[i])
+	}
+	return all
+}
+
 // SourceFiles returns c's sources.json, and its recording if that is to be replaced.
 func (c *Candidate) SourceFiles(now time.Time) map[string][]byte {
 	files := map[string][]byte{home.SourcesFile: c.Sources.Encode(now)}
-	if c.Recording != nil {
-		files[home.RecordingFile] = c.Recording
-	}
+	maps.Copy(files, c.Recordings)
 	return files
 }
 
@@ -75,6 +118,7 @@ func (c *Candidate) RecognizeDrafted(fresh *Candidate) bool {
 	for name, hash := range DraftedHashes(c.YAML, c.Spec) {
 		if hash == drafted[name] && hash != c.Sources.Drafted[name] && c.Sources.Drafted != nil {
 			c.Sources.Drafted[name], found = hash, true
+			delete(c.Sources.Sends, name)
 		}
 	}
 	return found
@@ -87,7 +131,8 @@ func (s *Sources) Encode(now time.Time) []byte {
 	return append(data, '\n')
 }
 
-// LoadSources reads the sources.json of the site called name.
+// LoadSources reads the sources.json of the site called name. A site that was not
+// drafted has empty ones.
 func LoadSources(h *home.Home, name string) (*Sources, error) {
 	if err := h.FinishWrite(name); err != nil {
 		return nil, err
@@ -99,8 +144,7 @@ func LoadSources(h *home.Home, name string) (*Sources, error) {
 			Fix("to install their latest definition, %s", signer.Update())
 	}
 	if types.CodeOf(err) == types.NotFound {
-		return nil, types.Errorf(types.BadRequest, "%s was not drafted from the site, so there is nothing to draft it from again", name).
-			Fix("edit its definition, or to install a newer one, %s", remedy.Run("add").Blank("file or name").With("--force"))
+		return &Sources{}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -108,6 +152,7 @@ func LoadSources(h *home.Home, name string) (*Sources, error) {
 	if err := json.Unmarshal(text.FromFile(data), &s); err != nil {
 		return nil, types.Errorf(types.DataInvalid, "%s is damaged: %w", path, err).Fix("correct it, or set the site up again with --force")
 	}
+	s.Added = slices.DeleteFunc(s.Added, func(added *Sources) bool { return added == nil })
 	return &s, nil
 }
 

@@ -1,5 +1,9 @@
 // Package merge brings a fresh draft into an installed definition, action by
 // action, and keeps what the person has edited.
+//
+// [Load] the site, make a [Plan] with [Refresh] or [Add], and [Apply] it. Actions
+// are matched by what they send, so an installed one keeps its name and the names
+// of its inputs.
 package merge
 
 import (
@@ -11,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/home"
@@ -24,39 +29,84 @@ import (
 	"github.com/itda-go/itda/types/yamltree"
 )
 
-// Installed is a site as it is before a refresh.
-type Installed struct {
-	Spec    *spec.Spec
-	YAML    []byte
-	Sources *install.Sources
-	Results []trial.Result // of its check
-	Verdict trial.Verdict
+// A Part is a fresh draft from one of a site's sources.
+type Part struct {
+	*install.Candidate
+	// From is the installed site's entry for that source, or nil for a new one.
+	From *install.Sources
+
+	added []string // the new actions that it gave
 }
 
-// Into merges fresh into old, and tries the reads that are new. It returns a
-// line for each difference, and the merged definition, or nil if that is old's.
-func Into(ctx context.Context, h *home.Home, old Installed, fresh *install.Candidate, p person.Person) ([]string, *install.Candidate, error) {
-	mg := &merge{old: old, now: install.DraftedHashes(old.YAML, old.Spec), fresh: fresh}
-	mg.combine()
-	merged := &install.Candidate{Spec: mg.merged, PublicOnly: fresh.PublicOnly, Stopped: fresh.Stopped}
-	mg.tryAdded(ctx, merged.Trials(h, types.StageRefresh, p))
-	if err := ctx.Err(); err != nil {
-		return nil, nil, err
-	}
-	c, err := mg.write(old.YAML)
-	return mg.lines, c, err
+// Refresh plans to bring old up to date with parts, and tries the reads that are new.
+func Refresh(ctx context.Context, h *home.Home, old *Installed, parts []*Part, p person.Person) (*Plan, error) {
+	return newMerge(old, parts).plan(ctx, h, types.StageRefresh, p)
 }
 
 type merge struct {
-	old   Installed
-	now   map[string]string // the hashes of the installed actions
-	fresh *install.Candidate
+	old      *Installed
+	now      map[string]string // the hashes of the installed actions
+	deleted  []string          // the drafted actions that the person has taken out
+	parts    []*Part
+	onlyAdds bool // installed actions stay as they are
 
 	merged *spec.Spec
 	lines  []string
-	taken  []string // the actions that come from the fresh draft
+	taken  []string // the actions that come from a fresh draft
 	added  []string // those of them that are new
 	gone   []string
+}
+
+func newMerge(old *Installed, parts []*Part) *merge {
+	mg := &merge{old: old, now: install.DraftedHashes(old.YAML, old.Spec), parts: parts}
+	for _, name := range slices.Sorted(maps.Keys(old.Sources.Drafted)) {
+		if mg.now[name] == "" {
+			mg.deleted = append(mg.deleted, name)
+		}
+	}
+	return mg
+}
+
+func (mg *merge) plan(ctx context.Context, h *home.Home, stage types.Stage, p person.Person) (*Plan, error) {
+	mg.combine()
+	merged := &install.Candidate{Spec: mg.merged}
+	for _, part := range mg.parts {
+		merged.Absorb(part.Candidate)
+	}
+	tries := merged.Trials(h, stage, p)
+	if err := mg.tryAdded(ctx, tries); err != nil {
+		return nil, err
+	}
+	c, err := mg.write()
+	if err != nil {
+		return nil, err
+	}
+	plan := mg.old.Unchanged()
+	plan.Lines, plan.Removed, plan.Merged = mg.lines, tries.Removed, c
+	if c == nil {
+		return plan, nil
+	}
+	c.Pages, c.Secrets = merged.Pages, merged.Secrets
+	for _, name := range mg.added {
+		if op := c.Spec.Operation(name); op != nil {
+			plan.Added = append(plan.Added, install.KeptOf(op, tries))
+			plan.Lines = append(plan.Lines, "+ "+name+" added: "+install.Describe(op))
+		}
+	}
+	for _, reach := range install.NewReach(mg.old.Spec, c.Spec) {
+		plan.Lines = append(plan.Lines, "! "+reach)
+	}
+	return plan, nil
+}
+
+// resultOf returns how an installed action did in its check, if there was one.
+func (mg *merge) resultOf(name string) trial.Result {
+	if check := mg.old.Check; check != nil {
+		if i := slices.IndexFunc(check.Results, func(r trial.Result) bool { return r.Action == name }); i >= 0 {
+			return check.Results[i]
+		}
+	}
+	return trial.Result{Status: trial.Skipped}
 }
 
 func (mg *merge) edited(name string) bool { return mg.now[name] != mg.old.Sources.Drafted[name] }
@@ -71,28 +121,62 @@ func (mg *merge) combine() {
 	merged := *old
 	merged.Operations, merged.Models, merged.Auth = slices.Clone(old.Operations), slices.Clone(old.Models), slices.Clone(old.Auth)
 	mg.merged = &merged
-	drafted := mg.align()
-	for i, op := range old.Operations {
-		again := drafted.Operation(op.Name)
-		failed := slices.ContainsFunc(mg.old.Results, func(r trial.Result) bool { return r.Action == op.Name && r.Verdict() == trial.SiteChanged })
-		switch {
-		case mg.edited(op.Name):
-			mg.note("=", op.Name, "kept as you edited it")
-		case again == nil && slices.Contains(mg.old.Sources.FromPages, op.Name): // no source could have drafted it
-		case again == nil && failed && !mg.neededByEdited(op.Name):
-			mg.gone = append(mg.gone, op.Name)
-			mg.note("-", op.Name, "dropped: the site no longer has it")
-		case again != nil:
-			if parts := differences(old, &op, drafted, again); parts != nil {
-				merged.Operations[i] = mg.take(drafted, *again)
-				mg.note("~", op.Name, "changed: %s", strings.Join(parts, ", "))
+	again := map[string]*spec.Spec{} // by an installed action's name, the draft that has it anew
+	for _, part := range mg.parts {
+		drafted := mg.align(part)
+		for _, op := range drafted.Operations {
+			if mg.now[op.Name] != "" {
+				again[op.Name] = drafted
+			} else if mg.isWorthAdding(&op) {
+				merged.Operations = append(merged.Operations, mg.take(drafted, op))
+				part.added = append(part.added, op.Name)
 			}
 		}
-	}
-	for _, op := range drafted.Operations {
-		if _, deletedByHand := mg.old.Sources.Drafted[op.Name]; old.Operation(op.Name) == nil && !deletedByHand && !webpage.ChecksTitleOnly(&op) {
-			merged.Operations, mg.added = append(merged.Operations, mg.take(drafted, op)), append(mg.added, op.Name)
+		mg.added = append(mg.added, part.added...)
+		if part.Sources != nil { // an agent's draft counts as written by hand
+			mg.taken = append(mg.taken, part.added...)
 		}
+	}
+	if mg.onlyAdds {
+		return
+	}
+	for i, op := range old.Operations {
+		mg.update(i, again[op.Name])
+	}
+}
+
+func (mg *merge) isWorthAdding(op *spec.Operation) bool {
+	if op.AnyPage != "" { // it goes only with an action that is about a page
+		return slices.ContainsFunc(mg.merged.Operations, draft.UsesPage)
+	}
+	return !webpage.ChecksTitleOnly(op)
+}
+
+// update replaces or drops the ith installed action, if need be. drafted has its new
+// version, or is nil.
+func (mg *merge) update(i int, drafted *spec.Spec) {
+	op := &mg.old.Spec.Operations[i]
+	failed := mg.resultOf(op.Name).Verdict() == trial.SiteChanged
+	switch {
+	case mg.edited(op.Name):
+		mg.note("=", op.Name, "kept as you edited it")
+	case drafted == nil && mg.old.Sources.RestsOnPages(op.Name): // no source could have drafted it
+	case drafted == nil && failed && !mg.neededByEdited(op.Name):
+		mg.gone = append(mg.gone, op.Name)
+		mg.note("-", op.Name, "dropped: the site no longer has it")
+	case drafted != nil:
+		fresh := keepCalls(op, *drafted.Operation(op.Name))
+		keys := differences(mg.old.Spec, op, drafted, &fresh)
+		if keys == nil {
+			return
+		}
+		mg.merged.Operations[i] = mg.take(drafted, fresh)
+		mg.taken = append(mg.taken, op.Name)
+		changed := strings.Join(keys, ", ")
+		if lost := lostInputs(op, &fresh); lost != nil {
+			changed += "; it no longer takes " + strings.Join(lost, ", ")
+		}
+		mg.note("~", op.Name, "changed: %s", changed)
 	}
 }
 
@@ -102,35 +186,9 @@ func (mg *merge) neededByEdited(name string) bool {
 	})
 }
 
-// align returns the fresh draft in the installed definition's terms: under its
-// address, and with its name for a request that it already has.
-func (mg *merge) align() *spec.Spec {
-	old, drafted := mg.old.Spec, *mg.fresh.Spec
-	drafted.Operations = slices.Clone(drafted.Operations)
-	placer := draft.Draft{Spec: &spec.Spec{Site: old.Site}}
-	renamed := map[string]string{}
-	for i := range drafted.Operations {
-		op := &drafted.Operations[i]
-		base := drafted.BaseOf(op)
-		op.BaseURL = ""
-		placer.Place(op, base)
-		twin := slices.IndexFunc(old.Operations, func(was spec.Operation) bool {
-			return was.AnyPage == op.AnyPage && was.Method == op.Method && was.Path == op.Path && was.BaseURL == op.BaseURL && drafted.Operation(was.Name) == nil
-		})
-		if twin >= 0 && old.Operation(op.Name) == nil {
-			renamed[op.Name], op.Name = old.Operations[twin].Name, old.Operations[twin].Name
-		}
-	}
-	for i := range drafted.Operations {
-		drafted.Operations[i].RenameReads(renamed)
-	}
-	return &drafted
-}
-
 // take returns op for the merged definition, and brings its model and auth along.
 func (mg *merge) take(drafted *spec.Spec, op spec.Operation) spec.Operation {
 	merged := mg.merged
-	mg.taken = append(mg.taken, op.Name)
 	for _, auth := range drafted.AuthsOf(&op) {
 		if !slices.ContainsFunc(merged.Auth, func(have spec.Auth) bool { return have.Name == auth.Name }) {
 			merged.Auth = append(merged.Auth, *auth)
@@ -185,27 +243,29 @@ func fieldsOf(s *spec.Spec, op *spec.Operation) []spec.ModelField {
 	return nil
 }
 
-// tryAdded tries each new read once, and keeps it only if it answers. What cannot
-// be tried is added only while the site is there to be drafted.
-func (mg *merge) tryAdded(ctx context.Context, t *trial.Batch) {
+// tryAdded tries each new read once, and leaves out those that fail. A refresh,
+// which nobody has asked for new actions, adds only while the site answers.
+func (mg *merge) tryAdded(ctx context.Context, t *trial.Batch) error {
+	isUnreachable := mg.old.Unchanged().Before.Verdict == trial.Unreachable
 	for _, name := range mg.added {
 		op := mg.merged.Operation(name)
-		triable := trial.WhyUntriable(op) == ""
-		if triable {
+		if policy.IsRead(op) {
 			t.TryOne(ctx, op)
 		}
+		failed := slices.ContainsFunc(t.Removed, func(r trial.Removed) bool { return r.Name == name })
 		// A template's read is known to be right, and its changes may rest on it.
 		isVouchedFor := mg.old.Sources.Template != "" && t.Status[name] == trial.AwaitsSignIn
-		if triable && t.Status[name] != string(types.OK) && !isVouchedFor || mg.old.Verdict == trial.Unreachable {
+		isUnproven := t.Waiting && !isVouchedFor && trial.WhyUntriable(op) == "" && t.Status[name] != string(types.OK)
+		if failed || !mg.onlyAdds && (isUnproven || isUnreachable) {
 			mg.gone = append(mg.gone, name)
-		} else {
-			mg.note("+", name, "added: %s", op.Desc)
 		}
 	}
+	return ctx.Err()
 }
 
-// write returns the merged definition, if it differs from source.
-func (mg *merge) write(source []byte) (*install.Candidate, error) {
+// write returns the merged definition, if it differs from the installed one.
+func (mg *merge) write() (*install.Candidate, error) {
+	source := mg.old.YAML
 	merged := mg.merged.Without(mg.gone...)
 	// Models and auth entries come along only with an action that stays.
 	old := mg.old.Spec
@@ -230,15 +290,25 @@ func (mg *merge) write(source []byte) (*install.Candidate, error) {
 		return nil, types.Errorf(types.Conflict, "the new draft does not fit with the actions that you edited: %w", err).
 			Fix("edit the definition by hand, or set the site up again with --force")
 	}
+	c.Sources = mg.sourcesOf(c)
+	mg.noteOwners(c)
+	return c, nil
+}
+
+// sourcesOf returns the installed sources, as they are to be beside the merged definition c.
+func (mg *merge) sourcesOf(c *install.Candidate) *install.Sources {
 	from := *mg.old.Sources
-	from.OnlyGiven = mg.fresh.SignedIn == trial.Withheld
-	from.Drafted = maps.Collect(maps.All(from.Drafted))
-	for name, hash := range install.DraftedHashes(yaml, c.Spec) {
-		if slices.Contains(mg.taken, name) || !mg.edited(name) {
-			from.Drafted[name] = hash
+	from.Drafted, from.Sends = maps.Collect(maps.All(from.Drafted)), maps.Collect(maps.All(from.Sends))
+	for name, hash := range install.DraftedHashes(c.YAML, c.Spec) {
+		if slices.Contains(mg.taken, name) || from.Drafted[name] != "" && !mg.edited(name) {
+			from.Drafted[name], from.Sends[name] = hash, draft.Signature(c.Spec, c.Spec.Operation(name))
 		}
 	}
-	maps.DeleteFunc(from.Drafted, func(name, _ string) bool { return slices.Contains(mg.gone, name) })
-	c.Sources, c.Pages = &from, mg.fresh.Pages
-	return c, nil
+	for name := range from.Drafted {
+		if c.Spec.Operation(name) == nil && !slices.Contains(mg.deleted, name) {
+			delete(from.Drafted, name)
+			delete(from.Sends, name)
+		}
+	}
+	return &from
 }

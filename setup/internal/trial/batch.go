@@ -40,6 +40,8 @@ type Batch struct {
 	Locked     bool                    // the site answers nothing without a key
 	Stopped    bool                    // the site has refused itda, so nothing more is sent
 	SignedIn   Consent
+	// Lenient keeps a read unless the site's answer shows that it is wrong.
+	Lenient bool
 
 	Status  map[string]string // of each read that is kept
 	Removed []Removed
@@ -57,25 +59,43 @@ type Removed struct {
 	Reason string `json:"reason"`
 }
 
-// Run tries each read that needs no input. With yes, it does not ask before it goes signed in.
-func (b *Batch) Run(ctx context.Context, yes bool) error {
-	if b.Stopped {
+// AskConsent asks whether reads may be tried signed in. A GET that changes something
+// can pass any list of words, and here it would do so as the person.
+func AskConsent(ctx context.Context, p person.Person) (Consent, error) {
+	agreed, err := person.Agrees(ctx, p, "Try the reads now, signed in as you?", false)
+	if agreed {
+		return Given, err
+	}
+	return Withheld, err
+}
+
+// Failed returns the names of the reads that did not work.
+func (b *Batch) Failed() []string {
+	var names []string
+	for _, r := range b.Removed {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
+// haltIfBarred stops all sending if the site has refused itda, or the person has not agreed.
+func (b *Batch) haltIfBarred() {
+	switch {
+	case b.SignedIn == Withheld:
+		b.halted = "it would go signed in; " + remedy.Check(b.Spec.Site.Name).String()
+	case b.Stopped:
 		b.halted = "the site refused an earlier request"
 	}
-	// A GET that changes something can pass any list of words, and here it would do so as the person.
+	b.Waiting = b.Waiting || b.halted != ""
+}
+
+// Run tries each read that needs no input. With yes, it does not ask before it goes signed in.
+func (b *Batch) Run(ctx context.Context, yes bool) (err error) {
 	if len(b.Secrets) > 0 && !yes && b.SignedIn == NotAsked {
-		agreed, err := person.Agrees(ctx, b.Person, "Try the reads above now, signed in as you?", false)
-		if err != nil {
+		if b.SignedIn, err = AskConsent(ctx, b.Person); err != nil {
 			return err
 		}
-		if !agreed {
-			b.SignedIn = Withheld
-		}
 	}
-	if b.SignedIn == Withheld {
-		b.halted = "it would go signed in; " + remedy.Check(b.Spec.Site.Name).String()
-	}
-	b.Waiting = b.halted != ""
 	for i := range b.Spec.Operations {
 		op := &b.Spec.Operations[i]
 		if policy.IsRead(op) {
@@ -90,6 +110,7 @@ func (b *Batch) Run(ctx context.Context, yes bool) error {
 
 // TryOne tries one read.
 func (b *Batch) TryOne(ctx context.Context, op *spec.Operation) {
+	b.haltIfBarred()
 	trial := runtime.Trial{Request: runtime.Request{Action: op.Name}, Spec: b.Spec, Stage: b.Stage, Secrets: b.Secrets, PublicOnly: b.PublicOnly}
 	auth := b.Spec.AuthOf(op)
 	keyless := auth != nil && !hasSecret(ctx, b.Home, trial, auth)
@@ -125,6 +146,12 @@ func (b *Batch) TryOne(ctx context.Context, op *spec.Operation) {
 		b.halted, b.Waiting = "the site asked itda to slow down", true
 		b.Status[op.Name] = "not tried: " + b.halted
 		person.Tell(b.Person, "%s: %s", op.Name, b.halted)
+	case b.Lenient && r.Verdict() != SiteChanged:
+		b.Status[op.Name], b.Waiting = "not tried: "+r.Detail, true
+		person.Tell(b.Person, "%s: %s", op.Name, b.Status[op.Name])
+		if r.UpstreamStatus == 0 || r.Verdict() == Blocked {
+			b.halted = "the site did not answer an earlier read"
+		}
 	case r.Status == types.BlockedBySite:
 		b.halted, b.Waiting = "the site refused an earlier read", true
 		b.drop(op.Name, "the site does not give itda this page", r.Err)

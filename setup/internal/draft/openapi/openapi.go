@@ -15,18 +15,14 @@ import (
 	"sync"
 
 	"github.com/itda-go/itda/setup/internal/draft"
-	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/remedy"
-	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/yamltree"
 )
 
 // MaxBytes is the size of the largest document that [Draft] reads.
 const MaxBytes = 32 << 20
-
-const maxNotedChanges = 10
 
 var versionKey = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)(?:^["']?|[{,]\s*")(?:openapi|swagger)["']?\s*:\s*["']?[23]\.\d`)
@@ -56,42 +52,32 @@ func Draft(data []byte, source string, opts draft.Options) (*draft.Draft, error)
 	return r.draft, nil
 }
 
-// MergeReads adds to d the reads of a description that was found at the address
-// source, and reports whether it could. The description's changes become notes,
-// and so does a description that cannot be read or is of another server.
-func MergeReads(d *draft.Draft, data []byte, source string, opts draft.Options) bool {
+// Found drafts a description that was found at the address source, for merging
+// into d. Its deletes are marked as found. If it cannot be read or is of another
+// server, Found notes that in d and returns nil.
+func Found(d *draft.Draft, data []byte, source string, opts draft.Options) *draft.Draft {
 	opts.BaseURL, opts.Name = "", d.Spec.Site.Name
 	r, err := start(data, source, opts)
 	if err != nil {
 		d.LeaveOut("the API description at "+label(source), err.Error())
-		return false
+		return nil
 	}
-	whole := remedy.Run("draft openapi").With(r.source)
 	if site, err := address.Parse(d.Spec.Site.BaseURL); err != nil || !address.SameOrigin(site, r.base) {
-		d.Notef("The API description at %s is of another server, %s; to draft it, %s.", r.source, address.Origin(r.base), whole)
-		return false
+		d.Notef("The API description at %s is of another server, %s; to draft it, %s.",
+			r.source, address.Origin(r.base), remedy.Run("draft openapi").With(r.source))
+		return nil
 	}
-	var changes []string
 	for _, e := range r.endpoints() {
-		if e.isRead() {
-			r.add(e)
-		} else {
-			changes = append(changes, e.String())
+		r.add(e)
+	}
+	r.addCurrent()
+	for _, op := range r.draft.Spec.Operations {
+		if draft.IsDelete(&op) {
+			r.draft.Deletes = append(r.draft.Deletes, op.Name)
 		}
 	}
-	r.draft.Spec.Operations = slices.DeleteFunc(r.draft.Spec.Operations, func(op spec.Operation) bool { return op.Effect != types.Read })
-	r.draft.Header = []string{"Includes the reads of the API description at " + r.source + "."}
-	d.Merge(r.draft)
-	for _, change := range changes[:min(len(changes), maxNotedChanges)] {
-		d.LeaveOut(change, "it is a change")
-	}
-	if more := len(changes) - maxNotedChanges; more > 0 {
-		d.Notef("Left out %s.", text.Count(more, "more change"))
-	}
-	if changes != nil {
-		d.Notef("To draft the changes for review, %s.", whole)
-	}
-	return true
+	r.draft.Header = []string{"Includes the API description at " + r.source + "."}
+	return r.draft
 }
 
 // A drafter is the work on one document.

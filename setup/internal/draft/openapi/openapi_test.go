@@ -2,7 +2,6 @@ package openapi_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -188,25 +187,26 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestMergeReads(t *testing.T) {
+func TestFoundDescriptions(t *testing.T) {
 	many := "openapi: 3.0.0\nservers: [{url: /api}]\npaths:\n  /board: {get: {}}\n  /ships: {get: {}}\n"
-	for i := range 12 {
-		many += fmt.Sprintf("  /c%d: {post: {}}\n", i)
-	}
+	many += "  /berths: {post: {}, delete: {}}\n"
 	for _, c := range []struct{ data, paths, note string }{
-		{many, "/api/board /api/ships", "Left out 2 more changes."},
+		{many, "/api/board /api/ships /api/berths /api/berths", "delete-berths"},
 		{string(document("servers: [{url: 'https://other.test'}]")), "/api/board", "is of another server"},
 		{"<html>", "/api/board", "not an OpenAPI document"},
 	} {
 		d, _ := draft.New("https://port.test", "", draft.Options{})
 		d.Add(spec.Operation{Name: "get-board", Path: "/api/board", Effect: types.Read})
-		merged := openapi.MergeReads(d, []byte(c.data), "https://port.test/openapi.json", draft.Options{})
+		if found := openapi.Found(d, []byte(c.data), "https://port.test/openapi.json", draft.Options{}); found != nil {
+			d.Merge(found)
+		}
+		said := strings.Join(append(d.Notes, d.Deletes...), " ")
 		var paths []string
 		for _, op := range d.Spec.Operations {
 			paths = append(paths, op.Path)
 		}
-		if strings.Join(paths, " ") != c.paths || merged != (len(paths) > 1) || !slices.ContainsFunc(d.Notes, func(n string) bool { return strings.Contains(n, c.note) }) {
-			t.Errorf("got %v and %q, want %s and %q", paths, d.Notes, c.paths, c.note)
+		if strings.Join(paths, " ") != c.paths || !strings.Contains(said, c.note) {
+			t.Errorf("got %v and %q, want %s and %q", paths, said, c.paths, c.note)
 		}
 	}
 }

@@ -46,6 +46,7 @@ func (r *drafter) addCalls() {
 		}
 		key := c.method() + " " + address.Origin(c.url) + templateOf(c.url) + "?" + encodePairs(r.routing(c))
 		if c.operations == nil || c.signsIn {
+			key = keyOfForm(key, c, calls)
 			order, calls[key] = append(order, key), append(calls[key], c)
 			continue
 		}
@@ -65,6 +66,38 @@ func (r *drafter) addCalls() {
 		calls[key], operations[key] = nil, nil
 	}
 	r.AddCurrent(func(read string) jsontree.Value { return shape.Union(answersOf(r.samplesOf[read])...) })
+}
+
+// keyOfForm returns the key under which c joins the samples so far. Forms that go
+// to one address are samples of one only if they have most of their fields in common.
+func keyOfForm(key string, c *call, samples map[string][]*call) string {
+	for len(samples[key]) > 0 && !isSameForm(samples[key][0].form, c.form) {
+		key += "+"
+	}
+	return key
+}
+
+func isSameForm(a, b []har.Param) bool {
+	ours, theirs := ownFields(a), ownFields(b)
+	shared := 0
+	for name := range ours {
+		if theirs[name] {
+			shared++
+		}
+	}
+	fewer := min(len(ours), len(theirs))
+	return fewer == 0 || 2*shared > fewer
+}
+
+// ownFields returns the names of a form's fields, but for those that any form may have.
+func ownFields(form []har.Param) map[string]bool {
+	names := map[string]bool{}
+	for _, p := range form {
+		if !redact.IsFormToken(p.Name) && !route.IsRoutingKey(p.Name) && p.Name != "id" {
+			names[p.Name] = true
+		}
+	}
+	return names
 }
 
 func (op operation) failed() bool {

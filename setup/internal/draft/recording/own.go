@@ -88,6 +88,7 @@ func sortCalls(entries []har.Entry, opts Options) (*sortedCalls, error) {
 			if c.isAPI() {
 				v.elsewhere[address.Origin(c.url)]++
 			}
+		case isPartOfApplication(c):
 		case c.succeeded() && (c.isAPI() || c.isPage() || c.redirected()):
 			own = append(own, c)
 		case c.isAPI() && c.Response.Status/100 != 3:

@@ -135,7 +135,7 @@ func (d *drafter) readKinds(found []*Kind) []*kindDrafter {
 	}
 	if leftOut != nil {
 		d.LeaveOut(strings.Join(leftOut, ", "), fmt.Sprintf("exploring gives about %d actions; to add more, %s",
-			maxSiteActions, remedy.Run("extend").With(d.Spec.Site.Name).Blank("address")))
+			maxSiteActions, remedy.Extend(d.Spec.Site.Name, "")))
 	}
 	return kinds
 }

@@ -1,0 +1,269 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/runtime/credential"
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/openapi"
+	"github.com/itda-go/itda/setup/internal/draft/recording"
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/trial"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// An addition is one source of an [Extension]: an address or a file.
+type addition struct {
+	address *url.URL
+	file    string
+}
+
+func (a addition) String() string {
+	if a.address == nil {
+		return a.file
+	}
+	return install.Shareable(a.address)
+}
+
+// additions reads e's sources, for the installed site s.
+func (e Extension) additions(s *spec.Spec) ([]addition, error) {
+	if len(e.Sources) == 0 {
+		return nil, types.Errorf(types.BadRequest, "nothing was given to add").Fix("%s", remedy.Extend(s.Site.Name, ""))
+	}
+	var all []addition
+	for _, typed := range e.Sources {
+		typed = strings.TrimSpace(typed)
+		if !e.ByAgent && namesFile(typed) {
+			all = append(all, addition{file: typed})
+			continue
+		}
+		u, err := addressOn(s, typed)
+		if err != nil {
+			return nil, err
+		}
+		if e.ByAgent && !install.Covers(s, u) {
+			return nil, elsewhere(s, u)
+		}
+		all = append(all, addition{address: u})
+	}
+	return all, nil
+}
+
+// namesFile reports whether typed is a file, or was meant as one.
+func namesFile(typed string) bool {
+	if isAddress(typed) {
+		return false
+	}
+	info, err := os.Stat(typed)
+	if err == nil {
+		return !info.IsDir()
+	}
+	extension := strings.ToLower(filepath.Ext(typed))
+	isLocal := !strings.Contains(typed, "/") || strings.HasPrefix(typed, ".")
+	return extension == ".har" || isLocal && slices.Contains([]string{".json", ".yaml", ".yml"}, extension)
+}
+
+// addressOn reads an address, or a path from the root of the site s.
+func addressOn(s *spec.Spec, typed string) (*url.URL, error) {
+	if strings.HasPrefix(typed, "/") && !strings.HasPrefix(typed, "//") {
+		typed = address.Origin(baseOf(s)) + typed
+	}
+	return address.Typed(typed)
+}
+
+func baseOf(s *spec.Spec) *url.URL {
+	u, _ := address.Parse(s.Site.BaseURL) // it was checked when s was drafted or loaded
+	return u
+}
+
+func elsewhere(s *spec.Spec, u *url.URL) error {
+	return types.Errorf(types.BadURL, "%s is not a part of %s, which is at %s", u.Host, s.Site.Name, s.Site.BaseURL).
+		Fix("give an address there; for a site of its own, %s", remedy.Setup(install.Shareable(u)))
+}
+
+// draftAddition drafts from one source, for the installed site s.
+func (v *visit) draftAddition(ctx context.Context, s *spec.Spec, a addition) (*Candidate, error) {
+	if a.address != nil && install.Covers(s, a.address) {
+		return v.addAddress(ctx, s, a.address)
+	}
+	source := a.file
+	if a.address != nil {
+		source = a.address.String()
+	}
+	data, err := v.readSource(ctx, source, s.Site.Name, nil, max(har.MaxBytes, openapi.MaxBytes))
+	switch {
+	case err != nil:
+		return nil, err
+	case a.address != nil && !openapi.Is(data):
+		return nil, elsewhere(s, a.address)
+	case a.address != nil:
+		return v.addDescription(ctx, s, data, a.String())
+	case openapi.Is(data):
+		path, _ := filepath.Abs(a.file) // it has just been read
+		return v.addDescription(ctx, s, data, path)
+	}
+	entries, err := har.Parse(data)
+	if e := types.AsError(err); e != nil {
+		return nil, e.Fix("give an OpenAPI document, a recording that a browser saved as HAR, or the address of a page")
+	}
+	return v.addRecording(ctx, s, entries)
+}
+
+func (v *visit) addAddress(ctx context.Context, s *spec.Spec, u *url.URL) (*Candidate, error) {
+	if err := v.useSignInOf(ctx, s, u, (*spec.Auth).IsSession); err != nil {
+		return nil, err
+	}
+	err := v.openAsUser(ctx, u)
+	if e := types.AsError(err); e != nil && e.Code == types.AuthRequired && !v.tried && e.Paused == nil {
+		signIn := remedy.Extend(s.Site.Name, install.Shareable(u)).With("--user").Blank("name")
+		if v.auth != nil && v.auth.IsSession() {
+			signIn = remedy.Login(s.Site.Name, "")
+		}
+		return nil, e.Fix("sign in: %s", signIn)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if first := v.pages[0]; openapi.Is(first.Body()) {
+		v.pages, v.sources.Pages = nil, nil
+		return v.addDescription(ctx, s, first.Body(), install.Shareable(u))
+	}
+	v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
+	return v.draftFromPages(ctx, u, Options{Window: WatchOnly})
+}
+
+// addDescription drafts a whole OpenAPI document. One that names no server, or
+// another than the site's, is taken to describe the site.
+func (v *visit) addDescription(ctx context.Context, s *spec.Spec, data []byte, source string) (*Candidate, error) {
+	v.sources.Description = source
+	d, err := openapi.Draft(data, source, v.options)
+	if types.CodeOf(err) == types.BadURL || err == nil && !install.Covers(s, baseOf(d.Spec)) {
+		v.options.BaseURL = address.Origin(baseOf(s))
+		if err == nil {
+			v.options.BaseURL += baseOf(d.Spec).EscapedPath()
+			v.notes = append(v.notes, "The document names "+d.Spec.Site.BaseURL+"; its actions go to "+v.options.BaseURL+".")
+		}
+		v.sources.BaseURL = v.options.BaseURL
+		d, err = openapi.Draft(data, source, v.options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := v.useSignInOf(ctx, s, baseOf(d.Spec), (*spec.Auth).IsStored); err != nil {
+		return nil, err
+	}
+	if err := v.askToTry(ctx); err != nil {
+		return nil, err
+	}
+	v.lendSignIn(ctx, d)
+	return v.finish(d)
+}
+
+func (v *visit) addRecording(ctx context.Context, s *spec.Spec, entries []har.Entry) (*Candidate, error) {
+	recorded, err := recording.Draft(entries, recording.Options{Options: v.options})
+	if err != nil {
+		return nil, err
+	}
+	base := baseOf(recorded.Spec)
+	if !install.Covers(s, base) {
+		return nil, elsewhere(s, base)
+	}
+	if err := v.useSignInOf(ctx, s, base, (*spec.Auth).IsSession); err != nil {
+		return nil, err
+	}
+	if err := v.askToTry(ctx); err != nil {
+		return nil, err
+	}
+	v.signActions(recorded.Draft)
+	c, err := v.finish(recorded.Draft)
+	if err == nil {
+		c.KeepRecording(recorded)
+	}
+	return c, err
+}
+
+// useSignInOf has the visit go signed in as the installed site s is at u, by an
+// entry that isPreferred if there are several. With none stored, it stays as it is.
+func (v *visit) useSignInOf(ctx context.Context, s *spec.Spec, u *url.URL, isPreferred func(*spec.Auth) bool) error {
+	if v.answers.User != "" {
+		return nil
+	}
+	var others []*spec.Auth
+	for i := range s.Auth {
+		id := credential.Identity{Spec: s, Auth: &s.Auth[i], Account: types.DefaultAccount}
+		scope, err := address.Parse(s.ScopeOf(id.Auth))
+		if err != nil || !id.Auth.HasSecret() || id.Auth.Kind == spec.AuthBody || id.Auth.Reach(scope) != id.Auth.Reach(u) {
+			continue
+		}
+		found, err := v.home.Credentials.Open(ctx, id, nil, nil)
+		switch {
+		case err != nil:
+			return err
+		case found != nil && isPreferred(id.Auth):
+			return v.useInstalled(ctx, s, id.Auth)
+		case found != nil:
+			others = append(others, id.Auth)
+		}
+	}
+	if auth := cmp.Or(others...); auth != nil {
+		return v.useInstalled(ctx, s, auth)
+	}
+	return nil
+}
+
+// useInstalled is [visit.use] for an entry of the installed site s.
+func (v *visit) useInstalled(ctx context.Context, s *spec.Spec, auth *spec.Auth) error {
+	alone := *auth
+	alone.Verify = "" // a new draft lacks that read
+	return v.use(ctx, s, &alone)
+}
+
+// askToTry asks before reads that a file or a document names are tried signed in.
+func (v *visit) askToTry(ctx context.Context) error {
+	if v.auth == nil || v.consent != trial.NotAsked {
+		return nil
+	}
+	var err error
+	v.consent, err = trial.AskConsent(ctx, v.person)
+	return err
+}
+
+// lendSignIn has the actions of an API description sign in as the visit does. One
+// that names a key of its own keeps it, unless the API takes the visit's sign-in too.
+func (v *visit) lendSignIn(ctx context.Context, d *draft.Draft) {
+	if v.auth == nil {
+		return
+	}
+	v.signActions(d)
+	var closed []*url.URL
+	for i := range d.Spec.Operations {
+		op := &d.Spec.Operations[i]
+		if op.Auth == v.auth.Name || op.Params != nil || trial.WhyUntriable(op) != "" {
+			continue
+		}
+		if u, err := address.Parse(d.Spec.BaseOf(op) + op.Path); err == nil && (explore.Lead{URL: u}).Judge().Allowed {
+			closed = append(closed, u)
+		}
+	}
+	var admits, isKnown bool
+	if v.consent == trial.Given {
+		admits, isKnown = v.explorer.Admits(ctx, closed)
+	}
+	// A site's key is meant for its API, and its session may well not be.
+	if admits || !isKnown && !v.auth.IsSession() {
+		for i := range d.Spec.Operations {
+			d.Spec.Operations[i].Auth = v.auth.Name
+		}
+	}
+}
