@@ -88,6 +88,8 @@ func (s *server) open() error {
 	}
 	s.protocol = sdk.NewServer(&sdk.Implementation{Name: "itda", Version: types.Version}, &sdk.ServerOptions{
 		Instructions: instructions,
+		// The tools name the person's sites, so no cache may share them.
+		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" },
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},
 	})
 	s.protocol.AddReceivingMiddleware(s.route)

@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"net/url"
+	"os"
 	"path/filepath"
 	goruntime "runtime"
 	"slices"
@@ -45,7 +46,7 @@ func FromEnv(getenv func(string) string) (Config, error) {
 	if transport != "" && transport != "auto" && transport != "http" {
 		return Config{}, types.Errorf(types.BadRequest, "ITDA_TRANSPORT is %q", transport).Fix("set it to auto or http")
 	}
-	home := cmp.Or(get("ITDA_HOME"), defaultHome(get))
+	home := cmp.Or(get("ITDA_HOME"), defaultHome(goruntime.GOOS, get))
 	if home == "" {
 		return Config{}, types.Errorf(types.BadRequest, "there is no home folder to keep itda's data in").Fix("set ITDA_HOME")
 	}
@@ -65,19 +66,29 @@ func FromEnv(getenv func(string) string) (Config, error) {
 	}, nil
 }
 
-func defaultHome(get func(string) string) string {
+func defaultHome(system string, get func(string) string) string {
 	switch xdg, home := get("XDG_DATA_HOME"), get("HOME"); {
 	case filepath.IsAbs(xdg):
 		return filepath.Join(xdg, "itda")
-	case goruntime.GOOS == "windows" && get("APPDATA") != "":
-		return filepath.Join(get("APPDATA"), "itda")
+	case system == "windows" && cmp.Or(get("LOCALAPPDATA"), get("APPDATA")) != "":
+		return windowsHome(get("LOCALAPPDATA"), get("APPDATA"))
 	case home == "":
 		return ""
-	case goruntime.GOOS == "darwin":
+	case system == "darwin":
 		return filepath.Join(home, "Library", "Application Support", "itda")
 	default:
 		return filepath.Join(home, ".local", "share", "itda")
 	}
+}
+
+// windowsHome prefers the local folder, since a roaming one may be on a network
+// disk, which SQLite's WAL cannot use. A directory that is already there stays in use.
+func windowsHome(local, roaming string) string {
+	_, err := os.Stat(filepath.Join(roaming, "itda"))
+	if local == "" || roaming != "" && err == nil {
+		return filepath.Join(roaming, "itda")
+	}
+	return filepath.Join(local, "itda")
 }
 
 func (c Config) net() net.Config {

@@ -7,6 +7,7 @@ package clients
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,8 @@ import (
 
 // serverName is itda's name among a client's servers.
 const serverName = "itda"
+
+const claudeConfig = "claude_desktop_config.json"
 
 // A Computer is where the clients are.
 type Computer struct {
@@ -36,19 +39,38 @@ type client struct {
 }
 
 func (c Computer) clients() []client {
-	claude := filepath.Join(c.appData(), "Claude")
+	claude := c.claudeDesktop()
 	claudeCode := filepath.Join(cmp.Or(c.getenv("CLAUDE_CONFIG_DIR"), c.Home), ".claude.json")
 	cursor := filepath.Join(c.Home, ".cursor")
 	codex := cmp.Or(c.getenv("CODEX_HOME"), filepath.Join(c.Home, ".codex"))
 	vscode := filepath.Join(c.Dir, ".vscode")
 	usual := jsonFormat{servers: "mcpServers"}
 	return []client{
-		{"claude-desktop", "Claude Desktop", filepath.Join(claude, "claude_desktop_config.json"), []string{claude}, usual, false},
+		{"claude-desktop", "Claude Desktop", filepath.Join(claude, claudeConfig), []string{claude}, usual, false},
 		{"claude-code", "Claude Code", claudeCode, []string{claudeCode, filepath.Join(c.Home, ".claude")}, usual, true},
 		{"cursor", "Cursor", filepath.Join(cursor, "mcp.json"), []string{cursor}, usual, false},
 		{"vscode", "VS Code", filepath.Join(vscode, "mcp.json"), []string{vscode, filepath.Join(c.appData(), "Code")}, jsonFormat{servers: "servers", typed: true}, false},
 		{"codex", "Codex", filepath.Join(codex, "config.toml"), []string{codex}, tomlFormat{}, false},
 	}
+}
+
+// claudeDesktop returns the folder that Claude Desktop reads. Installed as a
+// Windows package, it has its own copy of %APPDATA%, and a file there hides the usual one.
+func (c Computer) claudeDesktop() string {
+	usual := filepath.Join(c.appData(), "Claude")
+	if c.OS != "windows" {
+		return usual
+	}
+	packages := filepath.Join(cmp.Or(c.getenv("LOCALAPPDATA"), filepath.Join(c.Home, "AppData", "Local")), "Packages")
+	installed, _ := fs.Glob(os.DirFS(packages), "Claude_*") // the pattern is good
+	var folders []string
+	for _, name := range installed {
+		folders = append(folders, filepath.Join(packages, name, "LocalCache", "Roaming", "Claude"))
+	}
+	// A config that is in use comes first: a new one would hide its other servers.
+	folders = append(folders, usual)
+	hasConfig := func(folder string) bool { return exists(filepath.Join(folder, claudeConfig)) }
+	return folders[max(slices.IndexFunc(folders, hasConfig), 0)]
 }
 
 func (c Computer) appData() string {

@@ -40,11 +40,18 @@ type Result struct {
 	LeftOut []string // and of those that are not, because they hold a secret
 }
 
+// codexTimeout, in seconds, outlasts a form that waits for the person. Codex's own is 60.
+const codexTimeout = 360
+
 // An entry is how a client starts a server.
 type entry struct {
 	Command string            `json:"command" toml:"command"`
 	Args    []string          `json:"args" toml:"args"`
 	Env     map[string]string `json:"env" toml:"env"`
+
+	// Only Codex has these.
+	Inherited []any `json:"-" toml:"env_vars"`         // the variables that it passes on
+	Timeout   any   `json:"-" toml:"tool_timeout_sec"` // a whole number or not
 }
 
 // Install makes a client start itda as an MCP server. An entry that is already
@@ -57,6 +64,9 @@ func (c Computer) Install(r Request) (Result, error) {
 	}
 	env, leftOut := c.settings()
 	wanted := entry{Command: c.absolute(r.Executable), Args: append([]string{"mcp"}, r.Args...), Env: env}
+	if app.name == "codex" {
+		wanted.Inherited, wanted.Timeout = c.desktopVariables(), codexTimeout
+	}
 	result := Result{Outcome: Added, Title: app.title, Path: app.path, Passed: slices.Sorted(maps.Keys(env)), LeftOut: leftOut}
 	if app.managed {
 		result.Outcome, result.Command = Manual, claudeCommand(wanted)
@@ -88,7 +98,9 @@ func (c Computer) Install(r Request) (Result, error) {
 // direct reports whether e starts itda itself, not a wrapper or a container.
 func (e entry) direct() bool { return len(e.Args) > 0 && e.Args[0] == "mcp" }
 
-func (e entry) empty() bool { return e.Command == "" && e.Args == nil && len(e.Env) == 0 }
+func (e entry) empty() bool {
+	return e.Command == "" && e.Args == nil && len(e.Env) == 0 && len(e.Inherited) == 0 && e.Timeout == nil
+}
 
 // beyond returns the parts of e that old lacks. With no options of its own, e
 // leaves old's: dropping --site would widen what an agent can reach.
@@ -100,6 +112,10 @@ func (e entry) beyond(old *entry) entry {
 		e.Args = nil
 	}
 	maps.DeleteFunc(e.Env, func(name, value string) bool { return old.Env[name] == value })
+	e.Inherited = slices.DeleteFunc(e.Inherited, func(name any) bool { return slices.Contains(old.Inherited, name) })
+	if old.Timeout != nil {
+		e.Timeout = nil
+	}
 	return e
 }
 

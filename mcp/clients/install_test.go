@@ -83,7 +83,9 @@ const (
   }
 }
 `
-	codexTable = "[mcp_servers.itda]\nargs = ['mcp']\ncommand = '/opt/itda'\n"
+	codexStart   = "[mcp_servers.itda]\nargs = ['mcp']\ncommand = '/opt/itda'\n"
+	codexDesktop = "'WAYLAND_DISPLAY', 'XAUTHORITY', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS']\n"
+	codexTable   = codexStart + "env_vars = ['DISPLAY', " + codexDesktop + "tool_timeout_sec = 360\n"
 )
 
 // In an edit, «text» is added and ‹text› removed.
@@ -151,12 +153,14 @@ args = [
   "mcp",
 ]
 startup_timeout_sec = 20
+env_vars = ["DISPLAY", "MINE"]
+tool_timeout_sec = 90.5
 
 ›# the next one
 [mcp_servers.other]
 command = "x"
 «
-` + codexTable + "startup_timeout_sec = 20\n»"},
+` + codexStart + "env_vars = ['DISPLAY', 'MINE', " + codexDesktop + "startup_timeout_sec = 20\ntool_timeout_sec = 90.5\n»"},
 }
 
 // sides returns the text before and after an edit.
@@ -284,6 +288,26 @@ func TestWhereConfigsAre(t *testing.T) {
 	equal(t, fmt.Sprint(err), `"cursr" is not a client that itda knows; did you mean "cursor"?`)
 	_, err = clients.Computer{}.Install(clients.Request{Client: "cursor", DryRun: true})
 	equal(t, types.CodeOf(err), types.BadRequest)
+}
+
+func TestClaudeDesktopAsAWindowsPackage(t *testing.T) {
+	c := clients.Computer{Home: filepath.Join(t.TempDir(), "me [work]"), OS: "windows"}
+	const config = "claude_desktop_config.json"
+	usual := filepath.Join(c.Home, "AppData", "Roaming", "Claude")
+	installed := filepath.Join(c.Home, "AppData", "Local", "Packages", "Claude_pzs8sxrjxfjjc")
+	packaged := filepath.Join(installed, "LocalCache", "Roaming", "Claude")
+	uses := func(folder string) {
+		t.Helper()
+		equal(t, status(c, "claude-desktop").Path, filepath.Join(folder, config))
+	}
+	uses(usual)
+	must(t, os.MkdirAll(installed, 0o700))
+	uses(packaged)
+	for _, folder := range []string{usual, packaged} {
+		must(t, os.MkdirAll(folder, 0o700))
+		must(t, os.WriteFile(filepath.Join(folder, config), []byte("{}"), 0o600))
+		uses(folder)
+	}
 }
 
 func TestSurvey(t *testing.T) {

@@ -62,6 +62,15 @@ func (c Computer) settings() (passed map[string]string, leftOut []string) {
 	return passed, leftOut
 }
 
+// desktopVariables are what a window and the keyring need. They differ from one
+// session to the next, so a config can only name them.
+func (c Computer) desktopVariables() []any {
+	if c.OS == "windows" || c.OS == "darwin" {
+		return nil
+	}
+	return []any{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"}
+}
+
 // absolute anchors path, because a client starts its servers in any folder.
 func (c Computer) absolute(path string) string {
 	if filepath.IsAbs(path) {

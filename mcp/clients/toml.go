@@ -80,6 +80,13 @@ func merge(table map[string]any, e entry) map[string]any {
 	if e.Args != nil {
 		table["args"] = e.Args
 	}
+	if len(e.Inherited) > 0 {
+		inherited, _ := table["env_vars"].([]any)
+		table["env_vars"] = append(inherited, e.Inherited...)
+	}
+	if e.Timeout != nil {
+		table["tool_timeout_sec"] = e.Timeout
+	}
 	for name, value := range e.Env {
 		if table["env"] == nil {
 			table["env"] = map[string]any{}

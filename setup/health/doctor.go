@@ -37,6 +37,12 @@ func finding(subject, detail string, err error, otherwise string) Finding {
 // nothing and deletes nothing.
 func Doctor(ctx context.Context, config home.Config) []Finding {
 	findings := []Finding{finding("data directory", config.Runtime.Home, nil, "")}
+	if isOnNetworkDisk(config.Runtime.Home) {
+		findings = append(findings, Finding{
+			"disk", Notice, "the data directory is on a network disk, where SQLite's locks may fail and damage itda.db",
+			"move the directory to a local disk, and set ITDA_HOME to it",
+		})
+	}
 	h, err := home.Open(config)
 	if err != nil {
 		return append(findings, finding("database", "", err, Problem))

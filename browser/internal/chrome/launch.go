@@ -27,6 +27,7 @@ var quietFlags = []string{
 	"--disable-default-apps", "--disable-extensions", "--disable-component-extensions-with-background-pages",
 	"--disable-breakpad", "--disable-domain-reliability", "--disable-search-engine-choice-screen",
 	"--password-store=basic", "--use-mock-keychain",
+	"--edge-skip-compat-layer-relaunch", // or Edge may start again as another process, without the pipe
 }
 
 // Options say what to launch.
@@ -54,6 +55,7 @@ type Process struct {
 
 // Launch starts a browser with no window or tab. ctx bounds only the start.
 func Launch(ctx context.Context, o Options) (*Process, error) {
+	o.Dir = profilesHome(o.Path, o.Dir)
 	cmd, err := Helper(o.Helper, Supervisor, append([]string{o.Dir, cmp.Or(o.Preferences, "{}"), o.Path}, o.flags()...)...)
 	if err != nil {
 		return nil, err
@@ -102,6 +104,10 @@ func (o Options) flags() []string {
 }
 
 func startFailure(o Options, complaints string) error {
+	if strings.Contains(complaints, errOtherProfile.Error()) {
+		return types.Errorf(types.RequestFailed, "the browser at %s would not use a fresh profile, so itda stopped it", o.Path).
+			Fix("if a UserDataDir policy sets its profile, set ITDA_BROWSER to another Chrome, Edge or Chromium")
+	}
 	if o.Visible && (strings.Contains(complaints, "$DISPLAY") || strings.Contains(complaints, "platform failed to initialize")) {
 		return types.Errorf(types.BadRequest, "there is no display to open a browser window on").Fix("run this on a desktop")
 	}

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"bufio"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -45,10 +46,12 @@ func Supervise(args []string) error {
 	if err := os.WriteFile(filepath.Join(settings, "Preferences"), []byte(preferences), 0o600); err != nil {
 		return err
 	}
-	return relay(ctx, exec.Command(path, append(flags, "--user-data-dir="+profile)...))
+	browser := exec.Command(path, append(flags, "--user-data-dir="+profile)...)
+	return relay(ctx, browser, func() error { return checkInUse(profile, path) })
 }
 
-func relay(ctx context.Context, browser *exec.Cmd) error {
+// relay passes on nothing of the browser's unless check passes once it is up.
+func relay(ctx context.Context, browser *exec.Cmd, check func() error) error {
 	commands, toBrowser, err := os.Pipe()
 	if err != nil {
 		return err
@@ -68,12 +71,29 @@ func relay(ctx context.Context, browser *exec.Cmd) error {
 	defer end()
 	exited := make(chan struct{})
 	go func() { _, _ = io.Copy(toBrowser, os.Stdin); end() }()
-	go func() { _, _ = io.Copy(os.Stdout, fromBrowser); end() }()
+	refused := make(chan error, 1)
+	go func() {
+		defer end()
+		said := bufio.NewReader(fromBrowser)
+		if _, err := said.Peek(1); err != nil {
+			return
+		}
+		if err := check(); err != nil {
+			refused <- err
+			return
+		}
+		_, _ = io.Copy(os.Stdout, said)
+	}()
 	go func() { _ = browser.Wait(); close(exited); end() }()
 	<-ctx.Done()
 	killTree(browser.Process)
 	<-exited
-	return nil
+	select {
+	case err := <-refused:
+		return err
+	default:
+		return nil
+	}
 }
 
 // sweep removes the profiles whose supervisor is gone.

@@ -1,14 +1,15 @@
 // Package stdio carries MCP over a pair of streams, one message a line.
 //
-// It differs from the SDK's own transport in two ways: a line that is no
-// message gets an error and the session goes on, and requests that came just
-// ahead of the end of the input are still answered.
+// It differs from the SDK's own transport in three ways: a line that is no
+// message gets an error and the session goes on, requests that came just ahead
+// of the end of the input are still answered, and a cancelled one is not.
 package stdio
 
 import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"sync"
@@ -21,6 +22,11 @@ import (
 // MaxLine is the size of the largest message.
 const MaxLine = sdk.DefaultMaxLineLength
 
+const (
+	noBatchesSince = "2025-06-18"
+	maxBatch       = 1000
+)
+
 // grace is how long open requests may go on once the input has ended.
 const grace = 3 * time.Second
 
@@ -31,7 +37,8 @@ type Conn struct {
 	answered chan struct{}
 	closed   context.Context
 	close    context.CancelFunc
-	open     sync.Map // the ids of requests that await an answer
+	requests requests
+	version  string // that the client asked for
 
 	writing sync.Mutex
 	out     io.Writer
@@ -57,7 +64,7 @@ func (c *Conn) Connect(context.Context) (sdk.Connection, error) {
 func (c *Conn) receive() {
 	for {
 		line, err := c.readLine()
-		if message := c.decode(line); message != nil {
+		for _, message := range c.decode(line) {
 			select {
 			case c.messages <- message:
 			case <-c.closed.Done():
@@ -83,48 +90,96 @@ func (c *Conn) readLine() (line []byte, err error) {
 	}
 }
 
-// decode returns nil for a line that it has dealt with itself.
-func (c *Conn) decode(line []byte) jsonrpc.Message {
+// decode returns a line's messages, less those that it has refused.
+func (c *Conn) decode(line []byte) []jsonrpc.Message {
 	if len(line) > MaxLine {
 		c.refuse(jsonrpc.CodeInvalidRequest, "a message may be 16 MiB at most")
 		return nil
 	}
-	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	if len(line) == 0 {
 		return nil
+	}
+	var parts []json.RawMessage
+	if line[0] == '[' && json.Unmarshal(line, &parts) == nil {
+		return c.decodeBatch(parts)
 	}
 	message, err := jsonrpc.DecodeMessage(line)
 	if err != nil {
 		c.refuse(jsonrpc.CodeParseError, "each line must be one JSON-RPC 2.0 message")
 		return nil
 	}
-	// A subscription is answered only when it ends.
-	if req, ok := message.(*jsonrpc.Request); ok && req.IsCall() && req.Method != "subscriptions/listen" {
-		c.open.Store(req.ID, true)
+	if !c.admit(message, nil) {
+		c.refuse(jsonrpc.CodeInvalidRequest, "an open request has this id")
+		return nil
 	}
-	return message
+	return []jsonrpc.Message{message}
+}
+
+func (c *Conn) decodeBatch(parts []json.RawMessage) (messages []jsonrpc.Message) {
+	switch {
+	case c.version == "" || c.version >= noBatchesSince:
+		c.refuse(jsonrpc.CodeInvalidRequest, "this version of the protocol has no batches")
+		return nil
+	case len(parts) == 0 || len(parts) > maxBatch:
+		c.refuse(jsonrpc.CodeInvalidRequest, "a batch holds 1 to 1,000 messages")
+		return nil
+	}
+	b := &batch{}
+	for _, part := range parts {
+		message, err := jsonrpc.DecodeMessage(part)
+		if err == nil && c.admit(message, b) {
+			messages = append(messages, message)
+			continue
+		}
+		b.answers = append(b.answers, refusal(jsonrpc.CodeInvalidRequest, "not a message with an id of its own"))
+	}
+	// No request of it has been passed on yet, so nothing else has b.
+	if b.waiting == 0 {
+		_ = c.writeLine(b.line()) // as in refuse
+	}
+	return messages
+}
+
+// admit takes note of a message, and is false for a request whose id is in use.
+func (c *Conn) admit(message jsonrpc.Message, within *batch) bool {
+	req, isRequest := message.(*jsonrpc.Request)
+	if !isRequest {
+		return true
+	}
+	switch req.Method {
+	case "initialize":
+		var params sdk.InitializeParams
+		if json.Unmarshal(req.Params, &params) == nil {
+			c.version = params.ProtocolVersion
+		}
+	case "notifications/cancelled":
+		var params sdk.CancelledParams
+		if json.Unmarshal(req.Params, &params) == nil {
+			c.requests.cancel(params.RequestID)
+		}
+	}
+	return !req.IsCall() || c.requests.begin(req, within)
 }
 
 func (c *Conn) refuse(code int64, why string) {
-	// If the output is broken, the next real answer finds out.
-	_ = c.Write(c.closed, &jsonrpc.Response{Error: &jsonrpc.Error{Code: code, Message: why}})
+	_ = c.writeLine(refusal(code, why)) // if the output is broken, the next real answer finds out
+}
+
+func refusal(code int64, why string) []byte {
+	line, _ := jsonrpc.EncodeMessage(&jsonrpc.Response{Error: &jsonrpc.Error{Code: code, Message: why}}) // cannot fail
+	return line
 }
 
 func (c *Conn) drain() {
 	ctx, cancel := context.WithTimeout(c.closed, grace)
 	defer cancel()
-	for ctx.Err() == nil && c.busy() {
+	for ctx.Err() == nil && c.requests.anyOpen() {
 		select {
 		case <-c.answered:
 		case <-ctx.Done():
 		}
 	}
-}
-
-func (c *Conn) busy() bool {
-	for range c.open.Range {
-		return true
-	}
-	return false
 }
 
 // Read implements [sdk.Connection].
@@ -143,16 +198,27 @@ func (c *Conn) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	_, err = c.out.Write(append(line, '\n'))
-	if resp, ok := message.(*jsonrpc.Response); ok {
-		c.open.Delete(resp.ID)
+	resp, isResponse := message.(*jsonrpc.Response)
+	if !isResponse {
+		return c.writeLine(line)
+	}
+	defer func() {
 		select {
 		case c.answered <- struct{}{}:
 		default:
 		}
+	}()
+	return c.requests.end(resp.ID, line, c.writeLine)
+}
+
+// writeLine writes nothing for nil.
+func (c *Conn) writeLine(line []byte) error {
+	if line == nil {
+		return nil
 	}
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	_, err := c.out.Write(append(line, '\n'))
 	return err
 }
 

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin && !windows
+
+package health
+
+func isOnNetworkDisk(string) bool { return false }
