@@ -81,9 +81,7 @@ func (c checker) keySource(a *spec.Auth) {
 
 func (c checker) namesStoredKey(a *spec.Auth) bool {
 	isName := spec.IsID(strings.ReplaceAll(strings.ToLower(a.Secret()), "_", "-"))
-	// The client certificate's key would go out in a header.
-	isCertificate := strings.EqualFold(a.Secret(), spec.CertificateSecret)
-	return a.ValueFrom == "store:"+c.spec.Site.Name+"/"+a.Secret() && isName && !isCertificate
+	return a.ValueFrom == "store:"+c.spec.Site.Name+"/"+a.Secret() && isName
 }
 
 func (c checker) browserAuth(a *spec.Auth) {

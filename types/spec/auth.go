@@ -34,9 +34,10 @@ const (
 
 // The names under which secrets are stored, unless value_from gives another.
 const (
-	SessionSecret     = "session"
-	OAuthSecret       = "oauth"
-	CertificateSecret = "certificate"
+	SessionSecret = "session"
+	OAuthSecret   = "oauth"
+	// No key can have a dot in its name, so no definition can have this sent.
+	CertificateSecret = "certificate.pem"
 )
 
 // An Auth is one way to sign in.
