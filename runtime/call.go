@@ -61,6 +61,7 @@ type call struct {
 	replaced    *snapshot     // what a change that looks first found just before it left
 	leaving     func() bool   // is asked just before a change leaves; false calls it off
 	verified    *verification
+	kept        jsontree.Value // what jq and find have left of the data
 	redactor    *redact.Redactor
 	record      audit.Record // filled in on the way
 	attempted   bool
@@ -154,9 +155,7 @@ func (c *call) bind(ctx context.Context) error {
 	if c.rest, err = c.handles.Resolve(ctx, c.req.Next, c.binding()); err != nil || c.rest.Pieces.Len() > 0 {
 		return err
 	}
-	c.position = *c.rest.Page
-	c.values.Given, err = c.position.Apply(c.op, c.given)
-	return err
+	return c.moveTo(*c.rest.Page)
 }
 
 // binding is what a page handle is good for.
@@ -261,7 +260,7 @@ func (c *call) log(ctx context.Context, result *Result, err error, took time.Dur
 			Site: c.spec.Site.Name, Action: c.op.Name, Stage: c.stage, Code: types.CodeOf(err),
 			Attempted: c.attempted && !keyless && ctx.Err() == nil, HTTPStatus: c.record.HTTPStatus, At: c.Clock.Now(), Duration: took,
 		}
-		if result != nil && c.req.Fields == nil {
+		if result != nil && c.req.Fields == nil && !c.req.filters() {
 			try.Data = result.Data
 		}
 		defer c.Recorder.Record(context.WithoutCancel(ctx), try)

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"strings"
 
@@ -33,10 +34,23 @@ func (c *call) noteRead(ctx context.Context, read *paging.Page) error {
 			c.addDeclaredFormTexts(texts, change.Form, read)
 		}
 	}
+	if c.req.filters() {
+		maps.DeleteFunc(texts, func(_ lastread.Place, text *string) bool { return text != nil && !c.keptWhole(*text) })
+	}
 	if len(texts) == 0 {
 		return nil
 	}
 	return c.lastRead.Note(ctx, texts)
+}
+
+// keptWhole reports whether jq and find have left the caller all of a text.
+func (c *call) keptWhole(text string) (found bool) {
+	shown := jsontree.String(c.redactor.Text(text))
+	jsontree.Walk(c.kept, func(_ string, v jsontree.Value) {
+		kept, isText := v.(jsontree.String)
+		found = found || isText && kept == shown
+	})
+	return found
 }
 
 func (c *call) addRecordTexts(texts readTexts, change *spec.Operation, read *paging.Page) {

@@ -19,7 +19,9 @@ type option struct {
 	set       func(*Request, jsontree.Value) error // given a value of input's type
 }
 
-func allOptions() []option { return []option{editsOption(), eachOption(), waitOption()} }
+func allOptions() []option {
+	return []option{editsOption(), eachOption(), waitOption(), pagesOption(), jqOption(), findOption()}
+}
 
 // AllOptions describes every option, for an interface that learns the action later.
 func AllOptions() []spec.Input {
@@ -68,7 +70,7 @@ func (r *Request) takeOptions(op *spec.Operation, args jsontree.Object) (jsontre
 		}
 		args = others
 	}
-	return args, nil
+	return args, r.checkReading()
 }
 
 func (o option) take(r *Request, given jsontree.Value) error {

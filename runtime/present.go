@@ -13,21 +13,36 @@ import (
 
 const defaultHTMLLimit = 100
 
-// present is the one way out for a site's data: it redacts, picks fields, and
-// then saves or cuts. list points to the records, and rest says what follows them.
+// present is the one way out for a site's data: it redacts, picks fields, filters,
+// and then saves or cuts. list points to the records, and rest says what follows them.
 func (c *call) present(ctx context.Context, data jsontree.Value, list string, rest paging.Rest) (*Result, error) {
-	data = c.redactor.JSON(data)
-	data = limitLengths(c.spec.Model(c.op.Model), data)
-	data, err := c.pick(data)
+	data, err := c.narrow(ctx, c.redactor.JSON(data))
 	if err != nil {
 		return nil, err
 	}
-	rest.HTTPStatus, rest.Fields = c.record.HTTPStatus, c.req.Fields
+	rest.HTTPStatus, rest.Fields, rest.Filter = c.record.HTTPStatus, c.req.Fields, c.filterDigest()
+	rest.Incomplete = cmp.Or(rest.Incomplete, c.unseen(rest.Page))
 	pieces := []jsontree.Value{data}
 	if c.req.Out == "" {
 		pieces = paging.Cut(data, list, c.pieceSize())
 	}
 	return c.deliver(ctx, pieces, rest)
+}
+
+// narrow returns what the caller wants of redacted data.
+func (c *call) narrow(ctx context.Context, data jsontree.Value) (jsontree.Value, error) {
+	if !c.req.filters() { // a filter must see whole texts
+		return c.pick(limitLengths(c.spec.Model(c.op.Model), data))
+	}
+	data, err := c.pick(data)
+	if err != nil {
+		return nil, err
+	}
+	c.kept, err = c.filter(ctx, data)
+	if err != nil && c.hasSentChange() {
+		return data, nil
+	}
+	return c.kept, err
 }
 
 func (c *call) pick(data jsontree.Value) (jsontree.Value, error) {
@@ -44,7 +59,8 @@ func (c *call) hasSentChange() bool { return c.record.Settles != 0 }
 
 func (c *call) pieceSize() paging.Size {
 	size := paging.Size{Bytes: c.req.MaxBytes}
-	if r := c.op.Response; r != nil && r.HTML != nil && r.HTML.Items != "" {
+	wantsAll := c.req.Pages > 1 || c.req.filters()
+	if r := c.op.Response; r != nil && r.HTML != nil && r.HTML.Items != "" && !wantsAll {
 		size.Records = cmp.Or(r.HTML.Limit, defaultHTMLLimit)
 	}
 	return size
@@ -56,6 +72,10 @@ func (c *call) resume(ctx context.Context) (*Result, error) {
 	if len(rest.Fields) > 0 && len(c.req.Fields) > 0 && !slices.Equal(rest.Fields, c.req.Fields) {
 		return nil, types.Errorf(types.PaginationInvalid, "that page handle goes on with an answer that has other fields").
 			Fix("give the same fields as the call that returned it, or start again without next")
+	}
+	if c.req.filters() && c.filterDigest() != rest.Filter {
+		return nil, types.Errorf(types.PaginationInvalid, "that page handle goes on with an answer that had no such jq or find").
+			Fix("start again without next, so that they see the whole answer")
 	}
 	c.record.Effect, c.record.HTTPStatus = types.Read, rest.HTTPStatus
 	if err := c.signIn(ctx); err != nil { // signing out ends the account's answers too

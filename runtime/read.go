@@ -19,14 +19,13 @@ func (c *call) read(ctx context.Context) (*Result, error) {
 	if c.op.Format() == spec.FormatFile {
 		return c.download(ctx)
 	}
-	p, sequel, err := c.readPage(ctx)
+	p, rest, err := c.readPages(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := c.checkFilters(p.Records()); err != nil {
 		return nil, err
 	}
-	rest := paging.Rest{Page: sequel.Page, Incomplete: sequel.Incomplete, Total: cmp.Or(p.Total(), c.position.Total)}
 	result, err := c.present(ctx, p.Data, p.List, rest)
 	if err != nil {
 		return nil, err
@@ -158,7 +157,7 @@ func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
 func (c *call) findList(data jsontree.Value) string {
 	r := cmp.Or(c.op.Response, &spec.Response{})
 	switch before, _ := jsontree.Find(data, c.position.List); {
-	case c.req.Next != "" && jsontree.Kind(before) == "array":
+	case c.position.Marker != "" && jsontree.Kind(before) == "array":
 		return c.position.List
 	case r.HTML != nil && r.HTML.Items != "":
 		return "/items"

@@ -40,6 +40,13 @@ type Request struct {
 	// BeforeWait, if set, is told which approval the call is about to wait for. If it
 	// returns false, the call does not wait.
 	BeforeWait func(approval string) bool
+	// Pages is how many pages of a list are read and joined, up to 50.
+	Pages int
+	// JQ is a jq program that filters a read's data, after redaction and Fields.
+	// Several outputs, or none, make a list.
+	JQ string
+	// Find reduces a read's long texts to the passages that hold these words.
+	Find string
 	// AnswerBy, if set, is when work that can go on at the next call stops, by the
 	// runtime's clock. Unlike a context's deadline, it interrupts nothing.
 	AnswerBy time.Time

@@ -52,6 +52,7 @@ type Rest struct {
 	Total      *int     `json:"total,omitempty"`
 	Incomplete string   `json:"incomplete,omitempty"`
 	Fields     []string `json:"fields,omitempty"` // those that were kept of each record
+	Filter     string   `json:"filter,omitempty"` // a digest of the jq and find that they went through
 }
 
 // Pieces names the stored pieces of one answer, from From up to To.
