@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,13 +19,19 @@ const maxColumns = 10
 // showResult prints a call's data: a table for a person if it is a list of flat
 // records, and otherwise JSON or the text itself.
 func (a *app) showResult(r *runtime.Result) {
+	fileText, isOfFile := textOfFile(r.Data)
 	switch data, isText := r.Data.(jsontree.String); {
-	case r.File != nil:
-		a.out.Linef("Saved %s (%s, sha256 %s)", r.File.Path, text.Count(int(r.File.Bytes), "byte"), r.File.SHA256)
+	case isOfFile:
+		a.out.Text(fileText)
+	case isOnlySaved(r):
+		a.out.Line(saved(r.File))
 	case isText:
 		a.out.Text(string(data))
 	case r.Effect != types.Read || !a.out.IsTerminal() || !a.showRecords(r.Data):
 		a.out.Text(string(console.Indent(jsontree.Encode(r.Data))))
+	}
+	if r.File != nil && !isOnlySaved(r) {
+		a.err.Line(saved(r.File))
 	}
 	if r.Effect == types.Write && r.Items != nil {
 		a.showSent(r)
@@ -43,6 +50,23 @@ func (a *app) showResult(r *runtime.Result) {
 	if r.Meta.Next != "" {
 		a.err.Line("There is more: call again with --next ", r.Meta.Next)
 	}
+}
+
+func saved(file *runtime.File) string {
+	return fmt.Sprintf("Saved %s (%s, sha256 %s)", file.Path, text.Count(int(file.Bytes), "byte"), file.SHA256)
+}
+
+// isOnlySaved reports whether r's data says no more than where its file is.
+func isOnlySaved(r *runtime.Result) bool {
+	manifest, _ := jsontree.From(r.File)
+	return r.File != nil && jsontree.Text(manifest) == jsontree.Text(r.Data)
+}
+
+// textOfFile returns the text in data, if all else in it describes a saved file.
+func textOfFile(data jsontree.Value) (string, bool) {
+	object, _ := data.(jsontree.Object)
+	written, _ := object.Get("text")
+	return jsontree.Text(written), slices.Equal(object.Keys(), []string{"path", "bytes", "media_type", "sha256", "text"})
 }
 
 // showSent sums up a batch of changes.

@@ -45,8 +45,8 @@ func describe(s *spec.Spec, op *spec.Operation) sdk.Tool {
 		hints.IdempotentHint = op.Method == http.MethodDelete || op.Method == http.MethodPut
 	}
 	switch op.Format() {
-	case spec.FormatFile, spec.FormatEmpty:
-	case spec.FormatText:
+	case spec.FormatEmpty:
+	case spec.FormatText, spec.FormatFile:
 		inputs = append(inputs, nextInput)
 	default:
 		inputs = append(inputs, nextInput, fieldsInput) // any answer may be cut, a change's too
@@ -58,7 +58,7 @@ func description(s *spec.Spec, op *spec.Operation, a health.Action) string {
 	said := strings.TrimSuffix(summary(op), ".") + " (" + text.Printable(text.Line(cmp.Or(s.Site.Title, s.Site.Name), 80)) + ")."
 	switch {
 	case op.Format() == spec.FormatFile:
-		said += " Saves a file on the person's computer and returns its path, size and hash, not its bytes."
+		said += " Saves a file on the person's computer and returns its path, which an upload takes; add text to read it."
 	case a.Returns != nil:
 		said += " Returns " + text.Printable(text.Line(strings.Join(a.Returns, ", "), 300)) + "."
 	}

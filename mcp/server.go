@@ -54,6 +54,7 @@ type server struct {
 	preparations *prepare.Sessions
 	fixed        []*tool
 	listing      listing
+	resources    resources
 	forms        sync.Map // the open ones, by their state
 	unfinished   sync.Map // by [call.sameCall]
 
@@ -90,7 +91,10 @@ func (s *server) open() error {
 		Instructions: instructions,
 		// The tools name the person's sites, so no cache may share them.
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" },
-		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},
+		Capabilities: &sdk.ServerCapabilities{
+			Tools:     &sdk.ToolCapabilities{ListChanged: true},
+			Resources: &sdk.ResourceCapabilities{},
+		},
 	})
 	s.protocol.AddReceivingMiddleware(s.route)
 	s.listing.actionOf, s.listing.toolOf = map[string]string{}, map[string]string{}

@@ -52,6 +52,7 @@ func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.C
 	if f, ok := outcome.(*form); ok {
 		return c.ask(f)
 	}
+	c.offerFile(outcome)
 	return success(outcome, req.ProtocolVersion())
 }
 

@@ -12,7 +12,8 @@ import (
 
 // Download sends a read over direct HTTP and hands a 2xx answer to save as it
 // arrives, with no limit on its size. It follows a redirect to a file host, which
-// gets no credential, cookie or header of the site's.
+// gets no credential, cookie or header of the site's. Once the answer has begun,
+// the site's other requests need not wait for its end.
 func (c *Client) Download(ctx context.Context, req *Request, save func(*Response, io.Reader) error) (*Response, error) {
 	plain := *req
 	plain.Header = http.Header{"Accept-Encoding": {"identity"}} // the bytes as stored, and their true length
@@ -20,6 +21,7 @@ func (c *Client) Download(ctx context.Context, req *Request, save func(*Response
 	plain.isDownload = true
 	resp, err := c.direct(ctx, &plain, func(x *exchange, resp *Response, body io.Reader) error {
 		defer x.conn.Close() // save may leave part of the body unread
+		x.turn.StepAside()
 		return save(resp, x.streaming(body))
 	})
 	if resp == nil || address.SameOrigin(resp.URL, req.URL) {

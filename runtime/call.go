@@ -29,7 +29,7 @@ func (r *Runtime) Call(ctx context.Context, req Request) (*Result, error) {
 		return nil, types.AsError(err)
 	}
 	c := &call{Parts: r.parts, req: req, spec: site.Spec, op: op, definition: site.Hash, stage: types.StageCall}
-	return c.serve(ctx)
+	return c.serve(gate.Arrived(ctx))
 }
 
 // A call is one run of an action.
@@ -260,7 +260,7 @@ func (c *call) log(ctx context.Context, result *Result, err error, took time.Dur
 			Site: c.spec.Site.Name, Action: c.op.Name, Stage: c.stage, Code: types.CodeOf(err),
 			Attempted: c.attempted && !keyless && ctx.Err() == nil, HTTPStatus: c.record.HTTPStatus, At: c.Clock.Now(), Duration: took,
 		}
-		if result != nil && c.req.Fields == nil && !c.req.filters() {
+		if result != nil && c.req.Fields == nil && !c.req.filters() && !c.req.Text {
 			try.Data = result.Data
 		}
 		defer c.Recorder.Record(context.WithoutCancel(ctx), try)

@@ -10,6 +10,8 @@ import (
 	"github.com/itda-go/itda/runtime/internal/files"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/spec"
 )
 
 // download saves the read's answer as a file. A trial only looks at its start.
@@ -23,7 +25,14 @@ func (c *call) download(ctx context.Context) (*Result, error) {
 		result, err = c.save(resp, body)
 		return err
 	})
-	return result, c.answered(resp, err)
+	if err := c.answered(resp, err); err != nil {
+		return nil, err
+	}
+	wantsText := c.req.Text || c.req.filters()
+	if !wantsText || result.saved == nil {
+		return result, nil
+	}
+	return c.presentText(ctx, result.saved)
 }
 
 func (c *call) save(resp *net.Response, body io.Reader) (*Result, error) {
@@ -40,9 +49,16 @@ func (c *call) save(resp *net.Response, body io.Reader) (*Result, error) {
 		return nil, err
 	}
 	c.record.FileSHA256 = file.SHA256
+	source := files.Source{Saved: file, URL: resp.URL, ContentType: resp.Header.Get("Content-Type")}
+	if charset := c.op.Response.Charset; charset != "" {
+		source.ContentType = page.WithCharset(source.ContentType, nil, charset)
+	}
 	manifest, err := jsontree.From(file)
-	return &Result{Data: manifest, File: file}, err
+	return &Result{Data: manifest, File: file, saved: &savedFile{call: c, source: source}}, err
 }
+
+// savesData reports whether the caller's folder is for the data, and not for a download.
+func (c *call) savesData() bool { return c.req.Out != "" && c.op.Format() != spec.FormatFile }
 
 // saveData moves the data of an answer that is no file into one, named after the action.
 func (c *call) saveData(result *Result) error {

@@ -62,12 +62,17 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 		"silence": {then(stall), types.Timeout},
 		"404":     {pdf(404, "%PDF"), types.NotFound},
 		"a removed lock": {then(func(http.ResponseWriter, *http.Request) {
-			locks, _ := filepath.Glob(filepath.Join(w.config.Home, "locks", "site-*"))
+			var locks []string
+			for ; locks == nil; time.Sleep(time.Millisecond) {
+				locks, _ = filepath.Glob(filepath.Join(w.config.Home, "locks", "transfer-*"))
+			}
 			_ = os.Remove(locks[0])
 		}), types.RequestLeaseLost},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w.define(impatientFor(name) + withFiles)
+			must(t, os.RemoveAll(filepath.Join(w.config.Home, "locks")))
+			must(t, os.Mkdir(filepath.Join(w.config.Home, "locks"), 0o700))
 			w.serve(c.site)
 			out := t.TempDir()
 			_, err := w.call(runtime.Request{Action: "get", Out: filepath.Join(out, "new")})

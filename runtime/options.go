@@ -20,7 +20,7 @@ type option struct {
 }
 
 func allOptions() []option {
-	return []option{editsOption(), eachOption(), waitOption(), pagesOption(), jqOption(), findOption()}
+	return []option{editsOption(), eachOption(), waitOption(), pagesOption(), jqOption(), findOption(), textOption()}
 }
 
 // AllOptions describes every option, for an interface that learns the action later.

@@ -39,9 +39,9 @@ func checkPages(pages int) error {
 	return nil
 }
 
-// readPages reads as many pages as the request asks and has time for. It returns
+// readJoined reads as many pages as the request asks and has time for. It returns
 // them as one, and what follows.
-func (c *call) readPages(ctx context.Context) (*paging.Page, paging.Rest, error) {
+func (c *call) readJoined(ctx context.Context) (*paging.Page, paging.Rest, error) {
 	steps := c.newSteps()
 	steps.mayBegin()
 	p, rest, err := c.readOn(ctx, paging.Rest{})

@@ -23,7 +23,7 @@ func (c *call) present(ctx context.Context, data jsontree.Value, list string, re
 	rest.HTTPStatus, rest.Fields, rest.Filter = c.record.HTTPStatus, c.req.Fields, c.filterDigest()
 	rest.Incomplete = cmp.Or(rest.Incomplete, c.unseen(rest.Page))
 	pieces := []jsontree.Value{data}
-	if c.req.Out == "" {
+	if !c.savesData() {
 		pieces = paging.Cut(data, list, c.pieceSize())
 	}
 	return c.deliver(ctx, pieces, rest)
@@ -112,7 +112,7 @@ func (c *call) deliver(ctx context.Context, pieces []jsontree.Value, rest paging
 	}
 	if err != nil {
 		result.Meta.Next, result.Meta.Incomplete = "", "the rest of the answer could not be stored"
-	} else if c.req.Out != "" {
+	} else if c.savesData() {
 		err = c.saveData(result)
 	}
 	if err != nil && !c.hasSentChange() {

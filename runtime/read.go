@@ -19,7 +19,7 @@ func (c *call) read(ctx context.Context) (*Result, error) {
 	if c.op.Format() == spec.FormatFile {
 		return c.download(ctx)
 	}
-	p, rest, err := c.readPages(ctx)
+	p, rest, err := c.readJoined(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,9 @@ type Request struct {
 	JQ string
 	// Find reduces a read's long texts to the passages that hold these words.
 	Find string
+	// Text adds the text of a downloaded file to Data: plain text, CSV, HTML or PDF.
+	// JQ and Find imply it.
+	Text bool
 	// AnswerBy, if set, is when work that can go on at the next call stops, by the
 	// runtime's clock. Unlike a context's deadline, it interrupts nothing.
 	AnswerBy time.Time
@@ -103,6 +106,8 @@ type Result struct {
 	File *File `json:"-"` // for an action that saves one
 	// Items are what Data lists, after a call with Each.
 	Items []Item `json:"-"`
+
+	saved *savedFile
 }
 
 // A File is a download on disk: its Path, Bytes, MediaType and SHA256.

@@ -1,6 +1,6 @@
 // Package gate makes all processes that share a data directory polite to a site:
-// one request at a time, spaced apart, and none while the site has asked for a
-// wait or is paused.
+// one request at a time, in the order they came, spaced apart, and none while the
+// site has asked for a wait or is paused.
 //
 // Call [Gate.Take] before a request and [Turn.Release] after it, or wrap an
 // http.RoundTripper with [Gate.Transport]. A site is an address.Site, never a
@@ -31,6 +31,8 @@ const (
 	Interval = 1200 * time.Millisecond
 	// ShortWait is the longest cooldown that a request sits out.
 	ShortWait = 10 * time.Second
+	// MaxTransfers is how many answers of one site may still arrive beside its next request.
+	MaxTransfers = 3
 
 	longestQueue = 5 * time.Minute
 	lockPoll     = 10 * time.Millisecond
@@ -78,8 +80,10 @@ type Ticket struct {
 type Turn struct {
 	gate    *Gate
 	site    string
+	id      string // the site, in the names of files
 	lock    *flock.Flock
 	sending time.Time
+	isAside bool
 }
 
 type (
@@ -110,8 +114,9 @@ func (g *Gate) Take(ctx context.Context, t Ticket) (*Turn, error) {
 		defer func(since time.Time) { *waited += g.clock.Now().Sub(since) }(g.clock.Now())
 	}
 	site := address.Site(t.URL)
-	name := sha256.Sum256([]byte(site))
-	turn := &Turn{gate: g, site: site, lock: flock.New(g.db.LockPath("site-" + hex.EncodeToString(name[:12])))}
+	digest := sha256.Sum256([]byte(site))
+	id := hex.EncodeToString(digest[:12])
+	turn := &Turn{gate: g, site: site, id: id, lock: flock.New(g.db.LockPath("site-" + id))}
 	if err := turn.queue(ctx); err != nil {
 		return nil, err
 	}
@@ -133,7 +138,7 @@ func (t *Turn) queue(ctx context.Context) error {
 	defer cancel()
 	notice := time.AfterFunc(2*Interval, func() { t.gate.waiting("another request to %s to finish", t.site) })
 	defer notice.Stop()
-	_, err := t.lock.TryLockContext(limited, lockPoll)
+	err := queue{dir: t.gate.db.LockPath("queue-" + t.id)}.wait(limited, t.lock)
 	if ctx.Err() == nil && limited.Err() != nil {
 		_ = t.lock.Close()
 		return types.Errorf(types.Timeout, "other requests have kept %s busy for %v", t.site, longestQueue).Fix("try again when they are done")
@@ -212,13 +217,30 @@ func (t *Turn) Held() error {
 		Fix("leave the data directory's locks folder alone, and call again")
 }
 
+// StepAside lets the next request go, at the usual pace, while this one's answer
+// still arrives. With [MaxTransfers] already aside, the turn goes on as it was.
+// Either way, call Release at the end.
+func (t *Turn) StepAside() {
+	for i := range MaxTransfers {
+		transfer := flock.New(t.gate.db.LockPath(fmt.Sprintf("transfer-%s-%d", t.id, i)))
+		if isTaken, _ := transfer.TryLock(); isTaken {
+			t.Release()
+			t.lock, t.isAside = transfer, true
+			return
+		}
+	}
+}
+
 // Release ends the turn.
 func (t *Turn) Release() {
+	defer t.lock.Close()
+	if t.isAside { // later requests have set the pace since
+		return
+	}
 	arrived := t.gate.clock.Now()
 	if latest := t.sending.Add(longestFlight); !t.sending.IsZero() && latest.Before(arrived) {
 		arrived = latest
 	}
 	// If this fails, the time that Take wrote stands.
 	_ = t.gate.db.Do(context.Background(), `UPDATE pace SET sent_at = ? WHERE site = ?`, arrived.UnixNano(), t.site)
-	_ = t.lock.Close()
 }
