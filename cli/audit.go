@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -95,20 +93,9 @@ func (a *app) showLog(ctx context.Context, m *setup.Manager, c *cli.Command) err
 	}
 	var rows [][]any
 	for _, r := range records {
-		outcome, subject := status(r.Outcome), r.Site+"."+r.Action
-		if r.OutcomeCheck != nil {
-			outcome.Text += " (" + r.OutcomeCheck.Result + ")"
-		}
-		if r.Sent != nil {
-			outcome.Text += " (not sent)"
-		}
-		if r.Item > 0 {
-			subject += fmt.Sprintf(" (item %d)", r.Item)
-		}
-		if r.Kind == audit.Setup {
-			subject = r.Site + " " + r.Action + strings.Join(r.Paths, " → ")
-		}
-		rows = append(rows, []any{r.Seq, when(r.At), r.Kind, subject, outcome, r.Account})
+		outcome := status(r.Outcome)
+		outcome.Text += r.Remark()
+		rows = append(rows, []any{r.Seq, when(r.At), r.Kind, r.Subject(), outcome, r.Account})
 	}
 	a.showTable("The log has no such record.", rows, "SEQ", "AT", "KIND", "ACTION", "OUTCOME", "ACCOUNT")
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/cli/internal/records"
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
@@ -104,7 +105,7 @@ func (a *app) showAction(action health.Action) {
 		if in.Default != nil {
 			facts = append(facts, "default "+jsontree.Text(in.Default))
 		}
-		if choices, _ := cell(jsontree.Array(in.Enum)); choices != "" {
+		if choices, _ := records.Cell(jsontree.Array(in.Enum)); choices != "" {
 			facts = append(facts, "one of "+choices)
 		}
 		rows = append(rows, []any{"  --" + in.Name, console.Faint.Of(kind), strings.Join(slices.DeleteFunc(append(facts, in.Desc), isEmpty), "; ")})

@@ -3,18 +3,17 @@ package cli
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/itda-go/itda/cli/internal/console"
+	"github.com/itda-go/itda/cli/internal/records"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/text"
 )
 
-// Records with more fields than this read better as JSON.
-const maxColumns = 10
+// Records with more fields than this, or more values around them, read better as JSON.
+const maxColumns, maxAround = 10, 4
 
 // showResult prints a call's data: a table for a person if it is a list of flat
 // records, and otherwise JSON or the text itself.
@@ -79,54 +78,19 @@ func (a *app) showSent(r *runtime.Result) {
 }
 
 func (a *app) showRecords(data jsontree.Value) bool {
-	records, pointer, _ := shape.Records(data)
-	var columns []string
-	for _, record := range records {
-		object, _ := record.(jsontree.Object)
-		for _, m := range object {
-			if _, flat := cell(m.Value); !flat {
-				return false
-			}
-			if !slices.Contains(columns, m.Key) {
-				columns = append(columns, m.Key)
-			}
-		}
-		if object == nil || len(columns) > maxColumns {
-			return false
-		}
-	}
-	around, _ := jsontree.Remove(data, pointer).(jsontree.Object)
-	if columns == nil || len(around) > 4 || slices.ContainsFunc(around, func(m jsontree.Member) bool { _, flat := cell(m.Value); return !flat }) {
+	table := records.Of(data)
+	if table == nil || table.Nested || len(table.Columns) > maxColumns || len(table.Around) > maxAround {
 		return false
 	}
-	for _, m := range around {
-		value, _ := cell(m.Value)
-		a.out.Line(console.Faint.Of(m.Key+": "), value)
+	for _, fact := range table.Around {
+		a.out.Line(console.Faint.Of(fact.Name+": "), fact.Value)
 	}
-	rows := make([][]any, len(records))
-	for i, record := range records {
-		for _, column := range columns {
-			v, _ := jsontree.Child(record, column)
-			value, _ := cell(v)
-			rows[i] = append(rows[i], text.Line(value, 400))
+	rows := make([][]any, len(table.Rows))
+	for i, row := range table.Rows {
+		for _, value := range row {
+			rows[i] = append(rows[i], value)
 		}
 	}
-	a.out.Table(columns, rows)
+	a.out.Table(table.Columns, rows)
 	return true
-}
-
-// cell returns v as text, if it is a plain value or a list of them.
-func cell(v jsontree.Value) (s string, flat bool) {
-	items, isList := v.(jsontree.Array)
-	if !isList {
-		items = jsontree.Array{v}
-	}
-	parts := make([]string, len(items))
-	for i, item := range items {
-		if kind := jsontree.Kind(item); kind == "object" || kind == "array" {
-			return "", false
-		}
-		parts[i] = jsontree.Text(item)
-	}
-	return strings.Join(parts, ", "), true
 }

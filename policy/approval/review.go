@@ -130,10 +130,11 @@ func (w *writer) action(a *Approval) {
 }
 
 func (w *writer) address(a *Approval) {
-	w.line("%s %s %s", a.Request.Method, a.Request.URL, sender(a))
+	w.line("%s %s %s", a.Request.Method, a.Request.URL, a.Sender())
 }
 
-func sender(a *Approval) string {
+// Sender says who a change goes as, such as "as account work".
+func (a *Approval) Sender() string {
 	if a.Request.Anonymous {
 		return "without signing in (account " + a.Account + ")"
 	}
@@ -166,6 +167,18 @@ func (w *writer) givenInputs(a *Approval) {
 	for _, input := range a.Inputs {
 		w.entry("input", input.Key+" = "+spelled(a, input))
 	}
+}
+
+// Fields returns what a change sets: those of its [Difference], or else its inputs.
+func (a *Approval) Fields() []Field {
+	if a.Difference != nil {
+		return a.Difference.Fields
+	}
+	var fields []Field
+	for _, input := range a.Inputs {
+		fields = append(fields, Field{Label: input.Key, New: spelled(a, input)})
+	}
+	return fields
 }
 
 func spelled(a *Approval, input jsontree.Member) string {

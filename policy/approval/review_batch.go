@@ -36,7 +36,7 @@ func destination(item *Approval) string {
 	if u, err := url.Parse(where); err == nil {
 		where = u.Scheme + "://" + u.Host
 	}
-	return item.Request.Method + " to " + where + " " + sender(item)
+	return item.Request.Method + " to " + where + " " + item.Sender()
 }
 
 func (w *writer) items(a *Approval) {
@@ -53,8 +53,8 @@ func (w *writer) items(a *Approval) {
 			w.fields(&item)
 			continue
 		}
-		for _, input := range item.Inputs {
-			w.field(Field{Label: input.Key, New: spelled(&item, input)})
+		for _, f := range item.Fields() {
+			w.field(f)
 		}
 		if item.Request.File != "" {
 			w.line("  file: %s", item.Request.File)
@@ -65,7 +65,7 @@ func (w *writer) items(a *Approval) {
 
 func (w *writer) rawItems(a *Approval) {
 	for _, item := range a.Items {
-		w.numbered(&item, fmt.Sprintf("%s %s %s", item.Request.Method, item.Request.URL, sender(&item)))
+		w.numbered(&item, fmt.Sprintf("%s %s %s", item.Request.Method, item.Request.URL, item.Sender()))
 		w.request(item.Request)
 	}
 }
