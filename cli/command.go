@@ -33,7 +33,7 @@ func (a *app) command() *cli.Command {
 		Version: types.Version,
 		Reader:  a.Stdin, Writer: a.Stdout, ErrWriter: a.Stderr,
 		Commands: slices.Concat(a.addingCommands(), a.draftingCommands(), a.callingCommands(), a.agentCommands(),
-			a.keepingCommands(), a.signInCommands(), a.approvalCommands()),
+			a.keepingCommands(), a.signInCommands(), a.approvalCommands(), []*cli.Command{a.uiCommand()}),
 		Action:         a.bare,
 		StopOnNthArg:   new(1),
 		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // run reports errors, and only Main exits

@@ -19,7 +19,7 @@ func (m *Manager) WaysToSignIn(name string) (SignInWays, error) {
 	}
 	var software string
 	if sources, err := install.LoadSources(m.home, name); err == nil { // a written definition has none
-		software = sources.Template
+		software = sites.Edition(sources.Template, sources.Cloud)
 	}
 	ways := login.WaysOf(site.Spec)
 	ways.KeyHelp = sites.KeyHelp(cmp.Or(software, name), site.Spec.Site.BaseURL)

@@ -14,21 +14,29 @@ import (
 func (w *writer) batch(a *Approval) {
 	w.items(a)
 	w.action(a)
-	var warned, destinations []string
+	var warned []string
 	for _, item := range a.Items {
 		if item.Warnings() != nil {
 			warned = append(warned, strconv.Itoa(item.Number))
-		}
-		if to := destination(&item); !slices.Contains(destinations, to) {
-			destinations = append(destinations, to)
 		}
 	}
 	if warned != nil && w.hasScrolled() {
 		w.line("Warning: see number %s above", strings.Join(warned, ", "))
 	}
-	for _, to := range destinations {
+	for _, to := range a.Destinations() {
 		w.line("%s", to)
 	}
+}
+
+// Destinations says where the items of a batch go and as whom, each place once. It is not escaped.
+func (a *Approval) Destinations() []string {
+	var all []string
+	for _, item := range a.Items {
+		if to := destination(&item); !slices.Contains(all, to) {
+			all = append(all, to)
+		}
+	}
+	return all
 }
 
 func destination(item *Approval) string {
