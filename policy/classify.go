@@ -186,7 +186,10 @@ func (s subject) askedChange(queries int) string {
 	}
 	command := s.command()
 	if namedAsRead {
-		command.excused = func(word string) bool { return isNounOfRead(word) }
+		// A list may be where its records are edited, as edit.php is.
+		isList := strings.HasPrefix(s.Name, "list-") || strings.HasPrefix(s.Name, "search-")
+		namesRecord := command.picksByID() || placeIn(declaredSegments(s.Route)).lastID >= 0
+		command.excused = func(word string) bool { return isNounOfRead(word) || word == "edit" && isList && !namesRecord }
 	}
 	if word := cmp.Or(command.wordIn(declaredSegments(s.Route)), command.wordIn(s.segments())); word != "" {
 		return fmt.Sprintf("path has the change word %q", word)

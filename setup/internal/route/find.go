@@ -31,3 +31,21 @@ func (r Route) FindLast(id string) *Part {
 	}
 	return nil
 }
+
+// ID returns the input of r that names the record itself, and not one that it lies within.
+func (r Route) ID() Part {
+	inputs := r.Inputs()
+	return inputs[max(slices.IndexFunc(inputs, func(p Part) bool { return p.Input == "id" }), 0)]
+}
+
+// Pattern returns the address in which a list finds the value of one input of r:
+// /projects/*/issues/{id}.
+func (r Route) Pattern(input string) string {
+	r = r.Without(func(p Part) bool { return p.Input != input })
+	for i, p := range r.Segments {
+		if p.Input != "" && p.Input != input {
+			r.Segments[i] = Part{Value: "*"}
+		}
+	}
+	return r.String()
+}

@@ -138,9 +138,21 @@ func editLinks(record webpage.Sample) []page.Evidence {
 		fit := when(words.Of(link.Label).Has(words.Edit), editLabelFit)
 		fit += when(words.Of(wordsOf(r)...).Has(words.Edit), editAddressFit)
 		fit += when(isSettingsWord(text.Words(link.Label)...), settingsFit)
-		if fit > 0 && r.FindLast(record.ID) != nil && mayOpen(record.Page, link) {
+		namesIt := r.FindLast(record.ID) != nil
+		mayNameIt := fit >= editLabelFit+editAddressFit && !route.IsNumber(record.ID) && onlyNumber(r) != ""
+		if fit > 0 && (namesIt || mayNameIt) && mayOpen(record.Page, link) {
+			fit += when(namesIt, editLabelFit)
 			links = append(links, rankedLink{link, fit + extraPartFit*(len(r.Segments)+len(r.Query))})
 		}
 	}
 	return best(links, 1)
+}
+
+// onlyNumber returns the one number in an address, or "".
+func onlyNumber(r route.Route) string {
+	numbers := slices.DeleteFunc(slices.Concat(r.Segments, r.Query), func(p route.Part) bool { return !route.IsNumber(p.Value) })
+	if len(numbers) != 1 {
+		return ""
+	}
+	return numbers[0].Value
 }

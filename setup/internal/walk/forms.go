@@ -18,26 +18,27 @@ import (
 // findEditForm looks on the records' own pages, behind the Edit links of the
 // list's rows, and behind those of the records' pages.
 func (w *Walk) findEditForm(ctx context.Context, k *kind) {
-	for _, record := range k.found.Records {
-		if f := k.formThatHolds(record, true); f != nil {
-			k.found.Edit = &webpage.FoundForm{Form: f, Page: record.Page, ID: record.ID}
-			return
-		}
-	}
-	if w.findEditInRows(ctx, k) {
+	if k.takeFormOnRecord(true) || w.findEditInRows(ctx, k) {
 		return
 	}
 	for _, record := range k.found.Records {
 		for _, link := range editLinks(record) {
-			if k.takeEdit(w.open(ctx, explore.Follow(link)), record.ID, record.Title) {
+			if w.followEdit(ctx, k, record, link) {
 				return
 			}
 		}
-		if f := k.formThatHolds(record, false); f != nil { // a script shows it
-			k.found.Edit = &webpage.FoundForm{Form: f, Page: record.Page, ID: record.ID}
-			return
+	}
+	k.takeFormOnRecord(false) // a script may show it
+}
+
+func (k *kind) takeFormOnRecord(mustBeInView bool) bool {
+	for _, record := range k.found.Records {
+		if f := k.formThatHolds(record, mustBeInView); f != nil {
+			k.found.Edit, k.editsByScript = &webpage.FoundForm{Form: f, Page: record.Page, Record: record.Record}, false
+			return true
 		}
 	}
+	return false
 }
 
 func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
@@ -46,7 +47,7 @@ func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
 		return false
 	}
 	link := k.toSample(edits)[0]
-	if !k.takeEdit(w.open(ctx, explore.Follow(link.Evidence)), link.ID, link.Title) {
+	if !k.takeEdit(w.open(ctx, explore.Follow(link.Evidence)), link.Record) {
 		return false
 	}
 	if !k.hasRecord(link.ID) { // one id must do for reading and editing
@@ -55,16 +56,38 @@ func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
 	return true
 }
 
-// takeEdit takes the main form of p, which may be nil, for the Edit form of the record id.
-func (k *kind) takeEdit(p *webpage.Page, id, title string) bool {
-	if p == nil || p.Route(p.URL()).FindLast(id) == nil {
+// followEdit takes the form that a link on a record's page leads to. The link may
+// know the record by a number, where its page goes by a name.
+func (w *Walk) followEdit(ctx context.Context, k *kind, sample webpage.Sample, link page.Evidence) bool {
+	record, to := sample.Record, sample.Route(link.URL)
+	hasOwnID := to.FindLast(record.ID) == nil
+	if hasOwnID {
+		record.ID = onlyNumber(to)
+	}
+	if !k.takeEdit(w.open(ctx, explore.Follow(link)), record) {
+		return false
+	}
+	if hasOwnID && !holdsTitle(k.found.Edit.Form, record.Title) { // it edits something else
+		k.found.Edit = nil
+		return false
+	}
+	if hasOwnID {
+		k.found.Edit.Link = &link
+	}
+	return true
+}
+
+// takeEdit takes the main form of p, which may be nil, for the Edit form of a record.
+func (k *kind) takeEdit(p *webpage.Page, record webpage.Record) bool {
+	if p == nil || p.Route(p.URL()).FindLast(record.ID) == nil {
 		return false
 	}
 	f := mainForm(k.ownForms(p), func(f *form.Form) int {
-		return len(asked(f)) + when(f.HasText(), filledFit) + when(holdsTitle(f, title), titleFit)
+		return len(asked(f)) + when(f.HasText(), filledFit) + when(holdsTitle(f, record.Title), titleFit)
 	})
+	k.editsByScript = f == nil
 	if f != nil {
-		k.found.Edit = &webpage.FoundForm{Form: f, Page: p, ID: id}
+		k.found.Edit = &webpage.FoundForm{Form: f, Page: p, Record: record}
 	}
 	return f != nil
 }

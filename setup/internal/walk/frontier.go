@@ -98,8 +98,12 @@ func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
 // nextLead takes the best lead out of the frontier, or returns nil if none is worth more than rival.
 func (w *Walk) nextLead(rival int) *lead {
 	f := &w.frontier
+	floor := max(rival, minLeadWorth)
+	if slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.found.Edit != nil }) {
+		floor = max(rival, minLateLeadWorth)
+	}
 	for {
-		best, most := -1, max(rival, minLeadWorth)
+		best, most := -1, floor
 		for i, l := range f.leads {
 			worth := w.worthNow(l, most)
 			if worth > most {
@@ -134,11 +138,12 @@ func (w *Walk) worthNow(l *lead, floor int) int {
 
 // claimShape reports whether l is the first address of its shape to be opened.
 func (w *Walk) claimShape(l *lead) bool {
-	if _, isOpened := w.pages[key(l.URL)]; isOpened {
+	_, isOpened := w.pages[key(l.URL)]
+	if isOpened || w.isViewOfOpened(l.route) && !saysList(l.label) {
 		return false
 	}
 	f := &w.frontier
-	l.shape = shapeOf(webpage.Claim(l.route, w.scopesOf(l.route, nil)))
+	l.shape = w.shapeOf(l.route)
 	if !l.Given && f.tries[l.shape] > 0 && !f.retry[l.shape] {
 		return false
 	}
@@ -146,6 +151,9 @@ func (w *Walk) claimShape(l *lead) bool {
 	f.retry[l.shape] = false
 	return true
 }
+
+// shapeOf is the plain [shapeOf], less the names of known records as well.
+func (w *Walk) shapeOf(r route.Route) string { return shapeOf(webpage.Claim(r, w.scopesOf(r, nil))) }
 
 // shapeOf returns r without its ids and its list's settings.
 func shapeOf(r route.Route) string {

@@ -27,10 +27,12 @@ type kind struct {
 	lists []*list // all of them
 	found webpage.Kind
 
-	identity  string
-	studied   *list  // the list that it was last studied by
-	newLabel  string // of the link to its New form
-	isSampled bool
+	identity string
+	studied  *list  // the list that it was last studied by
+	newLabel string // of the link to its New form
+	sampled  string // the address of the records that were opened
+	// editsByScript says that its Edit link has led to a page without a form.
+	editsByScript bool
 	// isMenu says that its records are themselves lists of other kinds, as on a start page.
 	isMenu bool
 	// isNarrowable says that more in the query of a list of it has given the same kind again.
@@ -48,7 +50,7 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen
 	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
 	identity := w.identityOf(l)
-	i := slices.IndexFunc(w.kinds, func(k *kind) bool { return k.identity == identity })
+	i := slices.IndexFunc(w.kinds, func(k *kind) bool { return k.identity == identity || k.sharesRecordsWith(l) })
 	if i < 0 {
 		w.kinds = append(w.kinds, &kind{list: l, lists: []*list{l}, identity: identity})
 		return true
@@ -57,9 +59,10 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	if slices.ContainsFunc(k.lists, func(known *list) bool { return known.page == p }) {
 		return false
 	}
-	k.isNarrowable = k.isNarrowable || k.narrowedBy(l.route) != nil
+	narrows := k.narrowedBy(l.route) != nil
+	k.isNarrowable = k.isNarrowable || narrows
 	k.lists = append(k.lists, l)
-	if l.fitness() > k.fitness() || k.isMenu {
+	if l.fitness() > k.fitness() && (!narrows || saysList(l.label)) || k.isMenu {
 		k.list, k.isMenu = l, false
 	}
 	return k.list == l
@@ -73,6 +76,20 @@ func (w *Walk) onlyNarrows(p *webpage.Page, links *webpage.RecordLinks) bool {
 
 func (w *Walk) narrowsKnownList(r route.Route) bool {
 	return slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.isNarrowable && k.narrowedBy(r) != nil })
+}
+
+// sharesRecordsWith reports whether l's records are among k's, or k's among l's,
+// as one project's issues are among those of all.
+func (k *kind) sharesRecordsWith(l *list) bool {
+	ours, theirs := k.listing.Records, l.listing.Records
+	if ours == nil || theirs == nil || len(ours.Route.Inputs())+len(theirs.Route.Inputs()) == 2 {
+		return false
+	}
+	isAmong := func(some, all *webpage.RecordLinks) bool {
+		own, fits := all.Route.Match(l.page.Route(some.Links[0].URL))
+		return fits && own.ID().Text() == some.Links[0].ID
+	}
+	return isAmong(ours, theirs) || isAmong(theirs, ours)
 }
 
 // identityOf is equal for the lists of one kind.
@@ -99,13 +116,13 @@ func (w *Walk) nextKind() *kind {
 // isKnownRecord reports whether r is the address of a record of a kind that has been sampled.
 func (w *Walk) isKnownRecord(r route.Route) bool {
 	return slices.ContainsFunc(w.kinds, func(k *kind) bool {
-		if !k.isSampled || k.isMenu || k.listing.Records == nil {
+		if k.sampled == "" || k.isMenu || k.listing.Records == nil {
 			return false
 		}
 		records := k.listing.Records.Route
 		own, fits := records.Match(r)
 		isAsLong := len(r.Query) <= len(records.Query)
-		return fits && isAsLong && (route.IsID(own.Inputs()[0].Value) || k.hasRecord(own.Inputs()[0].Text()))
+		return fits && isAsLong && (route.IsID(own.ID().Value) || k.hasRecord(own.ID().Text()))
 	})
 }
 
@@ -117,7 +134,7 @@ func (k *kind) hasRecord(id string) bool {
 func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 	var scopes []webpage.Scope
 	for _, k := range w.kinds {
-		if k == own || k.isMenu || k.listing.Records == nil || k.found.Records == nil {
+		if k == own || k.isMenu || k.found.Records == nil || k.listing.Records == nil || len(k.listing.Records.Route.Inputs()) > 1 {
 			continue
 		}
 		p := partWithin(r, k.listing.Records.Route)
@@ -136,7 +153,7 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 // partWithin returns the part of r that stands where records has its id, if r
 // goes on from such an address, or else nil.
 func partWithin(r, records route.Route) *route.Part {
-	if id := records.Inputs()[0]; id.Key != "" {
+	if id := records.ID(); id.Key != "" {
 		isAnyRecords := route.IsIDKey(id.Key) || route.ChoosesPage(id.Key)
 		if isAnyRecords {
 			return nil
@@ -168,7 +185,7 @@ func (w *Walk) finishKinds() []*webpage.Kind {
 		if k.studied != k.list {
 			found.SecondPage = nil
 		}
-		if k.claimNouns(taken) {
+		if !editsAlike(found, finished) && k.claimNouns(taken) {
 			finished = append(finished, found)
 		}
 	}
@@ -177,7 +194,21 @@ func (w *Walk) finishKinds() []*webpage.Kind {
 
 // finalWorth is what k is worth by what could be done with its records.
 func (k *kind) finalWorth() int {
-	return k.worth() + when(k.found.Edit != nil, formBonus) + when(k.found.New != nil, formBonus)
+	opensEditor := k.editsByScript && k.listing.Edits != nil && k.listing.Edits.Route.String() == k.sampled
+	worth := k.worth() - when(opensEditor, 2*closedCost)
+	return worth + when(k.found.Edit != nil, formBonus) + when(k.found.New != nil, formBonus)
+}
+
+// editsAlike reports whether one of others has the Edit form of k, and so its records.
+func editsAlike(k *webpage.Kind, others []*webpage.Kind) bool {
+	shape := func(f *webpage.FoundForm) string {
+		r := f.Page.Route(f.Page.URL())
+		r.FindLast(f.Record.ID).Input = "id"
+		return shapeOf(r)
+	}
+	return k.Edit != nil && slices.ContainsFunc(others, func(other *webpage.Kind) bool {
+		return other.Edit != nil && shape(other.Edit) == shape(k.Edit)
+	})
 }
 
 func (k *kind) summary() string {

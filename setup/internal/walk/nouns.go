@@ -32,7 +32,7 @@ func (k *kind) names() []string {
 	var byRecords, byKey string
 	if records := k.listing.Records; records != nil {
 		byRecords = webpage.NounOf(records.Route)
-		if id := records.Route.Inputs()[0]; !route.IsIDKey(id.Key) && !route.ChoosesPage(id.Key) {
+		if id := records.Route.ID(); !route.IsIDKey(id.Key) && !route.ChoosesPage(id.Key) {
 			byKey = nounIn(strings.TrimSuffix(id.Key, "id"))
 		}
 	}
@@ -46,7 +46,7 @@ func (k *kind) names() []string {
 			names = append(names, name)
 		}
 	}
-	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun, nounIn(k.page.Title()), "item")
+	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun, nounIn(k.page.Name()), "item")
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 

@@ -14,16 +14,17 @@ import (
 func (w *Walk) study(ctx context.Context, k *kind) {
 	isFirst := k.studied == nil
 	k.studied = k.list
-	if k.found.Edit == nil && k.listing.Records != nil {
-		if !k.isSampled {
-			k.found.Records, k.isSampled = w.sample(ctx, k, k.listing.Records), true
-		}
+	if records := k.listing.Records; records != nil && records.Route.String() != k.sampled {
+		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New}
+		k.sampled = records.Route.String()
 		if w.takeForMenu(k) {
 			return
 		}
 		w.findEditForm(ctx, k)
 	}
-	w.findNewForm(ctx, k)
+	if !k.editsByScript { // then so does its New page, and opening that may start a draft
+		w.findNewForm(ctx, k)
+	}
 	w.trySearch(ctx, k.page)
 	if next := k.listing.NextPage; next != nil {
 		k.found.SecondPage = w.open(ctx, explore.Follow(*next))
@@ -59,7 +60,7 @@ func (w *Walk) sample(ctx context.Context, k *kind, links *webpage.RecordLinks) 
 	var samples []webpage.Sample
 	for _, link := range k.toSample(links) {
 		if p := w.open(ctx, explore.Follow(link.Evidence)); p != nil && p != k.page {
-			samples = append(samples, webpage.Sample{Page: p, ID: link.ID, Title: link.Title})
+			samples = append(samples, webpage.Sample{Page: p, Record: link.Record})
 		}
 	}
 	return samples
@@ -82,7 +83,7 @@ func (w *Walk) takeForMenu(k *kind) bool {
 		return false
 	}
 	records := k.found.Records
-	k.isMenu, k.isSampled, k.found.Records = true, false, nil
+	k.isMenu, k.sampled, k.found.Records = true, "", nil
 	for _, record := range records {
 		w.visit(record.Page, &lead{label: record.Title, depth: k.depth})
 	}

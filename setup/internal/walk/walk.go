@@ -40,6 +40,7 @@ type Walk struct {
 	opened        []*webpage.Page
 	frontier      frontier
 	kinds         []*kind
+	viewKeys      map[string]bool // of a query: those that only change how a page is shown
 	searched      map[string]bool
 	otherSearches int // those that led away from their list
 	spent         int
@@ -48,7 +49,10 @@ type Walk struct {
 
 // New prepares a walk from pages that have been opened.
 func New(start []*extract.Answer, entry webpage.Entry) *Walk {
-	w := &Walk{pages: map[string]*webpage.Page{}, searched: map[string]bool{}, frontier: newFrontier()}
+	w := &Walk{
+		pages: map[string]*webpage.Page{}, searched: map[string]bool{}, viewKeys: map[string]bool{},
+		frontier: newFrontier(),
+	}
 	w.site.Entry = entry
 	for _, answer := range start {
 		p := webpage.Study(answer)
@@ -120,6 +124,7 @@ func (w *Walk) follow(ctx context.Context, l *lead) {
 
 // visit takes in a page that l led to, and reports whether it showed a new list.
 func (w *Walk) visit(p *webpage.Page, l *lead) bool {
+	w.learnViewKeys(p)
 	isNew := w.noteList(p, l)
 	w.addLeads(p, l.depth+1+when(isMinor(l.label, l.route), minorDepth))
 	return isNew

@@ -31,6 +31,8 @@ const (
 
 	minorDepth   = 3 // how much further away the links of a minor page count
 	minLeadWorth = 12
+	// minLateLeadWorth takes its place once the walk has found records that can be edited.
+	minLateLeadWorth = 26
 )
 
 // What a kind of record is worth.
@@ -116,15 +118,16 @@ func leadWorth(link page.Evidence, r route.Route, depth int) int {
 
 // worth is how likely it is that people use the site for the records of l.
 func (l *list) worth() int {
-	const manyRecords = 30
+	const manyRecords = 60
 	shown := l.listing
 	worth := kindWorth + int(doublingBonus*math.Log2(float64(1+min(shown.Count, manyRecords))))
 	worth += when(shown.NextPage != nil, pagerBonus)
 	worth += when(shown.Columns != "", tableBonus)
+	worth += when(saysList(l.label), listingBonus)
 	worth += when(l.hasForms, formBonus)
 	worth += when(l.isPinned, givenWorth)
 	worth -= when(shown.Records == nil, closedCost)
-	worth -= when(shown.Records == nil && shown.Columns == "" && shown.NextPage == nil, faintCost)
+	worth -= when(shown.Records == nil && shown.Columns == "" && !isPlural(l.label), closedCost)
 	worth -= when(shown.IsFaint, faintCost)
 	worth -= when(isMinor(l.label, l.route), minorCost)
 	return worth - depthCost*l.depth
@@ -139,7 +142,7 @@ const (
 // fitness ranks the lists of one kind.
 func (l *list) fitness() int {
 	fitness := l.worth() - narrowedCost*len(l.route.Query)
-	fitness += when(saysList(l.label), listingBonus+pagerBonus)
+	fitness += when(saysList(l.label), listingBonus)
 	if records := l.listing.Records; records != nil {
 		own := strings.TrimSuffix(l.route.Path(), "/")
 		fitness += when(own != "" && strings.HasPrefix(records.Route.Path(), own), ownPlaceBonus)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -67,17 +66,11 @@ func (k *kindDrafter) readList() bool {
 // findIDsInAnyScope has the list take ids from its links whichever record it lies within.
 func (k *kindDrafter) findIDsInAnyScope() {
 	records, fields := k.list.source.records, k.list.Response.HTML.Fields
-	i := slices.IndexFunc(fields, func(f spec.HTMLField) bool { return f.Part != "" })
+	i := slices.IndexFunc(fields, func(f spec.HTMLField) bool { return f.Name == "id" && f.Part != "" })
 	if i < 0 {
 		return
 	}
-	pattern := records.route.Without(func(p route.Part) bool { return p.Input == "" })
-	for _, scope := range k.Scopes {
-		if p := pattern.Find(scope.Key, scope.Value); p != nil {
-			p.Value = "*"
-		}
-	}
-	fields[i].Part = pattern.String()
+	fields[i].Part = Claim(records.route, k.Scopes).Pattern("id")
 }
 
 func (k *kindDrafter) readRecord() {
@@ -91,6 +84,39 @@ func (k *kindDrafter) readRecord() {
 	r.Name, r.Desc, r.kind = "get-"+k.One, "Read one "+spoken(k.One)+k.byID(), k.Kind
 	k.describeScopes(&r.Operation)
 	k.get = r
+	k.addEditID()
+}
+
+// addEditID has a record's read return the id that its Edit form goes by, if that is another.
+func (k *kindDrafter) addEditID() {
+	if k.Edit == nil || k.Edit.Link == nil {
+		return
+	}
+	for _, sample := range k.Records {
+		if n := sample.source.tree.byHTML[k.Edit.Link.Node]; n != nil {
+			h := k.get.Response.HTML
+			h.Page = append(h.Page, spec.HTMLField{
+				Name: editID, Selector: n.linkSelector(k.Edit.Record.ID), Attribute: "href",
+				Part: k.editPage().route.Pattern(editID),
+			})
+		}
+	}
+}
+
+const editID = "edit_id"
+
+// linkSelector selects the link n, which has id in its address, on the page of any record.
+func (n *node) linkSelector(id string) string {
+	href := n.href()
+	at := strings.LastIndex(href, id)
+	if at <= 0 || quoted(href[:at]) == "" {
+		return n.fieldSelector()
+	}
+	selector := "a[href^=" + quoted(href[:at]) + "]"
+	if rest := quoted(href[at+len(id):]); rest != "" {
+		selector += "[href$=" + rest + "]"
+	}
+	return selector
 }
 
 func spoken(name string) string { return strings.ReplaceAll(name, "-", " ") }

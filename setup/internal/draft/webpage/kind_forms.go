@@ -21,22 +21,33 @@ func (k *kindDrafter) draftForms() {
 		k.addChange(s, k.New.Form, false, "create-"+k.One, "Create a new "+spoken(k.One))
 	}
 	if k.Edit != nil {
-		desc := "Change one " + spoken(k.One) + k.byID() + "; fields left out keep their values"
-		k.addChange(k.recordPage(k.Edit.Page, k.Edit.ID), k.Edit.Form, true, "update-"+k.One, desc)
+		which := k.byID()
+		if k.Edit.Link != nil {
+			which = ", by the " + editID + " that get-" + k.One + " gives"
+		}
+		desc := "Change one " + spoken(k.One) + which + "; fields left out keep their values"
+		k.addChange(k.editPage(), k.Edit.Form, true, "update-"+k.One, desc)
 	}
 	if len(k.Records) > 0 {
-		k.addComment(k.recordPage(k.Records[0].Page, k.Records[0].ID))
+		k.addComment(k.recordPage(k.Records[0].Page, k.Records[0].Record, "id"))
 	}
 }
 
-// recordPage returns the source of a page about the record that has id, with inputs in its address.
-func (k *kindDrafter) recordPage(p *Page, id string) *sourcePage {
+func (k *kindDrafter) editPage() *sourcePage {
+	if k.Edit.Link != nil {
+		return k.recordPage(k.Edit.Page, k.Edit.Record, editID)
+	}
+	return k.recordPage(k.Edit.Page, k.Edit.Record, "id")
+}
+
+// recordPage returns the source of a page about a record, with input for its id.
+func (k *kindDrafter) recordPage(p *Page, record Record, input string) *sourcePage {
 	s := copyOf(p)
 	s.route = p.Route(s.URL())
-	if part := s.route.FindLast(id); part != nil {
-		part.Input = "id"
+	if part := s.route.FindLast(record.ID); part != nil {
+		part.Input = input
 	}
-	s.route = Claim(s.route, k.Scopes)
+	s.route = Claim(s.route, slices.Concat(record.Parents, k.Scopes))
 	return s
 }
 
@@ -115,6 +126,7 @@ func (k *kindDrafter) addSearches() {
 		}
 		a.target = Claim(a.target, k.Scopes)
 		a.start()
+		a.Form = s.withoutCommands(f)
 		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), k.isNeedless)
 		k.list.expectEmpty()
 		if a.extend(k.list, inputs) || !f.Has("text", "search") {

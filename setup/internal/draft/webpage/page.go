@@ -33,8 +33,30 @@ func (p *Page) Route(u *url.URL) route.Route { return route.Parse(u, p.source.Ch
 // Forms returns the page's forms.
 func (p *Page) Forms() []*form.Form { return p.source.forms }
 
-// Title returns the part of the page's title that names it.
-func (p *Page) Title() string { return p.source.shortTitle() }
+// Name returns the part of the page's title that names it.
+func (p *Page) Name() string { return p.source.shortTitle() }
+
+// Signature is equal for views of one page, such as a list under two filters.
+func (p *Page) Signature() string {
+	const maxHeadings = 3
+	s := p.source
+	if s.tree == nil {
+		return s.URL().String()
+	}
+	parts := []string{s.page.Title()}
+	for _, n := range s.tree.nodes {
+		isOwn := n.isHeading() && n.isContent() && !n.unseen && (s.list == nil || !s.list.holds(n))
+		if isOwn && len(parts) <= maxHeadings {
+			parts = append(parts, n.text())
+		}
+	}
+	for _, f := range s.forms {
+		if len(f.Fields) > 0 {
+			parts = append(parts, f.Fields[0].Name)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
 
 // Links returns the page's links, with the evidence by which policy judges them.
 func (p *Page) Links() []page.Evidence { return p.source.links() }
@@ -73,15 +95,21 @@ type Listing struct {
 
 // RecordLinks lead to one page for each record of a list.
 type RecordLinks struct {
-	Route route.Route // with one input, id
+	Route route.Route // with the input id, and one for each of their parents
 	Links []RecordLink
 }
 
 // A RecordLink leads to one record.
 type RecordLink struct {
 	page.Evidence
-	ID    string
-	Title string // as the list shows it
+	Record
+}
+
+// A Record is one entry of a list.
+type Record struct {
+	ID      string
+	Title   string  // as the list shows it
+	Parents []Scope // that it lies within, where those differ from record to record
 }
 
 // Listing returns the page's main list, or nil if it is not about one.

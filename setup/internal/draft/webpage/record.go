@@ -29,7 +29,7 @@ func (s *sourcePage) joinList(parent *sourcePage) {
 	if !fits || !address.SameOrigin(s.URL(), parent.URL()) {
 		return
 	}
-	link, isLinked := parent.records.find(own.Inputs()[0].Text())
+	link, isLinked := parent.records.find(own.ID().Text())
 	isNumbered := s.isNumberedRecord(parent.records)
 	// A list may link to further lists, as a shop's front page does to its departments.
 	isList := s.list != nil && !isNumbered && (!isLinked || s.list.paged && !s.list.isComments())
@@ -50,7 +50,7 @@ func (s *sourcePage) becomeRecord(parent *sourcePage, r route.Route, title strin
 // isNumberedRecord reports whether s has the address of one of those records, by a number.
 func (s *sourcePage) isNumberedRecord(records *recordLinks) bool {
 	own, ok := records.match(s.route)
-	return ok && route.IsID(own.Inputs()[0].Value)
+	return ok && route.IsID(own.ID().Value)
 }
 
 // readRecords drafts a read for the records of each list.

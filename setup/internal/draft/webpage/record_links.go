@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
@@ -16,7 +17,7 @@ import (
 
 // recordLinks are the links with which a list opens its records.
 type recordLinks struct {
-	route     route.Route // with one input, id
+	route     route.Route // with the input id, and one for each record that they lie within
 	at        *candidate
 	attribute string
 	links     []RecordLink // in order
@@ -69,13 +70,13 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 		if len(elements) == 0 || s.navigation(elements[0]) == nil {
 			continue
 		}
-		link := RecordLink{Title: elements[0].text()}
+		link := RecordLink{Record: Record{Title: elements[0].text()}}
 		link.Evidence, _ = s.evidenceOf(elements[0].Node)
 		if s.list.titles != nil {
 			link.Title = s.list.titles[i].text()
 		}
 		if own, ok := found.match(route.Parse(link.URL, s.Charset())); ok {
-			link.ID = own.Inputs()[0].Text()
+			link.ID, link.Parents = own.ID().Text(), parentsIn(own)
 			found.links = append(found.links, link)
 			_, found.attribute = s.page.Target(elements[0].Node)
 		}
@@ -84,6 +85,16 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 		return nil
 	}
 	return found
+}
+
+func parentsIn(r route.Route) []Scope {
+	var parents []Scope
+	for _, p := range r.Inputs() {
+		if p.Input != "id" {
+			parents = append(parents, Scope{Name: p.Input, Key: p.Key, Value: p.Text()})
+		}
+	}
+	return parents
 }
 
 // openingWorth is 0 for links that lead to something else than their record, such
@@ -127,7 +138,42 @@ func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
 		varying[0].Input = "id"
 		return shared, true
 	}
+	if r, ok := withParents(groups[0]); ok {
+		return r, true
+	}
 	return withoutCompanions(shared, varying)
+}
+
+// withParents makes /{project}/issues/{id} of the addresses of several projects'
+// issues, and /{year}/{month}/{id} of dated ones.
+func withParents(routes []route.Route) (route.Route, bool) {
+	const maxParents = 3
+	r, varying := route.Differences(routes)
+	id, parents := varying[len(varying)-1], varying[:len(varying)-1]
+	isDated := address.HasDate(r.Path())
+	if id.Key != "" || len(parents) > maxParents || !isDated && !route.IsID(id.Value) {
+		return r, false
+	}
+	id.Input = "id"
+	dateParts, owner := []string{"year", "month", "day"}, ""
+	for i, p := range r.Segments {
+		isParent := slices.Contains(parents, &r.Segments[i])
+		switch {
+		case p.Input != "":
+		case isDated && route.IsNumber(p.Value) && len(dateParts) > 0:
+			r.Claim(&r.Segments[i], dateParts[0])
+			dateParts = dateParts[1:]
+		case isParent && route.NamesMany(owner):
+			r.Claim(&r.Segments[i], text.Singular(owner))
+		case isParent:
+			r.Claim(&r.Segments[i], "parent")
+		}
+		owner = ""
+		if !isParent {
+			owner = p.Text()
+		}
+	}
+	return r, true
 }
 
 // isListState reports whether p only tells a record's page which list led to it.
@@ -212,7 +258,14 @@ func (l *recordLinks) addFields(r *fieldFinder) {
 	}
 	id := l.at.field("id")
 	id.Attribute = l.attribute
-	id.Part = l.route.Without(func(p route.Part) bool { return p.Input == "" }).String()
+	id.Part = l.route.Pattern("id")
+	for _, parent := range l.route.Inputs() {
+		if parent.Input != "id" {
+			f := id
+			f.Name, f.Part = parent.Input, l.route.Pattern(parent.Input)
+			r.fields = append(slices.DeleteFunc(r.fields, func(known spec.HTMLField) bool { return known.Name == f.Name }), f)
+		}
+	}
 	shown := r.field("id")
 	switch {
 	case shown == nil:

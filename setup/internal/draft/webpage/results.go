@@ -13,10 +13,12 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/form/formdata"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 // A Search is two addresses whose answers show how a site gives its results.
@@ -66,12 +68,16 @@ func wordsField(f *form.Form) string {
 	}
 	// Setup sends it unasked, so the field must say so too.
 	for _, field := range f.Fields {
-		takesWords := field.Type == "search" || field.Type == "text" && route.IsSearchKey(field.Name)
+		takesWords := field.Type == "search" || field.Type == "text" && asksForWords(field)
 		if takesWords && !field.Hidden && !field.Unseen {
 			return field.Name
 		}
 	}
 	return ""
+}
+
+func asksForWords(field *form.Field) bool {
+	return route.IsSearchKey(field.Name) || words.Of(field.Name, field.Label).Has(words.Search)
 }
 
 // searchAddress returns what f sends for word, if that is a GET on the page's origin.
@@ -84,6 +90,10 @@ func (s *sourcePage) searchAddress(f *form.Form, key, word string) *url.URL {
 	if err != nil || submission.Method != "GET" || !address.SameOrigin(submission.URL, s.URL()) {
 		return nil
 	}
+	plain := s.withoutCommands(f)
+	submission.Entries = slices.DeleteFunc(submission.Entries, func(e formdata.Entry) bool {
+		return f.Field(e.Name) != nil && plain.Field(e.Name) == nil
+	})
 	return submission.Request().URL
 }
 

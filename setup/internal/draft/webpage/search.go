@@ -2,7 +2,9 @@ package webpage
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
@@ -151,3 +153,18 @@ func (r *read) takeFromForm(in spec.Input) {
 // isScopeWord knows the names of a search's choice of where to look, without
 // which older boards do not search.
 var isScopeWord = text.Set(`search sfl field scope target condition cnd`)
+
+// withoutCommands returns a copy of a list's search form, less what only serves
+// to act on its rows: a choice of action, their checkboxes and, by GET, a token.
+func (s *sourcePage) withoutCommands(f *form.Form) *form.Form {
+	isGET := f.Target(f.MainButton()).Method == http.MethodGet
+	plain := *f
+	plain.Fields = slices.DeleteFunc(slices.Clone(f.Fields), func(field *form.Field) bool {
+		n := s.tree.byHTML[field.Node]
+		isInRow := s.list != nil && n != nil && s.list.holds(n)
+		choosesAction := field.Type == "select" && form.IsIntent(strings.TrimRight(field.Name, "0123456789"))
+		isOfVisit := field.IsToken() || field.Hidden && strings.HasPrefix(field.Name, "_")
+		return isInRow || choosesAction || isGET && isOfVisit
+	})
+	return &plain
+}

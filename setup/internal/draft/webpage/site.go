@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -58,14 +59,17 @@ type Kind struct {
 // A Sample is the page of one record.
 type Sample struct {
 	*Page
-	ID, Title string
+	Record
 }
 
 // A FoundForm is a form that creates or edits a record.
 type FoundForm struct {
 	*form.Form
 	Page *Page
-	ID   string // of the record that it edits
+	// Record is the one that it edits.
+	Record Record
+	// Link, if set, leads to it from the record's page, and by an id of its own.
+	Link *page.Evidence
 }
 
 // A Scope is a record that others lie within, as issues do in a project.

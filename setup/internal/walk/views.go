@@ -1,0 +1,57 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
+)
+
+// A query may choose a page (?m=tasks) or only a view of one (?state=open), and
+// its keys do not say which. The site's answers do.
+
+// learnViewKeys notes the keys by which p differs from a page that is the same but for its records.
+func (w *Walk) learnViewKeys(p *webpage.Page) {
+	here := p.Route(p.URL())
+	for _, other := range w.opened {
+		if other == p || other.URL().Path != p.URL().Path || !areViews(p, other) {
+			continue
+		}
+		for _, key := range differingKeys(here, other.Route(other.URL())) {
+			if !route.ChoosesPage(key) && !route.IsPageKey(key) && !route.IsIDKey(key) {
+				w.viewKeys[key] = true
+			}
+		}
+	}
+}
+
+func areViews(a, b *webpage.Page) bool {
+	ours, theirs := a.Listing(), b.Listing()
+	areOtherTables := ours != nil && theirs != nil && ours.Columns != theirs.Columns
+	return !areOtherTables && a.Signature() == b.Signature()
+}
+
+// isViewOfOpened reports whether r differs from an opened page only in such keys.
+func (w *Walk) isViewOfOpened(r route.Route) bool {
+	choosesPage := func(key string) bool { return !w.viewKeys[key] && !isListSetting(key) }
+	return slices.ContainsFunc(w.opened, func(p *webpage.Page) bool {
+		opened := p.Route(p.URL())
+		return opened.Path() == r.Path() && !slices.ContainsFunc(differingKeys(r, opened), choosesPage)
+	})
+}
+
+func differingKeys(a, b route.Route) []string {
+	valueIn := func(r route.Route, key string) string {
+		if p := r.Get(key); p != nil {
+			return p.Value
+		}
+		return ""
+	}
+	var keys []string
+	for _, p := range slices.Concat(a.Query, b.Query) {
+		if valueIn(a, p.Key) != valueIn(b, p.Key) {
+			keys = append(keys, p.Key)
+		}
+	}
+	return keys
+}
