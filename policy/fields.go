@@ -53,7 +53,7 @@ func (f field) isContext() bool {
 	if f.isID() {
 		return false
 	}
-	return !f.isRoute() && isAddress || isContextWord(words(f.key)...)
+	return !f.isRoute() && isAddress || isContextWord(words(f.key)...) || isPlaceKey(f.name())
 }
 
 // formFields reads a query or a form as leniently as any server might.

@@ -94,7 +94,7 @@ func (o opening) wordInOtherValues() string {
 		if isFreeText || f.isContext() || f.isVerb() || f.isMode() || f.isRoute() || o.Target.Route != "" {
 			continue
 		}
-		isTitle := o.hasRole(page.Record) && o.labelSpells(f.value)
+		isTitle := f.isID() || o.hasRole(page.Record) && o.labelSpells(f.value)
 		_, afterNamespace, _ := strings.Cut(f.value, ":") // as in Special:UserLogout
 		if word := ChangeWord(afterNamespace); isSignOut(word) {
 			return word

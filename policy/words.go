@@ -83,6 +83,8 @@ var (
 	// These are in the keys of fields that neither pick a record nor give it a value.
 	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit
 		locale month next offset order page popup redirect referer return returnto section size sort tab v version year`)
+	// These say where a record is kept, and so neither pick one nor give it a value.
+	isPlaceKey  = text.Set(`database db schema server table taxonomy username`)
 	isSearchKey = text.Set(`col column field keyword keywords q query s search searchtags tag tags term val value`)
 
 	isOverride = text.Set(`_method x-http-method-override x-method-override x-http-method

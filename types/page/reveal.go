@@ -11,7 +11,7 @@ import (
 // reveal shows the content that a page holds back only until its first script
 // has run. itda runs none, and a person would never see the page without it.
 func reveal(root *html.Node) {
-	var templates, streamed, fallbacks, titles []*html.Node
+	var templates, streamed, fallbacks, titles, mains []*html.Node
 	for n := range root.Descendants() {
 		switch {
 		case Is(n, atom.Template):
@@ -20,11 +20,16 @@ func reveal(root *html.Node) {
 			streamed = append(streamed, n)
 		case Is(n, atom.Noscript) && !Is(n.Parent, atom.Head):
 			fallbacks = append(fallbacks, n)
+		case Is(n, atom.Main):
+			mains = append(mains, n)
 		case Is(n, atom.H1):
 			titles = append(titles, n)
 		}
 	}
 	placeStreamed(streamed, templates)
+	if len(mains) == 1 && IsHidden(mains[0]) { // only one of several is meant to stay hidden
+		mains[0].Attr = slices.DeleteFunc(mains[0].Attr, func(a html.Attribute) bool { return a.Key == "style" })
+	}
 	if countShown(root) < emptyPageBytes {
 		showFallbacks(fallbacks)
 		showWrapper(titles)

@@ -142,6 +142,9 @@ func (d *Draft) identity(op *spec.Operation) string {
 	}
 	if f := op.Form; f != nil { // one address may take several forms, and each has its buttons
 		constants = append(constants, spec.PathLiterals(f.Page)+" "+f.Selector+" "+f.Button)
+		if strings.HasPrefix(op.Name, "create-") { // a wiki makes and edits a page with one form
+			constants = append(constants, "creates")
+		}
 	} else if fields := sentFields(op); fields != "" {
 		constants = append(constants, fields)
 	}

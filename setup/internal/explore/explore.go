@@ -112,6 +112,13 @@ func (e *Explorer) Open(ctx context.Context, l Lead) (*net.Response, error) {
 	return e.Send(ctx, l, e.Request(l))
 }
 
+// OpenOnSite is [Explorer.Open], but follows no redirect to another site.
+func (e *Explorer) OpenOnSite(ctx context.Context, l Lead) (*net.Response, error) {
+	req := e.Request(l)
+	req.Within = []string{address.Site(l.URL)}
+	return e.Send(ctx, l, req)
+}
+
 // Send is [Explorer.Open] with a request of the caller's own making.
 func (e *Explorer) Send(ctx context.Context, l Lead, req net.Request) (resp *net.Response, err error) {
 	defer func() { e.trace(l, req, resp, err) }()

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/form"
@@ -37,15 +38,44 @@ func (w *Walk) filtersOf(k *kind) []webpage.Filter {
 	var links []narrowing
 	for _, p := range w.opened {
 		for _, link := range p.Links() {
-			if link.URL.RawQuery == "" || link.Role == page.Pager || page.Is(link.Node.Parent, atom.Th) && p == k.page {
+			if link.URL.RawQuery == "" || link.Role == page.Pager || isColumnName(link) {
 				continue
 			}
-			if parts := k.narrowedBy(p.Route(link.URL)); parts != nil && mayOpen(p, link) {
+			r := p.Route(link.URL)
+			parts := slices.DeleteFunc(k.narrowedBy(r), func(part route.Part) bool {
+				own := k.route.Get(part.Key)
+				return own != nil && own.Value == part.Value && !namesFilter(part.Key)
+			})
+			leadsAway := slices.ContainsFunc(parts, func(part route.Part) bool { return w.pageKeys[part.Key] })
+			if len(parts) > 0 && !leadsAway && (mayOpen(p, link) || p == k.page && isFilterButton(link, parts)) {
 				links = append(links, narrowing{link, parts})
 			}
 		}
 	}
 	return filtersIn(links)
+}
+
+func isColumnName(link page.Evidence) bool {
+	for n := range link.Node.Ancestors() {
+		if page.Is(n, atom.Th) {
+			return link.Role == page.Filter || page.Is(n.Parent.Parent, atom.Thead)
+		}
+	}
+	return false
+}
+
+var isFilterWord = text.Set(`status state role type kind filter tag tags label labels category cat priority scope
+	assignee owner group`)
+
+func namesFilter(key string) bool { return isFilterWord(text.Words(key)...) }
+
+// isFilterButton reports whether a link that is drawn as a button only chooses a
+// state or the like. The walk does not open it, and each call is judged again.
+func isFilterButton(link page.Evidence, parts []route.Part) bool {
+	asMenu := link
+	asMenu.Role = page.Menu
+	isPlain := link.Role == page.Button && len(parts) == 1 && !route.IsID(parts[0].Value)
+	return isPlain && isFilterWord(parts[0].Key) && policy.MayOpenLink(asMenu).Allowed
 }
 
 // narrowedBy returns the parts that r adds to the address of one of k's lists, or nil.
@@ -55,7 +85,10 @@ func (k *kind) narrowedBy(r route.Route) []route.Part {
 			ours := l.route.Get(p.Key)
 			return choosesPage(p) && (ours == nil || ours.Value != p.Value)
 		}
-		lacksPage := func(p route.Part) bool { return choosesPage(p) && r.Get(p.Key) == nil }
+		lacksPage := func(p route.Part) bool {
+			isNeeded := choosesPage(p) || p.Value != "" && !isListSetting(p.Key) && !namesFilter(p.Key)
+			return isNeeded && r.Get(p.Key) == nil
+		}
 		isSameTable := l == k.list || l.listing.Columns != "" && k.listing.Columns != ""
 		return isSameTable && l.route.Path() == r.Path() &&
 			!slices.ContainsFunc(r.Query, isElsewhere) && !slices.ContainsFunc(l.route.Query, lacksPage)

@@ -32,7 +32,10 @@ func best(links []rankedLink, most int) []page.Evidence {
 	return found
 }
 
-func showsForm(link page.Evidence) bool { return policy.ShowsForm(link) && !isPlural(link.Label) }
+func showsForm(link page.Evidence) bool {
+	startsAsOne := len(text.Words(link.Label)) > 0 && words.Of(text.Words(link.Label)[0]).Is(words.New)
+	return policy.ShowsForm(link) && (!isPlural(link.Label) || startsAsOne)
+}
 
 func mayOpen(p *webpage.Page, link page.Evidence) bool {
 	return address.SameOrigin(link.URL, p.URL()) && key(link.URL) != key(p.URL()) && policy.MayOpenLink(link).Allowed
@@ -95,7 +98,8 @@ func saysNew(link page.Evidence, r route.Route) bool {
 	if len(label) > maxLabelWords+1 || isPlural(link.Label) {
 		return false
 	}
-	return words.Of(link.Label, link.Classes).Has(words.New) || words.Of(wordsOf(r)...).Has(words.New)
+	hasPlus := link.Label == "+" || slices.Contains(text.Words(link.Classes), "plus")
+	return hasPlus || words.Of(link.Label, link.Classes).Has(words.New) || words.Of(wordsOf(r)...).Has(words.New)
 }
 
 // wordFit weighs a link's words. Those of the list's own name count for it, and

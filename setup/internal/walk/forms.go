@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
@@ -154,7 +155,33 @@ func (w *Walk) findNewForm(ctx context.Context, k *kind) {
 	if k.found.New != nil { // of the list that it was studied by before
 		return
 	}
-	k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), func(f *form.Form) bool { return !k.addsToList(f) }))
+	if !k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), func(f *form.Form) bool { return !k.addsToList(f) })) {
+		w.findNewByName(ctx, k)
+	}
+}
+
+// findNewByName finds whether a record is made by editing a name that is not
+// taken, as a wiki's pages are.
+func (w *Walk) findNewByName(ctx context.Context, k *kind) {
+	edit := k.found.Edit
+	if edit == nil || edit.Link != nil || route.IsNumber(edit.Record.ID) || !edit.Has("textarea") {
+		return
+	}
+	r := edit.Page.Route(edit.Page.URL())
+	r.FindLast(edit.Record.ID).Value = webpage.Unfindable
+	u, err := edit.Page.URL().Parse(r.String())
+	if err != nil {
+		return
+	}
+	p := w.open(ctx, explore.Lead{URL: u})
+	if p == nil || p.Route(p.URL()).FindLast(webpage.Unfindable) == nil {
+		return
+	}
+	isEditForm := func(f *form.Form) int { return when(f.Has("textarea"), likeness(f, edit.Form)) }
+	if f := mainForm(k.ownForms(p), isEditForm); f != nil {
+		record := webpage.Record{ID: webpage.Unfindable, Parents: edit.Record.Parents}
+		k.found.New = &webpage.FoundForm{Form: f, Page: p, Record: record}
+	}
 }
 
 func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
@@ -227,7 +254,8 @@ func changeForms(p *webpage.Page) []*form.Form {
 		to := f.Target(button).URL
 		saves := button == nil || button.Kind == form.Save
 		isOwn := to != nil && address.SameOrigin(to, p.URL())
-		return f.Purpose() != form.Change || !saves || !isOwn || len(asked(f)) == 0 || f.NeedsScript()
+		goesByScript := !page.HasAttr(f.Node, "method") && !page.HasAttr(f.Node, "action")
+		return goesByScript || f.Purpose() != form.Change || !saves || !isOwn || len(asked(f)) == 0 || f.NeedsScript()
 	})
 }
 

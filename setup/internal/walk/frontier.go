@@ -187,7 +187,9 @@ func isPage(r route.Route) bool {
 	last := r.Segments[len(r.Segments)-1]
 	ending := strings.TrimPrefix(path.Ext(last.Value+last.Suffix), ".")
 	asksForFormat := func(p route.Part) bool {
-		return isOtherFormat(p.Key) || route.ChoosesPage(p.Key) && isOtherFormat(strings.ToLower(p.Value))
+		isAddress := strings.Contains(p.Value, "://") // the site would only pass itda on
+		return isAddress || isOtherFormat(p.Key) || strings.HasSuffix(p.Key, "format") && isOtherFormat(p.Value) ||
+			route.ChoosesPage(p.Key) && isOtherFormat(strings.ToLower(p.Value))
 	}
 	isFile := route.NamesFile(last.Value) || isOtherFormat(strings.ToLower(ending), strings.ToLower(last.Value))
 	return !isFile && !slices.ContainsFunc(r.Query, asksForFormat)

@@ -28,7 +28,8 @@ type kind struct {
 	found webpage.Kind
 
 	identity string
-	studied  *list  // the list that it was last studied by
+	studied  *list // the list that it was last studied by
+	search   *webpage.SearchSample
 	newLabel string // of the link to its New form
 	sampled  string // the address of the records that were opened
 	// editsByScript says that its Edit link has led to a page without a form.
@@ -43,7 +44,8 @@ type kind struct {
 // walk a new kind or a better list of one.
 func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	listing := p.Listing()
-	if listing == nil || w.onlyNarrows(p, listing.Records) {
+	leadsElsewhere := listing != nil && listing.Records != nil && !isPage(p.Route(listing.Records.Links[0].URL))
+	if listing == nil || leadsElsewhere || w.onlyNarrows(p, listing.Records) {
 		return false
 	}
 	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
@@ -168,8 +170,8 @@ func partWithin(r, records route.Route) *route.Part {
 	return &r.Segments[at]
 }
 
-// finishKinds returns the kinds that are worth actions, named, the best first.
-func (w *Walk) finishKinds() []*webpage.Kind {
+// finishKinds gives the site the kinds that are worth actions, named, the best first.
+func (w *Walk) finishKinds() {
 	kinds := slices.DeleteFunc(slices.Clone(w.kinds), func(k *kind) bool {
 		return k.isMenu || k.worth() < minKindWorth || w.onlyNarrows(k.page, k.listing.Records)
 	})
@@ -183,13 +185,16 @@ func (w *Walk) finishKinds() []*webpage.Kind {
 		found := &k.found
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), w.filtersOf(k)
 		if k.studied != k.list {
-			found.SecondPage = nil
+			found.SecondPage, found.PageKey = nil, ""
 		}
 		if !editsAlike(found, finished) && k.claimNouns(taken) {
 			finished = append(finished, found)
+			if k.search != nil && !slices.Contains(w.site.Searches, *k.search) {
+				w.site.Searches = append(w.site.Searches, *k.search)
+			}
 		}
 	}
-	return finished
+	w.site.Kinds = finished
 }
 
 // finalWorth is what k is worth by what could be done with its records.

@@ -13,7 +13,7 @@ import (
 )
 
 var isFiller = text.Set(`a an the all my our your list lists of browse manage view show recent latest home index
-	overview dashboard start main to select see more`)
+	overview dashboard start data item items row entry record this changes sitemap main to select see more`)
 
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {
@@ -41,13 +41,26 @@ func (k *kind) names() []string {
 		byRecords = "" // /ticket.php says less than /tickets.php, and /mina/{id} nothing
 	}
 	names := []string{nounIn(k.newLabel)}
-	for _, name := range []string{byLabel, byRecords, byList} {
+	if names[0] == "" && strings.HasSuffix(strings.ToLower(k.newLabel), " list") { // for once, no filler
+		names[0] = "list"
+	}
+	for _, name := range []string{byLabel, byRecords, byList, nounIn(lastValue(k.route))} {
 		if isPlural(name) {
 			names = append(names, name)
 		}
 	}
 	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun, nounIn(k.page.Name()), "item")
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// lastValue returns the last value of an address's query, which may choose its list.
+func lastValue(r route.Route) string {
+	for _, p := range slices.Backward(r.Query) {
+		if p.Value != "" && !route.IsID(p.Value) && !namesFilter(p.Key) && !isListSetting(p.Key) {
+			return p.Value
+		}
+	}
+	return ""
 }
 
 // nouns returns what one record of k is called, and many.

@@ -14,9 +14,9 @@ import (
 func (w *Walk) study(ctx context.Context, k *kind) {
 	isFirst := k.studied == nil
 	k.studied = k.list
-	if records := k.listing.Records; records != nil && records.Route.String() != k.sampled {
+	if records := k.listing.Records; records != nil && (records.Route.String() != k.sampled || k.found.Edit == nil) {
 		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New}
-		k.sampled = records.Route.String()
+		k.sampled, k.editsByScript = records.Route.String(), false
 		if w.takeForMenu(k) {
 			return
 		}
@@ -25,10 +25,8 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 	if !k.editsByScript { // then so does its New page, and opening that may start a draft
 		w.findNewForm(ctx, k)
 	}
-	w.trySearch(ctx, k.page)
-	if next := k.listing.NextPage; next != nil {
-		k.found.SecondPage = w.open(ctx, explore.Follow(*next))
-	}
+	w.findSecondPage(ctx, k)
+	w.studySearch(ctx, k)
 	for _, record := range k.found.Records {
 		w.visitRecord(record, k)
 	}

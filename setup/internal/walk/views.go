@@ -14,10 +14,17 @@ import (
 func (w *Walk) learnViewKeys(p *webpage.Page) {
 	here := p.Route(p.URL())
 	for _, other := range w.opened {
-		if other == p || other.URL().Path != p.URL().Path || !areViews(p, other) {
+		if other == p || other.URL().Path != p.URL().Path {
 			continue
 		}
-		for _, key := range differingKeys(here, other.Route(other.URL())) {
+		keys := differingKeys(here, other.Route(other.URL()))
+		if !areViews(p, other) {
+			if len(keys) == 1 && areOtherTables(p, other) {
+				w.pageKeys[keys[0]] = true
+			}
+			continue
+		}
+		for _, key := range keys {
 			if !route.ChoosesPage(key) && !route.IsPageKey(key) && !route.IsIDKey(key) {
 				w.viewKeys[key] = true
 			}
@@ -26,9 +33,12 @@ func (w *Walk) learnViewKeys(p *webpage.Page) {
 }
 
 func areViews(a, b *webpage.Page) bool {
+	return !areOtherTables(a, b) && a.Signature() == b.Signature()
+}
+
+func areOtherTables(a, b *webpage.Page) bool {
 	ours, theirs := a.Listing(), b.Listing()
-	areOtherTables := ours != nil && theirs != nil && ours.Columns != theirs.Columns
-	return !areOtherTables && a.Signature() == b.Signature()
+	return ours != nil && theirs != nil && ours.Columns != theirs.Columns
 }
 
 // isViewOfOpened reports whether r differs from an opened page only in such keys.

@@ -40,9 +40,10 @@ type Walk struct {
 	opened        []*webpage.Page
 	frontier      frontier
 	kinds         []*kind
-	viewKeys      map[string]bool // of a query: those that only change how a page is shown
-	searched      map[string]bool
-	otherSearches int // those that led away from their list
+	pageKeys      map[string]bool                  // of a query: those that lead to another page
+	viewKeys      map[string]bool                  // of a query: those that only change how a page is shown
+	searched      map[string]*webpage.SearchSample // by what was asked
+	otherSearches int                              // those that led away from their list
 	spent         int
 	ended         bool
 }
@@ -50,7 +51,8 @@ type Walk struct {
 // New prepares a walk from pages that have been opened.
 func New(start []*extract.Answer, entry webpage.Entry) *Walk {
 	w := &Walk{
-		pages: map[string]*webpage.Page{}, searched: map[string]bool{}, viewKeys: map[string]bool{},
+		pages: map[string]*webpage.Page{}, searched: map[string]*webpage.SearchSample{},
+		viewKeys: map[string]bool{}, pageKeys: map[string]bool{},
 		frontier: newFrontier(),
 	}
 	w.site.Entry = entry
@@ -93,8 +95,8 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	}
 	for w.spent < Budget && !w.ended && w.step(ctx) {
 	}
-	w.trySearch(ctx, w.site.Given[0])
-	w.site.Kinds = w.finishKinds()
+	w.finishKinds()
+	w.addSiteSearch(ctx)
 	w.site.Others = w.opened[len(w.site.Given):]
 	return &w.site, w.ended
 }
@@ -176,24 +178,6 @@ func (w *Walk) send(ctx context.Context, l explore.Lead) *net.Response {
 		return nil
 	}
 	return resp
-}
-
-// maxOtherSearches bounds the searches that are not a list's own, as they are mostly one.
-const maxOtherSearches = 2
-
-// trySearch asks a page's search for something that it has and for something that it lacks.
-func (w *Walk) trySearch(ctx context.Context, p *webpage.Page) {
-	search := p.Search()
-	if search == nil || w.searched[key(search.Empty)] {
-		return
-	}
-	isListsOwn := search.Empty.Path == p.URL().Path
-	if !isListsOwn && w.otherSearches == maxOtherSearches {
-		return
-	}
-	w.otherSearches += when(!isListsOwn, 1)
-	w.searched[key(search.Empty)] = true
-	w.site.Searches = append(w.site.Searches, explore.TrySearch(ctx, search, w.send))
 }
 
 func key(u *url.URL) string { return address.Origin(u) + u.RequestURI() }

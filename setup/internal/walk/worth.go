@@ -121,7 +121,7 @@ func (l *list) worth() int {
 	const manyRecords = 60
 	shown := l.listing
 	worth := kindWorth + int(doublingBonus*math.Log2(float64(1+min(shown.Count, manyRecords))))
-	worth += when(shown.NextPage != nil, pagerBonus)
+	worth += when(shown.NextPage != nil || shown.PageKey != "", pagerBonus)
 	worth += when(shown.Columns != "", tableBonus)
 	worth += when(saysList(l.label), listingBonus)
 	worth += when(l.hasForms, formBonus)

@@ -6,6 +6,8 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -18,7 +20,11 @@ func (k *kindDrafter) draftForms() {
 	if k.New != nil {
 		s := copyOf(k.New.Page)
 		s.route = Claim(k.New.Page.Route(s.URL()), k.Scopes)
-		k.addChange(s, k.New.Form, false, "create-"+k.One, "Create a new "+spoken(k.One))
+		desc := "Create a new " + spoken(k.One)
+		if k.New.Record.ID != "" {
+			s, desc = k.recordPage(k.New.Page, k.New.Record, "id"), desc+", whose id is a name that you choose"
+		}
+		k.addChange(s, k.New.Form, false, "create-"+k.One, desc)
 	}
 	if k.Edit != nil {
 		which := k.byID()
@@ -129,7 +135,11 @@ func (k *kindDrafter) addSearches() {
 		a.Form = s.withoutCommands(f)
 		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), k.isNeedless)
 		k.list.expectEmpty()
-		if a.extend(k.list, inputs) || !f.Has("text", "search") {
+		if a.extend(k.list, inputs) {
+			k.startAfresh(f)
+			continue
+		}
+		if !f.Has("text", "search") {
 			continue
 		}
 		a.op.Name, a.op.Desc = "search-"+k.Many, "Search for "+spoken(k.Many)
@@ -149,5 +159,27 @@ func (a *formAction) leadsTo(r *read) bool {
 // isNeedless reports whether a hidden field only carries what the list shows anyway.
 func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == in.WireName() })
-	return in.Const != nil && (isFilter || in.Const == literal("") || isListSetting(in.WireName()))
+	key := in.WireName()
+	isInLinks := !route.ChoosesPage(key) && slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
+		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
+	})
+	return in.Const != nil && (isFilter || isInLinks || in.Const == literal("") || isListSetting(key))
+}
+
+// startAfresh has a list whose site remembers its last search send all of the
+// search form f each time, as the form first stood.
+func (k *kindDrafter) startAfresh(f *form.Form) {
+	if !k.IsSticky {
+		return
+	}
+	for i := range k.list.Query {
+		in := &k.list.Query[i]
+		switch field := f.Field(in.WireName()); {
+		case in.Preset() != nil:
+		case in == k.list.PageInput() && k.list.Pagination.Style == spec.StylePage:
+			in.Default = jsontree.Int(1)
+		case field != nil && !field.Multiple && (!field.IsEmpty() || !field.HasChoices()):
+			in.Default = literal(field.Text())
+		}
+	}
 }

@@ -53,7 +53,7 @@ func (t *tree) mainList(pagers []*node) *list {
 		}
 		l.rate(pagers)
 		l.score *= factor
-		isInPlace := l.weight > 0.5 || l.score >= sureScore
+		isInPlace := l.weight > 0.5 || l.score >= sureScore && !l.isHiddenForm()
 		if l.score >= minScore && isInPlace && l.beats(best) {
 			best = l
 		}
@@ -65,6 +65,11 @@ func (t *tree) mainList(pagers []*node) *list {
 		}
 	}
 	return best
+}
+
+// isHiddenForm reports whether l's records are the rows of a form that is out of view.
+func (l *list) isHiddenForm() bool {
+	return l.records[0].unseen && l.records[0].within(atom.Form) != nil
 }
 
 // beats reports whether l is better than other, which may be nil. A part of each

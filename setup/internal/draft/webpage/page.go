@@ -91,6 +91,10 @@ type Listing struct {
 	Records  *RecordLinks   // nil if no link opens them
 	Edits    *RecordLinks   // to their Edit forms, if each row has one
 	NextPage *page.Evidence // nil if the list ends here
+	// PageKey, for a pager that works by script, is the key by which it seems to ask for a page.
+	PageKey string
+	// Fingerprint is equal for lists that show the same records.
+	Fingerprint string
 }
 
 // RecordLinks lead to one page for each record of a list.
@@ -116,17 +120,19 @@ type Record struct {
 func (p *Page) Listing() *Listing { return p.listing }
 
 func (s *sourcePage) listing() *Listing {
-	if s.list == nil || s.isSignIn() {
+	if s.list == nil || s.list.records[0].unseen || s.isSignIn() {
 		return nil
 	}
 	return &Listing{
-		Count:    len(s.list.records),
-		Columns:  s.list.columnNames(),
-		Noun:     s.list.noun(),
-		IsFaint:  s.list.isFaint(),
-		Records:  s.records.exported(),
-		Edits:    s.findEditLinks().exported(),
-		NextPage: s.nextPage(),
+		Count:       len(s.list.records),
+		Columns:     s.list.columnNames(),
+		Noun:        s.list.noun(),
+		IsFaint:     s.list.isFaint(),
+		Records:     s.records.exported(),
+		Edits:       s.findEditLinks().exported(),
+		NextPage:    s.nextPage(),
+		PageKey:     s.scriptedPageKey(),
+		Fingerprint: s.list.records[0].text() + "\n" + s.list.records[len(s.list.records)-1].text(),
 	}
 }
 

@@ -166,6 +166,17 @@ func (s *sourcePage) paginate(op *spec.Operation) bool {
 	return true
 }
 
+// paginateBy has r count its pages in the query's key.
+func (r *read) paginateBy(key string) {
+	r.Query = slices.DeleteFunc(r.Query, func(known spec.Input) bool { return known.WireName() == key })
+	in := spec.Input{Name: namesOf(&r.Operation).Input("page").Name, Type: spec.Int}
+	if in.Name != key {
+		in.Wire = key
+	}
+	r.Query = append(r.Query, in)
+	r.Pagination = &spec.Pagination{Style: spec.StylePage, Send: spec.Send{Query: in.Name}}
+}
+
 // pageInput returns the style of paging that link shows, and the input for its marker.
 func pageInput(link pageLink, followsLinks bool) (style string, in spec.Input) {
 	value, err := strconv.Atoi(link.value)

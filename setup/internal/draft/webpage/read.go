@@ -80,7 +80,11 @@ func (d *drafter) readList(r *read) {
 		r.Name, r.Desc = searchName(noun), "Search, and list the records found at "+s.route.Path()
 		r.expectEmpty()
 	}
-	d.paginate(r)
+	if r.kind != nil && r.kind.PageKey != "" {
+		r.paginateBy(r.kind.PageKey)
+	} else {
+		d.paginate(r)
+	}
 }
 
 func (d *drafter) readSubject(r *read) {

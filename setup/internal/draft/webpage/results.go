@@ -26,6 +26,7 @@ type Search struct {
 	Key   string   // of the query, for the words
 	Found *url.URL // should find some; nil if the page is such an answer itself
 	Empty *url.URL // should find none
+	Clear *url.URL // asks for no words; nil if the page is an answer itself
 }
 
 // A SearchSample is the answers to a [Search]. Either may be nil.
@@ -34,14 +35,14 @@ type SearchSample struct {
 	Found, Empty *extract.Answer
 }
 
-// unfindable is a word that no site has, nor anything spelled like it.
-const unfindable = "zqxjkvwp"
+// Unfindable is a word that no site has, nor anything spelled like it.
+const Unfindable = "zqxjkvwp"
 
 // search returns the addresses that the page's best search form sends, or nil.
 func (s *sourcePage) search() *Search {
 	if key := s.route.SearchKey(); key != "" && s.list != nil {
 		empty, query := *s.URL(), s.URL().Query()
-		query.Set(key, unfindable)
+		query.Set(key, Unfindable)
 		empty.RawQuery = query.Encode()
 		return &Search{Key: key, Empty: &empty}
 	}
@@ -52,7 +53,8 @@ func (s *sourcePage) search() *Search {
 		if key == "" || word == "" {
 			continue
 		}
-		search := &Search{Key: key, Found: s.searchAddress(f, key, word), Empty: s.searchAddress(f, key, unfindable)}
+		search := &Search{Key: key, Found: s.searchAddress(f, key, word), Empty: s.searchAddress(f, key, Unfindable)}
+		search.Clear = s.searchAddress(f, key, "")
 		// A list's own search is worth more than the whole site's.
 		if search.Found != nil && (best == nil || search.Found.Path == s.URL().Path && best.Found.Path != s.URL().Path) {
 			best = search
@@ -77,7 +79,7 @@ func wordsField(f *form.Form) string {
 }
 
 func asksForWords(field *form.Field) bool {
-	return route.IsSearchKey(field.Name) || words.Of(field.Name, field.Label).Has(words.Search)
+	return route.IsSearchKey(field.Name) || strings.HasSuffix(fold(field.Name), "filter") || words.Of(field.Name, field.Label).Has(words.Search)
 }
 
 // searchAddress returns what f sends for word, if that is a GET on the page's origin.
@@ -261,7 +263,7 @@ func (n *node) messageSelector() string {
 	const maxQuoted = 60
 	longest := ""
 	for child := range n.ChildNodes() {
-		for piece := range strings.SplitSeq(strings.ReplaceAll(child.Data, unfindable, "\n"), "\n") {
+		for piece := range strings.SplitSeq(strings.ReplaceAll(child.Data, Unfindable, "\n"), "\n") {
 			piece = strings.TrimFunc(piece, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 			if child.Type == html.TextNode && len(piece) > len(longest) && !hasDigit(piece) {
 				longest = piece

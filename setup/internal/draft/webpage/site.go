@@ -44,7 +44,11 @@ type Kind struct {
 
 	List       *Page
 	SecondPage *Page
-	Filters    []Filter
+	// PageKey is the key that gave SecondPage, if no link leads there.
+	PageKey string
+	Filters []Filter
+	// IsSticky says that the site remembers the last search, and applies it to List again.
+	IsSticky bool
 	// Scopes are the records of other kinds that List lies within.
 	Scopes []Scope
 
@@ -66,7 +70,7 @@ type Sample struct {
 type FoundForm struct {
 	*form.Form
 	Page *Page
-	// Record is the one that it edits.
+	// Record is the one that it edits or, where records are made by editing a new name, makes.
 	Record Record
 	// Link, if set, leads to it from the record's page, and by an id of its own.
 	Link *page.Evidence

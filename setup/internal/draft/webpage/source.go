@@ -67,6 +67,7 @@ func (s *sourcePage) study() error {
 		return err
 	}
 	s.page, s.tree, s.pager = p, newTree(p), reading.Pager(p)
+	nameScriptedControls(p)
 	s.forms = form.All(p)
 	s.list, s.embedded = s.tree.mainList(s.pagerLinks()), findEmbedded(s.Answer)
 	s.subject = s.findSubject()
