@@ -12,6 +12,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A Request is what [Classify] looks at.
@@ -187,9 +188,8 @@ func (s subject) askedChange(queries int) string {
 	command := s.command()
 	if namedAsRead {
 		// A list may be where its records are edited, as edit.php is.
-		isList := strings.HasPrefix(s.Name, "list-") || strings.HasPrefix(s.Name, "search-")
-		namesRecord := command.picksByID() || placeIn(declaredSegments(s.Route)).lastID >= 0
-		command.excused = func(word string) bool { return isNounOfRead(word) || word == "edit" && isList && !namesRecord }
+		isList := command.isDeclaredList()
+		command.excused = func(word string) bool { return isNounOfRead(word) || word == "edit" && isList }
 	}
 	if word := cmp.Or(command.wordIn(declaredSegments(s.Route)), command.wordIn(s.segments())); word != "" {
 		return fmt.Sprintf("path has the change word %q", word)
@@ -197,7 +197,7 @@ func (s subject) askedChange(queries int) string {
 	if reason := command.askedByFields(); reason != "" {
 		return reason
 	}
-	if f, found := s.unknownVerb(); found {
+	if f, found := s.unknownVerb(); found && !(namedAsRead && command.namesWhatIsRead(f)) {
 		return f.in + " asks for a change: " + f.name() + " is not set to a reading word, such as view or list"
 	}
 	if isPost && queries != 1 && !hasReadingWord(s.Name+"/"+spec.PathLiterals(s.Route)) {
@@ -220,9 +220,34 @@ func (s subject) unknownVerb() (field, bool) {
 		if !f.isVerb() || f.open || f.value == "" {
 			continue
 		}
-		if !hasReadingWord(f.value) && !isFormWord(strings.ToLower(f.value)) && !s.isOperator(f) {
+		if !hasReadingWord(f.value) && !namesForm(f.value) && !s.isOperator(f) {
 			return f, true
 		}
 	}
 	return field{}, false
+}
+
+// namesForm reports whether a verb's value is like "edit" or "edit_ticket". Whether
+// that only shows the form is for [command.showsForm] to say.
+func namesForm(value string) bool {
+	all := words(value)
+	return len(all) <= 2 && isFormWord(all...)
+}
+
+// isDeclaredList reports whether c is named as a list, and picks no record.
+func (c command) isDeclaredList() bool {
+	isNamedSo := strings.HasPrefix(c.Name, "list-") || strings.HasPrefix(c.Name, "search-")
+	isOwnID := func(f field) bool { return f.isID() && len(words(f.key)) == 1 }
+	return isNamedSo && !slices.ContainsFunc(c.fields, isOwnID) && placeIn(declaredSegments(c.Route)).lastID < 0
+}
+
+// namesWhatIsRead reports whether a verb's value is a noun of the read's own name,
+// as in get-ticket with action=ticket, or list-tickets with action=showtickets.
+func (c command) namesWhatIsRead(f field) bool {
+	value := strings.Join(words(f.value), "")
+	return slices.ContainsFunc(words(c.Name)[1:], func(noun string) bool {
+		before, after, has := strings.Cut(value, text.Singular(noun))
+		rest := before + strings.TrimPrefix(strings.TrimPrefix(after, "es"), "s")
+		return has && (rest == "" || isReadingWord(rest)) || value == noun
+	})
 }

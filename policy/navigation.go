@@ -31,6 +31,8 @@ func (o opening) judgeRole() Decision {
 		return Decision{true, "it shows a form"}
 	case o.labelShowsRecord():
 		return Decision{true, "it shows a record"}
+	case o.labelShowsAll():
+		return Decision{true, "it shows all of a list"}
 	case link.Role == page.Button:
 		return Decision{false, "it is a button"}
 	}
@@ -64,6 +66,13 @@ func (o opening) labelShowsRecord() bool {
 		return true
 	}
 	return len(all) > 0 && !slices.ContainsFunc(all, func(word string) bool { return !isViewLabel(word) })
+}
+
+// labelShowsAll reports whether the link says only "All" or "Show all", and names no record.
+func (o opening) labelShowsAll() bool {
+	all := slices.DeleteFunc(words(o.Target.Link.Label), func(word string) bool { return isViewLabel(word) })
+	_, hasUnknownVerb := o.unknownVerb()
+	return slices.Equal(all, []string{"all"}) && !o.namesRecord() && !hasUnknownVerb
 }
 
 // addressShowsForm reports whether the address names a form, whatever the label's language.

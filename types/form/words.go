@@ -16,7 +16,7 @@ var (
 		los senden absenden anwenden weiter valider envoyer appliquer aller ir enviar aplicar
 		vai invia applica ga verzenden idź wyślij odeslat gå git gönder mehet
 		ок вперед отправить применить перейти 확인 이동 적용 送信 适用 确定 提交`)
-	showWords = words.NewList(`show view display browse results anzeigen zeige* afficher voir mostrar ver mostra toon
+	showWords = words.NewList(`select show view display browse results anzeigen zeige* afficher voir mostrar ver mostra toon
 		pokaż zobrazit visa vis näytä göster показать 보기 表示 显示`)
 	filterWords = words.NewList(`*filter* filtr* refine sort* order_by orderby trier ordenar ordina szűr* rendez* suodata
 		фильтр* подобрать сортир* 필터 정렬 絞り込 並び替 筛选 篩選 排序`)

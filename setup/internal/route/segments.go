@@ -92,3 +92,6 @@ func (r Route) Paged() (PagedPath, bool) {
 	}
 	return paged, true
 }
+
+// IsProgram reports whether p is a segment that names a script, as list.php does.
+func IsProgram(p Part) bool { return isProgramExtension(strings.ToLower(p.Suffix)) }

@@ -14,12 +14,13 @@ import (
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 const maxFilters = 12
 
 var isViewWord = text.Set(`o sort sortby order orderby ordering dir direction asc desc display layout lang language
-	locale theme format export rows paged return back next redirect ref`)
+	locale theme format export rows pos paged return back next redirect ref`)
 
 // isListSetting reports whether a key says how a list is shown, and not which records it has.
 func isListSetting(key string) bool {
@@ -57,8 +58,8 @@ func (w *Walk) filtersOf(k *kind) []webpage.Filter {
 
 func isColumnName(link page.Evidence) bool {
 	for n := range link.Node.Ancestors() {
-		if page.Is(n, atom.Th) {
-			return link.Role == page.Filter || page.Is(n.Parent.Parent, atom.Thead)
+		if page.Is(n, atom.Thead) || page.Is(n, atom.Th) && link.Role == page.Filter {
+			return true
 		}
 	}
 	return false
@@ -121,7 +122,7 @@ func (k *kind) isRecord(r route.Route) bool {
 // filtersIn gathers the choices that links offer for each key.
 func filtersIn(links []narrowing) []webpage.Filter {
 	values := map[string][]string{}
-	isAlone := map[string]bool{} // some link sets nothing else
+	isAlone := map[string]bool{} // some link that is plainly a filter sets nothing else
 	var keys []string
 	for _, link := range links {
 		for _, p := range link.parts {
@@ -131,12 +132,13 @@ func filtersIn(links []narrowing) []webpage.Filter {
 			if !slices.Contains(values[p.Key], p.Value) {
 				values[p.Key] = append(values[p.Key], p.Value)
 			}
-			isAlone[p.Key] = isAlone[p.Key] || len(link.parts) == 1
+			isAlone[p.Key] = isAlone[p.Key] || len(link.parts) == 1 && (link.Role == page.Filter || namesFilter(p.Key))
 		}
 	}
 	var filters []webpage.Filter
 	for _, key := range keys {
-		if len(values[key]) > 1 || isAlone[key] && !route.IsSearchKey(key) {
+		isVerb := words.Of(key).Has(words.Change) || route.IsIDKey(key)
+		if !isVerb && (len(values[key]) > 1 || isAlone[key] && !route.IsSearchKey(key)) {
 			filters = append(filters, filterOf(key, links, values))
 		}
 	}

@@ -60,12 +60,15 @@ func singulars(s string) []string {
 	return said
 }
 
-var isPlainWord = text.Set(`index php admin list all view show a an the item action do`)
+var (
+	isRouteFiller = text.Set(`index php admin all view show action do form`)
+	isPlainWord   = text.Set(`a an the item entry record row`)
+)
 
 // What makes a link the one to a list's New form.
 const (
-	sharedWordFit  = 3 // for each word of the list's that it has
-	strangeWordFit = -2
+	sharedWordFit  = 4 // for each word of the list's that it has
+	strangeWordFit = -3
 	inContentFit   = 3
 	minNewFit      = 1
 )
@@ -84,7 +87,8 @@ func newLinks(l *list, pages []*webpage.Page) []page.Evidence {
 				continue
 			}
 			fit := when(p == l.page && link.Role != page.Menu && p.InContent(link), inContentFit)
-			fit += wordFit(slices.Concat(wordsOf(r), singulars(link.Label)), ours, l)
+			said := slices.DeleteFunc(wordsOf(r), func(word string) bool { return isRouteFiller(word) })
+			fit += wordFit(append(said, singulars(link.Label)...), ours, l)
 			if fit >= minNewFit {
 				links = append(links, rankedLink{link, fit})
 			}

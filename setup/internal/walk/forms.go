@@ -84,7 +84,8 @@ func (k *kind) takeEdit(p *webpage.Page, record webpage.Record) bool {
 		return false
 	}
 	f := mainForm(k.ownForms(p), func(f *form.Form) int {
-		return len(asked(f)) + when(f.HasText(), filledFit) + when(holdsTitle(f, record.Title), titleFit)
+		isFilled := slices.ContainsFunc(asked(f), func(field *form.Field) bool { return !field.IsEmpty() })
+		return when(isFilled, len(asked(f))+when(f.HasText(), filledFit)+when(holdsTitle(f, record.Title), titleFit))
 	})
 	k.editsByScript = f == nil
 	if f != nil {

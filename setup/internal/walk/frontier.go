@@ -61,8 +61,8 @@ func (w *Walk) addLeads(p *webpage.Page, depth int) {
 		switch decision := policy.MayOpenLink(link); {
 		case !decision.Allowed:
 			w.trace(explore.Follow(link), decision.Reason)
-		case link.Role == page.Pager, link.Role == page.Filter, showsForm(link):
-		case isRecord[key(link.URL)] && !saysList(link.Label):
+		case link.Role == page.Pager, link.Role == page.Filter && !saysList(link.Label), showsForm(link):
+		case isRecord[key(link.URL)] && link.Role != page.Menu && !saysList(link.Label):
 		default:
 			w.addLead(link, p.Route(link.URL), depth)
 		}
@@ -130,7 +130,7 @@ func (w *Walk) worthNow(l *lead, floor int) int {
 		return worth
 	}
 	isRecord := w.isKnownRecord(l.route) && !isPlural(l.label)
-	if isRecord && !saysList(l.label) || w.narrowsKnownList(l.route) {
+	if isRecord && !saysList(l.label) || w.narrowsKnownList(l.route) && !saysAll(l.label) {
 		return 0
 	}
 	return worth

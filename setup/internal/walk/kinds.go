@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/page"
 )
 
 // A list is a page that lists records.
@@ -17,8 +18,9 @@ type list struct {
 	label   string // of the link that led to it
 	depth   int
 
-	hasForms bool
-	isPinned bool // the person asked for this very page
+	hasForms  bool
+	isOnePath bool // the site routes all by its query, so the path names nothing
+	isPinned  bool // the person asked for this very page
 }
 
 // A kind is one kind of record: all lists whose records have one shape of address.
@@ -50,6 +52,7 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	}
 	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
 	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen
+	l.isOnePath = slices.ContainsFunc(l.route.Query, choosesPage) && isOnePath(p)
 	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
 	identity := w.identityOf(l)
 	i := slices.IndexFunc(w.kinds, func(k *kind) bool { return k.identity == identity || k.sharesRecordsWith(l) })
@@ -70,6 +73,17 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	return k.list == l
 }
 
+// isOnePath reports whether most of the menu of p leads to its own path.
+func isOnePath(p *webpage.Page) bool {
+	balance := 0
+	for _, link := range p.Links() {
+		if link.Role == page.Menu {
+			balance += when(link.URL.Path == p.URL().Path, 2) - 1
+		}
+	}
+	return balance > 0
+}
+
 // onlyNarrows reports whether links, which may be nil, lead to views of a known
 // list, as those of a report or a tag cloud do.
 func (w *Walk) onlyNarrows(p *webpage.Page, links *webpage.RecordLinks) bool {
@@ -84,6 +98,10 @@ func (w *Walk) narrowsKnownList(r route.Route) bool {
 // as one project's issues are among those of all.
 func (k *kind) sharesRecordsWith(l *list) bool {
 	ours, theirs := k.listing.Records, l.listing.Records
+	isSameTable := l.listing.Columns != "" && l.listing.Columns == k.listing.Columns
+	if isSameTable && (ours == nil || theirs == nil) && k.narrowedBy(l.route) != nil {
+		return true
+	}
 	if ours == nil || theirs == nil || len(ours.Route.Inputs())+len(theirs.Route.Inputs()) == 2 {
 		return false
 	}
@@ -179,7 +197,7 @@ func (w *Walk) finishKinds() {
 	var finished []*webpage.Kind
 	taken := map[string]bool{}
 	for _, k := range kinds {
-		if finished != nil && k.finalWorth() < minFurtherKindWorth {
+		if finished != nil && k.finalWorth() < minFurtherKindWorth+crowdingCost*(len(finished)-1) {
 			break
 		}
 		found := &k.found

@@ -37,6 +37,9 @@ func (k *kind) names() []string {
 		}
 	}
 	byLabel, byList := nounIn(k.label), webpage.NounOf(k.route)
+	if k.isOnePath {
+		byRecords, byList = "", ""
+	}
 	if byRecords != "" && byRecords != byList && !isPlural(byRecords) && isPlural(byList) {
 		byRecords = "" // /ticket.php says less than /tickets.php, and /mina/{id} nothing
 	}
@@ -48,6 +51,9 @@ func (k *kind) names() []string {
 		if isPlural(name) {
 			names = append(names, name)
 		}
+	}
+	if k.isOnePath && k.listing.Records != nil && !route.IsID(k.listing.Records.Links[0].ID) {
+		byKey = cmp.Or(byKey, "page")
 	}
 	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun, nounIn(k.page.Name()), "item")
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
@@ -83,7 +89,7 @@ func (k *kind) inflect(name string) (one, many string) {
 // whether k is worth keeping: a second view of the same records is not.
 func (k *kind) claimNouns(taken map[string]bool) bool {
 	one, many := k.nouns()
-	if taken[one] && k.found.Edit == nil && k.found.New == nil {
+	if taken[one] && k.found.Edit == nil {
 		return false
 	}
 	for _, qualifier := range slices.Concat(k.names()[1:], wordsOf(k.route), []string{"other"}) {

@@ -77,7 +77,8 @@ func (w *Walk) takeForMenu(k *kind) bool {
 	hasTable := slices.ContainsFunc(columns, func(names string) bool { return names != "" })
 	edits := k.listing.Edits
 	areEditable := edits != nil && edits.Route.String() != k.listing.Records.Route.String()
-	if areAlike || !hasTable || areEditable {
+	arePrograms := route.IsProgram(k.listing.Records.Route.ID())
+	if (areAlike || !hasTable || areEditable) && !arePrograms {
 		return false
 	}
 	records := k.found.Records
@@ -94,7 +95,7 @@ func (w *Walk) takeForMenu(k *kind) bool {
 // visitRecord goes on from a record's page, which may list or lead to records within it.
 func (w *Walk) visitRecord(record webpage.Sample, k *kind) {
 	if listing := record.Listing(); listing != nil && listing.Columns != "" && listing.Records != nil {
-		w.noteList(record.Page, &lead{depth: k.depth + 1})
+		w.noteList(record.Page, &lead{depth: k.depth + 1 + when(k.found.Edit != nil, minorDepth)})
 	}
 	w.addLeads(record.Page, k.depth+1)
 }

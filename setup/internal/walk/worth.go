@@ -45,10 +45,11 @@ const (
 	closedCost    = 35 // its records do not open
 	faintCost     = 25
 	// studyCost holds back the requests for a small list until the menu's likelier entries have been seen.
-	studyCost    = 30
+	studyCost    = 40
 	minKindWorth = 30
 	// minFurtherKindWorth keeps the few links of a report or a deep page from becoming actions.
 	minFurtherKindWorth = 50
+	crowdingCost        = 8 // for each kind that is kept already
 )
 
 var (
@@ -66,6 +67,8 @@ func saysList(label string) bool {
 	said := text.Words(label)
 	return len(said) <= maxLabelWords && saysListing(said...)
 }
+
+func saysAll(label string) bool { return saysList(label) && slices.Contains(text.Words(label), "all") }
 
 // maxLabelWords is the length of the longest label that names a list.
 const maxLabelWords = 3
@@ -110,6 +113,7 @@ func leadWorth(link page.Evidence, r route.Route, depth int) int {
 	isCounted := len(said) > 1 && route.IsNumber(said[len(said)-1]) && strings.Trim(said[len(said)-1], "0") != ""
 	worth += when(isPlural(link.Label) || isPlural(lastPart(r)), pluralBonus)
 	worth += when(saysList(link.Label) || saysList(lastPart(r)), listingBonus)
+	worth += when(saysAll(link.Label), pluralBonus)
 	worth += when(isCounted && isPlural(link.Label), countBonus)
 	worth -= when(isMinor(link.Label, r), minorCost)
 	worth -= when(r.EndsInID(), idCost)
@@ -142,7 +146,7 @@ const (
 // fitness ranks the lists of one kind.
 func (l *list) fitness() int {
 	fitness := l.worth() - narrowedCost*len(l.route.Query)
-	fitness += when(saysList(l.label), listingBonus)
+	fitness += when(saysList(l.label), listingBonus) + when(saysAll(l.label), listingBonus)
 	if records := l.listing.Records; records != nil {
 		own := strings.TrimSuffix(l.route.Path(), "/")
 		fitness += when(own != "" && strings.HasPrefix(records.Route.Path(), own), ownPlaceBonus)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -14,7 +15,8 @@ type kindDrafter struct {
 	*Kind
 	drafter *drafter
 
-	list, get *read // get may be nil
+	list, get *read  // get may be nil
+	words     string // the list's input that takes words to search for, if it has one
 	others    []formResult
 }
 
@@ -159,16 +161,20 @@ func (k *kindDrafter) isSearchedBy(r *read) bool {
 }
 
 func (k *kindDrafter) listDesc() string {
-	const maxNamed = 6
+	const maxNamed = 5
 	var narrowing []string
 	for _, in := range k.list.Query {
-		if in.Const == nil && in.Name != cmp.Or(k.list.PageInput(), &spec.Input{}).Name {
+		isSetting := route.IsPageSizeKey(in.WireName()) || in.Name == cmp.Or(k.list.PageInput(), &spec.Input{}).Name
+		if in.Const == nil && !isSetting && in.Name != k.words {
 			narrowing = append(narrowing, in.Name)
 		}
 	}
 	desc := "List the " + spoken(k.Many)
+	if k.words != "" {
+		desc += "; search them with " + k.words
+	}
 	if len(narrowing) > 0 {
-		desc += "; search or filter them by " + strings.Join(narrowing[:min(len(narrowing), maxNamed)], ", ")
+		desc += "; filter by " + strings.Join(narrowing[:min(len(narrowing), maxNamed)], ", ")
 	}
 	return desc
 }

@@ -136,7 +136,7 @@ func (k *kindDrafter) addSearches() {
 		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), k.isNeedless)
 		k.list.expectEmpty()
 		if a.extend(k.list, inputs) {
-			k.startAfresh(f)
+			k.presetFrom(f)
 			continue
 		}
 		if !f.Has("text", "search") {
@@ -166,20 +166,25 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	return in.Const != nil && (isFilter || isInLinks || in.Const == literal("") || isListSetting(key))
 }
 
-// startAfresh has a list whose site remembers its last search send all of the
-// search form f each time, as the form first stood.
-func (k *kindDrafter) startAfresh(f *form.Form) {
-	if !k.IsSticky {
-		return
-	}
+// presetFrom has the list send what its search form f starts with, where a browser
+// could not leave that out. If the site remembers its last search, that is all of f.
+func (k *kindDrafter) presetFrom(f *form.Form) {
 	for i := range k.list.Query {
 		in := &k.list.Query[i]
-		switch field := f.Field(in.WireName()); {
+		field := f.Field(in.WireName())
+		switch {
 		case in.Preset() != nil:
-		case in == k.list.PageInput() && k.list.Pagination.Style == spec.StylePage:
-			in.Default = jsontree.Int(1)
-		case field != nil && !field.Multiple && (!field.IsEmpty() || !field.HasChoices()):
+		case in == k.list.PageInput():
+			if k.IsSticky && k.list.Pagination.Style == spec.StylePage {
+				in.Default = jsontree.Int(1)
+			}
+		case field == nil || field.Multiple:
+		case field.HasChoices() && !field.IsEmpty(), k.IsSticky && !field.HasChoices():
 			in.Default = literal(field.Text())
+		}
+		if in.WireName() == wordsField(f) {
+			in.Desc = "words to search for"
+			k.words = in.Name
 		}
 	}
 }

@@ -41,7 +41,8 @@ func (s *sourcePage) findEditLinks() *recordLinks {
 
 func (c *candidate) saysEdit() bool {
 	n := c.example
-	return words.Of(n.text(), n.attr("title"), n.attr("aria-label"), n.href()).Has(words.Edit)
+	label := words.Of(n.text(), n.attr("title"), n.attr("aria-label"))
+	return label.Has(words.Edit) || words.Of(n.href()).Has(words.Edit) && !label.Has(words.New)
 }
 
 // findLinks returns the link of each record that is worth most.
@@ -65,6 +66,7 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 	}
 	found := &recordLinks{at: at}
 	found.route, _ = s.routeOfRecords(at.matches)
+	usualKeys := s.usualKeys(at.matches)
 	for i, record := range s.list.records {
 		elements := at.find(record)
 		if len(elements) == 0 || s.navigation(elements[0]) == nil {
@@ -75,7 +77,9 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 		if s.list.titles != nil {
 			link.Title = s.list.titles[i].text()
 		}
-		if own, ok := found.match(route.Parse(link.URL, s.Charset())); ok {
+		to := route.Parse(link.URL, s.Charset()).Without(isListState)
+		leadsElsewhere := len(to.Query) > len(found.route.Query) && len(to.Query) != usualKeys
+		if own, ok := found.match(route.Parse(link.URL, s.Charset())); ok && !leadsElsewhere {
 			link.ID, link.Parents = own.ID().Text(), parentsIn(own)
 			found.links = append(found.links, link)
 			_, found.attribute = s.page.Target(elements[0].Node)
@@ -85,6 +89,22 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 		return nil
 	}
 	return found
+}
+
+// usualKeys returns how many keys the queries of most of links have.
+func (s *sourcePage) usualKeys(links []*node) int {
+	return len(route.Group(s.routesOf(links), route.Route.Shape)[0][0].Query)
+}
+
+// routesOf returns the addresses of those of links that are navigation. A link may be nil.
+func (s *sourcePage) routesOf(links []*node) []route.Route {
+	var routes []route.Route
+	for _, n := range links {
+		if n != nil && s.navigation(n) != nil {
+			routes = append(routes, route.Parse(s.navigation(n), s.Charset()).Without(isListState))
+		}
+	}
+	return routes
 }
 
 func parentsIn(r route.Route) []Scope {
@@ -119,20 +139,14 @@ func (r *fieldFinder) openingWorth(c *candidate) float64 {
 // routeOfRecords returns the address that most of links share, if they differ
 // in just an id and what comes with it. A record without a link is nil.
 func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
-	var routes []route.Route
-	for _, n := range links {
-		if n != nil && s.navigation(n) != nil {
-			routes = append(routes, route.Parse(s.navigation(n), s.Charset()).Without(isListState))
-		}
-	}
-	groups := route.Group(routes, route.Route.Shape)
+	groups := route.Group(s.routesOf(links), route.Route.Shape)
 	if len(groups) == 0 || 2*len(groups[0]) <= len(links) {
 		return route.Route{}, false
 	}
 	shared, varying := route.Differences(groups[0])
 	switch len(varying) {
 	case 0: // one record, or all lead to the same
-		shared = shared.WithIDs()
+		shared = s.withLoneID(shared)
 		return shared, len(shared.Inputs()) == 1 && len(links) < minRecords
 	case 1:
 		varying[0].Input = "id"
@@ -142,6 +156,18 @@ func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
 		return r, true
 	}
 	return withoutCompanions(shared, varying)
+}
+
+// withLoneID finds the id in the address of a list's only record: by its looks, or
+// as what it adds to the list's own path.
+func (s *sourcePage) withLoneID(r route.Route) route.Route {
+	r = r.WithIDs()
+	own := strings.TrimSuffix(s.route.Path(), "/")
+	rest, goesOn := strings.CutPrefix(strings.TrimSuffix(r.Path(), "/"), own+"/")
+	if len(r.Inputs()) == 0 && goesOn && own != "" && !strings.Contains(rest, "/") && !route.IsRouteWord(rest) {
+		r.Segments[strings.Count(own, "/")].Input = "id"
+	}
+	return r
 }
 
 // withParents makes /{project}/issues/{id} of the addresses of several projects'
