@@ -82,11 +82,24 @@ func (a *formAction) namedInput(field *form.Field) spec.Input {
 	isNumbered := len(said) > 0 && route.IsNumber(said[len(said)-1])
 	label := strings.ReplaceAll(draft.ID(text.Line(field.Label, 30)), "-", "_")
 	if !isNumbered || !a.drafter.keepValues || label == "" || a.taken[label] || a.op.Form == nil {
-		return a.taken.Field(field.Name)
+		return nameField(a.taken, a.Form, field)
 	}
 	in := a.taken.Input(label)
 	in.Wire = field.Name
 	return in
+}
+
+// nameField calls issue[subject] subject. Where function[price] and fields[price]
+// would both be price, that name is for the one that takes the value.
+func nameField(taken draft.InputNames, f *form.Form, field *form.Field) spec.Input {
+	_, own, isNested := strings.Cut(field.Name, "[")
+	givesWay := isNested && field.Type == "select" && slices.ContainsFunc(f.Fields, func(other *form.Field) bool {
+		return other != field && !other.Hidden && other.Type != "select" && strings.HasSuffix(other.Name, "["+own)
+	})
+	if givesWay {
+		return taken.Input(field.Name)
+	}
+	return taken.Field(field.Name)
 }
 
 // picksRecords reports whether field is a list's column of checkboxes, whose

@@ -19,7 +19,7 @@ func (l *learner) addFormValues() {
 	names := draft.InputNames{}
 	isChecked := l.has("headline")
 	for _, field := range shownFields(f) {
-		value := spec.HTMLField{Name: names.Field(field.Name).Name, Selector: f.Selector(), Control: field.Name}
+		value := spec.HTMLField{Name: nameField(names, f, field).Name, Selector: f.Selector(), Control: field.Name}
 		value.Required = !isChecked && field.Type == "text" && !field.IsEmpty()
 		isChecked = isChecked || value.Required
 		l.add(value)

@@ -20,6 +20,7 @@ type recordLinks struct {
 	route     route.Route // with the input id, and one for each record that they lie within
 	at        *candidate
 	attribute string
+	oddKeys   []string     // of the links in that place that lead to something else
 	links     []RecordLink // in order
 }
 
@@ -78,8 +79,12 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 			link.Title = s.list.titles[i].text()
 		}
 		to := route.Parse(link.URL, s.Charset()).Without(isListState)
-		leadsElsewhere := len(to.Query) > len(found.route.Query) && len(to.Query) != usualKeys
-		if own, ok := found.match(route.Parse(link.URL, s.Charset())); ok && !leadsElsewhere {
+		hasMoreKeys := len(to.Query) > usualKeys
+		own, fits := found.match(route.Parse(link.URL, s.Charset()))
+		// It has the id of the list's own page, which every link there carries.
+		if hasMoreKeys && fits && s.route.FindLast(own.ID().Text()) != nil {
+			found.noteOddKeys(to)
+		} else if fits {
 			link.ID, link.Parents = own.ID().Text(), parentsIn(own)
 			found.links = append(found.links, link)
 			_, found.attribute = s.page.Target(elements[0].Node)
@@ -89,6 +94,16 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 		return nil
 	}
 	return found
+}
+
+func (l *recordLinks) noteOddKeys(r route.Route) {
+	const maxOddKeys = 3
+	for _, p := range r.Query {
+		isNew := l.route.Get(p.Key) == nil && !slices.Contains(l.oddKeys, p.Key)
+		if isNew && isIdentifier(p.Key) && len(l.oddKeys) < maxOddKeys {
+			l.oddKeys = append(l.oddKeys, p.Key)
+		}
+	}
 }
 
 // usualKeys returns how many keys the queries of most of links have.
@@ -285,6 +300,11 @@ func (l *recordLinks) addFields(r *fieldFinder) {
 	id := l.at.field("id")
 	id.Attribute = l.attribute
 	id.Part = l.route.Pattern("id")
+	for _, key := range l.oddKeys {
+		if id.Selector != "" {
+			id.Selector += ":not([" + l.attribute + "*=" + quoted("&"+key+"=") + "])"
+		}
+	}
 	for _, parent := range l.route.Inputs() {
 		if parent.Input != "id" {
 			f := id
