@@ -95,6 +95,11 @@ func TestLabJobMendOneTypo(t *testing.T) {
 				page.put(longText())
 				j := newLabJob(t, page.app, page.secretName, page.secret, inForm)
 
+				look := maps.Clone(page.record)
+				look["find"] = "loged"
+				if found := textAt(j.call("app_"+page.read, "ok", look), "/data"); !strings.Contains(found, "loged berth 650") {
+					t.Fatalf("found %s", found)
+				}
 				args := maps.Clone(page.record)
 				args["edits"] = []map[string]string{{"input": page.input, "old": "loged", "new": "logged"}}
 				j.change("app_"+page.change, args)

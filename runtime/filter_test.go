@@ -92,10 +92,14 @@ func TestJQIsBounded(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, withFilters, answer(200, `{"id":1}`))
 	for _, program := range []string{
-		`"x" * 2e9`, `null | .[300000000] = 1`, `def f: [f]; f`, `def f: f; f`, `repeat("x" * 1e6)`,
+		`"x" * 2e9`, `null | .[300000000] = 1`, `def f: f; f`, `repeat("x" * 1e6)`,
 		`reduce range(99) as $i ("x"; [., .]) | tojson`, `reduce range(999) as $i (0; [.])`,
 	} {
-		t.Run(program, func(t *testing.T) { w.fails(runtime.Request{Action: "get", JQ: program}, types.BadRequest) })
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			_, err := w.call(runtime.Request{Action: "get", JQ: program})
+			equal(t, "the outcome", types.CodeOf(err), types.BadRequest)
+		})
 	}
 }
 

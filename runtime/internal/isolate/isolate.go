@@ -10,9 +10,10 @@ package isolate
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -23,7 +24,7 @@ import (
 )
 
 // MaxMemory is how many bytes a job may use.
-const MaxMemory = 384 << 20
+const MaxMemory = 320 << 20
 
 const (
 	processName = "itda-job"
@@ -50,25 +51,21 @@ var (
 // running keeps many calls at once from taking MaxMemory each.
 var running = make(chan struct{}, 2)
 
-// A Job is a function that runs in a process of its own. In and Out travel by
-// encoding/gob. Its package must call [Job.Serve] from init.
-type Job[In, Out any] struct {
+// A Job is a function that runs in a process of its own. Out travels as JSON.
+// Its package must call [Job.Serve] from init.
+type Job[Out any] struct {
 	Name string
 	Time time.Duration
-	Do   func(In) Out
+	Do   func(input []byte) Out
 }
 
 // Run does the job. Past a limit, its error is [ErrTime], [ErrMemory] or [ErrCrashed].
-func (j Job[In, Out]) Run(ctx context.Context, in In) (out Out, err error) {
+func (j Job[Out]) Run(ctx context.Context, input []byte) (out Out, err error) {
 	select {
 	case running <- struct{}{}:
 		defer func() { <-running }()
 	case <-ctx.Done():
 		return out, ctx.Err()
-	}
-	var input bytes.Buffer
-	if err := gob.NewEncoder(&input).Encode(in); err != nil {
-		return out, err
 	}
 	path, err := executable()
 	if err != nil {
@@ -77,11 +74,12 @@ func (j Job[In, Out]) Run(ctx context.Context, in In) (out Out, err error) {
 	limited, cancel := context.WithTimeout(ctx, j.Time+startUp)
 	defer cancel()
 	process := exec.CommandContext(limited, path)
-	process.Args, process.Env, process.Stdin = j.arguments(), []string{}, &input
+	process.Args, process.Env, process.Stdin = j.arguments(), []string{}, bytes.NewReader(input)
 	output, err := process.Output()
 	switch status := process.ProcessState.ExitCode(); {
 	case err == nil:
-		return out, gob.NewDecoder(bytes.NewReader(output)).Decode(&out)
+		err = json.Unmarshal(output, &out)
+		return out, err
 	case ctx.Err() != nil:
 		return out, ctx.Err()
 	case status == exitTime, limited.Err() != nil:
@@ -94,7 +92,7 @@ func (j Job[In, Out]) Run(ctx context.Context, in In) (out Out, err error) {
 	return out, fmt.Errorf("the process for %s failed: %w", j.Name, err)
 }
 
-func (j Job[In, Out]) arguments() []string { return []string{processName, j.Name} }
+func (j Job[Out]) arguments() []string { return []string{processName, j.Name} }
 
 func executable() (string, error) {
 	const self = "/proc/self/exe" // still this program after an upgrade has replaced its file
@@ -105,15 +103,15 @@ func executable() (string, error) {
 }
 
 // Serve does the job and exits, if this process was started for that.
-func (j Job[In, Out]) Serve() {
+func (j Job[Out]) Serve() {
 	if !slices.Equal(os.Args, j.arguments()) {
 		return
 	}
 	debug.SetMaxStack(maxStack)
 	debug.SetMemoryLimit(MaxMemory * 3 / 4) // so that garbage is not what passes the limit
 	go watch(j.Time)
-	var in In
-	if gob.NewDecoder(os.Stdin).Decode(&in) != nil || gob.NewEncoder(os.Stdout).Encode(j.Do(in)) != nil {
+	input, err := io.ReadAll(os.Stdin)
+	if err != nil || json.NewEncoder(os.Stdout).Encode(j.Do(input)) != nil {
 		os.Exit(1)
 	}
 	os.Exit(0)

@@ -28,16 +28,16 @@ const (
 
 type task struct {
 	Program string
-	Data    []byte
+	Data    any
 }
 
 type outcome struct {
-	Outputs  []byte // a JSON list
+	Outputs  string // a JSON list
 	Failure  string
 	TooLarge bool
 }
 
-var job = isolate.Job[task, outcome]{Name: "jq", Time: maxTime, Do: evaluate}
+var job = isolate.Job[outcome]{Name: "jq", Time: maxTime, Do: evaluate}
 
 func init() { job.Serve() }
 
@@ -66,7 +66,8 @@ func compile(program string) (*gojq.Code, error) {
 // Run returns the one output of program on data, or else a list of its outputs.
 func Run(ctx context.Context, program string, data jsontree.Value) (jsontree.Value, error) {
 	const doLess = "check it for a loop with no end, or give it less data with fields or fewer pages"
-	out, err := job.Run(ctx, task{Program: program, Data: jsontree.Encode(data)})
+	input := jsontree.Object{{Key: "Program", Value: jsontree.String(program)}, {Key: "Data", Value: data}}
+	out, err := job.Run(ctx, jsontree.Encode(input))
 	switch {
 	case errors.Is(err, isolate.ErrTime):
 		return nil, types.Errorf(types.BadRequest, "the jq program ran for more than %v", maxTime).Fix(doLess)
@@ -81,7 +82,7 @@ func Run(ctx context.Context, program string, data jsontree.Value) (jsontree.Val
 		return nil, types.Errorf(types.BadRequest, "the jq program failed: %s", out.Failure).
 			Fix("correct it; its input is data, which is %s", text.Line(outline(data), maxMessage))
 	}
-	outputs, err := jsontree.Parse(out.Outputs)
+	outputs, err := jsontree.Parse([]byte(out.Outputs))
 	if err != nil {
 		return nil, types.Errorf(types.BadRequest, "the jq program gives too much: %w", err).Fix(doLess)
 	}
@@ -105,23 +106,23 @@ func outline(v jsontree.Value) string {
 	return jsontree.Kind(v)
 }
 
-func evaluate(t task) outcome {
+func evaluate(input []byte) outcome {
+	decoder := json.NewDecoder(bytes.NewReader(input))
+	decoder.UseNumber() // an id keeps every digit
+	var t task
+	if err := decoder.Decode(&t); err != nil {
+		return failed(err)
+	}
 	code, err := compile(t.Program)
 	if err != nil {
 		return failed(err)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(t.Data))
-	decoder.UseNumber() // an id keeps every digit
-	var data any
-	if err := decoder.Decode(&data); err != nil {
-		return failed(err)
-	}
 	list := []byte("[")
-	for outputs := code.Run(data); ; {
+	for outputs := code.Run(t.Data); ; {
 		output, more := outputs.Next()
 		err, _ := output.(error)
 		if !more || isPlainHalt(err) {
-			return outcome{Outputs: append(bytes.TrimSuffix(list, []byte(",")), ']')}
+			return outcome{Outputs: strings.TrimSuffix(string(list), ",") + "]"}
 		}
 		if err != nil {
 			return failed(err)

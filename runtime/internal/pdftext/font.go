@@ -2,8 +2,10 @@ package pdftext
 
 import (
 	"cmp"
+	"io"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -113,9 +115,12 @@ func (f *font) readComposite(dict pdf.Value) {
 	glyphs := dict.Key("DescendantFonts").Index(0)
 	f.codeBytes, f.defaultWidth = 2, cmp.Or(glyphs.Key("DW").Float64(), 1000)
 	encoding := dict.Key("Encoding").Name()
+	namesUnicode := strings.Contains(encoding, "UCS2") || strings.Contains(encoding, "UTF16")
 	f.fallback = func(int) string { return string(unicode.ReplacementChar) }
-	if strings.Contains(encoding, "UCS2") || strings.Contains(encoding, "UTF16") {
+	if namesUnicode || numbersByUnicode(glyphs) {
 		f.fallback = func(code int) string { return string(rune(code)) }
+	}
+	if namesUnicode {
 		return // its widths go by other numbers
 	}
 	// Each entry is "first [widths…]" or "first last width".
@@ -133,6 +138,15 @@ func (f *font) readComposite(dict pdf.Value) {
 		}
 		i += 3
 	}
+}
+
+// numbersByUnicode reports whether a font's codes are Unicode's, as those of TCPDF
+// and its kin are without saying so. Their table has no glyph for a control code.
+func numbersByUnicode(glyphs pdf.Value) bool {
+	const bytesPerCode = 2
+	controls := make([]byte, ' '*bytesPerCode)
+	_, err := io.ReadFull(glyphs.Key("CIDToGIDMap").Reader(), controls)
+	return err == nil && slices.Max(controls) == 0
 }
 
 // readMeanings reads a ToUnicode table (ISO 32000-1, 9.10.3).

@@ -45,7 +45,7 @@ type outcome struct {
 	Failure string // completes "the PDF"
 }
 
-var job = isolate.Job[[]byte, outcome]{Name: "pdf", Time: maxTime, Do: extract}
+var job = isolate.Job[outcome]{Name: "pdf", Time: maxTime, Do: extract}
 
 func init() { job.Serve() }
 

@@ -33,6 +33,8 @@ func TestRead(t *testing.T) {
 		},
 		"a font of glyph numbers": {pdftest.Page("BT /Own 10 Tf <00010004000500020003> Tj ET",
 			"<</Subtype/Type0/Encoding/Identity-H/ToUnicode 5 0 R>>", pdftest.Stream("", meanings)), "fine회획"},
+		"a font numbered by Unicode": {pdftest.Page("BT /Own 10 Tf <004220AC> Tj ET",
+			"<</Subtype/Type0/DescendantFonts[<</CIDToGIDMap 5 0 R>>]>>", pdftest.Stream("", strings.Repeat("\x00", 64))), "B€"},
 		"a drawing within": {pdftest.Page("/X Do", pdftest.Stream("/Subtype/Form", "BT /F 10 Tf (in) Tj ET")), "in"},
 		"version 2":        {bytes.Replace(hello, []byte("1.4"), []byte("2.0"), 1), "Hello"},
 		"bytes around it":  {slices.Concat([]byte("\xef\xbb\xbf\n"), hello, make([]byte, 500)), "Hello"},
