@@ -173,7 +173,12 @@ func TestWindowThatCannotOpenSaysWhatToDoInstead(t *testing.T) {
 
 			d.holds(d.pipe(2, "record", site.url), cause, "itda draft har")
 			d.holds(d.pipe(2, "login", "notes", "--browser"), cause, "ITDA_SECRET__NOTES__DEFAULT__SESSION", "!itda draft har")
-			d.holds(d.pipe(2, "setup", site.url+"/shelf", "--name", "shelf"), "Could not watch the page load", cause, "needs_recording")
+			setup := []string{"setup", site.url + "/shelf", "--name", "shelf"}
+			if cause == "no display" { // the hidden browser needs none
+				d.holds(d.pipe(0, setup...), "list-shelf: ok, 3 records")
+			} else {
+				d.holds(d.pipe(2, setup...), "Could not watch the page load", cause, "needs_recording")
+			}
 			d.holds(d.pipe(0, "call", "notes.list-shelf"), "Lamp oil")
 		})
 	}

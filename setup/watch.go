@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -84,12 +85,14 @@ func (v *visit) tryGuesses(ctx context.Context, d *draft.Draft, guesses []lists.
 }
 
 // load returns what an application asks for. Its routes load in the hidden browser,
-// where scripts cannot change anything. So does its first page, if that is signed in.
+// where scripts cannot change anything. So does its first page, if that is signed in
+// or no window opens, as on a server.
 func (v *visit) load(ctx context.Context, u *url.URL) (app explore.Application, err error) {
 	var inWindow []har.Entry
+	var noWindow error
 	if v.auth == nil {
-		if inWindow, err = window.Watch(ctx, v.home.Config.Browser, u); err != nil {
-			return app, err
+		if inWindow, noWindow = window.Watch(ctx, v.home.Config.Browser, u); ctx.Err() != nil {
+			return app, ctx.Err()
 		}
 		if !address.IsSignIn(u) && slices.ContainsFunc(inWindow, isSignInPage) {
 			return app, types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
@@ -99,7 +102,7 @@ func (v *visit) load(ctx context.Context, u *url.URL) (app explore.Application, 
 	first, err := v.explorer.Load(ctx, u)
 	switch {
 	case err != nil && inWindow == nil:
-		return app, err
+		return app, cmp.Or(noWindow, err)
 	case err != nil: // the window has seen the first page, at least
 		return explore.Application{Calls: inWindow}, nil
 	case inWindow != nil:
