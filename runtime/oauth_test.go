@@ -115,7 +115,7 @@ func TestATokenThatDiesEarly(t *testing.T) {
 	}
 	revoke()
 	p.signIn(p.api.clock.Now().Add(time.Hour))
-	p.api.fails(p.api.approved(saveAs), types.AuthRequired)
+	contains(t, "the remedy", p.api.fails(p.api.approved(saveAs), types.AuthRequired).Remedy, "ask for a new approval")
 	p.api.saw("POST /x") // a change has no second try
 	p.api.ok(p.api.approved(saveAs))
 	p.api.saw("POST /x")

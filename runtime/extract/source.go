@@ -101,6 +101,9 @@ func Refusal(r *spec.Response, status int) *types.Error {
 
 func failure(rule spec.FailureRule) *types.Error {
 	message := "the site reported a failure at " + cmp.Or(rule.Pointer, rule.Selector, rule.Header)
+	if strings.Contains(rule.Selector, ",") { // a list of the places where errors usually are tells nothing
+		message = "the site's page shows an error"
+	}
 	if rule.HTTP != 0 {
 		message = fmt.Sprintf("the site answered HTTP %d", rule.HTTP)
 	}
