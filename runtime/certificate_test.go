@@ -21,6 +21,7 @@ import (
 	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/spec"
 )
 
 // serveTLS moves the site to a new HTTPS origin, whose certificate is trusted.
@@ -51,7 +52,7 @@ func (w *world) storeCertificate(account, origin string) string {
 	u, _ := url.Parse(origin)
 	secret, err := credential.NewCertificate([]byte(strings.ReplaceAll(file, "\n", "\r\n")), u)
 	must(w.t, err)
-	must(w.t, w.Vault.Put(w.t.Context(), vault.Key{Site: "s", Account: account, Name: "certificate"}, "", secret))
+	must(w.t, w.Vault.Put(w.t.Context(), vault.Key{Site: "s", Account: account, Name: spec.CertificateSecret}, "", secret))
 	return keyText
 }
 
