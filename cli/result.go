@@ -40,6 +40,9 @@ func (a *app) showResult(r *runtime.Result) {
 	if check := r.Meta.OutcomeCheck; check != nil {
 		a.err.Linef("Checked with %s: %s.", check.Read, check.Result)
 	}
+	for _, change := range r.Meta.AlsoChanged {
+		a.err.Linef("The site also changed %s, from %q to %q.", change.Input, change.Was, change.Now)
+	}
 	if r.Meta.Total != nil {
 		a.err.Linef("%d in all.", *r.Meta.Total)
 	}

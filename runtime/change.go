@@ -108,6 +108,7 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	result, err := c.sendOnce(ctx, rendered, isGraphQL, binding, upload)
 	if err == nil {
 		c.noteWritten(ctx, s, want)
+		result.Meta.AlsoChanged = c.sideChanges(ctx, s)
 	}
 	return result, err
 }

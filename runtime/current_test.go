@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -296,4 +297,37 @@ func TestConfirmLooksForTheEditedText(t *testing.T) {
 	}))
 	e := w.fails(w.approved(onHome("edit-page", nil, typo)), types.OutcomeUnknown)
 	equal(t, "the check", e.OutcomeCheck.Result, types.Landed)
+}
+
+func TestAValueThatTheSiteAlsoChangedIsReported(t *testing.T) {
+	const before = `{"title":"Harbour","due":"2027-01-31","level":2,"version":3}`
+	cleared := []runtime.SideChange{{Input: "due", Was: "2027-01-31"}}
+	for name, c := range map[string]struct {
+		answer, after string
+		want          []runtime.SideChange
+		requests      int
+	}{
+		"it is null":      {`{"title":"Quay","due":null,"level":2,"version":4}`, "", cleared, 3},
+		"it is left out":  {`{"title":"Quay","level":2,"version":4}`, "", cleared, 3},
+		"it is kept":      {`{"title":"Quay","due":"2027-01-31","level":2,"version":4}`, "", nil, 2},
+		"it is reworded":  {`{"title":"Quay","due":"31 Jan","level":2}`, before, nil, 3},
+		"no record comes": {`{"ok":true}`, "", nil, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			record := before
+			w := newWorld(t, wikiActions, func(out http.ResponseWriter, r *http.Request) {
+				shown := record
+				if r.Method == http.MethodPatch {
+					shown, record = c.answer, cmp.Or(c.after, c.answer)
+				}
+				answer(200, shown)(out, r)
+			})
+			req := w.approved(onHome("patch-page", inputs{"title": "Quay"}))
+			w.take()
+			if got := w.ok(req).Meta.AlsoChanged; !slices.Equal(got, c.want) {
+				t.Errorf("got %v, want %v", got, c.want)
+			}
+			equal(t, "the number of requests", len(w.take()), c.requests)
+		})
+	}
 }

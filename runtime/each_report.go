@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/itda-go/itda/policy/approval"
@@ -26,6 +27,7 @@ type ItemMeta struct {
 	Total        *int                `json:"total,omitempty"`
 	Incomplete   string              `json:"incomplete,omitempty"`
 	OutcomeCheck *types.OutcomeCheck `json:"outcome_check,omitempty"`
+	AlsoChanged  []SideChange        `json:"also_changed,omitempty"`
 }
 
 // The statuses of an [Item] that has not run.
@@ -75,6 +77,7 @@ func (r *report) add(number int, result *Result) {
 	meta := result.Meta
 	item := Item{Number: number, Status: types.OK, Data: result.Data, Meta: ItemMeta{
 		Next: meta.Next, Total: meta.Total, Incomplete: meta.Incomplete, OutcomeCheck: meta.OutcomeCheck,
+		AlsoChanged: meta.AlsoChanged,
 	}}
 	r.items = append(r.items, item)
 	size := len(jsontree.Encode(item.tree()))
@@ -111,7 +114,7 @@ func (item Item) tree() jsontree.Value {
 	if item.Data != nil {
 		tree = tree.With("data", item.Data)
 	}
-	if item.Meta != (ItemMeta{}) {
+	if !reflect.ValueOf(item.Meta).IsZero() {
 		meta, _ := jsontree.From(item.Meta) // texts and numbers always marshal
 		tree = tree.With("meta", meta)
 	}

@@ -30,6 +30,9 @@ func (f *formChange) review(_ context.Context, want wanted) (*approval.Differenc
 		label := hide(cmp.Or(before.Label, input.Key))
 		d.Fields = append(d.Fields, f.compare(label, before, after, input.Value))
 	}
+	for _, field := range filled.FilledByScripts() {
+		d.Unread = append(d.Unread, hide(cmp.Or(field.Label, field.Name)))
+	}
 	request, err := f.describe(submission)
 	return d, request, err
 }

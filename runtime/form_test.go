@@ -147,3 +147,18 @@ func TestAWholeTextAreaMustStartFromThePresentOne(t *testing.T) {
 	w.serve(showAsset("teh roof", "their roof"))
 	equal(t, "the reason", w.fails(updateAsset(inputs{"notes": "Mine"}), types.ApprovalExpired).Reason, "record_changed")
 }
+
+func TestTheReviewNamesFieldsThatScriptsWouldFillIn(t *testing.T) {
+	for markup, want := range map[string]string{
+		`<label>Owner <select name="owner"></select></label>`:                    "Owner",
+		`<input name="price" x-model.lazy="asset.price">`:                        "price",
+		`<div contenteditable>Text</div><input type=hidden name="html">`:         "html",
+		`<input name="price" value="3" v-model="price">`:                         "",
+		`<select multiple name="teams"></select><input type=hidden name="next">`: "",
+	} {
+		w := newWorld(t, assetActions, showAsset("</form>", markup+"</form>"))
+		a := w.reviewOf(updateAsset(inputs{"insured": false}))
+		equal(t, markup, strings.Join(a.Difference.Unread, ","), want)
+		equal(t, "a warning", strings.Contains(a.Review(), "scripts fill in "+want), want != "")
+	}
+}

@@ -23,6 +23,7 @@ type snapshot struct {
 	read    *paging.Page // what the current read returned, if it found the record
 	// outline is all else that an approval depends on, such as where a form goes.
 	outline string
+	answer  jsontree.Value // the site's to the change, before any cut or redaction
 }
 
 // A composer makes a change out of what the site has and what the caller wants.

@@ -48,6 +48,9 @@ func (c *call) conclude(
 	if err != nil && types.CodeOf(err) != types.OutcomeUnknown {
 		return nil, err
 	}
+	if c.replaced != nil {
+		c.replaced.answer = data
+	}
 	_, list, _ := shape.Records(data)
 	result, _ := c.present(ctx, data, list, paging.Rest{}) // it does not fail once a change has left
 	return result, err

@@ -122,6 +122,7 @@ type Meta struct {
 	Incomplete   string              `json:"incomplete,omitempty"` // why some records cannot be reached
 	Redacted     int                 `json:"redacted,omitempty"`   // how many secrets in the data read [private]
 	OutcomeCheck *types.OutcomeCheck `json:"outcome_check,omitempty"`
+	AlsoChanged  []SideChange        `json:"also_changed,omitempty"`
 
 	// Remaining is how many items of Each are left for the next call. That call gives
 	// Next for reads, and Approval for changes.

@@ -23,6 +23,8 @@ type Difference struct {
 	Deletes bool     `json:"deletes,omitempty"`
 	Button  string   `json:"button,omitempty"` // the label of the form's button
 	Fields  []Field  `json:"fields"`
+	// Unread names the form's fields that go empty, though its scripts would fill them in.
+	Unread []string `json:"unread,omitempty"`
 }
 
 // A Field is one value that a change sets. Choices and ids go by their names.

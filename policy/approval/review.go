@@ -78,6 +78,10 @@ func (a *Approval) Warnings() []string {
 				warnings = append(warnings, shrinking(f))
 			}
 		}
+		if unread := a.Difference.Unread; unread != nil {
+			const format = "the page's scripts fill in %s, and itda does not run them; what the record has there may be cleared"
+			warnings = append(warnings, fmt.Sprintf(format, text.Line(strings.Join(unread, ", "), 4*maxLabel)))
+		}
 	}
 	switch a.PreviousOutcome {
 	case types.Landed:

@@ -1,0 +1,101 @@
+package runtime
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
+)
+
+// A SideChange is a value that a change did not set, and that the record no longer
+// has after it. Some sites clear what a PATCH leaves out.
+type SideChange struct {
+	Input string `json:"input"` // the one that would set it back
+	Was   string `json:"was"`
+	Now   string `json:"now"`
+}
+
+// maxSideValue is in characters. It is generous, since Was may be the last copy.
+const maxSideValue = 2000
+
+// sideChanges compares the record with what it was before the change. It reads the
+// record again only if the change's answer gives cause, and goes by that read,
+// since an answer may write a value in another way.
+func (c *call) sideChanges(ctx context.Context, before *snapshot) []SideChange {
+	if c.op.Current == nil || c.op.Method == http.MethodDelete {
+		return nil
+	}
+	kept := c.valuesToKeep(before)
+	if !c.answerDiffers(kept) {
+		return nil
+	}
+	again := *c // looking resets what the log is told
+	after, err := again.look(ctx)
+	if err != nil || after.missing {
+		return c.compareKept(kept, func(v presentValue) jsontree.Value {
+			return valueAt(c.redactor.JSON(c.replaced.answer), c.pointerOf(v.input))
+		})
+	}
+	return c.compareKept(kept, func(v presentValue) jsontree.Value { return after.value(v.input).shown })
+}
+
+func (c *call) pointerOf(input string) string {
+	pointer, _ := c.op.Current.Pointer(input)
+	return pointer
+}
+
+// valuesToKeep returns the values of s that the change was not to touch. One that
+// is empty has nothing to lose.
+func (c *call) valuesToKeep(s *snapshot) []presentValue {
+	return slices.DeleteFunc(slices.Clone(s.values), func(v presentValue) bool {
+		isSet := slices.ContainsFunc(c.edited, func(set jsontree.Member) bool {
+			return c.pointerOf(set.Key) == c.pointerOf(v.input) // two inputs may stand for one value
+		})
+		return isSet || v.input == c.op.Current.VersionInput() || spellValue(v.value) == ""
+	})
+}
+
+// answerDiffers reports whether the change's answer has another value for one of
+// kept. One that it lacks counts only if the answer is otherwise the record.
+func (c *call) answerDiffers(kept []presentValue) bool {
+	lacking := 0
+	for _, v := range kept {
+		pointer := c.pointerOf(v.input)
+		now := valueAt(c.replaced.answer, pointer)
+		if _, isThere := jsontree.Find(c.replaced.answer, pointer); !isThere && spellValue(now) == "" {
+			lacking++
+		} else if spellValue(now) != spellValue(v.value) {
+			return true
+		}
+	}
+	return lacking > 0 && c.answerIsRecord()
+}
+
+// answerIsRecord reports whether the change's answer is made as the current read's is.
+func (c *call) answerIsRecord() bool {
+	read := c.spec.Operation(c.op.Current.Read)
+	return read.Model == c.op.Model && slices.ContainsFunc(c.edited, func(set jsontree.Member) bool {
+		pointer := c.pointerOf(set.Key)
+		return pointer != "" && spellValue(valueAt(c.replaced.answer, pointer)) != ""
+	})
+}
+
+func (c *call) compareKept(kept []presentValue, shownNow func(presentValue) jsontree.Value) []SideChange {
+	var changes []SideChange
+	for _, v := range kept {
+		was, now := spellValue(v.shown), spellValue(shownNow(v))
+		if was != now {
+			changes = append(changes, SideChange{Input: v.input, Was: cutSideValue(was), Now: cutSideValue(now)})
+		}
+	}
+	return changes
+}
+
+func cutSideValue(value string) string {
+	if runes := []rune(value); len(runes) > maxSideValue {
+		return string(runes[:maxSideValue]) + text.CutMark
+	}
+	return value
+}
