@@ -156,7 +156,11 @@ func (c *call) presentReading(ctx context.Context, read reading.Reading, at *url
 	if at != nil {
 		data = data.(jsontree.Object).With(spec.AddressInput, jsontree.String(at.String()))
 	}
-	return c.present(ctx, data, "", paging.Rest{})
+	var rest paging.Rest
+	if read.NextPage != "" && c.req.filters() {
+		rest.Incomplete = "the page has a next_page, which jq and find have not seen"
+	}
+	return c.present(ctx, data, "", rest)
 }
 
 // readPageAt reads an answer, and remembers what the caller may do from there.

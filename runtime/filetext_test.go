@@ -48,6 +48,16 @@ func TestTheTextOfAFile(t *testing.T) {
 	}
 }
 
+func TestAFileInAnUnnamedEncodingSaysSo(t *testing.T) {
+	w := newWorld(t, withFiles, attached("a.csv", "text/csv", "caf\xe9"))
+	req := runtime.Request{Action: "big", Text: true}
+	contains(t, "incomplete", w.ok(req).Meta.Incomplete, "response.charset")
+
+	w.define(strings.Replace(withFiles, "allow_empty: true", "charset: windows-1252", 1))
+	named := w.ok(req)
+	equal(t, "the text", fileText(named)+named.Meta.Incomplete, "café")
+}
+
 func TestAFileWithNoTextSaysWhereItIs(t *testing.T) {
 	w := newWorld(t, withFiles, nil)
 	for _, c := range []struct {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/itda-go/itda/runtime/internal/pdftext"
 	"github.com/itda-go/itda/types"
@@ -69,10 +70,15 @@ func (s Source) text(ctx context.Context) (Text, error) {
 		}
 		return Text{Text: reading.Markdown(p, p.Root)}, nil
 	}
-	return Text{
-		Text:    strings.ToValidUTF8(string(page.Decode(data, s.ContentType)), "\uFFFD"),
+	const unknown = "\uFFFD"
+	read := Text{
+		Text:    strings.ToValidUTF8(string(page.Decode(data, s.ContentType)), unknown),
 		IsTable: extension == ".csv" || extension == ".tsv" || strings.HasSuffix(s.MediaType, "csv"),
-	}, nil
+	}
+	if strings.Contains(read.Text, unknown) && !utf8.Valid(data) {
+		read.Incomplete = "the file is not UTF-8, so some letters are lost; response.charset can name its encoding"
+	}
+	return read, nil
 }
 
 // contents returns the bytes that were downloaded, and never what has taken their place.

@@ -69,7 +69,7 @@ func Keep(data jsontree.Value, words []string) jsontree.Value {
 }
 
 func linesOf(s string) []line {
-	var lines []line
+	lines := make([]line, 0, strings.Count(s, "\n")+1)
 	for s != "" {
 		n := lineLength(s)
 		lines = append(lines, line{text: s[:n], folded: fold(s[:n])})
