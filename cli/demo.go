@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -19,6 +21,7 @@ import (
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/sites/sandbox"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/clock"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/text"
 )
@@ -55,6 +58,7 @@ func (a *app) demo(ctx context.Context, c *cli.Command, _ []string) error {
 // A tour runs real commands in a data directory of its own.
 type tour struct {
 	*app
+	clock   clock.Clock
 	environ []string
 	failed  error
 }
@@ -65,15 +69,17 @@ func (a *app) tour(ctx context.Context, base string) error {
 		return types.Errorf(types.Internal, "cannot make a folder for the demo: %w", err).Fix("set TMPDIR to a folder that you can write")
 	}
 	defer os.RemoveAll(home)
-	t := &tour{app: a, environ: []string{
-		"ITDA_HOME=" + home, "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http", "ITDA_SECRET_STORE=env",
-		"ITDA_SECRET__SANDBOX__DEFAULT__API_KEY=" + sandbox.Key, "NO_COLOR=" + a.getenv("NO_COLOR"), "TERM=" + a.getenv("TERM"),
+	t := &tour{app: a, clock: cmp.Or[clock.Clock](a.Clock, &hurriedClock{}), environ: []string{
+		"ITDA_HOME=" + home, "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http",
+		"ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=" + rand.Text(),
+		"NO_COLOR=" + a.getenv("NO_COLOR"), "TERM=" + a.getenv("TERM"),
 	}}
-	t.quietly(ctx, bytes.NewReader(sandbox.Spec(base)), "add", "-")
-	t.say("A small intranet is running at " + base + ". Its definition gives an agent these actions:")
-	t.show(ctx, types.OK, "ls")
-	t.say("A read runs at once. This one takes its records from an HTML page:")
-	t.show(ctx, types.OK, "call", "sandbox.read-board", "--fields", "id,title,by")
+	t.say("A small intranet is running here. Give itda its address and a password, and it explores:")
+	t.showWith(ctx, strings.NewReader(sandbox.Password), types.OK,
+		"setup", base, "--name", "sandbox", "--user", sandbox.User, "--client", "none", "-y")
+	t.say("An agent now has typed actions. A read runs at once:")
+	t.show(ctx, types.OK, "call", "sandbox.list-notices", "--fields", "id,title,author")
+	t.show(ctx, types.OK, "call", "sandbox.get-notice", "--id", "5")
 	t.say("A change waits for a person:")
 	change := []string{"call", "sandbox.create-notice", "--title", "Lunch at noon"}
 	t.show(ctx, types.ApprovalRequired, change...)
@@ -85,16 +91,26 @@ func (a *app) tour(ctx context.Context, base string) error {
 		t.show(ctx, types.OK, append(change, "--approval", id)...)
 	}
 	t.say("All of it is in a log that shows any tampering:")
-	t.show(ctx, types.OK, "audit")
+	t.show(ctx, types.OK, "audit", "--limit", "4")
 	t.show(ctx, types.OK, "audit", "--verify")
-	t.say("Nothing was kept. Now try a site of your own: itda <address>")
+	t.say("Nothing was kept. Now try a site of your own, where itda sends about one request a second: itda <address>")
 	return t.failed
+}
+
+// A hurriedClock skips waits, since the tour's own site needs no pace.
+type hurriedClock struct{ skipped atomic.Int64 }
+
+func (c *hurriedClock) Now() time.Time { return time.Now().Add(time.Duration(c.skipped.Load())) }
+
+func (c *hurriedClock) Sleep(ctx context.Context, d time.Duration) error {
+	c.skipped.Add(int64(max(d, 0)))
+	return ctx.Err()
 }
 
 // approval returns the one that the tour has asked for.
 func (t *tour) approval(ctx context.Context) approval.Approval {
 	var list [1]approval.Approval
-	_ = json.Unmarshal([]byte(t.quietly(ctx, nil, "approvals", "--json")), &list) // a failure has been noted
+	_ = json.Unmarshal([]byte(t.quietly(ctx, "approvals", "--json")), &list) // a failure has been noted
 	return list[0]
 }
 
@@ -107,6 +123,10 @@ func (t *tour) say(line string) {
 
 // show prints a command and runs it.
 func (t *tour) show(ctx context.Context, want types.Code, args ...string) {
+	t.showWith(ctx, t.Stdin, want, args...)
+}
+
+func (t *tour) showWith(ctx context.Context, stdin io.Reader, want types.Code, args ...string) {
 	if t.failed != nil {
 		return
 	}
@@ -115,15 +135,15 @@ func (t *tour) show(ctx context.Context, want types.Code, args ...string) {
 		quoted[i] = text.Quote(arg)
 	}
 	t.out.Line(console.Faint.Of("$ itda " + strings.Join(quoted, " ")))
-	if status := Run(ctx, System{args, t.Stdin, t.Stdout, t.Stdout, t.environ, t.Executable, t.Clock}); status != want.Exit() {
+	if status := Run(ctx, System{args, stdin, t.Stdout, t.Stdout, t.environ, t.Executable, t.clock}); status != want.Exit() {
 		t.failed = exitWith(max(status, 1))
 	}
 }
 
 // quietly runs a command and returns what it printed.
-func (t *tour) quietly(ctx context.Context, stdin io.Reader, args ...string) string {
+func (t *tour) quietly(ctx context.Context, args ...string) string {
 	var out strings.Builder
-	if t.failed == nil && Run(ctx, System{args, stdin, &out, &out, t.environ, t.Executable, t.Clock}) != 0 {
+	if t.failed == nil && Run(ctx, System{args, nil, &out, &out, t.environ, t.Executable, t.clock}) != 0 {
 		t.failed = types.Errorf(types.Internal, "the demo failed: %s", text.Line(out.String(), 400)).Fix("%s", remedy.Run("doctor"))
 	}
 	return out.String()

@@ -23,6 +23,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/itda-go/itda/cli"
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/request"
 	"github.com/itda-go/itda/sites/sandbox"
 	"github.com/itda-go/itda/types/clock/clocktest"
 )
@@ -33,6 +36,7 @@ import (
 //	run <exit> [<file] <args>…                 run itda, with a file piped in
 //	terminal <exit> [<see> <type>]… -- <args>… run it in a terminal, typing a line on seeing each text
 //	capture <VAR> <regexp>                     keep the first group of a match in the last output
+//	ask <site> <question> <line>…              store an agent's request about a site
 //	later <duration>                           move the clock
 //	sandbox                                    serve the sandbox at $SITE, and write its spec.yaml
 //	serve <folder>                             serve a folder at $SITE, in place of what was there
@@ -58,6 +62,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"run": in((*scene).run), "terminal": in((*scene).terminal), "capture": in((*scene).capture), "later": in((*scene).later),
 			"sandbox": in((*scene).sandbox), "serve": in((*scene).serve), "received": in((*scene).received),
+			"ask": in((*scene).ask),
 		},
 	})
 }
@@ -134,6 +139,15 @@ func (s *scene) received(ts *testscript.TestScript, args []string) {
 	if strconv.Itoa(len(matching)) != args[2] {
 		ts.Fatalf("the site received %q", s.requests)
 	}
+}
+
+func (s *scene) ask(ts *testscript.TestScript, args []string) {
+	m, err := setup.Open(setup.Config{Runtime: runtime.Config{Home: ts.Getenv("ITDA_HOME"), Clock: s.system(ts, nil).Clock}})
+	ts.Check(err)
+	defer m.Close()
+	review := request.Review{Kind: request.Extend, Site: args[0], Question: args[1], Lines: args[2:]}
+	_, err = m.Requests().Ask(context.Background(), review, "")
+	ts.Check(err)
 }
 
 func (s *scene) later(ts *testscript.TestScript, args []string) {

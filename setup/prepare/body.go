@@ -15,7 +15,7 @@ var (
 	saysRequest = text.Pattern(`(?i)\b(?:request|body|payload|send|takes|accepts|param)|요청`)
 	saysAnswer  = text.Pattern(`(?i)\b(?:respon|answer|return|repl[iy]|result|output)|응답`)
 	answerLine  = text.Pattern(`(?m)^\s*HTTP/[\d.]+ \d{3}`)
-	formOption  = text.Pattern(`\s(?:-d|-F|--data[\w-]*|--form)\s+["']?([^\s{"']+=[^"'\n]*)`)
+	formOption  = text.Pattern(`\s(?:-d|-F|--data[\w-]*|--form)\s+["']?([^\s{"']+=[^\s"']*)`)
 )
 
 // maxBodyDepth is how deep the fields of a body are named.

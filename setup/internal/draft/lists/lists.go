@@ -57,7 +57,8 @@ func Split(d *draft.Draft, calls []har.Entry) []Guess {
 		if !isPlainRead || op.Format() != spec.FormatJSON {
 			continue
 		}
-		found := listsIn(answerTo(d.Spec, &op, calls))
+		answer := answerTo(d.Spec, &op, calls)
+		found := listsIn(answer)
 		for _, l := range found {
 			at := strings.TrimSuffix(op.Path, "/")
 			if len(found) > 1 {
@@ -68,12 +69,27 @@ func Split(d *draft.Draft, calls []har.Entry) []Guess {
 				guesses = append(guesses, guess)
 			}
 		}
-		if whole := draft.NameOf(op.Method, op.Path, false); len(found) > 1 && d.Spec.Operation(whole) == nil {
-			renamed := d.Spec.Operation(op.Name)
-			renamed.Name, renamed.Desc = whole, draft.Phrase(whole)
+		object, _ := answer.(jsontree.Object)
+		if len(found) > 1 || len(found) == 0 && len(object) > maxWrapperKeys {
+			nameAsWhole(d, op.Name)
 		}
 	}
 	return guesses
+}
+
+// maxWrapperKeys is how many keys an answer may have that only wraps a list.
+const maxWrapperKeys = 6
+
+// nameAsWhole renames a read that was taken for a list, though its answer is about more.
+func nameAsWhole(d *draft.Draft, name string) {
+	rest, isNamedAsList := strings.CutPrefix(name, "list-")
+	if whole := "get-" + rest; isNamedAsList && d.Spec.Operation(whole) == nil {
+		op := d.Spec.Operation(name)
+		op.Name, op.Desc = whole, draft.Phrase(whole)
+		for i := range d.Spec.Operations {
+			d.Spec.Operations[i].RenameReads(map[string]string{name: whole})
+		}
+	}
 }
 
 // answerTo returns the JSON that a call of op got, or nil.
@@ -119,7 +135,7 @@ func (l list) readWithin(whole spec.Operation) spec.Operation {
 	pointer := jsontree.Join("", l.name)
 	whole.Name = draft.ID("list " + l.name)
 	whole.Desc, whole.Pagination = draft.Phrase(whole.Name), nil
-	whole.Response = &spec.Response{Format: spec.FormatJSON, ExtractPointer: pointer, RequiredPointers: []string{pointer}}
+	whole.Response = &spec.Response{Format: spec.FormatJSON, ExtractPointer: pointer}
 	return whole
 }
 

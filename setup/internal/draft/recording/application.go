@@ -3,7 +3,10 @@ package recording
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
 
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -15,7 +18,6 @@ var (
 	isTextsExtension    = text.Set(`.po .mo .ftl .properties .xlf .xliff .arb`)
 	isLanguageFolder    = text.Set(`i18n l10n lang langs language languages locale locales translation translations messages nls`)
 	isAssetFolder       = text.Set(`assets static i18n l10n vendor node_modules bower_components`)
-	languageTag         = text.Pattern(`(?:^|[-_./=])[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:$|[./&])`)
 )
 
 // isPartOfApplication reports whether c fetched one of an application's own files,
@@ -50,14 +52,15 @@ const minTexts = 2
 // isTranslation reports whether c asked for a language's texts and got nothing else.
 func (c *call) isTranslation() bool {
 	words := text.Words(c.url.Path)
-	name := strings.TrimSuffix(path.Base(c.url.Path), ".json")
-	isNamedByLanguage := path.Ext(c.url.Path) == ".json" && languageTag().FindString(name) == name
-	isAmongLanguages := isLanguageFolder(words...) && languageTag().MatchString(c.url.RequestURI())
+	name, isFile := strings.CutSuffix(path.Base(c.url.Path), ".json")
+	isNamedByLanguage := isFile && isLanguage(name)
+	parts := strings.FieldsFunc(c.url.RequestURI(), func(r rune) bool { return strings.ContainsRune("/?&=.-_", r) })
+	isAmongLanguages := isLanguageFolder(words...) && slices.ContainsFunc(parts, isLanguage)
 	if !isNamedByLanguage && !isAmongLanguages {
 		return false
 	}
 	if len(c.Response.Body.Data) == 0 { // the recording has no content
-		return isAmongLanguages && path.Ext(c.url.Path) == ".json"
+		return isAmongLanguages && isFile
 	}
 	texts, others := 0, 0
 	jsontree.Walk(c.answer, func(_ string, v jsontree.Value) {
@@ -69,8 +72,14 @@ func (c *call) isTranslation() bool {
 			others++
 		}
 	})
-	isFile := path.Ext(c.url.Path) == ".json"
 	return others == 0 && !holdsRecords(c.answer) && (isFile || texts >= minTexts)
+}
+
+// isLanguage reports whether name is a tag such as en or pt-BR.
+func isLanguage(name string) bool {
+	base, _, _ := strings.Cut(strings.ReplaceAll(name, "_", "-"), "-")
+	_, err := language.Parse(name)
+	return len(base) == 2 && err == nil && base != "id" && base != "my" // words of addresses, more often than not
 }
 
 // holdsRecords reports whether there is a list of objects anywhere in v.

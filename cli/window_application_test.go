@@ -1,0 +1,68 @@
+package cli_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// fleetApplication draws the route after #, and would change things on three of them.
+const fleetApplication = `<!doctype html><title>Fleet</title><div id="app"></div><script>
+const menu = '<nav><a href="#/ships">Ships</a> <a href="#/stock">Stock</a> <a href="#/reset">Reset all</a> <a href="#/logout">Log out</a></nav>';
+const route = location.hash.slice(1) || "/summary";
+if (route == "/stock") fetch("/api/seen", {method: "POST"});
+fetch("/api" + route).then(r => r.json()).then(data => app.innerHTML = menu + "<main><table>" + (Array.isArray(data) ? data : [])
+	.map(ship => '<tr><td><a href="#/ships/' + ship.id + '">' + ship.name + '</a><td><a href="#/ships/' + ship.id + '/scrap">✕</a>').join("") + "</table></main>");
+</script>`
+
+func TestWindowSetupLoadsTheRoutesOfAnApplication(t *testing.T) {
+	t.Parallel()
+	answers := map[string]string{
+		"/api/summary":        `{"afloat": 3}`,
+		"/api/ships":          `[{"id": 1, "name": "Arctic Tern"}, {"id": 2, "name": "Grey Petrel"}, {"id": 3, "name": "Great Skua"}]`,
+		"/api/ships/1":        `{"id": 1, "name": "Arctic Tern"}`,
+		"/api/ships/2":        `{"id": 2, "name": "Grey Petrel", "berth": "North"}`,
+		"/api/stock":          `{"ropes": [{"id": "r1"}], "lamps": [{"id": "l1", "fuel": "Oil"}]}`,
+		"/api/stock/ropes/r1": `{"id": "r1", "fathoms": 40}`,
+		"/api/stock/lamps/l1": `{"message": "no such route"}`,
+	}
+	var mu sync.Mutex
+	var unexpected []string
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		switch _, _, signedIn := r.BasicAuth(); {
+		case !signedIn:
+			w.Header().Set("WWW-Authenticate", `Basic realm="fleet"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		case r.URL.Path == "/":
+			_, _ = fmt.Fprint(w, fleetApplication)
+		case answers[r.URL.Path] != "":
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = fmt.Fprint(w, answers[r.URL.Path])
+		default:
+			if strings.HasPrefix(r.URL.Path, "/api/") {
+				unexpected = append(unexpected, r.Method+" "+r.URL.Path)
+			}
+			http.NotFound(w, r)
+		}
+	}))
+	defer site.Close()
+
+	d := newDesktop(t)
+	screen := d.start("setup", site.URL, "--name", "fleet", "--user", "mina", "--no-template", "--client", "none", "-y").
+		answer("assword", "paper-lantern").end(0)
+	d.holds(screen, "Watched the page and 3 routes load", "!get-lamp")
+	d.holds(d.pipe(0, "call", "fleet.list-ships"), "Great Skua")
+	d.holds(d.pipe(0, "call", "fleet.get-ship", "--ship_id", "2"), "North")
+	d.holds(d.pipe(0, "call", "fleet.list-lamps"), "Oil", "!r1")
+	d.holds(d.pipe(0, "call", "fleet.get-rope", "--id", "r1"), "40")
+	mu.Lock()
+	defer mu.Unlock()
+	if unexpected != nil {
+		t.Errorf("the site received %q", unexpected)
+	}
+}
