@@ -18,7 +18,8 @@ func TestLabRecordingRedmine(t *testing.T) {
 		fill("#q", "Lighthouse").submit("#q").see("#search-results").
 		click("#main-menu a.issues").click(".contextual a.new-issue").
 		fill("#issue_subject", "By hand "+word).click("#issue-form [name=commit]").see("#flash_notice")
-	screen := record.answer(whenDone, "").answer("Install lab?", "y").answer("Keep the session", "y").end(0)
+	screen := record.answer(whenDone, "").answer("Install lab?", "y").
+		answer("Try the reads", "y").answer("Keep the session", "y").end(0)
 	d.holds(screen+d.stored("specs/lab/*"), "!"+app.password, "!"+word)
 	d.holds(d.pipe(0, "describe", "lab.get-feed"), "!--key") // Redmine's feed links hold a secret of their own
 

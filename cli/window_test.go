@@ -20,7 +20,8 @@ func TestWindowRecordsASinglePageApp(t *testing.T) {
 	record := d.start("record", site.url+"/app", "--name", "notes", "--install", "--save", saved)
 	d.window().signInToJotter().fill("#q", "Rope").click("#search").see(`[data-count="1"]`).
 		fill("#title", "Typed by hand").click("#add").see(`[data-count="4"]`)
-	screen := record.answer(whenDone, "").answer("Install notes?", "y").answer("Keep the session", "y").end(0)
+	screen := record.answer(whenDone, "").answer("Install notes?", "y").
+		answer("Try the reads", "y").answer("Keep the session", "y").end(0)
 
 	d.holds(d.stored("specs/notes/spec.yaml"), "storage:access_token")
 	d.holds(screen+d.stored("specs/notes/*")+d.stored("*"), append(site.unseen(), "!Typed by hand")...)
@@ -104,12 +105,11 @@ func TestWindowOpenedByAnAgentSignsInTheHiddenOne(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	askToSignIn(ctx)
-	d.window().see("#enter")
-	cancel()
-	d.await("the window to close", func() bool { return d.browsers() == 0 })
+	window := d.window().see("#enter")
+	cancel() // as a client does that tires of waiting; the person goes on in the same window
 
 	said := askToSignIn(t.Context())
-	d.window().signInToJotter().awaitNoticed(renewCookie)
+	window.signInToJotter().awaitNoticed(renewCookie)
 	d.holds(<-said, append(site.unseen(), `"cookies":1`)...)
 
 	d.holds(d.pipe(0, "call", "notes.list-drawer"), "Lamp oil")

@@ -137,8 +137,12 @@ func runJob[T any](
 	var await handler
 	await = func(ctx context.Context, c *call) (any, error) {
 		j.reportTo(c.progress)
+		if j.outlivesCancel { // the next call may come before this one has heard of its cancelling
+			c.later(await)
+		}
 		select {
 		case <-ended:
+			c.unfinished.Delete(c.sameCall())
 			if err != nil || then == nil {
 				return result, err
 			}
@@ -147,12 +151,12 @@ func runJob[T any](
 			if !j.outlivesCancel {
 				stop()
 				<-ended
-				return nil, ctx.Err()
 			}
+			return nil, ctx.Err()
 		case <-time.After(jobWait):
+			c.later(await)
+			return j.stillWorking(), nil
 		}
-		c.later(await)
-		return j.stillWorking(), nil
 	}
 	return await(ctx, c)
 }

@@ -100,23 +100,41 @@ func Install(ctx context.Context, h *home.Home, c *Candidate, consent person.Con
 	if err := agree(ctx, h, c, consent.Yes, p); err != nil {
 		return err
 	}
+	granted := offerGrants(ctx, h, c.Spec, p)
+	defer func() {
+		if !h.Sites.Has(name) { // a later site of this name must inherit nothing
+			ctx := context.WithoutCancel(ctx)
+			_ = h.KB.Forget(ctx, name)
+			for _, grant := range granted {
+				_ = h.Net.Grants.Revoke(ctx, grant)
+			}
+		}
+	}()
 	if c.IsFromRecording {
 		if err := c.tryRecorded(ctx, h, consent.Yes, p); err != nil {
 			return err
 		}
 	}
-	if err := save(ctx, h, c, p); err != nil {
-		return err
-	}
-	for _, origin := range Origins(c.Spec) {
+	return save(ctx, h, c, p)
+}
+
+// offerGrants asks about each private host that s sends to, and returns the grants that were given.
+func offerGrants(ctx context.Context, h *home.Home, s *spec.Spec, p person.Person) []net.Grant {
+	var granted []net.Grant
+	for _, origin := range Origins(s) {
 		u, _ := address.Parse(origin) // the definition was validated
-		if err := h.Net.CheckPrivate(ctx, name, u); err != nil {
-			if err = OfferGrant(ctx, h, name, origin, err, p); types.CodeOf(err) == types.LocalTarget {
-				person.Tell(p, "%s: %s.", err, types.AsError(err).Remedy)
-			}
+		refusal := h.Net.CheckPrivate(ctx, s.Site.Name, u)
+		if refusal == nil {
+			continue
+		}
+		switch err := OfferGrant(ctx, h, s.Site.Name, origin, refusal, p); types.CodeOf(err) {
+		case types.OK:
+			granted = append(granted, net.GrantFor(s.Site.Name, u))
+		case types.LocalTarget:
+			person.Tell(p, "%s: %s.", err, types.AsError(err).Remedy)
 		}
 	}
-	return nil
+	return granted
 }
 
 // agree shows the person c's review, and returns an error unless it may be installed.
