@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 )
 
 // judgeRole decides on a link that shows no sign of a change.
@@ -15,6 +17,8 @@ func (o opening) judgeRole() Decision {
 		return Decision{true, "it is a record's own title or id"}
 	case link.Role == page.Menu && o.hasID && o.saysAdd():
 		return Decision{false, "it may add the record that it names to something"}
+	case link.Role == page.Menu && o.keepsRobotsOff():
+		return Decision{false, "the site marks it nofollow, as it may a link that acts"}
 	case link.Role == page.Menu:
 		return Decision{true, "it is a menu entry"}
 	case link.Role == page.Pager:
@@ -37,6 +41,17 @@ func (o opening) judgeRole() Decision {
 		return Decision{false, "it is a button"}
 	}
 	return Decision{false, "nothing shows that it is navigation"}
+}
+
+// keepsRobotsOff reports whether the link is marked nofollow for no reason that
+// shows. Sites also mark their searches, forms and sign-in so.
+func (o opening) keepsRobotsOff() bool {
+	link := o.Target.Link
+	if link.Node == nil || !hint.HasWord(page.Attr(link.Node, "rel"), "nofollow") {
+		return false
+	}
+	showsForm := o.labelShowsForm() || o.addressShowsForm() || address.IsSignIn(link.URL)
+	return !showsForm && !hasReadingWord(link.Label+" "+link.URL.RequestURI())
 }
 
 func (o opening) saysAdd() bool {

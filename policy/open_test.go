@@ -74,6 +74,7 @@ func TestMayOpenLink(t *testing.T) {
 		"a menu":                      `<nav><a yes href=/people>People</a><a yes href=/archive>Archive</a><a yes href="?action=tasks">Tasks</a><a href=/bye>Abmelden</a><a href=/logout>Bye</a><a href=/me/tokens>API</a><a href=/me/x>Change password</a><a href=/c>Clear cache</a></nav>`,
 		"a menu in other languages":   `<nav><a href=/a>Logga ut</a><a href=/b>Ta bort allt</a><a href=/kaikki/sil>X</a><a yes href=/fossil>Fossil</a><a yes href=/acerca-del-sitio>Acerca del sitio</a></nav>`,
 		"a menu's warnings":           `<nav><a class="item text-danger" href=/a>Tyhjennä</a><a href=/clearcache>Cache</a><a yes href=/clearwater>Clearwater</a></nav>`,
+		"a menu closed to robots":     `<nav><a rel=nofollow href=/kosz>Opróżnij kosz</a><a yes rel=nofollow href="?do=recent">Zmiany</a><a yes rel=nofollow href=/login>Wejdź</a></nav>`,
 		"a menu of things":            `<nav><a yes href=/purchase-orders>Purchase orders</a><a yes href=/a>Pay slips</a><a href=/b>Pay now</a><a href=/c>Stop services</a></nav>`,
 		"a menu without markup":       `<p><a yes href=/a>Home</a> | <a yes href=/b>Tasks</a> | <a yes href=/c>People</a></p>`,
 		"a pager and filters":         `<div class=pagination><a yes class=btn href="?p=2">2</a></div><div class=filters><a yes href="?state=closed">Closed</a></div>`,
