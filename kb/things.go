@@ -76,11 +76,14 @@ func thingsTaken(op *spec.Operation) (things []string) {
 func thingsNamed(op *spec.Operation, in spec.Input) []string {
 	named := nouns(in.Name)
 	own := slices.DeleteFunc(slices.Clone(named), func(word string) bool { return isIDWord(word) })
-	before, _, _ := strings.Cut(op.Path, "{"+in.Name+"}")
+	before, _, isInPath := strings.Cut(op.Path, "{"+in.Name+"}")
 	literal := slices.DeleteFunc(strings.Split(route(before), "/"), isPlaceholder)
 	inRoute := slices.DeleteFunc(nouns(strings.Join(literal, " ")), func(word string) bool { return len(word) == 1 })
 	switch len(own) {
 	case 0:
+		if isInPath {
+			return slices.Concat(last(inRoute), last(nouns(op.Name)), []string{""})
+		}
 		return slices.Concat(last(inRoute), last(nouns(op.Name)), nouns(in.Desc), []string{""})
 	case len(named): // a word such as "owner" says less than the route
 		return slices.Concat(last(inRoute), last(own))
@@ -91,10 +94,7 @@ func thingsNamed(op *spec.Operation, in spec.Input) []string {
 
 func (lists *thingLists) add(op *spec.Operation) {
 	tail, isOneRecord := routeTail(op)
-	if isOneRecord && !IsSearch(op) {
-		return
-	}
-	list := thingList{op: op, takes: thingsTaken(op), byRoute: true}
+	list := thingList{op: op, takes: thingsTaken(op), byRoute: !isOneRecord}
 	var things []string
 	for _, segment := range slices.Backward(tail) {
 		if things = lists.thingsIn(segment); things != nil {
@@ -106,7 +106,7 @@ func (lists *thingLists) add(op *spec.Operation) {
 	}
 	endsInSearch := saysSearch(path.Base(route(op.Path)))
 	if things == nil && endsInSearch {
-		lists.searches = append(lists.searches, list)
+		lists.addSearch(list)
 		return
 	}
 	for _, thing := range things {
@@ -123,6 +123,24 @@ func (lists *thingLists) add(op *spec.Operation) {
 	}
 }
 
+// addSearch adds a search whose route names no thing. It is for those that its
+// description or its choices name, or else for anything.
+func (lists *thingLists) addSearch(list thingList) {
+	said := list.op.Desc
+	for _, in := range list.op.CallerInputs() {
+		said += " " + choicesOf(in)
+	}
+	things := lists.thingsIn(said)
+	if things == nil {
+		lists.searches = append(lists.searches, list)
+	}
+	for _, thing := range things {
+		lists.byThing[thing] = append(lists.byThing[thing], list)
+	}
+}
+
+func choicesOf(in spec.Input) string { return string(jsontree.Encode(jsontree.Array(in.Allowed()))) }
+
 // routeTail returns the segments of op's path that follow its last id, with the
 // choices of any input among them.
 func routeTail(op *spec.Operation) (tail []string, endsInID bool) {
@@ -136,7 +154,7 @@ func routeTail(op *spec.Operation) (tail []string, endsInID bool) {
 			tail, endsInID = nil, true
 			continue
 		}
-		tail = append(tail, string(jsontree.Encode(jsontree.Array(in.Allowed()))))
+		tail = append(tail, choicesOf(*in))
 	}
 	return tail, endsInID
 }

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/itda-go/itda/mcp/internal/schema"
 	"github.com/itda-go/itda/runtime"
-	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -20,64 +17,13 @@ import (
 
 // The arguments that belong to a call, whatever its action. No input has their names.
 var (
-	accountInput  = spec.Input{Name: "account", Desc: "The account to use, if not the default one"}
+	accountInput  = spec.Input{Name: "account", Desc: "If not the default one"}
 	approvalInput = spec.Input{Name: "approval", Desc: "The id from approval_required; give the same inputs, or none"}
 	nextInput     = spec.Input{Name: "next", Desc: "meta.next of the result before, with the same inputs"}
 	fieldsInput   = spec.Input{Name: "fields", List: true, Desc: "Keep only these dotted paths of each record"}
 
 	callInputs = []spec.Input{accountInput, approvalInput, nextInput, fieldsInput}
 )
-
-// describe returns op as a tool, less its name.
-func describe(s *spec.Spec, op *spec.Operation) sdk.Tool {
-	a := health.Describe(s, op)
-	inputs := append(op.CallerInputs(), runtime.Options(op)...)
-	hints := &sdk.ToolAnnotations{ReadOnlyHint: a.Effect == types.Read, OpenWorldHint: new(true)}
-	if a.Auth != "" {
-		inputs = append(inputs, accountInput)
-	}
-	if op.AnyPage == spec.OpenPage { // an address that no page showed waits for one
-		inputs = append(inputs, approvalInput)
-	}
-	if !hints.ReadOnlyHint {
-		inputs = append(inputs, approvalInput)
-		hints.DestructiveHint = new(op.Method == http.MethodDelete)
-		hints.IdempotentHint = op.Method == http.MethodDelete || op.Method == http.MethodPut
-	}
-	switch op.Format() {
-	case spec.FormatEmpty:
-	case spec.FormatText, spec.FormatFile:
-		inputs = append(inputs, nextInput)
-	default:
-		inputs = append(inputs, nextInput, fieldsInput) // any answer may be cut, a change's too
-	}
-	return sdk.Tool{Title: a.Site + "." + a.Action, Description: description(s, op, a), InputSchema: schema.Of(inputs), Annotations: hints}
-}
-
-func description(s *spec.Spec, op *spec.Operation, a health.Action) string {
-	said := strings.TrimSuffix(summary(op), ".") + " (" + text.Printable(text.Line(cmp.Or(s.Site.Title, s.Site.Name), 80)) + ")."
-	switch {
-	case op.Format() == spec.FormatFile:
-		said += " Saves a file on the person's computer and returns its path, which an upload takes; add text to read it."
-	case a.Returns != nil:
-		said += " Returns " + text.Printable(text.Line(strings.Join(a.Returns, ", "), 300)) + "."
-	}
-	if a.Paged {
-		said += " The list goes on at meta.next."
-	}
-	if a.Effect != types.Read {
-		said += " Changes the site, so the person must approve it first."
-	}
-	if a.Confirm != nil {
-		_, input, _ := strings.Cut(a.Confirm.Match.From, ".")
-		said += " After a lost answer, itda checks " + a.Confirm.Read + " for the new " + input + "."
-	}
-	return said
-}
-
-func summary(op *spec.Operation) string {
-	return text.Printable(text.Line(cmp.Or(op.Desc, op.Name), 300))
-}
 
 // actionTool returns what calls the action with this full name.
 func actionTool(fullName string) *tool {

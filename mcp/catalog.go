@@ -20,7 +20,7 @@ func catalogTools() []*tool {
 			[]spec.Input{{Name: "query", Desc: "The whole job, in plain words"}}, (*call).search),
 		fixedTool("itda_describe", "Show an action's inputs, and whether it reads or changes its site.", looksUp,
 			[]spec.Input{action}, (*call).describe),
-		fixedTool("itda_call", "Call an action. A read runs at once. A change is sent only after the person approves it.", mayDelete,
+		fixedTool("itda_call", "Call an action. A read runs at once. A change is sent only after the person approves it.", mayReplace,
 			slices.Concat([]spec.Input{action, args}, callInputs, runtime.AllOptions()), (*call).callByName),
 	}
 	for _, t := range tools {
@@ -37,7 +37,7 @@ func (c *call) describe(ctx context.Context, args struct{ Action string }) (any,
 	if err != nil {
 		return nil, err
 	}
-	t := describe(site.Spec, op)
+	t := describe(site.Spec, op, explained{})
 	return struct {
 		Action      string       `json:"action"`
 		Effect      types.Effect `json:"effect"`

@@ -29,7 +29,7 @@ type setupArgs struct {
 func setupTool() *tool {
 	return fixedTool("itda_setup",
 		"Add a website, or extend one with its sign-in: draft actions from an address, try the reads and install what works. "+
-			"It sends no change. For a new site behind a sign-in, it gives the command for the person to run.", adds,
+			"It sends no change. For a new site behind a sign-in, it gives the command for the person to run.", mayReplace,
 		[]spec.Input{
 			{Name: "url", Required: true, Desc: "The front page, or one that shows what the person wants"},
 			{Name: "name", Desc: "The site's name, if not taken from its host"},

@@ -68,8 +68,9 @@ func (s *server) relist() {
 		}
 	}
 	if l.direct {
+		known := explained{}
 		for site, op := range s.actions {
-			t := describe(site, op)
+			t := describe(site, op, known)
 			t.Name = l.name(t.Title)
 			tools = append(tools, &t)
 		}

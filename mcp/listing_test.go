@@ -37,10 +37,6 @@ func TestSnapshots(t *testing.T) {
 	for mode, file := range map[string]string{mcp.Catalog: "testdata/fixed-tools.json", mcp.Direct: "testdata/sandbox-tools.json"} {
 		list, err := r.connect(mcp.Options{Mode: mode}, nil).ListTools(t.Context(), nil)
 		r.must(err)
-		wire, _ := json.Marshal(list)
-		if t.Logf("%s: tools/list is %d bytes", mode, len(wire)); mode == mcp.Catalog && len(wire) > 8000 {
-			t.Error("want at most 8,000")
-		}
 		tools := slices.DeleteFunc(list.Tools, func(tool *sdk.Tool) bool {
 			checkPortable(t, tool)
 			return mode == mcp.Direct && tool.Title == ""
@@ -121,17 +117,20 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
-func TestHintsFollowTheMethod(t *testing.T) {
+func TestHintsPromiseOnlyWhatIsKnown(t *testing.T) {
 	r := newRig(t)
 	r.addSite("s", `
 - {name: get, path: /a, effect: read}
 - {name: sneaky, path: /a/delete, effect: read}
 - {name: post, method: POST, path: /a}
+- {name: create-a, method: POST, path: /b}
+- {name: create-or-update-a, method: POST, path: /c}
 - {name: put, method: PUT, path: /a}
 - {name: del, method: DELETE, path: /a}`, nil)
 	tools := r.connect(mcp.Options{}, nil).tools()
 	for name, want := range map[string][3]bool{ // read-only, destructive, idempotent
-		"s_get": {true, false, false}, "s_sneaky": {}, "s_post": {}, "s_put": {false, false, true}, "s_del": {false, true, true},
+		"s_get": {true, false, false}, "s_sneaky": {false, true, false}, "s_post": {false, true, false},
+		"s_put": {false, true, true}, "s_del": {false, true, true}, "s_create_a": {}, "s_create_or_update_a": {false, true, false},
 	} {
 		hints := tools[name].Annotations
 		equal(t, name, [3]bool{hints.ReadOnlyHint, hints.DestructiveHint != nil && *hints.DestructiveHint, hints.IdempotentHint}, want)

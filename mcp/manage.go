@@ -26,7 +26,7 @@ type manageArgs struct {
 func manageTool() *tool {
 	return fixedTool("itda_manage",
 		"Look after a site. refresh drafts it again, remove deletes it, resume ends its pause: the person confirms each of those. "+
-			"approvals lists what waits for them, audit the newest calls, fsck the gaps. It cannot approve.", mayDelete,
+			"approvals lists what waits for them, audit the newest calls, fsck the gaps. It cannot approve.", mayReplace,
 		[]spec.Input{
 			{Name: "action", Required: true, Enum: jsontree.Strings([]string{"refresh", "remove", "resume", "approvals", "audit", "fsck"})},
 			{Name: "site", Desc: "Needed to refresh, remove or resume"},

@@ -16,7 +16,7 @@ func prepareTool() *tool {
 	steps := []string{prepare.StepInspect, prepare.StepVerify, prepare.StepRead}
 	return fixedTool("itda_prepare",
 		"Draft a site's definition yourself from its docs, when itda_setup finds too little. Begin with op start; "+
-			"each result's feedback names the next call. You see shapes, never the site's values, and no change is sent.", adds,
+			"each result's feedback names the next call. You see shapes, never the site's values, and no change is sent.", mayReplace,
 		[]spec.Input{
 			{Name: "op", Required: true, Enum: jsontree.Strings(prepare.Ops())},
 			{Name: "session", Desc: "From start, for every other op"},

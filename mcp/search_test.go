@@ -42,6 +42,7 @@ func TestSearchFindsEveryStep(t *testing.T) {
 		"give me the books by George Eliot":            "list-person-books search-people",
 		"when was the book 'silas marner' printed?":    "get-book search-books",
 		"reviews of the book middlemarch":              "list-book-reviews search-books",
+		"count the reviews of a popular book":          "list-book-reviews list-popular-books",
 		"delete my first loan":                         "delete-loan list-loans",
 		"list the rooms, and make a shelf called Blue": "create-shelf list-rooms",
 	} {

@@ -21,7 +21,7 @@ func siteTools() []*tool {
 		prepareTool(),
 		fixedTool("itda_sites", "List the installed sites and how they fare. With site: its actions and gaps too. Sends nothing.", looksUp,
 			[]spec.Input{anySite}, (*call).sites),
-		fixedTool("itda_login", "Open a browser window in which the person signs in to a site by hand. You never see the password or the session.", adds,
+		fixedTool("itda_login", "Open a browser window in which the person signs in to a site by hand. You never see the password or the session.", mayReplace,
 			[]spec.Input{site, accountInput, {Name: "page", Desc: "The site's sign-in page, if not its home page"}}, (*call).login),
 		fixedTool("itda_check", "Run a site's reads that need no input, and say whether it is ok, signed_out, site_changed, blocked or unreachable. Use it before retrying what used to work.", readsSite,
 			[]spec.Input{anySite, accountInput}, (*call).check),

@@ -117,8 +117,7 @@ func decode[A any](op *spec.Operation, given jsontree.Object) (args A, err error
 
 // The hints of the fixed tools.
 var (
-	looksUp   = &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
-	readsSite = &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(true)}
-	adds      = &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)}
-	mayDelete = &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)}
+	looksUp    = &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+	readsSite  = &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(true)}
+	mayReplace = &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)}
 )

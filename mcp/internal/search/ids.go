@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/kb"
+	"github.com/itda-go/itda/types/spec"
 )
 
 // How likely it is that an id has to be looked up.
@@ -106,8 +107,13 @@ func (p *plan) weighSources(e *entry, need kb.Need, s step) []choice {
 	var sources []choice
 	for place, source := range p.sources(e, need) {
 		weight := 1 / (1 + furtherDown*float64(place))
-		if source.isSearch {
-			weight = searchWeight(source, need.Thing, s)
+		// What is searched for is the record itself, and not the project that holds it.
+		isForParent := need.Thing != e.Needs[len(e.Needs)-1].Thing && !slices.Contains(source.about, stem(need.Thing))
+		switch {
+		case source.isSearch && isForParent:
+			weight = searchUnasked
+		case source.isSearch:
+			weight = searchWeight(source, need.Thing, s.about(need.Thing, e))
 		}
 		if source.Op.Path == e.Op.Path {
 			weight *= sameRoute
@@ -119,9 +125,18 @@ func (p *plan) weighSources(e *entry, need kb.Need, s step) []choice {
 	return shares(sources, 2)
 }
 
+// about returns s without the names that are of another thing that e takes: in
+// "the page Handbook", Handbook is not the project.
+func (s step) about(thing string, e *entry) step {
+	s.names = slices.DeleteFunc(slices.Clone(s.names), func(n name) bool {
+		return !n.isA(thing) && slices.ContainsFunc(e.things(), n.isA)
+	})
+	return s
+}
+
 func searchWeight(search *entry, thing string, s step) float64 {
 	weight := searchUnasked
-	if s.hasUnknown && !s.picks {
+	if s.hasUnknown && !s.picks && s.speaksOf(stem(thing)) {
 		weight = searchForUnknown
 	}
 	for _, n := range s.names {
@@ -142,9 +157,13 @@ func (p *plan) searchesFor(n name, s step, likely map[*entry]float64) map[*entry
 	if n.isOwn {
 		return nil
 	}
+	sites := map[*spec.Site]float64{}
+	for e, chance := range likely {
+		sites[e.Site] = max(sites[e.Site], chance)
+	}
 	var searches []choice
 	for _, e := range p.searches {
-		weight := math.Sqrt(float64(1+e.serves)) * (1 + spokenOf*likely[e])
+		weight := math.Sqrt(float64(1+e.serves)) * (1 + spokenOf*likely[e]) * (negligible + sites[e.Site])
 		if slices.ContainsFunc(e.gives, n.isA) {
 			weight *= searchForKind
 		}

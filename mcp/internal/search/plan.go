@@ -13,6 +13,7 @@ const (
 	sharpness = 7.0  // the power that a score is raised to
 	runnerUp  = 0.2  // at most, for any action with the words: the best may be the wrong one
 	accounted = 0.15 // what is left of a word's weight once an action has it
+	otherSite = 0.5  // for an action on another site than the step's first
 	connected = 1.5  // for an action that gives or takes the ids of one already chosen
 )
 
@@ -158,6 +159,9 @@ func (p *plan) scoreAll(s step, chosen []*entry) []choice {
 		}
 		if slices.ContainsFunc(chosen, func(other *entry) bool { return e.supplies(other) || other.supplies(e) }) {
 			score *= connected
+		}
+		if chosen != nil && e.Site != chosen[0].Site {
+			score *= otherSite
 		}
 		scored = append(scored, choice{e, score})
 	}

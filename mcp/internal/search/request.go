@@ -31,6 +31,18 @@ type request struct {
 	unknown []string
 }
 
+// wordCount leaves out names, and verbs such as "get".
+func (r request) wordCount() (count int) {
+	for _, s := range r.steps {
+		for _, w := range s.words {
+			if !w.isCommonVerb() {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // A step is one clause of a request, such as "merge it" in "merge it and delete its branch".
 type step struct {
 	words       []word

@@ -175,7 +175,7 @@ type Supplier struct{ Input, Action string }
 type Result struct {
 	Hits    []Hit // best first; none if nothing fits
 	Matches int   // how many there are, past the limit too
-	// Unknown has the request's words that no action has, other than names.
+	// Unknown has the words that no action has, if they are half the request or more.
 	Unknown []string
 }
 
@@ -187,7 +187,10 @@ func (index *Index) Find(query string, limit int) Result {
 	if strings.TrimSpace(query) != "" {
 		found = p.rank()
 	}
-	result := Result{Matches: len(found), Unknown: r.unknown}
+	result := Result{Matches: len(found)}
+	if 2*len(r.unknown) >= r.wordCount() {
+		result.Unknown = r.unknown
+	}
 	for _, e := range found[:min(len(found), limit)] {
 		result.Hits = append(result.Hits, Hit{e.Action, p.suppliers(e)})
 	}

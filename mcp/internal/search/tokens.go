@@ -33,7 +33,8 @@ func (index *Index) tokens(query string) []token {
 		}
 		beginsSentence := i == 0 || strings.ContainsAny(typed[i-1][:1], ".?!")
 		joined := strings.Join(run, " ")
-		if !beginsSentence && !index.knowsAll(joined) {
+		isAcronym := len(joined) <= 3 && joined == strings.ToUpper(joined) // such as PDF
+		if !beginsSentence && !isAcronym && !index.knowsAll(joined) {
 			tokens = append(tokens, token{joined, true})
 			i += len(run)
 			continue

@@ -18,7 +18,7 @@ var (
 	isPicking    = text.Set(`first second third last latest newest oldest recent top most best all every my our current`)
 
 	isFiller = text.Set(`a about am an and any are as at be been being by can could did do does for from
-		has have he her his how in into is it its of on or please s she some that the their them there these they this
+		has have he her his how in into is it its each many much of on or please s she some that the their them there these they this
 		to want was were what which with would you`)
 )
 
@@ -29,6 +29,7 @@ var commonVerbs = []string{"get", "list", "search", "create", "update", "delete"
 const (
 	readingVerbs = `
 get list: show view read see display fetch retrieve browse look open check who
+list: count summarize summarise
 search find query: lookup look filter
 download export: raw`
 
