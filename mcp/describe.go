@@ -83,7 +83,7 @@ func description(s *spec.Spec, op *spec.Operation, a health.Action) string {
 	case op.Format() == spec.FormatFile:
 		said += " Saves a file and returns its path; add text to read it."
 	case a.Returns != nil:
-		said += " Returns " + text.Printable(text.Line(strings.Join(a.Returns, ", "), 300)) + "."
+		said += " Returns " + listFields(a.Returns) + "."
 	}
 	if a.Effect != types.Read {
 		said += " A change that the person must approve."
@@ -93,6 +93,10 @@ func description(s *spec.Spec, op *spec.Operation, a health.Action) string {
 		said += " After a lost answer, itda checks " + a.Confirm.Read + " for the new " + input + "."
 	}
 	return said
+}
+
+func listFields(names []string) string {
+	return text.Printable(text.Line(strings.Join(names, ", "), 300))
 }
 
 func summary(op *spec.Operation) string {

@@ -13,7 +13,7 @@ import (
 
 const (
 	maxFound      = 20
-	maxDetailed   = 5  // hits that show their optional inputs too
+	maxDetailed   = 5  // hits that show their optional inputs and their fields too
 	maxOptional   = 20 // inputs of one hit
 	maxChoiceText = 80 // characters of one input's choices
 )
@@ -29,6 +29,7 @@ type foundAction struct {
 	Effect      types.Effect      `json:"effect"`
 	Description string            `json:"description"`
 	Inputs      string            `json:"inputs"`
+	Returns     string            `json:"returns,omitempty"`
 	IDsFrom     map[string]string `json:"ids_from,omitempty"` // the read that gives each input
 }
 
@@ -36,11 +37,13 @@ func (c *call) search(_ context.Context, args struct{ Query string }) (any, erro
 	found := c.index().Find(args.Query, maxFound)
 	result := searchResult{Actions: []foundAction{}, Matches: found.Matches, Hint: searchHint(found)}
 	for i, hit := range found.Hits {
-		optional := 0
-		if i < maxDetailed {
-			optional = maxOptional
+		action := foundAction{
+			Action: hit.Name(), Effect: hit.Effect, Description: summary(hit.Op),
+			Inputs: listInputs(hit.Op, 0), IDsFrom: map[string]string{},
 		}
-		action := foundAction{hit.Name(), hit.Effect, summary(hit.Op), listInputs(hit.Op, optional), map[string]string{}}
+		if i < maxDetailed {
+			action.Inputs, action.Returns = listInputs(hit.Op, maxOptional), listFields(hit.Returns)
+		}
 		for _, supplier := range hit.Suppliers {
 			action.IDsFrom[supplier.Input] = supplier.Action
 		}

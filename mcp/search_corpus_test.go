@@ -28,10 +28,10 @@ func TestCorpusSearch(t *testing.T) {
 		document, jobs string
 		inFive, inTen  int
 	}{
-		{"search/spotify-openapi.json", "search/spotify-requests.json", 32, 43},
+		{"search/spotify-openapi.json", "search/spotify-requests.json", 33, 44},
 		{"openapi/discourse.yaml", "discourse.tsv", 16, 16},
 		{"openapi/github.json", "github.tsv", 18, 18},
-		{"openapi/asana.yaml", "asana.tsv", 24, 33}, // never tune with this one: it is the fair measure
+		{"openapi/asana.yaml", "asana.tsv", 27, 34}, // never tune with this one: it is the fair measure
 	} {
 		t.Run(filepath.Base(list.jobs), func(t *testing.T) {
 			r := newRig(t)

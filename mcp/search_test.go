@@ -24,8 +24,9 @@ const library = `
 - {name: list-person-books, path: "/person/{id}/books", effect: read, params: {id: {type: int}}}
 - {name: list-loans, path: /loans, effect: read}
 - {name: delete-loan, method: DELETE, path: "/loans/{id}", params: {id: {type: int}}}
-- {name: list-rooms, path: /rooms, effect: read}
+- {name: list-rooms, path: /rooms, effect: read, model: room}
 - {name: create-shelf, method: POST, path: /shelves, body: {json: {name: {required: true}}}}
+models: {room: {name: {}, seats: {}}}
 `
 
 func libraryAgent(t *testing.T) agent {
@@ -62,6 +63,7 @@ func TestAHitIsEnoughToCallIt(t *testing.T) {
 	equal(t, "inputs", named.at("/actions/0/inputs"), "id*: int, order: new|old, tags: string[], author")
 	equal(t, "supplier for a name", named.at("/actions/0/ids_from"), `{"id":"lib.search-books"}`)
 	equal(t, "hint", named.at("/hint"), "")
+	equal(t, "fields", a.call("itda_search", `{"query":"rooms"}`, types.OK).at("/actions/0/returns"), "name, seats")
 	picked := a.call("itda_search", `{"query":"reviews of a popular one"}`, types.OK)
 	holds(t, picked.at("/actions"), `"ids_from":{"id":"lib.list-popular-books"}`)
 }

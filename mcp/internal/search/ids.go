@@ -135,14 +135,15 @@ func (s step) about(thing string, e *entry) step {
 }
 
 func searchWeight(search *entry, thing string, s step) float64 {
+	isForThing := search.weights[stem(thing)] > 0
 	weight := searchUnasked
-	if s.hasUnknown && !s.picks && s.speaksOf(stem(thing)) {
+	if s.hasUnknown && !s.picks && s.speaksOf(stem(thing)) && isForThing {
 		weight = searchForUnknown
 	}
 	for _, n := range s.names {
 		switch {
 		case n.isOwn:
-		case n.isA(thing) && search.weights[stem(thing)] > 0:
+		case n.isA(thing) && isForThing:
 			weight = max(weight, searchForName*searchForKind)
 		default:
 			weight = max(weight, searchForName)
