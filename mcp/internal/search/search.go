@@ -116,7 +116,8 @@ func newEntry(a Action) *entry {
 		}
 		return found
 	}
-	route := slices.DeleteFunc(strings.Split(a.Op.Path, "/"), func(segment string) bool { return strings.HasPrefix(segment, "{") })
+	isInput := func(segment string) bool { return strings.HasPrefix(segment, "{") }
+	route := slices.DeleteFunc(strings.Split(a.Op.Path, "/"), isInput)
 	e.about = slices.Concat(add(a.Op.Name, inName), add(route[len(route)-1], inSubject))
 	slices.Sort(e.about)
 	e.about = slices.Compact(e.about)
