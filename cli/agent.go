@@ -17,10 +17,14 @@ import (
 	"github.com/itda-go/itda/mcp/clients"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/text"
 )
 
-const noClient = "none"
+const (
+	noClient         = "none"
+	approveInBrowser = "approve-in-browser"
+)
 
 func (a *app) agentCommands() []*cli.Command {
 	return []*cli.Command{{
@@ -30,15 +34,14 @@ func (a *app) agentCommands() []*cli.Command {
 		Flags: []cli.Flag{
 			option("mode", "direct (a tool for each action) or catalog (search, describe, call); the `mode` follows the count if unset"),
 			option("site", "serve only this `site`"), toggle("approve-in-client", "ask for approvals in the client's own forms"),
+			toggle(approveInBrowser, "open a page in your browser for approvals and sign-ins"),
 		},
 		Commands: []*cli.Command{{
 			Name: "install", ArgsUsage: "<client>", Usage: "add itda to one of " + strings.Join(clients.Names(), ", "),
 			Description:   examples("itda mcp install cursor", "itda mcp install vscode --site board --dry-run"),
 			Flags:         []cli.Flag{toggle("dry-run", "show the new settings, and write nothing")},
 			ShellComplete: func(context.Context, *cli.Command) { a.suggest(clients.Names()) },
-			Action: takes(func(_ context.Context, c *cli.Command, args []string) error {
-				return a.connect(clients.Request{Client: args[0], Args: serverArgs(c), DryRun: c.Bool("dry-run")}, a.out)
-			}),
+			Action:        takes(a.installInClient),
 		}},
 	}}
 }
@@ -55,7 +58,43 @@ func (a *app) serveMCP(ctx context.Context, c *cli.Command) error {
 	if a.in.IsTerminal() {
 		a.err.Line("Serving MCP on standard input. To connect a client, press Ctrl-C and run `itda mcp install <client>`.")
 	}
-	return mcp.Serve(ctx, m, mcp.Options{Mode: c.String("mode"), Site: c.String("site"), ApproveInClient: c.Bool("approve-in-client")}, a.Stdin, a.Stdout)
+	options := mcp.Options{Mode: c.String("mode"), Site: c.String("site"), ApproveInClient: c.Bool("approve-in-client")}
+	if c.Bool(approveInBrowser) {
+		page, err := a.newPage(m)
+		if err != nil {
+			return err
+		}
+		defer page.Close()
+		options.Page = page
+	}
+	return mcp.Serve(ctx, m, options, a.Stdin, a.Stdout)
+}
+
+// installInClient offers the page too, unless the person has said where they approve.
+func (a *app) installInClient(ctx context.Context, c *cli.Command, args []string) error {
+	req := clients.Request{Client: args[0], Args: serverArgs(c), DryRun: c.Bool("dry-run")}
+	offersPage := !c.IsSet(approveInBrowser) && !c.IsSet("approve-in-client") && !req.DryRun
+	canAsk := a.in.IsTerminal() && slices.Contains(clients.Names(), req.Client)
+	if offersPage && canAsk {
+		const question = "Open a page in your browser when a change waits, so that you need no terminal?"
+		agreed, err := a.in.Confirm(ctx, question, true)
+		if err != nil {
+			return err
+		}
+		if agreed {
+			req.Args = append(req.Args, "--"+approveInBrowser)
+		}
+	}
+	err := a.connect(req, a.out)
+	if err == nil && offersPage && !canAsk {
+		a.mentionPage(req)
+	}
+	return err
+}
+
+func (a *app) mentionPage(req clients.Request) {
+	command := remedy.Run("mcp install").With(req.Client).With(req.Args...).With("--" + approveInBrowser)
+	a.err.Linef("To approve changes in your browser, with no terminal, %s.", command)
 }
 
 func serverArgs(c *cli.Command) []string {
@@ -65,8 +104,10 @@ func serverArgs(c *cli.Command) []string {
 			args = append(args, "--"+flag, c.String(flag))
 		}
 	}
-	if c.Bool("approve-in-client") {
-		args = append(args, "--approve-in-client")
+	for _, flag := range []string{"approve-in-client", approveInBrowser} {
+		if c.Bool(flag) {
+			args = append(args, "--"+flag)
+		}
 	}
 	return args
 }
@@ -133,7 +174,9 @@ func (a *app) offerClient(ctx context.Context, name string, yes bool) {
 	if name != "" && name != noClient {
 		if err := a.connect(clients.Request{Client: name}, a.err); err != nil {
 			a.report(types.AsError(err))
+			return
 		}
+		a.mentionPage(clients.Request{Client: name})
 	}
 }
 

@@ -69,6 +69,7 @@ type app struct {
 	out, err   *console.Stream
 	in         *console.Input
 	json       bool
+	hidesWaits bool
 	interrupts interrupts
 	manager    *setup.Manager // nil until a command needs it
 }
@@ -152,7 +153,9 @@ func (a *app) config() (setup.Config, error) {
 	config, err := runtime.FromEnv(a.getenv)
 	installed := browser.Installed{Home: config.Home, Path: a.getenv("ITDA_BROWSER"), Helper: a.Executable}
 	config.Clock, config.Browser, config.Secrets.Keyring = a.Clock, worker.New(installed, config.CAFile), keyring.New(a.Executable)
-	config.Waiting = func(reason string) { a.err.Status("Waiting for " + reason + "…") }
+	if !a.hidesWaits {
+		config.Waiting = func(reason string) { a.err.Status("Waiting for " + reason + "…") }
+	}
 	return setup.Config{
 		Runtime: config, Browser: installed, NPMRegistry: a.npmRegistry, Environ: a.Environ, OpenInBrowser: a.openInBrowser,
 	}, err

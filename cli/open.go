@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"os/exec"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 )
 
 // openInBrowser shows an address in the person's own browser, or in the program
-// that BROWSER names. It is printed too, so a failure here needs no word.
+// that BROWSER names. Each caller offers another way, so a failure here needs no word.
 func (a *app) openInBrowser(address string) {
 	if command := strings.Fields(a.getenv("BROWSER")); len(command) > 0 {
 		chosen := exec.Command(command[0], append(command[1:], address)...)
@@ -17,6 +16,6 @@ func (a *app) openInBrowser(address string) {
 		_ = chosen.Run()
 		return
 	}
-	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	browser.Stdout, browser.Stderr = nil, nil // standard output may be an MCP client's
 	_ = browser.OpenURL(address)
 }

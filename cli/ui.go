@@ -14,7 +14,7 @@ import (
 
 func (a *app) uiCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ui", Category: groupOversees, Action: a.with(a.ui),
+		Name: "ui", Category: groupOversees, Action: takes(a.ui),
 		Usage:       "approve changes, sign in and look after sites, on a page in your browser",
 		Description: examples("itda ui", "itda ui --no-open"),
 		Flags:       []cli.Flag{toggle("no-open", "only print the page's one-time link; this needs a terminal")},
@@ -31,12 +31,17 @@ func (a *app) newPage(m *setup.Manager) (*ui.Server, error) {
 	return ui.New(ui.Config{Manager: m, Dir: dir, OpenInBrowser: a.openInBrowser}), nil
 }
 
-func (a *app) ui(ctx context.Context, m *setup.Manager, c *cli.Command, _ []string) error {
+func (a *app) ui(ctx context.Context, c *cli.Command, _ []string) error {
 	// Whoever reads the link can approve, so it goes into no pipe or file.
 	showsLink := a.in.IsTerminal() && a.out.IsTerminal()
 	if c.Bool("no-open") && !showsLink {
 		return types.Errorf(types.BadRequest, "the page's link is shown only in a terminal, and a pipe is not a person").
 			Fix("ask the person to run this command in a terminal")
+	}
+	a.hidesWaits = true // the person is looking at the page
+	m, err := a.open()
+	if err != nil {
+		return err
 	}
 	page, err := a.newPage(m)
 	if err != nil {

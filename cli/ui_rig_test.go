@@ -30,7 +30,10 @@ type viewer struct {
 	followed int    // how many of those have been opened
 }
 
-func newViewer(t *testing.T) *viewer { return viewerAt(newComputer(t, "")) }
+func newViewer(t *testing.T) *viewer {
+	t.Parallel()
+	return viewerAt(newComputer(t, ""))
+}
 
 func viewerAt(d *desktop) *viewer {
 	v := &viewer{desktop: d, handed: filepath.Join(d.TempDir(), "handed")}

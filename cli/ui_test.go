@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-rod/rod/lib/input"
@@ -95,6 +97,13 @@ func TestUISendsTheTickedItemsOfABatch(t *testing.T) {
 	v.pipe(0, "call", "notes.edit-note", "--approval", id)
 	v.see("The site accepted 2 of 3.").inspect("batch-ended")
 	v.received(notes, `1 {"state":"final"}`, `3 {"state":"final"}`)
+
+	v.press("Reject").see("Rejected")
+	const failing = `[{"id": "1", "state": "a"}, {"id": "2", "state": "lost"}, {"id": "3", "state": "c"}]`
+	id = v.ask("notes.edit-note", "--each", failing)
+	v.press("Approve all 3").see("Take it back")
+	v.pipe(14, "call", "notes.edit-note", "--approval", id)
+	v.see("The site accepted 1 of 3. Number 2: The site refused it.", "Not sent").inspect("batch-stopped")
 }
 
 func (v *viewer) serveSandbox() (*sandbox.Site, string) {
@@ -125,11 +134,12 @@ func TestUIAddsASiteAndLooksAfterIt(t *testing.T) {
 	v.openUI()
 	v.press("Add a site").see("No site yet").inspect("no-sites")
 
-	v.fill("#address", "not an address").press("Add").see("Go to Sites")
+	v.fill("#address", "not an address").press("Add").see("Try again")
 	v.holds(v.eval(`document.querySelectorAll(".problem").length`), "1")
-	v.inspect("task-failed").press("Go to Sites")
+	v.inspect("task-failed").press("Try again").see("Its address")
+	v.holds(v.eval(`document.getElementById("address").value`), "not an address")
 
-	v.fill("#address", address+"/board").fill("[name=name]", "board").press("Add")
+	v.press("Waiting").press("Add a site").fill("#address", address+"/board").fill("[name=name]", "board").press("Add")
 	v.holds(v.agreeUntil("Saved board"), "private")
 	v.holds(v.text(), "Trying the reads", "sends requests to "+address)
 	v.press("Go to board").see("Private hosts", strings.TrimPrefix(address, "http://"))
@@ -140,6 +150,7 @@ func TestUIAddsASiteAndLooksAfterIt(t *testing.T) {
 
 	v.press("board").press("Check").see("Verdict: ok")
 	v.press("Go to board").press("Refresh").see("Nothing would change.")
+	v.press("Go to board").fill("[name=address]", address+"/board").press("Add actions").see("Added 0 actions to board.")
 	v.press("Go to board").press("Resume").see("Resumed board.")
 
 	v.press("Go to board").press("Revoke").see("This site may reach none.")
@@ -153,6 +164,40 @@ func TestUIAddsASiteAndLooksAfterIt(t *testing.T) {
 	v.press("Go to board").press("Remove this site")
 	v.agreeUntil("Removed board.")
 	v.pipe(2, "ls", "board")
+}
+
+func TestUIRefreshesASiteAndRemovesABrokenOne(t *testing.T) {
+	v := newViewer(t)
+	var redesigned atomic.Bool
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/teas" {
+			http.NotFound(w, r)
+			return
+		}
+		page, row := "<table id=teas><tr><th>Tea<th>Price%s</table>", "<tr><td>%s<td>%d.50"
+		if redesigned.Load() {
+			page, row = "<ul class=shelf>%s</ul>", "<li class=tin><h3>%s</h3><span class=price>%d.50</span>"
+		}
+		var rows strings.Builder
+		for price, tea := range []string{"Assam", "Sencha", "Oolong", "Rooibos", "Keemun"} {
+			fmt.Fprintf(&rows, row, tea, price)
+		}
+		_, _ = fmt.Fprintf(w, "<!doctype html><title>Teas</title><h1>Teas</h1>"+page, &rows)
+	}))
+	defer shop.Close()
+	v.pipe(0, "setup", shop.URL+"/teas", "--name", "shop", "-y", "--no-record")
+	redesigned.Store(true)
+	v.openUI()
+	v.press("Sites").press("shop").press("Check").see("Verdict: site changed", "“Refresh” on the page of shop")
+	v.inspect("check-failed").press("Go to shop").press("Refresh").see("What would change")
+	v.control("Yes")
+	v.inspect("refresh").agreeUntil("Updated shop")
+	v.pipe(0, "check", "shop")
+
+	v.must(os.WriteFile(filepath.Join(v.browser.Home, "specs", "shop", "spec.yaml"), []byte("site: ["), 0o600))
+	v.press("Sites").see("broken").press("shop").see("spec.yaml").inspect("broken-site").press("Remove this site")
+	v.agreeUntil("Removed shop.")
+	v.press("Go to Sites").see("No site yet")
 }
 
 func TestUISignsInAndNeverShowsTheSecret(t *testing.T) {
@@ -187,7 +232,8 @@ func TestUISignsInAndNeverShowsTheSecret(t *testing.T) {
 	v.press("Run").see("“Sign in” on the page of sandbox").inspect("read-failed")
 
 	signIn("With a key")
-	v.see("api-key for").press("Cancel").see("It was stopped")
+	v.see("api-key for").press("Waiting").see("Sign in to sandbox").inspect("task-waits").press("Answer")
+	v.press("Cancel").see("It was stopped")
 }
 
 func TestUISignsInByOAuth(t *testing.T) {
@@ -237,14 +283,27 @@ func TestUIShowsTheLog(t *testing.T) {
 	v.press("Activity").see("Nothing has happened yet").inspect("no-activity")
 
 	v.withNotebook()
-	silent := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
-	defer silent.Close()
-	v.install(`{site: {name: post, base_url: "` + silent.URL + `"}, operations: [{name: send, method: POST, path: /send, effect: write}]}`)
+	held, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	silent := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		<-held.Done()
+		panic(http.ErrAbortHandler)
+	}))
+	t.Cleanup(silent.Close)
+	v.install(`
+site: {name: post, base_url: "` + silent.URL + `"}
+operations: [{name: send, method: POST, path: /send, effect: write}]`)
 	v.pipe(0, "call", "notes.get-note", "--id", "1")
 	id := v.ask("post.send")
 	v.press("Waiting").press("Approve").see("Take it back")
-	v.pipe(22, "call", "post.send", "--approval", id)
-	v.see("Outcome unknown").press("Activity").see("The log is whole").inspect("unknown-outcome")
+	call := v.start("call", "post.send", "--approval", id)
+	v.see("Sending").until("the log to have the start", func() bool {
+		return strings.Contains(v.stored("audit.jsonl"), "change_started")
+	})
+	v.press("Activity").see("No end is recorded for 1 change.")
+	hangUp()
+	call.end(22)
+	v.press("Waiting").see("Outcome unknown").press("Activity").see("The log is whole").inspect("unknown-outcome")
 	v.holds(v.eval(`document.querySelector("tbody tr:first-child.caution").innerText`), "post.send", "unknown")
 
 	v.press("notes").until("the filter", func() bool { return v.eval(`document.querySelectorAll("tbody tr").length`) == "1" })

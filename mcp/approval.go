@@ -21,9 +21,16 @@ var (
 // that asks for one, or the error that says where else they can give it.
 func (c *call) sendOrAsk(ctx context.Context, req runtime.Request) (any, error) {
 	first := req
-	first.BeforeWait = func(id string) bool { // a form needs no waiting for
+	first.BeforeWait = func(id string) bool {
 		a, err := c.Runtime().Approval(ctx, id)
-		return err != nil || a.Status != approval.Pending || c.approvalForm(a, req) == nil
+		if err != nil || a.Status != approval.Pending {
+			return true
+		}
+		if c.approvalForm(a, req) != nil { // a form needs no waiting for
+			return false
+		}
+		c.showPage()
+		return true
 	}
 	result, err := c.send(ctx, first)
 	e := types.AsError(err)

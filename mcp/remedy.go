@@ -55,16 +55,19 @@ func forAgent(text string, steps []remedy.Step) string {
 
 func agentWords(step remedy.Step) string {
 	byPerson := fmt.Sprintf("ask the person to %s in a terminal", step)
-	tool, arguments := toolCall(step)
-	if tool == "" || !step.IsPlain() {
+	if tool, _ := toolCall(step); tool == "" || !step.IsPlain() {
 		return byPerson
 	}
-	encoded, _ := json.Marshal(arguments) // strings always marshal
-	byTool := fmt.Sprintf("call %s %s", tool, encoded)
 	if step.Verb == "login" { // a window cannot take a key
-		return byPerson + ", or " + byTool + " for a browser window"
+		return byPerson + ", or " + byTool(step) + " for a browser window"
 	}
-	return byTool
+	return byTool(step)
+}
+
+func byTool(step remedy.Step) string {
+	tool, arguments := toolCall(step)
+	encoded, _ := json.Marshal(arguments) // strings always marshal
+	return fmt.Sprintf("call %s %s", tool, encoded)
 }
 
 // NameTools adds to each gap's remedy the tool that an agent would call.

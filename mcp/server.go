@@ -42,6 +42,8 @@ type Options struct {
 	// ApproveInClient asks about a change in a form, where the client shows
 	// forms. Otherwise the person answers with `itda approve`.
 	ApproveInClient bool
+	// Page, if set, is shown when something waits for the person, and takes their sign-ins.
+	Page Page
 }
 
 //go:embed instructions.txt
@@ -99,7 +101,7 @@ func (s *server) open() error {
 	s.protocol.AddReceivingMiddleware(s.route)
 	s.listing.actionOf, s.listing.toolOf = map[string]string{}, map[string]string{}
 	s.preparations = s.Preparations()
-	s.fixed = append(catalogTools(), siteTools()...)
+	s.fixed = append(catalogTools(), s.siteTools()...)
 	s.relist()
 	return nil
 }

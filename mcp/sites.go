@@ -13,7 +13,7 @@ import (
 )
 
 // siteTools are always listed, so that an agent needs no terminal.
-func siteTools() []*tool {
+func (s *server) siteTools() []*tool {
 	site := spec.Input{Name: "site", Required: true}
 	anySite := spec.Input{Name: "site", Desc: "All sites if left out"}
 	return []*tool{
@@ -21,7 +21,7 @@ func siteTools() []*tool {
 		prepareTool(),
 		fixedTool("itda_sites", "List the installed sites and how they fare. With site: its actions and gaps too. Sends nothing.", looksUp,
 			[]spec.Input{anySite}, (*call).sites),
-		fixedTool("itda_login", "Open a browser window in which the person signs in to a site by hand. You never see the password or the session.", mayReplace,
+		fixedTool("itda_login", s.loginDesc(), mayReplace,
 			[]spec.Input{site, accountInput, {Name: "page", Desc: "The site's sign-in page, if not its home page"}}, (*call).login),
 		fixedTool("itda_check", "Run a site's reads that need no input, and say whether it is ok, signed_out, site_changed, blocked or unreachable. Use it before retrying what used to work.", readsSite,
 			[]spec.Input{anySite, accountInput}, (*call).check),
@@ -100,14 +100,13 @@ func summarize(site health.Site) siteSummary {
 	return s
 }
 
-// login gives setup no way to read a secret, which leaves it only the window.
 func (c *call) login(ctx context.Context, args struct{ Site, Account, Page string }) (any, error) {
 	site, err := c.confine(args.Site)
 	if err != nil {
 		return nil, err
 	}
 	signIn := func(ctx context.Context, j *job) (*setup.SignedIn, error) {
-		return c.Login(ctx, setup.SignIn{Site: site, Account: args.Account, URL: args.Page}, j)
+		return c.signIn(ctx, setup.SignIn{Site: site, Account: args.Account, URL: args.Page}, j)
 	}
 	return runJob(ctx, c, &job{outlivesCancel: true}, signIn, nil)
 }

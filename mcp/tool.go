@@ -47,7 +47,7 @@ func (c *call) run(ctx context.Context, req *sdk.CallToolRequest) (result *sdk.C
 	c.req = req
 	outcome, err := c.handle(ctx)
 	if err != nil {
-		return failure(err)
+		return failure(c.referToPage(err))
 	}
 	if f, ok := outcome.(*form); ok {
 		return c.ask(f)

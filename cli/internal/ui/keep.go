@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup"
@@ -14,11 +16,16 @@ import (
 func (s *Server) addSite(r *http.Request) (string, error) {
 	options := setup.Options{URL: typed(r, "address"), Name: typed(r, "name")}
 	options.User, options.Force = typed(r, "user"), r.PostForm.Has("replace")
+	retyped := url.Values{"name": {options.Name}, "user": {options.User}}
+	if mayHoldSecret := strings.ContainsAny(options.URL, "@?#;"); !mayHoldSecret {
+		retyped.Set("address", options.URL)
+	}
+	again := s.at("sites") + "?" + retyped.Encode() + "#add"
 	return s.pageOf(s.begin("Add a site", "", func(ctx context.Context, t *task) (result, error) {
 		options.Read = t.secretReader("")
 		outcome, err := s.Manager.Setup(ctx, options, t)
 		if err != nil {
-			return result{}, err
+			return result{Again: again}, err
 		}
 		message := fmt.Sprintf("Saved %s, with %s.", outcome.Site, text.Count(len(outcome.Actions), "action"))
 		return result{Message: message, Site: outcome.Site}, nil
@@ -51,6 +58,19 @@ func (s *Server) refresh(r *http.Request) (string, error) {
 		t.Step(1, 1, "Checking the new definition")
 		report, err := s.Manager.ApplyRefresh(ctx, plan, t.checked)
 		return result{Message: "Updated " + site + "; the definition before it is spec.yaml.bak.", Report: report}, err
+	})), nil
+}
+
+func (s *Server) extend(r *http.Request) (string, error) {
+	extension := setup.Extension{Site: r.PathValue("site"), Sources: []string{typed(r, "address")}}
+	site := extension.Site
+	return s.pageOf(s.begin("Add actions to "+site, site, func(ctx context.Context, t *task) (result, error) {
+		extension.Read = t.secretReader("")
+		extended, err := s.Manager.Extend(ctx, extension, t)
+		if err != nil {
+			return result{}, err
+		}
+		return result{Message: fmt.Sprintf("Added %s to %s.", text.Count(len(extended.Added), "action"), site)}, nil
 	})), nil
 }
 

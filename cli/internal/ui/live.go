@@ -100,7 +100,7 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	defer leave()
 	presence := s.presence()
 	_, _ = presence.TryRLockContext(ctx, 10*time.Millisecond)
-	defer presence.Close()
+	defer func() { _ = presence.Close() }()
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	for last := (update{Waiting: -1}); ; {

@@ -93,7 +93,8 @@ func (s *Server) readPage(r *http.Request) (page, error) {
 		}
 		view.Form = r.PostForm
 		view.Result, err = s.Manager.Runtime().Call(ctx, runtime.Request{
-			Action: name, Inputs: view.given(), Account: typed(r, "account"), Next: typed(r, "next"), MaxBytes: maxShown,
+			Action: name, Inputs: view.given(), MaxBytes: maxShown,
+			Account: typed(r, "account"), Next: typed(r, "next"), Approval: typed(r, "approval"),
 		})
 		view.Problem = types.AsError(err)
 	}

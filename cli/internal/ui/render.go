@@ -38,6 +38,7 @@ func (s *Server) parseTemplates() *template.Template {
 		"tone":       tone,
 		"plain":      plain,
 		"isIndented": func(line string) bool { return strings.HasPrefix(line, " ") },
+		"oneLine":    text.Printable,
 		"when":       func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04:05") },
 	}).ParseFS(files, "templates/*.html"))
 }

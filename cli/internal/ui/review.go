@@ -78,7 +78,8 @@ func (r review) Ending() ending {
 	case approval.Used:
 		return outcome(r.Ended)
 	}
-	return ending{quiet, "Lapsed", sentence(strings.Replace(types.AsError(r.Err()).Message, r.ID+" ", "", 1))}
+	why := strings.Replace(types.AsError(r.Err()).Message, "approval "+r.ID, "it", 1)
+	return ending{quiet, "Lapsed", sentence(why) + " Nothing was sent."}
 }
 
 func outcome(ended types.Code) ending {

@@ -48,6 +48,7 @@ type Server struct {
 	watchers watchers
 	tasks    tasks
 	history  history
+	answered answeredRequests
 }
 
 // New returns a server. Close it before its Manager.
@@ -100,6 +101,7 @@ func (s *Server) routes() http.Handler {
 
 	mux.Handle("GET /{$}", s.show(s.waitingPage))
 	mux.Handle("POST /approvals/{id}", s.accept(s.answerApproval))
+	mux.Handle("POST /requests/{id}", s.accept(s.answerRequest))
 
 	mux.Handle("GET /sites", s.show(s.sitesPage))
 	mux.Handle("POST /sites", s.act(s.addSite))
@@ -108,6 +110,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /sites/{site}/logout", s.act(s.logout))
 	mux.Handle("POST /sites/{site}/check", s.act(s.check))
 	mux.Handle("POST /sites/{site}/refresh", s.act(s.refresh))
+	mux.Handle("POST /sites/{site}/extend", s.act(s.extend))
 	mux.Handle("POST /sites/{site}/resume", s.act(s.resume))
 	mux.Handle("POST /sites/{site}/allow", s.act(s.allowHost))
 	mux.Handle("POST /sites/{site}/revoke", s.act(s.revokeHost))

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/itda-go/itda/kb"
@@ -44,11 +45,17 @@ func (s *Server) sitesPage(r *http.Request) (page, error) {
 	views := make([]siteView, len(sites))
 	for i, site := range sites {
 		views[i].Site = site
-		if views[i].Accounts, err = s.Manager.Health().Accounts(r.Context(), site.Site); site.Error == nil && err != nil {
+		if site.Error != nil {
+			continue
+		}
+		if views[i].Accounts, err = s.Manager.Health().Accounts(r.Context(), site.Site); err != nil {
 			return page{}, err
 		}
 	}
-	return page{"sites", inSites, inSites, views}, nil
+	return page{"sites", inSites, inSites, struct {
+		Sites []siteView
+		Typed url.Values // for a site that could not be added
+	}{views, r.URL.Query()}}, nil
 }
 
 func (s *Server) sitePage(r *http.Request) (page, error) {

@@ -30,6 +30,7 @@ var _ person.Terminal = (*task)(nil)
 type taskView struct {
 	ID, Title, Site string
 	Steps           []step
+	Latest          string // progress that the result will replace
 	Question        *question
 	Result          *result
 }
@@ -44,6 +45,7 @@ type step struct {
 type result struct {
 	Message string
 	Site    string // to go on to; "" for the list of sites
+	Again   string // where to try again after a problem, with what was typed
 	Report  *health.Report
 	Problem *types.Error
 }
@@ -190,6 +192,6 @@ func (t *task) answer(number int, answer string) error {
 // checked reports the progress of a check.
 func (t *task) checked(r health.Result) {
 	if r.Status != health.Skipped {
-		t.Tell(r.Action + ": " + plain(r.Status))
+		t.edit(func(v *taskView) { v.Latest = r.Action + ": " + plain(r.Status) })
 	}
 }

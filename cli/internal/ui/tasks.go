@@ -75,7 +75,7 @@ func (s *Server) begin(title, site string, do work) *task {
 			err = types.Errorf(types.Declined, "it was stopped before its end").Fix("begin again if it is still wanted")
 		}
 		if err != nil {
-			r = result{Problem: types.AsError(err)}
+			r = result{Problem: types.AsError(err), Again: r.Again}
 		}
 		if r.Site == "" && s.Manager.Sites().Has(site) {
 			r.Site = site

@@ -43,6 +43,7 @@ func (s *Server) wayTo(step remedy.Step) (clause string, to pageLink) {
 	}
 	button := map[string]string{
 		"login": "Sign in", "check": "Check", "refresh": "Refresh", "resume": "Resume", "remove": "Remove",
+		"extend": "Add actions",
 	}[step.Verb]
 	if button == "" || step.Site == "" {
 		return "", pageLink{}
