@@ -52,13 +52,17 @@ func (r *requests) begin(req *jsonrpc.Request, within *batch) bool {
 	return true
 }
 
-func (r *requests) cancel(written any) {
+// cancel is false unless an open request that may be cancelled has that id.
+func (r *requests) cancel(written any) bool {
 	id, err := jsonrpc.MakeID(written)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if req := r.open[id]; err == nil && req != nil && req.method != "initialize" {
-		req.isCancelled = true
+	req := r.open[id]
+	if err != nil || req == nil || req.method == "initialize" {
+		return false
 	}
+	req.isCancelled = true
+	return true
 }
 
 // end passes to write what is due now that the request with this id has its

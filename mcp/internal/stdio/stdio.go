@@ -65,6 +65,9 @@ func (c *Conn) receive() {
 	for {
 		line, err := c.readLine()
 		for _, message := range c.decode(line) {
+			if !c.noteCancellation(message) {
+				continue
+			}
 			select {
 			case c.messages <- message:
 			case <-c.closed.Done():
@@ -144,22 +147,25 @@ func (c *Conn) decodeBatch(parts []json.RawMessage) (messages []jsonrpc.Message)
 // admit takes note of a message, and is false for a request whose id is in use.
 func (c *Conn) admit(message jsonrpc.Message, within *batch) bool {
 	req, isRequest := message.(*jsonrpc.Request)
-	if !isRequest {
+	if !isRequest || !req.IsCall() {
 		return true
 	}
-	switch req.Method {
-	case "initialize":
-		var params sdk.InitializeParams
-		if json.Unmarshal(req.Params, &params) == nil {
-			c.version = params.ProtocolVersion
-		}
-	case "notifications/cancelled":
-		var params sdk.CancelledParams
-		if json.Unmarshal(req.Params, &params) == nil {
-			c.requests.cancel(params.RequestID)
-		}
+	var params sdk.InitializeParams
+	if req.Method == "initialize" && json.Unmarshal(req.Params, &params) == nil {
+		c.version = params.ProtocolVersion
 	}
-	return !req.IsCall() || c.requests.begin(req, within)
+	return c.requests.begin(req, within)
+}
+
+// noteCancellation is false for one that names no open request. The SDK acts on a
+// cancellation a moment later, when a new request may have that id.
+func (c *Conn) noteCancellation(message jsonrpc.Message) bool {
+	req, isRequest := message.(*jsonrpc.Request)
+	if !isRequest || req.IsCall() || req.Method != "notifications/cancelled" {
+		return true
+	}
+	var params sdk.CancelledParams
+	return json.Unmarshal(req.Params, &params) == nil && c.requests.cancel(params.RequestID)
 }
 
 func (c *Conn) refuse(code int64, why string) {
