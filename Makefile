@@ -4,9 +4,8 @@ BINDIR  := $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX)/bin)
 VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' types/doc.go)
 MODULES := $(shell go list -m -f '{{.Dir}}')
 BUILD   := go build -ldflags '-s -w'
-RELEASE := itda_$(VERSION)_$(shell go env GOOS)_$(shell go env GOARCH)
 
-.PHONY: build demo test test-real test-corpus test-tsclient test-install lint fuzz bench install dist release clean
+.PHONY: build demo test test-real test-corpus test-tsclient test-windows test-install lint fuzz bench install dist release clean
 
 build: ## write bin/itda
 	@test "$$(go env CGO_ENABLED)" = 1 || { echo "itda's SQLite needs cgo: install a C compiler, and set CGO_ENABLED=1" >&2; exit 1; }
@@ -30,6 +29,9 @@ test-tsclient: ## drive the MCP server with the official TypeScript client; need
 	cd mcp/testdata/tsclient && npm install --no-audit --no-fund --ignore-scripts
 	go test -count=1 -tags tsclient -run '^TestTypeScriptClient$$' ./cli
 
+test-windows: ## run the Windows journeys under Wine; needs MinGW
+	.ci/wine/run go test -trimpath -exec wine -count=1 -run '^TestWindows' ./cli
+
 test-install: ## release the last commit in a scratch clone, and install it in each way
 	eval "$$(sites/lab/lab env)" && .ci/try-install
 
@@ -50,14 +52,8 @@ install: build ## copy bin/itda to PREFIX/bin
 	install -d "$(BINDIR)"
 	install -m 755 bin/itda "$(BINDIR)/itda"
 
-dist: BUILD += -trimpath
-dist: build ## write an archive and its checksum to dist/
-	rm -rf dist && mkdir -p dist/$(RELEASE)/completions
-	cp -R bin/itda README.md AGENTS.md CHANGELOG.md SECURITY.md LICENSE docs dist/$(RELEASE)
-	for shell in bash zsh fish; do bin/itda completion $$shell >dist/$(RELEASE)/completions/itda.$$shell || exit; done
-	bin/itda completion pwsh >dist/$(RELEASE)/completions/itda.ps1
-	cd dist && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE)
-	cd dist && { sha256sum *.tar.gz 2>/dev/null || shasum -a 256 *.tar.gz; } >SHA256SUMS
+dist: ## write each system's archive and MCP bundle, and their checksums, to dist/
+	go run ./cli/internal/dist
 
 release: ## tag every module as VERSION=x.y.z
 	.ci/release $(VERSION)

@@ -6,10 +6,12 @@ require (
 	github.com/99designs/keyring v1.2.2
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
+	github.com/itchyny/gojq v0.12.21
 	github.com/itda-go/itda/net v0.1.0
 	github.com/itda-go/itda/policy v0.1.0
 	github.com/itda-go/itda/sites v0.1.0
 	github.com/itda-go/itda/types v0.1.0
+	github.com/ledongthuc/pdf v0.0.0-20260907135840-6c8c28e0e8a0
 	github.com/natefinch/atomic v1.0.1
 	github.com/tdewolff/parse/v2 v2.25.0
 	golang.org/x/crypto v0.60.0
@@ -21,9 +23,7 @@ require (
 	github.com/JohannesKaufmann/dom v0.3.1 // indirect
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
-	github.com/itchyny/gojq v0.12.21 // indirect
 	github.com/itchyny/timefmt-go v0.1.9 // indirect
-	github.com/ledongthuc/pdf v0.0.0-20260907135840-6c8c28e0e8a0 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 )
 

@@ -14,6 +14,7 @@ require (
 	github.com/itda-go/itda/sites v0.1.0
 	github.com/itda-go/itda/types v0.1.0
 	github.com/natefinch/atomic v1.0.1
+	github.com/temoto/robotstxt v1.1.2
 	github.com/vektah/gqlparser/v2 v2.5.67
 	golang.org/x/net v0.64.0
 	golang.org/x/text v0.45.0
@@ -24,7 +25,9 @@ require (
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/icholy/digest v1.2.0 // indirect
-	github.com/temoto/robotstxt v1.1.2 // indirect
+	github.com/itchyny/gojq v0.12.21 // indirect
+	github.com/itchyny/timefmt-go v0.1.9 // indirect
+	github.com/ledongthuc/pdf v0.0.0-20260907135840-6c8c28e0e8a0 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 )
 
@@ -50,7 +53,7 @@ require (
 	github.com/ysmood/gson v0.7.3 // indirect
 	golang.org/x/crypto v0.60.0 // indirect
 	golang.org/x/oauth2 v0.38.0
-	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/sys v0.51.0
 )
 
 replace (

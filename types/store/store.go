@@ -18,6 +18,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -121,6 +122,9 @@ func makePrivate(path string) error {
 		_ = file.Close()
 	} else if !errors.Is(err, fs.ErrExist) {
 		return err
+	}
+	if runtime.GOOS == "windows" { // the folder's access list covers them, and a file in use cannot be changed
+		return nil
 	}
 	for _, name := range []string{filepath.Dir(path), path, path + "-wal", path + "-shm"} {
 		if info, err := os.Stat(name); err == nil && info.Mode().Perm()&0o077 != 0 {
