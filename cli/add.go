@@ -144,7 +144,7 @@ func (a *app) extend(ctx context.Context, m *setup.Manager, c *cli.Command, args
 	case err != nil:
 	case a.json:
 		err = a.out.JSON(extended)
-	case len(extended.Added) == 0:
+	case !extended.Changed:
 		a.out.Linef("Nothing is new, so %s stays as it is.", extended.Site)
 	default:
 		added := "Added " + text.Count(len(extended.Added), "action")

@@ -30,7 +30,7 @@ type Extension struct {
 type Extended = merge.Extended
 
 // Extend adds actions to an installed site, once the person has seen them.
-// It changes no action that the site has.
+// The site loses none that it has.
 func (m *Manager) Extend(ctx context.Context, e Extension, p person.Person) (*Extended, error) {
 	plan, err := m.PlanExtension(ctx, e, p)
 	if err != nil {

@@ -226,3 +226,26 @@ func TestAMenuIsEnoughToGoOnFrom(t *testing.T) {
 		}
 	}
 }
+
+func TestExtendCompletesASetupThatStoppedAtItsAddress(t *testing.T) {
+	site := &taskSite{cell: `<td><a href=/t/@>TITLE</a>`, isPrivate: true}
+	m, _ := site.start(t)
+	stopped, err := m.Setup(t.Context(), site.options(false), &listener{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := setup.Extension{Site: "tasks", Sources: []string{site.URL + "/tasks"}, Consent: person.Consent{Yes: true}}
+	extended, err := m.Extend(t.Context(), e, &listener{})
+	if err != nil || !extended.Changed || !slices.Contains(site.beyond(), "/t/1") {
+		t.Fatalf("got %+v, %v; the site received %q", extended, err, site.received)
+	}
+	installed, _ := m.Sites().Load("tasks")
+	for _, action := range stopped.Actions {
+		if installed.Spec.Operation(action.Name) == nil || installed.Spec.Operation(action.Name+"-2") != nil {
+			t.Errorf("%s is lost or doubled in %q", action.Name, installed.Spec.OperationNames())
+		}
+	}
+	if plan, err := m.PlanRefresh(t.Context(), "tasks", person.Consent{}, &listener{}); err != nil || plan.Changed() {
+		t.Errorf("a refresh gave %+v, %v", plan, err)
+	}
+}

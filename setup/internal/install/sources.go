@@ -90,6 +90,11 @@ func (s *Sources) IsSame(other *Sources) bool {
 	return len(s.Pages) > 0 || s.Description == other.Description
 }
 
+// IsCompletedBy reports whether other has gone on from the page at which s had to stop.
+func (s *Sources) IsCompletedBy(other *Sources) bool {
+	return s.OnlyGiven && !other.OnlyGiven && s.Template == "" && s.IsSame(other)
+}
+
 // RestsOnPages reports whether the action so named came from the pages of a recording.
 func (s *Sources) RestsOnPages(name string) bool {
 	return slices.ContainsFunc(s.All(), func(from *Sources) bool { return slices.Contains(from.FromPages, name) })

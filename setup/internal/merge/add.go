@@ -17,6 +17,7 @@ import (
 // Extended is what an extension added to a site.
 type Extended struct {
 	Site    string          `json:"site"`
+	Changed bool            `json:"changed"`
 	Added   []install.Kept  `json:"actions"`
 	Removed []trial.Removed `json:"removed"` // the new reads that did not work
 	Notes   []string        `json:"notes"`
@@ -26,6 +27,7 @@ type Extended struct {
 func (p *Plan) Extended() *Extended {
 	return &Extended{
 		Site:    p.Site,
+		Changed: p.Changed(),
 		Added:   append([]install.Kept{}, p.Added...),
 		Removed: append([]trial.Removed{}, p.Removed...),
 		Notes:   append([]string{}, p.Notes...),
@@ -33,12 +35,17 @@ func (p *Plan) Extended() *Extended {
 }
 
 // Add plans to give old the actions of drafts that it lacks, and tries the reads
-// among them. What old has stays as it is. The drafts' sources join its own.
+// among them. What old has stays as it is, unless a draft completes the one that
+// setup made of a single page. The drafts' sources join its own.
 func Add(ctx context.Context, h *home.Home, old *Installed, drafts []*install.Candidate, p person.Person) (*Plan, error) {
 	var parts []*Part
 	var notes []string
 	for _, d := range drafts {
-		parts, notes = append(parts, &Part{Candidate: d}), append(notes, d.Notes...)
+		part := &Part{Candidate: d}
+		if d.Sources != nil && old.Sources.IsCompletedBy(d.Sources) {
+			part.From = old.Sources
+		}
+		parts, notes = append(parts, part), append(notes, d.Notes...)
 	}
 	for _, note := range notes {
 		p.Tell(note)
@@ -61,6 +68,10 @@ func Add(ctx context.Context, h *home.Home, old *Installed, drafts []*install.Ca
 func (mg *merge) noteOwners(c *install.Candidate) {
 	added := slices.Clone(c.Sources.Added)
 	for _, part := range mg.parts {
+		if mg.onlyAdds && part.From == mg.old.Sources {
+			c.Sources.OnlyGiven, c.Sources.Watched = false, part.Sources.Watched
+			c.Sources.Explored = cmp.Or(c.Sources.Explored, part.Sources.Explored)
+		}
 		from := cmp.Or(part.From, part.Sources)
 		if from == nil || from == mg.old.Sources || len(part.added) == 0 {
 			continue
@@ -72,8 +83,7 @@ func (mg *merge) noteOwners(c *install.Candidate) {
 			c.Recordings[entry.Recording] = recording
 		}
 		switch i := slices.IndexFunc(added, entry.IsSame); {
-		case c.Sources.Template == "" && c.Sources.IsSame(&entry): // setup's own, which may have been opened further now
-			c.Sources.OnlyGiven = c.Sources.OnlyGiven && entry.OnlyGiven
+		case c.Sources.Template == "" && c.Sources.IsSame(&entry): // setup's own, which itda 0.1.0 did not explore
 			c.Sources.Explored = cmp.Or(c.Sources.Explored, entry.Explored)
 			c.Sources.Watched = c.Sources.Watched || entry.Watched
 		case i >= 0:

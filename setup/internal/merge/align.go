@@ -10,6 +10,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // align returns part's draft in the installed definition's terms: under its address,
@@ -54,7 +55,7 @@ func (mg *merge) align(part *Part) *spec.Spec {
 	drafted.Operations = slices.DeleteFunc(drafted.Operations, func(op spec.Operation) bool { return likes[op.Name] != nil })
 	for i := range drafted.Operations {
 		op := &drafted.Operations[i]
-		op.Name = names.renamed[op.Name]
+		op.Name, op.Desc = names.renamed[op.Name], names.reword(op.Desc)
 		op.RenameReads(names.renamed)
 	}
 	for i, a := range drafted.Auth {
@@ -64,14 +65,15 @@ func (mg *merge) align(part *Part) *spec.Spec {
 }
 
 // settleNeeds sees to the reads in likes that other actions of drafted rest on. Such
-// an action points into the read's answer, so it can use the installed version only
-// if that answers alike. Otherwise the read leaves likes, and is added too.
+// an action points into the read's answer, or says to take an id from it, so it can use
+// the installed version only if that answers alike. Otherwise the read leaves likes,
+// and is added too.
 func (mg *merge) settleNeeds(drafted *spec.Spec, likes map[string]*spec.Operation, names *namer) {
 	for _, op := range slices.Clone(drafted.Operations) {
 		if likes[op.Name] != nil {
 			continue
 		}
-		for _, needed := range op.Needs() {
+		for _, needed := range append(op.Needs(), actionName().FindAllString(op.Desc, -1)...) {
 			installed, fresh := likes[needed], drafted.Operation(needed)
 			switch {
 			case installed == nil || names.renamed[needed] != "":
@@ -106,6 +108,14 @@ func newNamer(mg *merge, drafted *spec.Spec) *namer {
 		n.taken[name] = true
 	}
 	return n
+}
+
+// actionName matches what may be the name of an action in a description.
+var actionName = text.Pattern(`[a-z][a-z0-9]*(?:-[a-z0-9]+)+`)
+
+// reword has a description call the draft's actions by their new names.
+func (n *namer) reword(desc string) string {
+	return actionName().ReplaceAllStringFunc(desc, func(name string) string { return cmp.Or(n.renamed[name], name) })
 }
 
 // claim lets a new action keep its name, with a number if that is taken.

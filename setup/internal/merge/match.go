@@ -109,7 +109,7 @@ func (mg *merge) grade(old, fresh request) int {
 		return identical
 	case isLike(old, fresh):
 		return alike
-	case name != fresh.op.Name || mg.onlyAdds:
+	case name != fresh.op.Name:
 		return unrelated
 	case mg.edited(name):
 		return sameName

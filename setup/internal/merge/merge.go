@@ -48,7 +48,7 @@ type merge struct {
 	now      map[string]string // the hashes of the installed actions
 	deleted  []string          // the drafted actions that the person has taken out
 	parts    []*Part
-	onlyAdds bool // installed actions stay as they are
+	onlyAdds bool // it is an extension, which drops nothing
 
 	merged *spec.Spec
 	lines  []string
@@ -137,11 +137,10 @@ func (mg *merge) combine() {
 			mg.taken = append(mg.taken, part.added...)
 		}
 	}
-	if mg.onlyAdds {
-		return
-	}
 	for i, op := range old.Operations {
-		mg.update(i, again[op.Name])
+		if !mg.onlyAdds || again[op.Name] != nil {
+			mg.update(i, again[op.Name])
+		}
 	}
 }
 
