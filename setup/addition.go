@@ -1,15 +1,10 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"net/url"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/recording"
@@ -23,94 +18,25 @@ import (
 	"github.com/itda-go/itda/types/spec"
 )
 
-// An addition is one source of an [Extension]: an address or a file.
-type addition struct {
-	address *url.URL
-	file    string
-}
-
-func (a addition) String() string {
-	if a.address == nil {
-		return a.file
-	}
-	return install.Shareable(a.address)
-}
-
-// additions reads e's sources, for the installed site s.
-func (e Extension) additions(s *spec.Spec) ([]addition, error) {
-	if len(e.Sources) == 0 {
-		return nil, types.Errorf(types.BadRequest, "nothing was given to add").Fix("%s", remedy.Extend(s.Site.Name, ""))
-	}
-	var all []addition
-	for _, typed := range e.Sources {
-		typed = strings.TrimSpace(typed)
-		if !e.ByAgent && namesFile(typed) {
-			all = append(all, addition{file: typed})
-			continue
-		}
-		u, err := addressOn(s, typed)
-		if err != nil {
-			return nil, err
-		}
-		if e.ByAgent && !install.Covers(s, u) {
-			return nil, elsewhere(s, u)
-		}
-		all = append(all, addition{address: u})
-	}
-	return all, nil
-}
-
-// namesFile reports whether typed is a file, or was meant as one.
-func namesFile(typed string) bool {
-	if isAddress(typed) {
-		return false
-	}
-	info, err := os.Stat(typed)
-	if err == nil {
-		return !info.IsDir()
-	}
-	extension := strings.ToLower(filepath.Ext(typed))
-	isLocal := !strings.Contains(typed, "/") || strings.HasPrefix(typed, ".")
-	return extension == ".har" || isLocal && slices.Contains([]string{".json", ".yaml", ".yml"}, extension)
-}
-
-// addressOn reads an address, or a path from the root of the site s.
-func addressOn(s *spec.Spec, typed string) (*url.URL, error) {
-	if strings.HasPrefix(typed, "/") && !strings.HasPrefix(typed, "//") {
-		typed = address.Origin(baseOf(s)) + typed
-	}
-	return address.Typed(typed)
-}
-
-func baseOf(s *spec.Spec) *url.URL {
-	u, _ := address.Parse(s.Site.BaseURL) // it was checked when s was drafted or loaded
-	return u
-}
-
-func elsewhere(s *spec.Spec, u *url.URL) error {
-	return types.Errorf(types.BadURL, "%s is not a part of %s, which is at %s", u.Host, s.Site.Name, s.Site.BaseURL).
-		Fix("give an address there; for a site of its own, %s", remedy.Setup(install.Shareable(u)))
-}
-
 // draftAddition drafts from one source, for the installed site s.
-func (v *visit) draftAddition(ctx context.Context, s *spec.Spec, a addition) (*Candidate, error) {
-	if a.address != nil && install.Covers(s, a.address) {
-		return v.addAddress(ctx, s, a.address)
+func (v *visit) draftAddition(ctx context.Context, s *spec.Spec, a install.Addition) (*Candidate, error) {
+	if a.Address != nil && install.Covers(s, a.Address) {
+		return v.addAddress(ctx, s, a.Address)
 	}
-	source := a.file
-	if a.address != nil {
-		source = a.address.String()
+	source := a.File
+	if a.Address != nil {
+		source = a.Address.String()
 	}
 	data, err := v.readSource(ctx, source, s.Site.Name, nil, max(har.MaxBytes, openapi.MaxBytes))
 	switch {
 	case err != nil:
 		return nil, err
-	case a.address != nil && !openapi.Is(data):
-		return nil, elsewhere(s, a.address)
-	case a.address != nil:
+	case a.Address != nil && !openapi.Is(data):
+		return nil, install.Elsewhere(s, a.Address)
+	case a.Address != nil:
 		return v.addDescription(ctx, s, data, a.String())
 	case openapi.Is(data):
-		path, _ := filepath.Abs(a.file) // it has just been read
+		path, _ := filepath.Abs(a.File) // it has just been read
 		return v.addDescription(ctx, s, data, path)
 	}
 	entries, err := har.Parse(data)
@@ -148,10 +74,10 @@ func (v *visit) addAddress(ctx context.Context, s *spec.Spec, u *url.URL) (*Cand
 func (v *visit) addDescription(ctx context.Context, s *spec.Spec, data []byte, source string) (*Candidate, error) {
 	v.sources.Description = source
 	d, err := openapi.Draft(data, source, v.options)
-	if types.CodeOf(err) == types.BadURL || err == nil && !install.Covers(s, baseOf(d.Spec)) {
-		v.options.BaseURL = address.Origin(baseOf(s))
+	if types.CodeOf(err) == types.BadURL || err == nil && !install.Covers(s, install.BaseOf(d.Spec)) {
+		v.options.BaseURL = address.Origin(install.BaseOf(s))
 		if err == nil {
-			v.options.BaseURL += baseOf(d.Spec).EscapedPath()
+			v.options.BaseURL += install.BaseOf(d.Spec).EscapedPath()
 			v.notes = append(v.notes, "The document names "+d.Spec.Site.BaseURL+"; its actions go to "+v.options.BaseURL+".")
 		}
 		v.sources.BaseURL = v.options.BaseURL
@@ -160,7 +86,7 @@ func (v *visit) addDescription(ctx context.Context, s *spec.Spec, data []byte, s
 	if err != nil {
 		return nil, err
 	}
-	if err := v.useSignInOf(ctx, s, baseOf(d.Spec), (*spec.Auth).IsStored); err != nil {
+	if err := v.useSignInOf(ctx, s, install.BaseOf(d.Spec), (*spec.Auth).IsStored); err != nil {
 		return nil, err
 	}
 	if err := v.askToTry(ctx); err != nil {
@@ -175,9 +101,9 @@ func (v *visit) addRecording(ctx context.Context, s *spec.Spec, entries []har.En
 	if err != nil {
 		return nil, err
 	}
-	base := baseOf(recorded.Spec)
+	base := install.BaseOf(recorded.Spec)
 	if !install.Covers(s, base) {
-		return nil, elsewhere(s, base)
+		return nil, install.Elsewhere(s, base)
 	}
 	if err := v.useSignInOf(ctx, s, base, (*spec.Auth).IsSession); err != nil {
 		return nil, err
@@ -199,27 +125,11 @@ func (v *visit) useSignInOf(ctx context.Context, s *spec.Spec, u *url.URL, isPre
 	if v.answers.User != "" {
 		return nil
 	}
-	var others []*spec.Auth
-	for i := range s.Auth {
-		id := credential.Identity{Spec: s, Auth: &s.Auth[i], Account: types.DefaultAccount}
-		scope, err := address.Parse(s.ScopeOf(id.Auth))
-		if err != nil || !id.Auth.HasSecret() || id.Auth.Kind == spec.AuthBody || id.Auth.Reach(scope) != id.Auth.Reach(u) {
-			continue
-		}
-		found, err := v.home.Credentials.Open(ctx, id, nil, nil)
-		switch {
-		case err != nil:
-			return err
-		case found != nil && isPreferred(id.Auth):
-			return v.useInstalled(ctx, s, id.Auth)
-		case found != nil:
-			others = append(others, id.Auth)
-		}
+	auth, err := install.SignInAt(ctx, v.home, s, u, isPreferred)
+	if auth == nil {
+		return err
 	}
-	if auth := cmp.Or(others...); auth != nil {
-		return v.useInstalled(ctx, s, auth)
-	}
-	return nil
+	return v.useInstalled(ctx, s, auth)
 }
 
 // useInstalled is [visit.use] for an entry of the installed site s.

@@ -56,7 +56,7 @@ func (m *Manager) PlanExtension(ctx context.Context, e Extension, p person.Perso
 	if err != nil {
 		return nil, err
 	}
-	additions, err := e.additions(old.Spec)
+	additions, err := install.Additions(old.Spec, e.Sources, e.ByAgent)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (m *Manager) ApplyExtension(ctx context.Context, plan *Plan, p person.Perso
 func (m *Manager) CheckExtension(e Extension) error {
 	old, err := merge.Load(m.home, e.Site)
 	if err == nil {
-		_, err = e.additions(old.Spec)
+		_, err = install.Additions(old.Spec, e.Sources, e.ByAgent)
 	}
 	return err
 }

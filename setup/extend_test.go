@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup"
+	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/clock/clocktest"
@@ -244,4 +245,28 @@ func TestExtendRefusesWhatIsNotTheSites(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", c.source, err, c.want)
 		}
 	}
+}
+
+// itda 0.1.0 sent a form without reading it, named things otherwise, and kept no signatures.
+func TestRefreshReplacesAnOldDraftInPlace(t *testing.T) {
+	o := newOffice(t, "/rooms", listPage("Rooms", "Seats")+
+		`</table><form method=post action=/rooms/add><label>Name <input name="room[name]"></label><button>Add room</button></form>`)
+	old, err := install.NewCandidate([]byte(`site: {name: office, base_url: "` + o.url + `"}
+auth:
+  - {name: session, kind: browser, value_from: "cookie:session", login: {path: /login, user: user, password: password}}
+operations:
+  - name: post-add
+    method: POST
+    path: /rooms/add
+    auth: session
+    effect: write
+    body: {form: {what: {wire: "room[name]"}}}
+`))
+	o.must(err)
+	sources := install.Sources{Pages: []string{o.url + "/rooms"}, Auth: "session", Drafted: install.DraftedHashes(old.YAML, old.Spec)}
+	o.must(os.WriteFile(o.file("spec.yaml"), old.YAML, 0o600))
+	o.must(os.WriteFile(o.file("sources.json"), sources.Encode(o.Now()), 0o600))
+
+	o.want("the refresh", o.refresh(), "~ post-add changed", "!no longer takes", "![POST /rooms/add]")
+	o.want("the definition", o.definition(), "form: {page: /rooms", "what: {")
 }
