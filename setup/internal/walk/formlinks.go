@@ -32,7 +32,11 @@ func best(links []rankedLink, most int) []page.Evidence {
 	return found
 }
 
-func showsForm(link page.Evidence) bool {
+// showsForm reports whether a link leads to a form, and so to no list.
+func showsForm(link page.Evidence, r route.Route) bool {
+	if slices.Contains(text.Words(lastPart(r)), "new") && !isPlural(link.Label) {
+		return true
+	}
 	startsAsOne := len(text.Words(link.Label)) > 0 && words.Of(text.Words(link.Label)[0]).Is(words.New)
 	return policy.ShowsForm(link) && (!isPlural(link.Label) || startsAsOne)
 }

@@ -61,7 +61,7 @@ func (w *Walk) addLeads(p *webpage.Page, depth int) {
 		switch decision := policy.MayOpenLink(link); {
 		case !decision.Allowed:
 			w.trace(explore.Follow(link), decision.Reason)
-		case link.Role == page.Pager, link.Role == page.Filter && !saysList(link.Label), showsForm(link):
+		case link.Role == page.Pager, link.Role == page.Filter && !saysList(link.Label), showsForm(link, p.Route(link.URL)):
 		case isRecord[key(link.URL)] && link.Role != page.Menu && !saysList(link.Label):
 		default:
 			w.addLead(link, p.Route(link.URL), depth)

@@ -91,7 +91,10 @@ func (w *Walk) onlyNarrows(p *webpage.Page, links *webpage.RecordLinks) bool {
 }
 
 func (w *Walk) narrowsKnownList(r route.Route) bool {
-	return slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.isNarrowable && k.narrowedBy(r) != nil })
+	return slices.ContainsFunc(w.kinds, func(k *kind) bool {
+		hasOwnPath := k.listing.Records != nil && k.listing.Records.Route.Path() != k.route.Path() && k.route.Path() != "/"
+		return (k.isNarrowable || hasOwnPath) && len(k.narrowedBy(r)) > 0
+	})
 }
 
 // sharesRecordsWith reports whether l's records are among k's, or k's among l's,

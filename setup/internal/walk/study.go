@@ -12,7 +12,6 @@ import (
 // study opens what shows how to work with a kind of record. It comes back to a
 // kind once a better list of it has been found.
 func (w *Walk) study(ctx context.Context, k *kind) {
-	isFirst := k.studied == nil
 	k.studied = k.list
 	if records := k.listing.Records; records != nil && (records.Route.String() != k.sampled || k.found.Edit == nil) {
 		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New}
@@ -30,7 +29,9 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 	for _, record := range k.found.Records {
 		w.visitRecord(record, k)
 	}
-	if _, many := k.nouns(); isFirst {
+	_, many := k.nouns()
+	if k.finalWorth() >= minFurtherKindWorth && !slices.Contains(w.told, many) {
+		w.told = append(w.told, many)
 		w.tell("Found %s: %s.", many, k.summary())
 	}
 }

@@ -43,6 +43,7 @@ type Walk struct {
 	pageKeys      map[string]bool                  // of a query: those that lead to another page
 	viewKeys      map[string]bool                  // of a query: those that only change how a page is shown
 	searched      map[string]*webpage.SearchSample // by what was asked
+	told          []string                         // the kinds that the person has been told of
 	otherSearches int                              // those that led away from their list
 	spent         int
 	ended         bool

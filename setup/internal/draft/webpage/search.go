@@ -162,7 +162,8 @@ func (s *sourcePage) withoutCommands(f *form.Form) *form.Form {
 	plain.Fields = slices.DeleteFunc(slices.Clone(f.Fields), func(field *form.Field) bool {
 		n := s.tree.byHTML[field.Node]
 		isInRow := s.list != nil && n != nil && s.list.holds(n)
-		choosesAction := field.Type == "select" && form.IsIntent(strings.TrimRight(field.Name, "0123456789"))
+		choosesAction := field.Type == "select" &&
+			(form.IsIntent(strings.TrimRight(field.Name, "0123456789")) || strings.HasPrefix(field.Name, "new_"))
 		isOfVisit := field.IsToken() || field.Hidden && strings.HasPrefix(field.Name, "_")
 		return isInRow || choosesAction || isGET && isOfVisit
 	})

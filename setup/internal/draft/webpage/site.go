@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -117,6 +118,11 @@ func DraftSite(site *Site, opts draft.Options) (*draft.Draft, error) {
 		k.draftForms()
 	}
 	others := d.otherActions(given)
+	if site.Entry == Front && len(kinds) > 0 {
+		for i := range others {
+			others[i] = slices.DeleteFunc(others[i], onlySetsView)
+		}
+	}
 	for _, k := range kinds {
 		k.add()
 	}
@@ -127,6 +133,12 @@ func DraftSite(site *Site, opts draft.Options) (*draft.Draft, error) {
 		}
 	}
 	return d.Draft, nil
+}
+
+// onlySetsView reports whether op is a front page's form by GET that is no search.
+// Those choose a page size or a language, or jump to another page.
+func onlySetsView(op spec.Operation) bool {
+	return op.Form != nil && op.Method == http.MethodGet && strings.HasPrefix(op.Name, "send-")
 }
 
 // readKinds drafts the reads of as many kinds as there is room for.
