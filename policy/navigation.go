@@ -7,6 +7,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/hint"
+	"github.com/itda-go/itda/types/text"
 )
 
 // judgeRole decides on a link that shows no sign of a change.
@@ -83,11 +84,14 @@ func (o opening) labelShowsRecord() bool {
 	return len(all) > 0 && !slices.ContainsFunc(all, func(word string) bool { return !isViewLabel(word) })
 }
 
-// labelShowsAll reports whether the link says only "All" or "Show all", and names no record.
+// labelShowsAll reports whether the link says only "All", "Show all" or "All tickets".
 func (o opening) labelShowsAll() bool {
 	all := slices.DeleteFunc(words(o.Target.Link.Label), func(word string) bool { return isViewLabel(word) })
 	_, hasUnknownVerb := o.unknownVerb()
-	return slices.Equal(all, []string{"all"}) && !o.namesRecord() && !hasUnknownVerb
+	if len(all) == 0 || all[0] != "all" || hasUnknownVerb {
+		return false
+	}
+	return len(all) == 1 && !o.namesRecord() || len(all) == 2 && text.Singular(all[1]) != all[1]
 }
 
 // addressShowsForm reports whether the address names a form, whatever the label's language.

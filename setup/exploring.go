@@ -39,7 +39,7 @@ func (v *visit) newWalk() *walk.Walk {
 	w := walk.New(v.pages, entry)
 	w.Open, w.Tell, w.Trace = v.explorer.OpenOnSite, v.person.Tell, v.explorer.Trace
 	w.MayGoOn = func() bool { return !v.isStopped() && (v.stopBy.IsZero() || v.home.Clock.Now().Before(v.stopBy)) }
-	if hasLanded && isFront(given) && address.SameOrigin(given, v.pages[0].URL()) {
+	if hasLanded && isFront(given) && !v.sources.FrontSignsIn && address.SameOrigin(given, v.pages[0].URL()) {
 		w.Also(given)
 	}
 	return w

@@ -138,7 +138,7 @@ func (m *Manager) redraft(
 	}
 	v := m.startVisit(options, p)
 	v.agreeAhead(consent)
-	v.sources.Explored = from.Explored
+	v.sources.Explored, v.sources.FrontSignsIn = from.Explored, from.FrontSignsIn
 	unread := v.reopen(ctx, s, from)
 	var d *draft.Draft
 	var err error

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/login"
 	"github.com/itda-go/itda/types"
@@ -85,6 +87,24 @@ func (v *visit) goesOnFromLanding(u *url.URL, unread error) bool {
 	}
 	isFront := strings.Trim(u.Path, "/") == "" && u.RawQuery == ""
 	return isFront || address.IsSignIn(u) || types.CodeOf(unread) == types.AuthRequired
+}
+
+// landInstead returns the page where the sign-in led, if the front address may be
+// nothing but a way to the sign-in page, where asked ended. Opening that page
+// again would end some sites' sessions.
+func (v *visit) landInstead(ctx context.Context, front explore.Lead, asked *net.Response) *extract.Answer {
+	location := asked.Header.Get("Location")
+	comesBack := asked.URL.RawQuery != "" || strings.Contains(location, "?") // as with ?next=/
+	isRedirected := len(asked.Redirects) > 0 || location != ""
+	if v.landing == nil || !front.Given || !isFront(front.URL) || !isRedirected || comesBack {
+		return nil
+	}
+	landed, err := v.page(ctx, explore.Lead{URL: v.landing, Given: true})
+	if err != nil {
+		return nil
+	}
+	v.sources.Pages[len(v.sources.Pages)-1], v.sources.FrontSignsIn = install.Shareable(v.landing), true
+	return landed
 }
 
 // startAt opens u in place of the pages so far.

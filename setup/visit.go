@@ -78,6 +78,9 @@ func (v *visit) page(ctx context.Context, lead explore.Lead) (*extract.Answer, e
 		if err := v.signIn(ctx, u, err); err != nil {
 			return nil, err
 		}
+		if landed := v.landInstead(ctx, lead, resp); landed != nil {
+			return landed, nil
+		}
 		return v.page(ctx, lead)
 	}
 	if refusal := types.AsError(err); refusal != nil {

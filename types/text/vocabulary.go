@@ -30,7 +30,8 @@ func Pattern(expression string) func() *regexp.Regexp {
 // singularEndings are plural endings and what replaces each. The first that fits counts.
 var singularEndings = [...][2]string{
 	{"news", "news"}, {"series", "series"}, {"movies", "movie"}, {"cookies", "cookie"}, {"caches", "cache"},
-	{"statuses", "status"}, {"aliases", "alias"}, {"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"},
+	{"statuses", "status"}, {"aliases", "alias"}, {"alias", "alias"},
+	{"ies", "y"}, {"sses", "ss"}, {"ches", "ch"}, {"shes", "sh"},
 	{"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
 }
 

@@ -37,6 +37,8 @@ type Sources struct {
 	Explored string `json:"explored,omitempty"`
 	// Cloud says that Template is to be taken in its edition for Atlassian's Cloud.
 	Cloud bool `json:"cloud,omitempty"`
+	// FrontSignsIn says that Explored only leads to the sign-in page, and is not opened again.
+	FrontSignsIn bool `json:"front_signs_in,omitempty"`
 	// OnlyGiven says that the person has not agreed to more than Pages being opened signed in.
 	OnlyGiven bool `json:"only_given,omitempty"`
 	// FromPages names the actions that rest on recorded pages, of which the stored

@@ -20,7 +20,7 @@ import (
 const maxFilters = 12
 
 var isViewWord = text.Set(`o sort sortby order orderby ordering dir direction asc desc display layout lang language
-	locale theme format export rows pos paged return back next redirect ref`)
+	locale theme format export rows pos paged psize pagesize perpage return back next redirect ref`)
 
 // isListSetting reports whether a key says how a list is shown, and not which records it has.
 func isListSetting(key string) bool {

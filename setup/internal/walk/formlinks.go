@@ -74,6 +74,7 @@ const (
 	sharedWordFit  = 4 // for each word of the list's that it has
 	strangeWordFit = -3
 	inContentFit   = 3
+	bareEditFit    = 8 // it is the address of a record's form, without the record
 	minNewFit      = 1
 )
 
@@ -93,12 +94,22 @@ func newLinks(l *list, pages []*webpage.Page) []page.Evidence {
 			fit := when(p == l.page && link.Role != page.Menu && p.InContent(link), inContentFit)
 			said := slices.DeleteFunc(wordsOf(r), func(word string) bool { return isRouteFiller(word) })
 			fit += wordFit(append(said, singulars(link.Label)...), ours, l)
+			fit += when(lacksOnlyID(r, l.listing.Edits) || lacksOnlyID(r, l.listing.Records), bareEditFit)
 			if fit >= minNewFit {
 				links = append(links, rankedLink{link, fit})
 			}
 		}
 	}
 	return best(links, 2)
+}
+
+// lacksOnlyID reports whether r is the address of records, which may be nil, less their id.
+func lacksOnlyID(r route.Route, records *webpage.RecordLinks) bool {
+	if records == nil || records.Route.ID().Key == "" {
+		return false
+	}
+	isID := func(p route.Part) bool { return p.Key == records.Route.ID().Key }
+	return r.Without(isID).String() == records.Route.Without(isID).String()
 }
 
 func saysNew(link page.Evidence, r route.Route) bool {

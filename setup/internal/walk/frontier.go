@@ -72,7 +72,7 @@ func (w *Walk) addLeads(p *webpage.Page, depth int) {
 // recordsOf returns the addresses of the records that p lists, which are sampled instead.
 func recordsOf(p *webpage.Page) map[string]bool {
 	isRecord := map[string]bool{}
-	if listing := p.Listing(); listing != nil && listing.Records != nil {
+	if listing := p.Listing(); listing != nil && listing.Records != nil && !areMenuEntries(listing.Records) {
 		for _, link := range listing.Records.Links {
 			isRecord[key(link.URL)] = true
 		}
@@ -81,7 +81,7 @@ func recordsOf(p *webpage.Page) map[string]bool {
 }
 
 func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
-	if !isPage(r) {
+	if !isPage(r) || address.IsSignIn(link.URL) {
 		return
 	}
 	l := &lead{Lead: explore.Follow(link), route: r, label: link.Label, depth: depth, family: familyOf(r)}
@@ -129,11 +129,18 @@ func (w *Walk) worthNow(l *lead, floor int) int {
 	if worth <= floor || l.Given {
 		return worth
 	}
-	isRecord := w.isKnownRecord(l.route) && !isPlural(l.label)
-	if isRecord && !saysList(l.label) || w.narrowsKnownList(l.route) && !saysAll(l.label) {
+	// What is about one record is seldom a list, and is where an unknown verb would act.
+	isOfRecord := w.isKnownRecord(l.route) || l.Link.Role != page.Record && w.namesRecord(l.route)
+	if isOfRecord && !isPlural(l.label) && !saysList(l.label) || w.narrowsKnownList(l.route) && !saysAll(l.label) {
 		return 0
 	}
 	return worth
+}
+
+// namesRecord reports whether r has an id, or lies within a known record.
+func (w *Walk) namesRecord(r route.Route) bool {
+	hasID := slices.ContainsFunc(r.Query, func(p route.Part) bool { return route.IsID(p.Value) && !isListSetting(p.Key) })
+	return hasID || len(r.WithIDs().Inputs()) > 0 || w.scopesOf(r, nil) != nil
 }
 
 // claimShape reports whether l is the first address of its shape to be opened.

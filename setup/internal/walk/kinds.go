@@ -46,8 +46,10 @@ type kind struct {
 // walk a new kind or a better list of one.
 func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	listing := p.Listing()
-	leadsElsewhere := listing != nil && listing.Records != nil && !isPage(p.Route(listing.Records.Links[0].URL))
-	if listing == nil || leadsElsewhere || w.onlyNarrows(p, listing.Records) {
+	if listing == nil || w.isReport(p, listing) {
+		return false
+	}
+	if links := listing.Records; links != nil && (areMenuEntries(links) || !isPage(p.Route(links.Links[0].URL))) {
 		return false
 	}
 	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
@@ -73,6 +75,18 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	return k.list == l
 }
 
+// areMenuEntries reports whether links lead to the parts of a site, as /files and
+// /users.php do. The name of a record at the root is a number or several words.
+func areMenuEntries(links *webpage.RecordLinks) bool {
+	id := links.Route.ID()
+	isAtRoot := strings.Trim(links.Route.String(), "/") == "{id}"+id.Suffix
+	words := 0
+	for _, link := range links.Links {
+		words += when(!route.IsID(link.ID) && !strings.Contains(link.ID, "-") && link.Title != link.ID, 1)
+	}
+	return route.IsProgram(id) || isAtRoot && 2*words > len(links.Links)
+}
+
 // isOnePath reports whether most of the menu of p leads to its own path.
 func isOnePath(p *webpage.Page) bool {
 	balance := 0
@@ -84,10 +98,14 @@ func isOnePath(p *webpage.Page) bool {
 	return balance > 0
 }
 
-// onlyNarrows reports whether links, which may be nil, lead to views of a known
+// isReport reports whether the rows of a list only lead to views of a known
 // list, as those of a report or a tag cloud do.
-func (w *Walk) onlyNarrows(p *webpage.Page, links *webpage.RecordLinks) bool {
-	return links != nil && w.narrowsKnownList(p.Route(links.Links[0].URL))
+func (w *Walk) isReport(p *webpage.Page, listing *webpage.Listing) bool {
+	return listing.Edits == nil && w.leadsToViews(p, listing)
+}
+
+func (w *Walk) leadsToViews(p *webpage.Page, listing *webpage.Listing) bool {
+	return listing.Records != nil && w.narrowsKnownList(p.Route(listing.Records.Links[0].URL))
 }
 
 func (w *Walk) narrowsKnownList(r route.Route) bool {
@@ -128,7 +146,7 @@ func (w *Walk) identityOf(l *list) string {
 func (w *Walk) nextKind() *kind {
 	var best *kind
 	for _, k := range w.kinds {
-		isDue := k.studied != k.list && k.worth() >= minKindWorth && !w.onlyNarrows(k.page, k.listing.Records)
+		isDue := k.studied != k.list && k.worth() >= minKindWorth && !w.isReport(k.page, k.listing)
 		if isDue && (best == nil || k.worth() > best.worth()) {
 			best = k
 		}
@@ -194,7 +212,7 @@ func partWithin(r, records route.Route) *route.Part {
 // finishKinds gives the site the kinds that are worth actions, named, the best first.
 func (w *Walk) finishKinds() {
 	kinds := slices.DeleteFunc(slices.Clone(w.kinds), func(k *kind) bool {
-		return k.isMenu || k.worth() < minKindWorth || w.onlyNarrows(k.page, k.listing.Records)
+		return k.isMenu || k.worth() < minKindWorth || w.isReport(k.page, k.listing)
 	})
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return b.finalWorth() - a.finalWorth() })
 	var finished []*webpage.Kind

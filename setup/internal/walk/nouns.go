@@ -18,7 +18,7 @@ var isFiller = text.Set(`a an the all my our your list lists of browse manage vi
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {
 	said := slices.DeleteFunc(strings.Split(draft.ID(strings.TrimRight(label, "0123456789() ")), "-"), func(word string) bool {
-		return isFiller(word) || words.Of(word).Has(words.New)
+		return isFiller(word) || words.Of(word).Has(words.New) || words.Of(word).Has(words.Edit)
 	})
 	noun := strings.Join(said, "-")
 	if len(said) > maxLabelWords || strings.ContainsAny(noun, "0123456789") {
@@ -35,6 +35,7 @@ func (k *kind) names() []string {
 		if id := records.Route.ID(); !route.IsIDKey(id.Key) && !route.ChoosesPage(id.Key) {
 			byKey = nounIn(strings.TrimSuffix(id.Key, "id"))
 		}
+		byRecords = cmp.Or(byRecords, nounIn(lastValue(records.Route))) // edit.php?table=alias&edit=7
 	}
 	byLabel, byList := nounIn(k.label), webpage.NounOf(k.route)
 	if k.isOnePath {
@@ -62,7 +63,7 @@ func (k *kind) names() []string {
 // lastValue returns the last value of an address's query, which may choose its list.
 func lastValue(r route.Route) string {
 	for _, p := range slices.Backward(r.Query) {
-		if p.Value != "" && !route.IsID(p.Value) && !namesFilter(p.Key) && !isListSetting(p.Key) {
+		if p.Input == "" && p.Value != "" && !route.IsID(p.Value) && !namesFilter(p.Key) && !isListSetting(p.Key) {
 			return p.Value
 		}
 	}

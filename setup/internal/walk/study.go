@@ -13,8 +13,14 @@ import (
 // kind once a better list of it has been found.
 func (w *Walk) study(ctx context.Context, k *kind) {
 	k.studied = k.list
-	if records := k.listing.Records; records != nil && (records.Route.String() != k.sampled || k.found.Edit == nil) {
-		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New}
+	opensByEdit := k.listing.Edits != nil && w.leadsToViews(k.page, k.listing)
+	if opensByEdit { // a domain's name leads to its mailboxes, so only its form shows it
+		k.listing = new(*k.listing)
+		k.listing.Records = k.listing.Edits
+	}
+	records := k.listing.Records
+	if records != nil && (records.Route.String() != k.sampled || k.found.Edit == nil) {
+		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New, OpensByEdit: opensByEdit}
 		k.sampled, k.editsByScript = records.Route.String(), false
 		if w.takeForMenu(k) {
 			return
@@ -78,8 +84,7 @@ func (w *Walk) takeForMenu(k *kind) bool {
 	hasTable := slices.ContainsFunc(columns, func(names string) bool { return names != "" })
 	edits := k.listing.Edits
 	areEditable := edits != nil && edits.Route.String() != k.listing.Records.Route.String()
-	arePrograms := route.IsProgram(k.listing.Records.Route.ID())
-	if (areAlike || !hasTable || areEditable) && !arePrograms {
+	if areAlike || !hasTable || areEditable {
 		return false
 	}
 	records := k.found.Records

@@ -54,7 +54,7 @@ const (
 
 var (
 	saysListing = text.Set(`all list browse manage overview index directory catalog catalogue sitemap`)
-	isMinorWord = text.Set(`settings setting preferences prefs options config configuration profile account
+	isMinorWord = text.Set(`settings setting setup preferences prefs options config configuration profile account
 		password help about faq docs documentation manual license licence privacy terms disclaimer disclaimers
 		imprint impressum credits cookies log logs history changelog activity revisions versions stats statistics
 		plugins extensions themes appearance languages tools utilities import export upgrade updates notifications

@@ -96,6 +96,7 @@ func pageMarker(changed []route.Part, number int) (route.Part, bool) {
 		func(p route.Part) bool { return route.IsPageKey(p.Key) && route.IsNumber(p.Value) },
 		func(p route.Part) bool { return route.MayBeOffsetKey(p.Key) || p.Value == strconv.Itoa(number) },
 		func(route.Part) bool { return len(changed) == 1 },
+		func(p route.Part) bool { return route.IsPageSizeKey(p.Key) && route.IsNumber(p.Value) && number == 0 },
 	} {
 		if i := slices.IndexFunc(changed, isMarker); i >= 0 {
 			return changed[i], true
