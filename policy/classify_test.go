@@ -145,3 +145,24 @@ func FuzzClassify(f *testing.F) {
 		}
 	})
 }
+
+func TestAReadMayBeRoutedByItsOwnNoun(t *testing.T) {
+	for _, c := range []struct {
+		name, address string
+		want          types.Effect
+	}{
+		{"list-tickets", "/?action=tickets", types.Read},
+		{"get-ticket", "/?action=showticket&id=7", types.Read},
+		{"get-ticket", "/?action=edit_ticket&id=7", types.Read},
+		{"list-posts", "/edit.php?s=boat&post_status=draft", types.Read},
+		{"get-ticket", "/?action=zapticket&id=7", types.Write},
+		{"get-ticket", "/?action=edit_ticket&id=7&title=x", types.Write},
+		{"list-tickets", "/?action=zap", types.Write},
+		{"list-posts", "/edit.php?id=7&title=x", types.Write},
+	} {
+		got := policy.Classify(policy.Request{Declared: types.Read, Name: c.name, URL: c.address})
+		if got.Effect != c.want {
+			t.Errorf("%s at %s: %v", c.name, c.address, got)
+		}
+	}
+}

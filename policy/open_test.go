@@ -82,6 +82,8 @@ func TestMayOpenLink(t *testing.T) {
 		"running text":                fmt.Sprintf(sentence, `<a href=/t/empty>this</a> and <a href=/x/new>New things</a>`),
 		"text that names a record":    table(`<td><a yes href=/t/@>TITLE</a>`) + fmt.Sprintf(sentence, `<a yes href=/t/9>this</a>, <a href=/t/9/x>that</a> and <a href=/t/all>those</a>`),
 		"a list that a user wrote":    `<div class=markdown-body><ul><li><a href=/x/1>One thing</a><li><a href=/x/2>Another</a><li><a href=/x/3>More</a></ul></div>`,
+		"all of a list":               `<h1>Tasks</h1><a yes class=btn href="?all">All</a> <a yes class=btn href=/r/1>All tasks</a> <a class=btn href=/r/1/x>All done</a>`,
+		"a name that is a verb":       `<nav><a yes href="?id=start&do=index">Sitemap</a><a href="?id=start&do=delete">Weg</a></nav>`,
 		"a link that stands alone":    `<h1>Tasks</h1><a href=/tyhjenna>Tyhjennä</a>`,
 		"a query that stands alone":   `<h1>Tasks</h1><a href="?weg=1">Alle weg</a>`,
 	} {

@@ -26,6 +26,7 @@ type taskSite struct {
 	*httptest.Server
 	cell      string // of each row, with @ for the task's number and TITLE for its title
 	redirects map[string]string
+	robots    string // its robots.txt, if it has one
 	isPrivate bool
 
 	mu       sync.Mutex
@@ -50,6 +51,8 @@ func (s *taskSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, s.redirects[r.URL.Path], http.StatusFound)
 	case r.URL.Path == "/":
 		_, _ = fmt.Fprint(w, `<title>Office</title><nav><a href=/tasks>Tasks</a><a href=/a>People</a><a href=/b>Ships</a></nav>`)
+	case r.URL.Path == "/robots.txt" && s.robots != "":
+		_, _ = fmt.Fprint(w, s.robots)
 	case r.URL.Path == "/openapi.json" || r.URL.Path == "/robots.txt":
 		http.NotFound(w, r)
 	case r.URL.RequestURI() == "/tasks", r.URL.Path == "/wiki/Update":
