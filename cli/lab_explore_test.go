@@ -4,6 +4,7 @@ package cli_test
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -119,6 +120,7 @@ func TestLabSixJobsOnRedmine(t *testing.T) {
 }
 
 func TestLabListingAndOpeningWithoutATemplate(t *testing.T) {
+	lastSignIn := regexp.MustCompile(`"last_login":"[^"]*"`)
 	for _, c := range []struct {
 		app, state, list, get string
 		scope                 []string
@@ -126,12 +128,12 @@ func TestLabListingAndOpeningWithoutATemplate(t *testing.T) {
 	}{
 		{"gitea", "/api/v1/repos/mina/harbour/issues?state=closed", "list-issues", "get-issue", []string{"--repository", "harbour"}, 60},
 		{"mediawiki", "/w/api.php?format=json&action=query&generator=allpages&gapprefix=Harbour+note&gaplimit=100&prop=revisions", "list-pages", "get-page", nil, 64},
-		{"wordpress", "/wp-json/wp/v2/posts?search=Made-up&per_page=100&_fields=id,modified,title,status", "list-posts", "get-post", nil, 60},
+		{"wordpress", "/wp-json/wp/v2/posts?search=Made-up&per_page=100&_fields=id,modified,title,status", "list-posts", "get-post", nil, 64},
 	} {
 		t.Run(c.app, func(t *testing.T) {
 			t.Parallel()
 			sh, app := newLabShell(t), openLab(t, c.app)
-			sh.explore(app, func() string { return app.api("GET", c.state, "", "") })
+			sh.explore(app, func() string { return lastSignIn.ReplaceAllString(app.api("GET", c.state, "", ""), "") })
 			ids := sh.seeded("title", append([]string{"lab." + c.list}, c.scope...)...)
 			sh.equal(len(ids), c.count)
 			sh.holds(sh.call(0, append([]string{"lab." + c.get, "--id", ids[zeppelin]}, c.scope...)...), "Made-up text number 21.")

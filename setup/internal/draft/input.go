@@ -34,7 +34,7 @@ func (taken InputNames) Input(wire string) spec.Input {
 func (taken InputNames) Field(wire string) spec.Input {
 	short := strings.TrimSuffix(strings.TrimSuffix(wire, "[]"), "]")
 	short = short[strings.LastIndexAny(short, "[$")+1:]
-	if taken[short] || strings.Trim(short, "0123456789") == "" || !spec.IsInputName(short) {
+	if taken[short] || strings.Trim(short, "0123456789_") == "" || !spec.IsInputName(short) {
 		short = wire
 	}
 	in := taken.Input(short)

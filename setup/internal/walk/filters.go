@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/policy"
@@ -17,7 +18,11 @@ import (
 	"github.com/itda-go/itda/types/words"
 )
 
-const maxFilters = 12
+const (
+	maxFilters = 12
+	// maxWholeChoices is the most links that are taken for all there is. More are often only the top tags.
+	maxWholeChoices = 9
+)
 
 var isViewWord = text.Set(`o sort sortby order orderby ordering dir direction asc desc display layout lang language
 	locale theme format export rows pos paged psize pagesize perpage return back next redirect ref`)
@@ -32,6 +37,8 @@ func isListSetting(key string) bool {
 type narrowing struct {
 	page.Evidence
 	parts []route.Part
+	// isOffered says that it stands beside the list as a choice, and is no record's own tag.
+	isOffered bool
 }
 
 // filtersOf returns the keys with which the links of any page narrow a list of k.
@@ -48,8 +55,15 @@ func (w *Walk) filtersOf(k *kind) []webpage.Filter {
 				return own != nil && own.Value == part.Value && !namesFilter(part.Key)
 			})
 			leadsAway := slices.ContainsFunc(parts, func(part route.Part) bool { return w.pageKeys[part.Key] })
-			if len(parts) > 0 && !leadsAway && (mayOpen(p, link) || p == k.page && isFilterButton(link, parts)) {
-				links = append(links, narrowing{link, parts})
+			found := narrowing{link, parts, p == k.page && !p.InList(link)}
+			if len(parts) == 0 || leadsAway {
+				continue
+			}
+			if !mayOpen(p, link) {
+				found = found.asButton()
+			}
+			if len(found.parts) > 0 {
+				links = append(links, found)
 			}
 		}
 	}
@@ -70,13 +84,38 @@ var isFilterWord = text.Set(`status state role type kind filter tag tags label l
 
 func namesFilter(key string) bool { return isFilterWord(text.Words(key)...) }
 
-// isFilterButton reports whether a link that is drawn as a button only chooses a
-// state or the like. The walk does not open it, and each call is judged again.
-func isFilterButton(link page.Evidence, parts []route.Part) bool {
-	asMenu := link
+// asButton returns what counts of a link that the walk would not open: a button
+// beside the list, or a count in a report. Only its keys for a state or the like
+// are taken, and each call that sends them is judged again.
+func (n narrowing) asButton() narrowing {
+	asMenu := n.Evidence
 	asMenu.Role = page.Menu
-	isPlain := link.Role == page.Button && len(parts) == 1 && !route.IsID(parts[0].Value)
-	return isPlain && isFilterWord(parts[0].Key) && policy.MayOpenLink(asMenu).Allowed
+	isCount := route.IsNumber(n.Label)
+	if n.Role != page.Button || !n.isOffered && !isCount || !policy.MayOpenLink(asMenu).Allowed {
+		return narrowing{}
+	}
+	if isCount {
+		n.Label = columnOf(n.Node)
+	}
+	n.parts = slices.DeleteFunc(slices.Clone(n.parts), func(p route.Part) bool { return !namesFilter(p.Key) && !isSwitch(p) })
+	return n
+}
+
+// columnOf returns the name of the table's column that n is in, or "".
+func columnOf(n *html.Node) string {
+	for table := range n.Ancestors() {
+		if !page.Is(table, atom.Table) {
+			continue
+		}
+		grid := page.Grid(table)
+		for _, row := range grid {
+			if column := slices.Index(row, n.Parent); column >= 0 && column < len(grid[0]) && grid[0][column] != nil {
+				return page.Text(grid[0][column])
+			}
+		}
+		break
+	}
+	return ""
 }
 
 // narrowedBy returns the parts that r adds to the address of one of k's lists, or nil.
@@ -159,7 +198,7 @@ func filterOf(key string, links []narrowing, values map[string][]string) webpage
 		}
 		if labels[part.Value] == "" && strings.ContainsFunc(link.Label, unicode.IsLetter) {
 			labels[part.Value] = link.Label
-			offered += when((link.Role == page.Filter || link.Role == page.Menu) && len(link.parts) == 1, 1)
+			offered += when(link.isOffered && len(link.parts) == 1, 1)
 		}
 		if isFirst {
 			filter.With, isFirst = slices.Clone(link.parts), false
@@ -171,7 +210,7 @@ func filterOf(key string, links []narrowing, values map[string][]string) webpage
 	for _, value := range values[key] {
 		filter.Choices = append(filter.Choices, form.Choice{Value: value, Label: labels[value]})
 	}
-	filter.IsWhole = offered == len(filter.Choices) && offered > 1
+	filter.IsWhole = offered == len(filter.Choices) && offered > 1 && offered <= maxWholeChoices
 	return filter
 }
 

@@ -136,8 +136,9 @@ func commentFields(entries []*node) []spec.HTMLField {
 
 // bodyWorth is highest for the innermost part that is called a text and has most prose.
 func (r *fieldFinder) bodyWorth(c *candidate) float64 {
-	isBody := func(_ int, n *node) bool { return n.isNamedBody() && n.size > 0 }
-	if c.share(isBody) < 0.5 || r.repeats(c) || !strings.ContainsAny(c.selector, ".[") {
+	isBody := func(_ int, n *node) bool { return n.isNamedBody() && n.size > 0 && n.weight >= asideWeight }
+	isAlwaysTheSame := len(r.records) > 1 && c.distinct <= 1 // as a menu's "Edit" is
+	if isAlwaysTheSame || c.share(isBody) < 0.5 || r.repeats(c) || !strings.ContainsAny(c.selector, ".[") {
 		return 0
 	}
 	paragraphs := c.share(func(_ int, n *node) bool { return n.own > 0 || len(n.find("> p")) > 0 })

@@ -58,7 +58,7 @@ func (f Filter) input() spec.Input {
 }
 
 func (f Filter) examples() string {
-	const maxExamples = 6
+	const maxExamples = 10
 	var examples []string
 	for _, choice := range f.Choices[:min(len(f.Choices), maxExamples)] {
 		example := text.Line(choice.Value, 30)
