@@ -34,6 +34,8 @@ func (a *app) callingCommands() []*cli.Command {
 		Flags: []cli.Flag{
 			option("args", "the inputs as one JSON `object`"), accountFlag(), option("approval", "the `id` that a person has approved"),
 			option("next", "the `handle` of the rest"), option("fields", "keep only these comma-separated `paths` of each record"),
+			option("pages", "join this `many` pages of a list"), option("jq", "filter the data with this jq `program`"),
+			option("find", "keep, of long texts, the passages that hold these `words`"), toggle("text", "add a file's text"),
 			option("edits", "change passages of a text: a JSON `list` of {input, old, new}"),
 			option("each", "call it for each of a JSON `list` of input objects, under one approval"),
 			option("wait", "wait these `seconds` for the person's answer, and send on a yes"),
