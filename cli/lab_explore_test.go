@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -102,11 +101,7 @@ func TestLabSixJobsOnRedmine(t *testing.T) {
 
 	sh.equal(len(sh.seeded("subject", "lab.list-issues", "--status_id", "*")), 64)
 	sh.equal(len(sh.seeded("subject", "lab.list-issues", "--assigned_to_id", "6")), 7)
-	search := "lab.search"
-	if strings.Contains(sh.definition(), "name: search-issues\n") { // only issues were found with the word that setup tried
-		search = "lab.search-issues"
-	}
-	sh.equal(textAt(sh.call(0, search, "--q", "zeppelin"), "/data/items/0/id"), "21")
+	sh.equal(textAt(sh.call(0, "lab.search-issues", "--q", "zeppelin"), "/data/items/0/id"), "21")
 	sh.holds(sh.call(0, "lab.get-issue", "--id", "21"), "Made-up text number 21.")
 
 	sh.change(0, "lab.create-issue", "--project_id", "Vault", "--subject", word, "--description", "One\ntwo", "--priority_id", "High")

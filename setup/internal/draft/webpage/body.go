@@ -121,6 +121,9 @@ func (p *recordPage) isProse(n *node) bool {
 	if form := n.within(atom.Form); form != nil && (p.headline == nil || !form.holds(p.headline)) {
 		return false // some frameworks wrap the whole page in one
 	}
+	if n.own < shortText/2 && 2*n.linked >= n.own && !n.is(atom.P) { // the words between a few links
+		return false
+	}
 	if p.compared && page.IsBlock(n.Node) && n.own >= shortText/4 { // a few words that differ, in a block of their own
 		return true
 	}

@@ -36,6 +36,9 @@ func (l *learner) findComments() *comments {
 			p.take(n)
 		}
 	}
+	if c.items != "" && l.pages[0].tree.has(c.items+" textarea") { // the form for a new one is built like them
+		c.items += ":not(:has(textarea))"
+	}
 	if c.items != "" {
 		c.fields = commentFields(slices.Concat(c.entries...))
 	}

@@ -141,6 +141,7 @@ func (k *kindDrafter) add() {
 	for _, r := range d.reads {
 		if r != k.list && r.kind == nil && k.isSearchedBy(r) {
 			r.Name, r.Desc, r.kind = "search-"+k.Many, "Search for "+spoken(k.Many)+" by words", k.Kind
+			k.giveIDs(r)
 		}
 		if r.kind == k.Kind {
 			d.add(r.source, r.Operation)
@@ -153,11 +154,31 @@ func (k *kindDrafter) add() {
 
 // isSearchedBy reports whether r is a search that has found only records of the kind.
 func (k *kindDrafter) isSearchedBy(r *read) bool {
-	ours, theirs := k.list.source.records, r.source.records
-	if !r.isSearched || k.list.isSearched || ours == nil || theirs == nil {
+	ours, results := k.list.source.records, r.source.list
+	if !r.isSearched || k.list.isSearched || ours == nil || results == nil || results.titles == nil {
 		return false
 	}
-	return theirs.route.String() == ours.route.String() && len(theirs.links) == len(r.source.list.records)
+	return all(results.titles, func(title *node) bool {
+		u := r.source.target(title)
+		if u == nil {
+			return false
+		}
+		_, fits := ours.match(route.Parse(u, r.source.Charset()))
+		return fits
+	})
+}
+
+// giveIDs has the results of r carry the id that the kind's actions take, if they do not.
+func (k *kindDrafter) giveIDs(r *read) {
+	h := r.Response.HTML
+	link := slices.IndexFunc(h.Fields, func(f spec.HTMLField) bool { return f.Name == "link" })
+	if link < 0 || slices.ContainsFunc(h.Fields, func(f spec.HTMLField) bool { return f.Name == "id" }) {
+		return
+	}
+	id := h.Fields[link]
+	id.Name, id.AbsoluteURL, id.Required = "id", false, false
+	id.Part = Claim(k.list.source.records.route, k.Scopes).Pattern("id")
+	h.Fields = slices.Insert(h.Fields, 0, id)
 }
 
 func (k *kindDrafter) listDesc() string {
