@@ -208,9 +208,10 @@ func TestAFoundDocumentGivesAllButItsDeletes(t *testing.T) {
 
 func TestRefreshKeepsTheNamesOfActionsAndInputs(t *testing.T) {
 	o := newOffice(t, "/openapi.json", describing("/api", shipPaths), "/api/ships", `[]`, "/api/ships/7", `{"id": 7}`)
-	yaml := o.definition()
-	from, to := strings.Index(yaml, "  - name: create-ship"), strings.Index(yaml, "  - name: get-ship")
-	o.must(os.WriteFile(o.file("spec.yaml"), []byte(yaml[:from]+yaml[to:]), 0o600))
+	const deleted, next = "  - name: create-ship", "  - name: get-ship"
+	before, rest, _ := strings.Cut(o.definition(), deleted)
+	_, after, _ := strings.Cut(rest, next)
+	o.must(os.WriteFile(o.file("spec.yaml"), []byte(before+next+after), 0o600))
 
 	o.set("/openapi.json", describing("/api", `"/ships": {"get": {"operationId": "getShip"}, "post": {"operationId": "launch"}},
 		"/ships/{hull}": {"get": {"operationId": "showVessel", "parameters": [

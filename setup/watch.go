@@ -1,12 +1,10 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 	"slices"
 
-	"github.com/itda-go/itda/browser/window"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/extract"
@@ -27,7 +25,7 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// watch lets the first page load in a browser, and then the routes of its menu. It
+// watch lets the first page load in the hidden browser, and then the routes of its menu. It
 // adds to d what they asked for by themselves, if that holds a read.
 func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	u := v.pages[0].URL()
@@ -84,29 +82,16 @@ func (v *visit) tryGuesses(ctx context.Context, d *draft.Draft, guesses []lists.
 	}
 }
 
-// load returns what an application asks for. Its routes load in the hidden browser,
-// where scripts cannot change anything. So does its first page, if that is signed in
-// or no window opens, as on a server.
-func (v *visit) load(ctx context.Context, u *url.URL) (app explore.Application, err error) {
-	var inWindow []har.Entry
-	var noWindow error
-	if v.auth == nil {
-		if inWindow, noWindow = window.Watch(ctx, v.home.Config.Browser, u); ctx.Err() != nil {
-			return app, ctx.Err()
-		}
-		if !address.IsSignIn(u) && slices.ContainsFunc(inWindow, isSignInPage) {
-			return app, types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
-				Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
-		}
-	}
+// load returns what an application asks for. It loads in the hidden browser, where
+// its scripts can change nothing.
+func (v *visit) load(ctx context.Context, u *url.URL) (explore.Application, error) {
 	first, err := v.explorer.Load(ctx, u)
-	switch {
-	case err != nil && inWindow == nil:
-		return app, cmp.Or(noWindow, err)
-	case err != nil: // the window has seen the first page, at least
-		return explore.Application{Calls: inWindow}, nil
-	case inWindow != nil:
-		first.Calls = inWindow
+	if types.CodeOf(err) == types.AuthRequired && v.auth == nil {
+		err = types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
+			Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
+	}
+	if err != nil {
+		return explore.Application{}, err
 	}
 	return v.explorer.Routes(ctx, first, func(route string) { v.person.Tell("Loading " + route) }), nil
 }
@@ -126,11 +111,6 @@ func (v *visit) findDescription(ctx context.Context, d *draft.Draft, app *explor
 	if v.sources.Description == "" && len(webpage.Descriptions(app.Pages)) > 0 {
 		v.mergeDescription(ctx, d, v.explorer.Description(ctx, app.Pages))
 	}
-}
-
-func isSignInPage(e har.Entry) bool {
-	u, err := url.Parse(e.Request.URL)
-	return err == nil && e.Kind == "document" && address.IsSignIn(u)
 }
 
 // dropUnfilled takes out the read of the first page, if that is a template with no data in it.

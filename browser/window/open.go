@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/url"
 	"sync"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -13,13 +12,8 @@ import (
 	"github.com/itda-go/itda/types"
 )
 
-const (
-	silence     = 2 * time.Second
-	silenceWait = 10 * time.Second
-
-	// The profile is thrown away, so an offer to save a password would mislead.
-	preferences = `{"credentials_enable_service":false}`
-)
+// The profile is thrown away, so an offer to save a password would mislead.
+const preferences = `{"credentials_enable_service":false}`
 
 // Each new page, frame and worker waits until itda is looking.
 var autoAttach = proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
@@ -113,39 +107,5 @@ func (w *window) follow(t chrome.Target, info *proto.TargetTargetInfo) {
 			_ = proto.PageEnable{}.Call(t)
 			t.Send(proto.PageNavigate{URL: w.page.String()})
 		}()
-	}
-}
-
-func (w *window) awaitSilence(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, silenceWait)
-	defer cancel()
-	for {
-		select {
-		case <-w.stirred:
-		case <-time.After(silence):
-			if !w.recorder.awaiting() {
-				return
-			}
-		case <-w.process.Done():
-			return
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// scroll turns the mouse wheel over the middle of the page, which needs no script.
-func (w *window) scroll(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, silence)
-	defer cancel()
-	w.mu.Lock()
-	tab := w.process.Browser(ctx).Session(w.first)
-	w.mu.Unlock()
-	if layout, err := (proto.PageGetLayoutMetrics{}).Call(tab); err == nil {
-		view := layout.CSSLayoutViewport
-		tab.Send(proto.InputDispatchMouseEvent{
-			Type: proto.InputDispatchMouseEventTypeMouseWheel,
-			X:    float64(view.ClientWidth / 2), Y: float64(view.ClientHeight / 2), DeltaY: 1e6,
-		})
 	}
 }

@@ -50,7 +50,6 @@ type hop struct {
 type wireHeaders struct {
 	sent, received []http.Header
 	started        []time.Time
-	unanswered     bool
 }
 
 func (r *recorder) notice(e chrome.Event) {
@@ -59,15 +58,12 @@ func (r *recorder) notice(e chrome.Event) {
 	if began, ok := chrome.As[proto.NetworkRequestWillBeSent](e); ok && slices.Contains(recordedKinds, began.Type) {
 		chain := r.chain(began.RequestID)
 		chain.started = append(chain.started, time.Now())
-		chain.unanswered = len(chain.started) > len(chain.received)
 	} else if sent, ok := chrome.As[proto.NetworkRequestWillBeSentExtraInfo](e); ok {
 		chain := r.chain(sent.RequestID)
 		chain.sent = append(chain.sent, chrome.Header(sent.Headers))
 	} else if received, ok := chrome.As[proto.NetworkResponseReceivedExtraInfo](e); ok {
 		chain := r.chain(received.RequestID)
-		chain.received, chain.unanswered = append(chain.received, chrome.Header(received.Headers)), false
-	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok {
-		r.chain(failed.RequestID).unanswered = false
+		chain.received = append(chain.received, chrome.Header(received.Headers))
 	} else if paused, ok := chrome.As[proto.FetchRequestPaused](e); ok {
 		h := &hop{chrome.Entry(&paused), paused.NetworkID}
 		r.hops = append(r.hops, h)
@@ -80,18 +76,6 @@ func (r *recorder) chain(id proto.NetworkRequestID) *wireHeaders {
 		r.wire[id] = &wireHeaders{}
 	}
 	return r.wire[id]
-}
-
-// awaiting reports whether a call has had no answer yet.
-func (r *recorder) awaiting() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, chain := range r.wire {
-		if chain.unanswered {
-			return true
-		}
-	}
-	return false
 }
 
 func (r *recorder) copyBody(all chrome.Target, id proto.FetchRequestID, h *hop, wanted bool) {

@@ -1,10 +1,9 @@
 // Package window opens the installed browser for a person, in a fresh profile
 // that is deleted afterwards.
 //
-// [SignIn] takes the session that the person signs in to, [Record] also takes
-// what the pages ask of their servers, and [Watch] records one page loading by
-// itself. itda opens the named page and looks on: it never clicks, types or runs
-// a script there.
+// [SignIn] takes the session that the person signs in to, and [Record] also
+// takes what the pages ask of their servers. itda opens the named page and looks
+// on: it never clicks, types or runs a script there.
 package window
 
 import (
@@ -48,17 +47,4 @@ func Record(ctx context.Context, b browser.Installed, v Visit) ([]har.Entry, Ses
 		return nil, Session{}, err
 	}
 	return w.recorder.entries(), session, nil
-}
-
-// Watch records a page as it loads, and as it is scrolled to the bottom once.
-func Watch(ctx context.Context, b browser.Installed, page *url.URL) ([]har.Entry, error) {
-	w, err := open(ctx, b, page, true)
-	if err != nil {
-		return nil, err
-	}
-	defer w.process.Close()
-	w.awaitSilence(ctx)
-	w.scroll(ctx)
-	w.awaitSilence(ctx)
-	return w.recorder.entries(), ctx.Err()
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/itda-go/itda/browser"
 	"github.com/itda-go/itda/browser/internal/browsertest"
@@ -183,20 +182,6 @@ func TestRecord(t *testing.T) {
 	}
 }
 
-func TestWatchWaitsForSlowCallsAndScrollsOnce(t *testing.T) {
-	t.Parallel()
-	mux := signInSite()
-	mux.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(2500 * time.Millisecond) })
-	start := serve(t, map[string]string{"/start": `<body><script>
-		fetch("/slow").then(() => document.body.style.height = "20000px");
-		onscroll = () => scrollY + innerHeight > 19900 && fetch("/api/more")</script>`}, mux)
-	entries, err := window.Watch(t.Context(), desktop(t), start)
-	if err != nil {
-		t.Fatal(err)
-	}
-	find(t, entries, "/api/more")
-}
-
 func TestAnInterruptedVisitLeavesNothing(t *testing.T) {
 	t.Parallel()
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -209,7 +194,7 @@ func TestAnInterruptedVisitLeavesNothing(t *testing.T) {
 func TestWithoutADisplayTheErrorSaysWhatToDo(t *testing.T) {
 	browsertest.Display(t) // only where X is what a browser looks for
 	b := browsertest.Wrap(t, browsertest.Installed(t), `unset DISPLAY WAYLAND_DISPLAY XDG_SESSION_TYPE; exec "$BROWSER" "$@"`)
-	_, err := window.Watch(t.Context(), b, serve(t, nil, http.NewServeMux()))
+	_, _, err := window.Record(t.Context(), b, window.Visit{Open: serve(t, nil, http.NewServeMux())})
 	if e := types.AsError(err); e == nil || !strings.Contains(e.Message, "no display") || !strings.Contains(e.Remedy, "desktop") {
 		t.Errorf("got %+v", e)
 	}

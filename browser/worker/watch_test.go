@@ -30,3 +30,17 @@ func TestWatchRecordsASignedInPagesReadsAndLetsNoChangeOut(t *testing.T) {
 		t.Errorf("the site received %v", sent)
 	}
 }
+
+func TestWatchScrollsOnceAndReturnsThePageAsDrawn(t *testing.T) {
+	r, s := newRig(t, browsertest.Installed(t)), newSite(t, "http://shop.test")
+	s.serve("/{$}", "text/html", page(`document.documentElement.style.height = "20000px";
+		onscroll = () => fetch("/api/more").then(r => r.json()).then(more => document.title = more.title)`))
+	s.serve("/api/", "application/json", `{"title":"The second page"}`)
+	resp, err := r.Watch(t.Context(), get(s.origin+"/"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(resp.Calls) != 2 || !strings.Contains(string(resp.Body), "<title>The second page") {
+		t.Errorf("%d calls drew %s", len(resp.Calls), resp.Body)
+	}
+}

@@ -42,6 +42,13 @@ func (w *watch) add(call har.Entry, body []byte) {
 	}
 }
 
+// stir has the silence begin anew.
+func (w *watch) stir() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.last = time.Now()
+}
+
 func (w *watch) silence() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -83,14 +90,32 @@ func (r *read) entryOf(p *proto.FetchRequestPaused) har.Entry {
 	return call
 }
 
-// watchLoad ends the read with the page as drawn, once it has gone quiet. A long poll
-// never ends, so a call that is still open holds it up only for a while.
+// scrollDown goes to the end of the page, and says whether that moved it.
+const scrollDown = `scrollTo({top: 1e9, behavior: "instant"}), String(scrollY > 0)`
+
+// watchLoad ends the read with the page as drawn, once it has gone quiet. A long
+// page is scrolled to its end first, which shows how its list goes on.
 func (r *read) watchLoad() {
-	for began := time.Now(); r.ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+	end := time.Now().Add(drawLimit)
+	r.awaitQuiet(end)
+	if moved, _ := r.evaluate(scrollDown); moved == "true" {
+		r.watch.stir()
+		r.awaitQuiet(end)
+	}
+	if document := r.lastDocument(); document != nil {
+		r.end(cmp.Or(r.settled(), document), nil)
+	} else if r.ctx.Err() == nil { // a script has just moved the page
+		r.watchLoad()
+	}
+}
+
+// awaitQuiet waits for the page, and then until it is quiet or the time is up. A long
+// poll never ends, so a call that is still open holds it up only for a while.
+func (r *read) awaitQuiet(end time.Time) {
+	for ; r.ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
 		busy, overdue, _ := r.activity.state()
 		isQuiet := (!busy || overdue) && r.watch.silence() > watchSilence
-		if document := r.lastDocument(); document != nil && (isQuiet || time.Since(began) > drawLimit) {
-			r.end(cmp.Or(r.settled(), document), nil)
+		if r.lastDocument() != nil && (isQuiet || time.Now().After(end)) {
 			return
 		}
 	}
