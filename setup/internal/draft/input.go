@@ -32,9 +32,9 @@ func (taken InputNames) Input(wire string) spec.Input {
 // Field is [InputNames.Input] for a form's field. It calls issue[subject]
 // subject, as the records of a list will.
 func (taken InputNames) Field(wire string) spec.Input {
-	short := strings.TrimSuffix(strings.TrimSuffix(wire, "[]"), "]")
+	short := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(wire, "[_]"), "[]"), "]")
 	short = short[strings.LastIndexAny(short, "[$")+1:]
-	if taken[short] || strings.Trim(short, "0123456789_") == "" || !spec.IsInputName(short) {
+	if taken[short] || strings.Trim(short, "0123456789") == "" || !spec.IsInputName(short) {
 		short = wire
 	}
 	in := taken.Input(short)

@@ -56,7 +56,7 @@ func (w *Walk) filtersOf(k *kind) []webpage.Filter {
 			})
 			leadsAway := slices.ContainsFunc(parts, func(part route.Part) bool { return w.pageKeys[part.Key] })
 			found := narrowing{link, parts, p == k.page && !p.InList(link)}
-			if len(parts) == 0 || leadsAway {
+			if len(parts) == 0 || leadsAway || k.isOverridden(r) {
 				continue
 			}
 			if !mayOpen(p, link) {
@@ -68,6 +68,13 @@ func (w *Walk) filtersOf(k *kind) []webpage.Filter {
 		}
 	}
 	return filtersIn(links)
+}
+
+// isOverridden reports whether the list's address has a bare word, such as ?all, that
+// r lacks. The site may then pass over what r asks for.
+func (k *kind) isOverridden(r route.Route) bool {
+	own := k.route.Query
+	return len(own) == 1 && own[0].Value == "" && r.Get(own[0].Key) == nil
 }
 
 func isColumnName(link page.Evidence) bool {
@@ -97,7 +104,8 @@ func (n narrowing) asButton() narrowing {
 	if isCount {
 		n.Label = columnOf(n.Node)
 	}
-	n.parts = slices.DeleteFunc(slices.Clone(n.parts), func(p route.Part) bool { return !namesFilter(p.Key) && !isSwitch(p) })
+	isOther := func(p route.Part) bool { return !namesFilter(p.Key) && !isSwitch(p) }
+	n.parts = slices.DeleteFunc(slices.Clone(n.parts), isOther)
 	return n
 }
 

@@ -173,7 +173,8 @@ func editLinks(record webpage.Sample) []page.Evidence {
 
 // onlyNumber returns the one number in an address, or "".
 func onlyNumber(r route.Route) string {
-	numbers := slices.DeleteFunc(slices.Concat(r.Segments, r.Query), func(p route.Part) bool { return !route.IsNumber(p.Value) })
+	isWord := func(p route.Part) bool { return !route.IsNumber(p.Value) }
+	numbers := slices.DeleteFunc(slices.Concat(r.Segments, r.Query), isWord)
 	if len(numbers) != 1 {
 		return ""
 	}

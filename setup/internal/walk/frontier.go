@@ -28,6 +28,16 @@ type lead struct {
 	shape  string // set when it is opened
 }
 
+// describe returns l's address without values, and its label unless that may be a record's title.
+func (l *lead) describe() string {
+	const maxLabel = 40
+	path := route.WithoutValues(l.URL, l.Link)
+	if l.label == "" || l.Link.Role != page.Menu && !isPlural(l.label) {
+		return path
+	}
+	return text.Line(l.label, maxLabel) + ": " + path
+}
+
 // A frontier holds the links that have not been opened yet.
 type frontier struct {
 	leads  []*lead

@@ -46,7 +46,7 @@ type kind struct {
 // walk a new kind or a better list of one.
 func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	listing := p.Listing()
-	if listing == nil || w.isReport(p, listing) {
+	if listing == nil || w.isReport(p, listing) || w.isFrame(p) {
 		return false
 	}
 	if links := listing.Records; links != nil && (areMenuEntries(links) || !isPage(p.Route(links.Links[0].URL))) {
@@ -73,6 +73,15 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 		k.list, k.isMenu = l, false
 	}
 	return k.list == l
+}
+
+// isFrame reports whether the list of p is one that other pages show too, such as a panel of settings.
+func (w *Walk) isFrame(p *webpage.Page) bool {
+	listing := p.Listing()
+	return listing.Records == nil && slices.ContainsFunc(w.opened, func(other *webpage.Page) bool {
+		showsIt := other.Listing() != nil && other.Listing().Fingerprint == listing.Fingerprint
+		return showsIt && listing.Columns == "" && other.Signature() != p.Signature()
+	})
 }
 
 // areMenuEntries reports whether links lead to the parts of a site, as /files and
@@ -175,7 +184,8 @@ func (k *kind) hasRecord(id string) bool {
 func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 	var scopes []webpage.Scope
 	for _, k := range w.kinds {
-		if k == own || k.isMenu || k.found.Records == nil || k.listing.Records == nil || len(k.listing.Records.Route.Inputs()) > 1 {
+		isSampled := k.found.Records != nil && k.listing.Records != nil
+		if k == own || k.isMenu || !isSampled || len(k.listing.Records.Route.Inputs()) > 1 {
 			continue
 		}
 		p := partWithin(r, k.listing.Records.Route)
@@ -184,7 +194,8 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 		}
 		scope := webpage.Scope{Key: p.Key, Value: p.Text()}
 		scope.Name, _ = k.nouns()
-		if !slices.ContainsFunc(scopes, func(s webpage.Scope) bool { return s.Key == scope.Key && s.Value == scope.Value }) {
+		isTheSame := func(s webpage.Scope) bool { return s.Key == scope.Key && s.Value == scope.Value }
+		if !slices.ContainsFunc(scopes, isTheSame) {
 			scopes = append(scopes, scope)
 		}
 	}
@@ -212,7 +223,7 @@ func partWithin(r, records route.Route) *route.Part {
 // finishKinds gives the site the kinds that are worth actions, named, the best first.
 func (w *Walk) finishKinds() {
 	kinds := slices.DeleteFunc(slices.Clone(w.kinds), func(k *kind) bool {
-		return k.isMenu || k.worth() < minKindWorth || w.isReport(k.page, k.listing)
+		return k.isMenu || k.worth() < minKindWorth || w.isReport(k.page, k.listing) || w.isFrame(k.page)
 	})
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return b.finalWorth() - a.finalWorth() })
 	var finished []*webpage.Kind

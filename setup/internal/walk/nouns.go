@@ -17,7 +17,8 @@ var isFiller = text.Set(`a an the all my our your list lists of browse manage vi
 
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {
-	said := slices.DeleteFunc(strings.Split(draft.ID(strings.TrimRight(label, "0123456789() ")), "-"), func(word string) bool {
+	withoutCount := strings.TrimRight(label, "0123456789() ")
+	said := slices.DeleteFunc(strings.Split(draft.ID(withoutCount), "-"), func(word string) bool {
 		return isFiller(word) || words.Of(word).Has(words.New) || words.Of(word).Has(words.Edit)
 	})
 	noun := strings.Join(said, "-")
@@ -71,7 +72,13 @@ func lastValue(r route.Route) string {
 }
 
 // nouns returns what one record of k is called, and many.
-func (k *kind) nouns() (one, many string) { return k.inflect(k.names()[0]) }
+func (k *kind) nouns() (one, many string) {
+	one, many = k.inflect(k.names()[0])
+	if k.isPinned && !k.isOnePath { // the person knows this list by its address
+		many = cmp.Or(webpage.NounOf(k.route), many)
+	}
+	return one, many
+}
 
 func (k *kind) inflect(name string) (one, many string) {
 	if held := webpage.RecordNoun(text.Singular(name)); held != "" && name == text.Singular(name) {

@@ -83,7 +83,7 @@ func (w *Walk) Preview() []string {
 		}
 	}
 	for l := preview.nextLead(0); l != nil; l = preview.nextLead(0) {
-		paths = append(paths, route.WithoutValues(l.URL, l.Link))
+		paths = append(paths, l.describe())
 	}
 	return slices.Compact(paths)
 }

@@ -235,7 +235,7 @@ func TestAWalkThatIsStoppedKeepsWhatItFound(t *testing.T) {
 func TestThePreviewAndTheTraceHoldNoValues(t *testing.T) {
 	site := boatyard()
 	w := site.newWalk(t, "/boats", webpage.Chosen)
-	if got := w.Preview(); !slices.Contains(got, "/boats/{id}") || slices.Contains(got, "/logout") || len(site.asked) > 1 {
+	if got := w.Preview(); !slices.Contains(got, "/boats/{id}") || slices.Contains(got, "Log out: /logout") || len(site.asked) > 1 {
 		t.Errorf("the preview is %q, after %q", got, site.asked)
 	}
 	var lines []string

@@ -309,7 +309,8 @@ func (l *recordLinks) addFields(r *fieldFinder) {
 		if parent.Input != "id" {
 			f := id
 			f.Name, f.Part = parent.Input, l.route.Pattern(parent.Input)
-			r.fields = append(slices.DeleteFunc(r.fields, func(known spec.HTMLField) bool { return known.Name == f.Name }), f)
+			hasItsName := func(known spec.HTMLField) bool { return known.Name == f.Name }
+			r.fields = append(slices.DeleteFunc(r.fields, hasItsName), f)
 		}
 	}
 	shown := r.field("id")
