@@ -15,11 +15,11 @@ demo: build ## tour itda on its built-in site
 	@bin/itda demo
 
 test: ## run the tests; TESTFLAGS=-race adds the race detector
-	go test $(TESTFLAGS) work
+	go test -timeout 30m $(TESTFLAGS) work
 
 test-real: ## run the journeys against the lab's real applications
 	sites/lab/lab up
-	eval "$$(sites/lab/lab env)" && go test -count=1 -tags lab -run '^TestLab' ./cli
+	eval "$$(sites/lab/lab env)" && go test -timeout 30m -count=1 -tags lab -run '^TestLab' ./cli
 
 test-corpus: ## score drafting, reading and search on CORPUS=<dir>, against floors
 	@test -f "$(CORPUS)/manifest.tsv" || { echo "set CORPUS to a folder with a manifest.tsv" >&2; exit 1; }

@@ -184,8 +184,12 @@ func TestPages(t *testing.T) {
 			}
 		})
 	}
-	if n := len(shop.received("/login")) + len(other.received("/away")); n > 0 {
-		t.Errorf("%d moves that end a read were followed", n)
+	if n := len(other.received("/away")); n > 0 {
+		t.Errorf("%d moves to another origin were followed", n)
+	}
+	// An address like a sign-in's may be content, so each move there gets one look.
+	if n := len(shop.received("/login")); n != 2 {
+		t.Errorf("the sign-in page was opened %d times", n)
 	}
 }
 
