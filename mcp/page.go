@@ -24,7 +24,7 @@ func (s *server) showPage() bool { return s.Page != nil && s.Page.Show() == nil 
 // referToPage opens the page if err waits for the person's answer. It rewords the
 // remedy for whatever the page lets them do without a terminal.
 func (s *server) referToPage(err error) error {
-	original, isPlain := err.(*types.Error)
+	original, isPlain := err.(*types.Error) //nolint:errorlint // a wrapper would lose what it adds
 	if s.Page == nil || !isPlain {
 		return err
 	}

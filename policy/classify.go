@@ -197,7 +197,9 @@ func (s subject) askedChange(queries int) string {
 	if reason := command.askedByFields(); reason != "" {
 		return reason
 	}
-	if f, found := s.unknownVerb(); found && !(namedAsRead && command.namesWhatIsRead(f)) {
+	f, hasUnknownVerb := s.unknownVerb()
+	isOwnNoun := hasUnknownVerb && namedAsRead && command.namesWhatIsRead(f)
+	if hasUnknownVerb && !isOwnNoun {
 		return f.in + " asks for a change: " + f.name() + " is not set to a reading word, such as view or list"
 	}
 	if isPost && queries != 1 && !hasReadingWord(s.Name+"/"+spec.PathLiterals(s.Route)) {

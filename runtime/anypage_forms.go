@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -160,9 +161,7 @@ func (c *call) buildSearch(ctx context.Context, asked *spec.Request) (*spec.Requ
 		return nil, err
 	}
 	sent := submission.Request()
-	for name, values := range asked.Header {
-		sent.Header[name] = values
-	}
+	maps.Copy(sent.Header, asked.Header)
 	sent.Header.Set("Referer", c.referer)
 	return sent, nil
 }

@@ -103,7 +103,8 @@ func TestASessionIsWrittenOnlyWhenItChanges(t *testing.T) {
 		must(t, err)
 		return string(sealed)
 	}
-	equal(t, "an unchanged vault", sealedAfterACall() == sealedAfterACall(), true)
+	first, second := sealedAfterACall(), sealedAfterACall()
+	equal(t, "an unchanged vault", first == second, true)
 	for range 3 { // the expiry slides, well past the first hour
 		w.clock.Advance(40 * time.Minute)
 		w.ok(get)

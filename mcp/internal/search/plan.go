@@ -130,7 +130,8 @@ func (p *plan) weighStep(s step) map[*entry]float64 {
 		found := map[*entry]float64{}
 		if chosen == nil {
 			for _, c := range scored {
-				found[c.entry] = runnerUp * math.Pow(c.value/best.value, 2)
+				share := c.value / best.value
+				found[c.entry] = runnerUp * share * share
 			}
 		}
 		for _, c := range shares(scored, sharpness) {

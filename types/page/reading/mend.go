@@ -161,8 +161,7 @@ func (b *box) isUnit() bool {
 func (o *outline) matchHeadings() {
 	var next *block
 	anyKept := false
-	for i := len(o.blocks) - 1; i >= 0; i-- {
-		b := o.blocks[i]
+	for _, b := range slices.Backward(o.blocks) {
 		if b.words == 0 {
 			continue
 		}

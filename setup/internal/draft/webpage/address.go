@@ -22,8 +22,6 @@ func isSecret(p route.Part) bool {
 	return isNamedSo || redact.LooksSecret(p.Value) || p.Value == draft.Redacted
 }
 
-func isSecretConstant(p route.Part) bool { return p.Input == "" && isSecret(p) }
-
 // inputFor returns the input that stands for p, whose value is its default if keep.
 func inputFor(p route.Part, keep bool) spec.Input {
 	in := spec.Input{Name: p.Input, Required: true}

@@ -28,9 +28,10 @@ func (l *learner) addOwnBody(bodies []*node) {
 	selector, inAll := l.selectorOf(bodies)
 	isFoundByPlace := strings.Contains(selector, ":nth-") || selector == "body"
 	isForm := slices.ContainsFunc(l.fields, func(f spec.HTMLField) bool { return f.Control != "" })
+	isConfirmed := inAll && len(l.pages) > 1
 	switch {
 	case selector == "" && isForm:
-	case selector == "", isFoundByPlace && !(inAll && len(l.pages) > 1):
+	case selector == "", isFoundByPlace && !isConfirmed:
 		// Other records may have a text where these have none, or have it elsewhere.
 		l.add(spec.HTMLField{Name: "body", Markdown: true})
 	default:
@@ -115,7 +116,7 @@ func (p *recordPage) isProse(n *node) bool {
 	if n.own == 0 || !p.isFree(n) || !n.isContent() || n.isControl() || n.isHeading() {
 		return false
 	}
-	if p.frame.has(n) && !(n.inNamedBody() && p.frame.differsIn(n)) {
+	if p.frame.has(n) && (!n.inNamedBody() || !p.frame.differsIn(n)) {
 		return false
 	}
 	if form := n.within(atom.Form); form != nil && (p.headline == nil || !form.holds(p.headline)) {

@@ -146,7 +146,7 @@ func (p *recordPage) isLabel(n *node) bool {
 	switch {
 	case !isMarked && (n.holdsBlankValue() || n.holdsBlocks()):
 		return false
-	case !isMarked && !hasColon && !(stays && n.opensPair()):
+	case !isMarked && !hasColon && (!stays || !n.opensPair()):
 		return false
 	case slices.ContainsFunc(n.values(), func(value *node) bool { return !p.isValue(value) }):
 		return false

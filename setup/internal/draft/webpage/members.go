@@ -25,7 +25,7 @@ func newList(elements []*node) *list {
 	if len(l.records) < fewest {
 		return nil
 	}
-	if l.isShort() && !(first.tree.expectsList && l.leadsAway()) {
+	if l.isShort() && (!first.tree.expectsList || !l.leadsAway()) {
 		isSmall := first.end-first.at <= outlineLimit/2
 		if l.titles == nil || !l.titles[0].isMarkedTitle(l.records[0]) || !isSmall {
 			return nil

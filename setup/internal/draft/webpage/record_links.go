@@ -140,8 +140,9 @@ func (r *fieldFinder) openingWorth(c *candidate) float64 {
 		return n.hasDate || n.hasRel("bookmark") || route.IsNumber(strings.TrimPrefix(c.texts[i], "#"))
 	}
 	isButton := c.distinct <= 1
+	isInEveryRow := isButton && len(r.records) > 1
 	switch {
-	case c.share(isTitle) > 0.5 && !(isButton && len(r.records) > 1):
+	case c.share(isTitle) > 0.5 && !isInEveryRow:
 		return titleLinkWorth
 	case !isButton && c.share(isPermalink) <= 0.5:
 		return 0
