@@ -34,6 +34,10 @@ func (c checker) current(op *spec.Operation) {
 		c.require(isInput && place != spec.InPath, field, "must name an input of this change that is not in its path")
 		c.pointer(field, value.Value)
 	}
+	for _, name := range current.Notes {
+		_, in := op.Input(name)
+		c.require(in != nil && in.Name == name, "notes", "must name inputs of this change")
+	}
 	c.require(current.Version == "" || current.NextVersion == "", "next_version", "cannot go with version")
 	if _, ok := current.Pointer(current.Version); current.Version != "" && !ok {
 		c.fail("version", "must be one of the inputs under values")

@@ -53,7 +53,8 @@ func (c *call) valuesToKeep(s *snapshot) []presentValue {
 		isSet := slices.ContainsFunc(c.edited, func(set jsontree.Member) bool {
 			return c.pointerOf(set.Key) == c.pointerOf(v.input) // two inputs may stand for one value
 		})
-		return isSet || v.input == c.op.Current.VersionInput() || spellValue(v.value) == ""
+		isUnmapped := c.pointerOf(v.input) == "" // the change has carried it
+		return isSet || isUnmapped || v.input == c.op.Current.VersionInput() || spellValue(v.value) == ""
 	})
 }
 

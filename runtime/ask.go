@@ -77,6 +77,9 @@ func (c *call) reviewInputs(ctx context.Context, a *approval.Approval) error {
 	a.Request = describeRequest(req, c.values)
 	a.Names = c.newNamer(nil).namedInputs(ctx)
 	a.Blind = policy.OverwritesBlindly(c.op)
+	if replacesRecord(c.op) {
+		a.Unkept = leftOut(recordInputs(c.op), c.values.Visible())
+	}
 	return nil
 }
 
@@ -88,6 +91,7 @@ func (c *call) reviewDifference(ctx context.Context, s *snapshot, a *approval.Ap
 	if err := c.refuseStaleTexts(ctx, s); err != nil {
 		return err
 	}
+	a.Unkept = leftOut(s.unknown, want.sent)
 	a.Difference, a.Request, err = s.review(ctx, want)
 	return err
 }

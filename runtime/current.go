@@ -51,6 +51,9 @@ func (c *call) lookAtRecord(ctx context.Context) (*snapshot, error) {
 			place:  c.placeInRecord(current, read.Values, pair.Value),
 		})
 	}
+	if replacesRecord(c.op) {
+		r.findUnmapped()
+	}
 	if c.op.Method == http.MethodDelete { // the name is all that the review shows of it
 		s.outline = r.title()
 	}
@@ -95,16 +98,16 @@ func (r *recordChange) title() string {
 // of each input that must not be left out. pick chooses its whole or its shown form.
 func (r *recordChange) complete(set jsontree.Object, pick func(*presentValue) jsontree.Value) (spec.Values, error) {
 	op, values := r.call.op, r.call.values
-	replacesRecord := op.Method == http.MethodPut && !op.Current.Partial
 	var lacking []string
 	for place, in := range op.Inputs() {
-		if _, isSet := set.Get(in.Name); isSet || !op.CanFill(place, in) {
+		present := r.snapshot.value(in.Name)
+		canFill := present != nil || op.CanFill(place, in)
+		if _, isSet := set.Get(in.Name); isSet || !canFill {
 			continue
 		}
-		present := r.snapshot.value(in.Name)
 		isVersion := in.Name == op.Current.VersionInput()
 		// A default would overwrite the present value, as leaving it out of a PUT would.
-		mustFill := in.Required || in.Default != nil || isVersion || replacesRecord
+		mustFill := in.Required || in.Default != nil || isVersion || replacesRecord(op)
 		switch {
 		case spec.IsIfMatch(place, in):
 			if r.etag != "" {

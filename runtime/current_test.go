@@ -32,6 +32,7 @@ operations:
       args: {slug: "{{slug}}"}
       title: /title
       values: {title: /title, text: /text, due: /due, level: /level, team: /team/id, version: /version}
+      notes: [summary]
     body: &body
       json:
         title: {required: true}

@@ -19,6 +19,7 @@ type snapshot struct {
 	composer
 	given   jsontree.Object // what the caller sets, under the names that values have
 	values  []presentValue
+	unknown []string     // the inputs of a PUT whose present values the site does not show
 	missing bool         // the site has no such record
 	read    *paging.Page // what the current read returned, if it found the record
 	// outline is all else that an approval depends on, such as where a form goes.

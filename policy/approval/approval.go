@@ -109,6 +109,8 @@ type Approval struct {
 	Names map[string]string `json:"names,omitempty"`
 	// Blind is true for a form that is sent without being read first.
 	Blind bool `json:"blind,omitempty"`
+	// Unkept names the inputs that a PUT leaves out, and whose present values are not known.
+	Unkept []string `json:"unkept,omitempty"`
 
 	// Arguments are what the caller gave, so that the id alone can send the change.
 	Arguments jsontree.Object `json:"-"`

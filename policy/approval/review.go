@@ -89,6 +89,10 @@ func (a *Approval) Warnings() []string {
 	case types.Undecided:
 		warnings = append(warnings, "this same change was sent before and may have landed; check the site first")
 	}
+	if a.Unkept != nil {
+		const format = "a PUT replaces the record, and itda cannot read these inputs' present values, so they may be cleared: %s"
+		warnings = append(warnings, fmt.Sprintf(format, strings.Join(a.Unkept, ", ")))
+	}
 	if a.Blind {
 		warnings = append(warnings, "this action does not read the record first, so fields that are left out may be cleared")
 	}

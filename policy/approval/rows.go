@@ -94,11 +94,12 @@ type storedReview struct {
 	Difference   *Difference       `json:"difference,omitempty"`
 	Names        map[string]string `json:"names,omitempty"`
 	Blind        bool              `json:"blind,omitempty"`
+	Unkept       []string          `json:"unkept,omitempty"`
 }
 
 func encodeReview(a Approval) ([]byte, error) {
 	return json.Marshal(storedReview{
-		a.Inputs, a.Arguments, a.Desc, a.Reclassified, a.Request, a.Difference, a.Names, a.Blind,
+		a.Inputs, a.Arguments, a.Desc, a.Reclassified, a.Request, a.Difference, a.Names, a.Blind, a.Unkept,
 	})
 }
 
@@ -106,7 +107,7 @@ func decodeReview(review []byte, a *Approval) error {
 	var r storedReview
 	err := json.Unmarshal(review, &r)
 	a.Inputs, a.Arguments, a.Desc, a.Reclassified = r.Inputs, r.Arguments, r.Desc, r.Reclassified
-	a.Request, a.Difference, a.Names, a.Blind = r.Request, r.Difference, r.Names, r.Blind
+	a.Request, a.Difference, a.Names, a.Blind, a.Unkept = r.Request, r.Difference, r.Names, r.Blind, r.Unkept
 	return err
 }
 

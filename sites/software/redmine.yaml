@@ -448,6 +448,7 @@ operations:
       title: /title
       values: {text: /text, version: /version}
       version: version
+      notes: [summary]
     body:
       json:
         text: {required: true, desc: replaces the whole text}

@@ -17,14 +17,15 @@ type Form struct {
 
 // Current names the read that shows the record that a change would replace.
 type Current struct {
-	Read        string `yaml:"read,required"`
-	Args        []Pair `yaml:"args,flow"`
-	Title       string `yaml:"title" doc:"the pointer to the record's name"`
-	Values      []Pair `yaml:"values,flow" doc:"for each input, the pointer to its present value; * visits every element"`
-	Version     string `yaml:"version" doc:"the input that tells the site which version the change starts from"`
-	NextVersion string `yaml:"next_version" doc:"in place of version, the input that takes that number plus 1"`
-	Partial     bool   `yaml:"partial" doc:"like a PATCH, the change keeps what it leaves out, and never creates"`
-	IgnoreETag  bool   `yaml:"ignore_etag" doc:"the site refuses If-Match"`
+	Read        string   `yaml:"read,required"`
+	Args        []Pair   `yaml:"args,flow"`
+	Title       string   `yaml:"title" doc:"the pointer to the record's name"`
+	Values      []Pair   `yaml:"values,flow" doc:"for each input, the pointer to its present value; * visits every element"`
+	Version     string   `yaml:"version" doc:"the input that tells the site which version the change starts from"`
+	NextVersion string   `yaml:"next_version" doc:"in place of version, the input that takes that number plus 1"`
+	Notes       []string `yaml:"notes,flow" doc:"the inputs that describe the change, such as an edit summary, and are no part of the record"`
+	Partial     bool     `yaml:"partial" doc:"like a PATCH, the change keeps what it leaves out, and never creates"`
+	IgnoreETag  bool     `yaml:"ignore_etag" doc:"the site refuses If-Match"`
 }
 
 // Names says where to find the names of the ids that an input takes.

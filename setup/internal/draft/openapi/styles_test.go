@@ -116,8 +116,8 @@ func TestAnUpdateLooksAtTheRecordFirst(t *testing.T) {
 			" [{owner_id /owner/id} {label_ids /labels/*/id}] version",
 		},
 		"an answer that is not described": {"", "{type: object}", object("title: " + text), " [{title /title}] version"},
-		"a value of another kind":         {"", object("id: " + number + ", owner: " + withID), object("owner: " + text), "none"},
-		"a field of another record":       {"", object("id: " + number + ", data: " + withID), object("name: " + text), "none"},
+		"a value of another kind":         {"", object("id: " + number + ", owner: " + withID), object("owner: " + text), " [] version"},
+		"a field of another record":       {"", object("id: " + number + ", data: " + withID), object("name: " + text), " [] version"},
 		"a list":                          {"", "{type: array, items: " + withID + "}", object("name: " + text), "none"},
 		"a read that needs more":          {"{name: q, in: query, required: true}", withID, object("name: " + text), "none"},
 	} {
