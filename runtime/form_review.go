@@ -19,6 +19,10 @@ func (f *formChange) review(_ context.Context, want wanted) (*approval.Differenc
 	if err != nil {
 		return nil, approval.Request{}, err
 	}
+	unread := f.unreadFields(want.sent)
+	if err := f.refuseLoss(unread); err != nil {
+		return nil, approval.Request{}, err
+	}
 	hide := f.call.redactor.Text
 	d := &approval.Difference{Record: hide(f.title), Keys: f.keys, Button: hide(f.buttonLabel())}
 	d.Deletes = f.pressed != nil && f.pressed.Kind == form.Delete
@@ -30,7 +34,7 @@ func (f *formChange) review(_ context.Context, want wanted) (*approval.Differenc
 		label := hide(cmp.Or(before.Label, input.Key))
 		d.Fields = append(d.Fields, f.compare(label, before, after, input.Value))
 	}
-	for _, field := range filled.FilledByScripts() {
+	for _, field := range unread {
 		d.Unread = append(d.Unread, hide(cmp.Or(field.Label, field.Name)))
 	}
 	request, err := f.describe(submission)
@@ -40,7 +44,7 @@ func (f *formChange) review(_ context.Context, want wanted) (*approval.Differenc
 // compare shows choices by their labels, and text as the caller wrote it.
 func (f *formChange) compare(label string, before, after *form.Field, written jsontree.Value) approval.Field {
 	was := f.spell(before)
-	if !before.HasChoices() {
+	if !before.HasChoices() || before.AwaitsChoices() {
 		return approval.Replacing(label, was, spellValue(written))
 	}
 	will := f.spell(after)

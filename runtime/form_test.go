@@ -148,17 +148,43 @@ func TestAWholeTextAreaMustStartFromThePresentOne(t *testing.T) {
 	equal(t, "the reason", w.fails(updateAsset(inputs{"notes": "Mine"}), types.ApprovalExpired).Reason, "record_changed")
 }
 
-func TestTheReviewNamesFieldsThatScriptsWouldFillIn(t *testing.T) {
+func TestTheReviewNamesFieldsThatScriptsMayFillIn(t *testing.T) {
+	const editor = `<div contenteditable>Text</div>`
 	for markup, want := range map[string]string{
-		`<label>Owner <select name="owner"></select></label>`:                    "Owner",
-		`<input name="price" x-model.lazy="asset.price">`:                        "price",
-		`<div contenteditable>Text</div><input type=hidden name="html">`:         "html",
-		`<input name="price" value="3" v-model="price">`:                         "",
-		`<select multiple name="teams"></select><input type=hidden name="next">`: "",
+		`<label hidden>Owner <select name="owner"></select></label>`:                            "owner",
+		editor + `<input type=hidden name="html"><input type=hidden name="to">`:                 "html, to",
+		editor + `<input type=hidden name="html" value="<p>Text"><input type=hidden name="to">`: "to",
+		`<input name="price" value="3" v-model="price">`:                                        "",
+		`<select multiple name="teams"></select><input type=hidden name="next">`:                "",
 	} {
 		w := newWorld(t, assetActions, showAsset("</form>", markup+"</form>"))
 		a := w.reviewOf(updateAsset(inputs{"insured": false}))
-		equal(t, markup, strings.Join(a.Difference.Unread, ","), want)
-		equal(t, "a warning", strings.Contains(a.Review(), "scripts fill in "+want), want != "")
+		equal(t, markup, strings.ToLower(strings.Join(a.Difference.Unread, ", ")), want)
+		equal(t, "a warning", strings.Contains(a.Review(), "scripts fill in "), want != "")
 	}
+}
+
+func TestAnEditMustGiveAFieldThatScriptsFillIn(t *testing.T) {
+	actions := strings.Replace(assetActions, "notes: {}", "notes: {}\n          owner: {wire: by}", 1)
+	for _, markup := range []string{
+		`<select name="by"></select>`,
+		`<input name="by" x-model.lazy="asset.owner">`,
+		`<div contenteditable>Ann</div><textarea hidden name="by"></textarea><input type=hidden name="to">`,
+	} {
+		w := newWorld(t, actions, showAsset("</form>", markup+"</form>"))
+		e := w.fails(updateAsset(inputs{"insured": false}), types.BadRequest)
+		contains(t, markup, e.Message, "scripts fill in owner,")
+		w.saw("GET /assets/21/change/")
+		contains(t, markup, w.reviewOf(updateAsset(inputs{"owner": "Kim"})).Review(), "→ Kim")
+		for _, owner := range []string{"Kim", ""} {
+			got := w.sent(w.approved(updateAsset(inputs{"owner": owner})))
+			contains(t, markup, got.body+"&", "&by="+owner+"&")
+		}
+	}
+}
+
+func TestAFormThatCreatesHasNothingToLose(t *testing.T) {
+	page := strings.Replace(assetPage, "</form>", `<input name="price" v-model="price"></form>`, 1)
+	w := newWorld(t, strings.ReplaceAll(assetActions, "/change/", "/new/"), answer(200, page))
+	contains(t, "the review", w.reviewOf(updateAsset(inputs{"insured": false})).Review(), "scripts fill in price")
 }

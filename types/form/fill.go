@@ -135,6 +135,9 @@ func (field *Field) takeChoices(items []string) ([]string, error) {
 	if !isDropDown && slices.Equal(items, []string{""}) && !field.offers("") {
 		return nil, nil
 	}
+	if field.AwaitsChoices() { // only its scripts know what it offers
+		return items, nil
+	}
 	var values []string
 	for _, item := range items {
 		value, err := field.choose(item)

@@ -13,28 +13,80 @@ import (
 // isBinding knows the attributes by which frameworks give a control its value.
 var isBinding = text.Set(`v-model x-model ng-model data-ng-model wire:model :value v-bind:value x-bind:value`)
 
-// FilledByScripts returns the fields that are empty as the page comes, and that a
-// browser would send with a value which only the page's scripts know.
-func (f *Form) FilledByScripts() []*Field {
-	hasEditor := f.hasEditorWithText()
-	return slices.DeleteFunc(slices.Clone(f.Fields), func(field *Field) bool {
-		isBound := slices.ContainsFunc(field.Node.Attr, func(a html.Attribute) bool {
-			name, _, _ := strings.Cut(a.Key, ".") // v-model.trim
-			return isBinding(name)
-		})
-		awaitsChoices := field.Type == "select" && !field.Multiple && len(field.Choices) == 0
-		awaitsEditor := hasEditor && (field.Hidden || field.Unseen) && !field.HasChoices()
-		isFilled := isBound || awaitsChoices || awaitsEditor
-		return !isFilled || !field.IsEmpty()
+// A Scripted field is empty as the page comes, and a browser may send it with a
+// value that only the page's scripts know.
+type Scripted struct {
+	*Field
+	IsSure bool // its markup leaves little doubt of that
+}
+
+// FilledByScripts returns the fields that may get their values from scripts.
+func (f *Form) FilledByScripts() []Scripted {
+	editorText := f.editorText()
+	backing := f.editorField(editorText)
+	var fields []Scripted
+	for _, field := range f.Fields {
+		isBound := field.isBound()
+		awaitsChoices := field.AwaitsChoices() && !field.Multiple
+		mayAwaitEditor := editorText != "" && field.mayBackEditor()
+		if !field.IsEmpty() || !isBound && !awaitsChoices && !mayAwaitEditor {
+			continue
+		}
+		holdsData := !field.IsToken() && field.Type != "password" && field.Type != "file"
+		isEvident := isBound || awaitsChoices && !field.Unseen || field == backing
+		fields = append(fields, Scripted{Field: field, IsSure: holdsData && isEvident})
+	}
+	return fields
+}
+
+// AwaitsChoices reports whether field is a select that the page gives no options.
+func (field *Field) AwaitsChoices() bool { return field.Type == "select" && len(field.Choices) == 0 }
+
+func (field *Field) isBound() bool {
+	return slices.ContainsFunc(field.Node.Attr, func(a html.Attribute) bool {
+		name, _, _ := strings.Cut(a.Key, ".") // v-model.trim
+		return isBinding(name)
 	})
 }
 
-func (f *Form) hasEditorWithText() bool {
+func (field *Field) mayBackEditor() bool {
+	return (field.Hidden || field.Unseen) && !field.HasChoices()
+}
+
+// editorText returns the text in the first rich-text editor of f that has any.
+func (f *Form) editorText() string {
 	for n := range f.Node.Descendants() {
 		isEditor := page.HasAttr(n, "contenteditable") && page.Attr(n, "contenteditable") != "false"
 		if isEditor && page.Text(n) != "" {
-			return true
+			return page.Text(n)
 		}
 	}
-	return false
+	return ""
+}
+
+// editorField returns the empty field that an editor's text would be copied to,
+// or nil if that is in doubt.
+func (f *Form) editorField(editorText string) *Field {
+	shown := strings.Fields(editorText)
+	if len(shown) == 0 {
+		return nil
+	}
+	var empty []*Field
+	for _, field := range f.Fields {
+		switch {
+		case !field.mayBackEditor(), field.IsToken():
+		case strings.Contains(field.Text(), shown[0]): // the site has put the text there itself
+			return nil
+		case field.IsEmpty():
+			empty = append(empty, field)
+		}
+	}
+	isTextArea := func(field *Field) bool { return field.Type == "textarea" }
+	if i := slices.IndexFunc(empty, isTextArea); i >= 0 {
+		return empty[i]
+	}
+	if len(empty) == 1 {
+		return empty[0]
+	}
+	return nil
 }

@@ -82,7 +82,7 @@ func (a *formAction) obstacle(declared *spec.Form, page route.Route) string {
 // holdsNothing reports whether the form has no value that a request made without
 // looking at it could overwrite.
 func (a *formAction) holdsNothing(page route.Route) bool {
-	mayEdit := a.HasText() || a.overridesMethod() != "" || showsEditForm(page)
+	mayEdit := a.HasText() || a.MethodOverride() != "" || showsEditForm(page)
 	return !mayEdit || !a.asksAnything()
 }
 

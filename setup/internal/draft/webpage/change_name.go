@@ -52,7 +52,7 @@ func (a *formAction) changeName(page route.Route, edits bool) string {
 
 func (a *formAction) deletes() bool {
 	return a.button != nil && a.button.Kind == form.Delete ||
-		a.overridesMethod() == http.MethodDelete ||
+		a.MethodOverride() == http.MethodDelete ||
 		words.Of(a.intent(), path.Base(a.sent.URL.Path)).Has(words.Delete)
 }
 

@@ -104,7 +104,7 @@ func withoutInputs(r route.Route) route.Route {
 
 // edits reports whether the form changes a record that is there, and does not make one.
 func (a *formAction) edits(page route.Route) bool {
-	if method := a.overridesMethod(); method != "" {
+	if method := a.MethodOverride(); method != "" {
 		return method != http.MethodDelete
 	}
 	isOfOneRecord := len(page.Inputs()) > 0 || len(a.copies) > 1
@@ -122,7 +122,7 @@ func (a *formAction) edits(page route.Route) bool {
 // list's: a line to type, and nothing of the page's record.
 func (a *formAction) isInFrame(page route.Route) bool {
 	asked := slices.DeleteFunc(slices.Clone(a.Fields), func(field *form.Field) bool { return field.Hidden })
-	return len(asked) == 1 && a.Has("text", "email") && !a.isAbout(page) && !showsEditForm(page) && a.overridesMethod() == ""
+	return len(asked) == 1 && a.Has("text", "email") && !a.isAbout(page) && !showsEditForm(page) && a.MethodOverride() == ""
 }
 
 // isAbout reports whether the form names the record of its page, as a form in the site's frame does not.
@@ -141,15 +141,4 @@ func showsNewForm(page route.Route) bool {
 	return slices.ContainsFunc(slices.Concat(page.Segments, page.Query), func(p route.Part) bool {
 		return p.Input == "" && isNewWord(text.Words(p.Value)...)
 	})
-}
-
-// overridesMethod returns the method that a hidden field has the site take the form for, or "".
-func (a *formAction) overridesMethod() string {
-	if field := a.Field("_method"); field != nil {
-		switch method := strings.ToUpper(field.Text()); method {
-		case http.MethodPut, http.MethodPatch, http.MethodDelete:
-			return method
-		}
-	}
-	return ""
 }

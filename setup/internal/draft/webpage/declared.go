@@ -24,7 +24,7 @@ func (a *formAction) declare(page route.Route, ids []rowID) {
 	}
 	a.start()
 	a.op.Effect = types.Write
-	a.op.Method = cmp.Or(a.overridesMethod(), a.op.Method)
+	a.op.Method = cmp.Or(a.MethodOverride(), a.op.Method)
 	a.send(a.declaredInputs(page, ids))
 	if !a.isGET() && a.PageToken() != "" {
 		token := a.extract(page, "csrf", "css:meta[name=csrf-token]@content")

@@ -1,0 +1,46 @@
+package runtime
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// unreadFields returns the fields that scripts may fill in, less those in set.
+func (f *formChange) unreadFields(set jsontree.Object) []form.Scripted {
+	return slices.DeleteFunc(f.found.FilledByScripts(), func(field form.Scripted) bool {
+		return slices.ContainsFunc(set, func(input jsontree.Member) bool { return f.fieldOf(input.Key) == field.Name })
+	})
+}
+
+// refuseLoss fails if the form would save over a record with a field empty that
+// surely has a value in a browser.
+func (f *formChange) refuseLoss(unread []form.Scripted) error {
+	var names []string
+	areInputs := true
+	for _, field := range unread {
+		if !field.IsSure {
+			continue
+		}
+		if i := slices.IndexFunc(f.inputs, func(p spec.Pair) bool { return p.Value == field.Name }); i >= 0 {
+			names = append(names, f.inputs[i].Name)
+		} else {
+			names, areInputs = append(names, field.Name), false
+		}
+	}
+	if names == nil || !f.found.Overwrites(f.pressed) {
+		return nil
+	}
+	listed := text.Line(f.call.redactor.Text(strings.Join(names, ", ")), 400)
+	const format = "the page's scripts fill in %s, and itda does not run them, so this would clear what the record has there"
+	err := types.Errorf(types.BadRequest, format, listed)
+	if !areInputs {
+		return err.Fix("make this change in a browser, since the action has no input for some of them; nothing was sent")
+	}
+	return err.Fix("also give %s: the value to keep, or an empty one to clear it; nothing was sent", listed)
+}
