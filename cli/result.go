@@ -41,7 +41,7 @@ func (a *app) showResult(r *runtime.Result) {
 		a.err.Linef("Checked with %s: %s.", check.Read, check.Result)
 	}
 	for _, change := range r.Meta.AlsoChanged {
-		a.err.Linef("The site also changed %s, from %q to %q.", change.Input, change.Was, change.Now)
+		a.err.Linef("The site also changed %s, from %q to %q; %s.", change.Input, change.Was, change.Now, change.Remedy)
 	}
 	if r.Meta.Total != nil {
 		a.err.Linef("%d in all.", *r.Meta.Total)

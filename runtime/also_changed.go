@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/itda-go/itda/runtime/internal/cleared"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/text"
 )
@@ -15,6 +16,8 @@ type SideChange struct {
 	Input string `json:"input"` // the one that would set it back
 	Was   string `json:"was"`
 	Now   string `json:"now"`
+	// Remedy says, in words, how to put the value back.
+	Remedy string `json:"remedy"`
 }
 
 // maxSideValue is in characters. It is generous, since Was may be the last copy.
@@ -50,9 +53,7 @@ func (c *call) pointerOf(input string) string {
 // is empty has nothing to lose.
 func (c *call) valuesToKeep(s *snapshot) []presentValue {
 	return slices.DeleteFunc(slices.Clone(s.values), func(v presentValue) bool {
-		isSet := slices.ContainsFunc(c.edited, func(set jsontree.Member) bool {
-			return c.pointerOf(set.Key) == c.pointerOf(v.input) // two inputs may stand for one value
-		})
+		isSet := c.setsValueOf(c.edited, v.input)
 		isUnmapped := c.pointerOf(v.input) == "" // the change has carried it
 		return isSet || isUnmapped || v.input == c.op.Current.VersionInput() || spellValue(v.value) == ""
 	})
@@ -88,7 +89,10 @@ func (c *call) compareKept(kept []presentValue, shownNow func(presentValue) json
 	for _, v := range kept {
 		was, now := spellValue(v.shown), spellValue(shownNow(v))
 		if was != now {
-			changes = append(changes, SideChange{Input: v.input, Was: cutSideValue(was), Now: cutSideValue(now)})
+			changes = append(changes, SideChange{
+				Input: v.input, Was: cutSideValue(was), Now: cutSideValue(now),
+				Remedy: "to put it back, call again with " + v.input + " as it was",
+			})
 		}
 	}
 	return changes
@@ -99,4 +103,36 @@ func cutSideValue(value string) string {
 		return string(runes[:maxSideValue]) + text.CutMark
 	}
 	return value
+}
+
+func (c *call) clearedInput(name string) cleared.Input {
+	return cleared.Input{Site: c.spec.Site.Name, Action: c.op.Name, Name: name}
+}
+
+// noteCleared makes the action's later calls carry the values that this one lost.
+func (c *call) noteCleared(ctx context.Context, changes []SideChange) {
+	for _, change := range changes {
+		if change.Now == "" {
+			_ = c.cleared.Note(ctx, c.clearedInput(change.Input)) // at worst it is reported again
+		}
+	}
+}
+
+// markCleared marks the values of s that the site is known to clear if they are left out.
+func (c *call) markCleared(ctx context.Context, s *snapshot) (err error) {
+	for i := range s.values {
+		v := &s.values[i]
+		if spellValue(v.value) == "" || c.setsValueOf(s.given, v.input) {
+			continue
+		}
+		if v.mustCarry, err = c.cleared.Has(ctx, c.clearedInput(v.input)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setsValueOf reports whether set has input, or another that stands for the same value.
+func (c *call) setsValueOf(set jsontree.Object, input string) bool {
+	return slices.ContainsFunc(set, func(m jsontree.Member) bool { return c.pointerOf(m.Key) == c.pointerOf(input) })
 }

@@ -109,6 +109,7 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	if err == nil {
 		c.noteWritten(ctx, s, want)
 		result.Meta.AlsoChanged = c.sideChanges(ctx, s)
+		c.noteCleared(ctx, result.Meta.AlsoChanged)
 	}
 	return result, err
 }

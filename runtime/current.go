@@ -53,6 +53,8 @@ func (c *call) lookAtRecord(ctx context.Context) (*snapshot, error) {
 	}
 	if replacesRecord(c.op) {
 		r.findUnmapped()
+	} else if err := c.markCleared(ctx, s); err != nil {
+		return nil, err
 	}
 	if c.op.Method == http.MethodDelete { // the name is all that the review shows of it
 		s.outline = r.title()
@@ -117,7 +119,7 @@ func (r *recordChange) complete(set jsontree.Object, pick func(*presentValue) js
 			if in.Required && in.Default == nil && !isVersion {
 				lacking = append(lacking, in.Name)
 			}
-		case !mustFill:
+		case !mustFill && !present.mustCarry:
 		case in.Name == op.Current.NextVersion:
 			set = set.With(in.Name, successor(present.value))
 		case present.value != nil || in.Nullable || in.Default != nil:

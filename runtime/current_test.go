@@ -302,7 +302,7 @@ func TestConfirmLooksForTheEditedText(t *testing.T) {
 
 func TestAValueThatTheSiteAlsoChangedIsReported(t *testing.T) {
 	const before = `{"title":"Harbour","due":"2027-01-31","level":2,"version":3}`
-	cleared := []runtime.SideChange{{Input: "due", Was: "2027-01-31"}}
+	cleared := []runtime.SideChange{{Input: "due", Was: "2027-01-31", Remedy: "to put it back, call again with due as it was"}}
 	for name, c := range map[string]struct {
 		answer, after string
 		want          []runtime.SideChange
@@ -331,4 +331,20 @@ func TestAValueThatTheSiteAlsoChangedIsReported(t *testing.T) {
 			equal(t, "the number of requests", len(w.take()), c.requests)
 		})
 	}
+}
+
+func TestAValueThatTheSiteOnceClearedIsCarriedFromThenOn(t *testing.T) {
+	w := newWiki(t)
+	w.serve(routes(map[string]http.HandlerFunc{
+		"GET /": w.servePage,
+		"PATCH /": func(out http.ResponseWriter, r *http.Request) {
+			w.set(inputs{"due": nil})
+			w.servePage(out, r)
+		},
+	}))
+	body := func(given inputs) string { return w.sent(w.approved(onHome("patch-page", given))).body }
+	equal(t, "the first body", body(inputs{"level": 1}), `{"title":"Harbour","level":1,"version":3}`)
+	equal(t, "with nothing to lose", body(inputs{"team": 8}), `{"title":"Harbour","level":2,"team":8,"version":3}`)
+	w.set(inputs{"due": "2027-06-30"})
+	equal(t, "a later body", body(inputs{"level": 2}), `{"title":"Harbour","due":"2027-06-30","level":2,"version":3}`)
 }

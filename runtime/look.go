@@ -43,6 +43,8 @@ type presentValue struct {
 	shown  jsontree.Value // with its secrets hidden
 	isText bool           // free text, as opposed to a choice, a number or a list
 	place  lastread.Place
+	// mustCarry says that the site has cleared it before, when a change left it out.
+	mustCarry bool
 }
 
 // wanted is the values that a call sets, with its edits applied.

@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/runtime/audit"
 	"github.com/itda-go/itda/runtime/catalog"
 	"github.com/itda-go/itda/runtime/credential"
+	"github.com/itda-go/itda/runtime/internal/cleared"
 	"github.com/itda-go/itda/runtime/internal/lastread"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/runtime/internal/shown"
@@ -38,6 +39,7 @@ type Parts struct {
 	shown    *shown.Store
 	handles  *paging.Handles
 	lastRead *lastread.Store
+	cleared  *cleared.Store
 }
 
 // OpenParts opens the data directory, and creates it if need be.
@@ -79,6 +81,9 @@ func (p *Parts) open(config Config) (err error) {
 		return err
 	}
 	if p.lastRead, err = lastread.Open(p.DB, p.Clock); err != nil {
+		return err
+	}
+	if p.cleared, err = cleared.Open(p.DB); err != nil {
 		return err
 	}
 	if p.shown, err = shown.Open(p.DB, p.Clock); err != nil {
