@@ -30,7 +30,7 @@ test-tsclient: ## drive the MCP server with the official TypeScript client; need
 	go test -count=1 -tags tsclient -run '^TestTypeScriptClient$$' ./cli
 
 test-windows: ## run the Windows journeys under Wine; needs MinGW
-	.ci/wine/run go test -trimpath -exec wine -count=1 -run '^TestWindows' ./cli
+	.ci/wine/run go test -trimpath -exec wine -count=1 ./cli/internal/wincheck
 
 test-install: ## release the last commit in a scratch clone, and install it in each way
 	eval "$$(sites/lab/lab env)" && .ci/try-install

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/itda-go/itda/cli/internal/console"
-	"github.com/itda-go/itda/cli/internal/records"
 	"github.com/itda-go/itda/setup"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types"
@@ -105,8 +105,8 @@ func (a *app) showAction(action health.Action) {
 		if in.Default != nil {
 			facts = append(facts, "default "+jsontree.Text(in.Default))
 		}
-		if choices, _ := records.Cell(jsontree.Array(in.Enum)); choices != "" {
-			facts = append(facts, "one of "+choices)
+		if len(in.Enum) > 0 {
+			facts = append(facts, "one of "+listChoices(in.Enum))
 		}
 		rows = append(rows, []any{"  --" + in.Name, console.Faint.Of(kind), strings.Join(slices.DeleteFunc(append(facts, in.Desc), isEmpty), "; ")})
 	}
@@ -159,4 +159,12 @@ func (a *app) showOverview(ctx context.Context, m *setup.Manager, s *spec.Spec, 
 	section("One read feeds another:", chains...)
 	section("Ask it, for example:", asks...)
 	return err
+}
+
+func listChoices(choices []jsontree.Value) string {
+	shown := make([]string, len(choices))
+	for i, choice := range choices {
+		shown[i] = cmp.Or(jsontree.Text(choice), `""`)
+	}
+	return strings.Join(shown, ", ")
 }

@@ -105,13 +105,22 @@ func (c *call) lookAtForm(ctx context.Context, task formTask) (*snapshot, error)
 	return &snapshot{composer: f, given: task.given, values: f.presentValues(), outline: f.outline(target)}, nil
 }
 
+// recordTitle names a record by its page's title. Of three parts or more, the
+// last is the site's name; of two, either may be.
+func recordTitle(parts []string) string {
+	if len(parts) > 2 {
+		parts = parts[:len(parts)-1]
+	}
+	return strings.Join(parts, " - ")
+}
+
 // find takes the form from the site's answer.
 func (f *formChange) find(resp *net.Response) error {
 	page, err := extract.New(resp.URL, resp.Header, resp.Body).Page()
 	if err != nil {
 		return err
 	}
-	f.title = page.Title()
+	f.title = recordTitle(page.TitleParts())
 	f.found, err = form.Find(page, f.form)
 	if err == nil && f.found.Purpose() != form.SignIn {
 		return nil

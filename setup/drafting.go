@@ -89,7 +89,7 @@ func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 	var further []string
 	if v.sources.Explored != "" && v.pages[0].IsHTML() {
 		w = v.newWalk()
-		further = preview(w)
+		further = preview(w, v.person)
 	}
 	if len(v.pages) > 1 || w != nil { // the person or the walk chooses the pages
 		summary.Records, summary.Search = nil, nil

@@ -51,8 +51,9 @@ func isFront(u *url.URL) bool { return strings.Trim(u.Path, "/") == "" && u.RawQ
 const maxPreview = 20
 
 // preview describes what a walk would open.
-func preview(w *walk.Walk) []string {
-	lines := w.Preview()
+func preview(w *walk.Walk, p person.Person) []string {
+	_, isAsked := p.(person.Terminal)
+	lines := w.Preview(isAsked)
 	if more := len(lines) - maxPreview; more > 0 {
 		lines = append(lines[:maxPreview], fmt.Sprintf("%d more of the menu", more))
 	}

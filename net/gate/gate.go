@@ -165,7 +165,7 @@ func (t *Turn) pace(ctx context.Context, ticket Ticket) error {
 	switch {
 	case cooldown > ShortWait:
 		return rateLimited(ticket.URL, cooldown)
-	case cooldown > wait:
+	case cooldown > max(wait, Interval):
 		g.waiting("%v, as %s asked", cooldown.Round(time.Second), t.site)
 	case wait > 2*Interval:
 		g.waiting("%v between requests to %s", wait.Round(time.Second), t.site)

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A Page is a parsed page. Callers must not modify it.
@@ -95,6 +96,12 @@ func (p *Page) Title() string {
 	}
 	return ""
 }
+
+var titleSeparator = text.Pattern(`\s+(?:[-–—|·:»‹>/]|::)\s+|\s*[|｜]\s*`)
+
+// TitleParts splits a title such as "Ferries - Harbour Wiki". There is always at
+// least one part. The first usually names the page, and the last the site.
+func (p *Page) TitleParts() []string { return titleSeparator().Split(p.Title(), -1) }
 
 // Meta returns the content of the first <meta> with this name or property.
 func (p *Page) Meta(name string) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -28,9 +29,20 @@ type lead struct {
 	shape  string // set when it is opened
 }
 
+const maxLabel = 40
+
+// describeExactly returns l's label and address, for the person to judge it by.
+func (l *lead) describeExactly() string {
+	var secrets redact.Redactor // a link may carry the session
+	address := text.Line(secrets.Text(l.URL.RequestURI()), 3*maxLabel)
+	if l.label == "" {
+		return address
+	}
+	return text.Line(l.label, maxLabel) + ": " + address
+}
+
 // describe returns l's address without values, and its label unless that may be a record's title.
 func (l *lead) describe() string {
-	const maxLabel = 40
 	path := route.WithoutValues(l.URL, l.Link)
 	if l.label == "" || l.Link.Role != page.Menu && !isPlural(l.label) {
 		return path

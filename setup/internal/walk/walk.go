@@ -70,20 +70,28 @@ func (w *Walk) Also(u *url.URL) {
 	w.frontier.leads = append(w.frontier.leads, &lead{Lead: explore.Lead{URL: u, Given: true}, worth: givenWorth})
 }
 
-// Preview returns the addresses, without values, that the walk would start with.
-func (w *Walk) Preview() []string {
+// Preview returns the addresses that the walk would start with. Unless it is to be
+// exact, they have no values, which an agent must not learn from it.
+func (w *Walk) Preview(exact bool) []string {
 	preview := &Walk{site: w.site, frontier: newFrontier()}
 	var paths []string
+	add := func(l *lead) {
+		if exact {
+			paths = append(paths, l.describeExactly())
+		} else {
+			paths = append(paths, l.describe())
+		}
+	}
 	for _, p := range w.site.Given {
 		preview.visit(p, &lead{})
 	}
 	for _, k := range preview.kinds {
 		for _, link := range k.toSample(k.listing.Records) {
-			paths = append(paths, route.WithoutValues(link.URL, &link.Evidence))
+			add(&lead{Lead: explore.Lead{URL: link.URL, Link: &link.Evidence}})
 		}
 	}
 	for l := preview.nextLead(0); l != nil; l = preview.nextLead(0) {
-		paths = append(paths, l.describe())
+		add(l)
 	}
 	return slices.Compact(paths)
 }

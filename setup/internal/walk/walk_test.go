@@ -235,7 +235,10 @@ func TestAWalkThatIsStoppedKeepsWhatItFound(t *testing.T) {
 func TestThePreviewAndTheTraceHoldNoValues(t *testing.T) {
 	site := boatyard()
 	w := site.newWalk(t, "/boats", webpage.Chosen)
-	if got := w.Preview(); !slices.Contains(got, "/boats/{id}") || slices.Contains(got, "Log out: /logout") || len(site.asked) > 1 {
+	if got := strings.Join(w.Preview(true), " "); !strings.Contains(got, "/boats/") || strings.Contains(got, "{id}") {
+		t.Errorf("a person is shown %s", got)
+	}
+	if got := w.Preview(false); !slices.Contains(got, "/boats/{id}") || slices.Contains(got, "Log out: /logout") || len(site.asked) > 1 {
 		t.Errorf("the preview is %q, after %q", got, site.asked)
 	}
 	var lines []string

@@ -40,18 +40,13 @@ func IsError(p *page.Page) bool {
 	if own.text > littleText || own.entries > fewEntries {
 		return false
 	}
-	if isOnlyFailure(heading(p)) || slices.ContainsFunc(titleParts(p), isOnlyFailure) || isOnlyFailure(opening) {
+	if isOnlyFailure(heading(p)) || slices.ContainsFunc(p.TitleParts(), isOnlyFailure) || isOnlyFailure(opening) {
 		return true
 	}
 	return slices.ContainsFunc(Alerts(p), func(a Alert) bool {
 		rest := measure(p.Root, func(n *html.Node) bool { return n == a.Node || isFrame(n) })
 		return a.Kind == Error && rest.isBare()
 	})
-}
-
-// titleParts splits a title such as "Error - Harbour Tracker".
-func titleParts(p *page.Page) []string {
-	return strings.FieldsFunc(p.Title(), func(r rune) bool { return strings.ContainsRune("-–—|·:", r) })
 }
 
 func isOnlyFailure(line string) bool {

@@ -109,14 +109,12 @@ func isOrdinary(u *url.URL) bool {
 	return len(u.Path)+len(u.RawQuery) <= maxBytes && strings.Count(u.Path, "/") <= maxSegments
 }
 
-var titleSeparator = text.Pattern(`\s+(?:[-–—|·:»>/]|::)\s+|\s*[|｜]\s*`)
-
 // shortTitle returns the first part of the title, which names the page.
 func (s *sourcePage) shortTitle() string {
 	if s.page == nil {
 		return ""
 	}
-	first := titleSeparator().Split(s.page.Title(), 2)[0]
+	first := s.page.TitleParts()[0]
 	return strings.NewReplacer("“", "", "”", "").Replace(text.Line(first, 40))
 }
 
@@ -125,7 +123,7 @@ func (s *sourcePage) siteTitle() string {
 	if s.page == nil {
 		return ""
 	}
-	parts := titleSeparator().Split(s.page.Title(), -1)
+	parts := s.page.TitleParts()
 	return text.Line(cmp.Or(s.page.Meta("og:site_name"), parts[len(parts)-1]), 60)
 }
 

@@ -1,6 +1,6 @@
 //go:build windows
 
-package cli_test
+package wincheck_test
 
 import (
 	"encoding/json"
@@ -19,13 +19,14 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/itda-go/itda/cli"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/types"
 )
 
 const (
-	windowsKey  = "kq7Zr2vN8xW4mB6tY9cL"
-	windowsSpec = `site: {name: desk, base_url: "%s"}
+	key        = "kq7Zr2vN8xW4mB6tY9cL"
+	definition = `site: {name: desk, base_url: "%s"}
 auth: [{name: key, kind: header, header: X-Key, value_from: "store:desk/api-key"}]
 operations:
   - {name: list-notes, path: /notes, effect: read}
@@ -35,16 +36,26 @@ operations:
 `
 )
 
-// A windowsUser runs real processes in a profile whose path has a space and
+// asProgram is the variable that makes this binary the whole program.
+const asProgram = "RUN_AS_ITDA"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		cli.Main()
+	}
+	m.Run()
+}
+
+// A user runs real processes in a profile whose path has a space and
 // letters outside ASCII. The site desk is installed.
-type windowsUser struct {
+type user struct {
 	*testing.T
 	env     []string
 	local   string // %LOCALAPPDATA%
 	changes atomic.Int32
 }
 
-func newWindowsUser(t *testing.T) *windowsUser {
+func newUser(t *testing.T) *user {
 	// Wine 8 lacks the call that os.RemoveAll deletes files with, which t.TempDir would report.
 	temp, err := os.MkdirTemp("", "itda")
 	if err != nil {
@@ -52,21 +63,21 @@ func newWindowsUser(t *testing.T) *windowsUser {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(temp) })
 	profile := filepath.Join(temp, "Zoë 김")
-	u := &windowsUser{T: t, local: filepath.Join(profile, "Local")}
+	u := &user{T: t, local: filepath.Join(profile, "Local")}
 	u.env = append(os.Environ(), "LOCALAPPDATA="+u.local, "APPDATA="+filepath.Join(profile, "Roaming"),
-		"ITDA_HOME=", "XDG_DATA_HOME=", "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http")
+		asProgram+"=1", "ITDA_HOME=", "XDG_DATA_HOME=", "ITDA_ALLOW_LOCAL=1", "ITDA_TRANSPORT=http")
 	site := httptest.NewServer(u)
 	t.Cleanup(site.Close)
-	u.succeed(strings.ReplaceAll(fmt.Sprintf(windowsSpec, site.URL), "\n", "\r\n"), "add", "-")
+	u.succeed(strings.ReplaceAll(fmt.Sprintf(definition, site.URL), "\n", "\r\n"), "add", "-")
 	return u
 }
 
-func (u *windowsUser) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (u *user) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	switch {
 	case r.Method == http.MethodPost:
 		u.changes.Add(1)
-	case r.URL.Path == "/me" && r.Header.Get("X-Key") != windowsKey:
+	case r.URL.Path == "/me" && r.Header.Get("X-Key") != key:
 		w.WriteHeader(http.StatusUnauthorized)
 	case r.URL.Path == "/file":
 		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": r.FormValue("called")}))
@@ -74,13 +85,13 @@ func (u *windowsUser) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = fmt.Fprint(w, `[{"title":"회의"}]`)
 }
 
-func (u *windowsUser) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(u.Context(), "itda", args...)
+func (u *user) command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(u.Context(), os.Args[0], args...)
 	cmd.Env = u.env
 	return cmd
 }
 
-func (u *windowsUser) succeed(stdin string, args ...string) string {
+func (u *user) succeed(stdin string, args ...string) string {
 	u.Helper()
 	cmd := u.command(args...)
 	cmd.Stdin = strings.NewReader(stdin)
@@ -91,14 +102,14 @@ func (u *windowsUser) succeed(stdin string, args ...string) string {
 	return string(output)
 }
 
-// A windowsReply is the part of a result or an error that these tests look at.
-type windowsReply struct {
+// An answer is the part of a result or an error that these tests look at.
+type answer struct {
 	Status   types.Code
 	Approval string
 	Data     json.RawMessage
 }
 
-func (u *windowsUser) call(args ...string) (reply windowsReply) {
+func (u *user) call(args ...string) (reply answer) {
 	output, _ := u.command(append([]string{"call", "--json"}, args...)...).Output() // a failure is a reply too
 	if err := json.Unmarshal(output, &reply); err != nil {
 		u.Errorf("call %v printed %q", args, output)
@@ -106,17 +117,17 @@ func (u *windowsUser) call(args ...string) (reply windowsReply) {
 	return reply
 }
 
-func (u *windowsUser) home() string { return filepath.Join(u.local, "itda") }
+func (u *user) home() string { return filepath.Join(u.local, "itda") }
 
-func TestWindowsDemo(t *testing.T) {
-	if tour := newWindowsUser(t).succeed("", "demo"); !strings.Contains(tour, "log is verified") {
+func TestDemo(t *testing.T) {
+	if tour := newUser(t).succeed("", "demo"); !strings.Contains(tour, "log is verified") {
 		t.Error(tour)
 	}
 }
 
-func TestWindowsKeepsAKeyInTheCredentialManager(t *testing.T) {
-	u := newWindowsUser(t)
-	if said := u.succeed(windowsKey+"\r\n", "login", "desk"); !strings.Contains(said, "keyring") {
+func TestKeepsAKeyInTheCredentialManager(t *testing.T) {
+	u := newUser(t)
+	if said := u.succeed(key+"\r\n", "login", "desk"); !strings.Contains(said, "keyring") {
 		t.Error(said)
 	}
 	if reply := u.call("desk.whoami"); reply.Status != types.OK {
@@ -131,8 +142,8 @@ func TestWindowsKeepsAKeyInTheCredentialManager(t *testing.T) {
 	}
 }
 
-func TestWindowsProcessesRacingForOneApprovalSendOnce(t *testing.T) {
-	u := newWindowsUser(t)
+func TestProcessesRacingForOneApprovalSendOnce(t *testing.T) {
+	u := newUser(t)
 	change := []string{"desk.create-note", "--title", `Lunch at "noon" & 100%`}
 	id := u.call(change...).Approval
 	person, err := runtime.Open(runtime.Config{Home: u.home()})
@@ -157,8 +168,8 @@ func TestWindowsProcessesRacingForOneApprovalSendOnce(t *testing.T) {
 	u.succeed("", "audit", "--verify")
 }
 
-func TestWindowsSavesAFileWhateverItIsCalled(t *testing.T) {
-	u := newWindowsUser(t)
+func TestSavesAFileWhateverItIsCalled(t *testing.T) {
+	u := newUser(t)
 	folder := filepath.Join(u.home(), "files", "desk")
 	for _, name := range []string{"CON", "nul.txt", `a:b?*.json`, `..\..\up.json`, "dot.", "회의록.json", "SAME.json", "same.json"} {
 		var file struct{ Path string }
@@ -174,8 +185,8 @@ func TestWindowsSavesAFileWhateverItIsCalled(t *testing.T) {
 	}
 }
 
-func TestWindowsServesMCPOverStdio(t *testing.T) {
-	u := newWindowsUser(t)
+func TestServesMCPOverStdio(t *testing.T) {
+	u := newUser(t)
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
 	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: u.command("mcp")}, nil)
 	if err != nil {
