@@ -29,6 +29,9 @@ type Position struct {
 	AtLeast bool `json:"at_least,omitempty"` // Seen may be too low
 	Total   *int `json:"total,omitempty"`
 	Shrank  bool `json:"shrank,omitempty"` // the total has fallen on the way
+	// Counted is a number that the site calls its count. It may be that of one page,
+	// so it neither ends the list nor promises a page.
+	Counted int `json:"counted,omitempty"`
 
 	// The records that sites show again past the end, as [identities] gives them.
 	First    []string `json:"first,omitempty"`
@@ -108,6 +111,9 @@ func (p Page) Next() Sequel {
 		return p.unpaged(says)
 	}
 	next := p.after(says.total)
+	if says.counted != nil && !p.wasAskedFor(*says.counted) {
+		next.Counted = *says.counted
+	}
 	sequel := p.follow(next, says)
 	if next.Shrank {
 		sequel.Incomplete = cmp.Or(sequel.Incomplete, shrankOnTheWay)
@@ -155,9 +161,14 @@ func (p Page) follow(next Position, says claims) Sequel {
 		return Sequel{Incomplete: shortOf(next.Seen, *next.Total) + ", and offers no further page"}
 	case !says.ended && (says.more || offered):
 		return Sequel{Incomplete: "the site says that the list goes on, but gives no marker that the action can send"}
+	case !says.ended && next.isShortOfCount():
+		return Sequel{Incomplete: shortOf(next.Seen, next.Counted) + ", and offers no further page"}
 	}
 	return Sequel{}
 }
+
+// isShortOfCount reports whether a site that gives no total counts more records than it has given.
+func (p Position) isShortOfCount() bool { return p.Total == nil && !p.AtLeast && p.Seen < p.Counted }
 
 // origin returns the number of the list's first page, or of its first record.
 func (p Page) origin() int {
@@ -224,9 +235,12 @@ func (p Page) seenByChosenPage(pagesBefore int, total *int) (seen int, atLeast b
 	return (pagesBefore + 1) * records, true
 }
 
-func (p Page) mayBePageSize(n int) bool {
+func (p Page) mayBePageSize(n int) bool { return isRound(n) || p.wasAskedFor(n) }
+
+// wasAskedFor reports whether n is the value of an input, such as the size of a page.
+func (p Page) wasAskedFor(n int) bool {
 	op := p.Values.Op
-	return isRound(n) || slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool {
+	return slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool {
 		return in.Name != op.PageInput().Name && jsontree.Text(p.Values.Of(&in)) == strconv.Itoa(n)
 	})
 }
@@ -268,6 +282,8 @@ func (p Position) Missing(how string) Sequel {
 		return Sequel{Incomplete: shortOf(p.Seen, *p.Total) + ", and answered the next page with " + how}
 	case p.Promised:
 		return Sequel{Incomplete: "the site said that the list goes on, and answered the next page with " + how}
+	case p.isShortOfCount():
+		return Sequel{Incomplete: shortOf(p.Seen, p.Counted) + ", and answered the next page with " + how}
 	case p.Shrank:
 		return Sequel{Incomplete: shrankOnTheWay}
 	}
