@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -187,4 +188,31 @@ func TestSetupLearnsASearchAndItsTotals(t *testing.T) {
 	s.call("list-notices --q nothing", "/data/items", "[]", "/meta/next", "")
 	first := s.call("list-notices", "/meta/total", "")
 	s.call("list-notices --next "+resultAt(first, "/meta/next"), "/meta/total", "7", "/meta/next", "")
+}
+
+func TestSetupShowsNoGapThatOrdinaryUseCloses(t *testing.T) {
+	s := setUpSite(t, "/board", map[string]http.HandlerFunc{
+		"GET /board": func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = fmt.Fprint(w, `<!doctype html><h1>Notices</h1><ul>`)
+			for id := 1; id <= 5; id++ {
+				_, _ = fmt.Fprintf(w, `<li><a href=/board/%d>Harbour notice number %d</a> 2026-11-01`, id, id)
+			}
+			_, _ = fmt.Fprint(w, `</ul><form method=post action=/board><input name=title>
+				<textarea name=body></textarea><button>Post</button></form>`)
+		},
+		"GET /board/{id}": func(w http.ResponseWriter, r *http.Request) {
+			id, _ := strconv.Atoi(r.PathValue("id"))
+			_, _ = fmt.Fprintf(w, `<!doctype html><h1>Harbour notice number %d</h1><p>Pier %d is shut.`, id, id)
+		},
+	})
+	outcome, _ := jsontree.Parse(s.run("setup", s.url+"/board", "--name", "u", "-y", "--no-record", "--json"))
+	if gaps := resultAt(outcome, "/gaps"); gaps != "[]" {
+		t.Errorf("the gaps are %q in %s", gaps, jsontree.Text(outcome))
+	}
+	found := string(s.run("fsck", "u", "--json"))
+	for _, rule := range []string{"read_needs_input", "endpoint_untried"} {
+		if !strings.Contains(found, rule) {
+			t.Errorf("fsck lacks %s: %s", rule, found)
+		}
+	}
 }

@@ -41,6 +41,8 @@ type Gap struct {
 	Priority int           `json:"priority"`
 	Reason   string        `json:"reason"`
 	Remedy   remedy.Advice `json:"remedy"`
+	// Routine is set if ordinary use closes the gap, so that it calls for nothing on a new site.
+	Routine bool `json:"-"`
 }
 
 // Gaps runs the rules over site and returns what they find, worst first. def is
@@ -74,8 +76,14 @@ type gapFinder struct {
 }
 
 func (s *gapFinder) report(rule Rule, priority int, subject string, step remedy.Step, reason string, args ...any) {
-	s.gaps = append(s.gaps, Gap{rule, subject, priority, subject + " " + fmt.Sprintf(reason, args...), step.Advice()})
+	s.gaps = append(s.gaps, Gap{
+		Rule: rule, Subject: subject, Priority: priority,
+		Reason: subject + " " + fmt.Sprintf(reason, args...), Remedy: step.Advice(),
+	})
 }
+
+// markRoutine marks the gap that was reported last.
+func (s *gapFinder) markRoutine() { s.gaps[len(s.gaps)-1].Routine = true }
 
 func (s *gapFinder) artifacts(ctx context.Context) error {
 	recorded, err := facts[string](ctx, s.db, s.site, artifactFact)
@@ -130,6 +138,7 @@ func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 	case !s.reads(op):
 		if len(h) == 0 {
 			s.report(endpointUntried, Minor, op.Name, remedy.Describe(s.site, op.Name), "has never been tried")
+			s.markRoutine()
 		}
 	case h.failing():
 		s.report(readFailing, Broken, op.Name, mendStep(s.site, op, h[0]), "failed every recent try (%d), last with %s", len(recent), h[0])
@@ -142,6 +151,7 @@ func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 			given = "it"
 		}
 		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, s.actions[supplier.From]), "needs %s; %s gives %s at %s", needs, supplier.From, given, supplier.Pointer)
+		s.markRoutine()
 	case needs != "":
 		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, op), "needs %s, which no list read is known to give", needs)
 	default:

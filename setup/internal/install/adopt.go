@@ -141,7 +141,7 @@ func (c *Candidate) outcome(ctx context.Context, t *trial.Batch) (*Outcome, erro
 	if err != nil {
 		return nil, err
 	}
-	gaps := report.Sites[0].Gaps
+	gaps := slices.DeleteFunc(report.Sites[0].Gaps, func(gap kb.Gap) bool { return gap.Routine })
 	outcome.Gaps = gaps[:min(len(gaps), topGaps)]
 	return outcome, nil
 }
