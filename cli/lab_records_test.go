@@ -43,3 +43,27 @@ func TestLabRecordsWithoutATemplate(t *testing.T) {
 		})
 	}
 }
+
+func TestLabAnIssueHasItsCommentsAndNoOthers(t *testing.T) {
+	app := openLab(t, "gitea")
+	for _, c := range []struct {
+		name, place string
+		signIn      []string
+	}{
+		{"guest", "--user mina", nil},
+		// The form for a new comment is built like a comment, and so is an event.
+		{"signed in", "--repository harbour", []string{"--user", app.user}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			s := &draftedSite{T: t, url: app.url, home: t.TempDir(), stdin: app.password}
+			args := []string{"setup", app.url + "/mina/harbour/issues", "--name", "t", "-y", "--no-record", "--no-template"}
+			s.run(append(args, c.signIn...)...)
+			get := "get-issue " + c.place + " --id "
+			s.call(get+"7", "/data/comments/0/body", "확인했습니다.", "/data/comments/1", "")
+			for _, id := range []string{"1", "2", "3", "4", "5", "6", "10", "21"} {
+				s.call(get+id, "/data/comments", "[]")
+			}
+		})
+	}
+}

@@ -21,6 +21,9 @@ func (l *learner) addBody(comments *comments) {
 	if !opensThread && !l.has("body") {
 		l.addOwnBody(bodies)
 	}
+	if comments.items == "" {
+		comments.findLeft(l, bodies)
+	}
 	comments.addTo(l)
 }
 

@@ -27,10 +27,13 @@ type comments struct {
 func (l *learner) findComments() *comments {
 	c := &comments{}
 	for _, p := range l.pages {
-		entries := p.findComments()
+		entries, selector := p.findComments(), commentsSelector
+		if entries == nil {
+			entries, selector = p.findDated(), unmarkedSelector
+		}
 		c.entries = append(c.entries, entries)
 		if len(entries) > 0 && c.items == "" {
-			c.items = commentsSelector(entries)
+			c.items = selector(entries)
 		}
 		for _, n := range entries {
 			p.take(n)
@@ -108,7 +111,10 @@ func namesComment(words []string) bool {
 func commentsSelector(entries []*node) string {
 	for _, class := range sharedClasses(entries) {
 		selector := entries[0].Data + class.selector
-		isAmong := func(n *node) bool { return slices.ContainsFunc(entries, func(e *node) bool { return e.holds(n) }) }
+		isAmong := func(n *node) bool {
+			isForm := len(n.find("textarea")) > 0 // for a new one, which the caller rules out
+			return isForm || slices.ContainsFunc(entries, func(e *node) bool { return e.holds(n) })
+		}
 		namesEntry := namesComment(class.words) || class.selector == ".post" || class.selector == ".message"
 		if namesEntry && all(entries[0].tree.root().find(selector), isAmong) {
 			return selector
@@ -122,10 +128,16 @@ func commentsSelector(entries []*node) string {
 }
 
 func commentFields(entries []*node) []spec.HTMLField {
+	names := map[*node]bool{} // for where no class says who wrote it
+	for _, n := range entries {
+		name := n.bylineName()
+		names[name] = name != nil && name.is(atom.B, atom.Strong, atom.Cite)
+	}
 	r := newFieldFinder(&list{records: entries})
 	r.take("author", func(n *node, _ string) float64 {
 		return oneIf(n.isAuthor()) * (1 + oneIf(n.is(atom.A))) // the link in a byline is the name
 	})
+	r.take("author", func(n *node, _ string) float64 { return oneIf(names[n]) })
 	r.take("published_at", dateWorth)
 	body := spec.HTMLField{Name: "body"}
 	// Where no part is called its text, the whole entry is, so that nothing is lost.

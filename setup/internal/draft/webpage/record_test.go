@@ -57,6 +57,14 @@ func TestARecordIsLearnedFromTwo(t *testing.T) {
 				`{"author":"Sailor 4","published_at":"2026-11-04","body":"Thanks for **4**."}]}`,
 		},
 		{
+			name: "neither an event nor the form for a new one is a comment",
+			sample: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div>
+				<div><div class="item comment"><p>Thanks for #.</div><div class="item comment"><textarea></textarea></div></div>`,
+			third: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><div><div class="item comment"><p>Thanks for #.</div>
+				<div class="item event">Closed</div><div class="item comment"><textarea></textarea></div></div>`,
+			want: headline + `,"body":"Pier 3 is shut.","comments":[{"body":"Thanks for 3."}]}`,
+		},
+		{
 			name:   "comments that the samples lack",
 			sample: `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><div id=comments></div>`,
 			third:  `<h1>` + title + `</h1><div class=text><p>Pier # is shut.</div><div id=comments><div class=comment>Thanks</div></div>`,
@@ -119,6 +127,41 @@ func TestARecordIsLearnedFromTwo(t *testing.T) {
 			}
 			equal(t, jsontree.Text(call(t, s, "get-post", record(3, c.third))), c.want)
 		})
+	}
+}
+
+func TestCommentsWithNoTellingClassAreKept(t *testing.T) {
+	const (
+		title = `<h1>Harbour notice number #</h1>`
+		prose = `<p>Pier # is shut for the whole of the winter, while its piles are replaced. Boats may use the north basin.</p>`
+	)
+	for name, body := range map[string]string{
+		"named text": `<div class=text>` + prose + `</div>`,
+		"bare block": `<div>` + prose + `</div>`,
+		"article":    `<article>` + prose + prose + `</article><h3>Said</h3>`,
+		"paragraph":  prose,
+	} {
+		for shape, comment := range map[string]string{
+			"dated":   `<div><b>Sailor #</b> <small>2026-11-0#</small><p>Thanks for #.</p></div>`,
+			"byline":  `<div><div><a href=/u/#>Sailor #</a> on 2026-11-0#</div><div>Thanks for #.</div></div>`,
+			"undated": `<div><b>Sailor #</b><p>Thanks for #.</p></div>`,
+			"long":    `<div><b>Sailor #</b> <small>2026-11-0#</small><p>Thanks for #. ` + strings.Repeat("Good to know. ", 20) + `</p></div>`,
+		} {
+			for _, counts := range [][2]int{{2, 3}, {0, 1}} {
+				t.Run(fmt.Sprint(name, " ", shape, counts), func(t *testing.T) {
+					record := func(id, comments int) *extract.Answer {
+						return site("/board/"+strconv.Itoa(id), repeat(id, 1, title+body)+repeat(2*id, comments, comment))
+					}
+					s, _ := finish(t, draftPages, site("/board", notices(1, 5)), record(1, counts[0]), record(2, counts[1]))
+					data := call(t, s, "get-post", record(3, 3))
+					contains(t, jsontree.Text(data), "Pier 3", "Sailor 6", "Thanks for 6.", "Thanks for 7.", "Thanks for 8.", "!Department")
+					if shape == "dated" {
+						last, _ := jsontree.Find(data, "/comments/2")
+						contains(t, jsontree.Text(last), `"author":"Sailor 8"`, `"published_at":"2026-11-08"`)
+					}
+				})
+			}
+		}
 	}
 }
 
