@@ -19,7 +19,8 @@ test: ## run the tests; TESTFLAGS=-race adds the race detector
 
 test-real: ## run the journeys against the lab's real applications
 	sites/lab/lab up
-	eval "$$(sites/lab/lab env)" && go test -timeout 30m -count=1 -tags lab -run '^TestLab' ./cli
+	@# One at a time, since some compare an application's data before and after.
+	eval "$$(sites/lab/lab env)" && go test -timeout 30m -parallel 1 -count=1 -tags lab -run '^TestLab' ./cli
 
 test-corpus: ## score drafting, reading and search on CORPUS=<dir>, against floors
 	@test -f "$(CORPUS)/manifest.tsv" || { echo "set CORPUS to a folder with a manifest.tsv" >&2; exit 1; }

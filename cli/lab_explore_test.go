@@ -115,7 +115,8 @@ func TestLabSixJobsOnRedmine(t *testing.T) {
 }
 
 func TestLabListingAndOpeningWithoutATemplate(t *testing.T) {
-	lastSignIn := regexp.MustCompile(`"last_login":"[^"]*"`)
+	// Gitea notes the time of each sign-in, and the language of the first.
+	lastSignIn := regexp.MustCompile(`"(last_login|language)":"[^"]*"`)
 	for _, c := range []struct {
 		app, state, list, get string
 		scope                 []string

@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 )
@@ -19,11 +20,11 @@ func TestLabRecordsWithoutATemplate(t *testing.T) {
 		textAt    string
 	}{
 		{"django", "/admin/stock/asset/", true, "list-asset --q", "get-asset", "/data/notes"},
-		{"shaarli", "/", true, "list-items --searchterm", "get-shaare", "/data/body"},
-		{"redmine", "/projects/harbour/issues", false, "search --q", "get-issue", "/data/body"},
-		{"gitea", "/mina/harbour/issues", false, "search-issues --q", "get-issue", "/data/body"},
-		{"mediawiki", "/wiki/Special:AllPages", false, "search-site --search", "get-page", "/data/body"},
-		{"wordpress", "/?s=harbour", false, "search-posts --s", "get-post", "/data/body"},
+		{"shaarli", "/", true, "list-shaares --searchterm", "get-shaare", "/data/lf_description"},
+		{"redmine", "/projects/harbour/issues", false, "search-issues --q", "get-issue", "/data/body"},
+		{"gitea", "/mina/harbour/issues", false, "list-issues --q", "get-issue --user mina", "/data/body"},
+		{"mediawiki", "/wiki/Special:AllPages", false, "search-special-pages --search", "get-special-page", "/data/body"},
+		{"wordpress", "/?s=harbour", false, "list-posts --s", "get-post", "/data/body"},
 	} {
 		t.Run(c.app, func(t *testing.T) {
 			app := openLab(t, c.app)
@@ -37,7 +38,8 @@ func TestLabRecordsWithoutATemplate(t *testing.T) {
 			s.call(c.search+" xylophonist", "/data/items", "[]")
 			found := s.call(c.search + " zeppelin")
 			record := s.call(c.open + " --id " + resultAt(found, "/data/items/0/id"))
-			if !strings.HasPrefix(resultAt(record, "/data/headline"), title) || !strings.HasPrefix(resultAt(record, c.textAt), text) {
+			named := cmp.Or(resultAt(record, "/data/headline"), resultAt(record, "/data/lf_title")) // Shaarli's is read from its form
+			if !strings.HasPrefix(named, title) || !strings.HasPrefix(resultAt(record, c.textAt), text) {
 				t.Errorf("the record is %s\n%s", resultAt(record, "/data"), s.definition())
 			}
 		})
