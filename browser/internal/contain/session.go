@@ -13,6 +13,7 @@ import (
 	"fmt"
 	stdnet "net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -62,6 +63,7 @@ type Session struct {
 	proxy   *http.Server
 	tls     *tls.Config
 	current atomic.Pointer[read] // nil between reads
+	closed  sync.Map             // the frames of earlier reads, whose last requests may outlive them
 	tab     tab                  // blank, for the next read
 	cleared chan error           // says when the last read's page is gone and tab is ready
 }
@@ -122,7 +124,8 @@ func (s *Session) Ended() bool {
 func (s *Session) notice(e chrome.Event) {
 	r := s.current.Load()
 	if paused, ok := chrome.As[proto.FetchRequestPaused](e); ok {
-		if r == nil {
+		_, isLate := s.closed.Load(paused.FrameID)
+		if r == nil || isLate {
 			e.From.Send(refusal(&paused))
 			return
 		}
@@ -147,6 +150,11 @@ func (s *Session) clear() error {
 	old, err := proto.TargetGetTargets{}.Call(all)
 	if err != nil {
 		return err
+	}
+	for _, target := range old.TargetInfos {
+		if target.Type == proto.TargetTargetInfoTypePage {
+			s.closed.Store(proto.PageFrameID(target.TargetID), nil)
+		}
 	}
 	created, err := proto.TargetCreateTarget{URL: "about:blank"}.Call(all)
 	if err != nil {
