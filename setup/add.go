@@ -69,15 +69,11 @@ func (m *Manager) Obtain(ctx context.Context, from Origin) (*Candidate, error) {
 			return nil, err
 		}
 	}
-	if _, err := policy.LoadNew(data); err != nil {
-		return nil, err
-	}
-	c, err := install.NewCandidate(data)
+	s, err := policy.LoadNew(data)
 	if err != nil {
 		return nil, err
 	}
-	c.Signer, c.Trusted = signer, from.Signer != ""
-	return c, nil
+	return &Candidate{YAML: data, Spec: s, Signer: signer, Trusted: from.Signer != ""}, nil
 }
 
 // verify checks a definition's hash and signature. It returns the definition

@@ -147,8 +147,10 @@ func agree(ctx context.Context, h *home.Home, c *Candidate, yes bool, p person.P
 	if err := settleTrust(ctx, c, signer, yes, p); err != nil {
 		return err
 	}
-	if more := wantsMore(h, c.Spec); signer != nil && more != nil {
-		return confirmUpdate(ctx, c, more, p)
+	if signer != nil {
+		if more := wantsMore(h, c.Spec); more != nil {
+			return confirmUpdate(ctx, c, more, p)
+		}
 	}
 	return person.Proceed(ctx, p, yes, fmt.Sprintf("Install %s?", c.Spec.Site.Name), false)
 }
