@@ -80,7 +80,12 @@ func includeFlag() cli.Flag {
 func langFlag() cli.Flag { return option("lang", "ask the site for this `language`, such as ko") }
 
 func (a *app) setup(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {
-	for _, err := range []error{atMostOne(c, "record", "no-record", "watch-only"), atMostOne(c, "as", "no-template"), atMostOne(c, "base-url", "no-template"), checkClient(c.String("client"))} {
+	for _, err := range []error{
+		atMostOne(c, "record", "no-record", "watch-only"),
+		atMostOne(c, "as", "no-template"),
+		atMostOne(c, "base-url", "no-template"),
+		checkClient(c.String("client")),
+	} {
 		if err != nil {
 			return err
 		}

@@ -150,7 +150,9 @@ func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 		if given == needs {
 			given = "it"
 		}
-		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, s.actions[supplier.From]), "needs %s; %s gives %s at %s", needs, supplier.From, given, supplier.Pointer)
+		callList := callStep(s.site, s.actions[supplier.From])
+		s.report(readNeedsInput, Untried, op.Name, callList,
+			"needs %s; %s gives %s at %s", needs, supplier.From, given, supplier.Pointer)
 		s.markRoutine()
 	case needs != "":
 		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, op), "needs %s, which no list read is known to give", needs)

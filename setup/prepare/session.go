@@ -70,7 +70,8 @@ func newSession(d *Sessions, name string, entry *url.URL, publicOnly bool) *sess
 	return &session{
 		all: d, home: d.home, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: site, startedAt: address.Origin(entry),
 		entry: entry, account: types.DefaultAccount, left: fullBudgets, explorer: explorer, buttons: map[string]page.Evidence{},
-		permitted: map[string]bool{}, asked: map[string]bool{}, fetched: map[string]fetched{}, routeByKey: map[string]*endpoint{}, routesByTopic: map[string][]*endpoint{},
+		permitted: map[string]bool{}, asked: map[string]bool{}, fetched: map[string]fetched{},
+		routeByKey: map[string]*endpoint{}, routesByTopic: map[string][]*endpoint{},
 		proposals: map[string]bool{}, trials: map[string]*attempt{}, latest: map[string]*attempt{},
 	}
 }

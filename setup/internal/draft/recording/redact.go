@@ -222,7 +222,8 @@ func (r *capture) wasTyped(name, value string) bool {
 
 // isNoise reports whether p only defeats a cache or tracks a campaign.
 func isNoise(p har.Param) bool {
-	isClock := slices.Contains(strings.Fields("t _t ts _ts cb r rnd rand random timestamp nocache _dc"), p.Name) && len(p.Value) >= 10 && route.IsNumber(strings.Replace(p.Value, ".", "", 1))
+	isClockName := slices.Contains(strings.Fields("t _t ts _ts cb r rnd rand random timestamp nocache _dc"), p.Name)
+	isClock := isClockName && len(p.Value) >= 10 && route.IsNumber(strings.Replace(p.Value, ".", "", 1))
 	return p.Name == "_" || isClock || strings.HasPrefix(p.Name, "utm_")
 }
 
