@@ -5,9 +5,9 @@ go 1.26.0
 require (
 	github.com/go-rod/rod v0.116.2
 	github.com/gofrs/flock v0.13.2
-	github.com/itda-go/itda/net v0.1.0
-	github.com/itda-go/itda/policy v0.1.0
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/net v0.2.0
+	github.com/itda-go/itda/policy v0.2.0
+	github.com/itda-go/itda/types v0.2.0
 	github.com/natefinch/atomic v1.0.1
 	golang.org/x/net v0.64.0
 	golang.org/x/sys v0.51.0

@@ -7,15 +7,15 @@ require (
 	github.com/go-rod/rod v0.116.2
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
-	github.com/itda-go/itda/browser v0.1.0
-	github.com/itda-go/itda/kb v0.1.0
-	github.com/itda-go/itda/mcp v0.1.0
-	github.com/itda-go/itda/net v0.1.0
-	github.com/itda-go/itda/policy v0.1.0
-	github.com/itda-go/itda/runtime v0.1.0
-	github.com/itda-go/itda/setup v0.1.0
-	github.com/itda-go/itda/sites v0.1.0
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/browser v0.2.0
+	github.com/itda-go/itda/kb v0.2.0
+	github.com/itda-go/itda/mcp v0.2.0
+	github.com/itda-go/itda/net v0.2.0
+	github.com/itda-go/itda/policy v0.2.0
+	github.com/itda-go/itda/runtime v0.2.0
+	github.com/itda-go/itda/setup v0.2.0
+	github.com/itda-go/itda/sites v0.2.0
+	github.com/itda-go/itda/types v0.2.0
 	github.com/modelcontextprotocol/go-sdk v1.8.0
 	github.com/rivo/uniseg v0.4.7
 	github.com/rodaine/table v1.4.1

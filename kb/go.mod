@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/types v0.2.0
 	golang.org/x/net v0.64.0
 )
 

@@ -4,12 +4,12 @@ go 1.26.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	github.com/itda-go/itda/kb v0.1.0
-	github.com/itda-go/itda/policy v0.1.0
-	github.com/itda-go/itda/runtime v0.1.0
-	github.com/itda-go/itda/setup v0.1.0
-	github.com/itda-go/itda/sites v0.1.0
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/kb v0.2.0
+	github.com/itda-go/itda/policy v0.2.0
+	github.com/itda-go/itda/runtime v0.2.0
+	github.com/itda-go/itda/setup v0.2.0
+	github.com/itda-go/itda/sites v0.2.0
+	github.com/itda-go/itda/types v0.2.0
 	github.com/kljensen/snowball v0.10.0
 	github.com/modelcontextprotocol/go-sdk v1.8.0
 	github.com/natefinch/atomic v1.0.1
@@ -40,8 +40,8 @@ require (
 	github.com/gofrs/flock v0.13.2 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/icholy/digest v1.2.0 // indirect
-	github.com/itda-go/itda/browser v0.1.0 // indirect
-	github.com/itda-go/itda/net v0.1.0 // indirect
+	github.com/itda-go/itda/browser v0.2.0 // indirect
+	github.com/itda-go/itda/net v0.2.0 // indirect
 	github.com/josharian/intern v1.0.0 // indirect
 	github.com/mailru/easyjson v0.7.7 // indirect
 	github.com/mattn/go-sqlite3 v1.14.53 // indirect

@@ -4,8 +4,8 @@ go 1.26.0
 
 require (
 	github.com/gofrs/flock v0.13.2
-	github.com/itda-go/itda/policy v0.1.0
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/policy v0.2.0
+	github.com/itda-go/itda/types v0.2.0
 	golang.org/x/net v0.64.0
 )
 

@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/gofrs/flock v0.13.2
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/types v0.2.0
 	github.com/vektah/gqlparser/v2 v2.5.67
 	golang.org/x/net v0.64.0
 	golang.org/x/text v0.45.0

@@ -7,10 +7,10 @@ require (
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
 	github.com/itchyny/gojq v0.12.21
-	github.com/itda-go/itda/net v0.1.0
-	github.com/itda-go/itda/policy v0.1.0
-	github.com/itda-go/itda/sites v0.1.0
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/net v0.2.0
+	github.com/itda-go/itda/policy v0.2.0
+	github.com/itda-go/itda/sites v0.2.0
+	github.com/itda-go/itda/types v0.2.0
 	github.com/ledongthuc/pdf v0.0.0-20260907135840-6c8c28e0e8a0
 	github.com/natefinch/atomic v1.0.1
 	github.com/tdewolff/parse/v2 v2.25.0

@@ -6,13 +6,13 @@ require (
 	github.com/getkin/kin-openapi v0.135.0
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
-	github.com/itda-go/itda/browser v0.1.0
-	github.com/itda-go/itda/kb v0.1.0
-	github.com/itda-go/itda/net v0.1.0
-	github.com/itda-go/itda/policy v0.1.0
-	github.com/itda-go/itda/runtime v0.1.0
-	github.com/itda-go/itda/sites v0.1.0
-	github.com/itda-go/itda/types v0.1.0
+	github.com/itda-go/itda/browser v0.2.0
+	github.com/itda-go/itda/kb v0.2.0
+	github.com/itda-go/itda/net v0.2.0
+	github.com/itda-go/itda/policy v0.2.0
+	github.com/itda-go/itda/runtime v0.2.0
+	github.com/itda-go/itda/sites v0.2.0
+	github.com/itda-go/itda/types v0.2.0
 	github.com/natefinch/atomic v1.0.1
 	github.com/temoto/robotstxt v1.1.2
 	github.com/vektah/gqlparser/v2 v2.5.67

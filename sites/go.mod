@@ -2,7 +2,7 @@ module github.com/itda-go/itda/sites
 
 go 1.26.0
 
-require github.com/itda-go/itda/types v0.1.0
+require github.com/itda-go/itda/types v0.2.0
 
 require (
 	al.essio.dev/pkg/shellescape v1.6.1 // indirect

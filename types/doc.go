@@ -5,7 +5,7 @@
 package types
 
 // Version is itda's release number.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // An Effect is what a request does to a site.
 type Effect string
