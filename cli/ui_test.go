@@ -45,7 +45,7 @@ func TestUIReviewsAChangeAndShowsHowItEnded(t *testing.T) {
 	id := v.ask("notes.edit-note", "--id", "2", "--state", "lost")
 	v.see("Lunch").press("Approve").see("Take it back")
 	v.pipe(14, "call", "notes.edit-note", "--approval", id)
-	v.see("The site refused it.")
+	v.see("The site refused it.", "The site says: no such state")
 
 	id = v.ask("notes.edit-note", "--id", "3", "--state", "final")
 	v.see("Tides").press("Approve").see("Take it back")

@@ -31,8 +31,12 @@ func (c *call) settle(ctx context.Context, before *observation, result *Result, 
 	case types.CodeOf(err) == types.OutcomeUnknown:
 		warning = types.Undecided
 	}
+	ctx = context.WithoutCancel(ctx)
+	if failure := types.AsError(err); failure != nil && failure.SiteMessage != "" {
+		_ = c.Approvals.NoteRefusal(ctx, c.approvalRef().ID, failure.SiteMessage) // the caller is told in any case
+	}
 	// If this fails, the next review says "may have landed", which is true.
-	_ = c.Approvals.Settle(context.WithoutCancel(ctx), c.approvalRef(), types.CodeOf(err), warning)
+	_ = c.Approvals.Settle(ctx, c.approvalRef(), types.CodeOf(err), warning)
 	return result, err
 }
 

@@ -87,6 +87,9 @@ type Approval struct {
 	// Ended is the status of the call that sent the change. It is empty while a used
 	// change is on its way, and stays so if its process dies.
 	Ended types.Code `json:"ended,omitempty"`
+	// SiteMessage is why the site did not take the change, or the item that ended
+	// a batch, if it said. It is redacted, and untrusted.
+	SiteMessage string `json:"-"`
 	// Reason is what the person said with their answer.
 	Reason string `json:"reason,omitempty"`
 

@@ -113,11 +113,12 @@ func decodeReview(review []byte, a *Approval) error {
 
 // loadReview adds to a all that a person is shown.
 func (s *Store) loadReview(tx *sql.Tx, a *Approval) error {
-	var review, sealed []byte
-	err := tx.QueryRow(`SELECT coalesce(review, '{}'), sealed FROM approvals WHERE id = ?`, a.ID).Scan(&review, &sealed)
-	if err != nil {
+	var review, sealed, refusal []byte
+	row := tx.QueryRow(`SELECT coalesce(review, '{}'), sealed, refusal FROM approvals WHERE id = ?`, a.ID)
+	if err := row.Scan(&review, &sealed, &refusal); err != nil {
 		return err
 	}
+	a.SiteMessage = s.openRefusal(a.ID, refusal)
 	if sealed != nil {
 		key, _ := s.keys.find(a.ID) // without it, nothing opens
 		opened, err := key.Open(sealed, []byte(a.ID))

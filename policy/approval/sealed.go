@@ -37,6 +37,14 @@ func (dir keyFolder) find(id string) (key seal.Key, ok bool) {
 	return seal.Key(data), true
 }
 
+// findOrCreate is for an approval whose review may have needed no key.
+func (dir keyFolder) findOrCreate(id string) (seal.Key, error) {
+	if key, ok := dir.find(id); ok {
+		return key, nil
+	}
+	return dir.create(id)
+}
+
 // remove cannot fail in a way that the caller could mend.
 func (dir keyFolder) remove(id string) {
 	_ = os.Remove(dir.path(id))

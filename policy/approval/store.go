@@ -54,7 +54,7 @@ type Store struct {
 // Open returns the approvals in db.
 func Open(db *store.DB, c clock.Clock) (*Store, error) {
 	keys := keyFolder(filepath.Join(db.Home(), "reviews"))
-	return &Store{db, c, keys}, db.Migrate("approval", schema, recordSchema, batchSchema)
+	return &Store{db, c, keys}, db.Migrate("approval", schema, recordSchema, batchSchema, refusalSchema)
 }
 
 // Request asks for an approval of a, bound to b. While the same request waits
@@ -159,7 +159,7 @@ func (s *Store) erase(tx *sql.Tx, end Status, where string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	rows, err := tx.Query(`UPDATE approvals SET review = NULL, sealed = NULL, reason = '',
+	rows, err := tx.Query(`UPDATE approvals SET review = NULL, sealed = NULL, refusal = NULL, reason = '',
 		status = iif(`+isOpen+`, ?, status) WHERE `+where+` RETURNING id`, append([]any{end}, args...)...)
 	if err != nil {
 		return err
