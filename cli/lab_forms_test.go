@@ -74,7 +74,7 @@ func TestLabADjangoEditChangesOneField(t *testing.T) {
 	sh.editsOnly(record, update("--status", "In repair"), `"retired" selected`, `"retired"`, `"repair"`, `"repair" selected`)
 	sh.editsOnly(record, update("--insured", "false"), `id="id_insured" checked`, `id="id_insured"`)
 	sh.editsOnly(record, update("--labels", "spare"), `"1" selected>fragile`, `"1">fragile`)
-	sh.editsOnly(record, update("--service_set-0-what", "Oiled"), `"Greased"`, `"Oiled"`)
+	sh.editsOnly(record, update("--service_1_what", "Oiled"), `"Greased"`, `"Oiled"`)
 }
 
 func TestLabAShaarliEditKeepsABookmarkPrivate(t *testing.T) {

@@ -21,7 +21,8 @@ const secondLook = 4 * time.Second
 
 // An observation is what the confirm read shows at one moment.
 type observation struct {
-	values []string // those that confirm compares with its subject
+	values []string          // those that confirm compares with its subject
+	ids    map[string]string // each record's value by its id, where records have one
 	total  *int
 	isAll  bool // the list has no records but these
 }
@@ -83,6 +84,7 @@ func observationOf(confirm *spec.Confirm, p *paging.Page) *observation {
 	for _, value := range jsontree.FindAll(p.Data, confirm.Match.Pointer) {
 		o.values = append(o.values, oneLine(value))
 	}
+	o.ids = idsBeside(p.Data, confirm.Match.Pointer)
 	return o
 }
 

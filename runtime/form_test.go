@@ -152,6 +152,7 @@ func TestTheReviewNamesFieldsThatScriptsMayFillIn(t *testing.T) {
 	const editor = `<div contenteditable>Text</div>`
 	for markup, want := range map[string]string{
 		`<label hidden>Owner <select name="owner"></select></label>`:                            "owner",
+		`<select name="tag"></select><script>post($('#tag').val())</script>`:                    "tag",
 		editor + `<input type=hidden name="html"><input type=hidden name="to">`:                 "html, to",
 		editor + `<input type=hidden name="html" value="<p>Text"><input type=hidden name="to">`: "to",
 		`<input name="price" value="3" v-model="price">`:                                        "",
@@ -167,7 +168,8 @@ func TestTheReviewNamesFieldsThatScriptsMayFillIn(t *testing.T) {
 func TestAnEditMustGiveAFieldThatScriptsFillIn(t *testing.T) {
 	actions := strings.Replace(assetActions, "notes: {}", "notes: {}\n          owner: {wire: by}", 1)
 	for _, markup := range []string{
-		`<select name="by"></select>`,
+		`<select name="by" data-selected="7"></select>`,
+		`<select name="by" id="owner"></select><script>loadChoices('#owner', 7)</script>`,
 		`<input name="by" x-model.lazy="asset.owner">`,
 		`<div contenteditable>Ann</div><textarea hidden name="by"></textarea><input type=hidden name="to">`,
 	} {

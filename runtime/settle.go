@@ -22,6 +22,9 @@ func (c *call) settle(ctx context.Context, before *observation, result *Result, 
 	}
 	c.record.OutcomeCheck = check
 	result, err = applyCheck(check, result, err)
+	if err == nil {
+		c.addNewID(ctx, before, result)
+	}
 
 	// A read that shows no trace of a change may only be early, so its warning stays.
 	warning := ""

@@ -32,7 +32,13 @@ type visitor struct {
 	description *extract.Answer
 }
 
-func (v *visitor) maySignIn() bool { return v.answers.User != "" && !v.tried }
+// maySignIn reports whether the person has given a user, or the site needs none.
+func (v *visit) maySignIn() bool {
+	if v.tried {
+		return false
+	}
+	return v.answers.User != "" || v.answers.Read != nil && v.last != nil && login.AsksOnlyForPassword(v.last)
+}
 
 func (v *visitor) failedToSignIn() bool { return v.tried && v.auth == nil }
 
@@ -65,8 +71,14 @@ func (v *visit) openAsUser(ctx context.Context, u *url.URL) error {
 	unread := v.open(ctx, u)
 	mayBePrivate := unread == nil || types.CodeOf(unread) == types.NotFound
 	if v.maySignIn() && mayBePrivate {
+		// Opening the sign-in page again would end some sites' sessions.
+		leadsToSignIn := isFront(u) && v.last.URL.Path != u.Path && address.IsSignIn(v.last.URL)
 		if err := v.signIn(ctx, u, unread); err != nil {
 			return err
+		}
+		if leadsToSignIn && v.landing != nil && v.startAt(ctx, v.landing) == nil {
+			v.sources.FrontSignsIn = true
+			return nil
 		}
 		unread = v.startAt(ctx, u)
 	}

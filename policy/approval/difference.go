@@ -22,7 +22,9 @@ type Difference struct {
 	Creates bool     `json:"creates,omitempty"` // the site has no such record yet
 	Deletes bool     `json:"deletes,omitempty"`
 	Button  string   `json:"button,omitempty"` // the label of the form's button
-	Fields  []Field  `json:"fields"`
+	// SavesNext says that the button shows a preview, from which the form is then saved.
+	SavesNext bool    `json:"saves_next,omitempty"`
+	Fields    []Field `json:"fields"`
 	// Unread names the form's fields that go empty, though its scripts would fill them in.
 	Unread []string `json:"unread,omitempty"`
 }

@@ -226,7 +226,9 @@ func (w *writer) fields(a *Approval) {
 	if a.Request.File != "" {
 		w.line("  file: %s", a.Request.File)
 	}
-	if d.Button != "" {
+	if d.SavesNext {
+		w.line("  presses “%s”, and then saves from the preview", text.Line(d.Button, maxLabel))
+	} else if d.Button != "" {
 		w.line("  presses “%s”", text.Line(d.Button, maxLabel))
 	}
 }

@@ -113,8 +113,10 @@ func (f *Form) MainButton() *Button {
 	for _, fits := range []func(*Button) bool{
 		func(b *Button) bool { return takesPassword && words.Of(b.Label).Is(words.SignIn) },
 		func(b *Button) bool { return onlyAsks && b.Kind == Save && b.says().Has(words.Search) },
+		func(b *Button) bool { return !onlyAsks && b.Kind == Save && !b.Unseen && b.says().Has(finishWords) },
 		func(b *Button) bool { return b.Kind == Save && !b.Unseen },
 		func(b *Button) bool { return b.Kind == Save },
+		func(b *Button) bool { return b.Kind == Preview }, // the site offers to save only after one
 		func(b *Button) bool { return b.Kind == Delete },
 		func(*Button) bool { return true },
 	} {

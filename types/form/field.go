@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
 )
 
 // A Field is all the controls of a form that share a name.
@@ -80,6 +81,7 @@ func (field *Field) add(c *control) {
 func isTrap(c *control) bool {
 	isLine := c.kind == "text" || c.kind == "email" || c.kind == "url"
 	outOfReach := page.IsHidden(c.node) || page.Attr(c.node, "tabindex") == "-1"
+	outOfReach = outOfReach || c.unseen && words.Of(c.name).Has(trapWords)
 	return isLine && outOfReach && c.values[0] == ""
 }
 

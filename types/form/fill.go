@@ -39,6 +39,7 @@ func (f *Form) Fill(values jsontree.Object) (*Form, error) {
 		}
 		filled.Fields[i] = &field
 	}
+	filled.clearNullMarks(values)
 	return &filled, nil
 }
 

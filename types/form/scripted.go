@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func (f *Form) FilledByScripts() []Scripted {
 			continue
 		}
 		holdsData := !field.IsToken() && field.Type != "password" && field.Type != "file"
-		isEvident := isBound || awaitsChoices && !field.Unseen || field == backing
+		isEvident := isBound || awaitsChoices && !field.Unseen && f.mayKnowChoice(field) || field == backing
 		fields = append(fields, Scripted{Field: field, IsSure: holdsData && isEvident})
 	}
 	return fields
@@ -41,6 +42,25 @@ func (f *Form) FilledByScripts() []Scripted {
 
 // AwaitsChoices reports whether field is a select that the page gives no options.
 func (field *Field) AwaitsChoices() bool { return field.Type == "select" && len(field.Choices) == 0 }
+
+// mayKnowChoice reports whether the page has a way to tell a script what is chosen
+// in a select without options. Most such selects just have nothing to offer yet.
+func (f *Form) mayKnowChoice(field *Field) bool {
+	isForScripts := func(a html.Attribute) bool { return strings.HasPrefix(a.Key, "data-") }
+	if slices.ContainsFunc(field.Node.Attr, isForScripts) {
+		return true
+	}
+	name := cmp.Or(page.Attr(field.Node, "id"), field.Name)
+	for _, script := range f.page.Scripts() {
+		for _, quote := range []string{`'`, `"`} {
+			onlyReads := strings.Count(script, name+quote+").val()")
+			if strings.Count(script, name+quote) > onlyReads {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 func (field *Field) isBound() bool {
 	return slices.ContainsFunc(field.Node.Attr, func(a html.Attribute) bool {

@@ -33,6 +33,11 @@ func (f *Form) Credentials() (user, password *Field) {
 			user, best = field, rank
 		}
 	}
+	for _, field := range f.fieldsOf("select") { // a site with few users lists them
+		if user == nil && words.Of(field.Name, field.Label).Has(userWords) && password != nil {
+			user = field
+		}
+	}
 	return user, password
 }
 

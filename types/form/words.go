@@ -11,6 +11,8 @@ var (
 		abbrechen zurück nein annuler retour non cancelar volver voltar annulla indietro annuleren terug anuluj zrušit
 		avbryt annuller peruuta iptal mégse отмена отменить назад скасувати batal hủy إلغاء ביטול
 		취소 닫기 뒤로 キャンセル 戻る 取消 返回`)
+	// These finish a form, where its other buttons add a row or look something up.
+	finishWords = words.NewList(`submit update create apply send post ok finish done`, words.Save)
 	// These say only "go on", and leave it to the form to say where.
 	neutralWords = words.NewList(`go ok okay submit submit_query send apply enter continue next
 		los senden absenden anwenden weiter valider envoyer appliquer aller ir enviar aplicar
@@ -45,6 +47,7 @@ var (
 	tenantWords      = words.NewList(`company tenant domain *captcha* otp totp code`)
 
 	captchaWords = words.NewList(`*captcha*`)
+	trapWords    = words.NewList(`*spam* *honeypot*`)
 	stateWords   = words.NewList(`token viewstate eventvalidation lock_version`)
 	intentNames  = words.NewList(`act action cmd command do operation mode op method task`)
 )

@@ -122,7 +122,7 @@ func (l *placedLink) role(page *url.URL) Role {
 		return Filter
 	case l.inMenu || l.isInPlainMenu():
 		return Menu
-	case l.block.words >= minProseWords:
+	case l.block.words >= minProseWords && !l.hasOwnLine():
 		return Prose
 	}
 	return Loose
@@ -130,6 +130,24 @@ func (l *placedLink) role(page *url.URL) Role {
 
 // minProseWords is how many words around a link make it part of a sentence.
 const minProseWords = 4
+
+// hasOwnLine reports whether l follows a line break, and has no text after it in
+// the page's own body.
+func (l *placedLink) hasOwnLine() bool {
+	before, after := l.Node.PrevSibling, l.Node.NextSibling
+	for isBlank(before) {
+		before = before.PrevSibling
+	}
+	for isBlank(after) {
+		after = after.NextSibling
+	}
+	endsLine := after == nil || Is(after, atom.Br) || IsBlock(after)
+	return Is(l.Node.Parent, atom.Body, atom.Main) && Is(before, atom.Br) && endsLine
+}
+
+func isBlank(n *html.Node) bool {
+	return n != nil && n.Type == html.TextNode && strings.TrimSpace(n.Data) == ""
+}
 
 // isRepeated reports whether the same label, or a bare icon, leads elsewhere in
 // another row. A few records of a long list may share a title, though.

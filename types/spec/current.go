@@ -13,6 +13,7 @@ type Form struct {
 	Page     string `yaml:"page,required" doc:"the path of the page, with any query; {x} takes the input x"`
 	Selector string `yaml:"selector,required" doc:"selects the form on it, or one of its controls; {x} in a string takes the input x"`
 	Button   string `yaml:"button" doc:"the submit button's name, name=value or label; the main one if unset"`
+	Preview  bool   `yaml:"preview" doc:"the button shows a preview, from which the form is then saved"`
 }
 
 // Current names the read that shows the record that a change would replace.

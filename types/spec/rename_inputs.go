@@ -95,7 +95,9 @@ func (r renaming) within(op *Operation) {
 		op.Body.JSONTemplate = r.template(op.Body.JSONTemplate)
 	}
 	if f := op.Form; f != nil {
-		op.Form = &Form{r.inPath.Replace(f.Page), r.inPath.Replace(f.Selector), r.inPath.Replace(f.Button)}
+		op.Form = new(*f)
+		op.Form.Page, op.Form.Selector = r.inPath.Replace(f.Page), r.inPath.Replace(f.Selector)
+		op.Form.Button = r.inPath.Replace(f.Button)
 	}
 	if c := op.Current; c != nil {
 		c.Args, c.Values = r.values(c.Args), r.keys(c.Values)

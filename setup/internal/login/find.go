@@ -27,6 +27,18 @@ func Wanted(err error) bool {
 	return code == types.AuthRequired || code == types.APIDenied
 }
 
+// AsksOnlyForPassword reports whether resp is a sign-in page that takes no user name.
+func AsksOnlyForPassword(resp *net.Response) bool {
+	t := &tab{}
+	shown := t.show(resp, nil).page
+	f := t.signInForm(shown)
+	if f == nil || !notice.AsksToSignIn(shown) {
+		return false
+	}
+	user, password := f.Credentials()
+	return user == nil && password != nil
+}
+
 // A tab goes from page to page within one site, and keeps its cookies.
 type tab struct {
 	*attempt

@@ -86,7 +86,7 @@ func newLinks(l *list, pages []*webpage.Page) []page.Evidence {
 	}
 	var links []rankedLink
 	for _, p := range pages {
-		for _, link := range p.Links() {
+		for _, link := range p.Ways() {
 			r := p.Route(link.URL)
 			if !saysNew(link, r) || !mayOpen(p, link) || p.InList(link) {
 				continue
@@ -143,7 +143,10 @@ func wordFit(theirs, ours []string, l *list) int {
 	return fit
 }
 
-var isSettingsWord = text.Set(`settings properties`)
+var (
+	isSettingsWord = text.Set(`settings properties`)
+	editIcons      = words.NewList(`edit pencil pen`)
+)
 
 // What makes a link the one to a record's Edit form.
 const (
@@ -153,22 +156,31 @@ const (
 	extraPartFit   = -1 // for each part of its address
 )
 
-// editLinks returns the links of a record's page that may lead to its Edit form, the likeliest first.
-func editLinks(record webpage.Sample) []page.Evidence {
+// editLinks returns the links of a record's page, and of its row in list, that may
+// lead to its Edit form, the likeliest first.
+func editLinks(record webpage.Sample, list *webpage.Page) []page.Evidence {
 	var links []rankedLink
-	for _, link := range record.Links() {
-		r := record.Route(link.URL)
-		fit := when(words.Of(link.Label).Has(words.Edit), editLabelFit)
-		fit += when(words.Of(wordsOf(r)...).Has(words.Edit), editAddressFit)
-		fit += when(isSettingsWord(text.Words(link.Label)...), settingsFit)
-		namesIt := r.FindLast(record.ID) != nil
-		mayNameIt := fit >= editLabelFit+editAddressFit && !route.IsNumber(record.ID) && onlyNumber(r) != ""
-		if fit > 0 && (namesIt || mayNameIt) && mayOpen(record.Page, link) {
-			fit += when(namesIt, editLabelFit)
-			links = append(links, rankedLink{link, fit + extraPartFit*(len(r.Segments)+len(r.Query))})
+	for _, p := range []*webpage.Page{record.Page, list} {
+		for _, link := range p.Ways() {
+			r := p.Route(link.URL)
+			fit := editFit(link, r)
+			namesIt := r.FindLast(record.ID) != nil
+			mayNameIt := p != list && fit >= editLabelFit+editAddressFit && !route.IsNumber(record.ID) && onlyNumber(r) != ""
+			if fit > 0 && (namesIt || mayNameIt) && (p != list || p.InList(link)) && mayOpen(record.Page, link) {
+				fit += when(namesIt, editLabelFit)
+				links = append(links, rankedLink{link, fit + extraPartFit*(len(r.Segments)+len(r.Query))})
+			}
 		}
 	}
-	return best(links, 1)
+	return best(links, 2)
+}
+
+func editFit(link page.Evidence, r route.Route) int {
+	label := words.Of(link.Label)
+	isPencil := label.IsEmpty() && words.Of(link.Classes).Has(editIcons)
+	fit := when(label.Has(words.Edit) || isPencil, editLabelFit)
+	fit += when(words.Of(wordsOf(r)...).Has(words.Edit), editAddressFit)
+	return fit + when(isSettingsWord(text.Words(link.Label)...), settingsFit)
 }
 
 // onlyNumber returns the one number in an address, or "".

@@ -23,7 +23,7 @@ func (w *Walk) findEditForm(ctx context.Context, k *kind) {
 		return
 	}
 	for _, record := range k.found.Records {
-		for _, link := range editLinks(record) {
+		for _, link := range editLinks(record, k.page) {
 			if w.followEdit(ctx, k, record, link) {
 				return
 			}
@@ -253,7 +253,7 @@ func changeForms(p *webpage.Page) []*form.Form {
 	return slices.DeleteFunc(slices.Clone(p.Forms()), func(f *form.Form) bool {
 		button := f.MainButton()
 		to := f.Target(button).URL
-		saves := button == nil || button.Kind == form.Save
+		saves := button == nil || button.Kind == form.Save || button.Kind == form.Preview
 		isOwn := to != nil && address.SameOrigin(to, p.URL())
 		goesByScript := !page.HasAttr(f.Node, "method") && !page.HasAttr(f.Node, "action")
 		return goesByScript || f.Purpose() != form.Change || !saves || !isOwn || len(asked(f)) == 0 || f.NeedsScript()

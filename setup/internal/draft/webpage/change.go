@@ -2,11 +2,13 @@ package webpage
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -32,6 +34,7 @@ func (a *formAction) change() *spec.Operation {
 func (a *formAction) changeAt(page route.Route, edits bool) *spec.Operation {
 	ids := a.rowIDs(page)
 	declared := &spec.Form{Selector: a.selector(ids), Button: a.buttonRef(ids)}
+	declared.Preview = a.button != nil && a.button.Kind == form.Preview
 	if obstacle := a.obstacle(declared, page); obstacle == "" {
 		a.fillIn(declared, page, ids)
 	} else if a.holdsNothing(page) {
@@ -118,15 +121,16 @@ func (a *formAction) placeIDs(page route.Route, ids []rowID) {
 	}
 	inputOf := map[string]string{}
 	for _, p := range page.Inputs() {
-		inputOf[p.Text()] = p.Input
+		inputOf[strings.ToLower(p.Text())] = p.Input
 	}
 	for _, id := range ids {
-		inputOf[id.value] = id.input
+		inputOf[strings.ToLower(id.value)] = id.input
 	}
 	for _, parts := range [][]route.Part{a.target.Segments, a.target.Query} {
 		for i, p := range slices.Backward(parts) {
-			parts[i].Input = inputOf[p.Text()]
-			delete(inputOf, p.Text())
+			value := strings.ToLower(p.Text()) // a wiki gives a name its capital
+			parts[i].Input = inputOf[value]
+			delete(inputOf, value)
 		}
 	}
 	a.target = a.withoutVisit(a.target)

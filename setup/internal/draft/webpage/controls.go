@@ -25,7 +25,7 @@ const (
 func (a *formAction) fieldInputs() []spec.Input {
 	var inputs []spec.Input
 	for _, field := range a.Fields {
-		if !a.isInput(field) {
+		if row, isInRow := a.inlineRowOf(field); isInRow && row.isSpare || !a.isInput(field) {
 			continue
 		}
 		if len(inputs) == maxInputs {
@@ -76,15 +76,18 @@ func (a *formAction) inputOf(field *form.Field) spec.Input {
 	return in
 }
 
-// namedInput calls a field that has only a number, as custom[7] has, by its label.
+// namedInput calls a field by its label if its own name has a number in it, as
+// custom[7] and title[0][value] have.
 func (a *formAction) namedInput(field *form.Field) spec.Input {
-	said := text.Words(field.Name)
-	isNumbered := len(said) > 0 && route.IsNumber(said[len(said)-1])
-	label := strings.ReplaceAll(draft.ID(text.Line(field.Label, 30)), "-", "_")
-	if !isNumbered || !a.drafter.keepValues || label == "" || a.taken[label] || a.op.Form == nil {
+	name := strings.ReplaceAll(draft.ID(text.Line(field.Label, 30)), "-", "_")
+	if row, isInRow := a.inlineRowOf(field); isInRow {
+		name = row.inputName()
+	}
+	isNumbered := slices.ContainsFunc(text.Words(field.Name), route.IsNumber)
+	if !isNumbered || !a.drafter.keepValues || name == "" || a.taken[name] || a.op.Form == nil {
 		return nameField(a.taken, a.Form, field)
 	}
-	in := a.taken.Input(label)
+	in := a.taken.Input(name)
 	in.Wire = field.Name
 	return in
 }

@@ -94,7 +94,7 @@ func usefulButtons(f *form.Form) []*form.Button {
 	var useful []*form.Button
 	sends := map[string]int{} // how many buttons send it, by what they send less a record's id
 	for _, b := range slices.Concat([]*form.Button{main}, f.Buttons) {
-		if b.Kind == form.Preview || b.Kind == form.Cancel || b != main && onlyLeadsElsewhere(b, main) {
+		if b.Kind == form.Cancel || b != main && (b.Kind == form.Preview || onlyLeadsElsewhere(b, main)) {
 			continue
 		}
 		target := f.Target(b)

@@ -24,7 +24,9 @@ func (k *kindDrafter) draftForms() {
 		if k.New.Record.ID != "" {
 			s, desc = k.recordPage(k.New.Page, k.New.Record, "id"), desc+", whose id is a name that you choose"
 		}
-		k.addChange(s, k.New.Form, false, "create-"+k.One, desc)
+		if create := k.addChange(s, k.New.Form, false, "create-"+k.One, desc); create != nil {
+			k.confirmInList(create)
+		}
 	}
 	if k.Edit != nil {
 		which := k.byID()
@@ -68,23 +70,25 @@ func (d *drafter) mainAction(s *sourcePage, f *form.Form) *formAction {
 	return a
 }
 
-func (k *kindDrafter) addChange(s *sourcePage, f *form.Form, edits bool, name, desc string) {
+// addChange returns the action that it has added, or nil.
+func (k *kindDrafter) addChange(s *sourcePage, f *form.Form, edits bool, name, desc string) *spec.Operation {
 	a := k.drafter.mainAction(s, f)
 	if a == nil {
-		return
+		return nil
 	}
 	if a.needsPassword() {
 		k.drafter.LeaveOut(name, "its form asks for a password")
-		return
+		return nil
 	}
 	k.drafter.isFirstChange(a.key(), edits) // so that a page that was given does not draft it again
 	op := a.changeAt(a.withoutVisit(s.route), edits)
 	if op == nil {
-		return
+		return nil
 	}
 	op.Name, op.Desc = name, desc
 	k.describeScopes(op)
 	k.others = append(k.others, formResult{*a.named(op), s})
+	return &k.others[len(k.others)-1].Operation
 }
 
 // addComment drafts the form under a record that takes a text, if there is one.

@@ -1,0 +1,83 @@
+package runtime_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/types/jsontree"
+)
+
+const previewActions = `
+operations:
+  - name: list-tickets
+    path: /tickets
+    effect: read
+    response: {html: {items: li, fields: {id: {selector: b}, title: {selector: i}}}}
+  - name: create-ticket
+    method: POST
+    path: /new
+    form: {page: /new, selector: form, button: preview, preview: true}
+    body: {form: {title: {}}}
+    confirm: {read: list-tickets, match: {pointer: /items/*/title, from: body.title}}
+`
+
+// previewDesk saves only from a preview, which it shows with each pair of replacements made.
+func previewDesk(replacements ...string) http.HandlerFunc {
+	const blank = `<form method=post action=/new><input name=title><input type=submit name=preview value=Preview></form>`
+	preview := strings.NewReplacer(replacements...).Replace(`<h1>Preview</h1><form method=post action=/new>
+		<input name=title value=Leak><input type=hidden name=seen value=1>
+		<input type=submit name=preview value=Preview><input type=submit name=submit value=Submit></form>`)
+	tickets := `<li><b>3</b><i>Leak</i><li><b>4</b><i>Rust</i>`
+	previews := 0
+	return routes(map[string]http.HandlerFunc{
+		"GET /new":     answer(200, "<!doctype html>"+blank),
+		"GET /tickets": func(w http.ResponseWriter, r *http.Request) { answer(200, "<!doctype html>"+tickets)(w, r) },
+		"POST /new": func(w http.ResponseWriter, r *http.Request) {
+			if previews++; previews == 1 {
+				answer(200, "<!doctype html>"+preview)(w, r)
+				return
+			}
+			tickets += `<li><b>9</b><i>Leak</i>`
+			answer(303, "", "Location", "/tickets")(w, r)
+		},
+	})
+}
+
+func (w *world) posted() (bodies []string) {
+	for _, r := range w.take() {
+		if strings.HasPrefix(r.line, "POST") {
+			bodies = append(bodies, r.body)
+		}
+	}
+	return bodies
+}
+
+func createTicket() runtime.Request {
+	return runtime.Request{Action: "create-ticket", Inputs: inputs{"title": "Leak"}}
+}
+
+func TestAFormIsSavedFromItsPreviewAndGivesTheNewID(t *testing.T) {
+	w := newWorld(t, previewActions, previewDesk())
+	contains(t, "the review", w.reviewOf(createTicket()).Review(), "“Preview”, and then saves")
+	req := w.approved(createTicket())
+	id, _ := jsontree.Find(w.ok(req).Data, "/id")
+	equal(t, "the id", jsontree.Text(id), "9")
+	equal(t, "what was sent", strings.Join(w.posted(), " "), "title=Leak&preview=Preview title=Leak&seen=1&submit=Submit")
+}
+
+func TestAPreviewOfSomethingElseIsNotSaved(t *testing.T) {
+	for name, replacement := range map[string][]string{
+		"another text":   {"value=Leak", "value=Lea"},
+		"another target": {"action=/new", "action=/orders"},
+		"only a delete":  {"value=Submit", "value=Delete"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, previewActions, previewDesk(replacement...))
+			_, err := w.call(w.approved(createTicket()))
+			equal(t, "whether it says ok", err == nil, false)
+			equal(t, "the changes sent", len(w.posted()), 1)
+		})
+	}
+}

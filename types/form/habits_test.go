@@ -1,0 +1,29 @@
+package form_test
+
+import "testing"
+
+func TestHabitsOfSites(t *testing.T) {
+	const row = `<form method=post action=/><table><tr><td>`
+	for _, test := range []struct{ name, source, values, want string }{
+		{"a value clears its NULL box", row + `<input type=checkbox name=a_null checked><td><input name=a>
+			<tr><td><input type=checkbox name=b_null checked><td><input name=b>`, `{"a": "7"}`, "POST / a=7&b_null=on&b="},
+		{"and its NULL choice", row + `<select name=f><option>NULL<option></select><td><input name=a>`,
+			`{"a": "7"}`, "POST / f=&a=7"},
+		{"unless that is given", row + `<input type=checkbox name=a_null checked><td><input name=a>`,
+			`{"a": "7", "a_null": true}`, "POST / a_null=on&a=7"},
+		{"the button that finishes", `<form method=post action=/><input name=a><button name=more>More files</button>
+			<button name=go>Create</button>`, `{}`, "POST / a=&go="},
+	} {
+		if got, err := send(first(t, test.source), test.values, ""); got != test.want {
+			t.Errorf("%s: got %q, %v; want %q", test.name, got, err, test.want)
+		}
+	}
+}
+
+func TestAUserMayBeChosenFromAList(t *testing.T) {
+	f := first(t, `<form method=post><select name=language><option>en</select>
+		<select name=username><option>ann<option>kim</select><input type=password name=pw><button>Log in</button>`)
+	if user, _ := f.Credentials(); user == nil || user.Name != "username" {
+		t.Errorf("the user goes in %+v", user)
+	}
+}
