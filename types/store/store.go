@@ -35,6 +35,9 @@ const FileName = "itda.db"
 // size the next one folds them in.
 const walLimit = 256 << 10
 
+const options = "_journal=WAL&_sync=NORMAL&_txlock=immediate&_timeout=20000&_fk=1&_secure_delete=FAST" +
+	"&_stmt_cache_size=32" // compiling a statement takes longer than running it
+
 // A DB is an open itda.db. It has one connection, so finish reading rows before
 // the next statement.
 type DB struct {
@@ -82,7 +85,7 @@ func (db *DB) open() error {
 		return err
 	}
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_journal=WAL&_sync=NORMAL&_txlock=immediate&_timeout=20000&_fk=1&_secure_delete=FAST"}
+		RawQuery: options}
 	if db.DB, err = sql.Open("sqlite3", name.String()); err != nil {
 		return err
 	}
@@ -186,8 +189,22 @@ func (db *DB) Migrate(owner string, steps ...string) error {
 
 // Do runs one statement, and reports trouble as a [DB.Failure].
 func (db *DB) Do(ctx context.Context, query string, args ...any) error {
-	_, err := db.ExecContext(ctx, query, args...)
+	_, err := db.ExecContext(unwatched(ctx), query, args...)
 	return db.Failure(err)
+}
+
+// QueryRowContext is that of [sql.DB], for a query that is too short to interrupt.
+func (db *DB) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
+	return db.DB.QueryRowContext(unwatched(ctx), query, args...)
+}
+
+// unwatched returns a context that lets a statement finish once it has begun. The
+// goroutine that would watch for the end of ctx costs more than most statements.
+func unwatched(ctx context.Context) context.Context {
+	if ctx.Err() != nil {
+		return ctx
+	}
+	return context.WithoutCancel(ctx)
 }
 
 // Tx runs do in a write transaction, which it commits if do returns nil.
@@ -254,7 +271,7 @@ func (db *DB) Failure(err error) error {
 // Verify reads the whole database and reports any damage.
 func (db *DB) Verify(ctx context.Context) error {
 	var verdict string
-	err := db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict)
+	err := db.DB.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict)
 	if err == nil && verdict != "ok" {
 		err = errDamaged
 	}
@@ -269,7 +286,7 @@ var (
 // Rows returns the result of a query. fields points at the parts of a T that
 // its columns go into.
 func Rows[T any](ctx context.Context, db *DB, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
+	rows, err := db.QueryContext(unwatched(ctx), query, args...)
 	if err != nil {
 		return nil, db.Failure(err)
 	}

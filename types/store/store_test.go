@@ -42,6 +42,20 @@ func TestEachMigrationRunsOnce(t *testing.T) {
 	}
 }
 
+// A statement that is compiled once must still set the mode each time.
+func TestEverySyncedCommitIsSynced(t *testing.T) {
+	const normal, full = 1, 2
+	db := open(t, t.TempDir())
+	for range 3 {
+		var during, after int
+		err := db.SyncedTx(t.Context(), func(tx *sql.Tx) error { return tx.QueryRow(`PRAGMA synchronous`).Scan(&during) })
+		err = errors.Join(err, db.QueryRow(`PRAGMA synchronous`).Scan(&after))
+		if during != full || after != normal || err != nil {
+			t.Fatalf("the mode was %d during the commit and %d after it (%v)", during, after, err)
+		}
+	}
+}
+
 func TestDigestsAreKeyedByTheDataDirectory(t *testing.T) {
 	home := t.TempDir()
 	digest := open(t, home).Digest("a", "bc")
