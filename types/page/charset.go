@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"io"
 	"net/url"
 	"strings"
 	"unicode/utf8"
@@ -14,15 +13,17 @@ import (
 // Decode returns body as UTF-8. Text other than a page is that already, unless
 // its content type or a byte order mark says otherwise.
 func Decode(body []byte, contentType string) []byte {
+	text, _ := decode(body, contentType)
+	return text
+}
+
+func decode(body []byte, contentType string) (text []byte, charsetName string) {
 	if !IsHTML(contentType, body) {
 		contentType = WithCharset(contentType, body, "utf-8")
 	}
-	r, err := charset.NewReader(bytes.NewReader(body), contentType)
-	if err != nil {
-		return nil // body is empty
-	}
-	text, _ := io.ReadAll(r) // bad input becomes U+FFFD
-	return bytes.TrimPrefix(text, []byte("\ufeff"))
+	encoding, charsetName, _ := charset.DetermineEncoding(body, contentType)
+	text, _ = encoding.NewDecoder().Bytes(body) // bad input becomes U+FFFD
+	return bytes.TrimPrefix(text, []byte("\ufeff")), charsetName
 }
 
 // WithCharset returns contentType with this charset, unless it names one itself.

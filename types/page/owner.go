@@ -13,7 +13,7 @@ import (
 // where the control stands. A browser gives the control to that form even if the
 // parser has put it elsewhere, as it does when a form starts between a table's rows.
 //
-// It reads the source again, so call it only if a form seems to have lost controls.
+// It reads those tags again, so call it only if a form seems to have lost controls.
 func (p *Page) OpenForms() map[*html.Node]*html.Node {
 	// The tree does not say which tag an element came from. Those that are written
 	// alike are taken in order.
@@ -35,12 +35,8 @@ func (p *Page) OpenForms() map[*html.Node]*html.Node {
 	owners := map[*html.Node]*html.Node{}
 	var open *html.Node
 	templates := 0
-	z := html.NewTokenizer(bytes.NewReader(p.source))
+	z := html.NewTokenizer(bytes.NewReader(p.formTags))
 	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
-		isTag := kind == html.StartTagToken || kind == html.SelfClosingTagToken || kind == html.EndTagToken
-		if !isTag || !mayConcernForms(z.Raw()) {
-			continue
-		}
 		t, ends := z.Token(), kind == html.EndTagToken
 		switch {
 		case t.DataAtom == atom.Template && ends:
@@ -65,11 +61,12 @@ func (p *Page) OpenForms() map[*html.Node]*html.Node {
 	return owners
 }
 
-// mayConcernForms spares most tags from being read, by their first letter:
-// form, input, select, textarea, template or button.
-func mayConcernForms(tag []byte) bool {
-	name := bytes.TrimLeft(tag, "</")
-	return len(name) > 0 && strings.IndexByte("fistbFISTB", name[0]) >= 0
+func concernsForms(tag atom.Atom) bool {
+	switch tag {
+	case atom.Form, atom.Input, atom.Select, atom.Textarea, atom.Button, atom.Template:
+		return true
+	}
+	return false
 }
 
 func tagKey(tag string, attributes []html.Attribute) string {

@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/net/html/charset"
 
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/text"
@@ -28,7 +27,7 @@ type Page struct {
 	Charset string     // the encoding that it was read in
 
 	base      *url.URL
-	source    []byte // as UTF-8
+	formTags  []byte // the source's tags of forms and controls
 	styles    styleRules
 	functions func() map[string]function
 }
@@ -36,15 +35,14 @@ type Page struct {
 // Parse reads the page that came from u. It fails with too_large if the page is
 // past a limit of size or nesting.
 func Parse(u *url.URL, contentType string, body []byte) (*Page, error) {
-	source := Decode(body, contentType)
-	root, err := parse(source)
+	source, charsetName := decode(body, contentType)
+	root, formTags, err := parse(source)
 	if err != nil {
 		return nil, err
 	}
 	reveal(root)
-	p := &Page{URL: u, Root: root, base: u, source: source}
+	p := &Page{URL: u, Root: root, Charset: charsetName, base: u, formTags: formTags}
 	p.functions = sync.OnceValue(p.findFunctions)
-	_, p.Charset, _ = charset.DetermineEncoding(body, contentType)
 	for _, n := range p.Elements(atom.Base) {
 		if base := p.Resolve(Attr(n, "href")); base != nil && HasAttr(n, "href") {
 			p.base = base

@@ -20,14 +20,14 @@ const (
 // parse parses a page within bounds. Old pages leave tags such as <font>
 // open by the hundred. The parser nests those, and copies them into every
 // paragraph that follows, so where that grows too large it goes without them.
-func parse(source []byte) (*html.Node, error) {
+func parse(source []byte) (doc *html.Node, formTags []byte, err error) {
 	c := measure(source)
-	doc, err := c.parse(source)
+	doc, err = c.parse(source)
 	if err != nil && len(c.unclosed) > 0 && c.nodes <= MaxNodes {
 		source = without(source, c.unclosed)
-		return measure(source).parse(source)
+		doc, err = measure(source).parse(source)
 	}
-	return doc, err
+	return doc, c.formTags, err
 }
 
 // A cost is the most that parsing a page could take.
@@ -35,6 +35,7 @@ type cost struct {
 	nodes, steps int
 	copies       int                // nodes that open formatting tags could add
 	unclosed     map[atom.Atom]bool // formatting tags that pile up
+	formTags     []byte             // for [Page.OpenForms], which then need not read the whole source
 
 	open          map[atom.Atom][]int // for each open tag, what a copy of it adds
 	depth, copied int                 // of all open tags
@@ -58,9 +59,15 @@ func (c *cost) parse(source []byte) (*html.Node, error) {
 func measure(source []byte) *cost {
 	c := &cost{open: map[atom.Atom][]int{}, unclosed: map[atom.Atom]bool{}}
 	z := html.NewTokenizer(bytes.NewReader(source))
+	at := 0
 	for kind := z.Next(); kind != html.ErrorToken && c.nodes <= MaxNodes; kind = z.Next() {
+		written := source[at : at+len(z.Raw())] // the tokenizer edits its own copy
+		at += len(written)
 		name, more := z.TagName()
 		tag, attributes := atom.Lookup(name), 0
+		if concernsForms(tag) {
+			c.formTags = append(c.formTags, written...)
+		}
 		c.steps += min(c.depth, maxNesting)
 		if kind == html.EndTagToken {
 			c.end(tag)

@@ -103,7 +103,7 @@ func showFallbacks(fallbacks []*html.Node) {
 	}
 	byLength := func(a, b *html.Node) int { return len(a.FirstChild.Data) - len(b.FirstChild.Data) }
 	longest := slices.MaxFunc(fallbacks, byLength)
-	doc, err := parse([]byte(longest.FirstChild.Data))
+	doc, _, err := parse([]byte(longest.FirstChild.Data))
 	if err != nil || countShown(doc) < emptyPageBytes || !hasHeading(doc) {
 		return
 	}

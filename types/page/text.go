@@ -51,7 +51,7 @@ func (w *lineWriter) text(s string) {
 
 // MarkupText returns the text of a piece of HTML.
 func MarkupText(markup string) string {
-	doc, err := parse([]byte(markup))
+	doc, _, err := parse([]byte(markup))
 	if err != nil {
 		return markup
 	}
