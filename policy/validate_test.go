@@ -205,7 +205,7 @@ site:
 	}
 }
 
-// A definition that loads can be rendered, and each of its excerpts loads.
+// A definition that loads can be rendered, and each of its excerpts loads as it was.
 func FuzzLoad(f *testing.F) {
 	f.Add(definition("", "name: a, path: /x, query: {p: {type: int}}, effect: read, pagination: {style: page, first: /, send: {query: p}}"))
 	f.Add(definition("", "name: a, path: /x, preflight: [{name: p, op: list, extract: {t: body}}], body: {json: {t: {}}, json_template: [a, '{{t}}']}"))
@@ -214,8 +214,13 @@ func FuzzLoad(f *testing.F) {
 		for i := 0; err == nil && i < len(s.Operations); i++ {
 			op := &s.Operations[i]
 			_, _ = s.Render(spec.Values{Op: op})
-			if _, err := policy.Load(s.Excerpt(op).YAML()); err != nil {
+			excerpt := s.Excerpt(op)
+			loaded, err := policy.Load(excerpt.JSON())
+			if err != nil {
 				t.Fatalf("the excerpt of %s: %v", op.Name, err)
+			}
+			if got, want := string(loaded.YAML()), string(excerpt.YAML()); got != want {
+				t.Fatalf("the excerpt of %s loads as\n%s\nwant\n%s", op.Name, got, want)
 			}
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"net/url"
-	"strings"
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/lastread"
@@ -28,9 +27,10 @@ func (c *call) noteRead(ctx context.Context, read *paging.Page) error {
 	texts := readTexts{}
 	for i := range c.spec.Operations {
 		switch change := &c.spec.Operations[i]; {
-		case change.Current != nil && change.Current.Read == c.op.Name:
+		case !change.LooksAt(c.op):
+		case change.Current != nil:
 			c.addRecordTexts(texts, change, read)
-		case change.Form != nil && strings.HasPrefix(change.Form.Page+"?", c.op.Path+"?"):
+		default:
 			c.addDeclaredFormTexts(texts, change.Form, read)
 		}
 	}

@@ -5,9 +5,9 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"os"
 	"path/filepath"
@@ -25,14 +25,6 @@ import (
 // FileName is a definition's name in its site's folder.
 const FileName = "spec.yaml"
 
-// Parsing takes a millisecond for each 8 KB, so a larger definition is also kept
-// as one small excerpt for each action.
-const excerptsFrom = 12 << 10
-
-const schema = `CREATE TABLE excerpts (
-	site TEXT NOT NULL, action TEXT NOT NULL, hash TEXT NOT NULL, definition BLOB NOT NULL, PRIMARY KEY (site, action)
-)`
-
 // A Site is an installed definition. Callers must not modify it.
 type Site struct {
 	Name string
@@ -46,13 +38,14 @@ type Site struct {
 
 // A Catalog is the set of installed sites. It is safe for concurrent use.
 type Catalog struct {
-	db     *store.DB
-	loaded sync.Map // name to *Site
+	db       *store.DB
+	loaded   sync.Map // name to *Site
+	excerpts sync.Map // an action's full name to *Site
 }
 
 // Open returns the catalog of db's data directory.
 func Open(db *store.DB) (*Catalog, error) {
-	return &Catalog{db: db}, db.Migrate("catalog", schema, countsSchema)
+	return &Catalog{db: db}, db.Migrate("catalog", excerptsSchema, countsSchema)
 }
 
 // Dir returns the folder of the site called name, or of all sites if it is "".
@@ -121,11 +114,16 @@ func (c *Catalog) read(name string) (*Site, []byte) {
 	sum := sha256.Sum256(data)
 	site.Hash = hex.EncodeToString(sum[:])
 	site.allowed = c.readAllowed(name)
-	loaded, _ := c.loaded.Load(name)
-	if known, ok := loaded.(*Site); ok && known.Hash == site.Hash && known.allowed == site.allowed {
-		return known, data
+	return cmp.Or(sameIn(&c.loaded, name, site), site), data
+}
+
+// sameIn returns what parsed has under key if that came from the same files as site, or nil.
+func sameIn(parsed *sync.Map, key string, site *Site) *Site {
+	found, _ := parsed.Load(key)
+	if known, ok := found.(*Site); ok && known.Hash == site.Hash && known.allowed == site.allowed {
+		return known
 	}
-	return site, data
+	return nil
 }
 
 func (c *Catalog) parse(site *Site, data []byte) *Site {
@@ -159,13 +157,8 @@ func (c *Catalog) Action(ctx context.Context, fullName string) (*Site, *spec.Ope
 	if err := c.Require(name); err != nil {
 		return nil, nil, err
 	}
-	site, data := c.read(name)
-	if site.Spec == nil && site.Err == nil && len(data) >= excerptsFrom {
-		if site.Spec = c.excerpt(ctx, site, action); site.Spec == nil && c.parse(site, data).Err == nil {
-			c.saveExcerpts(ctx, site)
-		}
-	}
-	if c.parse(site, data).Err != nil {
+	site := c.loadFor(ctx, name, action)
+	if site.Err != nil {
 		return nil, nil, site.Err
 	}
 	op := site.Spec.Operation(action)
@@ -174,32 +167,6 @@ func (c *Catalog) Action(ctx context.Context, fullName string) (*Site, *spec.Ope
 			Fix("to list its actions, %s", remedy.List(name))
 	}
 	return site, op, nil
-}
-
-func (c *Catalog) excerpt(ctx context.Context, site *Site, action string) *spec.Spec {
-	var data []byte
-	err := c.db.QueryRowContext(ctx, `SELECT definition FROM excerpts WHERE site = ? AND action = ? AND hash = ?`, site.Name, action, site.Hash).Scan(&data)
-	if err != nil {
-		return nil
-	}
-	s, err := policy.Load(data)
-	if err != nil {
-		return nil
-	}
-	c.markAllowed(s, site.allowed)
-	return s
-}
-
-// saveExcerpts is only a speed-up, so a failure is no loss.
-func (c *Catalog) saveExcerpts(ctx context.Context, site *Site) {
-	_ = c.db.Tx(ctx, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`DELETE FROM excerpts WHERE site = ?`, site.Name)
-		for i := 0; err == nil && i < len(site.Spec.Operations); i++ {
-			op := &site.Spec.Operations[i]
-			_, err = tx.Exec(`INSERT INTO excerpts VALUES (?, ?, ?, ?)`, site.Name, op.Name, site.Hash, site.Spec.Excerpt(op).YAML())
-		}
-		return err
-	})
 }
 
 // Remove deletes the folder of the site called name.

@@ -80,22 +80,32 @@ func (s *Spec) Rename(name string) {
 	}
 }
 
-// Excerpt returns the smallest definition that can run op.
+// Excerpt returns the smallest definition in which op runs as it does in s.
 func (s *Spec) Excerpt(op *Operation) *Spec {
-	small := &Spec{Version: s.Version, Site: s.Site, Defaults: s.Defaults, Auth: slices.Clone(s.Auth), Operations: []Operation{*op}}
-	for i := range small.Auth {
-		small.Auth[i].Verify = ""
+	if op.AnyPage != "" { // it opens what any read would
+		return s
+	}
+	small := &Spec{Version: s.Version, Site: s.Site, Defaults: s.Defaults, Auth: s.Auth}
+	keep := func(op *Operation) {
+		if op != nil && small.Operation(op.Name) == nil {
+			small.Operations = append(small.Operations, *op)
+		}
+	}
+	keep(op)
+	for _, a := range s.Auth {
+		if a.Verify != "" {
+			keep(s.Operation(a.Verify))
+		}
+	}
+	for i := range s.Operations {
+		if change := &s.Operations[i]; change.LooksAt(op) {
+			keep(change)
+		}
 	}
 	for i := 0; i < len(small.Operations); i++ {
 		kept := small.Operations[i]
-		needs := kept.Needs()
-		if kept.AnyPage != "" && i == 0 { // it opens what any read would
-			needs = s.OperationNames()
-		}
-		for _, name := range needs {
-			if needed := s.Operation(name); needed != nil && small.Operation(name) == nil {
-				small.Operations = append(small.Operations, *needed)
-			}
+		for _, name := range kept.Needs() {
+			keep(s.Operation(name))
 		}
 		if model := s.Model(kept.Model); model != nil && small.Model(kept.Model) == nil {
 			small.Models = append(small.Models, *model)

@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Needs returns the names of the reads that op runs.
@@ -12,6 +13,14 @@ func (op *Operation) Needs() []string {
 		names = append(names, *name)
 	}
 	return names
+}
+
+// LooksAt reports whether op is a change that first looks at what read returns.
+func (op *Operation) LooksAt(read *Operation) bool {
+	if op.Current != nil {
+		return op.Current.Read == read.Name
+	}
+	return op.Form != nil && strings.HasPrefix(op.Form.Page+"?", read.Path+"?")
 }
 
 // RenameReads makes op follow the reads that it runs to their new names.

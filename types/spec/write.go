@@ -31,6 +31,9 @@ func (op *Operation) YAML() []byte {
 	return []byte(b.String())
 }
 
+// JSON writes s in the form that [Parse] reads quickest.
+func (s *Spec) JSON() []byte { return jsontree.Encode(outline(reflect.ValueOf(s), false).value()) }
+
 // An item is a value on its way to the file.
 type item struct {
 	key      string
@@ -99,6 +102,24 @@ func outlineJSON(v jsontree.Value) item {
 func (it *item) add(key string, child item) {
 	child.key = key
 	it.children = append(it.children, child)
+}
+
+func (it item) value() jsontree.Value {
+	switch it.brackets {
+	case "{}":
+		object := make(jsontree.Object, len(it.children))
+		for i, child := range it.children {
+			object[i] = jsontree.Member{Key: child.key, Value: child.value()}
+		}
+		return object
+	case "[]":
+		array := make(jsontree.Array, len(it.children))
+		for i, child := range it.children {
+			array[i] = child.value()
+		}
+		return array
+	}
+	return it.scalar
 }
 
 // writeBlock writes it's children a line each: the first after lead, the rest after indent.
