@@ -157,7 +157,7 @@ type inVault struct {
 }
 
 func (p inVault) latest(ctx context.Context, known vault.Secret) (vault.Secret, error) {
-	now, found, err := p.vault.Reread(ctx, p.key, known)
+	now, found, err := p.vault.Get(ctx, p.key)
 	if !found || now.Login != known.Login {
 		return known, err
 	}

@@ -38,6 +38,7 @@ func variablesOnly(variable string) error {
 // Ready reports whether a secret could be stored now. Ask before a person types
 // a password. It may make the system ask them to unlock the keyring.
 func (v *Vault) Ready(ctx context.Context) error {
+	v.memory.clear()
 	chosen, err := v.store()
 	if err != nil {
 		return err
@@ -75,6 +76,7 @@ func (v *Vault) Where() string {
 // Check reports whether vault.sealed is whole and opens, and whether every
 // stored secret can be read. With nothing stored, it needs no keyring.
 func (v *Vault) Check(ctx context.Context) error {
+	v.memory.clear()
 	if chosen, err := v.store(); err != nil || chosen == StoreEnv {
 		return err
 	}

@@ -43,6 +43,8 @@ type entry struct {
 	ID      string    `json:"id"`              // its name in the keyring or in vault.sealed
 	Sealed  bool      `json:"sealed,omitempty"`
 	Expires time.Time `json:"expires,omitzero"`
+	// Renewals counts the writes over its value in the keyring, which other processes remember.
+	Renewals int `json:"renewals,omitempty"`
 }
 
 // covers reports whether other is k, in which "" matches anything.
@@ -81,8 +83,12 @@ func (v *Vault) listPath() string { return filepath.Join(v.db.Home(), ListName) 
 // load reads the list. Without one, it lists what vault.sealed holds.
 func (v *Vault) load(ctx context.Context) (*list, error) {
 	l, err := v.readList()
-	if l != nil || err != nil {
-		return l, err
+	if err != nil {
+		return nil, err
+	}
+	if l != nil {
+		v.memory.keepOnly(l.Secrets)
+		return l, nil
 	}
 	l = &list{}
 	if v.config.Store != StoreEnv {

@@ -29,6 +29,7 @@ const startOver = "move the file aside and sign in again"
 type sealedFile struct {
 	path       string
 	keyring    Keyring
+	memory     *memory // of the keyring
 	passphrase *passphrase
 	forFile    bool // a new file is keyed by the passphrase
 }
@@ -98,6 +99,7 @@ func (f *sealedFile) open(ctx context.Context) (*sealer, contents, error) {
 	s := &sealer{b.header, key}
 	c, err := s.unseal(b.ciphertext)
 	if err != nil {
+		f.memory.clear() // the person may yet put the right key back
 		return nil, nil, f.wrongKey(b.header)
 	}
 	return s, c, nil
@@ -107,7 +109,7 @@ func (f *sealedFile) key(ctx context.Context, h header) (key [keySize]byte, err 
 	if h.KeyedBy == byPassphrase {
 		return f.passphrase.key(h.Salt)
 	}
-	kept, _, err := f.keyring.Get(ctx, h.keyName())
+	kept, _, err := f.memory.get(ctx, version{name: h.keyName()})
 	if err == nil && len(kept) != keySize {
 		err = f.wrongKey(h)
 	}

@@ -5,6 +5,9 @@
 // ever written in the clear. accounts.json lists their names, so asking for a
 // secret that was never stored touches neither place.
 //
+// The keyring is asked once for each secret, and again after a login or a renewal
+// in any process.
+//
 // This package links no keyring: package keyring provides the system's.
 package vault
 
@@ -69,8 +72,6 @@ type Secret struct {
 	Login    string    // a keyed digest that changes with a new login, but not with [Vault.Update]
 	FromEnv  bool
 	User     string // the name that it was signed in with, if itda asked for one
-
-	sealedAs string // the checksum of vault.sealed when it was read from there
 }
 
 // A record is a secret as stored. Its scope is beside it, out of reach of
@@ -87,6 +88,7 @@ type Vault struct {
 	db      *store.DB
 	config  Config
 	keyring Keyring
+	memory  *memory
 	sealed  *sealedFile
 }
 
@@ -103,9 +105,11 @@ func Open(db *store.DB, c Config) (*Vault, error) {
 		return nil, err
 	}
 	ring := explained{c.Keyring}
-	v := &Vault{db: db, config: c, keyring: ring, sealed: &sealedFile{
+	remembered := &memory{keyring: ring}
+	v := &Vault{db: db, config: c, keyring: ring, memory: remembered, sealed: &sealedFile{
 		path:       filepath.Join(db.Home(), FileName),
 		keyring:    ring,
+		memory:     remembered,
 		passphrase: &passphrase{text: strings.TrimSpace(c.Passphrase), file: c.PassphraseFile},
 		forFile:    c.Store == StoreFile,
 	}}
@@ -154,7 +158,7 @@ func (v *Vault) each(ctx context.Context, k Key, visit func(entry) error) error 
 }
 
 func (v *Vault) read(ctx context.Context, e entry) (Secret, bool, error) {
-	data, found, err := v.placeOf(e).Get(ctx, e.ID)
+	data, found, err := v.fetch(ctx, e)
 	if !found && err == nil && !e.Sealed { // which is also what a locked Keychain says
 		err = types.Errorf(types.IdentityUnavailable, "the system keyring did not give the %s of %s/%s",
 			e.Name, e.Site, e.Account).
@@ -171,16 +175,18 @@ func (v *Vault) read(ctx context.Context, e entry) (Secret, bool, error) {
 	return v.secretOf(e, string(r.Value), r.Scope, r.User), true, nil
 }
 
-// secretOf must be called with the vault's lock held.
+func (v *Vault) fetch(ctx context.Context, e entry) (data []byte, found bool, err error) {
+	if e.Sealed {
+		return v.sealed.Get(ctx, e.ID)
+	}
+	return v.memory.get(ctx, version{e.ID, e.Renewals})
+}
+
 func (v *Vault) secretOf(e entry, value, scope, user string) Secret {
-	s := Secret{
+	return Secret{
 		Value: value, Scope: scope, User: user, Expires: e.Expires,
 		Revision: v.db.Digest(e.ID, value), Login: v.db.Digest(e.ID),
 	}
-	if e.Sealed {
-		s.sealedAs = v.sealed.checksum()
-	}
-	return s
 }
 
 // Others returns the values of the secrets of k's site, by name, other than the one

@@ -31,6 +31,7 @@ var (
 type ring struct {
 	sync.Mutex
 	items  map[string][]byte
+	gets   int
 	locked error
 	blind  bool // says "not found", as a Keychain does when access is denied
 }
@@ -40,6 +41,7 @@ func newRing() *ring { return &ring{items: map[string][]byte{}} }
 func (r *ring) Get(_ context.Context, name string) ([]byte, bool, error) {
 	r.Lock()
 	defer r.Unlock()
+	r.gets++
 	if r.blind {
 		return nil, false, nil
 	}

@@ -120,11 +120,24 @@ func (v *Vault) overwrite(ctx context.Context, l *list, old entry, s Secret) (en
 	if e.Sealed != old.Sealed { // it has outgrown the keyring
 		return e, v.replace(ctx, l, s, e)
 	}
+	if !e.Sealed {
+		e.Renewals = v.announceRenewal(l, old)
+	}
 	if err := v.write(ctx, e, s); err != nil || e.Expires.Equal(old.Expires) {
 		return e, err
 	}
 	l.enter(e)
 	return e, v.save(l)
+}
+
+// announceRenewal has every process ask the keyring for e again. It comes before the
+// write, so that a kill between the two leaves nobody with a token that has ended.
+func (v *Vault) announceRenewal(l *list, e entry) (renewals int) {
+	v.memory.clear()
+	e.Renewals++
+	l.enter(e)
+	_ = v.save(l) // a full disk must not lose the new token
+	return e.Renewals
 }
 
 func (v *Vault) write(ctx context.Context, e entry, s Secret) error {
