@@ -3,8 +3,6 @@ package extract
 import (
 	"net/url"
 
-	"golang.org/x/net/html"
-
 	"github.com/itda-go/itda/types/page"
 )
 
@@ -18,15 +16,6 @@ func (a *Answer) HTML() *page.Page {
 	}
 	p, _ := a.page()
 	return p
-}
-
-// Document returns the root of [Answer.Page].
-func (a *Answer) Document() (*html.Node, error) {
-	p, err := a.page()
-	if err != nil {
-		return nil, err
-	}
-	return p.Root, nil
 }
 
 // Resolve returns the http or https address that a reference in the answer

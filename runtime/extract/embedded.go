@@ -46,7 +46,7 @@ func (a *Answer) Payloads() []string {
 // that a script sets on window, "ld+json" (a list, if there are several blocks)
 // or "auto".
 func (a *Answer) Payload(name string) (jsontree.Value, error) {
-	if _, err := a.Document(); err != nil {
+	if _, err := a.page(); err != nil {
 		return nil, err
 	}
 	var empty jsontree.Value
@@ -70,13 +70,13 @@ func (a *Answer) Payload(name string) (jsontree.Value, error) {
 }
 
 func (a *Answer) findPayloads() []payload {
-	doc, err := a.Document()
+	parsed, err := a.page()
 	if err != nil {
 		return nil
 	}
 	var scripts, assigned []payload
 	var blocks []string
-	for n := range doc.Descendants() {
+	for n := range parsed.Root.Descendants() {
 		if n.DataAtom != atom.Script || n.FirstChild == nil {
 			continue
 		}

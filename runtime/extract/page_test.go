@@ -93,15 +93,15 @@ func TestUnclosedTagsAreNotCopiedWithoutEnd(t *testing.T) {
 	for i := range 400 {
 		fmt.Fprintf(&source, "<b id=%d>", i)
 	}
-	doc, err := answer(htmlType, "<p>"+source.String()+strings.Repeat("<p>x", 5000)).Document()
+	parsed, err := answer(htmlType, "<p>"+source.String()+strings.Repeat("<p>x", 5000)).Page()
 	if err != nil {
 		t.Fatal(err)
 	}
 	nodes := 0
-	for range doc.Descendants() {
+	for range parsed.Root.Descendants() {
 		nodes++
 	}
-	if nodes > 11000 || strings.Count(page.Text(doc), "x") != 5000 {
+	if nodes > 11000 || strings.Count(page.Text(parsed.Root), "x") != 5000 {
 		t.Errorf("the page has %d nodes", nodes)
 	}
 }

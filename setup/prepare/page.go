@@ -26,12 +26,13 @@ const (
 
 func (s *session) learnPage(doc *document, answer *extract.Answer, resp *net.Response) {
 	doc.Kind = kindPage
-	root, err := answer.Document()
+	parsed, err := answer.Page()
 	if err != nil {
 		doc.flaw = err.Error()
 		return
 	}
 	s.draftShapes(doc, resp)
+	root := parsed.Root
 	found := readProse(pageLines(root))
 	o := newOutline(root, doc.records(root), found.mentions)
 	doc.isRecord = doc.isRecord || doc.role != asDocs && o.isAboutOneRecord()

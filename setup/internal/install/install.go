@@ -237,8 +237,8 @@ func Replace(ctx context.Context, h *home.Home, s *spec.Spec, files map[string][
 	// learned, fsck reports and the next check learns.
 	_ = h.KB.Learn(ctx, s)
 	for _, page := range pages {
-		if doc, err := page.Document(); err == nil && page.IsHTML() {
-			_ = h.KB.LearnPage(ctx, s, page.URL(), doc)
+		if shown := page.HTML(); shown != nil {
+			_ = h.KB.LearnPage(ctx, s, page.URL(), shown.Root)
 		}
 	}
 	return nil

@@ -93,14 +93,11 @@ func kindOf(u *url.URL, rel []string, from *url.URL) PointerKind {
 
 // elementsOf returns a page's elements that have one of tags, or all of them.
 func elementsOf(a *extract.Answer, tags ...atom.Atom) []*html.Node {
-	if !a.IsHTML() {
+	shown := a.HTML()
+	if shown == nil {
 		return nil
 	}
-	doc, err := a.Document()
-	if err != nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Collect(doc.Descendants()), func(n *html.Node) bool {
+	return slices.DeleteFunc(slices.Collect(shown.Root.Descendants()), func(n *html.Node) bool {
 		return n.Type != html.ElementNode || tags != nil && !slices.Contains(tags, n.DataAtom)
 	})
 }
