@@ -12,6 +12,7 @@ package kb
 import (
 	"context"
 	"database/sql"
+	"sync"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
@@ -44,6 +45,9 @@ const (
 type Base struct {
 	db     *store.DB
 	effect func(*spec.Operation) types.Effect
+
+	backlog backlog
+	writing sync.Mutex // is held while the backlog is written
 }
 
 // Open returns the knowledge base in db. effect says what an action really does,
@@ -52,13 +56,14 @@ func Open(db *store.DB, effect func(*spec.Operation) types.Effect) (*Base, error
 	if err := db.Migrate("kb", schema); err != nil {
 		return nil, err
 	}
-	return &Base{db, effect}, nil
+	return &Base{db: db, effect: effect}, nil
 }
 
 func (b *Base) reads(op *spec.Operation) bool { return b.effect(op) == types.Read }
 
 // Forget removes all that is known about site.
 func (b *Base) Forget(ctx context.Context, site string) error {
+	b.catchUp()
 	return b.db.Tx(ctx, func(tx *sql.Tx) error {
 		_, err := tx.Exec(`DELETE FROM kb_tries WHERE site = ?; DELETE FROM kb_facts WHERE site = ?`, site, site)
 		return err

@@ -52,6 +52,7 @@ func (b *Base) Learn(ctx context.Context, def *spec.Spec) error {
 // failures are not those of what replaced them. Setup, refresh and check try an
 // action before it is learned, so a last try that they passed is the new one's.
 func (b *Base) retire(ctx context.Context, site string, actions map[string]string) error {
+	b.catchUp()
 	known, err := facts[string](ctx, b.db, site, actionFact)
 	if err != nil {
 		return err

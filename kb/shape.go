@@ -20,6 +20,7 @@ func (b *Base) ActionShape(ctx context.Context, site, action string) (jsontree.V
 }
 
 func (b *Base) shapes(ctx context.Context, site string) (map[string]jsontree.Value, error) {
+	b.catchUp()
 	stored, err := facts[json.RawMessage](ctx, b.db, site, shapeFact)
 	shapes := map[string]jsontree.Value{}
 	for action, data := range stored {

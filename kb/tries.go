@@ -19,25 +19,46 @@ const (
 // Record keeps how a try ended, and the shape of a good answer, in one write.
 // A call that never reached the site and a check of the prepare stage are kept
 // apart: they count toward no rate or gap, and push out no try that does.
-func (b *Base) Record(ctx context.Context, t types.Try) {
-	counts := t.Attempted && t.Stage != types.StagePrepare
-	var seen jsontree.Value
-	if counts && t.Code == types.OK && t.Data != nil {
-		seen = shape.Of(t.Data)
+func (b *Base) Record(_ context.Context, t types.Try) {
+	if !b.backlog.add(t) {
+		b.record(t)
+	}
+}
+
+func (b *Base) record(tries ...types.Try) {
+	shapes := make([]jsontree.Value, len(tries))
+	for i, t := range tries {
+		if counts(t) && t.Code == types.OK && t.Data != nil {
+			shapes[i] = shape.Of(t.Data)
+		}
 	}
 	// A call must not fail for want of its statistics.
-	_ = b.db.Tx(context.WithoutCancel(ctx), func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT INTO kb_tries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			t.Site, t.Action, counts, t.Stage, t.Code, t.HTTPStatus, t.At.UnixMilli(), t.Duration.Milliseconds())
-		if err == nil {
-			_, err = tx.Exec(`DELETE FROM kb_tries WHERE id IN (SELECT id FROM kb_tries
-				WHERE site = ? AND action = ? AND counts = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, t.Site, t.Action, counts, keptTries)
+	_ = b.db.Tx(context.Background(), func(tx *sql.Tx) error {
+		for i, t := range tries {
+			if err := keepTry(tx, t, shapes[i]); err != nil {
+				return err
+			}
 		}
-		if err != nil || seen == nil {
-			return err
-		}
-		return keepShape(tx, t.Site, t.Action, seen)
+		return nil
 	})
+}
+
+func counts(t types.Try) bool { return t.Attempted && t.Stage != types.StagePrepare }
+
+// keepTry stores t, and the shape seen in its answer unless that is nil.
+func keepTry(tx *sql.Tx, t types.Try, seen jsontree.Value) error {
+	_, err := tx.Exec(`INSERT INTO kb_tries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.Site, t.Action, counts(t), t.Stage, t.Code, t.HTTPStatus, t.At.UnixMilli(), t.Duration.Milliseconds())
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(`DELETE FROM kb_tries WHERE id IN (SELECT id FROM kb_tries
+		WHERE site = ? AND action = ? AND counts = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
+		t.Site, t.Action, counts(t), keptTries)
+	if err != nil || seen == nil {
+		return err
+	}
+	return keepShape(tx, t.Site, t.Action, seen)
 }
 
 // keepShape stores a shape, unless it is that of an empty list and an earlier
@@ -54,6 +75,7 @@ func keepShape(tx *sql.Tx, site, action string, seen jsontree.Value) error {
 type history []types.Code
 
 func (b *Base) histories(ctx context.Context, site string) (map[string]history, error) {
+	b.catchUp()
 	tries, err := query(ctx, b.db, func(t *types.Try) []any { return []any{&t.Action, &t.Code} },
 		`SELECT action, code FROM kb_tries WHERE site = ? AND counts ORDER BY id DESC`, site)
 	all := map[string]history{}

@@ -71,6 +71,8 @@ func Serve(ctx context.Context, m *setup.Manager, options Options, in io.Reader,
 	if err := s.open(); err != nil {
 		return err
 	}
+	stopRecordingLater := m.RecordLater()
+	defer stopRecordingLater()
 	ctx, stop := context.WithCancel(ctx)
 	s.serving = ctx
 	defer s.jobs.Wait()

@@ -37,6 +37,10 @@ func Open(config Config) (*Manager, error) {
 // Close releases the database and any kept connections.
 func (m *Manager) Close() error { return m.home.Close() }
 
+// RecordLater writes the statistics of each call a moment after its answer, until
+// stop is called. It is for a server, which must not change a result that it was given.
+func (m *Manager) RecordLater() (stop func()) { return m.home.KB.RecordLater() }
+
 // Runtime returns what calls the installed sites' actions.
 func (m *Manager) Runtime() *runtime.Runtime { return m.home.Runtime() }
 

@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -200,7 +201,7 @@ func (c *Conn) Read(context.Context) (jsonrpc.Message, error) {
 
 // Write implements [sdk.Connection].
 func (c *Conn) Write(_ context.Context, message jsonrpc.Message) error {
-	line, err := jsonrpc.EncodeMessage(message)
+	line, err := encode(message)
 	if err != nil {
 		return err
 	}
@@ -215,6 +216,17 @@ func (c *Conn) Write(_ context.Context, message jsonrpc.Message) error {
 		}
 	}()
 	return c.requests.end(resp.ID, line, c.writeLine)
+}
+
+// encode is [jsonrpc.EncodeMessage] without its pass over a result, which the SDK has
+// only just written.
+func encode(message jsonrpc.Message) ([]byte, error) {
+	resp, isResponse := message.(*jsonrpc.Response)
+	if !isResponse || resp.Error != nil || len(resp.Result) == 0 {
+		return jsonrpc.EncodeMessage(message)
+	}
+	head, err := jsonrpc.EncodeMessage(&jsonrpc.Response{ID: resp.ID})
+	return slices.Concat(bytes.TrimSuffix(head, []byte("}")), []byte(`,"result":`), resp.Result, []byte("}")), err
 }
 
 // writeLine writes nothing for nil.

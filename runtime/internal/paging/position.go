@@ -83,14 +83,14 @@ func (p Page) Total() *int {
 // pages, as in "1 / 4", gives it on the last, if those before it were counted.
 func (p Page) shownTotal() *int {
 	shown, _ := p.Answer.Count(p.Values.Op.Response)
-	records := identities(p.Records())
+	records := p.Records()
 	isLast := shown.Page > 0 && shown.Page == shown.Pages
 	allCounted := shown.Page == 1 || p.At.Marker != "" && !p.At.AtLeast
 	switch {
 	case shown.HasRecords && (shown.Records > 0 || len(records) == 0):
 		return &shown.Records
 	case isLast && allCounted:
-		return new(p.At.Seen + len(records) - p.At.known(records))
+		return new(p.At.Seen + len(records) - p.At.known(identities(records)))
 	}
 	return nil
 }
