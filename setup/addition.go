@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"net/url"
+	"os"
 	"path/filepath"
 
 	"github.com/itda-go/itda/setup/internal/draft"
@@ -27,6 +28,13 @@ func (v *visit) draftAddition(ctx context.Context, s *spec.Spec, a install.Addit
 	if a.Address != nil {
 		source = a.Address.String()
 	}
+	if isTooLargeForOpenAPI(a.File) {
+		entries, err := har.ReadFile(a.File)
+		if err != nil {
+			return nil, asNoSource(err)
+		}
+		return v.addRecording(ctx, s, entries)
+	}
 	data, err := v.readSource(ctx, source, s.Site.Name, nil, max(har.MaxBytes, openapi.MaxBytes))
 	switch {
 	case err != nil:
@@ -40,10 +48,21 @@ func (v *visit) draftAddition(ctx context.Context, s *spec.Spec, a install.Addit
 		return v.addDescription(ctx, s, data, path)
 	}
 	entries, err := har.Parse(data)
-	if e := types.AsError(err); e != nil {
-		return nil, e.Fix("give an OpenAPI document, a recording that a browser saved as HAR, or the address of a page")
+	if err != nil {
+		return nil, asNoSource(err)
 	}
 	return v.addRecording(ctx, s, entries)
+}
+
+func isTooLargeForOpenAPI(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Size() > openapi.MaxBytes
+}
+
+// asNoSource gives the remedy for a file that is neither a document nor a recording.
+func asNoSource(err error) error {
+	return types.AsError(err).Fix("give an OpenAPI document of up to %d MiB, a recording that a browser saved as HAR, "+
+		"or the address of a page", openapi.MaxBytes>>20)
 }
 
 func (v *visit) addAddress(ctx context.Context, s *spec.Spec, u *url.URL) (*Candidate, error) {

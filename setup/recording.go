@@ -26,7 +26,7 @@ import (
 
 // DraftHAR drafts from a recording that a browser's developer tools saved.
 func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p person.Person) (*Candidate, error) {
-	entries, err := install.ReadRecording(file)
+	entries, err := har.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}

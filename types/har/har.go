@@ -1,7 +1,7 @@
 // Package har reads and writes browser recordings in the HTTP Archive format.
 //
 // A recording is a list of [Entry] values, which hold the part of the format
-// that itda uses. [Parse] reads what browsers and proxies export, and [Encode]
+// that itda uses. [ReadFile] reads what browsers and proxies export, and [Encode]
 // writes a file that their tools open.
 package har
 
@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// MaxBytes is the size of the largest file that [Parse] reads.
+// MaxBytes is the size of the largest file that is read.
 const MaxBytes = 256 << 20
 
 // An Entry is one request and its answer.

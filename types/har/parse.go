@@ -1,11 +1,16 @@
 package har
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
+	"errors"
+	"io"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/itda-go/itda/types"
@@ -20,30 +25,64 @@ const (
 	recordLess  = "record a shorter visit, or filter the Network tab to Doc and Fetch/XHR before you save it"
 )
 
-// Parse reads a HAR file. Tools disagree on the types of fields, so a field
-// that is missing or odd reads as empty.
-func Parse(data []byte) ([]Entry, error) {
-	if len(data) > MaxBytes {
-		return nil, types.Errorf(types.DataInvalid, "the recording is larger than %d MiB", MaxBytes>>20).Fix(recordLess)
+// ReadFile reads a HAR file, without holding the file in memory beside its entries.
+// Tools disagree on the types of fields, so a field that is missing or odd reads as empty.
+func ReadFile(path string) ([]Entry, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, text.Unreadable(path, err)
 	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, text.Unreadable(path, err)
+	}
+	if info.IsDir() {
+		return nil, text.Unreadable(path, syscall.EISDIR)
+	}
+	return read(file, info.Size())
+}
+
+// Parse is [ReadFile] for a file's bytes.
+func Parse(data []byte) ([]Entry, error) { return read(bytes.NewReader(data), int64(len(data))) }
+
+// read takes the size that is known beforehand, which for a pipe is 0.
+func read(r io.Reader, size int64) ([]Entry, error) {
+	if size > MaxBytes {
+		return nil, tooLarge()
+	}
+	limited := &io.LimitedReader{R: r, N: MaxBytes + 1}
 	var entries []Entry
-	data = text.FromFile(data)
-	for v, err := range jsontree.Items(data, "/log/entries") {
-		if err != nil {
-			return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: %w", err).Fix(exportAgain)
-		}
-		if len(entries) == maxEntries {
+	for v, err := range jsontree.Items(text.FromStream(limited), "/log/entries") {
+		switch {
+		case limited.N == 0:
+			return nil, tooLarge()
+		case errors.Is(err, jsontree.ErrNoList):
+			return nil, notARecording("it has no log.entries")
+		case err != nil:
+			return nil, notARecording(err.Error())
+		case len(entries) == maxEntries:
 			return nil, types.Errorf(types.DataInvalid, "the recording has more than %d requests", maxEntries).Fix(recordLess)
 		}
-		started, _ := time.Parse(time.RFC3339, field(v, "startedDateTime"))
-		entries = append(entries, Entry{started, strings.ToLower(field(v, "_resourceType")), request(child(v, "request")), response(child(v, "response"))})
-	}
-	if entries == nil { // an empty recording, or none
-		if root, _ := jsontree.Parse(data); list(child(root, "log"), "entries") == nil {
-			return nil, types.Errorf(types.DataInvalid, "the file is not a HAR recording: it has no log.entries").Fix(exportAgain)
-		}
+		entries = append(entries, entry(v))
 	}
 	return entries, nil
+}
+
+func tooLarge() error {
+	return types.Errorf(types.DataInvalid, "the recording is larger than %d MiB", MaxBytes>>20).Fix(recordLess)
+}
+
+func notARecording(why string) error {
+	return types.Errorf(types.DataInvalid, "the file is not a HAR recording: %s", why).Fix(exportAgain)
+}
+
+func entry(v jsontree.Value) Entry {
+	started, _ := time.Parse(time.RFC3339, field(v, "startedDateTime"))
+	return Entry{
+		Started: started, Kind: strings.ToLower(field(v, "_resourceType")),
+		Request: request(child(v, "request")), Response: response(child(v, "response")),
+	}
 }
 
 func request(v jsontree.Value) Request {

@@ -24,6 +24,9 @@ var (
 	ErrTooWide = fmt.Errorf("JSON has more than %d values", MaxValues)
 )
 
+// ErrNoList is what [Items] yields for JSON that has no array at its pointer.
+var ErrNoList = errors.New("the JSON has no such list")
+
 // IsTooLarge reports whether err is [ErrTooDeep] or [ErrTooWide].
 func IsTooLarge(err error) bool { return errors.Is(err, ErrTooDeep) || errors.Is(err, ErrTooWide) }
 
@@ -38,36 +41,54 @@ func Parse(data []byte) (Value, error) {
 
 // ParsePrefix reads the JSON value that data starts with, and returns what follows.
 func ParsePrefix(data []byte) (v Value, rest []byte, err error) {
-	r := newReader(data)
+	r := newReader(bytes.NewBuffer(data)) // which the decoder reads in place
 	if v, err = r.value(); err != nil {
 		return nil, nil, r.explain(err)
 	}
 	return v, data[r.InputOffset():], nil
 }
 
-// Items yields the items of the array at pointer in data, reading one at a
-// time, so that [MaxValues] applies to each alone. An error ends it.
-func Items(data []byte, pointer string) iter.Seq2[Value, error] {
+// Items yields the items of the array at pointer in the JSON that in holds. It keeps
+// only one at a time, so [MaxValues] applies to each alone. An error ends it.
+func Items(in io.Reader, pointer string) iter.Seq2[Value, error] {
 	return func(yield func(Value, error) bool) {
-		r, depth := newReader(data), len(Split(pointer))+1
-		for {
-			token, err := r.token()
-			isList := token.Kind() == '[' && r.StackDepth() == depth && string(r.StackPointer()) == pointer
-			for isList && err == nil && r.PeekKind() != ']' {
-				var item Value
-				r.tokens = 0
-				if item, err = r.value(); err == nil && !yield(item, nil) {
-					return
-				}
-			}
-			if err != nil {
-				yield(nil, r.explain(err))
-			}
-			if err != nil || r.StackDepth() == 0 {
+		r := newReader(in)
+		err := r.seekList(pointer)
+		for err == nil && r.PeekKind() != ']' {
+			var item Value
+			r.tokens = 0
+			if item, err = r.value(); err == nil && !yield(item, nil) {
 				return
 			}
 		}
+		for err == nil && r.StackDepth() > 0 { // a file that is cut short after the list is still damaged
+			_, err = r.token()
+		}
+		if err != nil {
+			yield(nil, r.explain(err))
+		}
 	}
+}
+
+// seekList reads up to the first item of the array at pointer.
+func (r *reader) seekList(pointer string) error {
+	depth := len(Split(pointer)) + 1
+	for {
+		token, err := r.token()
+		switch {
+		case err != nil:
+			return err
+		case token.Kind() == '[' && r.StackDepth() == depth && string(r.StackPointer()) == pointer:
+			return nil
+		case r.StackDepth() == 0:
+			return ErrNoList
+		}
+	}
+}
+
+// IsValid reports whether data is one JSON value. It builds nothing, and knows no limit.
+func IsValid(data []byte) bool {
+	return jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 type reader struct {
@@ -75,13 +96,13 @@ type reader struct {
 	tokens int
 }
 
-func newReader(data []byte) *reader {
-	return &reader{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
+func newReader(in io.Reader) *reader {
+	return &reader{Decoder: jsontext.NewDecoder(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
 }
 
 func (r *reader) explain(err error) error {
 	switch {
-	case IsTooLarge(err):
+	case IsTooLarge(err), errors.Is(err, ErrNoList):
 		return err
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the JSON ends early")

@@ -23,6 +23,11 @@ func FromFile(data []byte) []byte {
 	return decoded
 }
 
+// FromStream is [FromFile] for a file that is too large to hold.
+func FromStream(r io.Reader) io.Reader {
+	return transform.NewReader(r, utf.BOMOverride(transform.Nop))
+}
+
 // ReadFile returns the bytes of a person's file, which may hold up to limit.
 func ReadFile(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)

@@ -12,17 +12,7 @@ import (
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
-
-// ReadRecording reads a HAR file.
-func ReadRecording(file string) ([]har.Entry, error) {
-	data, err := text.ReadFile(file, har.MaxBytes)
-	if err != nil {
-		return nil, err
-	}
-	return har.Parse(data)
-}
 
 // KeepRecording has the calls of a recording stored with c, for a refresh. Its
 // pages are not: they hold private text. So that a refresh does not undo what they
@@ -72,7 +62,7 @@ func RedraftRecording(h *home.Home, from *Sources, name string) (*recording.Resu
 	if from.Recording == "" {
 		return nil, nil
 	}
-	entries, err := ReadRecording(filepath.Join(h.Sites.Dir(name), filepath.Base(from.Recording)))
+	entries, err := har.ReadFile(filepath.Join(h.Sites.Dir(name), filepath.Base(from.Recording)))
 	if err != nil {
 		return nil, err
 	}

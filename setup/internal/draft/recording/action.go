@@ -51,7 +51,7 @@ func (r *drafter) addCalls() {
 			continue
 		}
 		r.noteEndpoint(c.url)
-		for _, op := range c.operations {
+		for _, op := range c.answeredOperations() {
 			if key := key + " " + cmp.Or(op.Name, op.Document); !op.failed() {
 				order, operations[key] = append(order, key), append(operations[key], op)
 			}

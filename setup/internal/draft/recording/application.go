@@ -36,7 +36,7 @@ func isPartOfApplication(c *call) bool {
 	case isTextsExtension(extension):
 		return true
 	case extension != "" && isAssetFolder(folders...):
-		return !holdsRecords(c.answer) // a site with no server keeps its data there
+		return !holdsRecords(c.answer()) // a site with no server keeps its data there
 	}
 	return c.isTranslation()
 }
@@ -63,7 +63,7 @@ func (c *call) isTranslation() bool {
 		return isAmongLanguages && isFile
 	}
 	texts, others := 0, 0
-	jsontree.Walk(c.answer, func(_ string, v jsontree.Value) {
+	jsontree.Walk(c.answer(), func(_ string, v jsontree.Value) {
 		switch v.(type) {
 		case jsontree.String:
 			texts++
@@ -72,7 +72,7 @@ func (c *call) isTranslation() bool {
 			others++
 		}
 	})
-	return others == 0 && !holdsRecords(c.answer) && (isFile || texts >= minTexts)
+	return others == 0 && !holdsRecords(c.answer()) && (isFile || texts >= minTexts)
 }
 
 // isLanguage reports whether name is a tag such as en or pt-BR.

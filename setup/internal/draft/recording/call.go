@@ -35,9 +35,9 @@ type call struct {
 	form     []har.Param    // of a form or a multipart body
 	json     jsontree.Value // of a JSON body
 
-	format string         // of the answer, as a definition names it; "" for what is no data, such as a script
-	answer jsontree.Value // if it is JSON, and was kept
-	page   *recordedPage  // if it is HTML, and was kept
+	format     string        // of the answer, as a definition names it; "" for what is no data, such as a script
+	answerJSON []byte        // if it is a JSON object or list, and was kept
+	page       *recordedPage // if it is HTML, and was kept
 
 	operations []operation // of a GraphQL call
 	unusable   error       // why a call to a GraphQL endpoint has none
@@ -143,15 +143,27 @@ func (c *call) readBody() {
 
 // structured returns the JSON object or list in data, or nil.
 func structured(data []byte) jsontree.Value {
+	if data = unguarded(data); data == nil {
+		return nil
+	}
+	v, _ := jsontree.Parse(data)
+	return v
+}
+
+// unguarded returns data from where its JSON object or list starts, or nil.
+func unguarded(data []byte) []byte {
 	for _, guard := range []string{"\ufeff", ")]}',", ")]}'", "while(1);", "for(;;);"} {
 		data = bytes.TrimPrefix(data, []byte(guard))
 	}
 	if data = bytes.TrimSpace(data); len(data) == 0 || data[0] != '{' && data[0] != '[' {
 		return nil
 	}
-	v, _ := jsontree.Parse(data)
-	return v
+	return data
 }
+
+// answer parses c's JSON answer, and returns nil for any other. It is not kept:
+// parsed, a recording's answers take ten times their size.
+func (c *call) answer() jsontree.Value { return structured(c.answerJSON) }
 
 // parts reads as much of a multipart body as the browser kept.
 func parts(body har.Body) []har.Param {
@@ -185,12 +197,14 @@ func (c *call) readAnswer() {
 	if isAsset || c.redirected() {
 		return
 	}
-	c.answer = structured(c.Response.Body.Data)
+	if data := unguarded(c.Response.Body.Data); jsontree.IsValid(data) {
+		c.answerJSON = data
+	}
 	switch {
 	// Some JSON APIs call every answer an attachment, to keep browsers from showing it.
-	case strings.HasPrefix(disposition, "attachment") && (c.answer == nil || c.Kind != "xhr" && c.Kind != "fetch"), mediaType == "application/pdf":
-		c.format, c.answer = spec.FormatFile, nil
-	case c.answer != nil || strings.HasSuffix(mediaType, "json"):
+	case strings.HasPrefix(disposition, "attachment") && (c.answerJSON == nil || c.Kind != "xhr" && c.Kind != "fetch"), mediaType == "application/pdf":
+		c.format, c.answerJSON = spec.FormatFile, nil
+	case c.answerJSON != nil || strings.HasSuffix(mediaType, "json"):
 		c.format = spec.FormatJSON
 	case mediaType == "text/html" || mediaType == "application/xhtml+xml":
 		c.format = spec.FormatHTML

@@ -21,8 +21,10 @@ var graphQLKeys = []string{"query", "operationName", "variables", "extensions"}
 // An operation is one GraphQL operation of a call, which may carry a batch.
 type operation struct {
 	*graphql.Recorded
-	call              *call
-	variables, answer jsontree.Value
+	call      *call
+	position  int // in the batch
+	variables jsontree.Value
+	answer    jsontree.Value // set by [call.answeredOperations]
 }
 
 // graphQL returns the operations that c carries. The error says why a call to a
@@ -35,12 +37,9 @@ func (c *call) graphQL() (operations []operation, err error) {
 	for i, request := range batch {
 		field := func(key string) jsontree.Value { v, _ := jsontree.Child(request, key); return v }
 		document := jsontree.Text(field("query"))
-		op := operation{call: c, variables: field("variables"), answer: c.answer}
+		op := operation{call: c, position: i, variables: field("variables")}
 		if s, ok := op.variables.(jsontree.String); ok {
 			op.variables = structured([]byte(s))
-		}
-		if answers, ok := c.answer.(jsontree.Array); ok && i < len(answers) {
-			op.answer = answers[i]
 		}
 		if err = errors.New("it names a stored query, whose document the recording lacks"); strings.Contains(document, "{") {
 			if op.Recorded, err = graphql.Parse(document, jsontree.Text(field("operationName"))); err == nil {
@@ -52,6 +51,20 @@ func (c *call) graphQL() (operations []operation, err error) {
 		return operations, nil
 	}
 	return nil, err
+}
+
+// answeredOperations returns c's operations, each with its part of the answer.
+func (c *call) answeredOperations() []operation {
+	whole := c.answer()
+	answers, _ := whole.(jsontree.Array)
+	operations := slices.Clone(c.operations)
+	for i, op := range operations {
+		operations[i].answer = whole
+		if op.position < len(answers) {
+			operations[i].answer = answers[op.position]
+		}
+	}
+	return operations
 }
 
 // graphQLRequest returns c's body, or else its fields as a body would hold them.
@@ -70,7 +83,7 @@ func (c *call) graphQLRequest() jsontree.Value {
 
 // batch returns c's operations and answers redacted. Every GraphQL call is kept as a batch, by POST.
 func (r redactor) batch(c *call) (requests, answers jsontree.Array) {
-	for _, op := range c.operations {
+	for _, op := range c.answeredOperations() {
 		requests = append(requests, jsontree.Object{
 			{Key: "query", Value: jsontree.String(op.Document)},
 			{Key: "variables", Value: r.variablesSample(op.variables)},

@@ -43,31 +43,50 @@ var nameKeys = strings.Fields("id key slug code name login username handle nickn
 // A namer finds the ids that look like words, by the records and the typing that they match.
 type namer struct {
 	values   map[string]bool            // under a naming key in some answer, or typed
-	siblings map[string]map[string]bool // last segments, by their parent and their answer's keys
+	siblings map[string]map[string]bool // last segments, by family
+	families map[*call]string
 }
 
 func newNamer(calls []*call) *namer {
-	n := &namer{map[string]bool{}, map[string]map[string]bool{}}
+	n := &namer{values: map[string]bool{}, siblings: map[string]map[string]bool{}, families: map[*call]string{}}
+	inPath := pathWords(calls) // no other value is ever looked up
+	note := func(value string) {
+		if inPath[value] {
+			n.values[value] = true
+		}
+	}
 	for _, c := range calls {
-		c.sent(func(_, value string) { n.values[value] = true })
-		jsontree.Walk(c.answer, func(key string, v jsontree.Value) {
+		answer := c.answer()
+		c.sent(func(_, value string) { note(value) })
+		jsontree.Walk(answer, func(key string, v jsontree.Value) {
 			if s, ok := v.(jsontree.String); ok && slices.Contains(nameKeys, strings.ToLower(key)) {
-				n.values[string(s)] = true
+				note(string(s))
 			}
 		})
-		if family := familyOf(c); family != "" {
+		if family := familyOf(c, answer); family != "" {
 			if n.siblings[family] == nil {
 				n.siblings[family] = map[string]bool{}
 			}
 			n.siblings[family][path.Base(c.url.Path)] = true
+			n.families[c] = family
 		}
 	}
 	return n
 }
 
+func pathWords(calls []*call) map[string]bool {
+	words := map[string]bool{}
+	for _, c := range calls {
+		for _, p := range route.Parse(c.url, "").Segments {
+			words[p.Text()] = true
+		}
+	}
+	return words
+}
+
 // familyOf is equal for reads of like records at sibling paths.
-func familyOf(c *call) string {
-	record, ok := c.answer.(jsontree.Object)
+func familyOf(c *call, answer jsontree.Value) string {
+	record, ok := answer.(jsontree.Object)
 	if !ok || !c.isGET() || shape.IsList(record) {
 		return ""
 	}
@@ -85,7 +104,7 @@ func (n *namer) blank(c *call) string {
 	isFile, takesName := c.format == spec.FormatFile, false
 	for i, p := range r.Segments[:last+1] {
 		word := p.Text()
-		endsInName := i == last && (len(n.siblings[familyOf(c)]) > 1 || isFile && path.Ext(word) != "")
+		endsInName := i == last && (len(n.siblings[n.families[c]]) > 1 || isFile && path.Ext(word) != "")
 		isName := takesName && !route.IsRouteWord(word) && (n.values[word] || word != p.Value || endsInName)
 		switch {
 		case r.IsIDAt(i) && isInt(word):

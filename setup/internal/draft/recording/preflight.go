@@ -160,7 +160,7 @@ func inAnswer(c *call, name string) string {
 	if !guards(name) || slices.ContainsFunc(c.query, func(p har.Param) bool { return p.Value == blanked }) {
 		return ""
 	}
-	return find(c.answer, "")
+	return find(c.answer(), "")
 }
 
 func inCookie(c *call, name string) string {

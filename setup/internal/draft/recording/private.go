@@ -134,7 +134,7 @@ func (c *call) secrets(visit func(string)) {
 		_, password, _ := strings.Cut(t.secret(), ":")
 		visit(password)
 	}
-	jsontree.Walk(c.answer, func(key string, v jsontree.Value) {
+	jsontree.Walk(c.answer(), func(key string, v jsontree.Value) {
 		if s, ok := v.(jsontree.String); ok && redact.IsCredentialName(key) && redact.IsSecret(key, string(s)) {
 			visit(string(s))
 		}

@@ -142,8 +142,8 @@ func (r redactor) response(c *call) har.Response {
 		_, answers := r.batch(c)
 		copied.Body = har.Body{Type: jsonType, Data: jsontree.Encode(answers)}
 	case c.format == spec.FormatJSON:
-		if copied.Body.Type = jsonType; c.answer != nil && !c.signsIn {
-			copied.Body.Data = jsontree.Encode(r.answerSample(c.answer))
+		if copied.Body.Type = jsonType; c.answerJSON != nil && !c.signsIn {
+			copied.Body.Data = jsontree.Encode(r.answerSample(c.answer()))
 		}
 	case c.page != nil:
 		copied.Body = r.scrubber.page(c)

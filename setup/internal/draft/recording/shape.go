@@ -44,5 +44,5 @@ func valuesIn[T any](items []T, part func(T) jsontree.Value) []jsontree.Value {
 }
 
 func answersOf(calls []*call) []jsontree.Value {
-	return valuesIn(calls, func(c *call) jsontree.Value { return c.answer })
+	return valuesIn(calls, func(c *call) jsontree.Value { return c.answer() })
 }
