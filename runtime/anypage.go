@@ -81,7 +81,7 @@ func (c *call) fetchPage(ctx context.Context, asked *spec.Request) (*net.Respons
 	req := c.outgoing(asked)
 	req.Action = c.op.Name
 	for refreshes := 0; ; refreshes++ {
-		resp, err := c.Net.Read(ctx, req, (*net.Response).RefusalInBody)
+		resp, err := c.readInRoom(ctx, req, (*net.Response).RefusalInBody)
 		if err = c.answered(resp, err); err != nil {
 			return nil, err
 		}

@@ -66,10 +66,13 @@ type call struct {
 	record      audit.Record // filled in on the way
 	attempted   bool
 	wantsPage   bool // it is an opening that needed an approval, and returns the page
+
+	giveRoomBack func() // see [call.readInRoom]
 }
 
 // run is the road that every call takes.
 func (c *call) run(ctx context.Context) (*Result, error) {
+	defer c.leaveRoom()
 	started := c.Clock.Now()
 	c.redactor = &redact.Redactor{}
 	c.record = audit.Record{Kind: audit.Call, Site: c.spec.Site.Name, Action: c.op.Name, Item: c.item.Item}
@@ -198,6 +201,7 @@ func (c *call) render(values spec.Values) (*spec.Request, policy.Verdict, error)
 // outgoing addresses a rendered request on this call's behalf.
 func (c *call) outgoing(req *spec.Request) *net.Request {
 	c.attempted = true
+	c.leaveRoom()
 	return &net.Request{
 		Method: req.Method, URL: req.URL, Header: req.Header, Body: req.Body,
 		Name: c.spec.Site.Name, Credential: c.credential, Cookies: c.cookies, Certificate: c.certificate.For,

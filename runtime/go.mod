@@ -44,6 +44,7 @@ require (
 	github.com/mtibben/percent v0.2.1 // indirect
 	github.com/vektah/gqlparser/v2 v2.5.67 // indirect
 	golang.org/x/oauth2 v0.38.0
+	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/term v0.49.0 // indirect
 	gopkg.in/check.v1 v1.0.0-20201130134442-10cb98267c6c // indirect

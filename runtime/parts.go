@@ -3,6 +3,8 @@ package runtime
 import (
 	"net/url"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/runtime/audit"
@@ -40,6 +42,7 @@ type Parts struct {
 	handles  *paging.Handles
 	lastRead *lastread.Store
 	cleared  *cleared.Store
+	room     *semaphore.Weighted // for large answers, in bytes
 }
 
 // OpenParts opens the data directory, and creates it if need be.
@@ -54,7 +57,7 @@ func OpenParts(config Config) (*Parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Parts{DB: db, Clock: config.Clock}
+	p := &Parts{DB: db, Clock: config.Clock, room: semaphore.NewWeighted(roomBytes)}
 	if err := p.open(config); err != nil {
 		_ = db.Close()
 		return nil, err

@@ -129,7 +129,7 @@ func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
 		return nil, err
 	}
 	var p, doubted *paging.Page
-	resp, err := c.Net.Read(ctx, req, func(resp *net.Response) (err error) {
+	resp, err := c.readInRoom(ctx, req, func(resp *net.Response) (err error) {
 		p = &paging.Page{Values: c.values, Asked: req.URL, At: c.position}
 		p.Answer = extract.New(resp.URL, resp.Header, resp.Body)
 		if p.Data, err = c.check(resp, p.Answer, isGraphQL); err != nil {
@@ -179,6 +179,8 @@ func (c *call) readFor(ctx context.Context, name string, args jsontree.Object) (
 		unsaved: c.unsaved, publicOnly: c.publicOnly,
 		given: given, values: spec.Values{Op: op, Given: given}, redactor: c.redactor,
 	}
+	c.leaveRoom()
+	defer read.leaveRoom()
 	if err := read.signIn(ctx); err != nil {
 		return nil, err
 	}
