@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"time"
+	"unique"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -19,7 +20,7 @@ import (
 )
 
 const (
-	maxEntries = 100_000
+	maxEntries = 50_000
 
 	exportAgain = `export it again from the browser's Network tab, with "Save all as HAR"`
 	recordLess  = "record a shorter visit, or filter the Network tab to Doc and Fetch/XHR before you save it"
@@ -116,12 +117,15 @@ func header(message jsontree.Value) http.Header {
 	for _, line := range list(message, "headers") {
 		if name := field(line, "name"); name != "" && name[0] != ':' { // HTTP/2's :path is no header
 			for value := range strings.SplitSeq(field(line, "value"), "\n") { // Firefox joins repeated headers so
-				h.Add(name, value)
+				h.Add(shared(http.CanonicalHeaderKey(name)), shared(value))
 			}
 		}
 	}
 	return h
 }
+
+// shared returns one copy of a text that most requests repeat.
+func shared(s string) string { return unique.Make(s).Value() }
 
 func cookies(message jsontree.Value) []string {
 	var pairs []string

@@ -94,10 +94,19 @@ func IsValid(data []byte) bool {
 type reader struct {
 	*jsontext.Decoder
 	tokens int
+	// Open lists and objects gather their parts here, so that each is allocated once, at its size.
+	items    []Value
+	members  []Member
+	keys     map[string]string // one copy of each, since records repeat them
+	unquoted []byte            // the last key
 }
 
+// maxSharedKeys bounds the keys that a reader remembers.
+const maxSharedKeys = 1024
+
 func newReader(in io.Reader) *reader {
-	return &reader{Decoder: jsontext.NewDecoder(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
+	decoder := jsontext.NewDecoder(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return &reader{Decoder: decoder, keys: map[string]string{}}
 }
 
 func (r *reader) explain(err error) error {
@@ -134,33 +143,66 @@ func (r *reader) value() (Value, error) {
 	case 't', 'f':
 		return Bool(token.Bool()), nil
 	case '[':
-		array := Array{}
-		for r.PeekKind() != ']' {
-			item, err := r.value()
-			if err != nil {
-				return nil, err
-			}
-			array = append(array, item)
-		}
-		_, err = r.ReadToken()
-		return array, err
+		return r.array()
 	case '{':
-		object := Object{}
-		for r.PeekKind() != '}' {
-			key, err := r.token()
-			if err != nil {
-				return nil, err
-			}
-			member := Member{Key: key.String()}
-			if member.Value, err = r.value(); err != nil {
-				return nil, err
-			}
-			object = append(object, member)
-		}
-		_, err = r.ReadToken()
-		return object, err
+		return r.object()
 	}
 	return nil, nil
+}
+
+func (r *reader) array() (Value, error) {
+	start := len(r.items)
+	for r.PeekKind() != ']' {
+		item, err := r.value()
+		if err != nil {
+			return nil, err
+		}
+		r.items = append(r.items, item)
+	}
+	_, err := r.ReadToken()
+	return Array(popFrom(&r.items, start)), err
+}
+
+func (r *reader) object() (Value, error) {
+	start := len(r.members)
+	for r.PeekKind() != '}' {
+		key, err := r.key()
+		if err != nil {
+			return nil, err
+		}
+		v, err := r.value()
+		if err != nil {
+			return nil, err
+		}
+		r.members = append(r.members, Member{key, v})
+	}
+	_, err := r.ReadToken()
+	return Object(popFrom(&r.members, start)), err
+}
+
+// popFrom moves the top of a stack, from start on, to a slice of its own, which is never nil.
+func popFrom[T any](stack *[]T, start int) []T {
+	top := make([]T, len(*stack)-start)
+	copy(top, (*stack)[start:])
+	*stack = (*stack)[:start]
+	return top
+}
+
+func (r *reader) key() (string, error) {
+	r.tokens++ // its value checks the count
+	quoted, err := r.ReadValue()
+	if err != nil {
+		return "", err
+	}
+	r.unquoted, _ = jsontext.AppendUnquote(r.unquoted[:0], quoted) // invalid UTF-8 becomes U+FFFD
+	if key, known := r.keys[string(r.unquoted)]; known {
+		return key, nil
+	}
+	key := string(r.unquoted)
+	if len(r.keys) < maxSharedKeys {
+		r.keys[key] = key
+	}
+	return key, nil
 }
 
 // From converts anything that encoding/json can marshal.
