@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	answerLimit = time.Minute
+	answerLimit = 2 * time.Minute
 	exitLimit   = 5 * time.Second
 )
 
@@ -32,9 +32,10 @@ type client struct {
 
 // An answer is what the client reads of any result.
 type answer struct {
-	Tools   []struct{ Name string }
-	Content []struct{ Text string }
-	IsError bool
+	Tools             []struct{ Name string }
+	Content           []struct{ Text string }
+	IsError           bool
+	StructuredContent json.RawMessage
 
 	took time.Duration
 	wire int // bytes
@@ -59,7 +60,8 @@ func (b *bench) connect(server command) *client {
 		_, _ = in.Close(), cmd.Wait()
 	})
 	b.cleanup(c.close)
-	c.ask("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
+	c.ask("initialize", `{"protocolVersion":"2025-06-18","capabilities":{"elicitation":{}},`+
+		`"clientInfo":{"name":"bench","version":"1"}}`)
 	must(fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`))
 	return c
 }
@@ -69,32 +71,52 @@ func (c *client) killAfter(limit time.Duration) *time.Timer {
 }
 
 func (c *client) call(tool, arguments string) answer {
-	return c.ask("tools/call", fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, cmp.Or(arguments, "{}")))
+	return c.ask("tools/call", callOf(tool, arguments))
+}
+
+func callOf(tool, arguments string) string {
+	return fmt.Sprintf(`{"name":%q,"arguments":%s}`, tool, cmp.Or(arguments, "{}"))
 }
 
 func (c *client) ask(method, params string) answer {
-	defer c.killAfter(answerLimit).Stop()
-	c.lastID++
 	start := time.Now()
+	c.send(method, params)
+	return c.receive(start)
+}
+
+func (c *client) send(method, params string) {
+	c.lastID++
 	must(fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.lastID, method, params))
+}
+
+// approval is what a person who agrees answers in the client's form.
+const approval = `{"action":"accept","content":{"approve":true}}`
+
+// receive returns the next answer, timed from start. It says yes to a form on the way.
+func (c *client) receive(start time.Time) answer {
+	defer c.killAfter(answerLimit).Stop()
 	for {
 		line, err := c.out.ReadBytes('\n')
 		took := time.Since(start)
 		if err != nil {
-			panic(fmt.Errorf("%s did not answer %s: %w", c.server, method, err))
+			panic(fmt.Errorf("%s did not answer: %w", c.server, err))
 		}
-		var reply struct {
-			ID     int
+		var message struct {
+			ID     json.RawMessage
+			Method string
 			Result *answer
 		}
-		if check(json.Unmarshal(line, &reply)); reply.ID != c.lastID {
-			continue // a notification
+		check(json.Unmarshal(line, &message))
+		switch {
+		case message.Method == "elicitation/create":
+			must(fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%s,"result":%s}`+"\n", message.ID, approval))
+		case message.Method != "": // a notification
+		case message.Result == nil || message.Result.IsError:
+			panic(fmt.Errorf("%s refused: %s", c.server, text.Line(string(line), 500)))
+		default:
+			message.Result.took, message.Result.wire = took, len(line)
+			return *message.Result
 		}
-		if reply.Result == nil || reply.Result.IsError {
-			panic(fmt.Errorf("%s refused %s: %s", c.server, method, text.Line(string(line), 500)))
-		}
-		reply.Result.took, reply.Result.wire = took, len(line)
-		return *reply.Result
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // tenfold compares the work on an input of size n with that on one of 10n.
 func (b *bench) tenfold(work string, n int, unit string, at func(n int) runner) {
-	took := b.race(max(b.rounds/3, 1), at(10*n), at(n))
+	took := b.race(max(b.rounds/4, 1), at(10*n), at(n))
 	b.compare(fmt.Sprintf("%s, %d %s", work, 10*n, unit), took[0], "a tenth", took[1], 12)
 }
 
@@ -31,12 +31,14 @@ func (b *bench) largerInputs() {
 	})
 	b.tenfold("Draft from a page (processor time)", 1000, "rows", func(n int) runner {
 		address := b.serve(n)
-		return b.newHome(address, usualActions).with("draft", "page", address+"/notices").computing(saying(fmt.Sprintf("shows %d records", n), 1))
+		draft := b.newHome(address, usualActions).with("draft", "page", address+"/notices")
+		return draft.computing(saying(fmt.Sprintf("shows %d records", n), 1))
 	})
 	const address = "https://board.test"
 	h := b.newHome(b.serve(0), usualActions)
 	b.tenfold("Draft from a recording", 300, "calls", func(n int) runner {
-		return h.with("draft", "har", b.file("board.har", recording(n))).printing(saying("effect: read", n))
+		file := b.file("board.har", recording(n, n, listLength))
+		return h.with("draft", "har", file).printing(saying("effect: read", n))
 	})
 	b.tenfold("Draft from OpenAPI", 300, "operations", func(n int) runner {
 		return h.with("draft", "openapi", b.file("openapi.yaml", document(address, n))).printing(saying("effect: read", n))

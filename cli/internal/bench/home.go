@@ -38,6 +38,15 @@ func keyVariable(site string) string {
 
 func (h *home) call(action string) command { return h.with("call", "board."+action, "--json") }
 
+// listing returns a runner that gets the board's records with a new process.
+func (h *home) listing() runner { return h.call("list-notices").printing(wantRecords) }
+
+// useFileStore moves board's key to a file under a passphrase.
+func (h *home) useFileStore() {
+	h.command = h.setting("ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=a long enough phrase", keyVariable("board"))
+	h.with("login", "board").run(apiKey)
+}
+
 const keyringScript = `
 printf password | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
 for try in $(seq 200); do

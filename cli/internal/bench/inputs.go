@@ -119,17 +119,19 @@ func document(address string, operations int) []byte {
 	return yaml
 }
 
-// recording is a HAR file of calls to so many different lists.
-func recording(calls int) []byte {
+// recording is a HAR file of so many calls, to so many different lists of so many records.
+func recording(calls, lists, records int) []byte {
+	answer := har.Body{Type: "application/json", Data: listJSON(records)}
 	entries := make([]har.Entry, calls)
 	for i := range entries {
 		entries[i] = har.Entry{
 			Started: time.Unix(int64(i), 0), Kind: "fetch",
 			Request: har.Request{
-				Method: http.MethodGet, URL: fmt.Sprintf("https://board.test/api/teams/%d/%s?q=word%[1]d", 100+i, noun(i)),
+				Method: http.MethodGet,
+				URL:    fmt.Sprintf("https://board.test/api/teams/%d/%s?q=word%[1]d", 100+i, noun(i%lists)),
 				Header: http.Header{"X-Api-Key": {apiKey}},
 			},
-			Response: har.Response{Status: http.StatusOK, Body: har.Body{Type: "application/json", Data: listJSON(listLength)}},
+			Response: har.Response{Status: http.StatusOK, Body: answer},
 		}
 	}
 	return har.Encode(entries)

@@ -36,6 +36,8 @@ type row struct {
 	reach  float64 // the largest ratio that will do
 }
 
+var rowHead = []string{"Work", "itda", "Beside", "Its figure", "Ratio", "At most", "Reached"}
+
 // noTarget is the reach of a row that only informs.
 const noTarget = 0
 

@@ -4,7 +4,7 @@ package main
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -56,14 +56,35 @@ func wantRecords(output string) {
 	}
 }
 
-//go:embed board.html
-var pages string
+// prose returns paragraphs of about 330 bytes, of which no two in a row are alike.
+func prose(paragraphs int) []string {
+	subjects := []string{"The harbour master", "A visiting skipper", "The night watch", "Each pilot", "The chandler"}
+	deeds := []string{"checks the moorings", "logs the tide", "inspects the crane", "counts the fenders"}
+	times := []string{"before dawn", "when the wind turns", "on the first of the month"}
+	all := make([]string, paragraphs)
+	for i := range all {
+		var sentences []string
+		for n := 4 * i; n < 4*(i+1); n++ {
+			subject, deed, when := subjects[n%len(subjects)], deeds[n%len(deeds)], times[n%len(times)]
+			sentences = append(sentences, fmt.Sprintf("%s %s at berth %d %s, and notes it.", subject, deed, n+1, when))
+		}
+		all[i] = strings.Join(sentences, " ")
+	}
+	return all
+}
 
-func page(name string, records int) []byte {
+//go:embed templates
+var templateFiles embed.FS
+
+var templates = template.Must(template.ParseFS(templateFiles, "templates/*.html"))
+
+func render(name string, data any) []byte {
 	var out bytes.Buffer
-	check(template.Must(template.New("").Parse(pages)).ExecuteTemplate(&out, name, notices(records)))
+	check(templates.ExecuteTemplate(&out, name, data))
 	return out.Bytes()
 }
+
+func page(name string, records int) []byte { return render(name, notices(records)) }
 
 func listJSON(records int) []byte {
 	return fmt.Appendf(nil, `{"total":%d,"items":%s}`, records, must(json.Marshal(notices(records))))
