@@ -216,3 +216,28 @@ func writePEM(t *testing.T, blocks ...pem.Block) string {
 	}
 	return path
 }
+
+func TestSetupSignsInWithAPasswordAloneAndLeavesTheSignInPage(t *testing.T) {
+	isSignedIn := false
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/":
+			_, _ = fmt.Fprint(w, `<html><meta http-equiv=refresh content="0; URL=/login.php">`)
+		case r.PostFormValue("pw") == "paper-lantern":
+			isSignedIn = true
+			w.Header().Set("Set-Cookie", "sid=7; Path=/")
+			http.Redirect(w, r, "/berths", http.StatusSeeOther)
+		case r.URL.Path == "/berths" && isSignedIn:
+			writeBerths(w)
+		default: // showing it ends the session
+			isSignedIn = isSignedIn && r.URL.Path != "/login.php"
+			_, _ = fmt.Fprint(w, "<html><form method=post><input type=password name=pw><button>Log in</button></form>")
+		}
+	})
+	for _, path := range []string{"", "/berths"} {
+		isSignedIn = false
+		d := newWorkspace(t, "")
+		d.drafts(setup.Options{URL: site + path}, "path: /berths", "password: pw")
+		d.call("list-berths")
+	}
+}

@@ -113,7 +113,7 @@ func (f *Form) MainButton() *Button {
 	for _, fits := range []func(*Button) bool{
 		func(b *Button) bool { return takesPassword && words.Of(b.Label).Is(words.SignIn) },
 		func(b *Button) bool { return onlyAsks && b.Kind == Save && b.says().Has(words.Search) },
-		func(b *Button) bool { return !onlyAsks && b.Kind == Save && !b.Unseen && b.says().Has(finishWords) },
+		func(b *Button) bool { return !onlyAsks && f.finishes(b) },
 		func(b *Button) bool { return b.Kind == Save && !b.Unseen },
 		func(b *Button) bool { return b.Kind == Save },
 		func(b *Button) bool { return b.Kind == Preview }, // the site offers to save only after one
@@ -125,6 +125,14 @@ func (f *Form) MainButton() *Button {
 		}
 	}
 	return nil
+}
+
+// finishes reports whether b says that it completes f. Saving a draft does not where
+// the form can be sent, but it does where the other choice is to publish.
+func (f *Form) finishes(b *Button) bool {
+	sends := func(other *Button) bool { return other.says().Is(sendWords) }
+	isDetour := b.says().Has(draftWords) && slices.ContainsFunc(f.Buttons, sends)
+	return b.Kind == Save && !b.Unseen && b.says().Has(finishWords) && !isDetour
 }
 
 // Button returns the button that ref names by its ID, "name=value" or label. For

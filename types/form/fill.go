@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -142,10 +143,16 @@ func (field *Field) takeChoices(items []string) ([]string, error) {
 	var values []string
 	for _, item := range items {
 		value, err := field.choose(item)
+		if err != nil && field.LooksUpChoices() {
+			value, err = item, checkID(item)
+		}
 		if err != nil {
 			return nil, err
 		}
 		values = append(values, value)
+	}
+	if field.LooksUpChoices() {
+		return values, nil
 	}
 	if field.Type != "select" || len(field.controls) == 1 {
 		return field.inPageOrder(values), nil
@@ -154,6 +161,14 @@ func (field *Field) takeChoices(items []string) ([]string, error) {
 		return nil, fmt.Errorf("takes %s at most", text.Count(len(field.controls), "value"))
 	}
 	return values, nil
+}
+
+// checkID keeps a name from being sent where only the site's lookup knows its id.
+func checkID(item string) error {
+	if address.IsID(item) {
+		return nil
+	}
+	return errors.New("takes an id, since the page looks its choices up by script; find that in a list of them")
 }
 
 func (field *Field) offers(value string) bool {

@@ -13,6 +13,17 @@ func TestHabitsOfSites(t *testing.T) {
 			`{"a": "7", "a_null": true}`, "POST / a_null=on&a=7"},
 		{"the button that finishes", `<form method=post action=/><input name=a><button name=more>More files</button>
 			<button name=go>Create</button>`, `{}`, "POST / a=&go="},
+		{"a draft is a detour", `<form method=post action=/><button name=d>Save draft</button><button name=s>Submit</button>`,
+			`{}`, "POST / s="},
+		{"but publishing is more than saving", `<form method=post action=/><button name=d>Save draft</button>
+			<button name=p>Publish</button>`, `{}`, "POST / d="},
+		{"a script gives the address", `<script>function go() { if (ok) { document.f.action = "/in"; document.f.submit() } }
+			function other() { document.f.action = "/out" }</script>
+			<form name=f method=post action="#"><button onclick="go()">Go</button>`, `{}`, "POST /in"},
+		{"a choice that is looked up", `<form method=post action=/><select name=site data-url=/api/sites><option></select>`,
+			`{"site": 7}`, "POST / site=7"},
+		{"goes only by its id", `<form method=post action=/><select name=site data-url=/api/sites><option></select>`,
+			`{"site": "Dock"}`, ""},
 	} {
 		if got, err := send(first(t, test.source), test.values, ""); got != test.want {
 			t.Errorf("%s: got %q, %v; want %q", test.name, got, err, test.want)

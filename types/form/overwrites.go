@@ -5,6 +5,10 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -51,4 +55,22 @@ func (p *press) namesRecord() bool {
 		return true
 	}
 	return p.target.URL != nil && strings.Trim(path.Base(p.target.URL.Path), "0123456789") == ""
+}
+
+// Adds reports whether f says that it makes a record: on its button, in its markup
+// or its address, or in the heading that it starts with or stands under.
+func (f *Form) Adds() bool {
+	p := newPress(f, f.MainButton())
+	said := p.label + p.markup + p.command + words.Of(f.heading())
+	return said.Has(words.New) && !p.label.Has(words.Edit)
+}
+
+// heading returns the title of f, or of the dialog or box that it is in.
+func (f *Form) heading() string {
+	for n := range f.Node.Descendants() {
+		if page.IsHeading(n) || page.Is(n, atom.Legend) {
+			return page.Text(n)
+		}
+	}
+	return textBeside(&html.Node{Parent: f.Node.Parent, PrevSibling: f.Node.PrevSibling}, previous)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 // isBinding knows the attributes by which frameworks give a control its value.
@@ -42,6 +43,16 @@ func (f *Form) FilledByScripts() []Scripted {
 
 // AwaitsChoices reports whether field is a select that the page gives no options.
 func (field *Field) AwaitsChoices() bool { return field.Type == "select" && len(field.Choices) == 0 }
+
+// LooksUpChoices reports whether field is a select that comes with only what is
+// chosen, and asks the site for other choices as a person types.
+func (field *Field) LooksUpChoices() bool {
+	return field.Type == "select" && slices.ContainsFunc(field.Node.Attr, func(a html.Attribute) bool {
+		return strings.HasPrefix(a.Key, "data-") && strings.Contains(a.Val, "/") && words.Of(a.Key).Has(lookupWords)
+	})
+}
+
+var lookupWords = words.NewList(`url ajax autocomplete source remote`)
 
 // mayKnowChoice reports whether the page has a way to tell a script what is chosen
 // in a select without options. Most such selects just have nothing to offer yet.
@@ -109,4 +120,17 @@ func (f *Form) editorField(editorText string) *Field {
 		return empty[0]
 	}
 	return nil
+}
+
+// actionByScript returns the address that a script gives f as b is pressed, which
+// may be nil, or "".
+func (f *Form) actionByScript(b *Button) string {
+	handler := page.Attr(f.Node, "onsubmit")
+	if b != nil {
+		handler = cmp.Or(page.Attr(b.Node, "onclick"), handler)
+	}
+	if handler == "" {
+		return ""
+	}
+	return f.page.FormAction(handler)
 }

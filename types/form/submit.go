@@ -48,8 +48,12 @@ func (f *Form) Target(b *Button) Target {
 			t.Encoding = as
 		}
 	}
+	action := strings.TrimSpace(setting("action"))
+	if action == "" || action[0] == '#' {
+		action = f.actionByScript(b)
+	}
 	// Without an action it goes to the page's own address, not to its <base>.
-	t.URL = f.page.Resolve(cmp.Or(strings.TrimSpace(setting("action")), f.page.URL.String()))
+	t.URL = f.page.Resolve(cmp.Or(action, f.page.URL.String()))
 	if t.URL != nil {
 		t.URL.Fragment, t.URL.RawFragment = "", ""
 		t.URL.RawQuery = escapeNonASCII(t.URL.RawQuery, outputCharset(f.page.Charset))

@@ -123,3 +123,27 @@ func literal(term string) (string, bool) {
 	}
 	return term, strings.Trim(term, "0123456789") == ""
 }
+
+var (
+	calledPattern = text.Pattern(`([\w$]+)\s*\(`)
+	// actionPattern captures the address in form.action = "/save", and a plus if more follows.
+	actionPattern = text.Pattern(`\.action\s*=\s*(?:'([^'\\]*)'|"([^"\\]*)")?\s*(\+?)`)
+)
+
+// FormAction returns the address that a handler, or the function that it calls,
+// gives to a form. It is "" unless there is just one, and that is written out.
+func (p *Page) FormAction(handler string) string {
+	source := handler
+	if call := calledPattern().FindStringSubmatch(handler); call != nil {
+		for _, script := range p.Scripts() {
+			_, after, _ := strings.Cut(script, "function "+call[1]+"(")
+			body, _, _ := strings.Cut(after, "function ")
+			source += "\n" + body
+		}
+	}
+	set := actionPattern().FindAllStringSubmatch(source, 2)
+	if len(set) != 1 || set[0][3] != "" {
+		return ""
+	}
+	return set[0][1] + set[0][2]
+}

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
@@ -38,6 +39,9 @@ func showsForm(link page.Evidence, r route.Route) bool {
 		return true
 	}
 	startsAsOne := len(text.Words(link.Label)) > 0 && words.Of(text.Words(link.Label)[0]).Is(words.New)
+	if startsAsOne && strings.HasPrefix(lastPart(r), "create") { // though it stands among others, as records do
+		return true
+	}
 	return policy.ShowsForm(link) && (!isPlural(link.Label) || startsAsOne)
 }
 
@@ -65,7 +69,7 @@ func singulars(s string) []string {
 }
 
 var (
-	isRouteFiller = text.Set(`index php admin all view show action do form`)
+	isRouteFiller = text.Set(`index php admin all view show action do form page cgi aspx asp jsp html htm controller`)
 	isPlainWord   = text.Set(`a an the item entry record row`)
 )
 
@@ -76,10 +80,22 @@ const (
 	inContentFit   = 3
 	bareEditFit    = 8 // it is the address of a record's form, without the record
 	minNewFit      = 1
+	minPossibleFit = 2 * strangeWordFit
 )
 
-// newLinks returns the links of pages that may lead to the form for a new record of l, the likeliest first.
+// newLinks returns the links of pages that lead to the form for a new record of l, the likeliest first.
 func newLinks(l *list, pages []*webpage.Page) []page.Evidence {
+	isUnlikely := func(link rankedLink) bool { return link.fit < minNewFit }
+	return best(slices.DeleteFunc(rankNewLinks(l, pages), isUnlikely), 2)
+}
+
+// possibleNewLinks returns those whose words do not say what they make.
+func possibleNewLinks(l *list, pages []*webpage.Page) []page.Evidence {
+	isOther := func(link rankedLink) bool { return link.fit >= minNewFit || link.fit < minPossibleFit }
+	return best(slices.DeleteFunc(rankNewLinks(l, pages), isOther), 1)
+}
+
+func rankNewLinks(l *list, pages []*webpage.Page) []rankedLink {
 	ours := slices.Concat(wordsOf(l.route), singulars(l.label), singulars(l.listing.Noun))
 	if l.listing.Records != nil {
 		ours = append(ours, wordsOf(l.listing.Records.Route)...)
@@ -88,20 +104,31 @@ func newLinks(l *list, pages []*webpage.Page) []page.Evidence {
 	for _, p := range pages {
 		for _, link := range p.Ways() {
 			r := p.Route(link.URL)
-			if !saysNew(link, r) || !mayOpen(p, link) || p.InList(link) {
+			if !saysNew(link, r) && !saysSubmit(link, r) || !mayOpen(p, link) || p.InList(link) {
 				continue
 			}
 			fit := when(p == l.page && link.Role != page.Menu && p.InContent(link), inContentFit)
 			said := slices.DeleteFunc(wordsOf(r), func(word string) bool { return isRouteFiller(word) })
 			fit += wordFit(append(said, singulars(link.Label)...), ours, l)
 			fit += when(lacksOnlyID(r, l.listing.Edits) || lacksOnlyID(r, l.listing.Records), bareEditFit)
-			if fit >= minNewFit {
-				links = append(links, rankedLink{link, fit})
-			}
+			links = append(links, rankedLink{link, fit})
 		}
 	}
-	return best(links, 2)
+	return links
 }
+
+// isSubmitVerb knows what trackers and forums say in place of "New".
+var isSubmitVerb = text.Set(`report submit file enter post open raise register`)
+
+// saysSubmit reports whether a link is like "Report Issue". One that names a record
+// may report that to a moderator.
+func saysSubmit(link page.Evidence, r route.Route) bool {
+	label := text.Words(link.Label)
+	isPhrase := len(label) > 1 && len(label) <= maxLabelWords+1 && !isPlural(link.Label)
+	return isPhrase && isSubmitVerb(label[0]) && onlyNumber(r) == "" && link.Role != page.Filter
+}
+
+func shortLabel(link page.Evidence) string { return text.Line(link.Label, maxLabel) }
 
 // lacksOnlyID reports whether r is the address of records, which may be nil, less their id.
 func lacksOnlyID(r route.Route, records *webpage.RecordLinks) bool {
@@ -135,7 +162,8 @@ func wordFit(theirs, ours []string, l *list) int {
 		switch {
 		case slices.Contains(own, word):
 			fit += sharedWordFit
-		case slices.Contains(ours, word), isPlainWord(word), words.Of(word).Has(words.New), words.Of(word).Has(words.Edit):
+		case slices.Contains(ours, word), isPlainWord(word), isSubmitVerb(word):
+		case words.Of(word).Has(words.New), words.Of(word).Has(words.Edit):
 		default:
 			fit += strangeWordFit
 		}
@@ -165,7 +193,8 @@ func editLinks(record webpage.Sample, list *webpage.Page) []page.Evidence {
 			r := p.Route(link.URL)
 			fit := editFit(link, r)
 			namesIt := r.FindLast(record.ID) != nil
-			mayNameIt := p != list && fit >= editLabelFit+editAddressFit && !route.IsNumber(record.ID) && onlyNumber(r) != ""
+			// A topic is edited by the number of its first post.
+			mayNameIt := p != list && fit >= editLabelFit+editAddressFit && onlyNumber(r) != ""
 			if fit > 0 && (namesIt || mayNameIt) && (p != list || p.InList(link)) && mayOpen(record.Page, link) {
 				fit += when(namesIt, editLabelFit)
 				links = append(links, rankedLink{link, fit + extraPartFit*(len(r.Segments)+len(r.Query))})

@@ -2,18 +2,14 @@ package walk
 
 import (
 	"context"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
-	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
-	"github.com/itda-go/itda/types/words"
 )
 
 // findEditForm looks on the records' own pages, behind the Edit links of the
@@ -51,10 +47,25 @@ func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
 	if !k.takeEdit(w.open(ctx, explore.Follow(link.Evidence)), link.Record) {
 		return false
 	}
-	if !k.hasRecord(link.ID) { // one id must do for reading and editing
+	if !k.hasSameIDs(edits) { // one id must do for reading and editing
 		k.found.OpensByEdit, k.found.Records = true, w.sample(ctx, k, edits)
 	}
 	return true
+}
+
+// hasSameIDs reports whether most rows are edited by the id that opens them. Where
+// a row's link opens its author, some ids are alike by chance.
+func (k *kind) hasSameIDs(edits *webpage.RecordLinks) bool {
+	opened := map[[2]string]bool{}
+	for _, link := range k.listing.Records.Links {
+		opened[[2]string{link.ID, link.Title}] = true
+	}
+	alike := 0
+	for i, link := range edits.Links {
+		isInStep := i < len(k.listing.Records.Links) && k.listing.Records.Links[i].ID == link.ID
+		alike += when(isInStep || opened[[2]string{link.ID, link.Title}], 1)
+	}
+	return 2*alike > len(edits.Links)
 }
 
 // followEdit takes the form that a link on a record's page leads to. The link may
@@ -132,108 +143,6 @@ func (k *kind) differsByRecord(f *form.Form) bool {
 		}
 	}
 	return false
-}
-
-// findNewForm looks behind the New links of the kind's lists, and on the list's own page.
-func (w *Walk) findNewForm(ctx context.Context, k *kind) {
-	pages := slices.Concat([]*webpage.Page{k.page}, w.site.Given)
-	for _, l := range k.lists {
-		pages = append(pages, l.page)
-	}
-	for _, record := range k.found.Records {
-		pages = append(pages, record.Page)
-	}
-	for _, link := range newLinks(k.list, pages) {
-		p := w.open(ctx, explore.Follow(link))
-		if further := k.formBeyond(p); further != nil {
-			p = w.open(ctx, explore.Lead{URL: further})
-		}
-		if p != nil && k.takeNew(p, k.ownForms(p)) {
-			k.newLabel = link.Label
-			return
-		}
-	}
-	if k.found.New != nil { // of the list that it was studied by before
-		return
-	}
-	if !k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), func(f *form.Form) bool { return !k.addsToList(f) })) {
-		w.findNewByName(ctx, k)
-	}
-}
-
-// findNewByName finds whether a record is made by editing a name that is not
-// taken, as a wiki's pages are.
-func (w *Walk) findNewByName(ctx context.Context, k *kind) {
-	edit := k.found.Edit
-	if edit == nil || edit.Link != nil || route.IsNumber(edit.Record.ID) || !edit.Has("textarea") {
-		return
-	}
-	r := edit.Page.Route(edit.Page.URL())
-	r.FindLast(edit.Record.ID).Value = webpage.Unfindable
-	u, err := edit.Page.URL().Parse(r.String())
-	if err != nil {
-		return
-	}
-	p := w.open(ctx, explore.Lead{URL: u})
-	if p == nil || p.Route(p.URL()).FindLast(webpage.Unfindable) == nil {
-		return
-	}
-	isEditForm := func(f *form.Form) int { return when(f.Has("textarea"), likeness(f, edit.Form)) }
-	if f := mainForm(k.ownForms(p), isEditForm); f != nil {
-		record := webpage.Record{ID: webpage.Unfindable, Parents: edit.Record.Parents}
-		k.found.New = &webpage.FoundForm{Form: f, Page: p, Record: record}
-	}
-}
-
-func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
-	f := mainForm(forms, func(f *form.Form) int {
-		if k.found.Edit == nil {
-			return when(takesText(f), len(asked(f)))
-		}
-		shared := likeness(f, k.found.Edit.Form)
-		return when(shared > 0 || takesText(f) && len(forms) == 1, len(asked(f))+filledFit*shared)
-	})
-	if f != nil {
-		k.found.New = &webpage.FoundForm{Form: f, Page: p}
-	}
-	return f != nil
-}
-
-// addsToList reports whether a form on the list's own page makes a record of it.
-func (k *kind) addsToList(f *form.Form) bool {
-	actsOnRows := slices.ContainsFunc(f.Fields, func(field *form.Field) bool {
-		return field.Type == "checkbox" && field.Multiple || field.Type == "select" && form.IsIntent(field.Name)
-	})
-	if f.HasText() || !takesText(f) || actsOnRows {
-		return false
-	}
-	button := f.MainButton()
-	saysSo := button != nil && words.Of(button.Label).Has(words.New)
-	if edit := k.found.Edit; edit != nil {
-		return likeness(f, edit.Form) >= 2-when(saysSo, 1)
-	}
-	goesToList := f.Target(button).URL.Path == k.page.URL().Path
-	isInView := !asked(f)[0].Unseen
-	return saysSo && (isInView || goesToList)
-}
-
-// formBeyond returns the address of the New form, if p has only a step before it:
-// a form that goes by GET to where the Edit form goes by POST. That address is
-// opened bare, and the step is never sent.
-func (k *kind) formBeyond(p *webpage.Page) *url.URL {
-	if p == nil || k.found.Edit == nil {
-		return nil
-	}
-	saves := k.found.Edit.Target(k.found.Edit.MainButton())
-	for _, f := range p.Forms() {
-		step := f.Target(f.MainButton())
-		leadsThere := step.URL != nil && address.Bare(step.URL) == address.Bare(saves.URL)
-		isStep := step.Method == http.MethodGet && saves.Method == http.MethodPost && f.Purpose() == form.Change
-		if leadsThere && isStep && saves.URL.RawQuery == "" && likeness(f, k.found.Edit.Form) == 0 {
-			return saves.URL
-		}
-	}
-	return nil
 }
 
 // mainForm returns the form that fits best, or nil if none fits at all.

@@ -1,9 +1,14 @@
 package walk_test
 
 import (
+	"context"
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 )
 
 // yard has boats, whose pages lead to their forms by toNew and toEdit. In toEdit,
@@ -41,6 +46,15 @@ func TestFormsAreFoundBehindWhatIsNoLink(t *testing.T) {
 		"a function's argument": yard(
 			`<button onclick="dialog.show('/boats/new', 600)">Add</button>`,
 			`<a href="javascript:popUp('/boats/@/edit')">Edit</a>`),
+		"a token in every link": yard(
+			`<a class=btn href=/boats/new>New boat</a>`,
+			`<a class=btn href="/boats/@?do=edit&token=9f8e7d6c5b4a3f2e">Modify</a>`),
+		"a form that posts the id": yard(
+			`<a class=btn href=/boats/new>New boat</a>`,
+			`<form method=post action=/boats/@/edit><input type=submit value=Edit></form>`),
+		"a form on the list's page": yard(
+			`<div hidden><h2>Add a boat</h2>`+recordForm("/boats", "")+`</div>`,
+			`<a href=/boats/@/edit>Edit</a>`),
 		"a line of its own": yard(
 			`Showing ten of the boats in all<br><a href=/boats/new>New boat</a>`,
 			`<a href=/boats/@/edit>Edit</a>`),
@@ -54,11 +68,75 @@ func TestFormsAreFoundBehindWhatIsNoLink(t *testing.T) {
 func TestButtonsThatMayActAreLeft(t *testing.T) {
 	site := yard(
 		`<button hx-post=/boats/new data-url=/boats/new>New boat</button>`,
-		`<button data-url=/boats/@/weg>Weg</button><form method=post action=/boats/@/edit><button>Edit</button></form>`)
+		`<button data-url=/boats/@/weg>Weg</button><form method=post action=/boats/@/edit><button>Update</button></form>`)
 	wantActions(t, site.draft(t), "list-boats get-boat")
 	site.wantNeverAsked(t, "weg", "edit")
 }
 
 func TestACreateIsLookedForInTheList(t *testing.T) {
 	wantIn(t, boatyard().draft(t), "create-boat", "read: list-boats", `q: "{{name}}"`, "from: body.name")
+}
+
+// tracker has bugs, routed by scripts, and the other pages that more gives.
+func tracker(menu string, more func(path string, query url.Values) string) *fakeSite {
+	return &fakeSite{menu: `<a href=/bugs.php>Bugs</a>` + menu, answer: func(path string, query url.Values) string {
+		id := query.Get("id")
+		switch {
+		case path == "/":
+			return "<h1>Welcome</h1>"
+		case path == "/bugs.php":
+			return "<h1>Bugs</h1>" + table("bugs", `<td><a href="/bug.php?id=@">TITLE</a><td>open<td>`, query)
+		case path == "/bug.php":
+			return recordPage(id, `<a href="/edit.php?id=`+id+`">Edit</a> <a href="/note.php?id=`+id+`">New bug note</a>`)
+		case path == "/edit.php" && id != "":
+			return recordForm("/save.php", title(id))
+		case path == "/note.php":
+			return recordForm("/note.php", "")
+		}
+		return more(path, query)
+	}}
+}
+
+// blankFormAt serves a New form at one path.
+func blankFormAt(at string) func(string, url.Values) string {
+	return func(path string, _ url.Values) string {
+		if path == at {
+			return recordForm("/save.php", "")
+		}
+		return ""
+	}
+}
+
+func TestANewFormIsFoundWhereNoLinkSaysNew(t *testing.T) {
+	wantIn(t, tracker(`<a href=/r.php>Report Bug</a>`, blankFormAt("/r.php")).draft(t), "create-bug", "page: /r.php")
+	wantIn(t, tracker("", blankFormAt("/edit.php")).draft(t), "create-bug", "page: /edit.php")
+	wantActions(t, tracker("", blankFormAt("")).draft(t), "list-bugs get-bug update-bug")
+}
+
+func TestAChoiceAheadOfANewFormIsAnInput(t *testing.T) {
+	site := tracker(`<a href=/enter.php>New bug</a>`, func(_ string, query url.Values) string {
+		if query.Has("product") {
+			return recordForm("/save.php", "")
+		}
+		return `<ul><li><a href="?product=Dock">Dock</a><li><a href="?product=Crane">Crane</a></ul>`
+	})
+	wantIn(t, site.draft(t), "create-bug", "/enter.php?product={product}", "one of Dock, Crane")
+}
+
+func TestANewLinkThatStartsADraftGivesNoAction(t *testing.T) {
+	site := tracker(`<a href=/new.php>New bug</a>`, blankFormAt(""))
+	walk := site.newWalk(t, "/", webpage.Front)
+	walk.Open = func(ctx context.Context, l explore.Lead) (*net.Response, error) {
+		if l.URL.Path == "/new.php" {
+			l.URL = l.URL.ResolveReference(&url.URL{Path: "/edit.php", RawQuery: "id=31"})
+		}
+		return site.open(ctx, l)
+	}
+	var told []string
+	walk.Tell = func(line string) { told = append(told, line) }
+	found, _ := walk.Run(t.Context())
+	wantActions(t, draftOf(t, found), "list-bugs get-bug update-bug")
+	if !strings.Contains(strings.Join(told, " "), "started an empty draft") {
+		t.Errorf("the person was told only %q", told)
+	}
 }

@@ -45,6 +45,7 @@ type Walk struct {
 	searched      map[string]*webpage.SearchSample // by what was asked
 	told          []string                         // the kinds that the person has been told of
 	otherSearches int                              // those that led away from their list
+	draftStarters []string                         // the ends of New links that make a record as they are opened
 	spent         int
 	ended         bool
 }
@@ -104,6 +105,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	}
 	for w.spent < Budget && !w.ended && w.step(ctx) {
 	}
+	w.findNewFormsElsewhere(ctx)
 	w.finishKinds()
 	w.addSiteSearch(ctx)
 	w.site.Others = w.opened[len(w.site.Given):]

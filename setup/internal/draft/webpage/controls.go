@@ -72,6 +72,10 @@ func (a *formAction) inputOf(field *form.Field) spec.Input {
 	if label := text.Line(field.Label, 60); fold(label) != fold(in.Name) {
 		in.Desc = text.Printable(label)
 	}
+	if field.LooksUpChoices() {
+		in.Desc = strings.TrimPrefix(in.Desc+", by its id", ", ")
+		return in
+	}
 	setChoices(&in, field.Choices)
 	return in
 }

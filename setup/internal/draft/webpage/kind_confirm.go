@@ -3,9 +3,9 @@ package webpage
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -46,8 +46,8 @@ func (k *kindDrafter) confirmInList(create *spec.Operation) {
 	create.Confirm = confirm
 }
 
-// namingField returns the field of the Edit form that the list shows too, and the
-// list's name for it. The record's title comes before any other text.
+// namingField returns the first text of the Edit form that the list shows too, and
+// the list's name for it.
 func (k *kindDrafter) namingField() (field, column string) {
 	if k.Edit == nil {
 		return "", ""
@@ -56,15 +56,11 @@ func (k *kindDrafter) namingField() (field, column string) {
 	for _, f := range shownFields(k.Edit.Form) {
 		value := strings.TrimSpace(f.Text())
 		i := slices.IndexFunc(listed, func(m jsontree.Member) bool { return jsontree.Text(m.Value) == value })
-		if i >= 0 && mayName(f) && (field == "" || value == k.Edit.Record.Title) {
-			field, column = f.Name, listed[i].Key
+		if i >= 0 && !f.HasChoices() && strings.ContainsFunc(value, unicode.IsLetter) {
+			return f.Name, listed[i].Key
 		}
 	}
-	return field, column
-}
-
-func mayName(f *form.Field) bool {
-	return slices.Contains([]string{"text", "textarea", "email", "url"}, f.Type) && !f.IsEmpty()
+	return "", ""
 }
 
 // listedRecord returns what the list gives for a record, or nil.

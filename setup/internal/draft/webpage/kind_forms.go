@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
@@ -18,15 +19,7 @@ func (k *kindDrafter) draftForms() {
 	k.addSearches()
 	k.addFilters()
 	if k.New != nil {
-		s := copyOf(k.New.Page)
-		s.route = Claim(k.New.Page.Route(s.URL()), k.Scopes)
-		desc := "Create a new " + spoken(k.One)
-		if k.New.Record.ID != "" {
-			s, desc = k.recordPage(k.New.Page, k.New.Record, "id"), desc+", whose id is a name that you choose"
-		}
-		if create := k.addChange(s, k.New.Form, false, "create-"+k.One, desc); create != nil {
-			k.confirmInList(create)
-		}
+		k.addCreate()
 	}
 	if k.Edit != nil {
 		which := k.byID()
@@ -39,6 +32,50 @@ func (k *kindDrafter) draftForms() {
 	if len(k.Records) > 0 {
 		k.addComment(k.recordPage(k.Records[0].Page, k.Records[0].Record, "id"))
 	}
+}
+
+func (k *kindDrafter) addCreate() {
+	s, choice := copyOf(k.New.Page), k.New.Choice
+	s.route = k.New.Page.Route(s.URL())
+	if choice != nil {
+		s.route = Claim(s.route, []Scope{choice.Scope})
+	}
+	s.route = Claim(s.route, k.Scopes)
+	parents := claimParents(s.route)
+	desc := "Create a new " + spoken(k.One)
+	if k.New.Record.ID != "" {
+		s, desc = k.recordPage(k.New.Page, k.New.Record, "id"), desc+", whose id is a name that you choose"
+	}
+	create := k.addChange(s, k.New.Form, false, "create-"+k.One, desc)
+	if create == nil {
+		return
+	}
+	for _, parent := range parents {
+		if _, in := create.Input(parent.Input); in != nil {
+			in.Required, in.Default = false, literal(parent.Value)
+		}
+	}
+	k.confirmInList(create)
+	if choice == nil {
+		return
+	}
+	if _, in := create.Input(choice.Name); in != nil {
+		in.Desc = text.Printable(text.Line("one of "+strings.Join(choice.offers, ", "), 300))
+	}
+}
+
+// claimParents makes an input of each key such as project_id=1 in the address of a
+// New form, and returns those.
+func claimParents(r route.Route) []route.Part {
+	var parents []route.Part
+	for i, p := range r.Query {
+		isParent := strings.HasSuffix(p.Key, "_id") && route.IsNumber(p.Value) && p.Value != "0"
+		if isParent && p.Input == "" {
+			r.Claim(&r.Query[i], p.Key)
+			parents = append(parents, r.Query[i])
+		}
+	}
+	return parents
 }
 
 func (k *kindDrafter) editPage() *sourcePage {

@@ -16,6 +16,7 @@ import (
 type Page struct {
 	source  *sourcePage
 	listing *Listing
+	ways    []page.Evidence
 }
 
 // Study studies an answer. One that is not HTML has no links, forms or list.

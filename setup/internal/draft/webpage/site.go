@@ -75,6 +75,24 @@ type FoundForm struct {
 	Record Record
 	// Link, if set, leads to it from the record's page, and by an id of its own.
 	Link *page.Evidence
+	// Choice, if set, was asked on the way to it.
+	Choice *Choice
+}
+
+// A Choice is what a site asks before it shows a New form, such as the product of a bug.
+type Choice struct {
+	Scope           // the answer that led to the form
+	offers []string // all answers, as a description lists them
+}
+
+// Offer adds an answer.
+func (c *Choice) Offer(value, label string) {
+	if label != "" && fold(label) != fold(value) {
+		value += " (" + label + ")"
+	}
+	if !slices.Contains(c.offers, value) {
+		c.offers = append(c.offers, value)
+	}
 }
 
 // A Scope is a record that others lie within, as issues do in a project.

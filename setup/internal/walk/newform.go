@@ -1,0 +1,270 @@
+package walk
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
+)
+
+// findNewForm looks behind the New links of the kind's pages, on the list's own
+// page, and at the address of the Edit form.
+func (w *Walk) findNewForm(ctx context.Context, k *kind) {
+	pages := slices.Concat([]*webpage.Page{k.page}, w.site.Given)
+	for _, l := range k.lists {
+		pages = append(pages, l.page)
+	}
+	for _, record := range k.found.Records {
+		pages = append(pages, record.Page)
+	}
+	hasOne := k.found.New != nil // of the list that it was studied by before
+	if w.followNewLinks(ctx, k, pages) || hasOne {
+		return
+	}
+	if k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), func(f *form.Form) bool { return !k.addsToList(f) })) {
+		return
+	}
+	w.findNewByName(ctx, k)
+	if k.found.New == nil {
+		w.findNewWithoutID(ctx, k)
+	}
+}
+
+// findNewFormsElsewhere looks on all other pages, such as a dashboard, for the kinds that have none yet.
+func (w *Walk) findNewFormsElsewhere(ctx context.Context) {
+	for _, k := range w.kinds {
+		isUseful := k.studied != nil && !k.isMenu && k.finalWorth() >= minFurtherKindWorth
+		if isUseful && k.found.New == nil && !k.editsByScript {
+			w.followNewLinks(ctx, k, w.opened)
+		}
+	}
+}
+
+func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Page) bool {
+	links := slices.DeleteFunc(newLinks(k.list, pages), k.namesSample)
+	sure := len(links)
+	if k.found.Edit != nil { // which tells a wrong form from the right one
+		links = append(links, slices.DeleteFunc(possibleNewLinks(k.list, pages), k.namesSample)...)
+	}
+	for i, link := range links {
+		p, choice := w.openNewPage(ctx, k, link)
+		if p == nil {
+			continue
+		}
+		forms := slices.DeleteFunc(k.ownForms(p), func(f *form.Form) bool { return i >= sure && !k.isBlankTwin(f) })
+		if k.takeNew(p, forms) {
+			k.found.New.Choice = choice
+			if i < sure && !saysSubmit(link, p.Route(link.URL)) {
+				k.newLabel = link.Label
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// namesSample reports whether a link has one of the sampled records in its address.
+// Such a link adds something to that record, as "Add pet" does to an owner.
+func (k *kind) namesSample(link page.Evidence) bool {
+	to := k.page.Route(link.URL)
+	return slices.ContainsFunc(k.found.Records, func(record webpage.Sample) bool {
+		own := record.Route(record.URL()).FindLast(record.ID)
+		isListsOwn := own != nil && k.route.Find(own.Key, record.ID) != nil
+		return own != nil && !isListsOwn && to.Find(own.Key, record.ID) != nil
+	})
+}
+
+// openNewPage returns the page that a New link leads to, past a step that may stand
+// before its form, and what was chosen there. Either may be nil.
+func (w *Walk) openNewPage(ctx context.Context, k *kind, link page.Evidence) (*webpage.Page, *webpage.Choice) {
+	asked := k.page.Route(link.URL)
+	if slices.Contains(w.draftStarters, lastPart(asked)) {
+		return nil, nil
+	}
+	p := w.open(ctx, explore.Follow(link))
+	if p == nil {
+		return nil, nil
+	}
+	if isNewDraft(p.Route(p.URL()), asked) {
+		w.draftStarters = append(w.draftStarters, lastPart(asked))
+		w.tell("Opening “%s” seems to have started an empty draft, which you can delete.", shortLabel(link))
+		return nil, nil
+	}
+	if further := k.formBeyond(p); further != nil {
+		return w.open(ctx, explore.Lead{URL: further}), nil
+	}
+	if first, choice := choiceOn(p); choice != nil && !slices.ContainsFunc(k.ownForms(p), takesText) {
+		return w.open(ctx, explore.Follow(first)), choice
+	}
+	return p, nil
+}
+
+// isNewDraft reports whether a New link has led on to the editor of a numbered record.
+func isNewDraft(landed, asked route.Route) bool {
+	hasNewNumber := slices.ContainsFunc(slices.Concat(landed.Segments, landed.Query), func(p route.Part) bool {
+		return route.IsNumber(p.Value) && asked.FindLast(p.Value) == nil
+	})
+	said := wordsOf(landed)
+	return hasNewNumber && (slices.Contains(said, "draft") || slices.Contains(said, "edit"))
+}
+
+// choiceOn returns the first of the links by which p asks where a record is to be
+// made or of what sort, and what they offer. Each adds one part to the address of p.
+func choiceOn(p *webpage.Page) (first page.Evidence, choice *webpage.Choice) {
+	here := p.Route(p.URL())
+	for _, link := range p.Links() {
+		added := addedPart(here, p.Route(link.URL))
+		if added == nil || link.Role == page.Menu || !mayOpen(p, link) {
+			continue
+		}
+		if choice == nil {
+			first = link
+			choice = &webpage.Choice{Scope: webpage.Scope{Name: cmp.Or(added.Key, "type"), Key: added.Key, Value: added.Text()}}
+		}
+		if added.Key == choice.Key {
+			choice.Offer(added.Text(), link.Label)
+		}
+	}
+	return first, choice
+}
+
+// addedPart returns the one key or last segment that to has beyond from, or nil.
+func addedPart(from, to route.Route) *route.Part {
+	if from.Path() == to.Path() {
+		added := to.Without(func(p route.Part) bool { return from.Find(p.Key, p.Text()) != nil }).Query
+		if len(added) != 1 || len(to.Query) != len(from.Query)+1 || isListSetting(added[0].Key) {
+			return nil
+		}
+		return &added[0]
+	}
+	rest, goesOn := strings.CutPrefix(strings.TrimSuffix(to.Path(), "/"), strings.TrimSuffix(from.Path(), "/")+"/")
+	if !goesOn || strings.Contains(rest, "/") {
+		return nil
+	}
+	return &to.Segments[len(strings.Split(strings.Trim(from.Path(), "/"), "/"))]
+}
+
+// isBlankTwin reports whether f is much like the Edit form, with none of a record's texts.
+func (k *kind) isBlankTwin(f *form.Form) bool {
+	edit := k.found.Edit.Form
+	shared, lacksText := likeness(f, edit), false
+	for _, field := range asked(edit) {
+		ours := f.Field(field.Name)
+		if ours != nil && !field.HasChoices() && !field.IsEmpty() {
+			lacksText = ours.IsEmpty()
+			break // later ones may have defaults
+		}
+	}
+	return lacksText && 2*shared >= min(len(asked(f)), len(asked(edit)))
+}
+
+// findNewWithoutID tries the Edit form's address less its id, where many sites
+// have their New form. It is for those whose New button only a script can press.
+func (w *Walk) findNewWithoutID(ctx context.Context, k *kind) {
+	edit := k.found.Edit
+	if edit == nil {
+		return
+	}
+	r := edit.Page.Route(edit.Page.URL())
+	id := r.FindLast(edit.Record.ID)
+	u, err := edit.Page.URL().Parse(r.Without(func(p route.Part) bool { return p.Key == id.Key }).String())
+	if err != nil || id.Key == "" {
+		return
+	}
+	if p := w.open(ctx, explore.Lead{URL: u}); p != nil {
+		k.takeNew(p, slices.DeleteFunc(k.ownForms(p), func(f *form.Form) bool { return !k.isBlankTwin(f) }))
+	}
+}
+
+// findNewByName finds whether a record is made by editing a name that is not
+// taken, as a wiki's pages are.
+func (w *Walk) findNewByName(ctx context.Context, k *kind) {
+	edit := k.found.Edit
+	if edit == nil || edit.Link != nil || route.IsNumber(edit.Record.ID) || !edit.Has("textarea") {
+		return
+	}
+	r := edit.Page.Route(edit.Page.URL())
+	r.FindLast(edit.Record.ID).Value = webpage.Unfindable
+	u, err := edit.Page.URL().Parse(r.String())
+	if err != nil {
+		return
+	}
+	p := w.open(ctx, explore.Lead{URL: u})
+	if p == nil || p.Route(p.URL()).FindLast(webpage.Unfindable) == nil {
+		return
+	}
+	isEditForm := func(f *form.Form) int { return when(f.Has("textarea"), likeness(f, edit.Form)) }
+	if f := mainForm(k.ownForms(p), isEditForm); f != nil {
+		record := webpage.Record{ID: webpage.Unfindable, Parents: edit.Record.Parents}
+		k.found.New = &webpage.FoundForm{Form: f, Page: p, Record: record}
+	}
+}
+
+func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
+	f := mainForm(forms, func(f *form.Form) int {
+		if k.found.Edit == nil {
+			return when(takesText(f), len(asked(f)))
+		}
+		shared := likeness(f, k.found.Edit.Form)
+		return when(shared > 0 || takesText(f) && len(forms) == 1, len(asked(f))+filledFit*shared)
+	})
+	if f != nil {
+		k.found.New = &webpage.FoundForm{Form: f, Page: p}
+	}
+	return f != nil
+}
+
+// addsToList reports whether a form on the list's own page makes a record of it.
+func (k *kind) addsToList(f *form.Form) bool {
+	actsOnRows := slices.ContainsFunc(f.Fields, func(field *form.Field) bool {
+		isColumn := field.Type == "checkbox" && field.Multiple && k.page.InList(page.Evidence{Link: page.Link{Node: field.Node}})
+		return isColumn || field.Type == "select" && form.IsIntent(field.Name)
+	})
+	if !takesText(f) || actsOnRows {
+		return false
+	}
+	if edit := k.found.Edit; edit != nil {
+		return k.isBlankTwin(f) || f.Adds() && likeness(f, edit.Form) > 0
+	}
+	goesToList := f.Target(f.MainButton()).URL.Path == k.page.URL().Path
+	isInView := !asked(f)[0].Unseen
+	return f.Adds() && (isInView || goesToList || k.hasColumnsOf(f))
+}
+
+// hasColumnsOf reports whether the list has a column for some field of f.
+func (k *kind) hasColumnsOf(f *form.Form) bool {
+	columns := string(words.Of(k.listing.Columns))
+	return slices.ContainsFunc(asked(f), func(field *form.Field) bool {
+		label := words.Of(field.Label)
+		return !label.IsEmpty() && strings.Contains(columns, string(label))
+	})
+}
+
+// formBeyond returns the address of the New form, if p has only a step before it:
+// a form that goes by GET to where the Edit form goes by POST. That address is
+// opened bare, and the step is never sent.
+func (k *kind) formBeyond(p *webpage.Page) *url.URL {
+	if p == nil || k.found.Edit == nil {
+		return nil
+	}
+	saves := k.found.Edit.Target(k.found.Edit.MainButton())
+	for _, f := range p.Forms() {
+		step := f.Target(f.MainButton())
+		leadsThere := step.URL != nil && address.Bare(step.URL) == address.Bare(saves.URL)
+		isStep := step.Method == http.MethodGet && saves.Method == http.MethodPost && f.Purpose() == form.Change
+		if leadsThere && isStep && saves.URL.RawQuery == "" && likeness(f, k.found.Edit.Form) == 0 {
+			return saves.URL
+		}
+	}
+	return nil
+}
