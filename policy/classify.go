@@ -28,6 +28,8 @@ type Request struct {
 	Body    []byte
 	Charset string // of the query and a form, if not UTF-8
 	HasFile bool
+	// OfForm says that it fetches the page of a change's form.
+	OfForm bool
 	// Allowed says that a person has allowed its action as a read, so that only
 	// its values are judged. See [WhyNeverARead].
 	Allowed bool
@@ -186,6 +188,10 @@ func (s subject) askedChange(queries int) string {
 		return fmt.Sprintf("name has the change word %q", word)
 	}
 	command := s.command()
+	isEditPage := s.OfForm && command.dataKeys == 0
+	if isEditPage {
+		command.excused = func(word string) bool { return mayNameEditForm(word) }
+	}
 	if namedAsRead {
 		// A list may be where its records are edited, as edit.php is.
 		isList := command.isDeclaredList()
@@ -199,7 +205,8 @@ func (s subject) askedChange(queries int) string {
 	}
 	f, hasUnknownVerb := s.unknownVerb()
 	isOwnNoun := hasUnknownVerb && namedAsRead && command.namesWhatIsRead(f)
-	if hasUnknownVerb && !isOwnNoun {
+	namesEditPage := isEditPage && mayNameEditForm(strings.ToLower(f.value))
+	if hasUnknownVerb && !isOwnNoun && !namesEditPage {
 		return f.in + " asks for a change: " + f.name() + " is not set to a reading word, such as view or list"
 	}
 	if isPost && queries != 1 && !hasReadingWord(s.Name+"/"+spec.PathLiterals(s.Route)) {

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -37,9 +38,11 @@ func (f field) name() string {
 
 // Old sites route by a field. A verb's value always names what to do, a mode's
 // may, and a route's names a page as a path would.
-func (f field) isVerb() bool  { return isVerbKey(f.name()) }
-func (f field) isMode() bool  { return isModeKey(f.name()) }
-func (f field) isRoute() bool { return isRouteKey(f.name()) }
+func (f field) isVerb() bool { return isVerbKey(f.name()) || strings.HasSuffix(f.key, "Action") }
+func (f field) isMode() bool { return isModeKey(f.name()) }
+func (f field) isRoute() bool {
+	return isRouteKey(f.name()) || slices.Contains(words(f.key), "controller")
+}
 
 // isID reports whether f is named as the field that picks a record.
 func (f field) isID() bool {
@@ -65,9 +68,17 @@ func formFields(in, encoded, charset string) []field {
 		return fromCharset(s, charset)
 	}
 	var fields []field
-	for pair := range strings.SplitSeq(encoded, "&") {
+	add := func(pair string) {
 		if key, value, _ := strings.Cut(pair, "="); key != "" {
 			fields = append(fields, field{in: in, key: decode(key), value: decode(value)})
+		}
+	}
+	for pair := range strings.SplitSeq(encoded, "&") {
+		add(pair)
+		if _, rest, found := strings.Cut(pair, ";"); found { // older servers end a pair there too
+			for pair := range strings.SplitSeq(rest, ";") {
+				add(pair)
+			}
 		}
 	}
 	return fields

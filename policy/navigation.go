@@ -32,9 +32,9 @@ func (o opening) judgeRole() Decision {
 		return Decision{true, "its address has the shape of a record's or a menu entry's"}
 	case link.Role == page.Prose:
 		return Decision{false, "it is in running text, which anyone may have written"}
-	case o.labelShowsForm() || o.addressShowsForm():
+	case o.labelShowsForm() || o.addressShowsForm() || o.promisesEditForm():
 		return Decision{true, "it shows a form"}
-	case o.labelShowsRecord():
+	case o.labelShowsRecord(), link.Role == page.Loose && o.addressShowsRecord():
 		return Decision{true, "it shows a record"}
 	case o.labelShowsAll():
 		return Decision{true, "it shows all of a list"}
@@ -81,7 +81,41 @@ func (o opening) labelShowsRecord() bool {
 	case slices.Contains(all, "permalink"): // its label is often a date as well
 		return true
 	}
-	return len(all) > 0 && !slices.ContainsFunc(all, func(word string) bool { return !isViewLabel(word) })
+	if len(all) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(all, func(word string) bool { return !isViewLabel(word) }) || o.labelViewsThing(all)
+}
+
+// labelViewsThing reports whether the words all are like "View record" or "Show this
+// expense". "Show in menu" may be a switch.
+func (o opening) labelViewsThing(all []string) bool {
+	_, hasUnknownVerb := o.unknownVerb()
+	isShown := len(all) == 3 && all[0] == "show" && all[1] == "this"
+	isViewed := len(all) == 2 && (all[0] == "view" || all[0] == "browse" || all[0] == "list")
+	return (isShown || isViewed) && !hasUnknownVerb
+}
+
+// addressShowsRecord reports whether the address says that it only shows something.
+func (o opening) addressShowsRecord() bool {
+	shows := func(f field) bool { return f.isVerb() && isViewLabel(strings.ToLower(f.value)) }
+	return o.dataKeys == 0 && slices.ContainsFunc(o.fields, shows)
+}
+
+// promisesEditForm reports whether the link says that it shows an Edit form, by its
+// label, its icon or a key such as form=update, and gives no value to save.
+func (o opening) promisesEditForm() bool {
+	link := o.Target.Link
+	if link == nil {
+		return false
+	}
+	if slices.ContainsFunc(o.fields, func(f field) bool { return f.name() == "form" }) {
+		return o.dataKeys == 1
+	}
+	label := words(link.Label)
+	saysEdit := o.labelShowsForm() && label[0] != "add"
+	isPencil := isEditIcon(words(link.Classes)...) && (len(label) == 0 || len(label) == 1 && mayNameEditForm(label[0]))
+	return o.dataKeys == 0 && (saysEdit || isPencil)
 }
 
 // labelShowsAll reports whether the link says only "All", "Show all" or "All tickets".

@@ -54,7 +54,8 @@ var isShownNoun = text.Set(`commit patch upload`)
 func (o opening) hasChangeWord() string {
 	c := o.command
 	isList := o.hasRole(page.Menu, page.Record, page.Filter, page.Pager) && !o.namesRecord()
-	c.excused = func(word string) bool { return isShownNoun(word) || isList && word == "edit" }
+	namesEditForm := func(word string) bool { return mayNameEditForm(word) && o.promisesEditForm() }
+	c.excused = func(word string) bool { return isShownNoun(word) || isList && word == "edit" || namesEditForm(word) }
 	c.isUnvouched = !o.isVouchedFor()
 	if word := c.wordIn(o.segments); word != "" {
 		return fmt.Sprintf("its path has the change word %q", word)
@@ -62,14 +63,15 @@ func (o opening) hasChangeWord() string {
 	if reason := c.askedByFields(); reason != "" {
 		return "its " + reason
 	}
-	if word := o.wordInOtherValues(); word != "" {
+	if word := o.wordInOtherValues(); word != "" && !namesEditForm(word) {
 		return fmt.Sprintf("its query has the change word %q", word)
 	}
 	picksRecord := o.hasID && (o.dataKeys == 1 || slices.ContainsFunc(o.fields, field.isID))
-	if f, found := o.unknownVerb(); found && picksRecord && !o.hasRole(page.Record) {
+	f, found := o.unknownVerb()
+	if found && picksRecord && !o.hasRole(page.Record) && !namesEditForm(strings.ToLower(f.value)) {
 		return "its " + f.name() + " is not a reading word, and it names a record"
 	}
-	if word := o.wordInLabel(); word != "" {
+	if word := o.wordInLabel(); word != "" && !namesEditForm(word) {
 		return fmt.Sprintf("its link has the change word %q", word)
 	}
 	return ""
@@ -140,6 +142,9 @@ func (o opening) namesRecord() bool { return o.hasID || placeIn(o.segments).last
 // minToken is the length from which a value may be a token.
 const minToken = 6
 
+// These may as well name a commit or a file, unless they come with a record and a value for it.
+var isProofKey = text.Set(`hash key sig signature`)
+
 // carriesToken finds the proof against forgery that only a change needs. A
 // redirect to a file or a sign-in carries tokens of another kind.
 func (o opening) carriesToken() string {
@@ -156,7 +161,8 @@ func (o opening) carriesToken() string {
 		}
 		name := strings.Join(words(f.key), "")
 		isLinksToken := t.Link != nil && strings.HasSuffix(name, "token") && redact.IsCredentialName(name)
-		if isLinksToken || name == "token" || name == "sectok" || redact.IsFormToken(name) {
+		signsChange := t.Link != nil && isProofKey(name) && o.hasID && o.dataKeys > 1
+		if isLinksToken || signsChange || name == "token" || name == "sectok" || redact.IsFormToken(name) {
 			return "it carries a token"
 		}
 	}

@@ -63,10 +63,14 @@ var (
 		history index info inspect list lookup opensearch overview parse preview query raw read recent resolve
 		revisions search show view`)
 	isFormWord = text.Set(`add change create edit new`)
+	// These are what some sites call an Edit form's address, and others the saving of it.
+	mayNameEditForm = text.Set(`modify update`)
+	isEditIcon      = text.Set(`edit pen pencil`)
 	// These are what a link that shows a form or a record says.
 	isFormLabel = text.Set(`add change create edit new bearbeiten neu neue neuer neues ajouter modifier nouveau nouvelle
 		editar nueva nuevo nova novo modifica bewerken edytuj редактировать 編集 新規 编辑 新建 편집 글쓰기`)
-	isViewLabel = text.Set(`detail details history info more preview show view anzeigen ansehen afficher détails voir
+	isViewLabel = text.Set(`browse detail details history info list listing more overview preview show view
+		anzeigen ansehen afficher détails voir
 		detalles detalhes ver dettagli bekijken подробнее просмотр 詳細 表示 查看 详情 보기 상세`)
 )
 

@@ -42,7 +42,7 @@ func (c *call) check(resp *net.Response, answer *extract.Answer, isGraphQL bool)
 	if err := c.reportedFailure(answer, isGraphQL); err != nil {
 		return nil, err
 	}
-	data, err := c.extract(answer)
+	data, err := c.extract(resp, answer)
 	if err != nil || !proves(c.op.Response, data) {
 		if refusal := resp.RefusalInBody(); refusal != nil {
 			return nil, refusal
@@ -64,9 +64,11 @@ func (c *call) reportedFailure(answer *extract.Answer, isGraphQL bool) error {
 }
 
 // extract returns the data that the definition asks for.
-func (c *call) extract(answer *extract.Answer) (jsontree.Value, error) {
+func (c *call) extract(resp *net.Response, answer *extract.Answer) (jsontree.Value, error) {
 	declared := c.op.Response
-	data, err := answer.Data(c.want())
+	want := c.want()
+	want.Redirected = len(resp.Redirects) > 0
+	data, err := answer.Data(want)
 	losesKeys := c.op.Model != "" || declared != nil && declared.ExtractPointer != ""
 	if whole, ok := answer.JSON(declared); ok && err == nil && losesKeys {
 		c.redactor.Note(whole)

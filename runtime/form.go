@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/lastread"
 	"github.com/itda-go/itda/types"
@@ -45,7 +46,7 @@ type formChange struct {
 // lookAtDeclaredForm fetches the form that the action's definition names.
 func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 	declared := c.op.Form
-	page, verdict, err := c.renderPage(declared.Page, "")
+	page, verdict, err := c.renderPage(declared.Page, policy.Request{OfForm: true})
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func (c *call) judgeAnswer(
 	} else if err != nil {
 		return nil, verdict, err
 	}
-	data, err := c.extract(answer)
+	data, err := c.extract(resp, answer)
 	// Any other 2xx is the site's own word that it has acted.
 	if resp.Status == http.StatusOK {
 		verdict = c.judgeBody(change, resp, answer, err == nil && proves(c.op.Response, data))

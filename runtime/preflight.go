@@ -39,18 +39,19 @@ func (c *call) renderStep(step spec.Step) (*spec.Request, policy.Verdict, error)
 		}
 		return c.render(spec.Values{Op: op, Given: given})
 	}
-	return c.renderPage(step.Path, c.op.Name)
+	return c.renderPage(step.Path, policy.Request{Name: c.op.Name})
 }
 
 // renderPage builds the GET of a path that may have a query and placeholders, and
-// judges it as a read with this name.
-func (c *call) renderPage(path, name string) (*spec.Request, policy.Verdict, error) {
+// judges it as a read of which as says more.
+func (c *call) renderPage(path string, as policy.Request) (*spec.Request, policy.Verdict, error) {
 	req, err := c.spec.RenderStep(c.values, spec.Step{Path: path})
 	if err != nil {
 		return nil, policy.Verdict{}, err
 	}
-	route, _, _ := strings.Cut(path, "?")
-	return req, policy.Classify(policy.Request{Declared: types.Read, Name: name, Route: route, URL: req.URL.String()}), nil
+	as.Declared, as.URL = types.Read, req.URL.String()
+	as.Route, _, _ = strings.Cut(path, "?")
+	return req, policy.Classify(as), nil
 }
 
 func (c *call) runStep(ctx context.Context, step spec.Step, forChange bool, found map[string]string) error {

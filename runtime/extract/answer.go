@@ -53,6 +53,7 @@ type Want struct {
 	Response   *spec.Response // nil, or no format, means any valid JSON
 	Model      *spec.Model
 	Filtered   bool     // the caller gave an input other than a page
+	Redirected bool     // the answer is from another address than was asked
 	MayBeEmpty bool     // a guessed next page, which may have no records
 	Omit       []string // pointers into the whole JSON answer to leave out: page markers
 }

@@ -79,6 +79,9 @@ func (p *pageReader) fail(err error) {
 
 func (p *pageReader) read(doc *html.Node, w Want) jsontree.Object {
 	h := w.Response.HTML
+	if hit := p.onlyHit(w); hit != nil {
+		return jsontree.Object{{Key: "items", Value: jsontree.Array{hit}}}
+	}
 	found := p.all(doc, h.Items)
 	if len(found) > 0 {
 		p.check(doc, w.Response.RequiredHTMLFields)

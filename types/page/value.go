@@ -2,15 +2,18 @@ package page
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/text"
 )
 
 // Shown returns the [Text] of nodes that follow each other. Where they have
 // none, it is what their images are called, since an icon often stands for a
-// yes, a no or a state.
+// yes, a no or a state. A tick, a cross or a box that only shows one is "yes" or "no".
 func Shown(nodes ...*html.Node) string {
 	var w lineWriter
 	for _, n := range nodes {
@@ -31,9 +34,41 @@ func Shown(nodes ...*html.Node) string {
 }
 
 func (w *lineWriter) imageName(n *html.Node) {
+	name := ""
 	if Is(n, atom.Img, atom.Svg, atom.I) || Attr(n, "role") == "img" {
-		w.text(" " + cmp.Or(Attr(n, "alt"), Attr(n, "aria-label"), Attr(n, "title")))
+		name = cmp.Or(Attr(n, "alt"), Attr(n, "aria-label"), Attr(n, "title"))
 	}
+	w.text(" " + cmp.Or(name, shownState(n)))
+}
+
+var (
+	isTickIcon  = text.Set(`check checked checkmark ok tick yes`)
+	isCrossIcon = text.Set(`close cross remove times x xmark`)
+)
+
+// shownState returns "yes" or "no" if n draws one, or "". A box that a form sends,
+// or an icon on a button, does something instead.
+func shownState(n *html.Node) string {
+	if Is(n, atom.Input) && Attr(n, "type") == "checkbox" {
+		isSent := (HasAttr(n, "name") || HasAttr(n, "value")) && !HasAttr(n, "disabled")
+		return yesOrNo(!isSent && HasAttr(n, "checked"), !isSent)
+	}
+	if !Is(n, atom.I, atom.Span, atom.Svg) || Is(n.Parent, atom.A, atom.Button) {
+		return ""
+	}
+	classes := text.Words(Attr(n, "class"))
+	isIcon := !Is(n, atom.Span) || strings.Contains(Attr(n, "class"), "icon") || slices.Contains(classes, "fa")
+	return yesOrNo(isIcon && isTickIcon(classes...), isIcon && isCrossIcon(classes...))
+}
+
+func yesOrNo(yes, no bool) string {
+	switch {
+	case yes:
+		return "yes"
+	case no:
+		return "no"
+	}
+	return ""
 }
 
 // Label returns n's text without the marks that follow a label.

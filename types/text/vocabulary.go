@@ -45,13 +45,15 @@ func Singular(noun string) string {
 	return noun
 }
 
+var isUncounted = Set(`data equipment feedback hardware information media news personnel series software staff stock`)
+
 // Plural returns an English noun's plural, by the regular rules.
 func Plural(noun string) string {
 	stem, endsInY := strings.CutSuffix(noun, "y")
 	switch {
 	case endsInY && stem != "" && !strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
 		return stem + "ies"
-	case noun == "news", noun == "series", noun == "data", noun == "media", noun == "staff":
+	case isUncounted(noun):
 		return noun
 	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "sh"):
 		return noun + "es"

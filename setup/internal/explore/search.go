@@ -2,7 +2,6 @@ package explore
 
 import (
 	"context"
-	"net/url"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
@@ -18,17 +17,25 @@ func TrySearch(
 	if search == nil {
 		return webpage.SearchSample{}
 	}
-	results := func(u *url.URL) *extract.Answer {
-		resp := open(ctx, Lead{URL: u})
-		if resp == nil || address.Bare(resp.URL) != address.Bare(u) { // some searches go straight to their only hit
-			return nil
+	sample := webpage.SearchSample{Key: search.Key}
+	empty := open(ctx, Lead{URL: search.Empty})
+	if empty == nil {
+		return sample
+	}
+	isPassedOn := address.Bare(empty.URL) != address.Bare(search.Empty)
+	if search.Found != nil {
+		found := open(ctx, Lead{URL: search.Found})
+		if found != nil && address.Bare(found.URL) == address.Bare(empty.URL) { // some go straight to their only hit
+			sample.Found = extract.New(found.URL, found.Header, found.Body)
 		}
-		return extract.New(resp.URL, resp.Header, resp.Body)
 	}
-	sample := webpage.SearchSample{Key: search.Key, Empty: results(search.Empty)}
-	if search.Found != nil && sample.Empty != nil {
-		sample.Found = results(search.Found)
+	if isPassedOn && sample.Found == nil {
+		return sample
 	}
+	if isPassedOn {
+		sample.Asked = search.Found
+	}
+	sample.Empty = extract.New(empty.URL, empty.Header, empty.Body)
 	return sample
 }
 

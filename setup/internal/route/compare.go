@@ -72,7 +72,7 @@ func (r Route) Match(other Route) (Route, bool) {
 		case theirs == nil && ours.Input == "":
 		case theirs == nil:
 			return r, false
-		case ours.Input == "" && ours.Value != theirs.Value && !IsPageKey(ours.Key):
+		case ours.Input == "" && ours.Value != theirs.Value && !ours.NumbersPage():
 			return r, false
 		default:
 			r.Query[i].Value = theirs.Value

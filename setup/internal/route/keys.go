@@ -1,6 +1,7 @@
 package route
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/types/text"
@@ -15,7 +16,8 @@ var (
 		searchterm searchquery`)
 	isPageKey = text.Set(`page paged pg pageno pagenum pagenumber pageindex currentpage curpage cpage nowpage
 		seite pageid`)
-	isOffsetKey   = text.Set(`offset pageoffset startat startindex skip limitstart`)
+	isOffsetKey   = text.Set(`offset pageoffset startat startindex startrow startwith skip limitstart`)
+	isStartKey    = text.Set(`start from first pos`)
 	isPageSizeKey = text.Set(`limit perpage pagesize pagelen size count maxresults rows top`)
 	isCursorKey   = text.Set(`cursor pagetoken nextpagetoken nexttoken after pageafter pagecursor startcursor
 		nextcursor continuationtoken paginationtoken offset`)
@@ -31,7 +33,28 @@ func IsRoutingKey(key string) bool { return isRoutingKey(fold(key)) }
 
 // ChoosesPage reports whether key is a routing key or chooses a part of the
 // site, as in ?board=notices. The value of the second kind may be a person's text.
-func ChoosesPage(key string) bool { return IsRoutingKey(key) || isSectionKey(fold(key)) }
+func ChoosesPage(key string) bool {
+	namesProgram := strings.HasSuffix(key, "Action") || slices.Contains(text.Words(key), "controller")
+	return IsRoutingKey(key) || isSectionKey(fold(key)) || namesProgram
+}
+
+// ChoosesPage is [ChoosesPage] for a key with its value, by which ?page=tickets
+// chooses a page and ?page=2 does not.
+func (p Part) ChoosesPage() bool { return ChoosesPage(p.Key) || IsPageKey(p.Key) && !p.NumbersPage() }
+
+// NumbersPage reports whether p says which page of a list is meant.
+func (p Part) NumbersPage() bool { return IsPageKey(p.Key) && (p.Value == "" || IsNumber(p.Value)) }
+
+// MayBeID reports whether p looks like a record's id by both its key and its
+// value, as task_id=7 and hostid=13 do. The record may be one that others lie within.
+func (p Part) MayBeID() bool {
+	words := text.Words(p.Key)
+	if len(words) == 0 || p.ChoosesPage() || !IsID(p.Value) {
+		return false
+	}
+	last := words[len(words)-1]
+	return IsIDKey(last) || strings.HasSuffix(last, "id") || last == "pk"
+}
 
 // IsSearchKey reports whether key holds the words searched for.
 func IsSearchKey(key string) bool {
@@ -48,12 +71,21 @@ func IsOffsetKey(key string) bool { return isOffsetKey(fold(key)) }
 // MayBeOffsetKey is [IsOffsetKey] where a pager or a page size shows that a
 // list is paged. Elsewhere start and from are as often dates.
 func MayBeOffsetKey(key string) bool {
-	key = fold(key)
-	return isOffsetKey(key) || key == "start" || key == "from" || key == "first"
+	return isOffsetKey(fold(key)) || isStartKey(fold(key))
 }
 
 // IsPageSizeKey reports whether key says how many records a page has.
 func IsPageSizeKey(key string) bool { return isPageSizeKey(fold(key)) }
+
+var isViewWord = text.Set(`o sort sortby sortfield sortorder order orderby ordering dir direction asc desc display
+	layout columns lang language locale theme format export rows pos paged psize pagesize perpage return back next
+	redirect ref leftmenu mainmenu`)
+
+// IsListSetting reports whether key says how a list is shown, and not which records it has.
+func IsListSetting(key string) bool {
+	isPaging := IsPageKey(key) && key != "page" || MayBeOffsetKey(key) || IsPageSizeKey(key)
+	return isPaging || isViewWord(text.Words(key)...) || strings.HasPrefix(key, "_") && !ChoosesPage(key)
+}
 
 // IsCursorKey reports whether key takes the site's own marker of a page.
 func IsCursorKey(key string) bool { return isCursorKey(fold(key)) }

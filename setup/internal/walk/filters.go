@@ -24,15 +24,6 @@ const (
 	maxWholeChoices = 9
 )
 
-var isViewWord = text.Set(`o sort sortby order orderby ordering dir direction asc desc display layout lang language
-	locale theme format export rows pos paged psize pagesize perpage return back next redirect ref`)
-
-// isListSetting reports whether a key says how a list is shown, and not which records it has.
-func isListSetting(key string) bool {
-	isPaging := route.IsPageKey(key) && key != "page" || route.MayBeOffsetKey(key) || route.IsPageSizeKey(key)
-	return isPaging || isViewWord(text.Words(key)...) || strings.HasPrefix(key, "_")
-}
-
 // A narrowing is a link to a list with more in its query.
 type narrowing struct {
 	page.Evidence
@@ -131,10 +122,10 @@ func (k *kind) narrowedBy(r route.Route) []route.Part {
 	isNarrowed := func(l *list) bool {
 		isElsewhere := func(p route.Part) bool {
 			ours := l.route.Get(p.Key)
-			return choosesPage(p) && (ours == nil || ours.Value != p.Value)
+			return p.ChoosesPage() && (ours == nil || ours.Value != p.Value)
 		}
 		lacksPage := func(p route.Part) bool {
-			isNeeded := choosesPage(p) || p.Value != "" && !isListSetting(p.Key) && !namesFilter(p.Key)
+			isNeeded := p.ChoosesPage() || p.Value != "" && !route.IsListSetting(p.Key) && !namesFilter(p.Key)
 			return isNeeded && r.Get(p.Key) == nil
 		}
 		isSameTable := l == k.list || l.listing.Columns != "" && k.listing.Columns != ""
@@ -150,12 +141,8 @@ func (k *kind) narrowedBy(r route.Route) []route.Part {
 	}
 	return r.Without(func(p route.Part) bool {
 		isSecret := redact.IsCredentialName(p.Key) || redact.IsSecret(p.Key, p.Value)
-		return p.Value == "" || choosesPage(p) || isListSetting(p.Key) || route.IsPageKey(p.Key) || isSecret
+		return p.Value == "" || p.ChoosesPage() || route.IsListSetting(p.Key) || route.IsPageKey(p.Key) || isSecret
 	}).Query
-}
-
-func choosesPage(p route.Part) bool {
-	return route.ChoosesPage(p.Key) || route.IsPageKey(p.Key) && !route.IsNumber(p.Value)
 }
 
 func (k *kind) isRecord(r route.Route) bool {

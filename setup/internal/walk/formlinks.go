@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func best(links []rankedLink, most int) []page.Evidence {
 
 // showsForm reports whether a link leads to a form, and so to no list.
 func showsForm(link page.Evidence, r route.Route) bool {
-	if slices.Contains(text.Words(lastPart(r)), "new") && !isPlural(link.Label) {
+	if slices.Contains(text.Words(lastPart(r)+" "+path.Base(r.Path())), "new") && !isPlural(link.Label) {
 		return true
 	}
 	startsAsOne := len(text.Words(link.Label)) > 0 && words.Of(text.Words(link.Label)[0]).Is(words.New)

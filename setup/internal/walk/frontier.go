@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -25,9 +26,14 @@ type lead struct {
 	label  string
 	depth  int // how many links lie between the start and its page
 	worth  int
-	family string // the same for addresses that differ only in their last part
-	shape  string // set when it is opened
+	family string   // the same for addresses that differ only in their last part
+	words  []string // of its label and address, once asked for
+	shape  string   // set when it is opened
+
+	searchPage *webpage.Page // has the form that sends it, if it is no link
 }
+
+func (l *lead) hasRole(role page.Role) bool { return l.Link != nil && l.Link.Role == role }
 
 const maxLabel = 40
 
@@ -44,7 +50,7 @@ func (l *lead) describeExactly() string {
 // describe returns l's address without values, and its label unless that may be a record's title.
 func (l *lead) describe() string {
 	path := route.WithoutValues(l.URL, l.Link)
-	if l.label == "" || l.Link.Role != page.Menu && !isPlural(l.label) {
+	if l.label == "" || !l.hasRole(page.Menu) && !isPlural(l.label) {
 		return path
 	}
 	return text.Line(l.label, maxLabel) + ": " + path
@@ -73,17 +79,18 @@ func (f *frontier) missed(l *lead) {
 	f.retry[l.shape] = isPlural(l.label) && f.tries[l.shape] == 1 // the same tab of another record may have some
 }
 
-// addLeads takes in the links of a page.
-func (w *Walk) addLeads(p *webpage.Page, depth int) {
+// addLeads takes in links of a page.
+func (w *Walk) addLeads(p *webpage.Page, links []page.Evidence, depth int) {
 	isRecord := recordsOf(p)
-	for _, link := range p.Links() {
+	for _, link := range links {
 		if !address.SameOrigin(link.URL, p.URL()) || key(link.URL) == key(p.URL()) {
 			continue
 		}
 		switch decision := policy.MayOpenLink(link); {
 		case !decision.Allowed:
 			w.trace(explore.Follow(link), decision.Reason)
-		case link.Role == page.Pager, link.Role == page.Filter && !saysList(link.Label), showsForm(link, p.Route(link.URL)):
+		case link.Role == page.Pager, link.Role == page.Filter && !saysList(link.Label):
+		case showsForm(link, p.Route(link.URL)):
 		case isRecord[key(link.URL)] && link.Role != page.Menu && !saysList(link.Label):
 		default:
 			w.addLead(link, p.Route(link.URL), depth)
@@ -107,11 +114,32 @@ func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
 		return
 	}
 	l := &lead{Lead: explore.Follow(link), route: r, label: link.Label, depth: depth, family: familyOf(r)}
-	l.worth = leadWorth(link, r, depth)
-	f := &w.frontier
-	switch known := f.known[key(link.URL)]; {
+	l.worth = leadWorth(link, r, depth) - when(w.isAdministration(r), adminCost)
+	w.frontier.add(l)
+}
+
+// addBlankSearches takes in what the searches of p, to which from has led, list unasked.
+func (w *Walk) addBlankSearches(p *webpage.Page, from *lead) {
+	for _, u := range p.BlankSearches() {
+		l := &lead{Lead: explore.Lead{URL: u}, route: p.Route(u), label: from.label, depth: from.depth, searchPage: p}
+		if isPage(l.route) && !isMinor(from.label, from.route) && !w.isFrameSearch(u, p) {
+			l.family, l.worth = familyOf(l.route), max(from.worth, otherWorth)
+			w.frontier.add(l)
+		}
+	}
+}
+
+// isFrameSearch reports whether another page than p has a search that sends u, as
+// all have the site's.
+func (w *Walk) isFrameSearch(u *url.URL, p *webpage.Page) bool {
+	first := w.site.Given[0]
+	return first != p && slices.ContainsFunc(first.BlankSearches(), func(other *url.URL) bool { return key(other) == key(u) })
+}
+
+func (f *frontier) add(l *lead) {
+	switch known := f.known[key(l.URL)]; {
 	case known == nil && len(f.leads) < maxLeads:
-		f.known[key(link.URL)], f.leads = l, append(f.leads, l)
+		f.known[key(l.URL)], f.leads = l, append(f.leads, l)
 	case known != nil && l.worth > known.worth:
 		*known = *l
 	}
@@ -120,6 +148,7 @@ func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
 // nextLead takes the best lead out of the frontier, or returns nil if none is worth more than rival.
 func (w *Walk) nextLead(rival int) *lead {
 	f := &w.frontier
+	w.sought = w.nounWithoutFullList()
 	floor := max(rival, minLeadWorth)
 	if slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.found.Edit != nil }) {
 		floor = max(rival, minLateLeadWorth)
@@ -147,21 +176,47 @@ func (w *Walk) nextLead(rival int) *lead {
 // worthNow returns what l is worth by what the walk has seen since it found it.
 // It may return 0 for anything that cannot beat floor.
 func (w *Walk) worthNow(l *lead, floor int) int {
-	worth := l.worth - missCost*w.frontier.misses[l.family]
+	worth := l.worth - missCost*w.frontier.misses[l.family] + when(l.mentions(w.sought), soughtBonus)
 	if worth <= floor || l.Given {
 		return worth
 	}
 	// What is about one record is seldom a list, and is where an unknown verb would act.
-	isOfRecord := w.isKnownRecord(l.route) || l.Link.Role != page.Record && w.namesRecord(l.route)
-	if isOfRecord && !isPlural(l.label) && !saysList(l.label) || w.narrowsKnownList(l.route) && !saysAll(l.label) {
+	isOfRecord := w.isKnownRecord(l.route) || !l.hasRole(page.Record) && w.namesRecord(l.route)
+	if isOfRecord && !isPlural(l.label) && !saysList(l.label) && !countsMany(l.label) || w.narrowsKnownList(l.route) && !saysList(l.label) {
 		return 0
 	}
 	return worth
 }
 
+// nounWithoutFullList returns what the walk has seen only some of, as on a dashboard, or "".
+func (w *Walk) nounWithoutFullList() string {
+	for _, k := range w.kinds {
+		if k.listing.Records != nil && (k.isPart() || k.isOnFirstPage() && !k.listing.HasPager) {
+			one, _ := k.nouns()
+			return one
+		}
+	}
+	return ""
+}
+
+// mentions reports whether l's label or address has noun, which may be "".
+func (l *lead) mentions(noun string) bool {
+	if l.words == nil {
+		l.words = append(singulars(l.label), wordsOf(l.route)...)
+	}
+	return slices.Contains(l.words, noun)
+}
+
+// isAdministration reports whether r lies in a part of the site for those who run
+// it, and the first page does not.
+func (w *Walk) isAdministration(r route.Route) bool {
+	first := w.site.Given[0]
+	return isAdminWord(wordsOf(r)...) && !isAdminWord(wordsOf(first.Route(first.URL()))...)
+}
+
 // namesRecord reports whether r has an id, or lies within a known record.
 func (w *Walk) namesRecord(r route.Route) bool {
-	hasID := slices.ContainsFunc(r.Query, func(p route.Part) bool { return route.IsID(p.Value) && !isListSetting(p.Key) })
+	hasID := slices.ContainsFunc(r.Query, func(p route.Part) bool { return route.IsID(p.Value) && !route.IsListSetting(p.Key) })
 	return hasID || len(r.WithIDs().Inputs()) > 0 || w.scopesOf(r, nil) != nil
 }
 
@@ -186,7 +241,7 @@ func (w *Walk) shapeOf(r route.Route) string { return shapeOf(webpage.Claim(r, w
 
 // shapeOf returns r without its ids and its list's settings.
 func shapeOf(r route.Route) string {
-	r = r.WithIDs().Without(func(p route.Part) bool { return p.Value == "" || isListSetting(p.Key) })
+	r = r.WithIDs().Without(func(p route.Part) bool { return p.Value == "" || route.IsListSetting(p.Key) })
 	for i, p := range r.Query {
 		if route.IsID(p.Value) {
 			r.Query[i].Input = "id"

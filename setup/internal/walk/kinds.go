@@ -17,10 +17,13 @@ type list struct {
 	route   route.Route
 	label   string // of the link that led to it
 	depth   int
+	// searchPage has the form that led to it, if no link did.
+	searchPage *webpage.Page
 
-	hasForms  bool
-	isOnePath bool // the site routes all by its query, so the path names nothing
-	isPinned  bool // the person asked for this very page
+	hasForms         bool
+	isAdministration bool
+	isOnePath        bool // the site routes all by its query, so the path names nothing
+	isPinned         bool // the person asked for this very page
 }
 
 // A kind is one kind of record: all lists whose records have one shape of address.
@@ -42,6 +45,9 @@ type kind struct {
 	isNarrowable bool
 }
 
+// isOnFirstPage reports whether the page that the walk started from lists some of k's records.
+func (k *kind) isOnFirstPage() bool { return k.lists[0].depth == 0 && k.lists[0].label == "" }
+
 // noteList files the list of p under its kind, and reports whether that gave the
 // walk a new kind or a better list of one.
 func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
@@ -53,8 +59,10 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 		return false
 	}
 	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
+	l.searchPage = from.searchPage
 	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen
-	l.isOnePath = slices.ContainsFunc(l.route.Query, choosesPage) && isOnePath(p)
+	l.isOnePath = slices.ContainsFunc(l.route.Query, route.Part.ChoosesPage) && isOnePath(p)
+	l.isAdministration = w.isAdministration(l.route)
 	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
 	identity := w.identityOf(l)
 	i := slices.IndexFunc(w.kinds, func(k *kind) bool { return k.identity == identity || k.sharesRecordsWith(l) })
@@ -69,10 +77,18 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	narrows := k.narrowedBy(l.route) != nil
 	k.isNarrowable = k.isNarrowable || narrows
 	k.lists = append(k.lists, l)
-	if l.fitness() > k.fitness() && (!narrows || saysList(l.label)) || k.isMenu {
+	isOwnAddress := k.listing.FirstPage != nil && key(k.listing.FirstPage) == key(p.URL())
+	mayHaveAll := !narrows || saysList(l.label) || listing.Size > k.listing.Size || isOwnAddress
+	if l.fitness() > k.fitness() && mayHaveAll || k.isMenu {
 		k.list, k.isMenu = l, false
 	}
 	return k.list == l
+}
+
+// hasListOn reports whether p has records or a table of some kind.
+func (w *Walk) hasListOn(p *webpage.Page) bool {
+	isIt := func(l *list) bool { return l.page == p && (l.listing.Records != nil || l.listing.Columns != "") }
+	return slices.ContainsFunc(w.kinds, func(k *kind) bool { return slices.ContainsFunc(k.lists, isIt) })
 }
 
 // isFrame reports whether the list of p is one that other pages show too, such as a panel of settings.
@@ -127,19 +143,24 @@ func (w *Walk) narrowsKnownList(r route.Route) bool {
 // sharesRecordsWith reports whether l's records are among k's, or k's among l's,
 // as one project's issues are among those of all.
 func (k *kind) sharesRecordsWith(l *list) bool {
-	ours, theirs := k.listing.Records, l.listing.Records
+	theirs := l.listing.Records
 	isSameTable := l.listing.Columns != "" && l.listing.Columns == k.listing.Columns
-	if isSameTable && (ours == nil || theirs == nil) && k.narrowedBy(l.route) != nil {
+	if isSameTable && (k.listing.Records == nil || theirs == nil) && k.narrowedBy(l.route) != nil {
 		return true
-	}
-	if ours == nil || theirs == nil || len(ours.Route.Inputs())+len(theirs.Route.Inputs()) == 2 {
-		return false
 	}
 	isAmong := func(some, all *webpage.RecordLinks) bool {
 		own, fits := all.Route.Match(l.page.Route(some.Links[0].URL))
 		return fits && own.ID().Text() == some.Links[0].ID
 	}
-	return isAmong(ours, theirs) || isAmong(theirs, ours)
+	return theirs != nil && slices.ContainsFunc(k.lists, func(known *list) bool {
+		ours := known.listing.Records
+		if ours == nil {
+			return false
+		}
+		hasParents := len(ours.Route.Inputs())+len(theirs.Route.Inputs()) > 2
+		isWithin := len(ours.Route.Query) > 0 && len(theirs.Route.Query) > 0 // one may carry its list's filter
+		return (hasParents || isWithin) && (isAmong(ours, theirs) || isAmong(theirs, ours))
+	})
 }
 
 // identityOf is equal for the lists of one kind.
@@ -180,6 +201,13 @@ func (k *kind) hasRecord(id string) bool {
 	return slices.ContainsFunc(k.listing.Records.Links, func(link webpage.RecordLink) bool { return link.ID == id })
 }
 
+// mayHaveRecord reports whether id may be on a page of k's list that was not seen.
+func (k *kind) mayHaveRecord(id string) bool {
+	known := k.listing.Records.Links[0].ID
+	isAlike := route.IsID(known) && route.IsID(id) || strings.Contains(known, "-") && strings.Contains(id, "-")
+	return k.listing.HasPager && isAlike
+}
+
 // scopesOf returns the records that the address r lies within, but for those of the kind own.
 func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 	var scopes []webpage.Scope
@@ -189,7 +217,7 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 			continue
 		}
 		p := partWithin(r, k.listing.Records.Route)
-		if p == nil || p.Input != "" || !k.hasRecord(p.Text()) {
+		if p == nil || p.Input != "" || !k.hasRecord(p.Text()) && !k.mayHaveRecord(p.Text()) {
 			continue
 		}
 		scope := webpage.Scope{Key: p.Key, Value: p.Text()}
@@ -234,8 +262,12 @@ func (w *Walk) finishKinds() {
 		}
 		found := &k.found
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), w.filtersOf(k)
+		found.SearchPage = k.searchPage
+		if k.isPart() {
+			found.View = k.label
+		}
 		if k.studied != k.list {
-			found.SecondPage, found.PageKey = nil, ""
+			found.SecondPage, found.PageMarker = nil, route.Part{}
 		}
 		if !editsAlike(found, finished) && k.claimNouns(taken) {
 			finished = append(finished, found)

@@ -13,13 +13,17 @@ import (
 )
 
 var isFiller = text.Set(`a an the all my our your list lists of browse manage view show recent latest home index
-	overview dashboard start data item items row entry record this changes sitemap main to select see more`)
+	overview dashboard start data item items row entry record this changes sitemap main to select see more
+	find search results special`)
 
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {
+	if countsMany(label) {
+		label = text.Words(label)[1]
+	}
 	withoutCount := strings.TrimRight(label, "0123456789() ")
 	said := slices.DeleteFunc(strings.Split(draft.ID(withoutCount), "-"), func(word string) bool {
-		return isFiller(word) || words.Of(word).Has(words.New) || words.Of(word).Has(words.Edit)
+		return isFiller(word) || isPartWord(word) || words.Of(word).Has(words.New) || words.Of(word).Has(words.Edit)
 	})
 	noun := strings.Join(said, "-")
 	if len(said) > maxLabelWords || strings.ContainsAny(noun, "0123456789") {
@@ -33,14 +37,29 @@ func (k *kind) names() []string {
 	var byRecords, byKey string
 	if records := k.listing.Records; records != nil {
 		byRecords = webpage.NounOf(records.Route)
+		if strings.HasSuffix(records.Route.Path(), "/page/{id}") { // for once, no filler
+			byRecords = "page"
+		}
 		if id := records.Route.ID(); !route.IsIDKey(id.Key) && !route.ChoosesPage(id.Key) {
 			byKey = nounIn(strings.TrimSuffix(id.Key, "id"))
+		}
+		if name := strings.TrimRight(records.Links[0].ID, "0123456789"); k.numbersAfter(name) { // /issue7
+			byRecords = nounIn(name)
 		}
 		byRecords = cmp.Or(byRecords, nounIn(lastValue(records.Route))) // edit.php?table=alias&edit=7
 	}
 	byLabel, byList := nounIn(k.label), webpage.NounOf(k.route)
 	if k.isOnePath {
-		byRecords, byList = "", ""
+		byRecords, byList = "", webpage.RoutedNoun(k.route)
+		if records := k.listing.Records; records != nil {
+			byRecords = webpage.RoutedNoun(records.Route)
+		}
+	}
+	if isFiller(byList) {
+		byList = ""
+	}
+	if byRecords != "" && strings.HasPrefix(fold(byLabel), fold(byRecords)) { // "Work orders" spells /workorder/
+		byRecords = byLabel
 	}
 	if byRecords != "" && byRecords != byList && !isPlural(byRecords) && isPlural(byList) {
 		byRecords = "" // /ticket.php says less than /tickets.php, and /mina/{id} nothing
@@ -61,10 +80,21 @@ func (k *kind) names() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
+// numbersAfter reports whether each id of k is name and a number.
+func (k *kind) numbersAfter(name string) bool {
+	const minName = 4
+	return len(name) >= minName && !slices.ContainsFunc(k.listing.Records.Links, func(link webpage.RecordLink) bool {
+		number, isNamed := strings.CutPrefix(link.ID, name)
+		return !isNamed || !route.IsNumber(number) || name != strings.ToLower(name)
+	})
+}
+
+func fold(noun string) string { return text.Singular(strings.ReplaceAll(noun, "-", "")) }
+
 // lastValue returns the last value of an address's query, which may choose its list.
 func lastValue(r route.Route) string {
 	for _, p := range slices.Backward(r.Query) {
-		if p.Input == "" && p.Value != "" && !route.IsID(p.Value) && !namesFilter(p.Key) && !isListSetting(p.Key) {
+		if p.Input == "" && p.Value != "" && !route.IsID(p.Value) && !namesFilter(p.Key) && !route.IsListSetting(p.Key) {
 			return p.Value
 		}
 	}
@@ -73,7 +103,15 @@ func lastValue(r route.Route) string {
 
 // nouns returns what one record of k is called, and many.
 func (k *kind) nouns() (one, many string) {
-	one, many = k.inflect(k.names()[0])
+	names := k.names()
+	one, many = k.inflect(names[0])
+	const minStem = 4
+	isOwnPlural := func(name string) bool { // in another language, as Aufträge is of Auftrag
+		return len(name) > len(one) && !strings.Contains(name, "-") && strings.HasPrefix(name, one[:len(one)-1])
+	}
+	if i := slices.IndexFunc(names, isOwnPlural); i >= 0 && len(one) > minStem && !k.page.IsEnglish() {
+		many = names[i]
+	}
 	if k.isPinned && !k.isOnePath { // the person knows this list by its address
 		many = cmp.Or(webpage.NounOf(k.route), many)
 	}

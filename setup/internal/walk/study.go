@@ -2,16 +2,21 @@ package walk
 
 import (
 	"context"
+	"net/url"
 	"slices"
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/page"
 )
 
 // study opens what shows how to work with a kind of record. It comes back to a
 // kind once a better list of it has been found.
 func (w *Walk) study(ctx context.Context, k *kind) {
+	if w.widen(ctx, k) {
+		return
+	}
 	k.studied = k.list
 	opensByEdit := k.listing.Edits != nil && w.leadsToViews(k.page, k.listing)
 	if opensByEdit { // a domain's name leads to its mailboxes, so only its form shows it
@@ -22,6 +27,9 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 	if records != nil && (records.Route.String() != k.sampled || k.found.Edit == nil) {
 		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New, OpensByEdit: opensByEdit}
 		k.sampled, k.editsByScript = records.Route.String(), false
+		if k.listing.Edits != nil && k.opensOverList() {
+			k.found.OpensByEdit, k.found.Records = true, w.sample(ctx, k, k.listing.Edits)
+		}
 		if w.takeForMenu(k) {
 			return
 		}
@@ -40,6 +48,14 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		w.told = append(w.told, many)
 		w.tell("Found %s: %s.", many, k.summary())
 	}
+}
+
+// opensOverList reports whether a record's page is the list again, with a dialog over it.
+func (k *kind) opensOverList() bool {
+	return slices.ContainsFunc(k.found.Records, func(record webpage.Sample) bool {
+		shown := record.Listing()
+		return shown != nil && shown.Fingerprint == k.listing.Fingerprint && record.URL().Path == k.page.URL().Path
+	})
 }
 
 // toSample returns the first and the last of links, which may be nil. The last is
@@ -69,6 +85,33 @@ func (w *Walk) sample(ctx context.Context, k *kind, links *webpage.RecordLinks) 
 		}
 	}
 	return samples
+}
+
+// findSecondPage follows the pager, or else tries the listing's guess.
+func (w *Walk) findSecondPage(ctx context.Context, k *kind) {
+	k.found.SecondPage, k.found.PageMarker = nil, route.Part{}
+	if next := k.listing.NextPage; next != nil {
+		k.found.SecondPage = w.open(ctx, explore.Follow(*next))
+		return
+	}
+	guess := k.listing.PageGuess
+	if guess.Key == "" {
+		return
+	}
+	second := w.open(ctx, explore.Lead{URL: withPart(k.page.URL(), guess)})
+	if second == nil || second.Listing() == nil {
+		return
+	}
+	if shown := second.Listing(); shown.Fingerprint != k.listing.Fingerprint && shown.Columns == k.listing.Columns {
+		k.found.SecondPage, k.found.PageMarker = second, guess
+	}
+}
+
+func withPart(u *url.URL, p route.Part) *url.URL {
+	changed, query := *u, u.Query()
+	query.Set(p.Key, p.Value)
+	changed.RawQuery = query.Encode()
+	return &changed
 }
 
 // takeForMenu reports whether the records of k are lists of other kinds, as the
@@ -103,5 +146,7 @@ func (w *Walk) visitRecord(record webpage.Sample, k *kind) {
 	if listing := record.Listing(); listing != nil && listing.Columns != "" && listing.Records != nil {
 		w.noteList(record.Page, &lead{depth: k.depth + 1 + when(k.found.Edit != nil, minorDepth)})
 	}
-	w.addLeads(record.Page, k.depth+1)
+	// The record's own address with more in it is a switch, such as &bookmark=1.
+	isSwitch := func(link page.Evidence) bool { return record.IsAnsweredBy(link.URL) }
+	w.addLeads(record.Page, slices.DeleteFunc(slices.Clone(record.Links()), isSwitch), k.depth+1)
 }

@@ -43,7 +43,7 @@ func areOtherTables(a, b *webpage.Page) bool {
 
 // isViewOfOpened reports whether r differs from an opened page only in such keys.
 func (w *Walk) isViewOfOpened(r route.Route) bool {
-	choosesPage := func(key string) bool { return !w.viewKeys[key] && !isListSetting(key) }
+	choosesPage := func(key string) bool { return !w.viewKeys[key] && !route.IsListSetting(key) }
 	return slices.ContainsFunc(w.opened, func(p *webpage.Page) bool {
 		opened := p.Route(p.URL())
 		return opened.Path() == r.Path() && !slices.ContainsFunc(differingKeys(r, opened), choosesPage)

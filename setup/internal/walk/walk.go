@@ -44,6 +44,7 @@ type Walk struct {
 	viewKeys      map[string]bool                  // of a query: those that only change how a page is shown
 	searched      map[string]*webpage.SearchSample // by what was asked
 	told          []string                         // the kinds that the person has been told of
+	sought        string                           // a noun whose links are worth more
 	otherSearches int                              // those that led away from their list
 	draftStarters []string                         // the ends of New links that make a record as they are opened
 	spent         int
@@ -116,7 +117,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 func (w *Walk) step(ctx context.Context) bool {
 	k, rival := w.nextKind(), 0
 	if k != nil {
-		rival = k.worth() - studyCost
+		rival = k.worth() - studyCost*max(Budget/2-w.spent, 0)/(Budget/2)
 	}
 	l := w.nextLead(rival)
 	switch {
@@ -139,7 +140,11 @@ func (w *Walk) follow(ctx context.Context, l *lead) {
 func (w *Walk) visit(p *webpage.Page, l *lead) bool {
 	w.learnViewKeys(p)
 	isNew := w.noteList(p, l)
-	w.addLeads(p, l.depth+1+when(isMinor(l.label, l.route), minorDepth))
+	depth := l.depth + 1 + when(isMinor(l.label, l.route), minorDepth)
+	w.addLeads(p, p.Links(), depth)
+	if !w.hasListOn(p) {
+		w.addBlankSearches(p, l)
+	}
 	return isNew
 }
 
@@ -155,7 +160,7 @@ func (w *Walk) open(ctx context.Context, l explore.Lead) *webpage.Page {
 	}
 	p := w.pages[key(resp.URL)]
 	if p == nil {
-		p = webpage.Study(extract.New(resp.URL, resp.Header, resp.Body))
+		p = w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
 		w.opened = append(w.opened, p)
 	}
 	w.pages[key(l.URL)], w.pages[key(resp.URL)] = p, p

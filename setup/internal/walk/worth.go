@@ -23,7 +23,10 @@ const (
 	listingBonus = 14
 	countBonus   = 12 // as in "Issues 64"
 
+	soughtBonus = 25 // it names what the first page has a few of
+
 	minorCost = 45
+	adminCost = 20
 	depthCost = 7
 	keyCost   = 3
 	idCost    = 15
@@ -37,14 +40,16 @@ const (
 
 // What a kind of record is worth.
 const (
-	kindWorth     = 40
-	doublingBonus = 12 // for twice as many records
-	pagerBonus    = 15
-	tableBonus    = 10
-	formBonus     = 20 // it has a New link or Edit links
-	closedCost    = 35 // its records do not open
-	faintCost     = 25
-	// studyCost holds back the requests for a small list until the menu's likelier entries have been seen.
+	kindWorth      = 40
+	doublingBonus  = 12 // for twice as many records
+	pagerBonus     = 15
+	tableBonus     = 10
+	formBonus      = 20 // it has a New link or Edit links
+	firstPageBonus = 30
+	closedCost     = 35 // its records do not open
+	faintCost      = 25
+	// studyCost holds back the requests for a small list until the menu's likelier entries
+	// have been seen. It falls to nothing over the first half of the budget.
 	studyCost    = 40
 	minKindWorth = 30
 	// minFurtherKindWorth keeps the few links of a report or a deep page from becoming actions.
@@ -53,7 +58,8 @@ const (
 )
 
 var (
-	saysListing = text.Set(`all list browse manage overview index directory catalog catalogue sitemap`)
+	saysListing = text.Set(`all list listing browse manage overview index directory catalog catalogue sitemap`)
+	isAdminWord = text.Set(`admin administration administrator`)
 	isMinorWord = text.Set(`settings setting setup preferences prefs options config configuration profile account
 		password help about faq docs documentation manual license licence privacy terms disclaimer disclaimers
 		imprint impressum credits cookies log logs history changelog activity revisions versions stats statistics
@@ -83,10 +89,16 @@ func isPlural(label string) bool {
 	return text.Singular(last) != last || last == "people"
 }
 
+// countsMany reports whether a label starts like "65 pages", as on a dashboard.
+func countsMany(label string) bool {
+	said := text.Words(label)
+	return len(said) > 1 && route.IsNumber(said[0]) && strings.Trim(said[0], "0") != "" && isPlural(said[1])
+}
+
 // lastPart returns the part of an address that says most about its page.
 func lastPart(r route.Route) string {
 	for _, p := range slices.Backward(slices.Concat(r.Segments, r.Query)) {
-		isTelling := p.Key == "" || route.ChoosesPage(p.Key) || route.IsPageKey(p.Key)
+		isTelling := p.Key == "" || p.ChoosesPage()
 		if isTelling && p.Value != "" && !route.IsID(p.Value) {
 			return p.Text()
 		}
@@ -115,6 +127,7 @@ func leadWorth(link page.Evidence, r route.Route, depth int) int {
 	worth += when(saysList(link.Label) || saysList(lastPart(r)), listingBonus)
 	worth += when(saysAll(link.Label), pluralBonus)
 	worth += when(isCounted && isPlural(link.Label), countBonus)
+	worth += when(countsMany(link.Label), pluralBonus+countBonus)
 	worth -= when(isMinor(link.Label, r), minorCost)
 	worth -= when(r.EndsInID(), idCost)
 	return worth - depthCost*depth - keyCost*max(len(r.Query)-1, 0)
@@ -125,28 +138,42 @@ func (l *list) worth() int {
 	const manyRecords = 60
 	shown := l.listing
 	worth := kindWorth + int(doublingBonus*math.Log2(float64(1+min(shown.Count, manyRecords))))
-	worth += when(shown.NextPage != nil || shown.PageKey != "", pagerBonus)
+	worth += when(shown.HasPager, pagerBonus)
 	worth += when(shown.Columns != "", tableBonus)
-	worth += when(saysList(l.label), listingBonus)
+	worth += when(saysList(l.label) || shown.Columns != "" && isPlural(l.label), listingBonus)
 	worth += when(l.hasForms, formBonus)
 	worth += when(l.isPinned, givenWorth)
 	worth -= when(shown.Records == nil, closedCost)
 	worth -= when(shown.Records == nil && shown.Columns == "" && !isPlural(l.label), closedCost)
 	worth -= when(shown.IsFaint, faintCost)
 	worth -= when(isMinor(l.label, l.route), minorCost)
+	worth -= when(l.isAdministration, adminCost)
 	return worth - depthCost*l.depth
+}
+
+// worth is that of k's best list, and more if the site puts its records first.
+func (k *kind) worth() int {
+	return k.list.worth() + when(k.isOnFirstPage() && k.listing.Records != nil && !k.listing.IsFaint, firstPageBonus)
 }
 
 // What makes one of several lists of the same records the list of them all.
 const (
+	sizeBonus     = 40 // for twice as many records on all its pages
 	ownPlaceBonus = 40 // its records' addresses go on from its own
-	narrowedCost  = 12 // for each key of its query
+	turnsBonus    = 30 // its pager can be followed
+	narrowedCost  = 12 // for each filter in its address, up to maxCostlyFilters
+	aliasCost     = 40 // its pager leads to another address of it
+	partCost      = 25 // its label says that it has only some
+
+	maxCostlyFilters = 2
 )
 
 // fitness ranks the lists of one kind.
 func (l *list) fitness() int {
-	fitness := l.worth() - narrowedCost*len(l.route.Query)
+	fitness := l.worth() + int(sizeBonus*math.Log2(float64(l.listing.Size)))
+	fitness -= narrowedCost*min(l.filters(), maxCostlyFilters) + len(l.route.Query) + when(l.isPart(), partCost)
 	fitness += when(saysList(l.label), listingBonus) + when(saysAll(l.label), listingBonus)
+	fitness += when(l.listing.NextPage != nil, turnsBonus) - when(l.listing.FirstPage != nil, aliasCost)
 	if records := l.listing.Records; records != nil {
 		own := strings.TrimSuffix(l.route.Path(), "/")
 		fitness += when(own != "" && strings.HasPrefix(records.Route.Path(), own), ownPlaceBonus)

@@ -44,7 +44,7 @@ func (s *sourcePage) isAboutSubject() bool {
 	switch {
 	case s.records != nil && s.isNumberedRecord(s.records): // it lists others of its kind
 		return true
-	case isPageOfReviews:
+	case isPageOfReviews, !isNumbered && s.managesRecords():
 		return false
 	case l.isComments(), l.isShort():
 		return prose > paragraphText || isNumbered || l.isComments() && l.score < sureScore
@@ -60,6 +60,12 @@ func (s *sourcePage) isAboutSubject() bool {
 		return prose > 2*listed+shortText || isNumbered && l.score < sureScore/2
 	}
 	return 2*prose > listed || isNumbered
+}
+
+// managesRecords reports whether the list is a table from which records are
+// edited. However much help stands around it, it is what the page is for.
+func (s *sourcePage) managesRecords() bool {
+	return s.list.table != nil && s.records != nil && s.findEditLinks() != nil
 }
 
 // proseAndListed returns how much text the subject and the list have. Loose text

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 func fold(key string) string { return strings.Join(text.Words(key), "") }
@@ -37,7 +38,7 @@ func inputFor(p route.Part, keep bool) spec.Input {
 var (
 	isBoardKey    = text.Set(`botable mid board posttype`)
 	isRouteFiller = text.Set(`index list lists view read show detail details item default main home page all bbs
-		www php en ko html edit change`)
+		www php en ko html edit change display modify browse controller`)
 )
 
 // nounOf returns what r is about in a word or two, or "".
@@ -47,20 +48,42 @@ func nounOf(r route.Route) string {
 			return draft.ID(p.Value)
 		}
 	}
+	if noun := routedNoun(r); noun != "" {
+		return noun
+	}
 	for _, p := range slices.Backward(r.Segments) {
-		stem := strings.TrimSuffix(p.Text(), path.Ext(p.Text()))
-		words := slices.DeleteFunc(strings.Split(draft.ID(stem), "-"), func(word string) bool {
-			return isRouteFiller(word)
-		})
-		noun := strings.Join(words, "-")
-		if len(noun) > len("viewer") { // viewtopic, showthread
-			noun = strings.TrimPrefix(strings.TrimPrefix(noun, "view"), "show")
-		}
-		if p.Input == "" && len(noun) > 1 && len(words) <= 3 && !strings.ContainsAny(noun, "0123456789") {
+		if noun := nounIn(strings.TrimSuffix(p.Text(), path.Ext(p.Text()))); p.Input == "" && noun != "" {
 			return noun
 		}
 	}
 	return ""
+}
+
+// routedNoun is nounOf by the query alone, as in ?action=host.list.
+func routedNoun(r route.Route) string {
+	for _, p := range slices.Backward(r.Query) {
+		noun := nounIn(p.Value)
+		isVerb := noun == "submit" || words.Of(noun).Has(words.Change)
+		choosesFormat := fold(p.Key) == "format" || fold(p.Key) == "feed"
+		if p.Input == "" && isRouting(p) && noun != "" && !isVerb && !choosesFormat {
+			return noun
+		}
+	}
+	return ""
+}
+
+// nounIn returns what a part of an address names, or "".
+func nounIn(part string) string {
+	const maxWords = 3
+	said := slices.DeleteFunc(strings.Split(draft.ID(part), "-"), func(word string) bool { return isRouteFiller(word) })
+	noun := strings.Join(said, "-")
+	if len(noun) > len("viewer") { // viewtopic, showthread
+		noun = strings.TrimPrefix(strings.TrimPrefix(noun, "view"), "show")
+	}
+	if len(noun) < 2 || len(said) > maxWords || hasDigit(noun) {
+		return ""
+	}
+	return noun
 }
 
 // operation starts the GET of r, an address that s has or links to. With keep,
@@ -94,18 +117,22 @@ func (d *drafter) operation(s *sourcePage, r route.Route, keep bool) spec.Operat
 // optional or required.
 func (d *drafter) queryInput(in spec.Input, p route.Part, isAlone bool) spec.Input {
 	isPage := route.IsPageKey(p.Key) && route.IsNumber(p.Value)
-	isUnset := p.Value == "" && !route.ChoosesPage(p.Key) && !isAlone
-	isRouting := route.ChoosesPage(p.Key) && fold(p.Key) != "title" && isWord(p.Value)
+	isUnset := p.Value == "" && !p.ChoosesPage() && !isAlone
 	switch {
 	case isPage, isUnset:
 	case route.IsSearchKey(p.Key) && d.keepValues:
 		in.Default = literal(p.Value)
-	case d.keepValues, isRouting:
+	case d.keepValues, isRouting(p):
 		in.Const = literal(p.Value)
 	default:
 		in.Required = true
 	}
 	return in
+}
+
+// isRouting reports whether p chooses a page by a word of the site's program.
+func isRouting(p route.Part) bool {
+	return p.ChoosesPage() && fold(p.Key) != "title" && isWord(p.Value)
 }
 
 // literal returns s as a value in which no placeholder can hide.

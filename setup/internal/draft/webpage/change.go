@@ -70,6 +70,7 @@ func (d *drafter) isFirstChange(key string, edits bool) bool {
 func (a *formAction) obstacle(declared *spec.Form, page route.Route) string {
 	opening := policy.Request{
 		Declared: types.Read,
+		OfForm:   true,
 		Route:    page.Path(),
 		URL:      address.Origin(a.source.URL()) + withoutInputs(page).String(),
 	}

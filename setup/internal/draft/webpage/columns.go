@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A column is where the records of a table have one of their values.
@@ -65,6 +66,17 @@ func (c column) name() string {
 	return cmp.Or(className(c.cell.words(), nil), "column_"+strconv.Itoa(c.number))
 }
 
+var isCommandsName = text.Set(`action actions aktionen operations options tools`)
+
+// holdsCommands reports whether c has only the links and buttons that every row has.
+func (c column) holdsCommands(values *candidate) bool {
+	const maxWordings = 2 // as a switch has
+	controls := len(c.cell.find("a, button"))
+	isNamed := slices.ContainsFunc(c.names, func(n *node) bool { return n.size > 0 && !isCommandsName(fold(n.text())) })
+	hasOnlyDividers := c.cell.plain() <= 3*controls
+	return !isNamed && controls > 0 && c.cell.size > 0 && hasOnlyDividers && values.distinct <= min(maxWordings, values.filled-1)
+}
+
 // fullestRecord returns a record that has a cell in the most columns.
 func (r *fieldFinder) fullestRecord() *node {
 	fullest := r.records[len(r.records)/2]
@@ -83,7 +95,7 @@ func (r *fieldFinder) readTable() (placed []*node) {
 	for _, c := range r.table.columnsOf(r.fullestRecord()) {
 		values, byPlace := r.valuesIn(c)
 		isNamed := slices.ContainsFunc(c.names, func(n *node) bool { return n.size > 0 })
-		if c.name() == "" || values.filled == 0 && !isNamed {
+		if c.name() == "" || values.filled == 0 && !isNamed || c.holdsCommands(values) {
 			continue
 		}
 		f := values.field(c.name())

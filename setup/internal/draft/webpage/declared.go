@@ -74,14 +74,15 @@ func (a *formAction) presetInput(field *form.Field) spec.Input {
 func (a *formAction) hiddenInput(field *form.Field, page route.Route, ids []rowID) (in spec.Input, isSent bool) {
 	value := field.Text()
 	isRead := a.op.Effect == types.Read
+	part := route.Part{Key: field.Name, Value: value}
 	switch {
 	case value == "" && (field.IsToken() || a.isGET()):
 		return spec.Input{}, false
-	case field.Name == "_method", isRead && route.IsPageKey(field.Name):
+	case field.Name == "_method", isRead && part.NumbersPage():
 		return spec.Input{}, false
 	case field.IsToken():
 		return a.fromPage(field, page)
-	case route.ChoosesPage(field.Name) && isWord(value):
+	case part.ChoosesPage() && isWord(value):
 		return spec.Input{Const: literal(value)}, true
 	case a.inputWith(value, page, ids) != "":
 		return spec.Input{Const: a.valueOrInput(value, page, ids)}, true

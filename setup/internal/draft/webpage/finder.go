@@ -156,7 +156,9 @@ func (n *node) wrapsParts() bool {
 // linkTo returns the candidate for the link that goes with title, or nil.
 func (r *fieldFinder) linkTo(title *candidate) *candidate {
 	return r.best(func(c *candidate) float64 {
-		links := c.share(func(_ int, n *node) bool { return c.sibling == 0 && n.is(atom.A) && n.href() != "" })
+		links := c.share(func(_ int, n *node) bool {
+			return c.sibling == 0 && n.is(atom.A) && n.href() != "" && n.leadsToPage()
+		})
 		targets := map[string]bool{}
 		for _, n := range c.matches {
 			if n != nil {
@@ -168,6 +170,11 @@ func (r *fieldFinder) linkTo(title *candidate) *candidate {
 		}
 		return links + c.share(func(i int, n *node) bool { return n.overlaps(title.matches[i]) })
 	})
+}
+
+// leadsToPage is false for the link to an email address or a telephone number.
+func (n *node) leadsToPage() bool {
+	return !strings.HasPrefix(n.href(), "mailto:") && !strings.HasPrefix(n.href(), "tel:")
 }
 
 // repeats reports whether c mostly finds what holds a field already taken, or

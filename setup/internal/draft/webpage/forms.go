@@ -162,6 +162,11 @@ func isIntent(name, value string) bool {
 
 var isSignOut = text.Set(`logout signout logoff logoutphp logoutdo`)
 
+func (a *formAction) signsOut() bool {
+	saysSo := a.button != nil && words.Of(a.button.Label).Has(words.SignOut)
+	return saysSo || isSignOut(fold(path.Base(a.sent.URL.Path)), fold(a.intent()))
+}
+
 func (a *formAction) draft() *spec.Operation {
 	d, s, to := a.drafter, a.source, a.sent.URL
 	what := "the form that goes to " + a.target.WithIDs().Path()
@@ -173,7 +178,7 @@ func (a *formAction) draft() *spec.Operation {
 		d.LeaveOut("a form", "it goes to another origin, "+address.Origin(to))
 	case a.needsPassword():
 		d.LeaveOut(what, "it asks for a password")
-	case isSignOut(fold(path.Base(to.Path)), fold(a.intent())):
+	case a.signsOut():
 	case a.isGET() && route.NamesFile(to.Path):
 		d.LeaveOut(what, "it exports a file")
 	case purpose == form.Search:

@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A kindDrafter drafts the actions for one kind of record.
@@ -191,6 +192,9 @@ func (k *kindDrafter) listDesc() string {
 		}
 	}
 	desc := "List the " + spoken(k.Many)
+	if k.View != "" {
+		desc += " under “" + text.Printable(text.Line(k.View, maxLabel)) + "”"
+	}
 	if k.words != "" {
 		desc += "; search them with " + k.words
 	}

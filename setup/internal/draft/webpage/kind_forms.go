@@ -7,8 +7,6 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
-	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -156,76 +154,4 @@ func (a *formAction) saysComment() bool {
 		said = append(said, field.Name)
 	}
 	return slices.ContainsFunc(said, commentWord().MatchString)
-}
-
-// addSearches gives the list the inputs of the forms that narrow it. A form
-// that asks in another way becomes a search of its own.
-func (k *kindDrafter) addSearches() {
-	s := k.list.source
-	for _, f := range s.forms {
-		a := k.drafter.mainAction(s, f)
-		if a == nil || f.Purpose() != form.Search || shownFields(f) == nil || !a.leadsTo(k.list) {
-			continue
-		}
-		k.drafter.searches[a.key()] = true
-		if a.isGET() {
-			a.target.Query = nil // a browser replaces it
-		}
-		a.target = Claim(a.target, k.Scopes)
-		a.start()
-		a.Form = s.withoutCommands(f)
-		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), k.isNeedless)
-		k.list.expectEmpty()
-		if a.extend(k.list, inputs) {
-			k.presetFrom(f)
-			continue
-		}
-		if !f.Has("text", "search") {
-			continue
-		}
-		a.op.Name, a.op.Desc = "search-"+k.Many, "Search for "+spoken(k.Many)
-		a.op.Evidence = "the form on " + s.route.Path() + " goes to " + a.op.Path
-		a.send(inputs)
-		a.answerLike(k.list)
-		k.others = append(k.others, formResult{*a.named(&a.op), s})
-	}
-}
-
-// leadsTo reports whether the form's answer is a page of r.
-func (a *formAction) leadsTo(r *read) bool {
-	_, samePath := route.Route{Segments: r.route.Segments}.Match(a.target)
-	return samePath && !a.choosesOtherPage(r.route)
-}
-
-// isNeedless reports whether a hidden field only carries what the list shows anyway.
-func (k *kindDrafter) isNeedless(in spec.Input) bool {
-	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == in.WireName() })
-	key := in.WireName()
-	isInLinks := !route.ChoosesPage(key) && slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
-		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
-	})
-	return in.Const != nil && (isFilter || isInLinks || in.Const == literal("") || isListSetting(key))
-}
-
-// presetFrom has the list send what its search form f starts with, where a browser
-// could not leave that out. If the site remembers its last search, that is all of f.
-func (k *kindDrafter) presetFrom(f *form.Form) {
-	for i := range k.list.Query {
-		in := &k.list.Query[i]
-		field := f.Field(in.WireName())
-		switch {
-		case in.Preset() != nil:
-		case in == k.list.PageInput():
-			if k.IsSticky && k.list.Pagination.Style == spec.StylePage {
-				in.Default = jsontree.Int(1)
-			}
-		case field == nil || field.Multiple:
-		case field.HasChoices() && !field.IsEmpty(), k.IsSticky && !field.HasChoices():
-			in.Default = literal(field.Text())
-		}
-		if in.WireName() == wordsField(f) {
-			in.Desc = "words to search for"
-			k.words = in.Name
-		}
-	}
 }

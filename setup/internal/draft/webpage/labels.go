@@ -173,7 +173,7 @@ func (n *node) opensPair() bool {
 
 // isValue reports whether n shows something, rather than asks for it or is another field's.
 func (p *recordPage) isValue(n *node) bool {
-	const controls = "input:not([type=hidden]), select, textarea"
+	const controls = "input:not([type=hidden], [type=checkbox][disabled]), select, textarea"
 	asks := n.is(atom.Input, atom.Select, atom.Textarea) || len(n.find(controls)) > 0
 	return p.isUntouched(n) && !asks
 }

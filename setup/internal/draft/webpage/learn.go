@@ -143,7 +143,8 @@ func (l *learner) addUnmarkedHeadline() {
 	for _, p := range l.pages {
 		size := width(p.listedTitle)
 		p.headline = p.tree.first(func(n *node) bool {
-			return size > 0 && n.own == size && p.isFree(n) && n.isContent() && n.text() == p.listedTitle
+			mayBeIt := size > 0 && n.own == size && n.size <= size+2*shortText
+			return mayBeIt && p.isFree(n) && n.isContent() && n.ownText() == p.listedTitle
 		})
 	}
 	l.addHeadline()

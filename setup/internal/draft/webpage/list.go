@@ -18,6 +18,7 @@ const (
 	sureScore  = 150 // a handful of records with a title and a line of text each
 
 	scatteredFactor = 0.8  // for records that are dealt out over unlike columns or sections
+	framedFactor    = 0.05 // for those that another page shows too
 	clearMargin     = 1.15 // by which a part of a list must beat the whole
 )
 
@@ -54,7 +55,13 @@ func (t *tree) mainList(pagers []*node) *list {
 		l.rate(pagers)
 		l.score *= factor
 		isInPlace := l.weight > 0.5 || l.score >= sureScore && !l.isHiddenForm()
-		if l.score >= minScore && isInPlace && l.beats(best) {
+		if l.score < minScore || !isInPlace {
+			return
+		}
+		if l.isPartOf(t.frame) {
+			l.score *= framedFactor
+		}
+		if l.beats(best) {
 			best = l
 		}
 	}
@@ -65,6 +72,12 @@ func (t *tree) mainList(pagers []*node) *list {
 		}
 	}
 	return best
+}
+
+// isPartOf reports whether another page, which may be nil, shows all of l. A table
+// or a paged list is content all the same.
+func (l *list) isPartOf(f frame) bool {
+	return f != nil && l.table == nil && !l.paged && !slices.ContainsFunc(l.records, f.differsIn)
 }
 
 // isHiddenForm reports whether l's records are the rows of a form that is out of view.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/form"
@@ -17,13 +19,22 @@ type Page struct {
 	source  *sourcePage
 	listing *Listing
 	ways    []page.Evidence
+	frame   frame // made on demand
 }
 
 // Study studies an answer. One that is not HTML has no links, forms or list.
-func Study(a *extract.Answer) *Page {
-	s := newSourcePage(a)
-	return &Page{source: s, listing: s.listing()}
+func Study(a *extract.Answer) *Page { return newPage(newSourcePage(a)) }
+
+// StudyOther studies another page of p's site. A list that p shows too is likely
+// the site's frame, and gives way to one of the page's own.
+func (p *Page) StudyOther(a *extract.Answer) *Page {
+	if p.frame == nil && p.source.tree != nil {
+		p.frame = frameOf(p.source.tree)
+	}
+	return newPage(newFramedPage(a, p.frame))
 }
+
+func newPage(s *sourcePage) *Page { return &Page{source: s, listing: s.listing()} }
 
 // URL returns where the page is.
 func (p *Page) URL() *url.URL { return p.source.URL() }
@@ -36,6 +47,12 @@ func (p *Page) Forms() []*form.Form { return p.source.forms }
 
 // Name returns the part of the page's title that names it.
 func (p *Page) Name() string { return p.source.shortTitle() }
+
+// IsEnglish reports whether the page is in English, or does not say.
+func (p *Page) IsEnglish() bool {
+	lang := page.Attr(p.source.page.Elements(atom.Html)[0], "lang")
+	return lang == "" || strings.HasPrefix(strings.ToLower(lang), "en")
+}
 
 // Signature is equal for views of one page, such as a list under two filters.
 func (p *Page) Signature() string {
@@ -63,12 +80,34 @@ func (p *Page) Signature() string {
 func (p *Page) Links() []page.Evidence { return p.source.links() }
 
 // Search returns what to ask of the page's search, or nil.
-func (p *Page) Search() *Search {
+func (p *Page) Search() *Search { return p.SearchOf(p) }
+
+// SearchOf is [Page.Search] for a form that may narrow list, which is another page.
+func (p *Page) SearchOf(list *Page) *Search {
 	if p.source.tree == nil {
 		return nil
 	}
-	return p.source.search()
+	return p.source.search(list.source)
 }
+
+// BlankSearches returns what the search forms in the page's content send when
+// nothing is filled in. Some sites list their records in no other way.
+func (p *Page) BlankSearches() []*url.URL {
+	var found []*url.URL
+	for _, f := range p.source.forms {
+		n := p.source.tree.byHTML[f.Node]
+		if n == nil || !n.isContent() || n.unseen || f.Purpose() != form.Search {
+			continue
+		}
+		if u := p.source.searchAddress(f, nil); u != nil {
+			found = append(found, u)
+		}
+	}
+	return found
+}
+
+// IsAnsweredBy reports whether u is the page's own address, perhaps with more in its query.
+func (p *Page) IsAnsweredBy(u *url.URL) bool { return p.source.isAnsweredBy(p.Route(u)) }
 
 // InList reports whether a link is in one of the records of the page's list.
 func (p *Page) InList(link page.Evidence) bool {
@@ -84,16 +123,20 @@ func (p *Page) InContent(link page.Evidence) bool {
 
 // A Listing is what a page's main list shows of its records.
 type Listing struct {
-	Count   int
-	Columns string // a table's header, or ""
-	Noun    string // what the records' markup calls them, in the plural, or ""
-	IsFaint bool   // it is little more than a few links
+	Count    int
+	Size     int    // how many records there seem to be on all its pages
+	Columns  string // a table's header, or ""
+	Noun     string // what the records' markup calls them, in the plural, or ""
+	HasPager bool
+	IsFaint  bool // it is little more than a few links
 
 	Records  *RecordLinks   // nil if no link opens them
 	Edits    *RecordLinks   // to their Edit forms, if each row has one
 	NextPage *page.Evidence // nil if the list ends here
-	// PageKey, for a pager that works by script, is the key by which it seems to ask for a page.
-	PageKey string
+	// FirstPage is the list's own address, if its pager shows that to be another than the page's.
+	FirstPage *url.URL
+	// PageGuess, if no link leads on, is a part of a query that may ask for the second page.
+	PageGuess route.Part
 	// Fingerprint is equal for lists that show the same records.
 	Fingerprint string
 }
@@ -126,13 +169,16 @@ func (s *sourcePage) listing() *Listing {
 	}
 	return &Listing{
 		Count:       len(s.list.records),
+		Size:        s.size(),
 		Columns:     s.list.columnNames(),
 		Noun:        s.list.noun(),
+		HasPager:    s.hasPager(),
 		IsFaint:     s.list.isFaint(),
 		Records:     s.records.exported(),
 		Edits:       s.findEditLinks().exported(),
 		NextPage:    s.nextPage(),
-		PageKey:     s.scriptedPageKey(),
+		FirstPage:   s.firstPage(),
+		PageGuess:   s.guessSecondPage(),
 		Fingerprint: s.list.records[0].text() + "\n" + s.list.records[len(s.list.records)-1].text(),
 	}
 }
@@ -167,6 +213,9 @@ func (s *sourcePage) nextPage() *page.Evidence {
 
 // NounOf returns what an address is about in a word or two, or "".
 func NounOf(r route.Route) string { return nounOf(r) }
+
+// RoutedNoun is [NounOf] for a site whose one path names nothing.
+func RoutedNoun(r route.Route) string { return routedNoun(r) }
 
 // RecordNoun returns what one record is called in a list of this name: a forum has threads.
 func RecordNoun(list string) string { return recordNouns[list] }

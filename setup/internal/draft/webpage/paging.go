@@ -167,15 +167,16 @@ func (s *sourcePage) paginate(op *spec.Operation) bool {
 	return true
 }
 
-// paginateBy has r count its pages in the query's key.
-func (r *read) paginateBy(key string) {
-	r.Query = slices.DeleteFunc(r.Query, func(known spec.Input) bool { return known.WireName() == key })
-	in := spec.Input{Name: namesOf(&r.Operation).Input("page").Name, Type: spec.Int}
-	if in.Name != key {
-		in.Wire = key
+// paginateBy has r count its pages in the key of second, which asks for the second page.
+func (r *read) paginateBy(second route.Part) {
+	r.Query = slices.DeleteFunc(r.Query, func(known spec.Input) bool { return known.WireName() == second.Key })
+	style, in := pageInput(pageLink{number: 2, key: second.Key, value: second.Value}, false)
+	in.Name = namesOf(&r.Operation).Input(in.Name).Name
+	if in.Name != second.Key {
+		in.Wire = second.Key
 	}
 	r.Query = append(r.Query, in)
-	r.Pagination = &spec.Pagination{Style: spec.StylePage, Send: spec.Send{Query: in.Name}}
+	r.Pagination = &spec.Pagination{Style: style, Send: spec.Send{Query: in.Name}}
 }
 
 // pageInput returns the style of paging that link shows, and the input for its marker.

@@ -80,8 +80,8 @@ func (d *drafter) readList(r *read) {
 		r.Name, r.Desc = searchName(noun), "Search, and list the records found at "+s.route.Path()
 		r.expectEmpty()
 	}
-	if r.kind != nil && r.kind.PageKey != "" {
-		r.paginateBy(r.kind.PageKey)
+	if r.kind != nil && r.kind.PageMarker.Key != "" {
+		r.paginateBy(r.kind.PageMarker)
 	} else {
 		d.paginate(r)
 	}
@@ -111,7 +111,7 @@ func (r *read) offer(inputs []spec.Input) {
 	taken := namesOf(&r.Operation)
 	for _, in := range inputs {
 		isKnown := slices.ContainsFunc(r.Query, func(known spec.Input) bool { return known.WireName() == in.WireName() })
-		if isKnown || route.IsPageKey(in.WireName()) {
+		if isKnown || route.IsPageKey(in.WireName()) && in.Const == nil {
 			continue
 		}
 		in.Required, in.Default = false, nil

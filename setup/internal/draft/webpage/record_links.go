@@ -7,9 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/setup/internal/route"
-	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
-	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
@@ -29,15 +27,16 @@ const (
 	titleLinkWorth = 4
 	viewLinkWorth  = 2
 	editLinkWorth  = 1
+	akinFactor     = 2.1 // its address names the same kind of thing as the list's
 )
 
 // findRecordLinks returns the links that open the records of the page's list, or
 // nil if they have none that itda may open and that differ only by an id.
-func (s *sourcePage) findRecordLinks() *recordLinks { return s.findLinks((*fieldFinder).openingWorth) }
+func (s *sourcePage) findRecordLinks() *recordLinks { return s.findLinks(s.openingWorth) }
 
 // findEditLinks is findRecordLinks for the links to the records' Edit forms.
 func (s *sourcePage) findEditLinks() *recordLinks {
-	return s.findLinks(func(_ *fieldFinder, c *candidate) float64 { return oneIf(c.distinct <= 1 && c.saysEdit()) })
+	return s.findLinks(func(c *candidate, _ route.Route) float64 { return oneIf(c.distinct <= 1 && c.saysEdit()) })
 }
 
 func (c *candidate) saysEdit() bool {
@@ -47,20 +46,20 @@ func (c *candidate) saysEdit() bool {
 }
 
 // findLinks returns the link of each record that is worth most.
-func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *recordLinks {
+func (s *sourcePage) findLinks(worth func(*candidate, route.Route) float64) *recordLinks {
 	if s.list == nil {
 		return nil
 	}
-	finder := s.list.fieldFinder()
-	at := finder.best(func(c *candidate) float64 {
+	at := s.list.fieldFinder().best(func(c *candidate) float64 {
 		opens := c.share(func(_ int, n *node) bool { return s.navigation(n) != nil })
 		if opens <= 0.5 {
 			return 0
 		}
-		if _, ok := s.routeOfRecords(c.matches); !ok {
+		shared, ok := s.routeOfRecords(c.matches)
+		if !ok {
 			return 0
 		}
-		return opens * worth(finder, c)
+		return opens * s.variety(c) * worth(c, shared)
 	})
 	if at == nil {
 		return nil
@@ -78,7 +77,7 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 		if s.list.titles != nil {
 			link.Title = s.list.titles[i].text()
 		}
-		to := route.Parse(link.URL, s.Charset()).Without(isListState)
+		to := route.Parse(link.URL, s.Charset()).Without(s.isListState)
 		hasMoreKeys := len(to.Query) > usualKeys
 		own, fits := found.match(route.Parse(link.URL, s.Charset()))
 		// It has the id of the list's own page, which every link there carries.
@@ -90,7 +89,8 @@ func (s *sourcePage) findLinks(worth func(*fieldFinder, *candidate) float64) *re
 			_, found.attribute = s.page.Target(elements[0].Node)
 		}
 	}
-	if found.links == nil {
+	isMenuEntry := func(link RecordLink) bool { return link.Role == page.Menu && !route.IsID(link.ID) }
+	if all(found.links, isMenuEntry) {
 		return nil
 	}
 	return found
@@ -116,7 +116,7 @@ func (s *sourcePage) routesOf(links []*node) []route.Route {
 	var routes []route.Route
 	for _, n := range links {
 		if n != nil && s.navigation(n) != nil {
-			routes = append(routes, route.Parse(s.navigation(n), s.Charset()).Without(isListState))
+			routes = append(routes, route.Parse(s.navigation(n), s.Charset()).Without(s.isListState))
 		}
 	}
 	return routes
@@ -134,6 +134,29 @@ func parentsIn(r route.Route) []Scope {
 
 // openingWorth is 0 for links that lead to something else than their record, such
 // as its author.
+func (s *sourcePage) openingWorth(c *candidate, to route.Route) float64 {
+	noun := text.Singular(nounOf(s.route))
+	worth := s.list.fieldFinder().openingWorth(c)
+	if noun == "" || noun != text.Singular(nounOf(to)) {
+		return worth
+	}
+	if worth == 0 && c.distinct == c.filled { // a short name, beside a longer link to something else
+		worth = viewLinkWorth
+	}
+	return worth * akinFactor
+}
+
+// variety is 1 if each record's link leads to another address, and far less if
+// several share one, as they do an owner.
+func (s *sourcePage) variety(c *candidate) float64 {
+	routes, distinct := s.routesOf(c.matches), map[string]bool{}
+	for _, r := range routes {
+		distinct[r.String()] = true
+	}
+	share := float64(len(distinct)) / float64(len(routes))
+	return share * share
+}
+
 func (r *fieldFinder) openingWorth(c *candidate) float64 {
 	isTitle := func(i int, n *node) bool { return r.titles == nil || n == r.records[i] || n.overlaps(r.titles[i]) }
 	isPermalink := func(i int, n *node) bool {
@@ -150,108 +173,6 @@ func (r *fieldFinder) openingWorth(c *candidate) float64 {
 		return editLinkWorth
 	}
 	return viewLinkWorth
-}
-
-// routeOfRecords returns the address that most of links share, if they differ
-// in just an id and what comes with it. A record without a link is nil.
-func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
-	groups := route.Group(s.routesOf(links), route.Route.Shape)
-	if len(groups) == 0 || 2*len(groups[0]) <= len(links) {
-		return route.Route{}, false
-	}
-	shared, varying := route.Differences(groups[0])
-	switch len(varying) {
-	case 0: // one record, or all lead to the same
-		shared = s.withLoneID(shared)
-		return shared, len(shared.Inputs()) == 1 && len(links) < minRecords
-	case 1:
-		varying[0].Input = "id"
-		return shared, true
-	}
-	if r, ok := withParents(groups[0]); ok {
-		return r, true
-	}
-	return withoutCompanions(shared, varying)
-}
-
-// withLoneID finds the id in the address of a list's only record: by its looks, or
-// as what it adds to the list's own path.
-func (s *sourcePage) withLoneID(r route.Route) route.Route {
-	r = r.WithIDs()
-	own := strings.TrimSuffix(s.route.Path(), "/")
-	rest, goesOn := strings.CutPrefix(strings.TrimSuffix(r.Path(), "/"), own+"/")
-	if len(r.Inputs()) == 0 && goesOn && own != "" && !strings.Contains(rest, "/") && !route.IsRouteWord(rest) {
-		r.Segments[strings.Count(own, "/")].Input = "id"
-	}
-	return r
-}
-
-// withParents makes /{project}/issues/{id} of the addresses of several projects'
-// issues, and /{year}/{month}/{id} of dated ones.
-func withParents(routes []route.Route) (route.Route, bool) {
-	const maxParents = 3
-	r, varying := route.Differences(routes)
-	id, parents := varying[len(varying)-1], varying[:len(varying)-1]
-	isDated := address.HasDate(r.Path())
-	if id.Key != "" || len(parents) > maxParents || !isDated && !route.IsID(id.Value) {
-		return r, false
-	}
-	id.Input = "id"
-	dateParts, owner := []string{"year", "month", "day"}, ""
-	for i, p := range r.Segments {
-		isParent := slices.Contains(parents, &r.Segments[i])
-		switch {
-		case p.Input != "":
-		case isDated && route.IsNumber(p.Value) && len(dateParts) > 0:
-			r.Claim(&r.Segments[i], dateParts[0])
-			dateParts = dateParts[1:]
-		case isParent && route.NamesMany(owner):
-			r.Claim(&r.Segments[i], text.Singular(owner))
-		case isParent:
-			r.Claim(&r.Segments[i], "parent")
-		}
-		owner = ""
-		if !isParent {
-			owner = p.Text()
-		}
-	}
-	return r, true
-}
-
-// isListState reports whether p only tells a record's page which list led to it.
-func isListState(p route.Part) bool {
-	isPage := route.IsPageKey(p.Key) && fold(p.Key) != "pageid"
-	return p.Value == "" || isSecret(p) || isPage || route.IsSearchKey(p.Key) || strings.HasPrefix(p.Key, "_")
-}
-
-// withoutCompanions makes /questions/{id} of /questions/7/how-to, and ?id={id} of
-// ?id=7&row=3. Sites that add to a record's number do not need what they add.
-func withoutCompanions(r route.Route, varying []*route.Part) (route.Route, bool) {
-	id, others := varying[0], varying[1:]
-	if i := slices.IndexFunc(varying, func(p *route.Part) bool { return route.IsIDKey(p.Key) }); i >= 0 {
-		id, others = varying[i], slices.Delete(slices.Clone(varying), i, i+1)
-	}
-	if !route.IsID(id.Value) || id.Key != "" && !route.IsIDKey(id.Key) {
-		return r, false
-	}
-	id.Input = "id"
-	last := len(r.Segments) - 1
-	if r.Segments[last].Value == "" {
-		last--
-	}
-	var dropped []string
-	for _, p := range others {
-		isSlug := last >= 2 && p == &r.Segments[last] && id == &r.Segments[last-1] && !route.IsNumber(p.Value)
-		switch {
-		case isSlug && !r.IsIDAt(last-2): // not /2026/11/how-to
-			r.Segments = r.Segments[:last]
-		case p.Key != "" && !route.ChoosesPage(p.Key) && !redact.IsSecretName(p.Key):
-			dropped = append(dropped, p.Key)
-		default:
-			return r, false
-		}
-	}
-	return r.Without(func(p route.Part) bool { return slices.Contains(dropped, p.Key) }), true
 }
 
 // match is [route.Route.Match] for an address that may have a slug after its id.

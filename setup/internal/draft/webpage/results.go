@@ -26,41 +26,63 @@ type Search struct {
 	Key   string   // of the query, for the words
 	Found *url.URL // should find some; nil if the page is such an answer itself
 	Empty *url.URL // should find none
-	Clear *url.URL // asks for no words; nil if the page is an answer itself
+	Clear *url.URL // asks as the form stood; nil if the page is an answer itself
+	IsOwn bool     // it narrows the page's list, and is not the whole site's
 }
 
 // A SearchSample is the answers to a [Search]. Either may be nil.
 type SearchSample struct {
 	Key          string
 	Found, Empty *extract.Answer
+	// Asked is the address that gave Found, if the site passes each search on to another.
+	Asked *url.URL
 }
 
 // Unfindable is a word that no site has, nor anything spelled like it.
 const Unfindable = "zqxjkvwp"
 
 // search returns the addresses that the page's best search form sends, or nil.
-func (s *sourcePage) search() *Search {
+// It takes a word to look for from list, which may be the page itself.
+func (s *sourcePage) search(list *sourcePage) *Search {
 	if key := s.route.SearchKey(); key != "" && s.list != nil {
 		empty, query := *s.URL(), s.URL().Query()
 		query.Set(key, Unfindable)
 		empty.RawQuery = query.Encode()
-		return &Search{Key: key, Empty: &empty}
+		return &Search{Key: key, Empty: &empty, IsOwn: true}
 	}
 	var best *Search
-	word := s.commonWord()
+	word := list.commonWord()
 	for _, f := range s.forms {
 		key := wordsField(f)
 		if key == "" || word == "" {
 			continue
 		}
-		search := &Search{Key: key, Found: s.searchAddress(f, key, word), Empty: s.searchAddress(f, key, Unfindable)}
-		search.Clear = s.searchAddress(f, key, "")
+		asking := func(word string) *url.URL {
+			return s.searchAddress(f, jsontree.Object{{Key: key, Value: jsontree.String(word)}})
+		}
+		search := &Search{Key: key, Found: asking(word), Empty: asking(Unfindable), Clear: s.searchAddress(f, nil)}
+		if search.Found == nil {
+			continue
+		}
 		// A list's own search is worth more than the whole site's.
-		if search.Found != nil && (best == nil || search.Found.Path == s.URL().Path && best.Found.Path != s.URL().Path) {
+		search.IsOwn = list.isAnsweredBy(route.Parse(search.Found, s.Charset()))
+		if best == nil || search.IsOwn && !best.IsOwn {
 			best = search
 		}
 	}
 	return best
+}
+
+// isAnsweredBy reports whether r is the address of s, perhaps narrowed.
+func (s *sourcePage) isAnsweredBy(r route.Route) bool {
+	choosesOther := func(ours, theirs route.Route) bool {
+		return slices.ContainsFunc(ours.Query, func(p route.Part) bool {
+			other := theirs.Get(p.Key)
+			return p.ChoosesPage() && (other == nil || other.Value != p.Value)
+		})
+	}
+	here := route.Parse(s.URL(), s.Charset())
+	return r.Path() == here.Path() && !choosesOther(r, here) && !choosesOther(here, r)
 }
 
 // wordsField returns the name of the field that a search takes its words in, or "".
@@ -68,23 +90,46 @@ func wordsField(f *form.Form) string {
 	if f.Purpose() != form.Search {
 		return ""
 	}
-	// Setup sends it unasked, so the field must say so too.
+	best, most := "", 0
 	for _, field := range f.Fields {
-		takesWords := field.Type == "search" || field.Type == "text" && asksForWords(field)
-		if takesWords && !field.Hidden && !field.Unseen {
-			return field.Name
+		if fit := fitForWords(f, field); fit > most {
+			best, most = field.Name, fit
 		}
 	}
-	return ""
+	return best
 }
 
-func asksForWords(field *form.Field) bool {
-	return route.IsSearchKey(field.Name) || strings.HasSuffix(fold(field.Name), "filter") || words.Of(field.Name, field.Label).Has(words.Search)
+var (
+	isNameWord     = text.Set(`name title subject summary lastname surname`)
+	narrowingWords = words.NewList(`filter`, words.Search)
+)
+
+// fitForWords ranks the fields of a search. Setup sends it unasked, so it is 0
+// unless the field or the button says so too.
+func fitForWords(f *form.Form, field *form.Field) int {
+	if field.Type != "text" && field.Type != "search" || field.Hidden || field.Unseen {
+		return 0
+	}
+	said := text.Words(field.Name)
+	isQuery := route.IsSearchKey(field.Name) || strings.HasSuffix(fold(field.Name), "filter")
+	saysSo := field.Type == "search" || slices.Contains(said, "filter") || words.Of(field.Name, field.Label).Has(words.Search)
+	button := f.MainButton()
+	switch {
+	case isQuery:
+		return 4
+	case !saysSo && (button == nil || !words.Of(button.Label).Has(narrowingWords)):
+		return 0
+	case isNameWord(said...):
+		return 3
+	case len(text.Words(field.Label)) <= 2 && isNameWord(text.Words(field.Label)...):
+		return 2
+	}
+	return 1
 }
 
-// searchAddress returns what f sends for word, if that is a GET on the page's origin.
-func (s *sourcePage) searchAddress(f *form.Form, key, word string) *url.URL {
-	filled, err := f.Fill(jsontree.Object{{Key: key, Value: jsontree.String(word)}})
+// searchAddress returns what f sends with values, if that is a GET on the page's origin.
+func (s *sourcePage) searchAddress(f *form.Form, values jsontree.Object) *url.URL {
+	filled, err := f.Fill(values)
 	if err != nil {
 		return nil
 	}
@@ -150,8 +195,11 @@ func (d *drafter) learnSearch(sample SearchSample) {
 	if found == nil || found.tree == nil {
 		return
 	}
-	if r == nil || !r.reads(found) {
-		r = d.readResults(found, sample.Key)
+	switch {
+	case r != nil && found.list == nil: // the word was not in the field that is searched
+		found = r.source
+	case r == nil || !r.reads(found):
+		r = d.readResults(found, sample)
 	}
 	if r != nil {
 		r.isSearched = true
@@ -201,12 +249,15 @@ func (r *read) reads(s *sourcePage) bool {
 }
 
 // readResults drafts the search whose results s shows, or returns nil.
-func (d *drafter) readResults(s *sourcePage, key string) *read {
-	words := s.route.Get(key)
+func (d *drafter) readResults(s *sourcePage, sample SearchSample) *read {
+	if sample.Asked != nil { // the pager's keys are not passed on with the words
+		s.route, s.pager = route.Parse(sample.Asked, s.Charset()), reading.Paging{}
+	}
+	words := s.route.Get(sample.Key)
 	if s.list == nil || words == nil {
 		return nil
 	}
-	s.route.Claim(words, key)
+	s.route.Claim(words, sample.Key)
 	r := &read{source: s, route: s.route, Operation: d.operation(s, s.route, false)}
 	d.readList(r)
 	r.Name, r.Desc = searchName(cmp.Or(nounOf(s.route), "site")), "Search, and list the records found at "+s.route.Path()

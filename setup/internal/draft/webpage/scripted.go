@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -52,20 +53,51 @@ func nameScriptedControls(p *page.Page) {
 	}
 }
 
-// scriptedPageKey returns the key with which a pager that works by script may ask
-// for a page, or "" if the page has no such pager.
-func (s *sourcePage) scriptedPageKey() string {
-	if next := s.pager.Next; s.nextPage() != nil || next == nil && len(s.pager.Numbers) < 2 {
-		return ""
+// adoptLooseFilters gives a form to the named controls that a table has above its
+// columns. A script sends those as the query of the page's own address.
+func adoptLooseFilters(p *page.Page, here route.Route) {
+	const formID = "itda-filters"
+	adopted := false
+	for _, n := range p.Elements(atom.Input, atom.Select) {
+		kind := strings.ToLower(page.Attr(n, "type"))
+		isText := page.Is(n, atom.Input) && (kind == "" || kind == "text" || kind == "search")
+		if !isText && !page.Is(n, atom.Select) || page.Attr(n, "name") == "" || !isLooseInHeader(n) {
+			continue
+		}
+		n.Attr = append(n.Attr, html.Attribute{Key: "form", Val: formID})
+		if isText { // a box above an Email column takes no one's address
+			n.Attr = slices.Insert(n.Attr, 0, html.Attribute{Key: "type", Val: "search"})
+		}
+		adopted = true
 	}
-	keys := scriptedKeys(s.page)
-	for _, f := range s.forms {
-		for _, field := range f.Fields {
-			keys = append(keys, field.Name)
+	if !adopted {
+		return
+	}
+	f := element(atom.Form, "id", formID, "role", "search")
+	for _, part := range here.Query {
+		if part.ChoosesPage() {
+			f.AppendChild(element(atom.Input, "type", "hidden", "name", part.Key, "value", part.Value))
 		}
 	}
-	if i := slices.IndexFunc(keys, route.IsPageKey); i >= 0 {
-		return keys[i]
+	p.Elements(atom.Body)[0].AppendChild(f)
+}
+
+func isLooseInHeader(control *html.Node) bool {
+	inHeader := false
+	for n := range control.Ancestors() {
+		if page.Is(n, atom.Form) {
+			return false
+		}
+		inHeader = inHeader || page.Is(n, atom.Thead) || page.Is(n, atom.Tr) && hint.Of(n).Has(hint.Filter)
 	}
-	return ""
+	return inHeader && !page.HasAttr(control, "form")
+}
+
+// element makes an element with attributes, each a name and then its value.
+func element(tag atom.Atom, attributes ...string) *html.Node {
+	n := &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}
+	for pair := range slices.Chunk(attributes, 2) {
+		n.Attr = append(n.Attr, html.Attribute{Key: pair[0], Val: pair[1]})
+	}
+	return n
 }

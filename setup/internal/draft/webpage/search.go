@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 // search drafts a search as a read. It returns nil if the form only adds inputs to
@@ -59,10 +60,16 @@ func (a *formAction) search() *spec.Operation {
 func (a *formAction) answerLike(results *read) {
 	a.op.Response, a.op.Model = results.Response, results.Model
 	marker := results.PageInput()
-	if marker != nil && a.isGET() && results.Pagination.First == "" && !a.taken[marker.Name] {
-		a.op.Query = append(a.op.Query, *marker)
-		a.op.Pagination = results.Pagination
+	if marker == nil || results.Pagination.Send.Query == "" || results.Pagination.First != "" || a.taken[marker.Name] {
+		return
 	}
+	a.op.Pagination = new(*results.Pagination)
+	if a.isGET() || a.Field(marker.WireName()) == nil || a.op.Body.Form == nil {
+		a.op.Query = append(a.op.Query, *marker)
+		return
+	}
+	a.op.Body.Form = append(a.op.Body.Form, *marker)
+	a.op.Pagination.Send = spec.Send{Body: marker.Name}
 }
 
 // answerWithText is for a search whose results were not seen.
@@ -106,7 +113,7 @@ func (a *formAction) results() *read {
 func (a *formAction) choosesOtherPage(r route.Route) bool {
 	return slices.ContainsFunc(a.Fields, func(field *form.Field) bool {
 		theirs := r.Get(field.Name)
-		return field.Type == "hidden" && route.ChoosesPage(field.Name) && theirs != nil && theirs.Value != field.Text()
+		return field.Type == "hidden" && theirs != nil && theirs.ChoosesPage() && theirs.Value != field.Text()
 	})
 }
 
@@ -162,10 +169,16 @@ func (s *sourcePage) withoutCommands(f *form.Form) *form.Form {
 	plain.Fields = slices.DeleteFunc(slices.Clone(f.Fields), func(field *form.Field) bool {
 		n := s.tree.byHTML[field.Node]
 		isInRow := s.list != nil && n != nil && s.list.holds(n)
-		choosesAction := field.Type == "select" &&
-			(form.IsIntent(strings.TrimRight(field.Name, "0123456789")) || strings.HasPrefix(field.Name, "new_"))
 		isOfVisit := field.IsToken() || field.Hidden && strings.HasPrefix(field.Name, "_")
-		return isInRow || choosesAction || isGET && isOfVisit
+		return isInRow || choosesAction(field) || isGET && isOfVisit
 	})
 	return &plain
+}
+
+// choosesAction reports whether field says what to do with the rows that are ticked.
+func choosesAction(field *form.Field) bool {
+	name := strings.TrimRight(field.Name, "0123456789")
+	offersDelete := slices.ContainsFunc(field.Choices, func(c form.Choice) bool { return words.Of(c.Label).Is(words.Delete) })
+	isBulk := strings.HasSuffix(fold(name), "action") && offersDelete
+	return field.Type == "select" && (form.IsIntent(name) || strings.HasPrefix(name, "new_") || isBulk)
 }

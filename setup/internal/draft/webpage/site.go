@@ -45,9 +45,15 @@ type Kind struct {
 
 	List       *Page
 	SecondPage *Page
-	// PageKey is the key that gave SecondPage, if no link leads there.
-	PageKey string
-	Filters []Filter
+	// PageMarker is the part of the query that gave SecondPage, if no link leads there.
+	PageMarker route.Part
+	// View is what the site calls List, if that has only some of the records.
+	View string
+	// SearchPage has the form that leads to List, if List lacks it.
+	SearchPage *Page
+	// IgnoresSearch says that the site answered the list's search with the whole list.
+	IgnoresSearch bool
+	Filters       []Filter
 	// IsSticky says that the site remembers the last search, and applies it to List again.
 	IsSticky bool
 	// Scopes are the records of other kinds that List lies within.

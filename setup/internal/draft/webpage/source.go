@@ -45,12 +45,15 @@ type sourcePage struct {
 	listedTitle string      // what that list calls it
 }
 
-func newSourcePage(a *extract.Answer) *sourcePage {
+func newSourcePage(a *extract.Answer) *sourcePage { return newFramedPage(a, nil) }
+
+// newFramedPage studies a page of a site of which another has been seen. f may be nil.
+func newFramedPage(a *extract.Answer, f frame) *sourcePage {
 	a = a.InOwnCharset()
 	s := &sourcePage{Answer: a, route: route.Parse(a.URL(), a.Charset()), navigations: map[*node]*url.URL{}}
 	_, notJSON := a.Data(extract.Want{}) // some servers call their JSON HTML
 	if a.IsHTML() && notJSON != nil {
-		s.err = s.study()
+		s.err = s.study(f)
 	}
 	if s.list == nil && s.embedded == nil && s.route.EndsInID() {
 		s.route = s.route.WithIDs()
@@ -58,7 +61,7 @@ func newSourcePage(a *extract.Answer) *sourcePage {
 	return s
 }
 
-func (s *sourcePage) study() error {
+func (s *sourcePage) study(f frame) error {
 	p, err := s.Page()
 	if err != nil {
 		return err
@@ -67,7 +70,9 @@ func (s *sourcePage) study() error {
 		return err
 	}
 	s.page, s.tree, s.pager = p, newTree(p), reading.Pager(p)
+	s.tree.frame = f
 	nameScriptedControls(p)
+	adoptLooseFilters(p, s.route)
 	s.forms = form.All(p)
 	s.list, s.embedded = s.tree.mainList(s.pagerLinks()), findEmbedded(s.Answer)
 	s.subject = s.findSubject()

@@ -43,11 +43,29 @@ func Summarize(a *extract.Answer) Summary {
 		Scripted:  s.isScripted(),
 		GraphQL:   s.graphQL(),
 		Records:   s.records.toSample(),
-		Search:    s.search(),
+		Search:    s.search(s),
 	}
 	summary.Frames, summary.OtherFrames = s.frames()
 	summary.Shell = len(summary.Frames) > 0 && s.isBare() && len(s.forms) == 0 && s.tree.first((*node).isFeed) == nil
+	if u := s.forwardsTo(); u != nil {
+		summary.Frames, summary.Shell = []*url.URL{u}, true
+	}
 	return summary
+}
+
+// forwardsTo returns where on its origin a page leads that is nothing but a form
+// which sends itself, or nil. That address is opened as a frame's is, without the form.
+func (s *sourcePage) forwardsTo() *url.URL {
+	if len(s.forms) != 1 || len(s.links()) > 0 || !s.isBare() || shownFields(s.forms[0]) != nil {
+		return nil
+	}
+	sends := func(script string) bool { return strings.Contains(script, ".submit()") }
+	onLoad := page.Attr(s.page.Elements(atom.Body)[0], "onload") // a page with a form has a body
+	to := s.forms[0].Target(nil).URL
+	if to == nil || !address.SameOrigin(to, s.URL()) || !sends(onLoad) && !slices.ContainsFunc(s.page.Scripts(), sends) {
+		return nil
+	}
+	return to
 }
 
 // frames returns the addresses of the page's frames, on its origin and on others.

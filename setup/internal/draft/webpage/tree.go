@@ -29,6 +29,7 @@ type tree struct {
 	hints       hint.Cache
 	page        *page.Page
 	tables      map[*node]*table // by their element; nil for one without a header
+	frame       frame            // of another page of the site; may be nil
 	expectsList bool             // the page is known to be a search's results
 
 	text      int // how much has been measured

@@ -1,0 +1,97 @@
+package webpage
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+)
+
+// guessSecondPage returns what to add to the query for the second page of a list
+// that has no link to one: its pager is a script or a form, or it loads more as one
+// scrolls. The key is "" if nothing hints at a second page. Only the site's answer
+// shows whether the guess is right.
+func (s *sourcePage) guessSecondPage() route.Part {
+	count := len(s.list.records)
+	if s.nextPage() != nil || !s.hasPager() && !isUsualPageSize(count) {
+		return route.Part{}
+	}
+	for _, p := range s.mentionedKeys() {
+		switch own := s.route.Get(p.Key); {
+		case own != nil && own.ChoosesPage(), p.Value != "" && !route.IsNumber(p.Value):
+		case route.IsPageKey(p.Key) && p.Value == "0":
+			return route.Part{Key: p.Key, Value: "1"}
+		case route.IsPageKey(p.Key):
+			return route.Part{Key: p.Key, Value: "2"}
+		case route.IsOffsetKey(p.Key), route.MayBeOffsetKey(p.Key) && p.Value != "":
+			return route.Part{Key: p.Key, Value: strconv.Itoa(count)}
+		}
+	}
+	return route.Part{}
+}
+
+func (s *sourcePage) hasPager() bool { return s.pager.Next != nil || len(s.pager.Numbers) > 1 }
+
+// firstPage returns the address of the link to the next page, less its marker, if
+// that says better than the page's own which list is meant. A front page often
+// shows another's list, or whichever was seen last.
+func (s *sourcePage) firstPage() *url.URL {
+	const maxAdded = 2 // some pagers repeat a whole search form
+	next := s.pager.Next
+	if next == nil || next.URL == nil || !address.SameOrigin(next.URL, s.URL()) {
+		return nil
+	}
+	isMarker := func(p route.Part) bool {
+		isNumbered := route.IsPageKey(p.Key) || route.MayBeOffsetKey(p.Key) || p.Key == "p"
+		return isNumbered && route.IsNumber(p.Value)
+	}
+	to := route.Parse(next.URL, s.Charset())
+	first := to.Without(func(p route.Part) bool { return isMarker(p) || isSecret(p) })
+	added := len(first.Without(func(p route.Part) bool {
+		return p.Value == "" || route.IsListSetting(p.Key) || s.route.Get(p.Key) != nil
+	}).Query)
+	saysMore := s.nextPage() == nil || added > 0 && added <= maxAdded
+	if !slices.ContainsFunc(to.Query, isMarker) || !saysMore {
+		return nil
+	}
+	u, _ := s.URL().Parse(first.String()) // it was parsed before
+	if u.RequestURI() == s.URL().RequestURI() {
+		return nil
+	}
+	return u
+}
+
+// size estimates how many records the list has, by its count or by its pager.
+func (s *sourcePage) size() int {
+	shown, pages := len(s.list.records), 1+int(oneIf(s.hasPager()))
+	for _, selector := range s.totalSelectors() {
+		if count := s.count(selector); count.HasRecords && count.Records >= shown {
+			return count.Records
+		}
+	}
+	for _, link := range s.pager.Numbers {
+		pages = max(pages, link.Number)
+	}
+	return max(shown, shown*pages-shown/2) // the last page is seldom full
+}
+
+func isUsualPageSize(n int) bool {
+	return slices.Contains([]int{10, 12, 15, 20, 24, 25, 30, 40, 50, 100}, n)
+}
+
+// mentionedKeys returns the keys that the page's address, forms and scripts have,
+// with any present value, and last the usual key for a page.
+func (s *sourcePage) mentionedKeys() []route.Part {
+	parts := slices.Clone(s.route.Query)
+	for _, f := range s.forms {
+		for _, field := range f.Fields {
+			parts = append(parts, route.Part{Key: field.Name, Value: field.Text()})
+		}
+	}
+	for _, key := range append(scriptedKeys(s.page), "page") {
+		parts = append(parts, route.Part{Key: key})
+	}
+	return parts
+}

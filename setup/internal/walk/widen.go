@@ -1,0 +1,52 @@
+package walk
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/text"
+)
+
+// The first list of a kind that a site shows is often a part: "My bugs", or the
+// latest few. An action for that would pass for the list of them all.
+
+// widen looks for a fuller list than k's, and reports whether it has found one.
+func (w *Walk) widen(ctx context.Context, k *kind) bool {
+	before := k.list
+	for _, u := range []*url.URL{before.listing.FirstPage, before.withoutFilters()} {
+		if u == nil || before.isPinned || k.list != before {
+			continue
+		}
+		if p := w.open(ctx, explore.Lead{URL: u}); p != nil {
+			w.noteList(p, &lead{label: nounIn(before.label), depth: before.depth, searchPage: before.searchPage})
+		}
+	}
+	return k.list != before
+}
+
+// isFilter reports whether p may narrow a list. An id may instead be of the record
+// that the list lies within.
+func isFilter(p route.Part) bool {
+	return p.Value != "" && !p.ChoosesPage() && !route.IsListSetting(p.Key) && (!p.MayBeID() || namesFilter(p.Key))
+}
+
+func (l *list) filters() int {
+	return len(l.route.Query) - len(l.route.Without(isFilter).Query)
+}
+
+// withoutFilters returns l's address less all that may narrow it, or nil if nothing does.
+func (l *list) withoutFilters() *url.URL {
+	if l.filters() == 0 || l.searchPage != nil {
+		return nil
+	}
+	u, _ := l.page.URL().Parse(l.route.Without(isFilter).String()) // it was parsed before
+	return u
+}
+
+var isPartWord = text.Set(`my recent latest newest last unanswered unread unassigned assigned overdue closed popular
+	watched starred favorite favourite archived pending top`)
+
+// isPart reports whether l's label says that it has only some of the records.
+func (l *list) isPart() bool { return isPartWord(text.Words(l.label)...) }
