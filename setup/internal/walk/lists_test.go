@@ -109,8 +109,8 @@ func TestAPagerWithoutLinksIsGuessedAndTried(t *testing.T) {
 	for name, c := range map[string]struct{ pager, key, second, want string }{
 		"a form":            {`<form method=post><input type=hidden name=pos value=10><button>&gt;</button></form>`, "pos", "10", "style: offset"},
 		"pages from 0":      {`<form method=post><input type=hidden name=pageIndex value=0></form>`, "pageIndex", "1", "default: 0"},
-		"more on scrolling": {"", "page", "2", "style: page"},
-		"no more":           {"", "never", "", ""},
+		"more on scrolling": {"<p>Showing 1-10 of 30</p>", "page", "2", "style: page"},
+		"no more":           {"<p>Showing 1-10 of 30</p>", "never", "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {

@@ -15,10 +15,15 @@ import (
 // shows whether the guess is right.
 func (s *sourcePage) guessSecondPage() route.Part {
 	count := len(s.list.records)
-	if s.nextPage() != nil || !s.hasPager() && !isUsualPageSize(count) {
+	goesOn := s.size() > count
+	if s.nextPage() != nil || !goesOn && !isUsualPageSize(count) {
 		return route.Part{}
 	}
-	for _, p := range s.mentionedKeys() {
+	keys := s.mentionedKeys()
+	if goesOn {
+		keys = append(keys, route.Part{Key: "page"})
+	}
+	for _, p := range keys {
 		switch own := s.route.Get(p.Key); {
 		case own != nil && own.ChoosesPage(), p.Value != "" && !route.IsNumber(p.Value):
 		case route.IsPageKey(p.Key) && p.Value == "0":
@@ -82,7 +87,7 @@ func isUsualPageSize(n int) bool {
 }
 
 // mentionedKeys returns the keys that the page's address, forms and scripts have,
-// with any present value, and last the usual key for a page.
+// with any present value.
 func (s *sourcePage) mentionedKeys() []route.Part {
 	parts := slices.Clone(s.route.Query)
 	for _, f := range s.forms {
@@ -90,7 +95,7 @@ func (s *sourcePage) mentionedKeys() []route.Part {
 			parts = append(parts, route.Part{Key: field.Name, Value: field.Text()})
 		}
 	}
-	for _, key := range append(scriptedKeys(s.page), "page") {
+	for _, key := range scriptedKeys(s.page) {
 		parts = append(parts, route.Part{Key: key})
 	}
 	return parts
