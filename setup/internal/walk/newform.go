@@ -142,7 +142,7 @@ func choiceOn(p *webpage.Page) (first page.Evidence, choice *webpage.Choice) {
 func addedPart(from, to route.Route) *route.Part {
 	if from.Path() == to.Path() {
 		added := to.Without(func(p route.Part) bool { return from.Find(p.Key, p.Text()) != nil }).Query
-		if len(added) != 1 || len(to.Query) != len(from.Query)+1 || isListSetting(added[0].Key) {
+		if len(added) != 1 || len(to.Query) != len(from.Query)+1 || route.IsListSetting(added[0].Key) {
 			return nil
 		}
 		return &added[0]
