@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
@@ -19,13 +20,53 @@ func (w *Walk) findEditForm(ctx context.Context, k *kind) {
 		return
 	}
 	for _, record := range k.found.Records {
-		for _, link := range editLinks(record, k.page) {
-			if w.followEdit(ctx, k, record, link) {
-				return
-			}
+		if w.findEditByLinks(ctx, k, record) {
+			return
 		}
 	}
 	k.takeFormOnRecord(false) // a script may show it
+}
+
+// findEditByLinks prefers a form that holds the record's title to one that is only at a likely address.
+func (w *Walk) findEditByLinks(ctx context.Context, k *kind, record webpage.Sample) bool {
+	var likely *webpage.FoundForm
+	for _, link := range editLinks(record, k.page) {
+		if !w.followEdit(ctx, k, record, link) {
+			continue
+		}
+		if holdsName(k.found.Edit.Form, record) {
+			return true
+		}
+		if likely == nil && isAkin(record.Route(link.URL), record.Route(record.URL()), k.route) {
+			likely = k.found.Edit
+		}
+	}
+	k.found.Edit = likely
+	k.editsByScript = k.editsByScript && likely == nil
+	return likely != nil
+}
+
+// holdsName reports whether f has the record's title in it, as its list or its own page gives that.
+func holdsName(f *form.Form, record webpage.Sample) bool {
+	name := string(words.Of(record.Name()))
+	return holdsTitle(f, record.Title) || slices.ContainsFunc(asked(f), func(field *form.Field) bool {
+		value := words.Of(field.Text())
+		isName := !field.HasChoices() && strings.ContainsFunc(string(value), unicode.IsLetter)
+		return isName && strings.Contains(name, string(value))
+	})
+}
+
+// isAkin reports whether an Edit link names nothing but what the addresses of the
+// record and its list do. A page may link to a record of another kind with the same id.
+func isAkin(edit, record, list route.Route) bool {
+	own := strings.Join(slices.Concat(wordsOf(record), wordsOf(list)), " ")
+	goesOn := strings.HasPrefix(edit.Path(), strings.TrimSuffix(record.Path(), "/")+"/") && len(record.Query) == 0
+	return goesOn || !slices.ContainsFunc(wordsOf(edit), func(word string) bool {
+		for _, verb := range []string{"edit", "update", "modify"} { // as in tktedit
+			word = strings.Replace(word, verb, "", 1)
+		}
+		return !strings.Contains(own, word) && !isRouteFiller(word) && !words.Of(word).Has(words.Edit)
+	})
 }
 
 func (k *kind) takeFormOnRecord(mustBeInView bool) bool {

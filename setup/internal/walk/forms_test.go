@@ -140,3 +140,15 @@ func TestANewLinkThatStartsADraftGivesNoAction(t *testing.T) {
 		t.Errorf("the person was told only %q", told)
 	}
 }
+
+func TestAnEditLinkOfAnotherKindIsNotTaken(t *testing.T) {
+	site := yard("", `<a href=/moorings/@/edit>Edit</a>`)
+	boats := site.answer
+	site.answer = func(path string, query url.Values) string {
+		if strings.HasPrefix(path, "/moorings/") {
+			return recordForm(path, "North pier")
+		}
+		return boats(path, query)
+	}
+	wantActions(t, site.draft(t), "list-boats get-boat")
+}
