@@ -190,7 +190,7 @@ func (c *call) confirmByRecord(ctx context.Context) *types.OutcomeCheck {
 	}
 	again := *c // looking resets what the log is told
 	now, err := again.look(ctx)
-	if err != nil || now.missing || !now.has(c.edited) {
+	if err != nil || now.missing || !now.has(c.edited) && !now.hasRespelled(c.edited, c.replaced) {
 		return nil
 	}
 	if c.op.Current != nil {
@@ -212,4 +212,17 @@ func (s *snapshot) has(values jsontree.Object) bool {
 		}
 	}
 	return !s.missing
+}
+
+// hasRespelled reports whether a form has moved since before in each field that was
+// to change. A site may store 7.5 as 7.50, or a date in its own way.
+func (s *snapshot) hasRespelled(values jsontree.Object, before *snapshot) bool {
+	if _, isForm := s.composer.(*formChange); !isForm {
+		return false
+	}
+	return !slices.ContainsFunc(values, func(input jsontree.Member) bool {
+		was, is := before.value(input.Key), s.value(input.Key)
+		isUnmoved := was != nil && is != nil && oneLine(was.value) == oneLine(is.value)
+		return isUnmoved && !s.has(jsontree.Object{input})
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/runtime"
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -78,6 +79,42 @@ func TestAPreviewOfSomethingElseIsNotSaved(t *testing.T) {
 			_, err := w.call(w.approved(createTicket()))
 			equal(t, "whether it says ok", err == nil, false)
 			equal(t, "the changes sent", len(w.posted()), 1)
+		})
+	}
+}
+
+func TestTheSameFormAgainIsNoSuccessUntilTheRecordShowsIt(t *testing.T) {
+	const complaint = `<div class="text-danger"><span class="invalid-feedback">The name is taken.</span></div>`
+	withName := func(name, more string) string {
+		return strings.NewReplacer(`"Hangar"`, `"`+name+`"`, "</form>", more+"</form>").Replace(assetPage)
+	}
+	for name, c := range map[string]struct {
+		landing, afterwards string
+		want                types.Code
+		message             string
+	}{
+		"saved":               {withName("7.5", ""), withName("7.5", ""), types.OK, ""},
+		"saved in its way":    {withName("7.5", ""), withName("7.50", ""), types.OK, ""},
+		"refused":             {withName("7.5", complaint), assetPage, types.SiteRejected, "is taken"},
+		"refused in no style": {withName("7.5", "<p>Use a word here.</p>"), assetPage, types.OutcomeUnknown, "Use a word"},
+		"ignored":             {assetPage, assetPage, types.OutcomeUnknown, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, assetActions, showAsset())
+			req := w.approved(updateAsset(inputs{"name": "7.5"}))
+			pages := []string{assetPage, c.landing, c.afterwards}
+			w.serve(routes(map[string]http.HandlerFunc{
+				"POST /": answer(303, "", "Location", "/assets/21/change/"),
+				"GET /": func(out http.ResponseWriter, r *http.Request) {
+					answer(200, pages[0])(out, r)
+					pages = pages[1:]
+				},
+			}))
+			if c.want == types.OK {
+				w.ok(req)
+				return
+			}
+			contains(t, "the site's message", w.fails(req, c.want).SiteMessage, c.message)
 		})
 	}
 }

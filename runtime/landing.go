@@ -33,8 +33,9 @@ func (c *call) land(ctx context.Context, sent *net.Request, resp *net.Response) 
 	target := resp.Location()
 	landing := outcome.Landing{Addresses: []*url.URL{target}}
 	decision := policy.MayOpen(policy.Target{Request: policy.Request{URL: target.String()}, From: sent.URL})
+	isFormsPage := c.lastPage != nil && c.lastPage.URL.String() == target.String() // which has just been read
 	// Redirects could lead back to a change that is a GET, and send it again.
-	if !decision.Allowed || !address.SameOrigin(sent.URL, target) || sent.Method == http.MethodGet {
+	if !decision.Allowed && !isFormsPage || !address.SameOrigin(sent.URL, target) || sent.Method == http.MethodGet {
 		return landing
 	}
 	req := *sent

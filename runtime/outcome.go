@@ -80,6 +80,11 @@ func (c *call) describeChange(sent *net.Request) outcome.Change {
 	}
 	change := outcome.Of(sent.URL, values)
 	change.MustRedirect = c.op.Response != nil && c.op.Response.Redirects
+	if c.replaced != nil && !c.replaced.has(c.edited) { // else the same form is what success looks like
+		if f, isForm := c.replaced.composer.(*formChange); isForm {
+			change.Form = f.found
+		}
+	}
 	if before := c.lastPage; before != nil {
 		change.Before = extract.New(before.URL, before.Header, before.Body).HTML()
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/words"
@@ -20,6 +21,7 @@ import (
 // A Change is what was sent.
 type Change struct {
 	Before *page.Page // the page that it was sent from, if itda saw one
+	Form   *form.Form // the form of that page that was sent, as the page had it, or nil
 	// MustRedirect is set if the definition says that it succeeds only by redirect.
 	MustRedirect bool
 

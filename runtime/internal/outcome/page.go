@@ -103,13 +103,13 @@ func (c Change) JudgePage(p *page.Page) Verdict {
 	case c.MustRedirect:
 		return c.JudgeOther()
 	case kept != nil && (!field.Hidden || len(text.Words(field.Text())) > 1): // one hidden word is a record's key
-		return doubt("it showed the form again with what was sent, and no word of success", "")
+		return doubt("it showed the form again with what was sent, and no word of success", a.news())
 	}
-	return Verdict{}
+	return a.judgeSameForm()
 }
 
 // judgeLanding reads the page that a redirect has led to. The redirect may have
-// meant success, so nothing there is more than a doubt.
+// meant success, so only the very form that was sent is cause for more than a doubt.
 func (c Change) judgeLanding(p *page.Page) Verdict {
 	a := c.read(p)
 	if a.succeeded && a.errors == nil {
@@ -124,7 +124,11 @@ func (c Change) judgeLanding(p *page.Page) Verdict {
 		step.Kind = Doubtful
 		return step
 	}
-	return a.failure()
+	same, failure := a.judgeSameForm(), a.failure()
+	if same.Kind == Refused || failure.Kind == Accepted {
+		return same
+	}
+	return failure
 }
 
 func (a *answerPage) failure() Verdict {

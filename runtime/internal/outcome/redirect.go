@@ -70,6 +70,9 @@ func (c Change) judgeAddress(to *url.URL, shown *page.Page) Verdict {
 			return doubt("it redirects to an address that reports an error", "")
 		}
 	}
+	if to.Query().Get("id") == "0" && c.Form != nil {
+		return doubt("it redirects to a record that has no id", "")
+	}
 	if shown != nil && (holds(words.Of(textOf(shown)), c.mainText()) || c.read(shown).succeeded) {
 		return Verdict{}
 	}

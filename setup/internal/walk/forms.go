@@ -8,9 +8,11 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
 )
 
 // findEditForm looks on the records' own pages, behind the Edit links of the
