@@ -4,8 +4,13 @@ BINDIR  := $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX)/bin)
 VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' types/doc.go)
 MODULES := $(shell go list -m -f '{{.Dir}}')
 BUILD   := go build -ldflags '-s -w'
+# More tests at once than there are cores, since many wait for a browser or a disk.
+JOBS    := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 2)
+TEST    := go test -timeout 30m -p $(JOBS) -parallel $(JOBS)
+# $(call having,TestX) is the packages with a test whose name starts so.
+having   = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func $1' .)))
 
-.PHONY: build demo test test-real test-corpus test-tsclient test-windows test-install lint fuzz bench install dist release clean
+.PHONY: build demo test test-slow test-real test-corpus test-tsclient test-windows test-install lint fuzz bench install dist release clean
 
 build: ## write bin/itda
 	@test "$$(go env CGO_ENABLED)" = 1 || { echo "itda's SQLite needs cgo: install a C compiler, and set CGO_ENABLED=1" >&2; exit 1; }
@@ -15,7 +20,10 @@ demo: build ## tour itda on its built-in site
 	@bin/itda demo
 
 test: ## run the tests; TESTFLAGS=-race adds the race detector
-	go test -timeout 30m $(TESTFLAGS) work
+	$(TEST) -short $(TESTFLAGS) work
+
+test-slow: ## run in full the tests that make test shortens
+	$(TEST) $(TESTFLAGS) -run '^TestSlow' $(call having,TestSlow)
 
 test-real: ## run the journeys against the lab's real applications
 	sites/lab/lab up
@@ -24,7 +32,7 @@ test-real: ## run the journeys against the lab's real applications
 
 test-corpus: ## score drafting, reading and search on CORPUS=<dir>, against floors
 	@test -f "$(CORPUS)/manifest.tsv" || { echo "set CORPUS to a folder with a manifest.tsv" >&2; exit 1; }
-	ITDA_CORPUS="$(abspath $(CORPUS))" go test -count=1 -v -run '^TestCorpus' $$(git grep -l '^func TestCorpus' | xargs -n1 dirname | sort -u | sed 's|^|./|')
+	ITDA_CORPUS="$(abspath $(CORPUS))" go test -count=1 -v -run '^TestCorpus' $(call having,TestCorpus)
 
 test-tsclient: ## drive the MCP server with the official TypeScript client; needs npm
 	cd mcp/testdata/tsclient && npm install --no-audit --no-fund --ignore-scripts

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/internal/chrome"
 )
 

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/browser"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/worker"
 )
 
@@ -47,9 +48,10 @@ type teaShop struct {
 }
 
 func newTeaShop(t *testing.T, env ...string) *teaShop {
-	s := &teaShop{T: t, browser: browser.Installed{Home: t.TempDir()}, ways: map[string][]string{}}
-	if _, err := s.browser.Find(); err != nil {
-		lacking(t, "a browser")
+	browsertest.Path(t)
+	s := &teaShop{T: t, browser: browser.Installed{Home: t.TempDir(), Helper: "itda"}, ways: map[string][]string{}}
+	if !slices.Contains(env, "ITDA_TRANSPORT=http") {
+		browsertest.KnowUserAgent(t, s.browser)
 	}
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)

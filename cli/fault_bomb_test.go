@@ -93,12 +93,12 @@ func underRace() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
-// bomb runs a case. The wide ones are there for the cap alone, which the race
-// detector's own memory would break.
+// bomb runs a case. The wide ones take seconds each, and are there for the cap
+// alone, which the race detector's own memory would break.
 func bomb(t *testing.T, name string, test func(*faultHome)) {
 	t.Run(name, func(t *testing.T) {
-		if strings.HasPrefix(name, "wide") && underRace() {
-			t.Skip("run this case without the race detector")
+		if strings.HasPrefix(name, "wide") && (testing.Short() || underRace()) {
+			t.Skip("make test-slow runs this case")
 		}
 		t.Parallel()
 		test(newFaultHome(t, t.TempDir()))
@@ -145,7 +145,7 @@ func dripping(start string) http.HandlerFunc {
 	}
 }
 
-func TestAHostileAnswerStaysWithinMemory(t *testing.T) {
+func TestSlowAHostileAnswerStaysWithinMemory(t *testing.T) {
 	const endless, most = 1 << 40, net.MaxAnswer
 	json := func(body flood) http.HandlerFunc { return serving("application/json", body) }
 	xml := func(body flood) http.HandlerFunc { return serving("application/xml", body) }
@@ -211,7 +211,7 @@ func TestAHostileAnswerStaysWithinMemory(t *testing.T) {
 	}
 }
 
-func TestAHostilePageIsDraftedWithinMemory(t *testing.T) {
+func TestSlowAHostilePageIsDraftedWithinMemory(t *testing.T) {
 	for _, c := range []struct {
 		name string
 		body flood
@@ -229,7 +229,7 @@ func TestAHostilePageIsDraftedWithinMemory(t *testing.T) {
 	}
 }
 
-func TestAHostileFileStaysWithinMemory(t *testing.T) {
+func TestSlowAHostileFileStaysWithinMemory(t *testing.T) {
 	const (
 		validate, fromAPI, fromHAR = "spec validate", "draft openapi", "draft har"
 

@@ -194,6 +194,7 @@ func refreshBoard(h *faultHome, site *notesSite) (*exec.Cmd, func(ending)) {
 }
 
 func TestAShortageOfDiskLeavesNothingHalfDone(t *testing.T) {
+	t.Parallel()
 	var running sync.WaitGroup
 	defer running.Wait()
 	for _, s := range shortages {

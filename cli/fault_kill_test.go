@@ -60,11 +60,16 @@ const (
 	diedSettled    = "7 outcome logged"
 )
 
-// TestAKilledChangeIsNeverLostOrRepeated works in several data directories at
+// TestSlowAKilledChangeIsNeverLostOrRepeated works in several data directories at
 // once, and in each of them one process at a time, so that every kill leaves the
 // database to be recovered by the next command.
-func TestAKilledChangeIsNeverLostOrRepeated(t *testing.T) {
-	const lanes, killsEach, triesEach = 14, 16, 60
+func TestSlowAKilledChangeIsNeverLostOrRepeated(t *testing.T) {
+	t.Parallel()
+	const lanes, triesEach = 14, 60
+	killsEach := 16
+	if testing.Short() {
+		killsEach = 4
+	}
 	trust := trustLoopback(t)
 	var mu sync.Mutex
 	var running sync.WaitGroup

@@ -18,7 +18,7 @@ import (
 	"github.com/go-rod/rod/lib/launcher"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/itda-go/itda/browser"
+	"github.com/itda-go/itda/browser/browsertest"
 )
 
 // A viewer is a person with a browser of their own, which itda opens its page in.
@@ -41,9 +41,8 @@ func viewerAt(d *desktop) *viewer {
 	v.must(os.WriteFile(script, fmt.Appendf(nil, `echo "$@" >> '%s'; echo noise`, v.handed), 0o600))
 	v.system.Environ = append(v.system.Environ, "BROWSER=/bin/sh "+script)
 
-	installed, err := browser.Installed{}.Find()
-	v.must(err)
-	launch := launcher.New().Bin(installed).Leakless(false).NoSandbox(true).
+	launch := launcher.New().Bin(browsertest.Path(v)).Leakless(false).NoSandbox(true).
+		Set("disable-gpu").Append("disable-features", browsertest.CostlyFeatures).
 		Set("hide-scrollbars").Set("no-proxy-server").Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	control, err := launch.Launch()
 	v.must(err)
@@ -101,7 +100,7 @@ func (v *viewer) text() string { return v.eval("document.body.innerText") }
 // until waits for a condition, and shows the page if it never holds.
 func (v *viewer) until(what string, holds func() bool) {
 	v.Helper()
-	for end := time.Now().Add(40 * time.Second); !holds(); time.Sleep(30 * time.Millisecond) {
+	for end := time.Now().Add(40 * time.Second); !holds(); time.Sleep(80 * time.Millisecond) {
 		if time.Now().After(end) {
 			v.Fatalf("waited in vain for %s; the page says:\n%s", what, v.text())
 		}

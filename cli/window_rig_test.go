@@ -1,7 +1,6 @@
 package cli_test
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,6 +20,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/itda-go/itda/browser"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/worker"
 	"github.com/itda-go/itda/cli"
 	"github.com/itda-go/itda/types/clock/clocktest"
@@ -39,28 +39,27 @@ type desktop struct {
 const desktopBrowser = `#!/bin/sh
 unset WAYLAND_DISPLAY XDG_SESSION_TYPE
 case "$*" in *--headless*) ;; *)
-	set -- "$@" --remote-debugging-port=0 --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'
+	set -- "$@" --remote-debugging-port=0 --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \
+		--disable-gpu --disable-features=` + browsertest.CostlyFeatures + `
 esac
 DISPLAY='%s' HOME='%s' exec '%s' "$@"
 `
 
-func newDesktop(t *testing.T) *desktop { return newComputer(t, startDisplay(t)) }
+func newDesktop(t *testing.T) *desktop { return newComputer(t, browsertest.Display(t)) }
 
 func newComputer(t *testing.T, display string) *desktop {
-	installed, err := browser.Installed{}.Find()
-	if err != nil {
-		lacking(t, "a browser")
-	}
-	own := t.TempDir()
+	installed, own := browsertest.Path(t), t.TempDir()
 	d := &desktop{T: t, browser: browser.Installed{Home: t.TempDir(), Path: filepath.Join(own, "browser")}, clock: new(clocktest.Clock)}
 	syscall.ForkLock.RLock() // a parallel test's fork must not inherit the script while it is open for writing
-	err = os.WriteFile(d.browser.Path, fmt.Appendf(nil, desktopBrowser, display, own, installed), 0o700)
+	err := os.WriteFile(d.browser.Path, fmt.Appendf(nil, desktopBrowser, display, own, installed), 0o700)
 	syscall.ForkLock.RUnlock()
 	d.must(err)
 	d.system = cli.System{Clock: d.clock, Environ: []string{"HOME=" + own, "NO_COLOR=1", "ITDA_HOME=" + d.browser.Home,
 		"ITDA_BROWSER=" + d.browser.Path, "ITDA_ALLOW_LOCAL=1", "ITDA_SECRET_STORE=file", "ITDA_VAULT_PASSPHRASE=open sesame"}}
 	d.system.Executable, err = exec.LookPath("itda")
 	d.must(err)
+	d.browser.Helper = d.system.Executable
+	browsertest.KnowUserAgent(t, d.browser)
 	t.Cleanup(func() {
 		_ = worker.New(d.browser, "").Stop(context.Background())
 		if d.browsers() > 0 {
@@ -74,28 +73,6 @@ func newComputer(t *testing.T, display string) *desktop {
 func (d *desktop) browsers() int {
 	profiles, _ := filepath.Glob(filepath.Join(d.browser.Dir(), "profiles", "*", "Default"))
 	return len(profiles)
-}
-
-func lacking(t testing.TB, what string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal("this test needs", what)
-	}
-	t.Skip("SKIPPED: this test needs", what)
-}
-
-func startDisplay(t *testing.T) string {
-	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x1024x24")
-	out, _ := server.StdoutPipe()
-	if server.Start() != nil {
-		lacking(t, "Xvfb")
-	}
-	t.Cleanup(func() { _, _ = server.Process.Signal(os.Interrupt), server.Wait() })
-	number, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatal(err)
-	}
-	return ":" + strings.TrimSpace(number)
 }
 
 func (d *desktop) must(err error) {
@@ -172,7 +149,7 @@ func (d *desktop) start(args ...string) *sitting {
 	keyboard, tty, err := pty.Open()
 	d.must(err)
 	d.must(pty.Setsize(tty, &pty.Winsize{Rows: 40, Cols: 200}))
-	ctx, interrupt := context.WithTimeout(d.Context(), 3*time.Minute)
+	ctx, interrupt := context.WithTimeout(d.Context(), 10*time.Minute)
 	s := &sitting{desktop: d, keyboard: keyboard, interrupt: interrupt, ended: make(chan struct{})}
 	system := d.system
 	system.Args, system.Stdin, system.Stdout, system.Stderr = args, tty, tty, tty

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/itda-go/itda/browser/browsertest"
 )
 
 const whenDone = "when you are done"
@@ -164,7 +166,7 @@ func TestWindowStaysShutForARecordingThatCouldNotBeInstalled(t *testing.T) {
 
 func TestWindowThatCannotOpenSaysWhatToDoInstead(t *testing.T) {
 	t.Parallel()
-	startDisplay(t) // only where X is what a browser looks for
+	browsertest.Display(t) // only where X is what a browser looks for
 	for cause, setting := range map[string]string{"no display": "", "no browser": "ITDA_BROWSER=" + filepath.Join(t.TempDir(), "chrome")} {
 		t.Run(cause, func(t *testing.T) {
 			d, site := newComputer(t, ""), newJotter(t)

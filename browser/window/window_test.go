@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/browser"
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/window"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/har"
@@ -28,6 +28,7 @@ func TestMain(m *testing.M) {
 // Its pages' scripts play the person.
 func desktop(t *testing.T) browser.Installed {
 	b := browsertest.Wrap(t, browsertest.Installed(t), `DISPLAY=`+browsertest.Display(t)+` HOME=`+t.TempDir()+` exec "$BROWSER" "$@" `+
+		`--disable-gpu --disable-features=`+browsertest.CostlyFeatures+` `+
 		`--disable-popup-blocking --no-proxy-server '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'`)
 	t.Cleanup(func() { browsertest.Gone(t, b) })
 	return b

@@ -15,7 +15,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/itda-go/itda/browser"
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/internal/chrome"
 	"github.com/itda-go/itda/net"
 )
@@ -236,7 +236,10 @@ func TestNothingEscapesAPage(t *testing.T) {
 }
 
 // The test above proves nothing for a channel that would not have sent anyway.
-func TestEachChannelEscapesAnOrdinaryBrowser(t *testing.T) {
+func TestSlowEachChannelEscapesAnOrdinaryBrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("make test-slow runs this test")
+	}
 	t.Parallel()
 	w := newWorld(t)
 	b := w.browser(t)

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/itda-go/itda/browser"
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/internal/host"
 	"github.com/itda-go/itda/browser/internal/wire"
 	"github.com/itda-go/itda/browser/worker"
@@ -45,7 +45,7 @@ func kill(t *testing.T, b browser.Installed, matches func(command string) bool) 
 	}
 }
 
-func TestKilling(t *testing.T) {
+func TestSlowKilling(t *testing.T) {
 	t.Parallel()
 	has := func(word string) func(string) bool {
 		return func(command string) bool { return strings.Contains(command, word) }
@@ -59,6 +59,9 @@ func TestKilling(t *testing.T) {
 	for victim, matches := range victims {
 		for _, moment := range []string{"start-up", "mid-read"} {
 			t.Run(victim+" at "+moment, func(t *testing.T) {
+				if testing.Short() && (victim != "worker" || moment != "mid-read") {
+					t.Skip("make test-slow runs this case")
+				}
 				t.Parallel()
 				// While the file hold exists, the browser does not start, or the site does not answer.
 				hold, held := filepath.Join(t.TempDir(), "hold"), filepath.Join(t.TempDir(), "held")

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/types"

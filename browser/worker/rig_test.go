@@ -25,7 +25,7 @@ import (
 	"time"
 
 	"github.com/itda-go/itda/browser"
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/worker"
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/net/guard"
@@ -62,6 +62,9 @@ func newRig(t testing.TB, b browser.Installed, adjust ...func(*net.Config)) *rig
 	caFile := filepath.Join(b.Home, "ca.pem")
 	if err := os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificates().root.Raw}), 0o600); err != nil {
 		t.Fatal(err)
+	}
+	if _, err := b.Find(); err == nil {
+		browsertest.KnowUserAgent(t, b)
 	}
 	r := &rig{TB: t, browser: b, worker: worker.New(b, caFile), clock: new(clocktest.Clock)}
 	roots := x509.NewCertPool()

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 )
 
 func TestWatchRecordsASignedInPagesReadsAndLetsNoChangeOut(t *testing.T) {

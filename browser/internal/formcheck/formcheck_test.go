@@ -18,7 +18,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/itda-go/itda/browser"
-	"github.com/itda-go/itda/browser/internal/browsertest"
+	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/browser/internal/chrome"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/form/formdata"
@@ -32,10 +32,14 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestItdaSendsWhatABrowserSends(t *testing.T) {
+func TestSlowItdaSendsWhatABrowserSends(t *testing.T) {
 	site := startSite(t)
 	tab := openTab(t)
-	for seed := range *samples {
+	count := *samples
+	if testing.Short() {
+		count /= 5
+	}
+	for seed := range count {
 		s := generate(seed)
 		address := fmt.Sprintf("%s/forms/%d?page=1", site.URL, seed)
 		site.next.Store(s)
@@ -124,6 +128,9 @@ func startSite(t *testing.T) *site {
 	return s
 }
 
+// costly are features that each navigation pays for, and no form depends on.
+const costly = browsertest.CostlyFeatures + ",BackForwardCache,RenderDocument"
+
 func openTab(t *testing.T) chrome.Target {
 	installed := browsertest.Installed(t)
 	path, _ := installed.Find()
@@ -131,7 +138,7 @@ func openTab(t *testing.T) chrome.Target {
 		Path:    path,
 		Helper:  installed.Helper,
 		Dir:     t.TempDir(),
-		Flags:   []string{"--lang=en-US", "--disable-ipc-flooding-protection"},
+		Flags:   []string{"--lang=en-US", "--disable-ipc-flooding-protection", "--disable-features=" + costly},
 		OnEvent: func(chrome.Event) {},
 	})
 	if err != nil {

@@ -16,19 +16,29 @@ import (
 	"github.com/itda-go/itda/browser"
 )
 
+// CostlyFeatures is a value for --disable-features. It names the pages that each
+// window would otherwise load for its address bar.
+const CostlyFeatures = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+
 // Installed returns the installed browser with a new data directory. The test
 // binary is its helper, so TestMain must call [browser.Serve].
 func Installed(t testing.TB) browser.Installed {
 	t.Helper()
 	self, err := os.Executable()
+	check(t, err)
+	Path(t)
+	return browser.Installed{Home: t.TempDir(), Helper: self}
+}
+
+// Path returns the installed browser's executable. Without one the test is
+// skipped, or fails under CI=true.
+func Path(t testing.TB) string {
+	t.Helper()
+	path, err := browser.Installed{}.Find()
 	if err != nil {
-		t.Fatal(err)
-	}
-	b := browser.Installed{Home: t.TempDir(), Helper: self}
-	if _, err := b.Find(); err != nil {
 		missing(t, "a browser")
 	}
-	return b
+	return path
 }
 
 func missing(t testing.TB, what string) {
