@@ -130,6 +130,14 @@ func (c *Catalog) parse(site *Site, data []byte) *Site {
 	if site.Spec != nil || site.Err != nil {
 		return site
 	}
+	if site.Spec = c.stored(context.Background(), site, whole); site.Spec == nil {
+		c.parseFile(site, data)
+	}
+	c.loaded.Store(site.Name, site)
+	return site
+}
+
+func (c *Catalog) parseFile(site *Site, data []byte) {
 	s, err := policy.Load(data)
 	if err == nil && s.Site.Name != site.Name {
 		err = types.Invalid([]types.Problem{s.Problem("site.name", "is %s, but the folder is called %s", s.Site.Name, site.Name)})
@@ -138,12 +146,11 @@ func (c *Catalog) parse(site *Site, data []byte) *Site {
 		site.Err = types.Errorf(e.Code, "%s: %s", site.Path, e.Message).With(e.Details).
 			Fix("edit it, and %s until that finds no problem; or %s",
 				remedy.Run("spec validate").With(site.Path), remedy.Remove(site.Name))
-	} else {
-		c.markAllowed(s, site.allowed)
-		site.Spec = s
+		return
 	}
-	c.loaded.Store(site.Name, site)
-	return site
+	c.markAllowed(s, site.allowed)
+	site.Spec = s
+	c.store(site)
 }
 
 // Action finds an action by its full name, <site>.<action>. The site's Spec may

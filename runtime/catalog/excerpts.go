@@ -5,21 +5,21 @@ import (
 	"database/sql"
 
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/spec"
 )
 
 // Parsing YAML would be the largest part of a call, so itda.db keeps each definition
-// as JSON too: a large one as an excerpt for each action, and a small one whole.
+// as JSON too: whole, and as an excerpt for each action.
 const excerptsSchema = `CREATE TABLE excerpts (
 	site TEXT NOT NULL, action TEXT NOT NULL, hash TEXT NOT NULL, definition BLOB NOT NULL, PRIMARY KEY (site, action)
 )`
 
-const (
-	splitFrom = 4 << 10 // bytes of a definition
-	anyAction = ""      // the action of a whole definition
-	// excerptRules goes before the stored hash. Change it with what [spec.Spec.Excerpt] keeps.
-	excerptRules = "2:"
-)
+// whole is the action under which a whole definition is stored.
+const whole = ""
+
+// storedHash includes the version, since another may read the same file differently.
+func (s *Site) storedHash() string { return types.Version + ":" + s.Hash }
 
 // loadFor returns the site called name, with as much of its definition as action needs.
 func (c *Catalog) loadFor(ctx context.Context, name, action string) *Site {
@@ -31,23 +31,18 @@ func (c *Catalog) loadFor(ctx context.Context, name, action string) *Site {
 	if known := sameIn(&c.excerpts, fullName, site); known != nil {
 		return known
 	}
-	stored := c.storedExcerpt(ctx, site, action)
-	if stored != nil && stored.Operation(action) != nil {
-		site.Spec = stored
-		c.excerpts.Store(fullName, site)
-		return site
+	if site.Spec = c.stored(ctx, site, action); site.Spec == nil {
+		return c.parse(site, data)
 	}
-	if c.parse(site, data).Err == nil && site.Spec.Operation(action) != nil {
-		c.storeExcerpts(ctx, site, len(data) >= splitFrom)
-	}
+	c.excerpts.Store(fullName, site)
 	return site
 }
 
-// storedExcerpt returns nil if there is none. One is checked as any definition is.
-func (c *Catalog) storedExcerpt(ctx context.Context, site *Site, action string) *spec.Spec {
+// stored returns what is kept for action, or nil. It is checked as any definition is.
+func (c *Catalog) stored(ctx context.Context, site *Site, action string) *spec.Spec {
 	var data []byte
-	row := c.db.QueryRowContext(ctx, `SELECT definition FROM excerpts WHERE site = ? AND action IN (?, ?) AND hash = ?`,
-		site.Name, action, anyAction, excerptRules+site.Hash)
+	row := c.db.QueryRowContext(ctx, `SELECT definition FROM excerpts WHERE site = ? AND action = ? AND hash = ?`,
+		site.Name, action, site.storedHash())
 	if row.Scan(&data) != nil {
 		return nil
 	}
@@ -59,22 +54,22 @@ func (c *Catalog) storedExcerpt(ctx context.Context, site *Site, action string) 
 	return s
 }
 
-// storeExcerpts is only a speed-up, so a failure is no loss.
-func (c *Catalog) storeExcerpts(ctx context.Context, site *Site, split bool) {
-	_ = c.db.Tx(ctx, func(tx *sql.Tx) error {
-		store := func(action string, s *spec.Spec) error {
-			_, err := tx.Exec(`INSERT INTO excerpts VALUES (?, ?, ?, ?)`, site.Name, action, excerptRules+site.Hash, s.JSON())
-			return err
+// store is only a speed-up, so a failure is no loss.
+func (c *Catalog) store(site *Site) {
+	byAction := map[string][]byte{whole: site.Spec.JSON()}
+	for i := range site.Spec.Operations {
+		op := &site.Spec.Operations[i]
+		if excerpt := site.Spec.Excerpt(op); excerpt != site.Spec {
+			byAction[op.Name] = excerpt.JSON()
 		}
+	}
+	_ = c.db.Tx(context.Background(), func(tx *sql.Tx) error {
 		if _, err := tx.Exec(`DELETE FROM excerpts WHERE site = ?`, site.Name); err != nil {
 			return err
 		}
-		if !split {
-			return store(anyAction, site.Spec)
-		}
-		for i := range site.Spec.Operations {
-			op := &site.Spec.Operations[i]
-			if err := store(op.Name, site.Spec.Excerpt(op)); err != nil {
+		for action, data := range byAction {
+			_, err := tx.Exec(`INSERT INTO excerpts VALUES (?, ?, ?, ?)`, site.Name, action, site.storedHash(), data)
+			if err != nil {
 				return err
 			}
 		}
