@@ -40,6 +40,7 @@ const softMemoryLimit = 350 << 20
 
 // Main runs the command that the process was started with, and exits.
 func Main() {
+	growStack(0)
 	browser.Serve()
 	if len(os.Args) > 1 && os.Args[1] == keyring.Arg {
 		os.Exit(keyring.Serve(os.Stdin, os.Stdout))
@@ -51,6 +52,15 @@ func Main() {
 	a := newApp(System{os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Environ(), executable, nil})
 	// The database stays open: all is committed, and closing it would cost a third of a call.
 	os.Exit(a.run(a.interrupts.watch()))
+}
+
+// growStack takes the stack that a command needs while there is little on it. To move
+// a deep one, Go reads the tables of each function on it: a megabyte of memory in all.
+//
+//go:noinline
+func growStack(index int) byte {
+	var frame [32 << 10]byte
+	return frame[index]
 }
 
 // Run runs one command, and returns its exit status.

@@ -45,6 +45,10 @@ func (a *app) command() *cli.Command {
 			prepare(c)
 		},
 	}
+	// The library takes a twentieth of a call to get all the commands ready.
+	if len(a.Args) > 0 && root.Command(a.Args[0]) != nil {
+		root.Commands = []*cli.Command{root.Command(a.Args[0])}
+	}
 	prepare(root)
 	return root
 }

@@ -125,6 +125,13 @@ func (l *listing) name(action string) string {
 	return name
 }
 
+func (l *listing) lookUp(tool string) (action string, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	action, ok = l.actionOf[tool]
+	return action, ok
+}
+
 // current returns the listing, up to date and locked.
 func (s *server) current() *listing {
 	s.relist()
@@ -163,6 +170,9 @@ func (s *server) find(name string) (*tool, error) {
 	}
 	if strings.Contains(name, ".") {
 		return actionTool(name), nil
+	}
+	if action, ok := s.listing.lookUp(name); ok { // the call itself sees if it has gone since
+		return actionTool(action), nil
 	}
 	l := s.current()
 	defer l.mu.Unlock()

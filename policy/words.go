@@ -188,14 +188,15 @@ func verbWithin(word string) string {
 	const minVerb, minRest, maxVerb = 3, 2, 12
 	for size := min(len(word)-minRest, maxVerb); size >= minVerb; size-- {
 		head, tail := word[:size], word[len(word)-size:]
+		headGrade, tailGrade := gradeOf(head), gradeOf(tail)
 		switch {
-		case gradeOf(head) >= verb && isSecondWord(head, word[size:]):
+		case headGrade >= verb && isSecondWord(head, word[size:]):
 			return head
-		case gradeOf(head) == verbOrNoun && isCommonObject(word[size:]):
+		case headGrade == verbOrNoun && isCommonObject(word[size:]):
 			return head
-		case gradeOf(tail) == firmVerb:
+		case tailGrade == firmVerb:
 			return tail
-		case gradeOf(tail) == verb && size >= minDistinctVerb && len(word)-size >= minDistinctVerb-1:
+		case tailGrade == verb && size >= minDistinctVerb && len(word)-size >= minDistinctVerb-1:
 			return tail
 		}
 	}

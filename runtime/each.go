@@ -21,7 +21,7 @@ func eachOption() option {
 			Schema: jsontree.Object{{Key: "type", Value: jsontree.String("object")}},
 			Desc:   "Up to 100 sets of inputs, each laid over these; one approval covers all",
 		},
-		appliesTo: func(op *spec.Operation) bool { return len(op.CallerInputs()) > 0 },
+		appliesTo: func(op *spec.Operation, _ bool) bool { return len(op.CallerInputs()) > 0 },
 		isFor:     "an action with inputs",
 		isSet:     func(r *Request) bool { return r.Each != nil },
 		set:       setEach,

@@ -35,7 +35,7 @@ func editsOption() option {
 			Name: "edits", Type: spec.JSON, List: true, Schema: editSchema(),
 			Desc: "Change passages of a text without sending it whole: [{input, old, new}]; each old must occur once",
 		},
-		appliesTo: takesEdits,
+		appliesTo: func(op *spec.Operation, _ bool) bool { return takesEdits(op) },
 		isFor:     "a change with form or current that sets a text",
 		isSet:     func(r *Request) bool { return len(r.Edits) > 0 },
 		set:       setEdits,

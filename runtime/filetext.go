@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/internal/files"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
@@ -15,7 +14,7 @@ import (
 func textOption() option {
 	return option{
 		input:     spec.Input{Name: "text", Type: spec.Bool, Desc: "Return the file's text too (PDF, CSV, HTML, plain)"},
-		appliesTo: func(op *spec.Operation) bool { return op.Format() == spec.FormatFile && policy.IsRead(op) },
+		appliesTo: func(op *spec.Operation, isRead bool) bool { return op.Format() == spec.FormatFile && isRead },
 		isFor:     "a read of a file",
 		isSet:     func(r *Request) bool { return r.Text },
 		set: func(r *Request, given jsontree.Value) error {

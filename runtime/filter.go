@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/internal/jq"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/runtime/internal/passage"
@@ -26,7 +25,7 @@ func findOption() option {
 func filterOption(name, desc string, field func(*Request) *string) option {
 	return option{
 		input:     spec.Input{Name: name, Desc: desc},
-		appliesTo: func(op *spec.Operation) bool { return policy.IsRead(op) && op.Format() != spec.FormatEmpty },
+		appliesTo: func(op *spec.Operation, isRead bool) bool { return isRead && op.Format() != spec.FormatEmpty },
 		isFor:     "a read",
 		isSet:     func(r *Request) bool { return *field(r) != "" },
 		set: func(r *Request, given jsontree.Value) error {

@@ -3,6 +3,7 @@ package runtime
 import (
 	"slices"
 
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -13,7 +14,7 @@ import (
 // the inputs, which is how it becomes a flag and an MCP argument.
 type option struct {
 	input     spec.Input
-	appliesTo func(*spec.Operation) bool
+	appliesTo func(op *spec.Operation, isRead bool) bool
 	isFor     string // what it applies to, in words
 	isSet     func(*Request) bool
 	set       func(*Request, jsontree.Value) error // given a value of input's type
@@ -36,8 +37,9 @@ func AllOptions() []spec.Input {
 // plain name, or that name after [spec.OptionPrefix] if an input of op has taken it.
 func Options(op *spec.Operation) []spec.Input {
 	var offered []spec.Input
+	isRead := policy.IsRead(op)
 	for _, o := range allOptions() {
-		if o.appliesTo(op) {
+		if o.appliesTo(op, isRead) {
 			o.input.Name = o.nameIn(op)
 			offered = append(offered, o.input)
 		}
@@ -64,7 +66,7 @@ func (r *Request) takeOptions(op *spec.Operation, args jsontree.Object) (jsontre
 				return nil, err
 			}
 		}
-		if o.isSet(r) && !o.appliesTo(op) {
+		if o.isSet(r) && !o.appliesTo(op, policy.IsRead(op)) {
 			return nil, types.Errorf(types.BadRequest, "%s is for %s, and %s is not one", o.input.Name, o.isFor, op.Name).
 				Fix("call it without %s", o.input.Name)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -21,7 +20,7 @@ const (
 func pagesOption() option {
 	return option{
 		input:     spec.Input{Name: "pages", Type: spec.Int, Desc: "Pages to join, up to 50"},
-		appliesTo: func(op *spec.Operation) bool { return op.Pagination != nil && policy.IsRead(op) },
+		appliesTo: func(op *spec.Operation, isRead bool) bool { return op.Pagination != nil && isRead },
 		isFor:     "a list with pages",
 		isSet:     func(r *Request) bool { return r.Pages != 0 },
 		set: func(r *Request, given jsontree.Value) error {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -21,7 +20,7 @@ const (
 func waitOption() option {
 	return option{
 		input:     spec.Input{Name: "wait", Type: spec.Int, Desc: "Seconds to wait for the person; sends on a yes"},
-		appliesTo: func(op *spec.Operation) bool { return !policy.IsRead(op) || op.AnyPage != "" },
+		appliesTo: func(op *spec.Operation, isRead bool) bool { return !isRead || op.AnyPage != "" },
 		isFor:     "a change",
 		isSet:     func(r *Request) bool { return r.Wait > 0 },
 		set:       setWait,

@@ -11,20 +11,27 @@ import (
 // Variable returns the name of the environment variable that supplies k.
 func (k Key) Variable() string {
 	name := strings.Join([]string{"ITDA_SECRET", k.Site, k.Account, k.Name}, "__")
-	return strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(name))
+	return strings.ToUpper(underscores.Replace(name))
 }
+
+var underscores = strings.NewReplacer("-", "_", ".", "_")
 
 // variable returns the secret that k's variable holds, if it is set.
 func (v *Vault) variable(k Key) (Secret, bool) {
-	if v.config.Getenv == nil {
-		return Secret{}, false
-	}
-	value := strings.TrimSpace(v.config.Getenv(k.Variable()))
+	variable := k.Variable()
+	value := v.getenv(variable)
 	if value == "" {
 		return Secret{}, false
 	}
-	revision := v.db.Digest(k.Variable(), value)
+	revision := v.db.Digest(variable, value)
 	return Secret{Value: value, Revision: revision, Login: revision, FromEnv: true}, true
+}
+
+func (v *Vault) getenv(variable string) string {
+	if v.config.Getenv == nil {
+		return ""
+	}
+	return strings.TrimSpace(v.config.Getenv(variable))
 }
 
 // inVariables returns the values of the variables of k's site other than k's own, by
@@ -48,10 +55,11 @@ func (v *Vault) inVariables(k Key, names []string) map[string][]string {
 			keys = append(keys, other)
 		}
 	}
-	values := map[string][]string{}
+	values, own := map[string][]string{}, k.Variable()
 	for _, other := range keys {
-		if secret, isSet := v.variable(other); isSet && other.Variable() != k.Variable() {
-			values[other.Name] = append(values[other.Name], secret.Value)
+		variable := other.Variable()
+		if value := v.getenv(variable); value != "" && variable != own {
+			values[other.Name] = append(values[other.Name], value)
 		}
 	}
 	return values

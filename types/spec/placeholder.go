@@ -43,8 +43,10 @@ func pieces(s, open, end string) iter.Seq2[string, bool] {
 
 // pathPieces is [pieces] for a path, which has both {x} and {{x}}.
 func pathPieces(path string) iter.Seq2[string, bool] {
-	return pieces(strings.NewReplacer("{{", "{", "}}", "}").Replace(path), "{", "}")
+	return pieces(singleBraces.Replace(path), "{", "}")
 }
+
+var singleBraces = strings.NewReplacer("{{", "{", "}}", "}")
 
 func names(all iter.Seq2[string, bool]) []string {
 	var found []string
