@@ -120,10 +120,13 @@ func (o opening) wordInLabel() string {
 			return w.text
 		}
 	}
+	all := words(link.Label)
+	if phrase := strings.Join(all, "-"); isSignOut(phrase) { // a menu in a table's rows passes for records
+		return phrase
+	}
 	if link.Role == page.Record || link.Role == page.Pager {
 		return ""
 	}
-	all := words(link.Label)
 	for _, w := range changeWordsIn(all) {
 		switch {
 		case isFormWord(w.text), isSignIn(w.text), w.isJoined && w.grade != firmVerb:

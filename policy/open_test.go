@@ -89,6 +89,7 @@ func TestMayOpenLink(t *testing.T) {
 		"an update with a value":        table(`<td><a yes href="/t?form=update&id=@">TITLE</a><td><a href="/t/update?id=@&done=yes">Edit</a> <a href=/t/@/delete>Edit</a>`),
 		"a proof called hash":           `<nav><a href="/v?t=7&merken=1&hash=4c8f7949">Merken</a><a yes href="/tree?hash=4c8f7949">Files</a></nav>`,
 		"pairs that end in a semicolon": `<nav><a href="/t?id=7;action=delete">Weg</a></nav>`,
+		"a menu in a table":             `<table><tr><td><a yes href="?p=home">Home</a><tr><td><a yes href="?p=news">News</a><tr><td><a href="?p=bye">Log off</a></table>`,
 		"a link that stands alone":      `<h1>Tasks</h1><a href=/tyhjenna>Tyhjennä</a>`,
 		"a query that stands alone":     `<h1>Tasks</h1><a href="?weg=1">Alle weg</a>`,
 	} {

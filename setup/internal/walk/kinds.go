@@ -60,7 +60,7 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	}
 	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
 	l.searchPage = from.searchPage
-	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen
+	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen && (listing.Records != nil || !listing.IsFaint)
 	l.isOnePath = slices.ContainsFunc(l.route.Query, route.Part.ChoosesPage) && isOnePath(p)
 	l.isAdministration = w.isAdministration(l.route)
 	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
@@ -104,7 +104,7 @@ func (w *Walk) isFrame(p *webpage.Page) bool {
 // /users.php do. The name of a record at the root is a number or several words.
 func areMenuEntries(links *webpage.RecordLinks) bool {
 	id := links.Route.ID()
-	isAtRoot := strings.Trim(links.Route.String(), "/") == "{id}"+id.Suffix
+	isAtRoot := strings.Trim(links.Route.String(), "/") == "{id}"+id.Suffix || id.ChoosesPage()
 	words := 0
 	for _, link := range links.Links {
 		words += when(!route.IsID(link.ID) && !strings.Contains(link.ID, "-") && link.Title != link.ID, 1)
@@ -263,7 +263,8 @@ func (w *Walk) finishKinds() {
 		found := &k.found
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), w.filtersOf(k)
 		found.SearchPage = k.searchPage
-		if k.isPart() {
+		isNamedView := k.filters() > 0 && k.searchPage == nil && fold(nounIn(k.label)) != fold(k.names()[0])
+		if k.isPart() || isNamedView {
 			found.View = k.label
 		}
 		if k.studied != k.list {

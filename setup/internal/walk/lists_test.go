@@ -190,3 +190,16 @@ func TestASwitchOnARecordsPageIsNotOpened(t *testing.T) {
 	wantActions(t, site.draft(t), "list-topics get-topic")
 	site.wantNeverAsked(t, "merken", "post-new")
 }
+
+func TestATableIsKnownByItsHeaderAndNotByItsPlace(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		other := `<table><tr><td class=tdheader>Crew<td class=tdheader>Shift<tr><td><a href=/tasks/1>Ann</a><td>early</table>`
+		return "<div>" + other + "</div><div>" + table("tasks", taskRow, query) + "</div>"
+	}).draft(t)
+	if listed := string(s.Operation("list-tasks").YAML()); strings.Contains(listed, "nth-of-type") {
+		t.Errorf("a message above the table would break:\n%s", listed)
+	}
+}

@@ -49,7 +49,9 @@ func (k *kind) names() []string {
 		byRecords = cmp.Or(byRecords, nounIn(lastValue(records.Route))) // edit.php?table=alias&edit=7
 	}
 	byLabel, byList := nounIn(k.label), webpage.NounOf(k.route)
-	if k.isOnePath {
+	if p := cmp.Or(k.route.Get("table"), k.route.Get("type")); p != nil && k.isGeneric() { // list.php?type=user
+		byRecords, byList = nounIn(p.Value), nounIn(p.Value)
+	} else if k.isOnePath {
 		byRecords, byList = "", webpage.RoutedNoun(k.route)
 		if records := k.listing.Records; records != nil {
 			byRecords = webpage.RoutedNoun(records.Route)
@@ -78,6 +80,11 @@ func (k *kind) names() []string {
 	}
 	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun, nounIn(k.page.Name()), "item")
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// isGeneric reports whether the path of k's list could be that of any kind's.
+func (k *kind) isGeneric() bool {
+	return k.isOnePath || isFiller(k.route.Segments[len(k.route.Segments)-1].Value)
 }
 
 // numbersAfter reports whether each id of k is name and a number.

@@ -74,7 +74,8 @@ func (c column) holdsCommands(values *candidate) bool {
 	controls := len(c.cell.find("a, button"))
 	isNamed := slices.ContainsFunc(c.names, func(n *node) bool { return n.size > 0 && !isCommandsName(fold(n.text())) })
 	hasOnlyDividers := c.cell.plain() <= 3*controls
-	return !isNamed && controls > 0 && c.cell.size > 0 && hasOnlyDividers && values.distinct <= min(maxWordings, values.filled-1)
+	repeats := values.distinct <= min(maxWordings, values.filled-1)
+	return !isNamed && controls > 0 && c.cell.size > 0 && hasOnlyDividers && repeats
 }
 
 // fullestRecord returns a record that has a cell in the most columns.

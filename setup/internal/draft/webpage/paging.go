@@ -171,6 +171,9 @@ func (s *sourcePage) paginate(op *spec.Operation) bool {
 func (r *read) paginateBy(second route.Part) {
 	r.Query = slices.DeleteFunc(r.Query, func(known spec.Input) bool { return known.WireName() == second.Key })
 	style, in := pageInput(pageLink{number: 2, key: second.Key, value: second.Value}, false)
+	if style == spec.StyleOffset { // a site may remember where it was
+		in.Default = jsontree.Int(0)
+	}
 	in.Name = namesOf(&r.Operation).Input(in.Name).Name
 	if in.Name != second.Key {
 		in.Wire = second.Key

@@ -16,6 +16,7 @@ import (
 	"github.com/itda-go/itda/types/form/formdata"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
@@ -296,6 +297,10 @@ func (r *read) learnEmpty(found, empty *sourcePage) {
 		}
 	}
 	saysSo := func(n *node) bool { return reading.SaysNothingFound(n.text()) }
+	fails := func(n *node) bool { return notice.Message{Text: n.text()}.SaysFailure() && !saysSo(n) }
+	if slices.ContainsFunc(messages, fails) { // its search takes more than words, and an error is no empty list
+		return
+	}
 	if slices.ContainsFunc(messages, saysSo) {
 		messages = slices.DeleteFunc(messages, func(n *node) bool { return !saysSo(n) })
 	}

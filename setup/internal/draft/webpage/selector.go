@@ -90,7 +90,7 @@ const maxLooseContexts = 3
 // depth. The sturdy ones are a named element around them, and then the whole way
 // down from it. The brittle ones are that way with positions.
 func contexts(nodes []*node) (sturdy, brittle []string) {
-	var loose, exact []string
+	var loose, exact, byHeader []string
 	way, placed := "", ""
 	for range maxLevels {
 		nodes = parents(nodes)
@@ -99,6 +99,9 @@ func contexts(nodes []*node) (sturdy, brittle []string) {
 		}
 		step, named := compound(nodes...)
 		isAdjacent := way == "" || way == "tbody > "
+		if test := nodes[0].headerTest(); test != "" && len(nodes) == 1 {
+			byHeader = append(byHeader, step+test+" > "+way)
+		}
 		way = step + " > " + way
 		if len(nodes) == 1 && step[0] != '#' {
 			placed = step + nodes[0].nthOfType() + " > " + placed
@@ -118,7 +121,7 @@ func contexts(nodes []*node) (sturdy, brittle []string) {
 			loose, exact = append(loose, step+" "), append(exact, way)
 		}
 	}
-	return slices.Concat(loose[:min(len(loose), maxLooseContexts)], exact), append(brittle, placed)
+	return slices.Concat(loose[:min(len(loose), maxLooseContexts)], exact, byHeader), append(brittle, placed)
 }
 
 // isSpecific reports whether a selector names an id, a class or an attribute.
@@ -159,6 +162,9 @@ func selectorsFor(nodes []*node, endings []string) iter.Seq[string] {
 	needsNoContext := len(nodes) == 1 && isSpecific(own)
 	if needsNoContext || nodes[0].is(atom.H1, atom.Main, atom.Body) {
 		sturdy = append([]string{""}, sturdy...)
+	}
+	if test := nodes[0].headerTest(); test != "" && len(nodes) == 1 {
+		endings = append(endings, test)
 	}
 	if len(nodes) == 1 && own[0] != '#' {
 		endings = append(endings, nodes[0].nthOfType())

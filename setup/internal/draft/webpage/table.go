@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -103,8 +104,34 @@ func (n *node) isHeaderRow() bool {
 	if n.parent.is(atom.Thead) || all(n.children, isName) || len(filled) > 1 && all(filled, isName) {
 		return true
 	}
-	isNamedSo := slices.Contains(n.words(), "head") || slices.Contains(n.words(), "header")
+	isNamedSo := n.isCalledHeader() || all(filled, (*node).isCalledHeader)
 	return n.place == 1 && len(filled) > 1 && (isNamedSo || all(filled, (*node).isBoldName))
+}
+
+func (n *node) isCalledHeader() bool {
+	return slices.ContainsFunc(n.words(), func(word string) bool {
+		return strings.HasSuffix(word, "head") || strings.HasSuffix(word, "header")
+	})
+}
+
+// headerTest returns the pseudo-class that knows the table n by the names of its
+// first columns, or "". Its place would change with each message shown above it.
+func (n *node) headerTest() string {
+	const maxNames = 2
+	t := n.tree.tables[n]
+	if t == nil || t.byRole {
+		return ""
+	}
+	var names []string
+	for _, cell := range t.header[0].children {
+		if name := quoted(cell.text()); cell.size > 0 && name != "" && !hasDigit(name) && len(names) < maxNames {
+			names = append(names, cell.Data+":contains("+name+")")
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return ":has(> * > tr > " + strings.Join(names, " ~ ") + ")"
 }
 
 // isBoldName reports whether n is a few words that are all in bold.
