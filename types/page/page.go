@@ -26,10 +26,11 @@ type Page struct {
 	Root    *html.Node // the document
 	Charset string     // the encoding that it was read in
 
-	base      *url.URL
-	formTags  []byte // the source's tags of forms and controls
-	styles    styleRules
-	functions func() map[string]function
+	base         *url.URL
+	formTags     []byte // the source's tags of forms and controls
+	styles       styleRules
+	functions    func() map[string]function
+	hiddenValues func() map[string]url.Values
 }
 
 // Parse reads the page that came from u. It fails with too_large if the page is
@@ -43,6 +44,7 @@ func Parse(u *url.URL, contentType string, body []byte) (*Page, error) {
 	reveal(root)
 	p := &Page{URL: u, Root: root, Charset: charsetName, base: u, formTags: formTags}
 	p.functions = sync.OnceValue(p.findFunctions)
+	p.hiddenValues = sync.OnceValue(p.findHiddenValues)
 	for _, n := range p.Elements(atom.Base) {
 		if base := p.Resolve(Attr(n, "href")); base != nil && HasAttr(n, "href") {
 			p.base = base
@@ -82,8 +84,15 @@ func Resolve(base *url.URL, reference string) *url.URL {
 		return nil
 	}
 	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
+	if strings.Contains(u.RawQuery, ";") && semicolonPairs().MatchString(u.RawQuery) {
+		u.RawQuery = strings.ReplaceAll(u.RawQuery, ";", "&")
+	}
 	return address.WithoutSession(u)
 }
+
+// semicolonPairs matches a query as Perl programs write it. They take an & as well,
+// and Go reads nothing else.
+var semicolonPairs = text.Pattern(`^\w+=[^&;=]*(?:;\w+=[^&;=]*)+;?$`)
 
 // Title returns the text of the page's <title>.
 func (p *Page) Title() string {

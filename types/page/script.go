@@ -60,7 +60,7 @@ func (p *Page) Address(attribute, value string) *url.URL {
 	}
 	statement := goesToPattern().FindStringSubmatch(script)
 	if statement == nil {
-		return nil
+		return p.viewByForm(script, arguments)
 	}
 	if reference, ok := concatenate(statement[1], arguments); ok {
 		return p.Resolve(reference)

@@ -78,7 +78,7 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	k.isNarrowable = k.isNarrowable || narrows
 	k.lists = append(k.lists, l)
 	isOwnAddress := k.listing.FirstPage != nil && key(k.listing.FirstPage) == key(p.URL())
-	mayHaveAll := !narrows || saysList(l.label) || listing.Size > k.listing.Size || isOwnAddress
+	mayHaveAll := !narrows || saysAll(l.label) || listing.Size > k.listing.Size || isOwnAddress
 	if l.fitness() > k.fitness() && mayHaveAll || k.isMenu {
 		k.list, k.isMenu = l, false
 	}

@@ -43,6 +43,10 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 	for _, record := range k.found.Records {
 		w.visitRecord(record, k)
 	}
+	if !opensByEdit && k.listing.Edits != nil && w.leadsToViews(k.page, k.listing) { // that has only now been seen
+		k.studied, k.sampled = nil, ""
+		return
+	}
 	_, many := k.nouns()
 	if k.finalWorth() >= minFurtherKindWorth && !slices.Contains(w.told, many) {
 		w.told = append(w.told, many)

@@ -38,7 +38,7 @@ func inputFor(p route.Part, keep bool) spec.Input {
 var (
 	isBoardKey    = text.Set(`botable mid board posttype`)
 	isRouteFiller = text.Set(`index list lists view read show detail details item default main home page all bbs
-		www php en ko html edit change display modify browse controller`)
+		www php en ko html edit change display modify browse controller select`)
 )
 
 // nounOf returns what r is about in a word or two, or "".
@@ -65,7 +65,8 @@ func routedNoun(r route.Route) string {
 		noun := nounIn(p.Value)
 		isVerb := noun == "submit" || words.Of(noun).Has(words.Change)
 		choosesFormat := fold(p.Key) == "format" || fold(p.Key) == "feed"
-		if p.Input == "" && isRouting(p) && noun != "" && !isVerb && !choosesFormat {
+		isCode := strings.ToUpper(p.Value) == p.Value
+		if p.Input == "" && isRouting(p) && noun != "" && !isVerb && !choosesFormat && !isCode {
 			return noun
 		}
 	}

@@ -72,7 +72,10 @@ var isCommandsName = text.Set(`action actions aktionen operations options tools`
 func (c column) holdsCommands(values *candidate) bool {
 	const maxWordings = 2 // as a switch has
 	controls := len(c.cell.find("a, button"))
-	isNamed := slices.ContainsFunc(c.names, func(n *node) bool { return n.size > 0 && !isCommandsName(fold(n.text())) })
+	isNamed := slices.ContainsFunc(c.names, func(n *node) bool {
+		name := fold(n.text())
+		return len(name) > 1 && !isCommandsName(name)
+	})
 	hasOnlyDividers := c.cell.plain() <= 3*controls
 	repeats := values.distinct <= min(maxWordings, values.filled-1)
 	return !isNamed && controls > 0 && c.cell.size > 0 && hasOnlyDividers && repeats
@@ -113,7 +116,8 @@ func (r *fieldFinder) readTable() (placed []*node) {
 	}
 	hasAddress := slices.ContainsFunc(r.fields, func(f spec.HTMLField) bool { return f.AbsoluteURL })
 	link := r.linkTo(cmp.Or(anchor, r.try(location{})))
-	if link != nil && (link.example.text() != "" || !hasAddress) {
+	isCommand := link != nil && link.distinct == 1 && link.filled > 1
+	if link != nil && !isCommand && (link.example.text() != "" || !hasAddress) {
 		r.add(link.link("href"))
 	}
 	if r.paired && r.table.rowsPerRecord != len(r.table.header) || r.paired && r.table.rowsPerRecord == 1 {

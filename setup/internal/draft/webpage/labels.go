@@ -39,7 +39,7 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 		f.Markdown = f.Markdown || value.size > longValue || len(value.find("> p + p, > ul, > ol, > pre")) > 0
 	}
 	// Some field must show when the page has changed.
-	f.Required = len(l.fields) == 0 && p.frame.has(label)
+	f.Required = len(l.fields) == 0 && p.frame != nil && !p.frame.differsIn(label)
 	if known := l.field(f.Name); known != nil {
 		known.Markdown = known.Markdown || f.Markdown && known.Label == f.Label
 	} else if f.Name != "" && quoted(f.Label) != "" {

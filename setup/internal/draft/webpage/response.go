@@ -14,6 +14,7 @@ import (
 // may be nil.
 func (l *list) response(links *recordLinks) (r *spec.Response, refused []string) {
 	finder := l.fieldFinder()
+	finder.fieldSet, finder.used = fieldSet{}, nil // a page may be one kind's list, and show another's record
 	var headerCells []*node
 	if l.table != nil {
 		headerCells = finder.readTable()

@@ -149,6 +149,9 @@ func DraftSite(site *Site, opts draft.Options) (*draft.Draft, error) {
 	}
 	for _, k := range kinds {
 		k.add()
+		for i := range others {
+			others[i] = slices.DeleteFunc(others[i], k.onlyLeadsToNew)
+		}
 	}
 	d.addAll(given, others)
 	for _, p := range slices.Concat(site.Given, site.Others) {
@@ -163,6 +166,14 @@ func DraftSite(site *Site, opts draft.Options) (*draft.Draft, error) {
 // Those choose a page size or a language, or jump to another page.
 func onlySetsView(op spec.Operation) bool {
 	return op.Form != nil && op.Method == http.MethodGet && strings.HasPrefix(op.Name, "send-")
+}
+
+// onlyLeadsToNew reports whether op is a bare button that shows k's New form.
+func (k *kindDrafter) onlyLeadsToNew(op spec.Operation) bool {
+	if k.New == nil || op.Form == nil || len(op.CallerInputs()) > 0 {
+		return false
+	}
+	return op.Path == k.New.Page.URL().RequestURI() && op.Path != k.List.URL().EscapedPath()
 }
 
 // readKinds drafts the reads of as many kinds as there is room for.
