@@ -44,7 +44,8 @@ func TestWindowSetupLoadsTheRoutesOfAnApplication(t *testing.T) {
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = fmt.Fprint(w, answers[r.URL.Path])
 		default:
-			if strings.HasPrefix(r.URL.Path, "/api/") {
+			isDescription := strings.HasSuffix(r.URL.Path, ".json") || r.URL.Path == "/api/schema/"
+			if strings.HasPrefix(r.URL.Path, "/api/") && !isDescription {
 				unexpected = append(unexpected, r.Method+" "+r.URL.Path)
 			}
 			http.NotFound(w, r)
@@ -55,9 +56,9 @@ func TestWindowSetupLoadsTheRoutesOfAnApplication(t *testing.T) {
 	d := newDesktop(t)
 	screen := d.start("setup", site.URL, "--name", "fleet", "--user", "mina", "--no-template", "--client", "none", "-y").
 		answer("assword", "paper-lantern").end(0)
-	d.holds(screen, "Watched the page and 3 routes load", "!get-lamp")
+	d.holds(screen, "Watched the page and 2 routes load", "!get-lamp")
 	d.holds(d.pipe(0, "call", "fleet.list-ships"), "Great Skua")
-	d.holds(d.pipe(0, "call", "fleet.get-ship", "--ship_id", "2"), "North")
+	d.holds(d.pipe(0, "call", "fleet.get-ship", "--id", "2"), "North")
 	d.holds(d.pipe(0, "call", "fleet.list-lamps"), "Oil", "!r1")
 	d.holds(d.pipe(0, "call", "fleet.get-rope", "--id", "r1"), "40")
 	mu.Lock()

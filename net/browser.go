@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/screen"
 )
 
 // A Recoverer reads through the installed browser. It has one session for each
@@ -39,6 +40,8 @@ type PageRules interface {
 	Observe(u *url.URL, status int, header http.Header)
 	// Ready reports whether the page, as drawn so far, is the answer.
 	Ready(*Response) bool
+	// Next returns what to do on a page that is read ByWatch, or nil to end the read.
+	Next(shown *screen.Screen, cookies Jar) *screen.Step
 }
 
 // browserAgent returns the user agent of the browser that reads may move to, or "".
@@ -47,16 +50,6 @@ func (c *Client) browserAgent(ctx context.Context) string {
 		return ""
 	}
 	return c.config.Browser.UserAgent(ctx)
-}
-
-// Watch loads a page in the hidden browser, from which only reads get out, and
-// returns it as its scripts drew it, with the Calls that they made.
-func (c *Client) Watch(ctx context.Context, req *Request) (*Response, error) {
-	if c.browserAgent(ctx) == "" {
-		return nil, types.Errorf(types.BadRequest, "there is no browser to load it in").
-			Fix("install Chrome, Edge or Chromium, and leave ITDA_TRANSPORT unset")
-	}
-	return c.readBy(ctx, ByWatch, req, func(*Response) error { return nil })
 }
 
 // inBrowser makes one exchange through the browser.

@@ -19,7 +19,7 @@ import (
 	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types/clock"
-	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/store"
 )
 
@@ -103,7 +103,13 @@ type Request struct {
 	// credential good, the refusal was of this request alone, and is api_denied.
 	Works func(context.Context) bool
 
+	// Storage is what a page finds stored when [Client.Watch] loads it.
+	Storage screen.Storage
+	// SignsIn has [Client.Watch] stay on a sign-in page, in a browser that is closed afterwards.
+	SignsIn bool
+
 	isDownload bool
+	next       func(*screen.Screen, Jar) *screen.Step // of a watch
 }
 
 // Account returns the account whose credential r carries, or "".
@@ -119,12 +125,11 @@ type Response struct {
 	Status    int
 	Header    http.Header
 	Body      []byte
-	URL       *url.URL    // where it came from, after redirects
-	Cookies   Jar         // the request's, with those that the site has set since
-	Redirects []*url.URL  // those that were followed, in order
-	Private   bool        // it came from a private address
-	Rendered  bool        // it is a page as the browser has drawn it
-	Calls     []har.Entry // the page and what its scripts asked for, from [Client.Watch]
+	URL       *url.URL   // where it came from, after redirects
+	Cookies   Jar        // the request's, with those that the site has set since
+	Redirects []*url.URL // those that were followed, in order
+	Private   bool       // it came from a private address
+	Rendered  bool       // it is a page as the browser has drawn it
 
 	certificate certificateUse
 	mendable    bool // a refusal that the credential's Keeper can get past

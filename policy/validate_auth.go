@@ -56,7 +56,8 @@ func (c checker) keysOfOtherKinds(a *spec.Auth) {
 		"flow, client_id, scopes and their addresses are for kind oauth")
 	c.require(a.Kind == spec.AuthHeader || a.HeaderFor == nil, "header_for", "is for kind header")
 	c.require(a.Scheme != "" || a.UserLabel+a.PasswordLabel == "", "scheme", "is needed for user_label and password_label")
-	c.require(a.Login == nil || a.SendsCookies() || a.Scheme != "", "login", "is for kind browser, or a header with a scheme")
+	takesPassword := a.SendsCookies() || a.Scheme != "" || a.Kind == spec.AuthHeader && a.HasScriptedLogin()
+	c.require(a.Login == nil || takesPassword, "login", "is for kind browser, or a header with a scheme or scripted: true")
 }
 
 func (c checker) headerAuth(a *spec.Auth) {
@@ -88,7 +89,7 @@ func (c checker) browserAuth(a *spec.Auth) {
 	source, key := a.Source()
 	c.require(a.ValueFrom == "" || key != "" && (source == "cookie" || source == "query"), "value_from",
 		"must be cookie:<name> or query:<key>, or be left out")
-	c.require(a.Login == nil || a.Login.Password != "", "login.password", "is required")
+	c.require(a.Login == nil || a.Login.Scripted || a.Login.Password != "", "login.password", "is required")
 }
 
 func (c checker) oauth(a *spec.Auth) {

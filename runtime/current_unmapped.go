@@ -13,7 +13,8 @@ import (
 // replacesRecord reports whether the site clears what op leaves out.
 func replacesRecord(op *spec.Operation) bool {
 	isPartial := op.Current != nil && op.Current.Partial
-	return op.Method == http.MethodPut && !isPartial
+	saysSo := op.Current != nil && op.Current.Replaces
+	return (op.Method == http.MethodPut || saysSo) && !isPartial
 }
 
 // recordInputs names the inputs of op that stand for values of its record.

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime/extract"
+
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
@@ -37,12 +40,20 @@ func (v *visit) newWalk() *walk.Walk {
 		entry = webpage.Front
 	}
 	w := walk.New(v.pages, entry)
-	w.Open, w.Tell, w.Trace = v.explorer.OpenOnSite, v.person.Tell, v.explorer.Trace
-	w.MayGoOn = func() bool { return !v.isStopped() && (v.stopBy.IsZero() || v.home.Clock.Now().Before(v.stopBy)) }
+	w.Open, w.Tell, w.Trace = v.openForWalk, v.person.Tell, v.explorer.Trace
+	w.MayGoOn = v.mayGoOn
 	if hasLanded && isFront(given) && !v.sources.FrontSignsIn && address.SameOrigin(given, v.pages[0].URL()) {
 		w.Also(given)
 	}
 	return w
+}
+
+func (v *visit) openForWalk(ctx context.Context, lead explore.Lead) (*net.Response, error) {
+	resp, err := v.explorer.OpenOnSite(ctx, lead)
+	if err == nil {
+		v.walked = append(v.walked, extract.New(resp.URL, resp.Header, resp.Body))
+	}
+	return resp, err
 }
 
 func isFront(u *url.URL) bool { return strings.Trim(u.Path, "/") == "" && u.RawQuery == "" }

@@ -10,7 +10,6 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
-	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/software"
@@ -175,9 +174,8 @@ func (v *visit) draftFromPages(ctx context.Context, u *url.URL, o Options) (*Can
 		return nil, err
 	}
 	first := v.pages[0]
-	isDrawnByScripts := webpage.Summarize(first).Scripted && (realReads(d) == 0 || webpage.IsUnfilled(first))
 	mayLoad := o.Window != Never && !v.isStopped() && (v.auth == nil || v.consent == trial.Given)
-	if isDrawnByScripts && mayLoad {
+	if mayLoad {
 		switch err := v.watch(ctx, d); {
 		case types.CodeOf(err) == types.AuthRequired || ctx.Err() != nil:
 			return v.offerSignIn(ctx, u, o, err)

@@ -139,7 +139,7 @@ func (v *visit) signIn(ctx context.Context, u *url.URL, refusal error) error {
 	if way.Origin != address.Origin(v.last.URL) {
 		way.Auth.Origin = way.Origin
 	}
-	v.landing = way.Landing
+	v.landing, v.explorer.Storage, v.explorer.Cookies = way.Landing, way.Storage, way.Cookies
 	v.keep(way.Auth.Secret(), way.Secret)
 	return v.use(ctx, &spec.Spec{Site: spec.Site{Name: v.options.Name, BaseURL: way.Origin}}, &way.Auth)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
@@ -32,10 +31,10 @@ type visit struct {
 
 	explorer *explore.Explorer
 	pages    []*extract.Answer // to draft from
+	walked   []*extract.Answer // that exploring has opened besides
 	last     *net.Response     // the latest answer to a page, a refusal included
 
 	consent trial.Consent // to opening more than the pages given, signed in
-	stopBy  time.Time     // when a walk ends with what it has found; zero if never
 	isCut   bool          // a walk has ended early
 
 	visitor
@@ -55,7 +54,7 @@ func (m *Manager) newVisit(first *url.URL, o draft.Options, p person.Person) (*v
 func (m *Manager) startVisit(o draft.Options, p person.Person) *visit {
 	explorer := &explore.Explorer{Parts: m.home.Parts, Name: o.Name, Lang: o.Lang}
 	if tracer, ok := p.(person.Tracer); ok && tracer.Traces() {
-		explorer.Trace = func(line string) { p.Tell("trace: " + line) }
+		explorer.Trace = func(line string) { person.Trace(p, line) }
 	}
 	return &visit{Manager: m, person: p, options: o, sources: install.NewSources(o), explorer: explorer}
 }
@@ -65,6 +64,9 @@ func (v *visit) request(u *url.URL) net.Request { return v.explorer.Request(expl
 
 // isStopped reports whether the site has refused itda, so that nothing more is sent.
 func (v *visit) isStopped() bool { return v.explorer.Refusal() != nil }
+
+// mayGoOn reports whether exploring may open more.
+func (v *visit) mayGoOn() bool { return !v.isStopped() }
 
 // page fetches one page, signing in first if it asks and the person gave a user.
 func (v *visit) page(ctx context.Context, lead explore.Lead) (*extract.Answer, error) {

@@ -4,123 +4,169 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/pagetoken"
+	"github.com/itda-go/itda/types/screen"
+
+	"github.com/itda-go/itda/setup/internal/draft/recording"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft"
-	"github.com/itda-go/itda/setup/internal/draft/lists"
+	"github.com/itda-go/itda/setup/internal/draft/application"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
-	"github.com/itda-go/itda/setup/internal/draft/recording"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
-	"github.com/itda-go/itda/setup/internal/explore"
-	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/tour"
 	"github.com/itda-go/itda/setup/internal/trial"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/har"
-	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
-// watch lets the first page load in the hidden browser, and then the routes of its menu. It
-// adds to d what they asked for by themselves, if that holds a read.
+// watch adds to d what the site's scripts ask for, in the hidden browser. It tours
+// the application if they draw the first page, and otherwise visits the pages of
+// the walk that they fill in.
 func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
-	u := v.pages[0].URL()
-	app, err := v.load(ctx, u)
-	if err != nil {
-		return err
+	first, t := v.pages[0], v.newTour()
+	// The data in an empty page is most often the application's own settings.
+	isEmpty := tour.IsEmpty(first) && v.sources.Description == ""
+	isUnfilled := webpage.IsUnfilled(first)
+	isApplication := webpage.Summarize(first).Scripted && (realReads(d) == 0 || isUnfilled || isEmpty)
+	filled := tour.FilledByScripts(slices.Concat(v.pages, v.walked))
+	if !isApplication && filled == nil {
+		return nil
+	}
+	if isApplication {
+		err := t.Run(ctx, first.URL(), filled)
+		if e := types.AsError(err); e != nil && e.Code == types.AuthRequired {
+			v.adviseSignIn(first.URL(), e)
+			return e
+		} else if err != nil {
+			return err
+		}
+	} else {
+		t.Visit(ctx, filled)
+	}
+	if len(t.Pages) == 0 {
+		return ctx.Err()
 	}
 	before := realReads(d)
-	v.findDescription(ctx, d, &app)
-	watched, err := recording.Draft(app.Calls, recording.Options{Options: v.options, Page: u})
-	if err == nil && (realReads(watched.Draft) > 0 || watched.GraphQL != nil) {
-		watched.Header, watched.Notes = nil, nil // they speak of a recording that the person made
-		v.signActions(watched.Draft)
-		v.tryGuesses(ctx, watched.Draft, lists.Split(watched.Draft, app.Calls))
+	v.findDescription(ctx, d, t)
+	drafted := realReads(d) - before
+	if watched := v.draftTour(ctx, t); watched != nil {
+		empty := t.Listing()
+		if isUnfilled || isEmpty && t.Found.Shown != nil {
+			empty = append(empty, first.URL())
+		}
+		dropPageReads(d, empty)
+		before = realReads(d)
 		d.Merge(watched.Draft)
 		v.introspect(ctx, d, watched.GraphQL)
 		v.signActions(d)
+		drafted += realReads(d) - before
 	}
-	drafted := realReads(d) - before
-	v.sources.Watched = drafted > 0
-	if v.sources.Watched {
+	if v.sources.Watched = drafted > 0; v.sources.Watched {
 		webpage.DropTitleChecks(d)
-		v.dropUnfilled(d)
 	}
 	loaded := "the page"
-	if app.Routes > 0 {
-		loaded += " and " + text.Count(app.Routes, "route")
+	if t.Views > 0 {
+		loaded += " and " + text.Count(t.Views, "route")
 	}
-	person.Tell(v.person, "Watched %s load: %s, %s drafted.", loaded, text.Count(len(app.Calls), "call"), text.Count(drafted, "read"))
+	calls := text.Count(len(t.Found.Calls), "call")
+	person.Tell(v.person, "Watched %s load: %s, %s drafted.", loaded, calls, text.Count(drafted, "read"))
 	return ctx.Err()
 }
 
-// maxGuesses is how many reads of a record are tried that no route has made.
-const maxGuesses = 6
-
-// tryGuesses adds to d each guess that the site answers with the record that was asked for.
-func (v *visit) tryGuesses(ctx context.Context, d *draft.Draft, guesses []lists.Guess) {
-	for _, guess := range guesses[:min(len(guesses), maxGuesses)] {
-		alone := *d.Spec
-		alone.Operations = []spec.Operation{guess.Read}
-		checked, err := policy.Load(alone.YAML())
-		if err != nil || v.isStopped() {
-			continue
-		}
-		result := trial.Read(ctx, v.home, runtime.Trial{
-			Request: runtime.Request{Action: guess.Read.Name, Inputs: map[string]any{lists.IDInput: guess.ID}},
-			Spec:    checked, Stage: types.StageSetup, Secrets: v.session, PublicOnly: v.explorer.PublicOnly,
-		})
-		if result.Err != nil {
-			v.explorer.Observe(result.Err)
-		} else if guess.IsAnsweredBy(result.Data) {
-			d.Add(guess.Read)
-		}
+func (v *visit) newTour() *tour.Tour {
+	v.restoreToken()
+	return &tour.Tour{
+		Load: v.explorer.Load, MayGoOn: v.mayGoOn, Tell: v.person.Tell, Trace: v.explorer.Trace,
+		SkipsForms: v.sources.Description != "",
 	}
 }
 
-// load returns what an application asks for. It loads in the hidden browser, where
-// its scripts can change nothing.
-func (v *visit) load(ctx context.Context, u *url.URL) (explore.Application, error) {
-	first, err := v.explorer.Load(ctx, u)
-	if types.CodeOf(err) == types.AuthRequired && v.auth == nil {
-		err = types.Errorf(types.AuthRequired, "the scripts of %s lead to a sign-in", address.Bare(u)).
-			Fix("%s and sign in there", remedy.Record(install.Shareable(u)).With("--install"))
+// restoreToken has an application find a stored token where it kept it at the sign-in.
+func (v *visit) restoreToken() {
+	if v.auth == nil || v.explorer.Storage.Local != nil {
+		return
 	}
-	if err != nil {
-		return explore.Application{}, err
+	if source, place := v.auth.Source(); source == "storage" {
+		stored := pagetoken.Stored(place, strings.TrimPrefix(v.explorer.Credential.Value, v.auth.Prefix))
+		v.explorer.Storage = screen.Storage{Local: stored, Session: stored}
 	}
-	return v.explorer.Routes(ctx, first, func(route string) { v.person.Tell("Loading " + route) }), nil
 }
 
-// findDescription adds to d the API description that an application loads or links, if any.
-func (v *visit) findDescription(ctx context.Context, d *draft.Draft, app *explore.Application) {
-	app.Calls = slices.DeleteFunc(app.Calls, func(call har.Entry) bool {
+// draftTour drafts what t has shown. It returns nil if that holds no read.
+func (v *visit) draftTour(ctx context.Context, t *tour.Tour) *recording.Result {
+	try := func(s *spec.Spec, read spec.Operation, inputs jsontree.Object) jsontree.Value {
+		return v.tryRead(ctx, s, read, inputs)
+	}
+	options := application.Options{Options: v.options, Page: v.pages[0].URL(), Sign: v.signActions, Try: try}
+	watched, err := application.Draft(&t.Found, options)
+	if err != nil || realReads(watched.Draft) == 0 && watched.GraphQL == nil {
+		return nil
+	}
+	return watched
+}
+
+// tryRead returns the data of a read that s does not need to have, or nil.
+func (v *visit) tryRead(ctx context.Context, s *spec.Spec, read spec.Operation, inputs jsontree.Object) jsontree.Value {
+	alone := *s
+	read.Name = "get-trial" // so that a wrong guess is not held against the action that gets its name
+	alone.Operations = []spec.Operation{read}
+	checked, err := policy.Load(alone.YAML())
+	if err != nil || v.isStopped() {
+		return nil
+	}
+	given := map[string]any{}
+	for _, in := range inputs {
+		given[in.Key] = in.Value
+	}
+	result := trial.Read(ctx, v.home, runtime.Trial{
+		Request: runtime.Request{Action: read.Name, Inputs: given},
+		Spec:    checked, Stage: types.StageSetup, Secrets: v.session, PublicOnly: v.explorer.PublicOnly,
+	})
+	trial.Trace(v.person, &read, result, "tried, to see what the API takes")
+	if result.Err != nil {
+		v.explorer.Observe(result.Err)
+		return nil
+	}
+	return result.Data
+}
+
+// findDescription adds to d the API description that an application loads, links, or
+// keeps beside its API, if any.
+func (v *visit) findDescription(ctx context.Context, d *draft.Draft, t *tour.Tour) {
+	for i, call := range t.Found.Calls {
 		u, err := address.Parse(call.Request.URL)
 		if err != nil || !openapi.Is(call.Response.Body.Data) {
-			return false
+			continue
 		}
 		if v.sources.Description == "" {
 			v.mergeDescription(ctx, d, extract.New(u, call.Response.Header, call.Response.Body.Data))
 		}
-		return true // it is no read of the site's
-	})
-	if v.sources.Description == "" && len(webpage.Descriptions(app.Pages)) > 0 {
-		v.mergeDescription(ctx, d, v.explorer.Description(ctx, app.Pages))
+		t.Found.Calls[i].Request.URL = "" // it is no read of the site's
+	}
+	if v.sources.Description == "" && len(webpage.Descriptions(t.Pages)) > 0 {
+		v.mergeDescription(ctx, d, v.explorer.Description(ctx, t.Pages))
+	}
+	if v.sources.Description == "" && v.mayGoOn() {
+		v.mergeDescription(ctx, d, v.explorer.DescriptionBeside(ctx, v.pages[0].URL(), t.Found.Calls))
 	}
 }
 
-// dropUnfilled takes out the read of the first page, if that is a template with no data in it.
-func (v *visit) dropUnfilled(d *draft.Draft) {
-	first := v.pages[0]
-	if !webpage.IsUnfilled(first) {
-		return
-	}
+// dropPageReads takes out the reads of pages that hold none of their data until scripts run.
+func dropPageReads(d *draft.Draft, pages []*url.URL) {
 	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
-		isFirst := op.Path == first.URL().Path || op.Path == "/" && first.URL().Path == ""
-		return isFirst && op.Effect == types.Read && op.Format() == spec.FormatHTML && op.Response.SSRJSON == ""
+		isOfPage := slices.ContainsFunc(pages, func(u *url.URL) bool {
+			_, fits := d.Spec.ArgsFor(&op, u)
+			return fits || op.Path == "/" && u.Path == ""
+		})
+		return isOfPage && op.Effect == types.Read && op.Format() == spec.FormatHTML && !webpage.ChecksTitleOnly(&op)
 	})
 }

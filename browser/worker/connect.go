@@ -99,6 +99,9 @@ func converse(ctx context.Context, conn *wire.Conn, order wire.Order, rules net.
 		case report.Observe != nil:
 			rules.Observe(report.Observe.URL, report.Observe.Status, report.Observe.Header)
 			_ = conn.Send(reply)
+		case report.Next != nil:
+			reply.Step = rules.Next(report.Next, report.Cookies)
+			_ = conn.Send(reply)
 		case report.Ready != nil:
 			reply.Ready = rules.Ready(report.Ready)
 			_ = conn.Send(reply)

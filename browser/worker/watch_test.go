@@ -2,10 +2,14 @@ package worker_test
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/itda-go/itda/browser/browsertest"
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/screen"
 )
 
 func TestWatchRecordsASignedInPagesReadsAndLetsNoChangeOut(t *testing.T) {
@@ -13,10 +17,7 @@ func TestWatchRecordsASignedInPagesReadsAndLetsNoChangeOut(t *testing.T) {
 	s.serve("/{$}", "text/html", page(`fetch("/api/seen", {method: "POST"}); fetch("/api/7/delete");
 		fetch("/api/tasks", {headers: {"X-CSRF-Token": "t"}})`))
 	s.serve("/api/", "application/json", `[{"id":7}]`)
-	resp, err := r.Watch(t.Context(), signedIn(get(s.origin+"/"), "mina"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	resp := r.watch(signedIn(get(s.origin+"/"), "mina"))
 	var recorded []string
 	for _, call := range resp.Calls[1:] {
 		header := call.Request.Header
@@ -36,11 +37,67 @@ func TestWatchScrollsOnceAndReturnsThePageAsDrawn(t *testing.T) {
 	s.serve("/{$}", "text/html", page(`document.documentElement.style.height = "20000px";
 		onscroll = () => fetch("/api/more").then(r => r.json()).then(more => document.title = more.title)`))
 	s.serve("/api/", "application/json", `{"title":"The second page"}`)
-	resp, err := r.Watch(t.Context(), get(s.origin+"/"))
-	if err != nil {
-		t.Fatal(err)
+	resp := r.watch(get(s.origin + "/"))
+	if len(resp.Calls) != 2 || !strings.Contains(string(resp.Markup), "<title>The second page") {
+		t.Errorf("%d calls drew %s", len(resp.Calls), resp.Markup)
 	}
-	if len(resp.Calls) != 2 || !strings.Contains(string(resp.Body), "<title>The second page") {
-		t.Errorf("%d calls drew %s", len(resp.Calls), resp.Body)
+}
+
+// watch returns the screen that req shows after steps, each of which is chosen on the screen before.
+func (r *rig) watch(req *net.Request, steps ...func(*screen.Screen) screen.Step) (last *screen.Screen) {
+	r.Helper()
+	err := r.Watch(r.Context(), req, func(tab *net.Tab) {
+		for _, step := range steps {
+			tab.Do(step(tab.Screen))
+		}
+		last = tab.Screen
+	})
+	if err != nil || last == nil {
+		r.Fatalf("the page was not drawn: %v", err)
+	}
+	return last
+}
+
+const formPage = `<!doctype html><input type="password"><button onclick="send(document.querySelector('input').value)">Go</button>`
+
+func fillIn(step screen.Step, text string) func(*screen.Screen) screen.Step {
+	return func(s *screen.Screen) screen.Step {
+		step.Typed, step.Press = []screen.Typing{{Field: s.Controls[0].ID, Text: text}}, s.Controls[1].ID
+		return step
+	}
+}
+
+func TestASealedPageSendsNothingAndShowsWhatItWouldHave(t *testing.T) {
+	r, s := newRig(t, browsertest.Installed(t)), newSite(t, "http://shop.test")
+	s.serve("/{$}", "text/html", formPage+`<script>function send(text) {
+		fetch("/api/tasks", {method: "PUT", body: text}); fetch("/api/mk?name=" + text); fetch("/api/search", {method: "POST"});
+		new Image().src = "/api/pixel"; setTimeout(() => location = "/api/done", 100) }</script>`)
+	s.serve("/api/", "application/json", `{}`)
+	last := r.watch(get(s.origin+"/"), fillIn(screen.Step{Seal: true}, "made-up"))
+	if sent := s.received("/api/"); len(sent) > 0 {
+		t.Errorf("the site received %v", sent[0].URL)
+	}
+	if !slices.ContainsFunc(last.Unsent, func(call har.Entry) bool { return string(call.Request.Body.Data) == "made-up" }) {
+		t.Errorf("held back %+v", last.Unsent)
+	}
+}
+
+func TestAPasswordGoesOutOnceAndOnlyToTheSite(t *testing.T) {
+	r, s, other := newRig(t, browsertest.Installed(t)), newSite(t, "http://shop.test"), newSite(t, "http://other.test")
+	s.serve("/{$}", "text/html", formPage+`<script>async function send(password) {
+		const post = (to, body) => fetch(to, {method: "POST", body, mode: "no-cors"}).catch(() => {});
+		await post("`+other.origin+`/api/keys", password); await post("/api/seen", "1");
+		await fetch("/api/check?p=" + encodeURIComponent(password)).catch(() => {});
+		new Image().src = "`+other.origin+`/api/" + btoa(password);
+		await post("/api/enter", JSON.stringify({password})); await post("/api/again", password) }</script>`)
+	s.serve("/api/", "application/json", `{}`)
+	other.serve("/api/", "application/json", `{}`)
+	const password = `paper "lantern" & co`
+	req := get(s.origin + "/")
+	req.SignsIn = true
+	r.watch(req, fillIn(screen.Step{Password: password}, password))
+	sent := slices.Concat(s.received("/api/"), other.received("/"))
+	if len(sent) != 1 || sent[0].URL.Path != "/api/enter" {
+		t.Errorf("the sites received %v", sent)
 	}
 }

@@ -46,7 +46,7 @@ func (c *Client) Read(ctx context.Context, way net.Way, req *net.Request, rules 
 	sent.Method = cmp.Or(req.Method, http.MethodGet)
 	order := wire.Order{Op: wire.Read, Request: &sent, Way: way, Setup: setup}
 	report := c.attempt(ctx, order, rules)
-	if report.Again && ctx.Err() == nil {
+	if report.Again && ctx.Err() == nil && !req.SignsIn { // a password is sent once
 		report = c.attempt(ctx, order, rules)
 	}
 	if report.Err != nil {

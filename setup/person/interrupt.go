@@ -22,3 +22,10 @@ func UntilInterrupt(ctx context.Context, p Person) (step context.Context, stop f
 // A Tracer is a [Person] who may want to be told of each request, and why each
 // link was opened or left.
 type Tracer interface{ Traces() bool }
+
+// Trace tells p a line about a request, if p is a [Tracer] who wants that.
+func Trace(p Person, line string) {
+	if tracer, ok := p.(Tracer); ok && tracer.Traces() {
+		p.Tell("trace: " + line)
+	}
+}

@@ -72,6 +72,7 @@ type Login struct {
 	Path     string `yaml:"path,required" doc:"the page that asks"`
 	User     string `yaml:"user" doc:"the user name's field in its form"`
 	Password string `yaml:"password" doc:"the password's field in its form"`
+	Scripted bool   `yaml:"scripted" doc:"scripts draw or send the form, so it is filled in the hidden browser"`
 }
 
 // AuthOf returns the way op signs in, or nil if it is anonymous.
@@ -106,6 +107,9 @@ func (a *Auth) Reach(u *url.URL) string {
 	}
 	return address.Origin(u)
 }
+
+// HasScriptedLogin reports whether a's secret comes from a form that needs a browser.
+func (a *Auth) HasScriptedLogin() bool { return a.Login != nil && a.Login.Scripted }
 
 // HasSecret reports whether a signs in at all.
 func (a *Auth) HasSecret() bool { return a.Kind != AuthNone }

@@ -1,8 +1,10 @@
 package contain
 
 import (
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -17,9 +19,11 @@ const patience = 5 * time.Second
 type activity struct {
 	mu      sync.Mutex
 	loading bool
-	pending map[proto.NetworkRequestID]bool
-	began   time.Time // when the document was asked for
-	changes int       // counts the events that may change the page
+	pending map[proto.NetworkRequestID]proto.NetworkResourceType
+	began   time.Time       // when the document was asked for
+	asked   map[string]bool // the paths called since began, if a watch counts each only once
+	changed time.Time
+	changes int // counts the events that may change the page
 }
 
 func (a *activity) notice(e chrome.Event, top proto.PageFrameID) {
@@ -31,16 +35,52 @@ func (a *activity) notice(e chrome.Event, top proto.PageFrameID) {
 		a.loading = false
 	} else if moved, ok := chrome.As[proto.PageFrameNavigated](e); ok && moved.Frame.ID == top {
 		clear(a.pending)
-	} else if sent, ok := chrome.As[proto.NetworkRequestWillBeSent](e); ok && drawsPage(&sent) {
-		a.pending[sent.RequestID] = true
-	} else if done, ok := chrome.As[proto.NetworkLoadingFinished](e); ok && a.pending[done.RequestID] {
+	} else if sent, ok := chrome.As[proto.NetworkRequestWillBeSent](e); ok && drawsPage(&sent) && !a.isPoll(&sent) {
+		a.pending[sent.RequestID] = sent.Type
+	} else if done, ok := chrome.As[proto.NetworkLoadingFinished](e); ok && a.pending[done.RequestID] != "" {
 		delete(a.pending, done.RequestID)
-	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok && a.pending[failed.RequestID] {
+	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok && a.pending[failed.RequestID] != "" {
 		delete(a.pending, failed.RequestID)
 	} else {
 		return
 	}
 	a.changes++
+	a.changed = time.Now()
+}
+
+// restart has a watched page begin anew, after a step.
+func (a *activity) restart() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.began, a.changed, a.asked = time.Now(), time.Now(), map[string]bool{}
+	clear(a.pending)
+}
+
+// isPoll reports whether a watched page calls an address again, as one that never goes quiet does.
+func (a *activity) isPoll(sent *proto.NetworkRequestWillBeSent) bool {
+	if a.asked == nil || !isCall(sent.Type) {
+		return false
+	}
+	withoutNumbers := strings.Join(strings.FieldsFunc(sent.Request.URL+sent.Request.PostData, unicode.IsDigit), "")
+	wasAsked := a.asked[withoutNumbers]
+	a.asked[withoutNumbers] = true
+	return wasAsked
+}
+
+// isQuiet reports whether the page has done nothing for some time. A long poll never
+// ends, so a call that is still open holds it up only for a while.
+func (a *activity) isQuiet(some time.Duration) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, kind := range a.pending {
+		if !isCall(kind) { // its code
+			return false
+		}
+	}
+	if a.loading || len(a.pending) > 0 {
+		some = patience
+	}
+	return time.Since(a.changed) > some
 }
 
 // drawsPage leaves out a worker's script, whose end the page is not told of.
@@ -58,4 +98,11 @@ func (a *activity) state() (busy, overdue bool, changes int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.loading || len(a.pending) > 0, time.Since(a.began) > patience, a.changes
+}
+
+// stir has the quiet begin anew.
+func (a *activity) stir() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.changed = time.Now()
 }

@@ -114,7 +114,8 @@ func (r *read) mayChange() bool {
 
 // leaves reports whether going to u is for the caller to judge, as a redirect.
 func (r *read) leaves(u *url.URL) bool {
-	return !address.SameOrigin(u, r.url) || address.IsSignIn(u) && !address.IsSignIn(r.url)
+	asksToSignIn := address.IsSignIn(u) && !address.IsSignIn(r.url)
+	return !address.SameOrigin(u, r.url) || asksToSignIn && !r.req.SignsIn
 }
 
 func (r *read) redirect(to *url.URL) *net.Response {

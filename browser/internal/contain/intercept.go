@@ -42,6 +42,8 @@ func (r *read) judge(p *proto.FetchRequestPaused) proto.Request {
 		return refusal(p)
 	case isTop && answered:
 		return r.topAnswer(p, u)
+	case isTop && r.render && !r.isUnhindered(p, u):
+		return refusal(p)
 	case isTop:
 		return r.topRequest(p, u)
 	case answered:
@@ -52,7 +54,7 @@ func (r *read) judge(p *proto.FetchRequestPaused) proto.Request {
 		return proto.FetchContinueRequest{RequestID: p.RequestID}
 	case isPage:
 		return fulfilment(p, &net.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte(emptyPage)})
-	case !isRead(p) || r.admit(u) != nil:
+	case !r.letsOut(p, u) || r.admit(u) != nil:
 		return refusal(p)
 	case address.SameSite(u, r.url):
 		return r.pass(p, u, nil)
@@ -67,9 +69,15 @@ func refusal(p *proto.FetchRequestPaused) proto.Request {
 }
 
 func isRead(p *proto.FetchRequestPaused) bool {
-	body, whole := chrome.PostData(p.Request)
-	req := policy.Request{Method: p.Request.Method, URL: p.Request.URL, Header: chrome.Header(p.Request.Headers), Body: body}
+	req, whole := requestOf(p)
 	return whole && policy.MayOpen(policy.Target{Request: req}).Allowed
+}
+
+// requestOf returns p for policy to judge. whole is false if a part of its body is unknown.
+func requestOf(p *proto.FetchRequestPaused) (req policy.Request, whole bool) {
+	req = policy.Request{Method: p.Request.Method, URL: p.Request.URL, Header: chrome.Header(p.Request.Headers)}
+	req.Body, whole = chrome.PostData(p.Request)
+	return req, whole
 }
 
 func (r *read) admit(u *url.URL) error {
@@ -91,8 +99,10 @@ func (r *read) topRequest(p *proto.FetchRequestPaused, u *url.URL) proto.Request
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	own := r.hops == 0 || r.isOwn(u) && p.Request.Method == r.req.Method // the caller has found this one to be a read
+	isGet := p.Request.Method == http.MethodGet
+	isLetOut := own || isGet && (r.leaves(u) || isRead(p)) || !isGet && r.takesPassword(p, u)
 	switch {
-	case !own && (p.Request.Method != http.MethodGet || !r.leaves(u) && !isRead(p)):
+	case !isLetOut:
 		return refusal(p)
 	case !own && r.leaves(u):
 		r.end(r.redirect(u), nil)
@@ -147,6 +157,9 @@ func (r *read) topAnswer(p *proto.FetchRequestPaused, u *url.URL) proto.Request 
 	var err error
 	if answer.Status/100 != 3 {
 		answer.Body, err = r.body(p)
+	}
+	if err == nil && answer.Location() != nil && r.req.SignsIn { // this browser holds the sign-in so far
+		return proto.FetchContinueRequest{RequestID: p.RequestID}
 	}
 	if err != nil || !r.render || !isDrawn(answer) {
 		r.end(answer, err)

@@ -68,16 +68,9 @@ func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, rules
 
 	all := s.process.Browser(ctx)
 	chrome.SetCookies(all, req.Cookies, req.URL)
-	var calls *watch
-	if way == net.ByWatch {
-		calls = &watch{}
-	}
-	answer, err := s.run(ctx, way, req, rules, calls)
+	answer, err := s.run(ctx, way, req, rules)
 	if err == nil {
 		answer.Cookies, err = chrome.Cookies(all, req.URL)
-	}
-	if err == nil && calls != nil {
-		answer.Calls = calls.entries(answer.Cookies)
 	}
 	if _, explained := errors.AsType[*types.Error](err); err != nil && (!explained || s.Ended()) && ctx.Err() == nil {
 		return nil, ErrBroken
@@ -85,15 +78,18 @@ func (s *Session) Read(ctx context.Context, way net.Way, req *net.Request, rules
 	return answer, err
 }
 
-func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, rules net.PageRules, calls *watch) (*net.Response, error) {
+func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, rules net.PageRules) (*net.Response, error) {
 	ctx, stop := context.WithCancel(ctx)
 	r := &read{
 		ctx: ctx, req: req, url: req.Credential.Apply(req.URL, http.Header{}), render: way != net.ByFetch, rules: rules,
 		tab: s.tab, page: s.process.Browser(ctx).Session(s.tab.session), ended: make(chan ending, 1),
-		watch:     calls,
 		elsewhere: make(chan struct{}, maxElsewhere),
 		network:   &network{tls: s.tls, origins: map[string]*path{}},
-		activity:  activity{pending: map[proto.NetworkRequestID]bool{}},
+		activity:  activity{pending: map[proto.NetworkRequestID]proto.NetworkResourceType{}},
+	}
+	if way == net.ByWatch {
+		r.watch = &watch{}
+		r.restoreStorage()
 	}
 	s.current.Store(r)
 	defer func() {
@@ -110,7 +106,7 @@ func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, rules 
 	}
 	switch way {
 	case net.ByWatch:
-		go r.watchLoad()
+		go r.takeSteps()
 	case net.ByRender:
 		go r.draw()
 	default:

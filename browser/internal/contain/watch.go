@@ -1,8 +1,8 @@
 package contain
 
 import (
-	"cmp"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -13,59 +13,61 @@ import (
 	"github.com/itda-go/itda/types/har"
 )
 
+// The calls of one step travel in one message to the caller.
 const (
-	watchSilence = 2 * time.Second // without an answer, after which a page has loaded
-	// A watch's calls travel in one message to the caller.
 	maxWatchedCalls = 200
 	maxWatchedBytes = 8 << 20
 )
 
-// A watch is the record of what a page and its scripts were answered.
+// A watch is the record of what a page's scripts sent, and what they may send.
 type watch struct {
-	mu    sync.Mutex
-	calls []har.Entry
-	bytes int
-	last  time.Time
+	mu            sync.Mutex
+	calls, unsent []har.Entry // since the caller was last told
+	bytes         int
+	answered      []string // the method and address of each call so far
+
+	isSealed     bool
+	password     string // that has been typed into the page
+	sentPassword bool
 }
 
 // add records a call, with body if there is room for it.
 func (w *watch) add(call har.Entry, body []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.last = time.Now()
 	if w.bytes+len(body) <= maxWatchedBytes {
 		call.Response.Body.Data = body
 		w.bytes += len(body)
 	}
 	if len(w.calls) < maxWatchedCalls {
 		w.calls = append(w.calls, call)
+		w.answered = append(w.answered, call.Request.Method+" "+call.Request.URL)
 	}
 }
 
-// stir has the silence begin anew.
-func (w *watch) stir() {
+// holdBack records a call that was not let out.
+func (w *watch) holdBack(call har.Entry) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.last = time.Now()
+	size := len(call.Request.Body.Data)
+	if len(w.unsent) < maxWatchedCalls && w.bytes+size <= maxWatchedBytes {
+		w.unsent, w.bytes = append(w.unsent, call), w.bytes+size
+	}
 }
 
-func (w *watch) silence() time.Duration {
+// take returns the calls since the last time, each with the cookies of jar that go
+// to its address. Interception does not show the real ones.
+func (w *watch) take(jar net.Jar) (calls, unsent []har.Entry) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return time.Since(w.last)
-}
-
-// entries returns the calls, each with the cookies of jar that go to its address.
-// Interception does not show the real ones.
-func (w *watch) entries(jar net.Jar) []har.Entry {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, call := range w.calls {
+	calls, unsent = w.calls, w.unsent
+	w.calls, w.unsent, w.bytes = nil, nil, 0
+	for _, call := range slices.Concat(calls, unsent) {
 		if u, err := url.Parse(call.Request.URL); err == nil {
 			call.Request.Header.Set("Cookie", jar.For(u, time.Now()).Header())
 		}
 	}
-	return w.calls
+	return calls, unsent
 }
 
 // noteCall records the answer to a script's call, if the page is being watched.
@@ -88,35 +90,4 @@ func (r *read) entryOf(p *proto.FetchRequestPaused) har.Entry {
 		call.Request.Header.Del(r.req.Credential.Header)
 	}
 	return call
-}
-
-// scrollDown goes to the end of the page, and says whether that moved it.
-const scrollDown = `scrollTo({top: 1e9, behavior: "instant"}), String(scrollY > 0)`
-
-// watchLoad ends the read with the page as drawn, once it has gone quiet. A long
-// page is scrolled to its end first, which shows how its list goes on.
-func (r *read) watchLoad() {
-	end := time.Now().Add(drawLimit)
-	r.awaitQuiet(end)
-	if moved, _ := r.evaluate(scrollDown); moved == "true" {
-		r.watch.stir()
-		r.awaitQuiet(end)
-	}
-	if document := r.lastDocument(); document != nil {
-		r.end(cmp.Or(r.settled(), document), nil)
-	} else if r.ctx.Err() == nil { // a script has just moved the page
-		r.watchLoad()
-	}
-}
-
-// awaitQuiet waits for the page, and then until it is quiet or the time is up. A long
-// poll never ends, so a call that is still open holds it up only for a while.
-func (r *read) awaitQuiet(end time.Time) {
-	for ; r.ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
-		busy, overdue, _ := r.activity.state()
-		isQuiet := (!busy || overdue) && r.watch.silence() > watchSilence
-		if r.lastDocument() != nil && (isQuiet || time.Now().After(end)) {
-			return
-		}
-	}
 }

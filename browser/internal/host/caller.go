@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/screen"
 )
 
 // A caller is the [net.PageRules] at the other end of a connection. The worker
@@ -69,3 +70,7 @@ func (c *caller) Observe(u *url.URL, status int, header http.Header) {
 }
 
 func (c *caller) Ready(page *net.Response) bool { return c.ask(wire.Report{Ready: page}).Ready }
+
+func (c *caller) Next(shown *screen.Screen, cookies net.Jar) *screen.Step {
+	return c.ask(wire.Report{Next: shown, Cookies: cookies}).Step
+}

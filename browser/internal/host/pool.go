@@ -50,6 +50,9 @@ func identityOf(req *net.Request) identity {
 	if req.Credential != nil {
 		id.revision = req.Credential.Revision
 	}
+	if req.SignsIn { // what it earns must not go with anonymous reads
+		id.account = "(signing in)"
+	}
 	return id
 }
 
@@ -74,7 +77,7 @@ func (p *pool) read(ctx context.Context, order wire.Order, rules net.PageRules) 
 	}
 	broken := s.browser == nil || errors.Is(err, contain.ErrBroken)
 	p.release(s, order.Request, answer)
-	if broken {
+	if broken || order.Request.SignsIn {
 		p.drop(func(other *session) bool { return other == s })
 	}
 	return wire.Report{Answer: answer, Err: types.AsError(err), Again: broken && ctx.Err() == nil}

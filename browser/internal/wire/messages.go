@@ -7,6 +7,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/screen"
 )
 
 // An Op is what a caller asks for.
@@ -36,6 +37,7 @@ type Report struct {
 	Admit   *url.URL
 	Observe *net.Response
 	Ready   *net.Response
+	Next    *screen.Screen // with Cookies
 
 	Answer  *net.Response
 	Cookies net.Jar
@@ -48,5 +50,6 @@ type Reply struct {
 	ID    int
 	Route *guard.Route
 	Ready bool
+	Step  *screen.Step
 	Err   *types.Error
 }

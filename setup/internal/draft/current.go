@@ -88,7 +88,7 @@ func currentIn(sample jsontree.Value, change *spec.Operation, current spec.Curre
 		current.Values = record.AsWritten(change)
 	} else {
 		found := record.Find(sample, change)
-		current.Values, current.Title = found.Values, titleIn(sample, found.At)
+		current.Values, current.Title = found.Values, TitleIn(sample, found.At)
 	}
 	// A PUT clears what it leaves out, and the site's answer may have more than sample.
 	mayFindLater := change.Method == http.MethodPut && isObject && record.AsWritten(change) != nil
@@ -104,7 +104,8 @@ func currentIn(sample jsontree.Value, change *spec.Operation, current spec.Curre
 	return &current
 }
 
-func titleIn(sample jsontree.Value, at string) string {
+// TitleIn returns the pointer to the name of the record that sample has at a pointer, or "".
+func TitleIn(sample jsontree.Value, at string) string {
 	fields, _ := jsontree.Find(sample, at)
 	for _, name := range titleKeys {
 		if key, value, ok := record.Member(fields, name); ok && jsontree.Kind(value) == "string" {

@@ -3,14 +3,19 @@ package explore
 import (
 	"context"
 	"net/url"
+	"strings"
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/har"
 )
 
 // UsualDescription returns where the site at u may keep an API description that
-// no page points at. Every request waits its turn, so no other path is guessed.
+// no page points at. Every request waits its turn, so no other path is guessed
+// without a sign of an API.
 func UsualDescription(u *url.URL) *url.URL {
 	return u.ResolveReference(&url.URL{Path: "/openapi.json"})
 }
@@ -28,6 +33,49 @@ func (e *Explorer) Description(ctx context.Context, pages []*extract.Answer) *ex
 		}
 	}
 	return e.openAPI(ctx, UsualDescription(pages[0].URL()))
+}
+
+// DescriptionBeside returns the description that the site at home keeps where the
+// calls of its application go, or nil.
+func (e *Explorer) DescriptionBeside(ctx context.Context, home *url.URL, calls []har.Entry) *extract.Answer {
+	root := apiRoot(home, calls)
+	if root == nil {
+		return nil
+	}
+	for _, name := range []string{"openapi.json", "swagger.json", "schema/", "/api/openapi.json", "/v3/api-docs"} {
+		u := root.ResolveReference(&url.URL{Path: name})
+		if isRepeated := name[0] == '/' && u.Path == root.Path+"openapi.json"; isRepeated {
+			continue
+		}
+		if found := e.openAPI(ctx, u); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// apiRoot returns the start, such as /api/v1/, that most calls to home's origin have, or nil.
+func apiRoot(home *url.URL, calls []har.Entry) *url.URL {
+	counts, best := map[string]int{}, ""
+	for _, call := range calls {
+		u, err := address.Parse(call.Request.URL)
+		if err != nil || !address.SameOrigin(u, home) {
+			continue
+		}
+		segments, root := strings.Split(u.Path, "/"), ""
+		for i := 1; i < len(segments)-1; i++ {
+			if route.IsPrefix(segments[i], segments[i-1]) {
+				root = strings.Join(segments[:i+1], "/") + "/"
+			}
+		}
+		if counts[root]++; root != "" && (best == "" || counts[root] > counts[best]) {
+			best = root
+		}
+	}
+	if best == "" {
+		return nil
+	}
+	return home.ResolveReference(&url.URL{Path: best})
 }
 
 func (e *Explorer) pointedAt(ctx context.Context, pointer webpage.Pointer) *extract.Answer {

@@ -25,6 +25,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/screen"
 )
 
 // An Explorer walks one site. It is not safe for concurrent use.
@@ -35,6 +36,9 @@ type Explorer struct {
 
 	// Credential, if set, signs in every request.
 	Credential *net.Credential
+	// Storage and Cookies are what an application is loaded with besides, if it has just signed in.
+	Storage screen.Storage
+	Cookies net.Jar
 	// Certificate is as in [net.Request]. If nil, any stored one is used.
 	Certificate func(*url.URL) *tls.Certificate
 	// PublicOnly refuses private addresses. It is set once a page has come from a

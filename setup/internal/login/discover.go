@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/remedy"
+	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -38,6 +39,10 @@ type Way struct {
 	Secret vault.Secret // not stored yet
 	// Landing is the page that the site showed once signed in, or nil.
 	Landing *url.URL
+	// Storage and Cookies are what else an application needs to see that it is signed in.
+	// They are never stored.
+	Storage screen.Storage
+	Cookies net.Jar
 }
 
 // Discover finds where site asks for a password, and signs the person in there.
@@ -70,6 +75,11 @@ func (a *attempt) discover(ctx context.Context, site Site) (*Way, error) {
 	if site.PasswordFlow != nil {
 		if auth := site.PasswordFlow(ctx); auth != nil {
 			return t.discoverFlow(ctx, auth)
+		}
+	}
+	for _, u := range t.scriptedPages {
+		if way, err := t.discoverScripted(ctx, u); way != nil || err != nil {
+			return way, err
 		}
 	}
 	if types.CodeOf(site.Refusal) == types.NotFound {

@@ -2,8 +2,14 @@ package login
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
+
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/setup/person"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/types"
@@ -45,6 +51,8 @@ type tab struct {
 	site  *url.URL
 	next  net.Request // what the next request is like
 	known *spec.Login // the form's fields, if a definition names them
+
+	scriptedPages []*url.URL // where scripts may ask for the password, likeliest first
 }
 
 func (a *attempt) newTab(start net.Request, known *spec.Login) *tab {
@@ -78,11 +86,21 @@ func (t *tab) open(ctx context.Context, u *url.URL) (*view, error) {
 	req := t.next
 	req.URL = u
 	resp, err := t.home.Fetch(ctx, req)
+	t.trace(http.MethodGet, u, resp, "opened, to sign in")
 	code := types.CodeOf(err)
 	if resp == nil || code == types.BlockedBySite || code == types.SiteRateLimited {
 		return nil, err
 	}
 	return t.show(resp, err), nil
+}
+
+// trace tells the person of a request, without its values, if they want to know. resp may be nil.
+func (t *tab) trace(method string, u *url.URL, resp *net.Response, why string) {
+	outcome := "no answer"
+	if resp != nil {
+		outcome = strconv.Itoa(resp.Status)
+	}
+	person.Trace(t.person, fmt.Sprintf("%s %s: %s; %s", method, route.WithoutValues(u, nil), outcome, why))
 }
 
 // A prompt is where a site asks for a password: by a form, or by an HTTP scheme.
@@ -149,6 +167,7 @@ func (s *search) lookAt(v *view) *prompt {
 		s.lead(v.URL)
 		return nil
 	}
+	s.noteScripts(v)
 	f := s.signInForm(v.page)
 	links := linksToSignIn(v.page)
 	switch scheme := schemeFor(v.Response); {

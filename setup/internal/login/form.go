@@ -42,6 +42,9 @@ type formSignIn struct {
 func (s *signIn) byForm(ctx context.Context) (string, error) {
 	s.recallUser(ctx)
 	auth := s.id.Auth
+	if auth.HasScriptedLogin() {
+		return s.byScriptedForm(ctx)
+	}
 	start, err := s.loginPage(ctx)
 	if err != nil {
 		return "", err
@@ -141,6 +144,7 @@ func (f *formSignIn) send(ctx context.Context, at *view, blank *form.Form) (*vie
 	maps.Copy(req.Header, f.next.Header)
 	maps.Copy(req.Header, rendered.Header)
 	resp, err := f.home.Net.SendOnce(ctx, &net.Change{Request: req})
+	f.trace(req.Method, req.URL, resp, "sent, as it is the sign-in form")
 	switch code := types.CodeOf(err); {
 	case code == types.OutcomeUnknown:
 		return nil, f.cannot(types.RequestFailed, "%s failed to answer the sign-in", target.Host)

@@ -110,7 +110,7 @@ func (s *signIn) store(ctx context.Context) (*Result, error) {
 	return result, s.home.StoreSecret(ctx, key, s.options.Label, secret, s.person)
 }
 
-func hasForm(a *spec.Auth) bool         { return a.SendsCookies() && a.Login != nil }
+func hasForm(a *spec.Auth) bool         { return a.SendsCookies() && a.Login != nil || a.HasScriptedLogin() }
 func hasScheme(a *spec.Auth) bool       { return a.Scheme != "" }
 func hasFlow(a *spec.Auth) bool         { return a.Flow != "" }
 func hasPasswordFlow(a *spec.Auth) bool { return a.Flow == spec.FlowPassword }
@@ -148,7 +148,7 @@ func (s *signIn) choose() (method, error) {
 		return nil, s.lacks("OAuth sign-in")
 	case r.User != "":
 		return s.chooseForPassword()
-	case r.Piped && s.pick(isKey):
+	case r.Piped && s.pick(isKey) && !hasForm(s.id.Auth):
 		return s.typed, nil
 	case s.pick(func(a *spec.Auth) bool { return a.ClientID != "" }):
 		return s.byOAuth, nil

@@ -80,8 +80,10 @@ func (f *formSignIn) cookies() net.Jar {
 }
 
 // newCookie names the cookie that most likely shows the sign-in, or returns "".
-func (f *formSignIn) newCookie() string {
-	changed := slices.DeleteFunc(f.cookies(), func(c net.Cookie) bool { return f.before.Value(c.Name) == c.Value })
+func (f *formSignIn) newCookie() string { return newCookie(f.before, f.cookies()) }
+
+func newCookie(before, now net.Jar) string {
+	changed := slices.DeleteFunc(slices.Clone(now), func(c net.Cookie) bool { return before.Value(c.Name) == c.Value })
 	if len(changed) == 0 {
 		return ""
 	}

@@ -28,7 +28,7 @@ func WaysOf(s *spec.Spec) Ways {
 		if hasFlow(a) && !hasPasswordFlow(a) && !w.OAuth {
 			w.OAuth, w.ClientID = true, a.ClientID
 		}
-		w.Password = w.Password || a.SendsCookies() || hasScheme(a) || hasPasswordFlow(a)
+		w.Password = w.Password || a.SendsCookies() || hasForm(a) || hasScheme(a) || hasPasswordFlow(a)
 		w.Window = w.Window || a.IsSession()
 	}
 	return w

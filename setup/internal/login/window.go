@@ -9,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/browser/window"
 	"github.com/itda-go/itda/runtime/credential"
+	"github.com/itda-go/itda/setup/internal/pagetoken"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -104,7 +105,7 @@ func markIn(session window.Session, a *spec.Auth) string {
 	case source == "query" && session.Page != nil:
 		return session.Page.Query().Get(key)
 	case source == "storage":
-		return session.Storage[key]
+		return pagetoken.At(session.Storage, key)
 	}
 	return ""
 }

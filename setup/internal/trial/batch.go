@@ -130,7 +130,9 @@ func (b *Batch) TryOne(ctx context.Context, op *spec.Operation) {
 		return
 	}
 	b.attempts++
-	switch r := Read(ctx, b.Home, trial); {
+	r := Read(ctx, b.Home, trial)
+	Trace(b.Person, op, r, "tried, as it is "+op.Name)
+	switch {
 	case r.Status == types.OK:
 		b.Passed++
 		b.Status[op.Name] = string(types.OK)

@@ -4,9 +4,15 @@
 package trial
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"net/http"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/itda-go/itda/setup/person"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime"
@@ -83,4 +89,13 @@ func (r *Result) note(answer *runtime.Result, op *spec.Operation) {
 	if records, _, found := shape.Records(answer.Data); found && (isPageOfRecords || shape.IsList(answer.Data)) {
 		r.Records = new(len(records))
 	}
+}
+
+// Trace tells p how a read went and why it was sent, if p wants to know.
+func Trace(p person.Person, read *spec.Operation, r Result, why string) {
+	outcome := string(r.Status)
+	if r.UpstreamStatus != 0 {
+		outcome = strconv.Itoa(r.UpstreamStatus)
+	}
+	person.Trace(p, fmt.Sprintf("%s %s: %s; %s", cmp.Or(read.Method, http.MethodGet), read.Path, outcome, why))
 }

@@ -277,7 +277,7 @@ func (a *action) addHeaders() {
 			} else {
 				a.omitted.Add(name, false, noSource)
 			}
-		case value == hidden && !redact.IsFormToken(name) && (t == nil || t.header != name) &&
+		case value == hidden && !redact.IsFormToken(name) && (t == nil || t.Header != name) &&
 			!slices.ContainsFunc(text.Words(name), func(word string) bool { return slices.Contains(tracingWords, word) }):
 			unknown = append(unknown, name)
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/setup/internal/pagetoken"
+
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -16,7 +18,7 @@ var bearerNames = []string{"token", "apitoken", "accesstoken", "authtoken", "bea
 // so no person could store it.
 func (a *action) fetchPageToken() bool {
 	t := a.last.token()
-	if t == nil || t.isBasic() || strings.HasPrefix(t.value, hiddenInStorage) {
+	if t == nil || t.IsBasic() || strings.HasPrefix(t.Value, hiddenInStorage) {
 		return false
 	}
 	for _, c := range a.earlier() {
@@ -24,9 +26,9 @@ func (a *action) fetchPageToken() bool {
 			continue
 		}
 		for _, meta := range c.page.metas {
-			if name := attr(meta, "name"); t.isCalled(name) {
+			if name := attr(meta, "name"); isCalled(t, name) {
 				placeholder := a.step(c, "token", "css:meta[name="+cssString(name)+"]@content")
-				a.op.Headers = append(a.op.Headers, spec.Pair{Name: t.header, Value: t.prefix + placeholder})
+				a.op.Headers = append(a.op.Headers, spec.Pair{Name: t.Header, Value: t.Prefix + placeholder})
 				return true
 			}
 		}
@@ -35,11 +37,11 @@ func (a *action) fetchPageToken() bool {
 }
 
 // isCalled reports whether a page's value of this name is likely to be t.
-func (t *token) isCalled(name string) bool {
-	if t.header == "Authorization" {
+func isCalled(t *pagetoken.Token, name string) bool {
+	if t.Header == "Authorization" {
 		return slices.Contains(bearerNames, joinedWords(name))
 	}
-	return isEchoOf(t.header, name)
+	return isEchoOf(t.Header, name)
 }
 
 // isEchoOf reports whether header is named after a cookie or a page's value, as

@@ -130,8 +130,8 @@ func (c *call) secrets(visit func(string)) {
 			}
 		}
 	}
-	if t := c.token(); t != nil && t.isBasic() {
-		_, password, _ := strings.Cut(t.secret(), ":")
+	if t := c.token(); t != nil && t.IsBasic() {
+		_, password, _ := strings.Cut(secretOf(t), ":")
 		visit(password)
 	}
 	jsontree.Walk(c.answer(), func(key string, v jsontree.Value) {

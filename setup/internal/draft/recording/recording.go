@@ -19,6 +19,9 @@ type Options struct {
 	draft.Options                   // BaseURL keeps only the calls under it
 	Page          *url.URL          // the page that itda started the recording at; nil for an export
 	Storage       map[string]string // the signed-in origin's localStorage and sessionStorage
+	// Watched says that itda's hidden browser made the calls, which lets out only
+	// the POSTs that ask for data.
+	Watched bool
 }
 
 // A Result is what a recording gave.
@@ -34,6 +37,8 @@ type Result struct {
 	Calls []har.Entry
 	// HasPages is set if the recording held pages too.
 	HasPages bool
+	// Samples are the calls of each action as they were made, if they were Watched.
+	Samples map[string][]har.Entry
 }
 
 // Draft drafts the calls and the pages of the one site that entries are of. If
@@ -57,6 +62,7 @@ func Draft(entries []har.Entry, opts Options) (*Result, error) {
 		d.Spec.Site.SourceURL = address.Origin(v.home)
 	}
 	r := &drafter{capture: shapes, Result: Result{Draft: d}, base: base, chosen: v.base != nil, options: opts.Options}
+	r.isWatched = opts.Watched
 	r.addCalls()
 	r.addPages()
 	v.note(d, opts.Page == nil)
@@ -69,16 +75,31 @@ func Draft(entries []har.Entry, opts Options) (*Result, error) {
 			r.Calls = append(r.Calls, c.Entry)
 		}
 	}
+	if opts.Watched {
+		r.Samples = r.samplesIn(v.capture)
+	}
 	return &r.Result, nil
+}
+
+// samplesIn returns each action's calls as they are in the recording that was redacted.
+func (r *drafter) samplesIn(whole *capture) map[string][]har.Entry {
+	samples := map[string][]har.Entry{}
+	for name, calls := range r.samplesOf {
+		for _, c := range calls {
+			samples[name] = append(samples[name], whole.calls[c.index].Entry)
+		}
+	}
+	return samples
 }
 
 // A drafter turns a redacted recording into actions.
 type drafter struct {
 	*capture
 	Result
-	base    *url.URL
-	chosen  bool // the person gave base
-	options draft.Options
+	base      *url.URL
+	chosen    bool // the person gave base
+	options   draft.Options
+	isWatched bool
 
 	samplesOf map[string][]*call // by the name of their action
 }

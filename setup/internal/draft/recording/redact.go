@@ -91,13 +91,13 @@ func (r redactor) requestHeader(c *call) http.Header {
 		value := hidden
 		if key := r.stored[c.carrier(t)]; key != "" {
 			value = hiddenInStorage + key + ">"
-		} else if strings.HasPrefix(t.value, hiddenInStorage) {
-			value = t.value
+		} else if strings.HasPrefix(t.Value, hiddenInStorage) {
+			value = t.Value
 		}
-		if t.header != "Authorization" {
+		if t.Header != "Authorization" {
 			h.Del("Authorization") // it was empty
 		}
-		h.Set(t.header, t.prefix+value)
+		h.Set(t.Header, t.Prefix+value)
 	}
 	if sent := hideCookies(c.Request.Header, "Cookie"); sent != nil {
 		h.Set("Cookie", strings.Join(sent, "; "))

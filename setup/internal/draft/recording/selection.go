@@ -35,6 +35,9 @@ var (
 // nothing, as /saved-search shows.
 func (a *action) onlySelects(named string, answer jsontree.Value) bool {
 	answered := a.last.Response.Status == http.StatusOK && a.last.format == spec.FormatJSON
+	if a.isWatched {
+		return answered && a.op.Method == http.MethodPost
+	}
 	if a.op.Method != http.MethodPost || a.op.File() != nil || !answered || !draft.SaysRead(named) {
 		return false
 	}

@@ -7,7 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/itda-go/itda/setup/internal/pagetoken"
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
@@ -38,35 +39,15 @@ func (r *capture) sendsPassword(c *call) bool {
 	return slices.ContainsFunc(c.form, func(p har.Param) bool { return r.controls[p.Name] == "password" })
 }
 
-// A token is a credential in a request's header.
-type token struct{ header, prefix, value string }
-
 // token returns the credential that c's headers carry, or nil.
-func (c *call) token() *token {
-	for _, name := range append([]string{"Authorization"}, slices.Sorted(maps.Keys(c.Request.Header))...) {
-		t := &token{header: name, value: strings.TrimSpace(c.Request.Header.Get(name))}
-		if !redact.IsTokenHeader(name) {
-			continue
-		}
-		if word, rest, ok := strings.Cut(t.value+" ", " "); ok && (rest != "" || strings.EqualFold(word, "bearer")) && len(word) <= 12 &&
-			!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' }) {
-			t.prefix, t.value = word+" ", strings.TrimSpace(rest)
-		}
-		if !slices.Contains([]string{"", "null", "undefined"}, t.value) { // as scripts send before a sign-in
-			return t
-		}
-	}
-	return nil
-}
+func (c *call) token() *pagetoken.Token { return pagetoken.In(c.Request.Header) }
 
-func (t *token) isBasic() bool { return strings.EqualFold(t.prefix, "Basic ") }
-
-// secret returns t as a person would give it to itda.
-func (t *token) secret() string {
-	if decoded, err := base64.StdEncoding.DecodeString(t.value); err == nil && t.isBasic() {
+// secretOf returns t as a person would give it to itda.
+func secretOf(t *pagetoken.Token) string {
+	if decoded, err := base64.StdEncoding.DecodeString(t.Value); err == nil && t.IsBasic() {
 		return string(decoded)
 	}
-	return t.value
+	return t.Value
 }
 
 // findSessions works out what carried the session, and marks the calls that had it.
@@ -155,16 +136,12 @@ func (r *capture) findQueryKey(signIn int) string {
 	return ""
 }
 
-// storageKey returns the key under which the site's scripts keep value, or "".
-func (v *sortedCalls) storageKey(value string) string {
-	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(v.storage)), func(key string) bool { return v.storage[key] != value })
-	return cmp.Or(keys...)
-}
-
 // A carrier is how a token travels.
 type carrier struct{ origin, header, prefix string }
 
-func (c *call) carrier(t *token) carrier { return carrier{address.Origin(c.url), t.header, t.prefix} }
+func (c *call) carrier(t *pagetoken.Token) carrier {
+	return carrier{address.Origin(c.url), t.Header, t.Prefix}
+}
 
 // storedTokens returns the storage key behind each carrier that has one. Storage
 // holds only the latest token, and earlier calls may have sent one since renewed.
@@ -172,7 +149,7 @@ func (v *sortedCalls) storedTokens() map[carrier]string {
 	keys := map[carrier]string{}
 	for _, c := range v.calls {
 		if t := c.token(); t != nil {
-			keys[c.carrier(t)] = cmp.Or(v.storageKey(t.value), keys[c.carrier(t)])
+			keys[c.carrier(t)] = cmp.Or(pagetoken.PlaceOf(v.storage, t.Value), keys[c.carrier(t)])
 		}
 	}
 	return keys
@@ -182,7 +159,8 @@ func (v *sortedCalls) keepsUnsentToken() bool {
 	sent := map[string]bool{}
 	for _, c := range v.calls {
 		if t := c.token(); t != nil {
-			sent[v.storageKey(t.value)] = true
+			key, _, _ := strings.Cut(pagetoken.PlaceOf(v.storage, t.Value), "#/")
+			sent[key] = true
 		}
 	}
 	for key, value := range v.storage {
@@ -202,8 +180,8 @@ func (v *sortedCalls) secrets(s *spec.Spec) map[string]string {
 		for _, c := range v.calls {
 			switch t := c.token(); {
 			case err != nil || c.signsIn:
-			case a.Kind == spec.AuthHeader && t != nil && t.header == a.Header && address.SameOrigin(c.url, scope):
-				found[a.Name] = t.secret()
+			case a.Kind == spec.AuthHeader && t != nil && t.Header == a.Header && address.SameOrigin(c.url, scope):
+				found[a.Name] = secretOf(t)
 			case a.Kind == spec.AuthBrowser && c.session && v.queryKey != "":
 				found[a.Name] = v.carries(c)
 			case a.Kind == spec.AuthBrowser && c.session && address.SameSite(c.url, scope):
@@ -221,10 +199,10 @@ func (r *drafter) authOf(c *call) string {
 	if t == nil {
 		return r.sessionOf(c)
 	}
-	a := spec.Auth{Name: "key", Kind: spec.AuthHeader, Header: t.header, Prefix: t.prefix}
-	if key, stored := strings.CutPrefix(t.value, hiddenInStorage); stored {
+	a := spec.Auth{Name: "key", Kind: spec.AuthHeader, Header: t.Header, Prefix: t.Prefix}
+	if key, stored := strings.CutPrefix(t.Value, hiddenInStorage); stored {
 		a.Name, a.ValueFrom = "session", "storage:"+strings.TrimSuffix(key, ">")
-	} else if t.isBasic() {
+	} else if t.IsBasic() {
 		a.Name, a.Prefix, a.Scheme = "basic", "", spec.SchemeBasic
 	}
 	return r.addAuthFor(c, a)

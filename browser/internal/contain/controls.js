@@ -1,0 +1,153 @@
+// Finds and works the controls of a page, for package screen. It runs beside the
+// page's scripts, which can neither see it nor replace what it calls.
+globalThis.itda ??= (() => {
+	const maxControls = 3000, maxOptions = 100, maxLabel = 200, maxValue = 10000;
+	const ids = new WeakMap(), elements = new Map();
+	let lastID = 0;
+
+	const idOf = e => {
+		if (e && !ids.has(e)) {
+			ids.set(e, ++lastID);
+			elements.set(lastID, new WeakRef(e));
+		}
+		return e ? ids.get(e) : 0;
+	};
+	const line = text => String(text ?? "").trim().replace(/\s+/g, " ").slice(0, maxLabel).toWellFormed();
+	const parentOf = e => e.assignedSlot ?? e.parentElement ?? e.getRootNode().host;
+	const closest = (e, test) => !e || e == document.body ? null : test(e) ? e : closest(parentOf(e), test);
+	const within = (e, selector) => closest(e, outer => outer.matches(selector));
+
+	function* everything(root) {
+		for (const e of root.querySelectorAll("*")) {
+			yield e;
+			if (e.shadowRoot) yield* everything(e.shadowRoot);
+		}
+	}
+
+	const area = e => {
+		const box = e.getBoundingClientRect();
+		return Math.min(box.width, innerWidth) * Math.min(box.height, innerHeight);
+	};
+	const isShown = e => e.checkVisibility({visibilityProperty: true}) && area(e) > 0;
+	const hasPointer = e => e && getComputedStyle(e).cursor == "pointer";
+	const ownText = e => [...e.childNodes].filter(n => n.nodeType == Node.TEXT_NODE).map(n => n.data).join("").trim();
+
+	// A wrapper of the whole page often has "sidebar" among its classes.
+	const menus = "nav, aside, header, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=tree]";
+	const isNamedMenu = e => e.matches(menus) || /nav|menu|sidebar|tabs/i.test(e.id + " " + e.getAttribute("class"));
+	const isSideColumn = e => {
+		const box = e.getBoundingClientRect();
+		return box.left < 10 && box.width < innerWidth / 3 && box.height > innerHeight / 2;
+	};
+	const isMenu = e => isNamedMenu(e) && area(e) < innerWidth * innerHeight / 2 || isSideColumn(e);
+
+	function kindOf(e) {
+		if (e.matches("input[type=password]")) return "password";
+		if (e.matches("select, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color], [readonly]), " +
+			"[role=checkbox], [role=switch], [role=radio], [role=option], label:has(input)")) return "choice";
+		if (e.matches("button, summary, input:is([type=submit], [type=button], [type=image], [type=reset])")) return "button";
+		if (e.matches("input, textarea") || e.isContentEditable && !parentOf(e)?.isContentEditable) return "field";
+		if (e.matches("a[href]")) return "link";
+		if (e.matches("[role=button], [role=tab], [role=menuitem], [role=treeitem], [role=link], [onclick]")) return "button";
+		if (e.matches("label") || e.isContentEditable) return "";
+		if (hasPointer(e) && !hasPointer(parentOf(e))) return "button";
+		return ownText(e) && !within(e, "label") ? "text" : "";
+	}
+
+	function labelOf(e, kind) {
+		if (kind == "text") return ownText(e);
+		const named = e.getAttribute("aria-label") || e.getRootNode().getElementById(e.getAttribute("aria-labelledby"))?.innerText;
+		if (kind == "link" || kind == "button") return e.innerText?.trim() || named || e.title || e.value || e.querySelector("[alt]")?.alt;
+		return e.labels?.[0]?.innerText || named || e.placeholder;
+	}
+
+	function hintsOf(e) {
+		const icon = e.querySelector("i, svg, img, [class*=icon]");
+		const names = ["placeholder", "title", "aria-label", "rel", "data-testid", "data-icon", "class"];
+		return [e, icon].flatMap(part => names.map(name => line(part?.getAttribute(name)))).filter(Boolean).join(" ");
+	}
+
+	const describe = (e, kind) => ({
+		ID: idOf(e),
+		Kind: kind,
+		Type: line(e.getAttribute("role") || e.type || e.localName),
+		Name: line(e.getAttribute("name") || e.id),
+		Label: line(labelOf(e, kind)),
+		Hints: kind == "text" ? "" : hintsOf(e),
+		Value: kind == "field" || e.matches("select") ? String(e.value ?? e.innerText).slice(0, maxValue).toWellFormed() : "",
+		Href: kind == "link" ? String(e.href).slice(0, maxValue) : "",
+		Options: e.matches("select") ? [...e.options].slice(0, maxOptions).map(o => ({Value: line(o.value), Label: line(o.text)})) : null,
+		Required: e.matches("[required], [aria-required=true]"),
+		Disabled: !!within(e, ":disabled, [aria-disabled=true], .disabled"),
+		InMenu: !!closest(e, isMenu),
+		Row: idOf(within(e, "tr, [role=row], li, [role=listitem], article")),
+		Form: idOf(within(e, "form, dialog, [role=dialog], .modal")),
+	});
+
+	return {
+		look(firstID, maxMarkup, readsStorage) {
+			lastID = Math.max(lastID, firstID);
+			const controls = [];
+			for (const e of everything(document.body ?? document)) {
+				const kind = controls.length < maxControls && isShown(e) && kindOf(e);
+				if (kind) controls.push(describe(e, kind));
+			}
+			return JSON.stringify({
+				Address: location.href,
+				Markup: "<!doctype html>" + document.documentElement.outerHTML.slice(0, maxMarkup).toWellFormed(),
+				Controls: controls,
+				Storage: readsStorage ? {Local: {...localStorage}, Session: {...sessionStorage}} : {},
+				LastID: lastID,
+			});
+		},
+
+		// Events go to the element itself. A click at its place might meet whatever covers it.
+		press(id) {
+			const e = elements.get(id)?.deref();
+			const how = {bubbles: true, cancelable: true, composed: true, view: window, detail: 1};
+			for (const name of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+				e?.dispatchEvent(new PointerEvent(name, {...how, pointerType: "mouse", isPrimary: true}));
+			}
+		},
+
+		// It reports whether the field has the focus, which a dialog may hold on to.
+		type(id, text) {
+			const e = elements.get(id)?.deref();
+			if (!e) return false;
+			e.focus();
+			const hasFocus = e.getRootNode().activeElement == e;
+			if (hasFocus && !e.matches("select")) {
+				document.execCommand("selectAll");
+				document.execCommand(text ? "insertText" : "delete", false, text);
+			} else {
+				e.value = text;
+				e.dispatchEvent(new InputEvent("input", {bubbles: true, composed: true}));
+			}
+			e.dispatchEvent(new KeyboardEvent("keyup", {bubbles: true, composed: true}));
+			e.dispatchEvent(new Event("change", {bubbles: true}));
+			return hasFocus;
+		},
+
+		blur() {
+			document.activeElement?.blur();
+		},
+
+		scrollDown() {
+			let moved = false;
+			for (const e of [document.scrollingElement, ...everything(document.body ?? document)]) {
+				const isMain = e && e.scrollHeight > e.clientHeight && area(e) > innerWidth * innerHeight / 4;
+				if (isMain) {
+					e.scrollTo({top: e.scrollHeight, behavior: "instant"});
+					moved ||= e.scrollTop > 0;
+				}
+			}
+			return moved;
+		},
+
+		// A timer is late while the page's own scripts run.
+		isIdle() {
+			const start = performance.now();
+			return new Promise(done => setTimeout(() => done(performance.now() - start < 150), 50));
+		},
+	};
+})()

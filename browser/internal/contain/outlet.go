@@ -1,0 +1,94 @@
+package contain
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/itda-go/itda/browser/internal/chrome"
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/screen"
+)
+
+// This file says which of a page's requests get out. It is reads alone, unless a
+// step of a watch has sealed the page or given it a password.
+
+// permit takes in what a step lets out.
+func (w *watch) permit(step *screen.Step) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.isSealed = w.isSealed || step.Seal
+	if step.Password != "" {
+		w.password = step.Password
+	}
+}
+
+// letsOut judges a request other than for the page itself.
+func (r *read) letsOut(p *proto.FetchRequestPaused, u *url.URL) bool {
+	if r.watch == nil {
+		return isRead(p)
+	}
+	isLetOut := r.takesPassword(p, u) || r.isUnhindered(p, u) && (isRead(p) || r.isQuery(p, u))
+	if !isLetOut && isCall(p.ResourceType) {
+		r.watch.holdBack(r.entryOf(p))
+	}
+	return isLetOut
+}
+
+func (r *read) isQuery(p *proto.FetchRequestPaused, u *url.URL) bool {
+	req, whole := requestOf(p)
+	return whole && isCall(p.ResourceType) && address.SameSite(u, r.url) && policy.IsQuery(req)
+}
+
+// isUnhindered reports whether the steps so far leave room for a request, if it is a read.
+func (r *read) isUnhindered(p *proto.FetchRequestPaused, u *url.URL) bool {
+	w := r.watch
+	if w == nil {
+		return true
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	isGet := p.Request.Method == http.MethodGet
+	switch {
+	case w.isSealed: // a form may still need its code, or a token that it has fetched before
+		isRepeated := isCall(p.ResourceType) && slices.Contains(w.answered, http.MethodGet+" "+p.Request.URL)
+		return isGet && (isRepeated || isCode(p.ResourceType))
+	case w.password != "":
+		return (address.SameSite(u, r.url) || isCode(p.ResourceType)) && !holds(u.RawQuery, w.password)
+	}
+	return true
+}
+
+func isCode(kind proto.NetworkResourceType) bool {
+	return kind == proto.NetworkResourceTypeScript || kind == proto.NetworkResourceTypeStylesheet
+}
+
+// takesPassword reports whether p is the one request that signs in. A page that
+// sends a digest of the password is known by its address.
+func (r *read) takesPassword(p *proto.FetchRequestPaused, u *url.URL) bool {
+	w := r.watch
+	isDowngrade := r.url.Scheme == "https" && u.Scheme != "https"
+	if w == nil || p.Request.Method != http.MethodPost || !address.SameSite(u, r.url) || isDowngrade {
+		return false
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.password == "" || w.sentPassword || holds(u.RawQuery, w.password) {
+		return false
+	}
+	body, _ := chrome.PostData(p.Request)
+	sent := string(body) + " " + chrome.Header(p.Request.Headers).Get("Authorization")
+	w.sentPassword = holds(sent, w.password) || address.IsSignIn(u)
+	return w.sentPassword
+}
+
+// holds reports whether text has password in it, in any encoding.
+func holds(text, password string) bool {
+	var r redact.Redactor
+	r.AddText(password)
+	return r.Replace(text, "") != text
+}

@@ -1,0 +1,65 @@
+package policy
+
+import (
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/text"
+)
+
+var (
+	isQueryVerb = text.Set(`count fetch filter find get list lookup paginate query search`)
+	// A query that comes with one of these is being kept.
+	isKeptWord = text.Set(`favorite favourite history last log recent saved track`)
+)
+
+// IsQuery reports whether r only asks for data, though it is a POST or carries a
+// token against forgery. It is meant for what an application sends by itself to show
+// a view, and proves nothing of a request that follows a filled form: POST /api/list
+// may well make a list.
+func IsQuery(r Request) bool {
+	r.Declared, r.Name = types.Read, "query"
+	s, readable := subjectOf(r)
+	if !readable || s.judge().Effect != types.Read {
+		return false
+	}
+	o := opening{command: s.command(), Target: Target{Request: r}, segments: s.segments()}
+	if o.leadsToSecrets() != "" || isKeptWord(words(s.path)...) {
+		return false
+	}
+	if s.Method == http.MethodGet {
+		return s.asksForPage() && o.hasChangeWord() == ""
+	}
+	return s.Method == http.MethodPost && (s.isTableRequest() || s.namesQuery())
+}
+
+// namesQuery reports whether the path ends in a verb that asks, as in /runs/search,
+// or the procedure that is called does, as torrent-get and core.get_jobs do.
+func (s subject) namesQuery() bool {
+	for _, f := range s.fields {
+		if f.key == "method" && !f.nested {
+			all := words(f.value[strings.LastIndexByte(f.value, '.')+1:])
+			return len(all) > 0 && isQueryVerb(all[0], all[len(all)-1])
+		}
+	}
+	last := words(path.Base(s.path))
+	return len(last) > 0 && isQueryVerb(last[0])
+}
+
+// isTableRequest knows the protocol with which DataTables asks for rows.
+func (s subject) isTableRequest() bool {
+	has := func(key string) bool {
+		return slices.ContainsFunc(s.fields, func(f field) bool { return f.key == key })
+	}
+	return has("draw") && has("start") && has("length")
+}
+
+var isPagingKey = text.Set(`length limit offset pagesize perpage`)
+
+// asksForPage reports whether s says how many records it wants, or from where.
+func (s subject) asksForPage() bool {
+	return slices.ContainsFunc(s.fields, func(f field) bool { return isPagingKey(strings.Join(words(f.key), "")) })
+}

@@ -1,0 +1,292 @@
+package application
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// These ask the site about a form before it is sent.
+var isCheckWord = text.Set(`autocomplete check exists preview render search suggest validate validation`)
+
+// request returns the call that carries most of what was typed, or nil.
+func (f *Form) request() *har.Entry {
+	var best *har.Entry
+	most := 0
+	for _, call := range f.Unsent {
+		sent := strings.ToLower(spell(bodyOf(call.Request)))
+		carried := 0
+		for _, e := range f.Entries {
+			if e.Options == nil && strings.Contains(sent, e.Text) {
+				carried++
+			}
+		}
+		path, _, _ := strings.Cut(call.Request.URL, "?")
+		isChange := slices.Contains([]string{http.MethodPost, http.MethodPut, http.MethodPatch}, call.Request.Method)
+		if isChange && carried > most && !isCheckWord(text.Words(path)...) {
+			best, most = &call, carried
+		}
+	}
+	return best
+}
+
+// entryIn returns the entry that a value of the request came from, or nil.
+func (f *Form) entryIn(v jsontree.Value) *Entry {
+	sent := strings.ToLower(spell(v))
+	for i, e := range f.Entries {
+		if sent == strings.ToLower(e.Text) || e.Options == nil && strings.Contains(sent, e.Text) {
+			return &f.Entries[i]
+		}
+	}
+	return nil
+}
+
+// A change is the action that one form sends.
+type change struct {
+	*drafter
+	form   *Form
+	kind   *kind
+	op     *spec.Operation
+	values jsontree.Object // what the form gave to each input
+}
+
+// settleChanges finishes the action of each form, or leaves it out if it is not
+// sure to change only what it is asked to.
+func (d *drafter) settleChanges() {
+	var kept []string
+	for _, form := range d.evidence.Forms {
+		call := form.request()
+		if call == nil {
+			continue
+		}
+		c := &change{drafter: d, form: form, op: d.actionOf(call.Request)}
+		c.kind = d.kindWhere(func(k *kind) bool { return k.List.Key() == form.List.Key() })
+		if c.op == nil || c.kind == nil || c.op.Effect == types.Read {
+			continue
+		}
+		if slices.Contains(kept, c.op.Name) { // one address makes and edits records
+			d.Spec.Operations = append(d.Spec.Operations, *c.op)
+			c.op = &d.Spec.Operations[len(d.Spec.Operations)-1]
+			c.op.Name += "-new"
+		}
+		if err := c.settle(call.Request); err != nil {
+			d.LeaveOut(c.op.Method+" "+c.op.Path, err.Error())
+		} else {
+			kept = append(kept, c.op.Name)
+		}
+	}
+	d.drop(func(op spec.Operation) bool { return op.Effect != types.Read && !slices.Contains(kept, op.Name) })
+	for _, k := range d.kinds {
+		lendFields(d.Spec.Operation(k.create), d.Spec.Operation(k.update))
+	}
+}
+
+// lendFields gives create, as optional inputs, the further fields of update. A blank
+// form sends only what was filled in, and a record's form all that it has.
+func lendFields(create, update *spec.Operation) {
+	if create == nil || update == nil || create.Body.JSONTemplate != nil || update.Body.JSONTemplate != nil {
+		return
+	}
+	ours, theirs := fieldsOf(create), *fieldsOf(update)
+	has := func(fields []spec.Input, name string) bool {
+		return slices.ContainsFunc(fields, func(in spec.Input) bool { return in.Name == name })
+	}
+	if slices.ContainsFunc(*ours, func(in spec.Input) bool { return in.Required && !has(theirs, in.Name) }) {
+		return // it is another form
+	}
+	for _, in := range theirs {
+		_, isOfRecord := update.Current.Pointer(in.Name)
+		_, taken := create.Input(in.Name)
+		if isOfRecord && taken == nil && !isOwnID(&in) && !isStamp(&in) {
+			in.Required, in.Nullable = false, false
+			*ours = append(*ours, in)
+		}
+	}
+}
+
+// fieldsOf returns the inputs of op's body.
+func fieldsOf(op *spec.Operation) *[]spec.Input {
+	switch {
+	case op.Body.Multipart != nil:
+		return &op.Body.Multipart.Fields
+	case op.Body.Form != nil:
+		return &op.Body.Form
+	}
+	return &op.Body.JSON
+}
+
+var isOwnIDName = text.Set(`id uid uuid guid`)
+
+func isOwnID(in *spec.Input) bool { return isOwnIDName(draft.ID(in.WireName())) }
+
+func (c *change) settle(req har.Request) error {
+	op := c.op
+	if op.Body == nil || c.form.entryIn(jsontree.String(req.URL)) != nil {
+		return errors.New("its address depends on what is typed")
+	}
+	op.Current, op.Evidence = nil, "the application's own form asked for it; that request was held back"
+	op.Params, op.Query, op.Body = slices.Clone(op.Params), slices.Clone(op.Query), cloneBody(op.Body)
+	c.values = valuesOf(op, req)
+	if op.Body.JSON != nil {
+		if err := c.openBody(bodyOf(req)); err != nil {
+			return err
+		}
+	}
+	if c.form.Record == nil {
+		return c.settleCreate()
+	}
+	return c.settleUpdate()
+}
+
+func cloneBody(b *spec.Body) *spec.Body {
+	clone := *b
+	clone.JSON, clone.Form = slices.Clone(b.JSON), slices.Clone(b.Form)
+	if b.Multipart != nil {
+		clone.Multipart = &spec.Multipart{Fields: slices.Clone(b.Multipart.Fields), File: b.Multipart.File}
+	}
+	return &clone
+}
+
+// openBody gives an input to each member of body, and of each object in it that holds what was typed.
+func (c *change) openBody(body jsontree.Value) error {
+	object, isObject := body.(jsontree.Object)
+	if !isObject {
+		return errors.New("it saves a whole list at once")
+	}
+	names := draft.InputNames{}
+	for _, in := range slices.Concat(c.op.Params, c.op.Query) {
+		names[in.Name] = true
+	}
+	recorded := c.op.Body.JSON
+	c.op.Body.JSON = nil
+	template, err := c.openObject(object, recorded, names)
+	if slices.ContainsFunc(template, func(m jsontree.Member) bool { return jsontree.Kind(m.Value) == "object" }) {
+		c.op.Body.JSONTemplate = template
+	} else {
+		c.op.Body.JSONTemplate = nil
+	}
+	return err
+}
+
+func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names draft.InputNames) (jsontree.Object, error) {
+	var template jsontree.Object
+	for _, m := range object {
+		isTyped := c.form.entryIn(m.Value) != nil
+		if inner, _ := m.Value.(jsontree.Object); isTyped && inner != nil {
+			opened, err := c.openObject(inner, nil, names)
+			if err != nil {
+				return nil, err
+			}
+			template = append(template, jsontree.Member{Key: m.Key, Value: opened})
+			continue
+		}
+		in := inputFor(m.Key, m.Value)
+		if isTyped && in.Type == spec.JSON {
+			return nil, errors.New("it saves a whole list at once")
+		}
+		if i := slices.IndexFunc(recorded, func(r spec.Input) bool { return r.WireName() == m.Key }); i >= 0 && recorded[i].Preset() != nil {
+			in = recorded[i] // a token, or a word that chooses what is done
+		} else if redact.IsSecretName(m.Key) {
+			return nil, errors.New("it sends a secret")
+		}
+		named := names.Input(m.Key)
+		in.Name, in.Wire = named.Name, named.Wire
+		c.op.Body.JSON, c.values = append(c.op.Body.JSON, in), c.values.With(in.Name, m.Value)
+		template = append(template, jsontree.Member{Key: m.Key, Value: jsontree.String("{{" + in.Name + "}}")})
+	}
+	return template, nil
+}
+
+// inputFor returns a nameless input that takes v, the value of key. Of null and an empty list, the type is not known.
+func inputFor(key string, v jsontree.Value) spec.Input {
+	in := draft.InputLike(v)
+	if items, isList := v.(jsontree.Array); v == nil || isList && len(items) == 0 {
+		in.Type = spec.Any
+	}
+	if in.Type == spec.Int && !namesID(key) {
+		in.Type = spec.Float // a price of 12 may next be 12.5
+	}
+	in.Schema, in.Nullable = nil, v == nil
+	return in
+}
+
+// describe gives in what the form says of the field that filled it.
+func describe(in *spec.Input, e *Entry) {
+	if label := strings.Trim(e.Label, " *:"); draft.ID(label) != draft.ID(in.Name) {
+		in.Desc = text.Line(label, 80)
+	}
+	in.Choices = choicesOf(e.Control)
+}
+
+// maxDefaults is how many bytes a blank form may send besides what is typed. More
+// than that is likely the site's data.
+const maxDefaults = 2048
+
+// settleCreate requires what the form does, and sends the rest as the blank form would.
+func (c *change) settleCreate() error {
+	op := c.op
+	if op.Method != http.MethodPost {
+		return errors.New("it makes a record by replacing what is at its address")
+	}
+	copied := 0
+	for place, in := range op.Inputs() {
+		value, isSent := c.values.Get(in.Name)
+		entry := c.form.entryIn(value)
+		switch {
+		case place == spec.InPath || in.Preset() != nil:
+		case !isSent || value == nil:
+			in.Required = false
+		case entry != nil:
+			describe(in, entry)
+			in.Required = entry.Required || entry.ID == c.form.Entries[0].ID
+			if !in.Required && entry.Value != "" && in.Type == "" && !in.List {
+				in.Default = jsontree.String(entry.Value)
+			}
+		case c.isMadeAnew(in, value):
+			in.Required, in.Desc = true, "New for each record, like "+text.Line(spell(value), maxExample)
+		default:
+			in.Default, in.Required = typed(in, value), false
+			copied += len(spell(value))
+		}
+	}
+	if copied > maxDefaults || c.holdsOtherRecords() {
+		return errors.New("it saves much more than the new record")
+	}
+	c.kind.create = op.Name
+	return nil
+}
+
+// isMadeAnew reports whether the application made value up for this record. As a
+// default, it would have a second record replace the first.
+func (c *change) isMadeAnew(in *spec.Input, value jsontree.Value) bool {
+	if isEmpty(value) {
+		return false
+	}
+	isFromSite := slices.ContainsFunc(c.evidence.Calls, func(call har.Entry) bool {
+		return bytes.Contains(call.Response.Body.Data, []byte(spell(value)))
+	})
+	isScalar := jsontree.Kind(value) == "string" || jsontree.Kind(value) == "number"
+	return isOwnID(in) || isTime(value) && isScalar || jsontree.Kind(value) == "string" && route.IsID(spell(value)) && !isFromSite
+}
+
+func (c *change) holdsOtherRecords() bool {
+	texts := textsIn(c.values)
+	held := 0
+	for _, record := range c.form.List.Records {
+		if title := titleIn(record); title != "" && slices.Contains(texts, title) {
+			held++
+		}
+	}
+	return held >= min(len(c.form.List.Records), 2)
+}

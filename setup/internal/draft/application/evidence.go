@@ -1,0 +1,235 @@
+package application
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/screen"
+	"github.com/itda-go/itda/types/shape"
+)
+
+// Evidence is what an application showed of itself. Add to it with [Evidence.Add]
+// and [Evidence.Entered].
+type Evidence struct {
+	Calls  []har.Entry
+	Lists  []List    // in the answers to Calls; of one address, the latest that has records
+	Shown  []Shown   // the most used first
+	Opened []*Record // each from its list
+	Forms  []*Form
+
+	entered []entered
+	names   map[string]bool // of all records
+}
+
+// A List is a list of records in an answer.
+type List struct {
+	Call    int    // its place among the calls
+	Pointer string // its place in the answer
+	Records jsontree.Array
+
+	request har.Request
+}
+
+// A Shown is a list whose records were in view.
+type Shown struct {
+	List List
+	View string // the view's path or label
+}
+
+// A Record is one that was opened.
+type Record struct {
+	List  List
+	Index int
+	Title string
+	// The calls from FirstCall up to EndCall were made to show it.
+	FirstCall, EndCall int
+}
+
+// An Entry is what was typed or chosen in a control.
+type Entry struct {
+	screen.Control // as it was before
+	Text           string
+}
+
+// A Form is one that was filled in, and whose request was held back.
+type Form struct {
+	List    List
+	Record  *Record // that it edits; nil if it makes a new one
+	Entries []Entry
+	Unsent  []har.Entry
+}
+
+// entered is an entry in a search or a filter, with the calls that followed.
+type entered struct {
+	Entry
+	calls []har.Entry
+}
+
+// Add takes in calls.
+func (e *Evidence) Add(calls []har.Entry) {
+	if e.names == nil {
+		e.names = map[string]bool{}
+	}
+	for _, call := range calls {
+		e.Calls = append(e.Calls, call)
+		if call.Response.Status != http.StatusOK {
+			continue
+		}
+		for _, l := range listsOf(answerOf(call), "", 0) {
+			l.Call, l.request = len(e.Calls)-1, call.Request
+			e.Lists = append(slices.DeleteFunc(e.Lists, func(old List) bool { return old.Key() == l.Key() }), l)
+			for _, record := range l.Records {
+				e.names[titleIn(record)] = true
+			}
+		}
+	}
+}
+
+// Entered notes that the calls from the nth on followed entries in a search or in filters.
+func (e *Evidence) Entered(n int, entries ...Entry) {
+	for _, entry := range entries {
+		e.entered = append(e.entered, entered{entry, slices.Clone(e.Calls[n:])})
+	}
+}
+
+// NamesRecord reports whether label is the title of a record of some list.
+func (e *Evidence) NamesRecord(label string) bool { return e.names[label] }
+
+func answerOf(call har.Entry) jsontree.Value {
+	answer, _ := jsontree.Parse(call.Response.Body.Data) // what is no JSON has no lists
+	return answer
+}
+
+// maxListDepth is how many objects may be around a list, as in data.search.issues.edges.
+const maxListDepth = 4
+
+func listsOf(v jsontree.Value, at string, depth int) []List {
+	if items, _ := v.(jsontree.Array); len(items) > 0 {
+		if kind := jsontree.Kind(items[0]); kind == "object" || kind == "array" {
+			return []List{{Pointer: at, Records: items}}
+		}
+	}
+	object, _ := v.(jsontree.Object)
+	_, isRecord := object.Get("id")
+	if isRecord && len(shape.NamingKeys(v)) > 1 || depth == maxListDepth { // a record's lists are its parts
+		return nil
+	}
+	var found []List
+	for _, m := range object {
+		found = append(found, listsOf(m.Value, jsontree.Join(at, m.Key), depth+1)...)
+	}
+	return found
+}
+
+// Key is the same for all pages and selections of l.
+func (l List) Key() string {
+	u, err := url.Parse(l.request.URL)
+	if err != nil {
+		return l.Pointer
+	}
+	return l.request.Method + " " + u.Path + "#" + l.Pointer
+}
+
+// IsPaged reports whether l was asked for a page at a time.
+func (l List) IsPaged() bool {
+	return slices.ContainsFunc(sentBy(l.request), func(m jsontree.Member) bool {
+		return route.IsPageKey(m.Key) || route.IsPageSizeKey(m.Key) || route.MayBeOffsetKey(m.Key)
+	})
+}
+
+// maxShown is how many records of a list are looked for on a screen.
+const maxShown = 200
+
+// FullestFirst returns the places of l's records, those with the most values first.
+func (l List) FullestFirst() []int {
+	places, values := make([]int, min(len(l.Records), maxShown)), map[int]int{}
+	for i := range places {
+		places[i] = i
+		jsontree.Walk(l.Records[i], func(_ string, v jsontree.Value) {
+			if !isEmpty(v) {
+				values[i]++
+			}
+		})
+	}
+	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	return places
+}
+
+// NamesOf returns the texts by which the ith record may be shown, likeliest first.
+// A text that its neighbour has too, such as a status, names nothing.
+func (l List) NamesOf(i int) []string {
+	const shortest = 3
+	others := map[string]bool{}
+	if len(l.Records) > 1 {
+		for _, text := range textsIn(l.Records[(i+1)%len(l.Records)]) {
+			others[text] = true
+		}
+	}
+	names := append([]string{titleIn(l.Records[i])}, textsIn(l.Records[i])...)
+	return slices.DeleteFunc(names, func(name string) bool { return len(name) < shortest || others[name] })
+}
+
+func textsIn(record jsontree.Value) []string {
+	var texts []string
+	jsontree.Walk(record, func(_ string, v jsontree.Value) {
+		if s, ok := v.(jsontree.String); ok {
+			texts = append(texts, strings.Join(strings.Fields(string(s)), " "))
+		}
+	})
+	return texts
+}
+
+func titleIn(record jsontree.Value) string {
+	title, _ := jsontree.Find(record, cmp.Or(draft.TitleIn(record, ""), "/title"))
+	return jsontree.Text(title)
+}
+
+func isEmpty(v jsontree.Value) bool {
+	return slices.Contains([]string{"null", `""`, "[]", "{}", "false", "0"}, string(jsontree.Encode(v)))
+}
+
+// sentBy returns the values of a request's query and of its body's top level.
+func sentBy(req har.Request) jsontree.Object {
+	var sent jsontree.Object
+	if u, err := url.Parse(req.URL); err == nil {
+		sent = membersOf(u.Query())
+	}
+	body, _ := bodyOf(req).(jsontree.Object)
+	return append(sent, body...)
+}
+
+// bodyOf returns a request's JSON, or its form as an object of texts, or nil.
+func bodyOf(req har.Request) jsontree.Value {
+	if body, err := jsontree.Parse(req.Body.Data); err == nil || len(req.Body.Data) == 0 {
+		return body
+	}
+	const maxMemory = 32 << 20 // more than any body that is kept, so that no file is written
+	parsed := http.Request{
+		Method: http.MethodPost, URL: &url.URL{},
+		Header: http.Header{"Content-Type": {req.Body.Type}}, Body: io.NopCloser(bytes.NewReader(req.Body.Data)),
+	}
+	_ = parsed.ParseMultipartForm(maxMemory) // it reads a plain form first, and then says that it is no multipart
+	return membersOf(parsed.PostForm)
+}
+
+func membersOf(form url.Values) jsontree.Object {
+	var members jsontree.Object
+	for _, key := range slices.Sorted(maps.Keys(form)) {
+		var value jsontree.Value = jsontree.String(form.Get(key))
+		if len(form[key]) > 1 {
+			value = jsontree.Strings(form[key])
+		}
+		members = append(members, jsontree.Member{Key: key, Value: value})
+	}
+	return members
+}

@@ -1,0 +1,99 @@
+package application
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+var (
+	// An address with one of these tells an application how to draw itself.
+	isFrameWord = text.Set(`announcements bootstrap csrf features flags fonts healthcheck i18n icon icons keymap l10n
+		lang languages locale locales manifest ping preferences prefs telemetry theme themes timezones tour tours translations`)
+	// These are of little use beside the records that the application is for.
+	isSideWord    = text.Set(`config configuration plugins settings`)
+	isLanguageKey = text.Set(`lng lang language locale`)
+)
+
+// dropNoise takes out what an application loads for its own sake, and the calls that
+// only look like changes: none of them was one, or it would not have been sent.
+func (d *drafter) dropNoise() {
+	shown := map[string]bool{}
+	for _, s := range d.evidence.Shown {
+		shown[d.actionNameOf(s.List)] = true
+	}
+	d.drop(func(op spec.Operation) bool {
+		if op.Effect == types.Read && op.Format() == spec.FormatHTML {
+			d.Samples[op.Name] = d.fragmentsOf(&op)
+		}
+		samples := d.Samples[op.Name]
+		if len(samples) == 0 {
+			return true
+		}
+		hasNoAnswer := samples[0].Response.Status == http.StatusNoContent // as a form's request was given
+		if !policy.IsRead(&op) {
+			return !hasNoAnswer || op.Method == http.MethodGet
+		}
+		var (
+			answer      = answerOf(samples[0])
+			words       = append(text.Words(spec.PathLiterals(op.Path)), strings.Split(op.Path, "/")...)
+			hasLanguage = slices.ContainsFunc(op.Query, func(in spec.Input) bool { return isLanguageKey(in.WireName()) })
+			isTexts     = hasLanguage && listsOf(answer, "", 0) == nil && op.Params == nil
+			isAside     = len(shown) > 0 && isSideWord(words...) && op.Params == nil
+		)
+		return !shown[op.Name] && (hasNoAnswer || spell(answer) == "{}" || isTexts || isAside || isFrameWord(words...))
+	})
+}
+
+// fragmentsOf returns the calls with which scripts fetched the markup that op reads.
+// A page that was loaded whole has none.
+func (d *drafter) fragmentsOf(op *spec.Operation) []har.Entry {
+	return slices.DeleteFunc(slices.Clone(d.evidence.Calls), func(call har.Entry) bool {
+		u, err := url.Parse(call.Request.URL)
+		if err != nil || call.Kind == "document" || call.Response.Body.MediaType() != "text/html" {
+			return true
+		}
+		_, fits := d.Spec.ArgsFor(op, u)
+		return !fits
+	})
+}
+
+// A browser sends the headers that start with one of these by itself, or itda does.
+var usualHeaders = strings.Fields(`Accept Cache-Control Content- Cookie Dnt If- Origin Pragma Priority Range Referer
+	Sec- Upgrade- User-Agent X-Requested-With X-Http-Method`)
+
+// copyHeaders keeps the headers with which an application says how it wants to be
+// answered, such as its API's version.
+func (d *drafter) copyHeaders(op *spec.Operation) {
+	const longest = 24
+	samples := d.Samples[op.Name]
+	if len(samples) == 0 {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(samples[0].Request.Header)) {
+		value := samples[0].Request.Header.Get(name)
+		var (
+			isUsual  = slices.ContainsFunc(usualHeaders, func(start string) bool { return strings.HasPrefix(name, start) })
+			isSet    = slices.ContainsFunc(op.Headers, func(p spec.Pair) bool { return p.Name == name })
+			varies   = slices.ContainsFunc(samples, func(call har.Entry) bool { return call.Request.Header.Get(name) != value })
+			isSecret = redact.IsTokenHeader(name) || redact.IsSecretName(name) || redact.IsSessionName(name) || redact.Opaque(value)
+			isPlain  = value != "" && len(value) <= longest && (len(value) <= 2 || !route.IsID(value))
+		)
+		if name == "Accept" && !isSet && strings.Contains(value, "+json") && !strings.Contains(value, ",") {
+			isUsual, isPlain, isSecret = false, true, false // a media type of the API's own
+		}
+		if isPlain && !isUsual && !isSet && !varies && !isSecret && !strings.Contains(value, "{{") {
+			op.Headers = append(slices.Clone(op.Headers), spec.Pair{Name: name, Value: value})
+		}
+	}
+}

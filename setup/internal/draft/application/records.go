@@ -1,0 +1,165 @@
+package application
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
+)
+
+// maxGuesses is how many reads of a record are tried that the application has not made.
+const maxGuesses = 8
+
+// findRecordReads finds the read of one record for each list. An application often
+// shows a record with no further call, though its API has one.
+func (d *drafter) findRecordReads(lists []listing) {
+	for _, k := range d.kinds {
+		d.findShowingRead(k)
+	}
+	kindOf := func(l listing) *kind { return d.kindWhere(func(k *kind) bool { return k.list == l.read }) }
+	isUnshown := func(l listing) int {
+		if kindOf(l) == nil {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(lists, func(a, b listing) int { return isUnshown(a) - isUnshown(b) })
+	end := d.tries + maxGuesses
+	for _, l := range lists {
+		k := cmp.Or(kindOf(l), &kind{})
+		record := l.records[0]
+		if k.opened != nil {
+			record = k.opened.fields()
+		}
+		places := placesOfRecord(l.at)
+		if kindOf(l) == nil {
+			places = places[:min(len(places), 1)]
+		}
+		for _, at := range places {
+			if k.get == "" && d.tries < end && d.Spec.Operation(l.read) != nil {
+				k.get, k.ids = d.guess(*d.Spec.Operation(l.read), at, record)
+			}
+		}
+	}
+}
+
+func (r *Record) fields() jsontree.Value { return r.List.Records[r.Index] }
+
+// findShowingRead looks for the call with which the application showed the record that was opened.
+func (d *drafter) findShowingRead(k *kind) {
+	if k.opened == nil {
+		return
+	}
+	record, most := k.opened.fields(), 0
+	for _, call := range d.evidence.Calls[k.opened.FirstCall:k.opened.EndCall] {
+		op, answer := d.actionOf(call.Request), answerOf(call)
+		texts := textsIn(answer)
+		if op == nil || !isJSONRead(op) || d.kindListedBy(op) != nil || !slices.Contains(texts, k.opened.Title) {
+			continue
+		}
+		ids := slices.DeleteFunc(valuesOf(op, call.Request), func(m jsontree.Member) bool {
+			place, in := op.Input(m.Key)
+			return !in.Required && place != spec.InPath
+		})
+		own := slices.IndexFunc(ids, func(m jsontree.Member) bool { return keyOf(record, m.Value) != "" })
+		if _, isList := answer.(jsontree.Array); own >= 0 && !isList && len(texts) > most {
+			k.get, k.ids, most = op.Name, ids, len(texts)
+			_, in := op.Input(ids[own].Key)
+			in.Desc = idDesc(keyOf(record, ids[own].Value), k.one)
+		}
+	}
+	if k.get != "" {
+		d.dropTwinsOf(k.get)
+	}
+}
+
+// dropTwinsOf takes out the reads that were answered just as the one called name was,
+// as that of a record's form often is.
+func (d *drafter) dropTwinsOf(name string) {
+	answer := d.Samples[name][0].Response.Body.Data
+	d.drop(func(op spec.Operation) bool {
+		samples := d.Samples[op.Name]
+		isKept := d.kindWhere(func(k *kind) bool { return k.get == op.Name || k.list == op.Name }) != nil
+		return !isKept && len(samples) > 0 && bytes.Equal(samples[0].Response.Body.Data, answer)
+	})
+}
+
+func idDesc(key, noun string) string { return "The " + key + " of a listed " + cmp.Or(noun, "record") }
+
+// placesOfRecord returns where an API usually has the records that it lists at a path.
+func placesOfRecord(list string) []string {
+	at, hasSlash := strings.CutSuffix(list, "/")
+	if draft.SaysRead(path.Base(at)) { // /runs/search
+		at = path.Dir(at)
+	}
+	if noun := draft.ID(path.Base(at)); path.Ext(at) != "" || noun == "" || noun == "actions" {
+		return nil
+	}
+	tail := "/{id}"
+	if hasSlash {
+		tail += "/"
+	}
+	return slices.Compact([]string{at + tail, path.Join(path.Dir(at), text.Singular(path.Base(at))) + tail})
+}
+
+// guess adds the read of one record at a path, if the site answers it with record.
+// It is sent as list is. It returns the read's name, and its inputs for record.
+func (d *drafter) guess(list spec.Operation, at string, record jsontree.Value) (string, jsontree.Object) {
+	before, _, _ := strings.Cut(at, "/{id}")
+	noun := text.Singular(draft.ID(path.Base(before)))
+	key := idKey(record, noun)
+	id, _ := jsontree.Child(record, key)
+	if key == "" || jsontree.Text(id) == "" || redact.IsSecretName(key) {
+		return "", nil
+	}
+	name := draft.ID("get " + noun)
+	read := spec.Operation{
+		Name: name, Desc: draft.Phrase(name), Method: http.MethodGet, Effect: types.Read,
+		BaseURL: list.BaseURL, Path: at,
+		Params: []spec.Input{{Name: "id", Required: true, Desc: idDesc(key, noun)}},
+		Auth:   list.Auth, Preflight: list.Preflight, Headers: list.Headers,
+		Response: &spec.Response{Format: spec.FormatJSON},
+		Evidence: "it answered with a record that " + list.Method + " " + list.Path + " lists",
+	}
+	endpoint := draft.Endpoint(d.Spec, &read)
+	if slices.ContainsFunc(d.Spec.Operations, func(op spec.Operation) bool { return draft.Endpoint(d.Spec, &op) == endpoint }) {
+		return "", nil
+	}
+	ids := jsontree.Object{{Key: "id", Value: jsontree.String(jsontree.Text(id))}}
+	if !isRecordWith(d.try(read, ids), key, id) {
+		return "", nil
+	}
+	return d.Add(read), ids
+}
+
+// idKey returns the key that says which record one is, or "".
+func idKey(record jsontree.Value, noun string) string {
+	fields, _ := record.(jsontree.Object)
+	for _, wanted := range []string{"id", draft.ID(noun + " id"), "pk", "uuid", "uid", "key", "slug", "name"} {
+		for _, m := range fields {
+			if kind := jsontree.Kind(m.Value); draft.ID(m.Key) == wanted && kind != "object" && kind != "array" {
+				return m.Key
+			}
+		}
+	}
+	return ""
+}
+
+// isRecordWith reports whether data is the record that has id under key, bare or wrapped.
+func isRecordWith(data jsontree.Value, key string, id jsontree.Value) bool {
+	isRecord := func(v jsontree.Value) bool {
+		own, _ := jsontree.Child(v, key)
+		return isSame(own, id)
+	}
+	object, _ := data.(jsontree.Object)
+	return isRecord(object) || slices.ContainsFunc(object, func(m jsontree.Member) bool { return isRecord(m.Value) })
+}

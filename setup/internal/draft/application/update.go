@@ -1,0 +1,214 @@
+package application
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/redact"
+
+	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/spec/record"
+	"github.com/itda-go/itda/types/text"
+)
+
+// settleUpdate has the change take from the record's read all that the caller leaves
+// out. That is sound only if the read has each value just as the form sent it.
+func (c *change) settleUpdate() error {
+	read := c.Spec.Operation(c.kind.get)
+	if read == nil {
+		return errors.New("no read gives the record that it would overwrite")
+	}
+	present := c.try(*read, c.kind.ids)
+	current := &spec.Current{Read: read.Name, Args: c.argsOfRead()}
+	if present == nil || len(current.Args) < len(c.kind.ids) {
+		return errors.New("its record could not be read with the same id")
+	}
+	found := c.findRecord(present)
+	byName := spec.Current{Values: found.Values}
+	var unsent []string
+	for place, in := range c.op.Inputs() {
+		value, isSent := c.values.Get(in.Name)
+		if place == spec.InPath || in.Preset() != nil || c.identifies(current, in) {
+			continue
+		}
+		pointer, _ := byName.Pointer(in.Name)
+		entry := c.form.entryIn(value)
+		if entry != nil {
+			describe(in, entry)
+			value = jsontree.String(entry.Value)
+			pointer = cmp.Or(pointer, onlyPlaceOf(present, entry.Value))
+		}
+		switch {
+		case place == spec.InQuery && entry == nil && isSwitch(value):
+			in.Default, in.Required = typed(in, value), false
+		case pointer != "" && (isAsSent(valueAt(present, pointer), value) || isStamp(in)):
+			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: pointer})
+			c.carry(in, valueAt(present, pointer))
+		case c.op.Method == http.MethodPatch && entry != nil:
+			in.Required = false
+		case c.op.Method == http.MethodPatch && place != spec.InQuery || !isSent:
+			unsent = append(unsent, in.Name)
+		default:
+			return fmt.Errorf("it overwrites %s, which %s does not give as it is sent", in.WireName(), read.Name)
+		}
+	}
+	if current.Values == nil {
+		return errors.New("its record's read gives none of its fields")
+	}
+	for _, name := range unsent {
+		_, in := c.op.Input(name)
+		in.Required = false
+	}
+	if c.op.Method != http.MethodPatch {
+		c.carryUnseen(current, present, found.At)
+	}
+	current.Replaces = c.op.Method == http.MethodPost
+	current.Title = draft.TitleIn(present, found.At)
+	c.op.Current, c.kind.update = current, c.op.Name
+	return nil
+}
+
+// carryUnseen has the change also carry the fields that other records have, and the
+// opened one lacks. Its form may have left them out for that reason alone.
+func (c *change) carryUnseen(current *spec.Current, present jsontree.Value, at string) {
+	const fewestOfWhole = 3 // a form that sends fewer fields sets only those
+	if len(current.Values) < fewestOfWhole || c.op.Body.JSONTemplate != nil {
+		return
+	}
+	own, _ := jsontree.Find(present, at)
+	names := namesOf(c.op)
+	for _, other := range c.form.List.Records {
+		fields, _ := other.(jsontree.Object)
+		for _, m := range fields {
+			isSent := slices.ContainsFunc(*fieldsOf(c.op), func(in spec.Input) bool { return in.WireName() == m.Key })
+			listed, _ := jsontree.Child(c.form.Record.fields(), m.Key)
+			value, _ := jsontree.Child(own, m.Key)
+			if isSent || m.Value == nil || listed != nil || value != nil || redact.IsSecretName(m.Key) {
+				continue
+			}
+			in, named := inputFor(m.Key, m.Value), names.Input(m.Key)
+			in.Name, in.Wire = named.Name, named.Wire
+			*fieldsOf(c.op) = append(*fieldsOf(c.op), in)
+			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: jsontree.Join(at, m.Key)})
+		}
+	}
+}
+
+func namesOf(op *spec.Operation) draft.InputNames {
+	names := draft.InputNames{}
+	for _, in := range op.Inputs() {
+		names[in.Name] = true
+	}
+	return names
+}
+
+// argsOfRead finds, for each input of the record's read, the input of the change that had its value.
+func (c *change) argsOfRead() []spec.Pair {
+	var args []spec.Pair
+	taken := map[string]bool{}
+	for _, id := range c.kind.ids {
+		for _, sent := range c.values {
+			place, in := c.op.Input(sent.Key)
+			mayBeID := place == spec.InPath || namesID(in.WireName())
+			if mayBeID && !taken[in.Name] && isSame(sent.Value, id.Value) {
+				_, own := c.Spec.Operation(c.kind.get).Input(id.Key)
+				taken[in.Name], in.Required, in.Desc = true, true, own.Desc
+				args = append(args, spec.Pair{Name: id.Key, Value: "{{" + in.Name + "}}"})
+				break
+			}
+		}
+	}
+	return args
+}
+
+func (c *change) identifies(current *spec.Current, in *spec.Input) bool {
+	return slices.ContainsFunc(current.Args, func(arg spec.Pair) bool { return arg.Value == "{{"+in.Name+"}}" })
+}
+
+// findRecord finds the inputs of the change in the part of present that has most of them.
+func (c *change) findRecord(present jsontree.Value) record.Found {
+	const depth = 3
+	if c.op.Body.JSON == nil { // a form's texts may stand for values of any type
+		for i := range *fieldsOf(c.op) {
+			(*fieldsOf(c.op))[i].Type = spec.Any
+		}
+	}
+	var best record.Found
+	for _, at := range objectsIn(present, depth) {
+		part, _ := jsontree.Find(present, at)
+		if found := record.Find(part, c.op); len(found.Values) > len(best.Values) {
+			best = record.Found{At: at + found.At}
+			for _, value := range found.Values {
+				best.Values = append(best.Values, spec.Pair{Name: value.Name, Value: at + value.Value})
+			}
+		}
+	}
+	return best
+}
+
+// carry lets the caller leave in out, since it has a present value.
+func (c *change) carry(in *spec.Input, present jsontree.Value) {
+	in.Required = false
+	if c.op.Body.JSON == nil {
+		in.Type = inputFor(in.WireName(), present).Type
+	} else if present == nil {
+		in.Nullable = true
+	}
+}
+
+func valueAt(data jsontree.Value, pointer string) jsontree.Value {
+	if slices.Contains(jsontree.Split(pointer), "*") {
+		return append(jsontree.Array{}, jsontree.FindAll(data, pointer)...)
+	}
+	value, _ := jsontree.Find(data, pointer)
+	return value
+}
+
+// isAsSent reports whether a form sent a present value as it is. A form shows a
+// missing text as an empty one, and a field its line breaks in one way.
+func isAsSent(present, sent jsontree.Value) bool {
+	plain := func(v jsontree.Value) string { return strings.Join(strings.Fields(spell(sortedKeys(v))), "") }
+	return plain(present) == plain(sent) || isEmpty(present) && isEmpty(sent)
+}
+
+func sortedKeys(v jsontree.Value) jsontree.Value {
+	v = jsontree.Map(v, func(_ string, child jsontree.Value) jsontree.Value { return sortedKeys(child) })
+	if object, ok := v.(jsontree.Object); ok {
+		slices.SortFunc(object, func(a, b jsontree.Member) int { return strings.Compare(a.Key, b.Key) })
+	}
+	return v
+}
+
+var isStampWord = text.Set(`updated modified`)
+
+// isStamp reports whether in says when the record was changed, which a form sets anew.
+func isStamp(in *spec.Input) bool { return isStampWord(text.Words(in.WireName())...) }
+
+func isSwitch(v jsontree.Value) bool {
+	return spell(v) == "true" || spell(v) == "false" || spell(v) == ""
+}
+
+// onlyPlaceOf returns the pointer to the one member of data, or of an object in it, that is text.
+func onlyPlaceOf(data jsontree.Value, text string) string {
+	var pointers []string
+	var look func(v jsontree.Value, at string)
+	look = func(v jsontree.Value, at string) {
+		if s, ok := v.(jsontree.String); ok && string(s) == text && text != "" {
+			pointers = append(pointers, at)
+		}
+		object, _ := v.(jsontree.Object)
+		for _, m := range object {
+			look(m.Value, jsontree.Join(at, m.Key))
+		}
+	}
+	if look(data, ""); len(pointers) != 1 {
+		return ""
+	}
+	return pointers[0]
+}

@@ -1,0 +1,173 @@
+package tour
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/screen"
+	"github.com/itda-go/itda/types/words"
+)
+
+// studyLists studies the lists that look most used. A form that has been filled in
+// ends its page, so each list is loaded twice.
+func (t *Tour) studyLists(ctx context.Context) {
+	slices.SortStableFunc(t.lists, func(a, b list) int { return cmp.Compare(b.weight, a.weight) })
+	for _, l := range t.lists {
+		t.Found.Shown = append(t.Found.Shown, application.Shown{List: l.records, View: l.key})
+	}
+	for _, l := range t.lists[:min(len(t.lists), maxLists)] {
+		hasMore := false
+		if t.goesOn(ctx) {
+			t.Tell("Studying the list at " + l.key)
+			// A list that does not load again keeps what its first call showed.
+			_ = t.open(ctx, l.view, func(p *tab) {
+				hasMore = filtersOf(p.Screen) != nil || newButton(p.Controls) != nil && !t.SkipsForms
+				_ = p.search() && p.turnPage() && t.goesOn(ctx) && p.openRecord()
+			})
+		}
+		if hasMore && t.goesOn(ctx) {
+			_ = t.open(ctx, l.view, func(p *tab) {
+				shown := p.shownList()
+				_ = shown != nil && p.filter() && !t.SkipsForms && p.rehearseNew(shown.List)
+			})
+		}
+	}
+}
+
+// The methods below each report whether the page is still there.
+
+var filterWords = words.NewList(`filter* query`, words.Search)
+
+// searchBox prefers the list's own search to the one in the menu. It returns nil if there is none.
+func searchBox(s *screen.Screen) *screen.Control {
+	searches := func(c screen.Control) bool {
+		says := c.Type == "search" || c.Type == "searchbox" || words.Of(c.Name, c.Label, c.Hints).Has(filterWords)
+		return c.Kind == screen.Field && !c.Disabled && says
+	}
+	isOwn := func(c screen.Control) bool { return searches(c) && !c.InMenu }
+	isPlain := func(c screen.Control) bool { return isOwn(c) && c.Type != "combobox" }
+	return cmp.Or(s.First(isPlain), s.First(isOwn), s.First(searches))
+}
+
+// search looks for a word of a record's title, and empties the box again, since a
+// site may remember it.
+func (p *tab) search() bool {
+	box, shown := searchBox(p.Screen), p.shownList()
+	if box == nil || shown == nil {
+		return true
+	}
+	word, since := wordOf(shown), len(p.tour.Found.Calls)
+	if !p.do(screen.Step{Typed: []screen.Typing{{Field: box.ID, Text: word}}, Enter: true}) {
+		return false
+	}
+	p.tour.Found.Entered(since, application.Entry{Control: *box, Text: word})
+	if box = searchBox(p.Screen); box == nil {
+		return true
+	}
+	return p.do(screen.Step{Typed: []screen.Typing{{Field: box.ID}}, Enter: true})
+}
+
+// wordOf returns the longest word of the first title.
+func wordOf(shown *shownList) string {
+	const shortest = 4
+	longest := ""
+	if len(shown.titles) > 0 {
+		for word := range strings.FieldsFuncSeq(shown.titles[0].Label, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			if len(word) > len(longest) && policy.ChangeWord(word) == "" {
+				longest = word
+			}
+		}
+	}
+	if len(longest) < shortest {
+		return "itda"
+	}
+	return longest
+}
+
+var (
+	nextLabels = words.NewList(`next next_page go_to_next_page load_more show_more more_results older
+		weiter nächste nächste_seite suivant page_suivante siguiente 다음 次へ 下一页`)
+	nextHints = words.NewList(`next_page page_next pagination_next paginate_next btn_next`)
+)
+
+func turnsPage(c screen.Control) bool {
+	isArrow := slices.Contains([]string{"›", "»", ">", "→"}, c.Label)
+	says := isArrow || words.Of(c.Label).Is(nextLabels) || words.Of(c.Name, c.Hints).Has(nextHints)
+	return c.IsPressed() && !c.Disabled && says
+}
+
+func (p *tab) turnPage() bool {
+	isSecondPage := func(c screen.Control) bool {
+		return c.IsPressed() && c.Label == "2" && strings.Contains(strings.ToLower(c.Hints), "pag")
+	}
+	next := cmp.Or(p.First(turnsPage), p.First(isSecondPage))
+	return next == nil || !judge(*next, page.Pager).Allowed || p.press(*next)
+}
+
+const maxFilters = 4
+
+var notAFilter = words.NewList(`lang* locale theme action* bulk`)
+
+// filtersOf returns the lists to choose from that stand beside the records.
+func filtersOf(s *screen.Screen) []screen.Control {
+	var filters []screen.Control
+	for _, c := range s.Controls {
+		standsAlone := c.Row == 0 && !c.InMenu && !c.Disabled
+		if standsAlone && otherOption(c) != "" && !words.Of(c.Name, c.Label).Has(notAFilter) && len(filters) < maxFilters {
+			filters = append(filters, c)
+		}
+	}
+	return filters
+}
+
+// otherOption returns a value that c offers and does not have, or "".
+func otherOption(c screen.Control) string {
+	for _, option := range c.Options {
+		if option.Value != "" && option.Value != c.Value && policy.ChangeWord(option.Label) == "" {
+			return option.Value
+		}
+	}
+	return ""
+}
+
+// filter chooses something else in each filter, and then what it had before.
+func (p *tab) filter() bool {
+	var step, undo screen.Step
+	var entries []application.Entry
+	for _, c := range filtersOf(p.Screen) {
+		step.Typed = append(step.Typed, screen.Typing{Field: c.ID, Text: otherOption(c)})
+		undo.Typed = append(undo.Typed, screen.Typing{Field: c.ID, Text: c.Value})
+		entries = append(entries, application.Entry{Control: c, Text: otherOption(c)})
+	}
+	if entries == nil {
+		return true
+	}
+	since := len(p.tour.Found.Calls)
+	if !p.do(step) {
+		return false
+	}
+	p.tour.Found.Entered(since, entries...)
+	return p.do(undo)
+}
+
+// openRecord opens the fullest record in view, and then its form.
+func (p *tab) openRecord() bool {
+	shown := p.shownList()
+	if shown == nil || len(shown.titles) == 0 || !judge(shown.titles[0].Control, page.Record).Allowed {
+		return true
+	}
+	title, listed := shown.titles[0], p.Screen
+	opened := &application.Record{List: shown.List, Index: title.record, Title: title.Label, FirstCall: len(p.tour.Found.Calls)}
+	if !p.press(title.Control) {
+		return false
+	}
+	opened.EndCall = len(p.tour.Found.Calls)
+	p.tour.Found.Opened = append(p.tour.Found.Opened, opened)
+	return p.tour.SkipsForms || p.rehearseEdit(opened, listed, title.Row)
+}

@@ -1,0 +1,114 @@
+package tour
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/types/screen"
+)
+
+// A tab is a loaded application, whose calls go to its tour's evidence.
+type tab struct {
+	*net.Tab
+	tour  *Tour
+	since int // how many calls the tour had before the present view
+}
+
+func htmlHeader() http.Header { return http.Header{"Content-Type": {"text/html; charset=utf-8"}} }
+
+func (p *tab) keepCalls() { p.tour.Found.Add(p.Calls) }
+
+// do takes a step, and reports whether the page is still there.
+func (p *tab) do(step screen.Step) bool {
+	isThere := p.Do(step)
+	if isThere {
+		p.keepCalls()
+	}
+	return isThere
+}
+
+func (p *tab) press(c screen.Control) bool { return p.do(screen.Step{Press: c.ID}) }
+
+// A shownList is a list of an answer, whose records are on the screen.
+type shownList struct {
+	application.List
+	titles []title // the fullest record's first
+}
+
+// A title is the control that names a record.
+type title struct {
+	screen.Control
+	record int
+}
+
+// shownList returns the list that has the most records in view, or nil. One that the
+// view has just asked for counts even if none of its records can be made out.
+func (p *tab) shownList() *shownList {
+	byLabel := map[string]screen.Control{}
+	for _, c := range p.Controls {
+		known, isKnown := byLabel[c.Label]
+		if (c.Kind == screen.Text || c.IsPressed()) && (!isKnown || known.InMenu && !c.InMenu) {
+			byLabel[c.Label] = c
+		}
+	}
+	var best *shownList
+	bestScore := 0
+	for _, l := range slices.Backward(p.tour.Found.Lists) {
+		shown := &shownList{List: l}
+		score := 0
+		for _, i := range l.FullestFirst() {
+			if t, ok := titleOf(l, i, byLabel); ok {
+				shown.titles = append(shown.titles, t)
+				score += scoreOf(t)
+			}
+		}
+		if score == 0 && l.Call >= p.since && l.IsPaged() {
+			score = 1
+		}
+		if score > bestScore {
+			best, bestScore = shown, score
+		}
+	}
+	return best
+}
+
+// scoreOf prefers the records of a view's own content to those that its menu lists.
+func scoreOf(t title) int {
+	const inContent = 20
+	if t.InMenu {
+		return 1
+	}
+	return inContent
+}
+
+// titleOf prefers a link among the texts that name the ith record of l.
+func titleOf(l application.List, i int, byLabel map[string]screen.Control) (found title, ok bool) {
+	for _, name := range l.NamesOf(i) {
+		c, isShown := byLabel[name]
+		if isShown && (!ok || c.Kind == screen.Link && found.Kind != screen.Link) {
+			found, ok = title{c, i}, true
+		}
+	}
+	return found, ok
+}
+
+// weightOf says how much a view looks like the place where its records are worked with.
+func weightOf(p *tab, shown *shownList) int {
+	const (
+		perRecord, enoughRecords = 1, 10
+		forNew, forSearch        = 6, 3
+	)
+	weight := perRecord * min(len(shown.titles), enoughRecords)
+	if len(shown.titles) > 0 && shown.titles[0].InMenu {
+		weight /= 2
+	}
+	if newButton(p.Controls) != nil {
+		weight += forNew
+	}
+	if box := searchBox(p.Screen); box != nil && !box.InMenu {
+		weight += forSearch
+	}
+	return weight
+}

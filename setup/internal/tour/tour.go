@@ -1,0 +1,216 @@
+// Package tour looks round a single-page application, as package walk does round a
+// site whose server draws the pages.
+//
+// Start with [Tour.Run]. It goes through the menu, and then studies the longest
+// lists: their search, next page and filters, one record, and the New and Edit forms.
+// All of that happens in the hidden browser, from which no change gets out.
+package tour
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/screen"
+)
+
+// Each view takes seconds, and each list about twenty.
+const (
+	maxLinks   = 16
+	maxButtons = 12
+	maxLists   = 4
+)
+
+// A Tour is one look round an application.
+type Tour struct {
+	// Load opens an address in the hidden browser.
+	Load    func(context.Context, *url.URL, func(*net.Tab)) error
+	MayGoOn func() bool
+	Tell    func(line string) // is told what is opened, without values
+	Trace   func(line string) // if set, is told what is left and why
+	// SkipsForms is for an application that describes its changes itself.
+	SkipsForms bool
+
+	// Found is what the tour has seen so far.
+	Found application.Evidence
+	Pages []*extract.Answer // as they were drawn
+	Views int               // how many were opened besides the first
+
+	queue          []view
+	seen           map[string]bool // views and lists, by their keys
+	links, buttons int             // that were opened
+	lists          []list
+	isSignedOut    bool
+}
+
+// A list is a view that shows records.
+type list struct {
+	view
+	records application.List
+	weight  int
+	isNew   bool // the view itself asked for the records
+}
+
+// Run tours the application at u, and at the other addresses. It fails only if u
+// itself does not load.
+func (t *Tour) Run(ctx context.Context, u *url.URL, others []*url.URL) error {
+	first := viewAt(u)
+	t.seen = map[string]bool{first.key: true}
+	for _, other := range others {
+		t.enqueue(viewAt(other))
+	}
+	err := t.visit(ctx, first)
+	switch {
+	case t.isSignedOut:
+		return types.Errorf(types.AuthRequired, "the scripts of %s ask for a sign-in", address.Bare(u))
+	case t.Pages == nil:
+		return err
+	}
+	for t.goesOn(ctx) {
+		next, ok := t.pop(func(view) bool { return true })
+		if !ok {
+			break
+		}
+		_ = t.visit(ctx, next) // the other views may load
+	}
+	t.studyLists(ctx)
+	return nil
+}
+
+// Visit looks at the pages at addresses and studies their lists, but follows no menu.
+func (t *Tour) Visit(ctx context.Context, addresses []*url.URL) {
+	t.seen, t.links, t.buttons = map[string]bool{}, maxLinks, maxButtons
+	for _, u := range addresses {
+		if t.goesOn(ctx) {
+			v := viewAt(u)
+			t.Tell("Loading " + v.key)
+			_ = t.visit(ctx, v) // the other pages may load
+		}
+	}
+	t.studyLists(ctx)
+}
+
+func (t *Tour) goesOn(ctx context.Context) bool {
+	return ctx.Err() == nil && t.MayGoOn() && !t.isSignedOut
+}
+
+// visit loads v, and goes on from there to the views that its menu leads to.
+func (t *Tour) visit(ctx context.Context, v view) error {
+	return t.open(ctx, v, func(p *tab) {
+		if t.Pages == nil && asksToSignIn(p.Screen) {
+			t.isSignedOut = true
+			return
+		}
+		for {
+			t.inspect(p, v)
+			if !t.goesOn(ctx) {
+				return
+			}
+			next, ok := t.pop(func(next view) bool { return next.wayIn(p.Screen) != nil })
+			if !ok {
+				return
+			}
+			v, p.since = next, len(t.Found.Calls)
+			if !p.press(*v.wayIn(p.Screen)) {
+				return
+			}
+		}
+	})
+}
+
+// asksToSignIn reports whether s is a sign-in, and not a page with a password among its settings.
+func asksToSignIn(s *screen.Screen) bool {
+	const maxFields = 2
+	fields := s.Where(func(c screen.Control) bool { return c.Kind == screen.Field })
+	return len(s.Where(screen.Control.IsPassword)) == 1 && len(fields) <= maxFields
+}
+
+// open loads v, presses what leads to it, and hands it to use.
+func (t *Tour) open(ctx context.Context, v view, use func(*tab)) error {
+	since := len(t.Found.Calls)
+	return t.Load(ctx, v.address, func(loaded *net.Tab) {
+		p := &tab{Tab: loaded, tour: t, since: since}
+		p.keepCalls()
+		for _, label := range v.presses {
+			button := p.First(func(c screen.Control) bool { return isMenuButton(c) && c.Label == label })
+			if button == nil || !p.press(*button) {
+				return
+			}
+		}
+		use(p)
+	})
+}
+
+// inspect takes note of what v shows, and of where it leads.
+func (t *Tour) inspect(p *tab, v view) {
+	drawn := extract.New(p.URL, htmlHeader(), p.Markup)
+	t.Pages = append(t.Pages, drawn)
+	if p.URL.String() != v.address.String() && v.presses != nil { // a button that has an address after all
+		v = view{address: p.URL, key: v.key}
+	}
+	shown := p.shownList()
+	if shown != nil {
+		t.noteList(list{view: v, records: shown.List, weight: weightOf(p, shown), isNew: shown.Call >= p.since})
+	}
+	for _, next := range slices.Concat(t.linksOf(p, shown == nil), t.buttonsOf(p, v)) {
+		t.enqueue(next)
+	}
+}
+
+func (t *Tour) enqueue(v view) {
+	if !t.seen[v.key] {
+		t.seen[v.key], t.queue = true, append(t.queue, v)
+	}
+}
+
+// Listing returns the addresses at which scripts have shown a list.
+func (t *Tour) Listing() []*url.URL {
+	var addresses []*url.URL
+	for _, l := range t.lists {
+		if l.isNew && !l.isButton() {
+			addresses = append(addresses, l.address)
+		}
+	}
+	return addresses
+}
+
+// noteList keeps, of the views of one list, the one that does most with it.
+func (t *Tour) noteList(l list) {
+	i := slices.IndexFunc(t.lists, func(known list) bool { return known.records.Key() == l.records.Key() })
+	if i < 0 {
+		t.lists = append(t.lists, l)
+	} else if l.weight > t.lists[i].weight {
+		t.lists[i] = l
+	}
+}
+
+// pop takes the most promising view from the queue, if it is wanted.
+func (t *Tour) pop(isWanted func(view) bool) (view, bool) {
+	t.queue = slices.DeleteFunc(t.queue, func(v view) bool {
+		return v.isButton() && t.buttons >= maxButtons || !v.isButton() && t.links >= maxLinks
+	})
+	if len(t.queue) == 0 {
+		return view{}, false
+	}
+	slices.SortStableFunc(t.queue, func(a, b view) int { return cmp.Compare(a.rank, b.rank) })
+	// Of equals, one that is wanted spares loading the application again.
+	i := slices.IndexFunc(t.queue, func(v view) bool { return v.rank == t.queue[0].rank && isWanted(v) })
+	if i < 0 {
+		return view{}, false
+	}
+	next := t.queue[i]
+	t.queue = slices.Delete(t.queue, i, i+1)
+	if t.Views++; next.isButton() {
+		t.buttons++
+	} else {
+		t.links++
+	}
+	t.Tell("Loading " + next.key)
+	return next, true
+}

@@ -1,0 +1,185 @@
+package tour
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/screen"
+	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
+)
+
+// A view is a place in an application: an address, and the menu's buttons to press there.
+type view struct {
+	address *url.URL
+	presses []string // labels
+	key     string   // the same for views of one shape; it has no values
+	rank    int
+}
+
+// The ranks of views, in the order that they are opened.
+const (
+	linkToMany = iota
+	buttonToMany
+	otherLink
+	otherButton
+	aside
+)
+
+var asideWords = words.NewList(`setting* preference* profile account help about doc docs documentation support
+	feedback admin* plugin* config*`)
+
+func rankOf(label string, isButton bool) int {
+	all := text.Words(label)
+	namesMany := len(all) > 0 && route.NamesMany(all[len(all)-1])
+	switch {
+	case words.Of(label).Has(asideWords):
+		return aside
+	case namesMany && isButton:
+		return buttonToMany
+	case namesMany:
+		return linkToMany
+	case isButton:
+		return otherButton
+	}
+	return otherLink
+}
+
+func viewAt(u *url.URL) view { return view{address: u, key: route.WithoutValues(u, nil)} }
+
+func (v view) isButton() bool { return v.presses != nil }
+
+// wayIn returns the control of s that leads to v, or nil.
+func (v view) wayIn(s *screen.Screen) *screen.Control {
+	return s.First(func(c screen.Control) bool {
+		if v.isButton() {
+			return isMenuButton(c) && c.Label == v.presses[len(v.presses)-1]
+		}
+		return c.Href == v.address.String()
+	})
+}
+
+// linksOf returns the menu entries of a drawn page that may be opened, and if asked
+// its first such record. A menu that is folded away counts too.
+func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
+	drawn, err := page.Parse(p.URL, htmlHeader().Get("Content-Type"), p.Markup)
+	if err != nil {
+		return nil
+	}
+	inFragment := rewriteFragments(drawn)
+	inMenu := map[string]bool{}
+	for _, c := range p.Controls {
+		inMenu[c.Href] = inMenu[c.Href] || c.InMenu
+	}
+	var views []view
+	for _, link := range drawn.Evidence() {
+		to := cmp.Or(inFragment[link.Node], link.URL)
+		// Its place may show what its markup does not.
+		isPlaced := inMenu[to.String()] && (link.Role == page.Loose || link.Role == page.Record)
+		if (isPlaced || link.Role == page.Menu) && !t.Found.NamesRecord(link.Label) {
+			link.Role, link.Sibling = page.Menu, nil
+		}
+		isWanted := link.Role == page.Menu || link.Role == page.Record && wantsRecord
+		if !isWanted || !address.SameOrigin(link.URL, drawn.URL) || policy.ShowsForm(link) {
+			continue
+		}
+		key := route.WithoutValues(link.URL, &link)
+		decision := policy.MayOpenLink(link)
+		if decision.Allowed && to != link.URL { // the server gets the part before #
+			decision = policy.MayOpen(policy.Target{Request: policy.Request{URL: to.String()}})
+		}
+		if !decision.Allowed {
+			t.leave("the route "+key, decision.Reason)
+			continue
+		}
+		wantsRecord = wantsRecord && link.Role != page.Record
+		views = append(views, view{address: to, key: key, rank: rankOf(link.Label, false)})
+	}
+	return views
+}
+
+func (t *Tour) leave(what, why string) {
+	if t.Trace != nil && !t.seen["left "+what] {
+		t.seen["left "+what] = true
+		t.Trace("left " + what + ": " + why)
+	}
+}
+
+// The labels that are taken for menu entries are longer than a count or initials.
+const (
+	minEntry      = 3
+	maxEntryWords = 4
+)
+
+// These work the application's own frame, or start something.
+var notAPlace = words.NewList(`collapse expand dark light theme language fullscreen zoom refresh reload back
+	deploy run start play pause resume scan rescan sync send export download print copy apply undo redo skip
+	ok yes no next previous`, words.Change, words.New, words.SignIn, words.Search)
+
+// isMenuButton reports whether c is an entry of a menu that has no address to judge it by.
+func isMenuButton(c screen.Control) bool {
+	_, fragment, hasFragment := strings.Cut(c.Href, "#")
+	isRoute := strings.HasPrefix(strings.TrimPrefix(fragment, "!"), "/")
+	isButton := c.Kind == screen.Button || hasFragment && !isRoute || strings.HasPrefix(c.Href, "javascript:")
+	return isButton && (c.InMenu || c.Type == "tab") && !c.Disabled
+}
+
+// buttonsOf returns the views behind the buttons of the menu that from shows.
+func (t *Tour) buttonsOf(p *tab, from view) []view {
+	var views []view
+	for _, c := range p.Where(isMenuButton) {
+		isShort := len(c.Label) >= minEntry && len(strings.Fields(c.Label)) <= maxEntryWords
+		isEntry := isShort && !words.Of(c.Label).Has(notAPlace) && !strings.Contains(c.Label, "@")
+		if !isEntry || t.Found.NamesRecord(c.Label) {
+			continue
+		}
+		key := "the menu's " + strconv.Quote(text.Line(c.Label, 40))
+		if decision := judge(c, page.Menu); !decision.Allowed {
+			t.leave(key, decision.Reason)
+			continue
+		}
+		presses := append(slices.Clone(from.presses), c.Label)
+		views = append(views, view{address: from.address, presses: presses, key: key, rank: rankOf(c.Label, true)})
+	}
+	return views
+}
+
+// judge asks policy about a control, as it would about a link that looks the same.
+// What its script then asks for is judged as each request of a hidden page is.
+func judge(c screen.Control, role page.Role) policy.Decision {
+	link := page.Evidence{Role: role, Label: c.Label, Classes: c.Hints}
+	link.URL = &url.URL{Path: "/"}
+	if u, err := address.Parse(c.Href); err == nil {
+		link.URL = u
+	}
+	return policy.MayOpenLink(link)
+}
+
+// rewriteFragments turns each link to a route after # into a link to that route as
+// a path, and returns the addresses that those links had.
+func rewriteFragments(p *page.Page) map[*html.Node]*url.URL {
+	was := map[*html.Node]*url.URL{}
+	for _, n := range p.Elements(atom.A) {
+		u := p.Resolve(page.Attr(n, "href"))
+		if u == nil || !address.SameOrigin(u, p.URL) {
+			continue
+		}
+		path := strings.TrimPrefix(u.EscapedFragment(), "!")
+		if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") {
+			continue
+		}
+		was[n] = u
+		n.Attr[slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "href" })].Val = path
+	}
+	return was
+}
