@@ -4,10 +4,12 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/temoto/robotstxt"
 
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/text"
 )
 
 // robotsName is the name by which a robots.txt may address itda.
@@ -30,10 +32,32 @@ func (e *Explorer) ObeyRobots(ctx context.Context, u *url.URL) *Robots {
 	switch {
 	case resp == nil: // if the site cannot be reached, its pages will say so
 	case resp.Status == http.StatusOK, resp.Status >= http.StatusInternalServerError: // the second disallows all
-		robots.rules, _ = robotstxt.FromStatusAndBytes(resp.Status, resp.Body[:min(len(resp.Body), maxRobots)])
+		robots.rules = parseRobots(resp.Status, resp.Body)
 	}
 	e.robots = robots
 	return robots
+}
+
+// parseRobots passes over the lines that it cannot read, as RFC 9309 asks. For
+// one of those, the library would drop all the rules.
+func parseRobots(status int, body []byte) *robotstxt.RobotsData {
+	var kept strings.Builder
+	isLineEnd := func(r rune) bool { return r == '\n' || r == '\r' }
+	for line := range strings.FieldsFuncSeq(string(text.FromFile(body[:min(len(body), maxRobots)])), isLineEnd) {
+		line, _, _ = strings.Cut(line, "#")
+		key, value, _ := strings.Cut(line, ":")
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		value, _, _ = strings.Cut(strings.ReplaceAll(value, "\t", " "), " ")
+		isRule := kept.Len() > 0 && (key == "allow" || key == "disallow")
+		switch {
+		case value != "" && (isRule || key == "user-agent"):
+			kept.WriteString(key + ": " + strings.ToValidUTF8(value, "*") + "\n")
+		case isRule, kept.Len() > 0 && key == "crawl-delay":
+			kept.WriteString("crawl-delay: 0\n") // it only ends the list of the group's agents
+		}
+	}
+	rules, _ := robotstxt.FromStatusAndString(status, kept.String())
+	return rules
 }
 
 // Exists reports whether the origin has a robots.txt that could be read.
