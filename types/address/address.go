@@ -75,7 +75,10 @@ func Port(u *url.URL) string {
 func Origin(u *url.URL) string { return u.Scheme + "://" + host(u) }
 
 // SameOrigin reports whether a and b have one origin.
-func SameOrigin(a, b *url.URL) bool { return Origin(a) == Origin(b) }
+func SameOrigin(a, b *url.URL) bool {
+	spelledAlike := a.Scheme == b.Scheme && a.Host == b.Host
+	return spelledAlike || Origin(a) == Origin(b)
+}
 
 // Site returns u's registrable domain, or its origin when the host is an IP
 // address or a single word. Pacing and sessions are scoped by it.

@@ -52,8 +52,9 @@ type spelling struct {
 // known is a set of spellings. It finds them all in one pass over a text, since a
 // recording may hold thousands.
 type known struct {
-	byStart map[string][]spelling // by their first [shortest] bytes
-	starts  *[1 << 16]bool        // by their first two, which spares most look-ups
+	byStart  map[string][]spelling // by their first [shortest] bytes
+	inserted map[spelling]bool
+	starts   *[1 << 16]bool // by their first two, which spares most look-ups
 }
 
 func (k *known) isEmpty() bool { return k.byStart == nil }
@@ -76,10 +77,11 @@ func (k *known) insert(s spelling) {
 		return
 	}
 	if k.isEmpty() {
-		k.byStart, k.starts = map[string][]spelling{}, new([1 << 16]bool)
+		k.byStart, k.inserted, k.starts = map[string][]spelling{}, map[spelling]bool{}, new([1 << 16]bool)
 	}
 	start := s.text[:shortest]
-	if !slices.Contains(k.byStart[start], s) {
+	if !k.inserted[s] {
+		k.inserted[s] = true
 		k.byStart[start] = append(k.byStart[start], s)
 		k.starts[pairAt(start, 0)] = true
 	}

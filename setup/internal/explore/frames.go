@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types"
@@ -59,6 +61,9 @@ func interest(a *extract.Answer) int {
 }
 
 func (f *Frameset) within(ctx context.Context, outer *extract.Answer, depth int) ([]*extract.Answer, error) {
+	if !hasFrames(outer) { // a summary costs as much as a draft
+		return []*extract.Answer{outer}, nil
+	}
 	summary := webpage.Summarize(outer)
 	for _, other := range summary.OtherFrames {
 		f.leaveOut(address.Bare(other), "it is on another origin")
@@ -85,6 +90,11 @@ func (f *Frameset) within(ctx context.Context, outer *extract.Answer, depth int)
 		return []*extract.Answer{outer}, nil
 	}
 	return pages, nil
+}
+
+func hasFrames(a *extract.Answer) bool {
+	p := a.HTML()
+	return p != nil && len(p.Elements(atom.Iframe, atom.Frame)) > 0
 }
 
 // frame opens one frame. It returns nil for one that is left out.
