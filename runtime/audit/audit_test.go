@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -164,6 +165,19 @@ func FuzzLog(f *testing.F) {
 		b.add(read)
 		if last, err := b.Last(t.Context(), "", 1); err != nil || last[0].Site != read.Site || b.firstBad() == 0 {
 			t.Errorf("the log verifies, or ends with %v (%v)", last, err)
+		}
+	})
+}
+
+func FuzzCheckpoint(f *testing.F) {
+	b := newBook(f)
+	checkpoint, err := b.Checkpoint(f.Context())
+	check(f, err)
+	f.Add(checkpoint)
+	f.Add(bytes.Replace(checkpoint, []byte("records 6"), []byte("records 5"), 1))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if _, covered, err := b.VerifyAgainst(t.Context(), file); err == nil && covered != 6 {
+			t.Errorf("%q passes for %d records", file, covered)
 		}
 	})
 }

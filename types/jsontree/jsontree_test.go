@@ -1,11 +1,14 @@
 package jsontree_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/itda-go/itda/types/jsontree"
 )
@@ -76,6 +79,31 @@ func FuzzParse(f *testing.F) {
 			if got, _ := jsontree.Find(jsontree.Replace(v, pointer, jsontree.Int(7)), pointer); jsontree.Text(got) != "7" {
 				t.Fatalf("after Replace, %q holds %v", pointer, got)
 			}
+		}
+	})
+}
+
+// Read as a stream, a list has the items that it has when it is parsed whole.
+func FuzzItems(f *testing.F) {
+	f.Add([]byte(`{"a":{"x":[0],"l":[1,{"k":["\u00e9"]},null]},"z":{}}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		whole, err := jsontree.Parse(data)
+		if err != nil {
+			return
+		}
+		if !jsontree.IsValid(data) {
+			t.Error("it parses, but is not valid")
+		}
+		wrapped := slices.Concat([]byte(`{"before":`), data, []byte(`,"list":[`), data, []byte(`]}`))
+		var items jsontree.Array
+		for item, err := range jsontree.Items(iotest.OneByteReader(bytes.NewReader(wrapped)), "/list") {
+			if jsontree.IsTooLarge(err) {
+				return
+			}
+			items = append(items, item)
+		}
+		if got, want := jsontree.Encode(items), jsontree.Encode(jsontree.Array{whole}); !bytes.Equal(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	})
 }

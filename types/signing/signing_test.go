@@ -87,3 +87,16 @@ func FuzzOpenDefinition(f *testing.F) {
 		}
 	})
 }
+
+func FuzzKeyFile(f *testing.F) {
+	f.Add(newKey(f, "example.org").File())
+	f.Fuzz(func(t *testing.T, file []byte) {
+		key, err := signing.ParseKey(file)
+		if err != nil {
+			return
+		}
+		if _, signer, err := signing.OpenDefinition(key.SignDefinition([]byte(definition))); signer != key.Public {
+			t.Errorf("%q is taken for a key, but what it signs does not verify: %v", file, err)
+		}
+	})
+}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"net/url"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/itda-go/itda/runtime/internal/outcome"
 	"github.com/itda-go/itda/types/jsontree"
@@ -84,4 +86,20 @@ func judge(change outcome.Change, answer []byte) outcome.Verdict {
 		return change.JudgePage(p)
 	}
 	return change.JudgeText(answer)
+}
+
+// A site's words come back as text, whatever it answers with.
+func FuzzJudgeAnswer(f *testing.F) {
+	f.Add(`{"errors":[{"message":"Title is taken"}],"data":{"ok":false}}`)
+	f.Add(`<s:Envelope><s:Body><s:Fault><faultstring>No</faultstring></s:Fault></s:Body></s:Envelope>`)
+	f.Add(`ERROR: no such note`)
+	f.Fuzz(func(t *testing.T, answer string) {
+		said := []string{noteCalled("Lunch").JudgeText([]byte(answer)).Said}
+		if v, err := jsontree.Parse([]byte(answer)); err == nil {
+			said = append(said, noteCalled("Lunch").JudgeJSON(v).Said, outcome.InJSON(v))
+		}
+		if all := strings.Join(said, " "); utf8.ValidString(answer) && !utf8.ValidString(all) {
+			t.Errorf("a character was cut: %q", all)
+		}
+	})
 }

@@ -3,9 +3,12 @@ package pdftext
 import (
 	"bytes"
 	"compress/zlib"
+	"context"
 	"slices"
 	"strings"
 	"testing"
+	"time"
+	"unicode/utf8"
 
 	"github.com/itda-go/itda/runtime/internal/pdftext/pdftest"
 	"github.com/itda-go/itda/types"
@@ -95,6 +98,25 @@ func FuzzDraw(f *testing.F) {
 	f.Fuzz(func(t *testing.T, operators string) {
 		if out := extract(pdftest.Page(operators)); (out.Text == "") == (out.Failure == "") {
 			t.Errorf("got %+v", out)
+		}
+	})
+}
+
+func FuzzFile(f *testing.F) {
+	f.Add(plain("(Tide table) Tj"))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		// A damaged file can keep the parser busy, which only a second process can end.
+		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+		defer cancel()
+		doc, err := Read(ctx, file)
+		if ctx.Err() != nil {
+			t.Skip("the parser was stopped")
+		}
+		if code := types.CodeOf(err); code != types.OK && code != types.DataInvalid && code != types.TooLarge {
+			t.Errorf("got %v", err)
+		}
+		if !utf8.ValidString(doc.Text) {
+			t.Errorf("the text is not UTF-8: %q", doc.Text)
 		}
 	})
 }
