@@ -87,6 +87,7 @@ func FuzzParse(f *testing.F) {
 func FuzzItems(f *testing.F) {
 	f.Add([]byte(`{"a":{"x":[0],"l":[1,{"k":["\u00e9"]},null]},"z":{}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		data = bytes.TrimSpace(data) // Parse allows any kind of space at the end
 		whole, err := jsontree.Parse(data)
 		if err != nil {
 			return
