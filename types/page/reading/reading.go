@@ -36,13 +36,13 @@ func Read(p *page.Page) Reading {
 	c := findContent(p)
 	r := Reading{
 		Title: withoutSecrets(c.title),
-		Text:  c.markdown(),
 		Menu:  menuOf(c.outline, c.nodes),
 		Forms: formsOf(p),
 	}
 	if next := Pager(p).Next; next != nil && next.URL != nil {
 		r.NextPage = next.URL.String()
 	}
+	r.Text = c.markdown() // last, so that a large page's outline can be freed while its copy is written
 	return r
 }
 
