@@ -133,8 +133,10 @@ func (a *app) showOutcome(m *setup.Manager, outcome *setup.Outcome) {
 	a.out.Line(console.Good.Of("Saved "+outcome.Site), ": ", text.Count(reads, "read"), " and ", text.Count(len(outcome.Actions)-reads, "change"),
 		", in ", m.Sites().Dir(outcome.Site))
 	if len(outcome.Gaps) > 0 {
-		a.out.Line("Worth a look:")
-		a.showGaps(outcome.Gaps)
+		a.out.Line("Not tried yet, or worth a look:")
+	}
+	for _, gap := range outcome.Gaps {
+		a.showGap("", gap)
 	}
 }
 

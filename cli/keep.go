@@ -141,22 +141,25 @@ func (a *app) fsck(ctx context.Context, m *setup.Manager, _ *cli.Command, args [
 	if a.json {
 		return a.finish(report, exit)
 	}
+	if len(report.Sites) == 0 {
+		a.err.Line("No site is installed.")
+	}
 	for _, site := range report.Sites {
 		if len(site.Gaps) == 0 {
 			a.out.Line(console.Bold.Of(site.Site), ": nothing to look at")
 		} else {
 			a.out.Line(console.Bold.Of(site.Site), ": ", len(site.Gaps), " to look at")
 		}
-		a.showGaps(site.Gaps)
+		for _, gap := range site.Gaps {
+			a.showGap(fmt.Sprintf("%d %s: ", gap.Priority, gap.Rule), gap)
+		}
 	}
 	return exitWith(exit)
 }
 
-func (a *app) showGaps(gaps []kb.Gap) {
-	for _, gap := range gaps {
-		a.out.Linef("  %d %s: %s", gap.Priority, gap.Rule, gap.Reason)
-		a.out.Line("    ", console.Faint.Of("fix: "), gap.Remedy.Command)
-	}
+func (a *app) showGap(label string, gap kb.Gap) {
+	a.out.Line("  ", label, gap.Reason)
+	a.out.Line("    ", console.Faint.Of("fix: "), gap.Remedy.Command)
 }
 
 func (a *app) resume(ctx context.Context, m *setup.Manager, c *cli.Command, args []string) error {

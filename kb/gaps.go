@@ -156,6 +156,9 @@ func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 		s.markRoutine()
 	case needs != "":
 		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, op), "needs %s, which no list read is known to give", needs)
+		if IsSearch(op) { // its words come from the caller
+			s.markRoutine()
+		}
 	default:
 		s.report(endpointUntried, Untried, op.Name, tryStep(s.site, op), "has never been tried")
 	}

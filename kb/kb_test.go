@@ -120,6 +120,22 @@ func TestGapsOfANewSite(t *testing.T) {
 	equal(t, s.gaps(""), "2 read_needs_input: get-notice needs notice_id; list-notices gives it at /items/0/id > itda call board.list-notices --json")
 }
 
+func TestAnUntriedSearchIsRoutine(t *testing.T) {
+	s := install(t, `
+site: {name: board, base_url: "https://board.example"}
+operations:
+  - {name: search, path: /search, effect: read, query: {q: {required: true}}}
+  - {name: get-file, path: "/files/{id}", effect: read, params: {id: {}}}
+`)
+	gaps, err := s.Gaps(t.Context(), "board", s.def)
+	must(t, err)
+	routine := map[string]bool{}
+	for _, gap := range gaps {
+		routine[gap.Subject] = gap.Routine
+	}
+	equal(t, fmt.Sprint(routine), "map[get-file:false search:true]")
+}
+
 func TestGapsOfARead(t *testing.T) {
 	for tries, want := range map[string]string{
 		"hp":       "2 endpoint_untried: list-notices has never been tried > itda check board",

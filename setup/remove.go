@@ -23,8 +23,11 @@ func (m *Manager) Remove(ctx context.Context, name string, consent person.Consen
 	if err != nil {
 		return err
 	}
-	person.Tell(p, "This deletes the definition in %s and the secrets of %s. Downloads and the audit log stay.",
-		m.home.Sites.Dir(name), text.Count(len(accounts), "account"))
+	doomed := "the definition in " + m.home.Sites.Dir(name)
+	if len(accounts) > 0 {
+		doomed += " and the secrets of " + text.Count(len(accounts), "account")
+	}
+	person.Tell(p, "This deletes %s. Downloads and the audit log stay.", doomed)
 	if err := person.Proceed(ctx, p, consent.Yes, fmt.Sprintf("Remove %s?", name), false); err != nil {
 		return err
 	}

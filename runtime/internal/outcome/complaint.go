@@ -32,7 +32,7 @@ var (
 func InJSON(answer jsontree.Value) string {
 	var parts []string
 	collect(answer, "", &parts)
-	return strings.Join(parts, "; ")
+	return joinComplaints(parts)
 }
 
 func collect(v jsontree.Value, label string, parts *[]string) {
@@ -93,7 +93,7 @@ func said(alerts []notice.Alert) string {
 			parts = append(parts, alert.Text)
 		}
 	}
-	return strings.Join(parts, "; ")
+	return joinComplaints(parts)
 }
 
 // IsConflict reports whether a refusal says that someone else has changed the
@@ -112,4 +112,9 @@ func Names(complaint string, names ...string) bool {
 		name = name[strings.LastIndexByte(name, '[')+1:] // issue[subject]
 		return holds(said, words.Of(strings.TrimSuffix(strings.Join(text.Words(name), " "), " id")))
 	})
+}
+
+// joinComplaints puts a semicolon only after those that are no sentence.
+func joinComplaints(parts []string) string {
+	return strings.ReplaceAll(strings.Join(parts, "; "), ".; ", ". ")
 }

@@ -88,5 +88,5 @@ func (a *answerPage) news() string {
 	if a.Before == nil || len(lines) > maxLines {
 		return ""
 	}
-	return strings.Join(lines, "; ")
+	return joinComplaints(lines)
 }

@@ -22,15 +22,16 @@ const maxTitle = 80
 // "/" for the top of the site and "" when the page does not say.
 type clues struct {
 	Answer
-	root *html.Node
+	root       *html.Node
+	titleParts []string
 }
 
 func parse(a Answer) clues {
 	parsed, err := page.Parse(a.URL, a.Header.Get("Content-Type"), a.Body)
 	if err != nil { // its headers may still tell
-		return clues{a, &html.Node{Type: html.DocumentNode}}
+		return clues{a, &html.Node{Type: html.DocumentNode}, nil}
 	}
-	return clues{a, parsed.Root}
+	return clues{a, parsed.Root, parsed.TitleParts()}
 }
 
 func (p clues) all(selector string) []*html.Node {
@@ -144,9 +145,8 @@ func (p clues) within(place string) string {
 // siteName returns what the site calls itself. All eight end a title with it.
 func (p clues) siteName() string {
 	name := p.meta("og:site_name")
-	if titles := p.all("head > title"); name == "" && titles != nil {
-		parts := regexp.MustCompile(`\s[-–—·|‹]\s`).Split(textOf(titles[0]), -1)
-		name = parts[len(parts)-1]
+	if name == "" && p.titleParts != nil {
+		name = p.titleParts[len(p.titleParts)-1]
 	}
 	return text.Line(name, maxTitle)
 }
