@@ -17,9 +17,15 @@ import (
 
 func (a *app) addingCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "setup", Category: groupAdd, ArgsUsage: "<address>", Action: a.with(a.setup),
-		Usage:       "look at a site, try its reads, and save what works",
-		Description: examples("itda setup https://wiki.example.com", "itda setup intranet.corp/board --user mina --name board"),
+		Name:      "setup",
+		Category:  groupAdd,
+		ArgsUsage: "<address>",
+		Action:    a.with(a.setup),
+		Usage:     "look at a site, try its reads, and save what works",
+		Description: examples(
+			"itda setup https://wiki.example.com",
+			"itda setup intranet.corp/board --user mina --name board",
+		),
 		Flags: []cli.Flag{
 			option("name", "the site's `name`, if not one from its host"), langFlag(),
 			userFlag(), fieldFlag(), certFlag(),
@@ -33,37 +39,67 @@ func (a *app) addingCommands() []*cli.Command {
 			traceFlag(), forceFlag(), yesFlag(), jsonFlag(),
 		},
 	}, {
-		Name: "extend", Category: groupAdd, ArgsUsage: "<site> <address-or-file>…", Action: a.with(a.extend), ShellComplete: a.completeSites,
-		Usage:       "add pages, an OpenAPI document or a recording to a site, with its sign-in",
-		Description: examples("itda extend board https://intranet.corp/rooms", "itda extend board openapi.json --include room"),
-		Flags:       []cli.Flag{includeFlag(), userFlag(), fieldFlag(), traceFlag(), yesFlag(), jsonFlag()},
+		Name:          "extend",
+		Category:      groupAdd,
+		ArgsUsage:     "<site> <address-or-file>…",
+		Action:        a.with(a.extend),
+		ShellComplete: a.completeSites,
+		Usage:         "add pages, an OpenAPI document or a recording to a site, with its sign-in",
+		Description: examples(
+			"itda extend board https://intranet.corp/rooms",
+			"itda extend board openapi.json --include room",
+		),
+		Flags: []cli.Flag{includeFlag(), userFlag(), fieldFlag(), traceFlag(), yesFlag(), jsonFlag()},
 	}, {
-		Name: "add", Category: groupAdd, ArgsUsage: "<definition>", Action: a.with(a.add),
+		Name:        "add",
+		Category:    groupAdd,
+		ArgsUsage:   "<definition>",
+		Action:      a.with(a.add),
 		Usage:       "install a definition: a file, an address, - for stdin, or " + strings.Join(sites.ReadyMadeNames(), ", "),
 		Description: examples("itda add spec.yaml", "itda add github"),
 		Flags: []cli.Flag{
-			option("base-url", "point it at this `address` instead"), option("sha256", "refuse it unless it has this `hash`"),
-			option("signer", "refuse it, and any update, unless this public `key` signed it"), forceFlag(), yesFlag(),
+			option("base-url", "point it at this `address` instead"),
+			option("sha256", "refuse it unless it has this `hash`"),
+			option("signer", "refuse it, and any update, unless this public `key` signed it"),
+			forceFlag(),
+			yesFlag(),
 		},
 	}, {
-		Name: "remove", Category: groupAdd, ArgsUsage: "<site>", Action: a.with(a.remove), ShellComplete: a.completeSites,
-		Usage: "delete a site and its secrets", Description: examples("itda remove board"), Flags: []cli.Flag{yesFlag()},
+		Name:          "remove",
+		Category:      groupAdd,
+		ArgsUsage:     "<site>",
+		Action:        a.with(a.remove),
+		ShellComplete: a.completeSites,
+		Usage:         "delete a site and its secrets",
+		Description:   examples("itda remove board"),
+		Flags:         []cli.Flag{yesFlag()},
 	}, {
-		Name: "spec", Category: groupAdd, Usage: "check or sign a definition, or print the format's schema",
+		Name:        "spec",
+		Category:    groupAdd,
+		Usage:       "check or sign a definition, or print the format's schema",
 		Description: examples("itda spec validate spec.yaml"),
 		Commands: append([]*cli.Command{{
-			Name: "validate", ArgsUsage: "<file>", Action: takes(a.validate), Flags: []cli.Flag{jsonFlag()},
-			Usage: "list a definition's problems, and install nothing", Description: examples("itda spec validate spec.yaml"),
+			Name:        "validate",
+			ArgsUsage:   "<file>",
+			Action:      takes(a.validate),
+			Flags:       []cli.Flag{jsonFlag()},
+			Usage:       "list a definition's problems, and install nothing",
+			Description: examples("itda spec validate spec.yaml"),
 		}, {
-			Name: "schema", Usage: "print the JSON Schema of the format, for editors", Description: examples("itda spec schema > itda.schema.json"),
-			Action: takes(func(context.Context, *cli.Command, []string) error { return a.out.JSON(spec.Schema()) }),
+			Name:        "schema",
+			Usage:       "print the JSON Schema of the format, for editors",
+			Description: examples("itda spec schema > itda.schema.json"),
+			Action:      takes(func(context.Context, *cli.Command, []string) error { return a.out.JSON(spec.Schema()) }),
 		}}, a.signingCommands()...),
 	}, {
-		Name: "demo", Category: groupAdd, Action: takes(a.demo),
+		Name:        "demo",
+		Category:    groupAdd,
+		Action:      takes(a.demo),
 		Usage:       "tour itda on a built-in site, leaving nothing behind",
 		Description: examples("itda demo", "itda demo --serve &  itda demo --spec | itda add -"),
 		Flags: []cli.Flag{
-			toggle("serve", "only serve the site"), &cli.Uint16Flag{Name: "port", Value: 8787, Usage: "the `port` to serve it on"},
+			toggle("serve", "only serve the site"),
+			&cli.Uint16Flag{Name: "port", Value: 8787, Usage: "the `port` to serve it on"},
 			toggle("spec", "print its definition"),
 		},
 	}}
@@ -145,7 +181,13 @@ func (a *app) extend(ctx context.Context, m *setup.Manager, c *cli.Command, args
 	if err != nil {
 		return err
 	}
-	e := setup.Extension{Site: args[0], Sources: args[1:], Include: c.String("include"), Consent: consent(c), Answers: answers}
+	e := setup.Extension{
+		Site:    args[0],
+		Sources: args[1:],
+		Include: c.String("include"),
+		Consent: consent(c),
+		Answers: answers,
+	}
 	extended, err := m.Extend(ctx, e, a.person())
 	switch {
 	case err != nil:
@@ -176,7 +218,8 @@ func (a *app) install(ctx context.Context, m *setup.Manager, c *cli.Command, can
 		return err
 	}
 	name := candidate.Spec.Site.Name
-	a.out.Line(console.Good.Of("Installed "+name), " with ", text.Count(len(candidate.Spec.Operations), "action"), ". See them with: itda ls ", name)
+	a.out.Line(console.Good.Of("Installed "+name), " with ", text.Count(len(candidate.Spec.Operations), "action"),
+		". See them with: itda ls ", name)
 	return nil
 }
 

@@ -28,16 +28,21 @@ const (
 
 func (a *app) agentCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "mcp", Category: groupConnect, Action: a.serveMCP,
+		Name:        "mcp",
+		Category:    groupConnect,
+		Action:      a.serveMCP,
 		Usage:       "serve the actions to an agent over stdio; `itda mcp install` connects a client",
 		Description: examples("itda mcp install claude-desktop", "itda mcp --site board"),
 		Flags: []cli.Flag{
 			option("mode", "direct (a tool for each action) or catalog (search, describe, call); the `mode` follows the count if unset"),
-			option("site", "serve only this `site`"), toggle("approve-in-client", "ask for approvals in the client's own forms"),
+			option("site", "serve only this `site`"),
+			toggle("approve-in-client", "ask for approvals in the client's own forms"),
 			toggle(approveInBrowser, "open a page in your browser for approvals and sign-ins"),
 		},
 		Commands: []*cli.Command{{
-			Name: "install", ArgsUsage: "<client>", Usage: "add itda to one of " + strings.Join(clients.Names(), ", "),
+			Name:          "install",
+			ArgsUsage:     "<client>",
+			Usage:         "add itda to one of " + strings.Join(clients.Names(), ", "),
 			Description:   examples("itda mcp install cursor", "itda mcp install vscode --site board --dry-run"),
 			Flags:         []cli.Flag{toggle("dry-run", "show the new settings, and write nothing")},
 			ShellComplete: func(context.Context, *cli.Command) { a.suggest(clients.Names()) },
@@ -153,7 +158,8 @@ func checkClient(name string) error {
 	if name == "" || slices.Contains(known, name) {
 		return nil
 	}
-	return types.Errorf(types.BadRequest, "there is no client %q%s", name, text.DidYouMean(name, known)).Fix("choose one of %s", strings.Join(known, ", "))
+	return types.Errorf(types.BadRequest, "there is no client %q%s", name, text.DidYouMean(name, known)).
+		Fix("choose one of %s", strings.Join(known, ", "))
 }
 
 // offerClient connects the named client after a setup, or asks about those that
@@ -183,7 +189,11 @@ func (a *app) offerClient(ctx context.Context, name string, yes bool) {
 func (a *app) examineClients() []health.Finding {
 	var findings []health.Finding
 	for _, client := range a.computer().Survey() {
-		f := health.Finding{Subject: client.Title, Status: health.Notice, Remedy: "run `itda mcp install " + client.Name + "`"}
+		f := health.Finding{
+			Subject: client.Title,
+			Status:  health.Notice,
+			Remedy:  "run `itda mcp install " + client.Name + "`",
+		}
 		_, missing := os.Stat(client.Executable)
 		switch {
 		case client.Problem != "":
@@ -198,7 +208,12 @@ func (a *app) examineClients() []health.Finding {
 		findings = append(findings, f)
 	}
 	if findings == nil {
-		return []health.Finding{{Subject: "clients", Status: health.Notice, Detail: "no MCP client is connected", Remedy: "run `itda mcp install <client>`"}}
+		return []health.Finding{{
+			Subject: "clients",
+			Status:  health.Notice,
+			Detail:  "no MCP client is connected",
+			Remedy:  "run `itda mcp install <client>`",
+		}}
 	}
 	return findings
 }

@@ -21,16 +21,30 @@ const watchInterval = 300 * time.Millisecond
 
 func (a *app) approvalCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "approvals", Category: groupOversees, Action: a.with(a.approvals),
-		Usage: "list the changes that wait, or were answered just now", Description: examples("itda approvals"), Flags: []cli.Flag{jsonFlag()},
+		Name:        "approvals",
+		Category:    groupOversees,
+		Action:      a.with(a.approvals),
+		Usage:       "list the changes that wait, or were answered just now",
+		Description: examples("itda approvals"),
+		Flags:       []cli.Flag{jsonFlag()},
 	}, {
-		Name: "approve", Category: groupOversees, ArgsUsage: "[id]", Action: a.with(a.approve), ShellComplete: a.completeApprovals,
-		Usage:       "review a change and answer yes or no; with no id, each that waits",
-		Description: examples("itda approve", "itda approve --watch"), Flags: []cli.Flag{toggle("watch", "stay open for new ones")},
+		Name:          "approve",
+		Category:      groupOversees,
+		ArgsUsage:     "[id]",
+		Action:        a.with(a.approve),
+		ShellComplete: a.completeApprovals,
+		Usage:         "review a change and answer yes or no; with no id, each that waits",
+		Description:   examples("itda approve", "itda approve --watch"),
+		Flags:         []cli.Flag{toggle("watch", "stay open for new ones")},
 	}, {
-		Name: "reject", Category: groupOversees, ArgsUsage: "<id>", Action: a.with(a.reject), ShellComplete: a.completeApprovals,
-		Usage: "refuse a change, or take back an approval that is not used yet", Description: examples("itda reject <id>"),
-		Flags: []cli.Flag{option("reason", "tell the agent `why`")},
+		Name:          "reject",
+		Category:      groupOversees,
+		ArgsUsage:     "<id>",
+		Action:        a.with(a.reject),
+		ShellComplete: a.completeApprovals,
+		Usage:         "refuse a change, or take back an approval that is not used yet",
+		Description:   examples("itda reject <id>"),
+		Flags:         []cli.Flag{option("reason", "tell the agent `why`")},
 	}, a.auditCommand()}
 }
 
@@ -150,7 +164,8 @@ func (a *app) decide(ctx context.Context, m *setup.Manager, p *approval.Approval
 		return nil
 	}
 	until := p.ExpiresAt.Local().Format(time.TimeOnly)
-	a.out.Line(console.Good.Of("Approved"), " ", p.ID, " until ", until, ". A call that waits for it, or gives it, sends it.")
+	a.out.Line(console.Good.Of("Approved"), " ", p.ID, " until ", until,
+		". A call that waits for it, or gives it, sends it.")
 	return nil
 }
 

@@ -14,15 +14,23 @@ import (
 
 func (a *app) auditCommand() *cli.Command {
 	return &cli.Command{
-		Name: "audit", Category: groupOversees, Action: a.with(a.audit),
-		Usage: "show or verify the log of calls, approvals and changes",
-		Description: examples("itda audit --site board --limit 50", "itda audit --verify",
-			"itda audit --checkpoint > checkpoint.txt", "itda audit --against checkpoint.txt"),
+		Name:     "audit",
+		Category: groupOversees,
+		Action:   a.with(a.audit),
+		Usage:    "show or verify the log of calls, approvals and changes",
+		Description: examples(
+			"itda audit --site board --limit 50",
+			"itda audit --verify",
+			"itda audit --checkpoint > checkpoint.txt",
+			"itda audit --against checkpoint.txt",
+		),
 		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "limit", Value: 20, Usage: "show this `many` records"}, option("site", "show only this `site`"),
+			&cli.IntFlag{Name: "limit", Value: 20, Usage: "show this `many` records"},
+			option("site", "show only this `site`"),
 			toggle("verify", "check that no record was edited, removed or moved"),
 			toggle("checkpoint", "print a signed note of how the log ends, to keep elsewhere"),
-			option("against", "verify the log, and that it still holds what it did at the checkpoint in this `file`"), jsonFlag(),
+			option("against", "verify the log, and that it still holds what it did at the checkpoint in this `file`"),
+			jsonFlag(),
 		},
 	}
 }
@@ -63,7 +71,8 @@ func (a *app) verifyLog(ctx context.Context, log audit.Reader, c *cli.Command) e
 	if err != nil || a.json {
 		return a.printJSON(v, err)
 	}
-	a.out.Line(console.Good.Of("ok"), ": the audit log is verified; ", text.Count(int(v.Records), "record"), ", none edited, removed or moved")
+	a.out.Line(console.Good.Of("ok"), ": the audit log is verified; ",
+		text.Count(int(v.Records), "record"), ", none edited, removed or moved")
 	if v.Covered != nil {
 		a.out.Linef("It still holds the checkpoint's %s.", text.Count(int(*v.Covered), "record"))
 	}

@@ -19,27 +19,52 @@ import (
 
 func (a *app) callingCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "ls", Aliases: []string{"list"}, Category: groupCall, ArgsUsage: "[site]", Action: a.with(a.list), ShellComplete: a.completeSites,
-		Usage: "list the sites and their actions", Description: examples("itda ls", "itda ls board --json"), Flags: []cli.Flag{jsonFlag()},
+		Name:          "ls",
+		Aliases:       []string{"list"},
+		Category:      groupCall,
+		ArgsUsage:     "[site]",
+		Action:        a.with(a.list),
+		ShellComplete: a.completeSites,
+		Usage:         "list the sites and their actions",
+		Description:   examples("itda ls", "itda ls board --json"),
+		Flags:         []cli.Flag{jsonFlag()},
 	}, {
-		Name: "describe", Category: groupCall, ArgsUsage: "<site[.action]>", Action: a.with(a.describe), ShellComplete: a.completeCall,
-		Usage: "show what an action takes and returns", Description: examples("itda describe board", "itda describe board.list-notices"),
-		Flags: []cli.Flag{jsonFlag()},
+		Name:          "describe",
+		Category:      groupCall,
+		ArgsUsage:     "<site[.action]>",
+		Action:        a.with(a.describe),
+		ShellComplete: a.completeCall,
+		Usage:         "show what an action takes and returns",
+		Description:   examples("itda describe board", "itda describe board.list-notices"),
+		Flags:         []cli.Flag{jsonFlag()},
 	}, {
-		Name: "call", Category: groupCall, ArgsUsage: "<site.action> [--<input> <value>]…", Action: a.call, ShellComplete: a.completeCall,
-		Usage: "run a read, or send an approved change",
-		Description: examples("itda call board.list-notices --q lunch --fields id,title", "itda call board.create-notice --title Lunch",
-			"itda call board.create-notice --approval <id>"),
+		Name:          "call",
+		Category:      groupCall,
+		ArgsUsage:     "<site.action> [--<input> <value>]…",
+		Action:        a.call,
+		ShellComplete: a.completeCall,
+		Usage:         "run a read, or send an approved change",
+		Description: examples(
+			"itda call board.list-notices --q lunch --fields id,title",
+			"itda call board.create-notice --title Lunch",
+			"itda call board.create-notice --approval <id>",
+		),
 		SkipFlagParsing: true, // most of its options are the action's inputs
 		Flags: []cli.Flag{
-			option("args", "the inputs as one JSON `object`"), accountFlag(), option("approval", "the `id` that a person has approved"),
-			option("next", "the `handle` of the rest"), option("fields", "keep only these comma-separated `paths` of each record"),
-			option("pages", "join this `many` pages of a list"), option("jq", "filter the data with this jq `program`"),
-			option("find", "keep, of long texts, the passages that hold these `words`"), toggle("text", "add a file's text"),
+			option("args", "the inputs as one JSON `object`"),
+			accountFlag(),
+			option("approval", "the `id` that a person has approved"),
+			option("next", "the `handle` of the rest"),
+			option("fields", "keep only these comma-separated `paths` of each record"),
+			option("pages", "join this `many` pages of a list"),
+			option("jq", "filter the data with this jq `program`"),
+			option("find", "keep, of long texts, the passages that hold these `words`"),
+			toggle("text", "add a file's text"),
 			option("edits", "change passages of a text: a JSON `list` of {input, old, new}"),
 			option("each", "call it for each of a JSON `list` of input objects, under one approval"),
 			option("wait", "wait these `seconds` for the person's answer, and send on a yes"),
-			option("out", "save the file, or the data, in this `folder`"), jsonFlag(),
+			option("out", "save the file, or the data, in this `folder`"),
+			jsonFlag(),
 		},
 	}, a.readCommand()}
 }
@@ -148,7 +173,8 @@ func (l *callLine) set(name, value string) error {
 	case "args":
 		var object jsontree.Object
 		if err := object.UnmarshalJSON(text.FromFile([]byte(value))); err != nil {
-			return types.Errorf(types.BadRequest, "--args is not a JSON object: %w", err).Fix(`write it like --args '{"q": "lunch"}'`)
+			return types.Errorf(types.BadRequest, "--args is not a JSON object: %w", err).
+				Fix(`write it like --args '{"q": "lunch"}'`)
 		}
 		for _, m := range object {
 			l.add(m.Key, m.Value)

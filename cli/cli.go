@@ -167,7 +167,11 @@ func (a *app) config() (setup.Config, error) {
 		config.Waiting = func(reason string) { a.err.Status("Waiting for " + reason + "…") }
 	}
 	return setup.Config{
-		Runtime: config, Browser: installed, NPMRegistry: a.npmRegistry, Environ: a.Environ, OpenInBrowser: a.openInBrowser,
+		Runtime:       config,
+		Browser:       installed,
+		NPMRegistry:   a.npmRegistry,
+		Environ:       a.Environ,
+		OpenInBrowser: a.openInBrowser,
 	}, err
 }
 

@@ -30,8 +30,10 @@ func (a *app) command() *cli.Command {
 		UsageText: "itda <address>            set a site up\nitda <command> [options]",
 		Description: "Reads run at once. A change is sent once, after you approve that exact request.\n" +
 			"Try `itda demo` first; `itda <command> --help` has examples.",
-		Version: types.Version,
-		Reader:  a.Stdin, Writer: a.Stdout, ErrWriter: a.Stderr,
+		Version:   types.Version,
+		Reader:    a.Stdin,
+		Writer:    a.Stdout,
+		ErrWriter: a.Stderr,
 		Commands: slices.Concat(a.addingCommands(), a.draftingCommands(), a.callingCommands(), a.agentCommands(),
 			a.keepingCommands(), a.signInCommands(), a.approvalCommands(), []*cli.Command{a.uiCommand()}),
 		Action:         a.bare,
@@ -116,7 +118,8 @@ func (a *app) bare(ctx context.Context, c *cli.Command) error {
 	}
 	if m, err := a.open(); err == nil {
 		if _, _, err := m.Sites().Action(ctx, args[0]); err == nil {
-			return types.Errorf(types.BadRequest, "%s is an action, not an address", args[0]).Fix("run `itda call %s`", args[0])
+			return types.Errorf(types.BadRequest, "%s is an action, not an address", args[0]).
+				Fix("run `itda call %s`", args[0])
 		}
 	}
 	return a.command().Run(ctx, append([]string{"itda", "setup"}, args...))

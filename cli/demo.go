@@ -66,7 +66,8 @@ type tour struct {
 func (a *app) tour(ctx context.Context, base string) error {
 	home, err := os.MkdirTemp("", "itda-demo-")
 	if err != nil {
-		return types.Errorf(types.Internal, "cannot make a folder for the demo: %w", err).Fix("set TMPDIR to a folder that you can write")
+		return types.Errorf(types.Internal, "cannot make a folder for the demo: %w", err).
+			Fix("set TMPDIR to a folder that you can write")
 	}
 	defer os.RemoveAll(home)
 	t := &tour{app: a, clock: cmp.Or[clock.Clock](a.Clock, &hurriedClock{}), environ: []string{
@@ -144,7 +145,8 @@ func (t *tour) showWith(ctx context.Context, stdin io.Reader, want types.Code, a
 func (t *tour) quietly(ctx context.Context, args ...string) string {
 	var out strings.Builder
 	if t.failed == nil && Run(ctx, System{args, nil, &out, &out, t.environ, t.Executable, t.clock}) != 0 {
-		t.failed = types.Errorf(types.Internal, "the demo failed: %s", text.Line(out.String(), 400)).Fix("%s", remedy.Run("doctor"))
+		t.failed = types.Errorf(types.Internal, "the demo failed: %s", text.Line(out.String(), 400)).
+			Fix("%s", remedy.Run("doctor"))
 	}
 	return out.String()
 }

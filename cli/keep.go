@@ -17,22 +17,48 @@ import (
 
 func (a *app) keepingCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "check", Category: groupKeep, ArgsUsage: "[site]", Action: a.with(a.check), ShellComplete: a.completeSites,
-		Usage: "run every read that needs no input, and give a verdict", Description: examples("itda check board", "itda check --all"),
-		Flags: []cli.Flag{toggle("all", "check every site, a line each"), accountFlag(), jsonFlag()},
+		Name:          "check",
+		Category:      groupKeep,
+		ArgsUsage:     "[site]",
+		Action:        a.with(a.check),
+		ShellComplete: a.completeSites,
+		Usage:         "run every read that needs no input, and give a verdict",
+		Description:   examples("itda check board", "itda check --all"),
+		Flags:         []cli.Flag{toggle("all", "check every site, a line each"), accountFlag(), jsonFlag()},
 	}, {
-		Name: "refresh", Category: groupKeep, ArgsUsage: "<site>", Action: a.with(a.refresh), ShellComplete: a.completeSites,
-		Usage: "draft a changed site again, keeping your edits", Description: examples("itda refresh board"),
-		Flags: []cli.Flag{traceFlag(), yesFlag()},
+		Name:          "refresh",
+		Category:      groupKeep,
+		ArgsUsage:     "<site>",
+		Action:        a.with(a.refresh),
+		ShellComplete: a.completeSites,
+		Usage:         "draft a changed site again, keeping your edits",
+		Description:   examples("itda refresh board"),
+		Flags:         []cli.Flag{traceFlag(), yesFlag()},
 	}, {
-		Name: "fsck", Category: groupKeep, ArgsUsage: "[site]", Action: a.with(a.fsck), ShellComplete: a.completeSites,
-		Usage: "list what is worth a look, sending nothing", Description: examples("itda fsck board"), Flags: []cli.Flag{jsonFlag()},
+		Name:          "fsck",
+		Category:      groupKeep,
+		ArgsUsage:     "[site]",
+		Action:        a.with(a.fsck),
+		ShellComplete: a.completeSites,
+		Usage:         "list what is worth a look, sending nothing",
+		Description:   examples("itda fsck board"),
+		Flags:         []cli.Flag{jsonFlag()},
 	}, {
-		Name: "resume", Category: groupKeep, ArgsUsage: "<site>", Action: a.with(a.resume), ShellComplete: a.completeSites,
-		Usage: "end a site's pauses", Description: examples("itda resume board"), Flags: []cli.Flag{accountFlag()},
+		Name:          "resume",
+		Category:      groupKeep,
+		ArgsUsage:     "<site>",
+		Action:        a.with(a.resume),
+		ShellComplete: a.completeSites,
+		Usage:         "end a site's pauses",
+		Description:   examples("itda resume board"),
+		Flags:         []cli.Flag{accountFlag()},
 	}, {
-		Name: "doctor", Category: groupKeep, Action: takes(a.doctor),
-		Usage: "examine the data directory, secrets, browser and clients", Description: examples("itda doctor"), Flags: []cli.Flag{jsonFlag()},
+		Name:        "doctor",
+		Category:    groupKeep,
+		Action:      takes(a.doctor),
+		Usage:       "examine the data directory, secrets, browser and clients",
+		Description: examples("itda doctor"),
+		Flags:       []cli.Flag{jsonFlag()},
 	}}
 }
 
@@ -89,7 +115,8 @@ func (a *app) showReport(report *health.Report) error {
 	a.out.Table(nil, rows, 0, 1, 2)
 	a.out.Line("verdict  ", status(string(report.Verdict)), ": ", report.Sites[0].Hint)
 	a.out.Line()
-	a.out.Linef("%d ok, %d failed, %d skipped.", counts[types.OK], len(rows)-counts[types.OK]-counts[health.Skipped], counts[health.Skipped])
+	a.out.Linef("%d ok, %d failed, %d skipped.",
+		counts[types.OK], len(rows)-counts[types.OK]-counts[health.Skipped], counts[health.Skipped])
 	return exitWith(report.Verdict.Exit())
 }
 
@@ -109,14 +136,16 @@ func (a *app) refresh(ctx context.Context, m *setup.Manager, c *cli.Command, arg
 	}
 	write := c.Bool("yes")
 	if !write && !a.in.IsTerminal() {
-		return types.Errorf(types.NeedsConfirmation, "nothing was written").Fix("run `itda refresh %s -y` to write these changes", plan.Site)
+		return types.Errorf(types.NeedsConfirmation, "nothing was written").
+			Fix("run `itda refresh %s -y` to write these changes", plan.Site)
 	} else if !write {
 		if write, err = a.in.Confirm(ctx, "Write these changes to "+plan.Site+"?", false); err != nil {
 			return err
 		}
 	}
 	if !write {
-		return types.Errorf(types.Declined, "you said no, so nothing was written").Fix("run it again if you change your mind")
+		return types.Errorf(types.Declined, "you said no, so nothing was written").
+			Fix("run it again if you change your mind")
 	}
 	report, err := m.ApplyRefresh(ctx, plan, a.checking)
 	if a.err.Clear(); err != nil {

@@ -21,8 +21,11 @@ import (
 
 func (a *app) readCommand() *cli.Command {
 	return &cli.Command{
-		Name: "read", Category: groupCall, ArgsUsage: "<address|file>", Action: takes(a.read),
-		Usage: "read any page as Markdown, with no site installed",
+		Name:      "read",
+		Category:  groupCall,
+		ArgsUsage: "<address|file>",
+		Action:    takes(a.read),
+		Usage:     "read any page as Markdown, with no site installed",
 		Description: examples(
 			"itda read https://example.com/news",
 			"itda read saved.html --address https://example.com/news --json"),

@@ -21,11 +21,15 @@ const maxKeyFile = 16 << 10
 
 func (a *app) signingCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "keygen", ArgsUsage: "<name> <key-file>", Action: takes(a.keygen),
+		Name:        "keygen",
+		ArgsUsage:   "<name> <key-file>",
+		Action:      takes(a.keygen),
 		Usage:       "make a key to sign definitions with, and print its public key",
 		Description: examples("itda spec keygen example.org signing.key"),
 	}, {
-		Name: "sign", ArgsUsage: "<file> <key-file>", Action: takes(a.sign),
+		Name:        "sign",
+		ArgsUsage:   "<file> <key-file>",
+		Action:      takes(a.sign),
 		Usage:       "add your signature to a definition, as a comment at its end",
 		Description: examples("itda spec sign spec.yaml signing.key"),
 	}}
@@ -42,7 +46,8 @@ func (a *app) keygen(_ context.Context, _ *cli.Command, args []string) error {
 		err = errors.Join(err, file.Close())
 	}
 	if err != nil {
-		return types.Errorf(types.BadRequest, "the key was not saved: %w", err).Fix("name a new file in a folder of your own")
+		return types.Errorf(types.BadRequest, "the key was not saved: %w", err).
+			Fix("name a new file in a folder of your own")
 	}
 	a.err.Linef("Saved the key as %s. Keep that file secret, and publish this line:", args[1])
 	a.out.Line(string(key.Public))
@@ -66,7 +71,8 @@ func (a *app) sign(_ context.Context, _ *cli.Command, args []string) error {
 		return err
 	}
 	if err := atomic.WriteFile(args[0], bytes.NewReader(key.SignDefinition(definition))); err != nil {
-		return types.Errorf(types.BadRequest, "%s was left as it is: %w", args[0], err).Fix("sign a copy in a folder of your own")
+		return types.Errorf(types.BadRequest, "%s was left as it is: %w", args[0], err).
+			Fix("sign a copy in a folder of your own")
 	}
 	a.out.Linef("Signed %s as %s.", args[0], key.Public.Name())
 	return nil

@@ -17,9 +17,17 @@ import (
 
 func (a *app) signInCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "login", Category: groupSignIn, ArgsUsage: "<site>", Action: a.with(a.login), ShellComplete: a.completeSites,
-		Usage:       "store a key, or sign in and store the session",
-		Description: examples(`echo "$KEY" | itda login board`, "itda login board --user mina", "itda login board --browser --account work"),
+		Name:          "login",
+		Category:      groupSignIn,
+		ArgsUsage:     "<site>",
+		Action:        a.with(a.login),
+		ShellComplete: a.completeSites,
+		Usage:         "store a key, or sign in and store the session",
+		Description: examples(
+			`echo "$KEY" | itda login board`,
+			"itda login board --user mina",
+			"itda login board --browser --account work",
+		),
 		Flags: []cli.Flag{
 			userFlag(), fieldFlag(), option("secret", "store the secret of this `name`"),
 			toggle("browser", "sign in yourself, in a browser window"), option("url", "open the window at this `page`"),
@@ -27,16 +35,36 @@ func (a *app) signInCommands() []*cli.Command {
 			accountFlag(), option("label", "a `note` on the account"),
 		},
 	}, {
-		Name: "logout", Category: groupSignIn, ArgsUsage: "<site>", Action: a.with(a.logout), ShellComplete: a.completeSites,
-		Usage: "delete an account's stored secrets", Description: examples("itda logout board"), Flags: []cli.Flag{accountFlag()},
+		Name:          "logout",
+		Category:      groupSignIn,
+		ArgsUsage:     "<site>",
+		Action:        a.with(a.logout),
+		ShellComplete: a.completeSites,
+		Usage:         "delete an account's stored secrets",
+		Description:   examples("itda logout board"),
+		Flags:         []cli.Flag{accountFlag()},
 	}, {
-		Name: "accounts", Category: groupSignIn, ArgsUsage: "[site]", Action: a.with(a.accounts), ShellComplete: a.completeSites,
-		Usage: "list the accounts and the names of their secrets", Description: examples("itda accounts"), Flags: []cli.Flag{jsonFlag()},
+		Name:          "accounts",
+		Category:      groupSignIn,
+		ArgsUsage:     "[site]",
+		Action:        a.with(a.accounts),
+		ShellComplete: a.completeSites,
+		Usage:         "list the accounts and the names of their secrets",
+		Description:   examples("itda accounts"),
+		Flags:         []cli.Flag{jsonFlag()},
 	}, {
-		Name: "allow", Category: groupSignIn, ArgsUsage: "[site] [host[:port]]", Action: a.with(a.allow), ShellComplete: a.completeSites,
-		Usage: "let a site reach a private host, or a GET run as a read; alone, list what is allowed",
-		Description: examples("itda allow wiki wiki.corp:8443", "itda allow wiki wiki.corp:8443 --revoke",
-			"itda allow shop --read get-checkout", "itda allow"),
+		Name:          "allow",
+		Category:      groupSignIn,
+		ArgsUsage:     "[site] [host[:port]]",
+		Action:        a.with(a.allow),
+		ShellComplete: a.completeSites,
+		Usage:         "let a site reach a private host, or a GET run as a read; alone, list what is allowed",
+		Description: examples(
+			"itda allow wiki wiki.corp:8443",
+			"itda allow wiki wiki.corp:8443 --revoke",
+			"itda allow shop --read get-checkout",
+			"itda allow",
+		),
 		Flags: []cli.Flag{
 			option("read", "an `action` that counts as a change, but only reads"),
 			toggle("old-tls", "let the site use TLS 1.0 and RSA key exchange"),
@@ -87,7 +115,8 @@ func (a *app) login(ctx context.Context, m *setup.Manager, c *cli.Command, args 
 	if done.Cookies > 0 {
 		what += " (" + text.Count(done.Cookies, "cookie") + ")"
 	}
-	a.out.Line(console.Good.Of("Signed in"), ". Saved the ", what, ". Secrets are in ", m.Health().SecretStore(), "; agents see only the account's name.")
+	a.out.Line(console.Good.Of("Signed in"), ". Saved the ", what, ". Secrets are in ", m.Health().SecretStore(),
+		"; agents see only the account's name.")
 	return nil
 }
 

@@ -14,7 +14,9 @@ import (
 
 func (a *app) uiCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ui", Category: groupOversees, Action: takes(a.ui),
+		Name:        "ui",
+		Category:    groupOversees,
+		Action:      takes(a.ui),
 		Usage:       "approve changes, sign in and look after sites, on a page in your browser",
 		Description: examples("itda ui", "itda ui --no-open"),
 		Flags:       []cli.Flag{toggle("no-open", "only print the page's one-time link; this needs a terminal")},

@@ -34,7 +34,13 @@ func (a *app) validate(_ context.Context, _ *cli.Command, args []string) error {
 	if s == nil {
 		return err
 	}
-	v := validation{Status: types.CodeOf(err), File: args[0], Site: s.Site.Name, Actions: len(s.Operations), Issues: []types.Problem{}}
+	v := validation{
+		Status:  types.CodeOf(err),
+		File:    args[0],
+		Site:    s.Site.Name,
+		Actions: len(s.Operations),
+		Issues:  []types.Problem{},
+	}
 	if err != nil {
 		v.Issues = types.AsError(err).Issues
 	}

@@ -94,11 +94,13 @@ func (s *gapFinder) artifacts(ctx context.Context) error {
 	for _, name := range slices.Backward(subjects(recorded)) {
 		switch {
 		case now[name] == "" && name == specFile:
-			s.report(artifactMissing, Broken, name, remedy.Remove(s.site), "is gone; put it back, or remove what is left of the site")
+			s.report(artifactMissing, Broken, name, remedy.Remove(s.site),
+				"is gone; put it back, or remove what is left of the site")
 		case now[name] == "":
 			s.report(artifactMissing, Broken, name, remedy.Check(s.site), "is gone")
 		case now[name] != recorded[name]:
-			s.report(artifactChanged, Broken, name, remedy.Check(s.site), "has changed since itda last wrote or checked it")
+			s.report(artifactChanged, Broken, name, remedy.Check(s.site),
+				"has changed since itda last wrote or checked it")
 		}
 	}
 	return err
@@ -108,7 +110,8 @@ func (s *gapFinder) notes(ctx context.Context) error {
 	notes, err := s.Notes(ctx, s.site)
 	for _, n := range notes {
 		if n.Evidence == "" {
-			s.report(findingWithoutEvidence, Minor, n.Subject, remedy.Describe(s.site, ""), "has a note with no evidence: %s", n.Text)
+			s.report(findingWithoutEvidence, Minor, n.Subject, remedy.Describe(s.site, ""),
+				"has a note with no evidence: %s", n.Text)
 		}
 	}
 	return err
@@ -141,9 +144,11 @@ func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 			s.markRoutine()
 		}
 	case h.failing():
-		s.report(readFailing, Broken, op.Name, mendStep(s.site, op, h[0]), "failed every recent try (%d), last with %s", len(recent), h[0])
+		s.report(readFailing, Broken, op.Name, mendStep(s.site, op, h[0]),
+			"failed every recent try (%d), last with %s", len(recent), h[0])
 	case h.flapping():
-		s.report(flappingRead, Broken, op.Name, tryStep(s.site, op), "failed %d of its last %d tries", recent.failures(), len(recent))
+		s.report(flappingRead, Broken, op.Name, tryStep(s.site, op),
+			"failed %d of its last %d tries", recent.failures(), len(recent))
 	case len(h) > 0:
 	case supplier.From != "":
 		given := supplier.Input
@@ -155,7 +160,8 @@ func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 			"needs %s; %s gives %s at %s", needs, supplier.From, given, supplier.Pointer)
 		s.markRoutine()
 	case needs != "":
-		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, op), "needs %s, which no list read is known to give", needs)
+		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, op),
+			"needs %s, which no list read is known to give", needs)
 		if IsSearch(op) { // its words come from the caller
 			s.markRoutine()
 		}
@@ -179,7 +185,8 @@ func (s *gapFinder) edges(ctx context.Context) error {
 		case to == nil || !slices.ContainsFunc(to.CallerInputs(), func(in spec.Input) bool { return in.Name == f.Input }):
 			s.report(danglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, but is gone", f.From)
 		case !slices.Contains(recordFields(s.def, from, shapes[f.From]), f.Pointer):
-			s.report(danglingEdge, Minor, subject, remedy.Check(s.site), "came from %s, which no longer gives %s", f.From, f.Pointer)
+			s.report(danglingEdge, Minor, subject, remedy.Check(s.site),
+				"came from %s, which no longer gives %s", f.From, f.Pointer)
 		}
 	}
 	return err

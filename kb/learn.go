@@ -70,7 +70,8 @@ func (b *Base) retire(ctx context.Context, site string, actions map[string]strin
 				_, err = tx.Exec(`DELETE FROM kb_tries WHERE site = ? AND action = ? AND id != ?`, site, action, kept)
 			}
 			if err == nil && kept == 0 {
-				_, err = tx.Exec(`DELETE FROM kb_facts WHERE site = ? AND kind = ? AND subject = ?`, site, shapeFact, action)
+				_, err = tx.Exec(`DELETE FROM kb_facts WHERE site = ? AND kind = ? AND subject = ?`,
+					site, shapeFact, action)
 			}
 			if err != nil {
 				return err

@@ -65,7 +65,8 @@ func keepTry(tx *sql.Tx, t types.Try, seen jsontree.Value) error {
 // answer showed what the list holds.
 func keepShape(tx *sql.Tx, site, action string, seen jsontree.Value) error {
 	if records, _, isList := shape.Records(seen); isList && len(records) == 0 {
-		_, err := tx.Exec(`INSERT OR IGNORE INTO kb_facts VALUES (?, ?, ?, ?)`, site, shapeFact, action, string(jsontree.Encode(seen)))
+		_, err := tx.Exec(`INSERT OR IGNORE INTO kb_facts VALUES (?, ?, ?, ?)`,
+			site, shapeFact, action, string(jsontree.Encode(seen)))
 		return err
 	}
 	return setFact(tx, site, shapeFact, action, seen)

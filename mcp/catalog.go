@@ -14,13 +14,19 @@ import (
 // catalogTools stand in for the actions' own tools when those are too many.
 func catalogTools() []*tool {
 	action := spec.Input{Name: "action", Required: true, Desc: "<site>.<action>, from itda_search"}
-	args := spec.Input{Name: "args", Type: spec.JSON, Schema: jsontree.Object{{Key: "type", Value: jsontree.String("object")}}, Desc: "The action's inputs"}
+	args := spec.Input{
+		Name:   "args",
+		Type:   spec.JSON,
+		Schema: jsontree.Object{{Key: "type", Value: jsontree.String("object")}},
+		Desc:   "The action's inputs",
+	}
 	tools := []*tool{
 		fixedTool("itda_search", "Find the actions for a job, with their inputs (* is required) and the reads that give their ids. Then use itda_call.", looksUp,
 			[]spec.Input{{Name: "query", Desc: "The whole job, in plain words"}}, (*call).search),
 		fixedTool("itda_describe", "Show an action's inputs, and whether it reads or changes its site.", looksUp,
 			[]spec.Input{action}, (*call).describe),
-		fixedTool("itda_call", "Call an action. A read runs at once. A change is sent only after the person approves it.", mayReplace,
+		fixedTool("itda_call", "Call an action. A read runs at once. A change is sent only after the person approves it.",
+			mayReplace,
 			slices.Concat([]spec.Input{action, args}, callInputs, runtime.AllOptions()), (*call).callByName),
 	}
 	for _, t := range tools {

@@ -17,7 +17,11 @@ import (
 
 // The inputs that say what to do if a site has the name already.
 var (
-	extendInput  = spec.Input{Name: "extend", Type: spec.Bool, Desc: "Add to the site of that name, if the person confirms"}
+	extendInput = spec.Input{
+		Name: "extend",
+		Type: spec.Bool,
+		Desc: "Add to the site of that name, if the person confirms",
+	}
 	replaceInput = spec.Input{Name: "replace", Type: spec.Bool, Desc: "Replace it instead"}
 )
 
@@ -35,7 +39,11 @@ func setupTool() *tool {
 			{Name: "name", Desc: "The site's name, if not taken from its host"},
 			extendInput,
 			replaceInput,
-			{Name: "template", Enum: jsontree.Strings(append(sites.TemplateNames(), setup.NoTemplate)), Desc: "The site's software; recognised if left out"},
+			{
+				Name: "template",
+				Enum: jsontree.Strings(append(sites.TemplateNames(), setup.NoTemplate)),
+				Desc: "The site's software; recognised if left out",
+			},
 		}, (*call).setUp)
 }
 
@@ -53,7 +61,11 @@ func (c *call) setUp(ctx context.Context, args setupArgs) (any, error) {
 		site: siteName(args), source: args.URL, binding: args.Template, mayReplace: args.Replace,
 		work: func(ctx context.Context, j *job, force bool) (any, error) {
 			outcome, err := c.Setup(ctx, setup.Options{
-				URL: args.URL, Name: args.Name, Template: args.Template, Consent: person.Consent{Force: force}, ByAgent: true,
+				URL:      args.URL,
+				Name:     args.Name,
+				Template: args.Template,
+				Consent:  person.Consent{Force: force},
+				ByAgent:  true,
 			}, j)
 			c.nameOutcomeTools(outcome)
 			return outcome, err
@@ -111,7 +123,12 @@ func (c *call) install(ctx context.Context, in installation) (any, error) {
 // extend adds to a site after two answers of the person: one lets itda open the
 // address as them, and one installs what it found.
 func (c *call) extend(ctx context.Context, args setupArgs) (any, error) {
-	e := setup.Extension{Site: siteName(args), Sources: []string{args.URL}, Consent: person.Consent{Yes: true}, ByAgent: true}
+	e := setup.Extension{
+		Site:    siteName(args),
+		Sources: []string{args.URL},
+		Consent: person.Consent{Yes: true},
+		ByAgent: true,
+	}
 	if err := c.CheckExtension(e); err != nil {
 		return nil, err
 	}
@@ -124,7 +141,8 @@ func (c *call) extend(ctx context.Context, args setupArgs) (any, error) {
 // openingOf asks whether a site's pages may be opened signed in.
 func openingOf(site, at string) request.Review {
 	return request.Review{
-		Kind: request.Open, Site: site,
+		Kind:     request.Open,
+		Site:     site,
 		Question: "To add to " + site + ", may itda open " + text.Printable(at) + " and other pages there, signed in as you?",
 	}
 }

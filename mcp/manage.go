@@ -28,7 +28,11 @@ func manageTool() *tool {
 		"Look after a site. refresh drafts it again, remove deletes it, resume ends its pause: the person confirms each of those. "+
 			"approvals lists what waits for them, audit the newest calls, fsck the gaps. It cannot approve.", mayReplace,
 		[]spec.Input{
-			{Name: "action", Required: true, Enum: jsontree.Strings([]string{"refresh", "remove", "resume", "approvals", "audit", "fsck"})},
+			{
+				Name:     "action",
+				Required: true,
+				Enum:     jsontree.Strings([]string{"refresh", "remove", "resume", "approvals", "audit", "fsck"}),
+			},
 			{Name: "site", Desc: "Needed to refresh, remove or resume"},
 			{Name: "account", Desc: "resume: only this account"},
 			{Name: "last", Type: spec.Int, Desc: "audit: how many records; 20 if left out, 200 at most"},
@@ -120,7 +124,8 @@ func (c *call) remove(ctx context.Context, site string) (any, error) {
 		return nil, err
 	}
 	review := request.Review{
-		Kind: request.Remove, Site: site,
+		Kind:     request.Remove,
+		Site:     site,
 		Question: "Remove " + site + "? This deletes its definition and its stored sign-ins. Downloads and the audit log stay.",
 	}
 	return c.confirm(ctx, question{Review: review, do: func(ctx context.Context, c *call) (any, error) {
@@ -139,7 +144,8 @@ func (c *call) resumeSite(ctx context.Context, site, account string) (any, error
 		return nil, err
 	}
 	review := request.Review{
-		Kind: request.Resume, Site: site,
+		Kind:     request.Resume,
+		Site:     site,
 		Question: "Resume " + subject + "? itda pauses a site that has blocked it or refused a sign-in. Resume only if that is settled.",
 	}
 	return c.confirm(ctx, question{Review: review, do: func(ctx context.Context, c *call) (any, error) {

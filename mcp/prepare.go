@@ -29,7 +29,13 @@ func prepareTool() *tool {
 			{Name: "path", Desc: "session: what to read signed in"},
 			{Name: "spec", Desc: "propose: the whole definition, as YAML"},
 			{Name: "use_recon", Type: spec.Bool, Desc: "propose: add recon's candidates"},
-			{Name: "checks", Type: spec.JSON, List: true, Schema: check, Desc: "verify: up to 6 reads. An input may be $result:<read>:<pointer>"},
+			{
+				Name:   "checks",
+				Type:   spec.JSON,
+				List:   true,
+				Schema: check,
+				Desc:   "verify: up to 6 reads. An input may be $result:<read>:<pointer>",
+			},
 			extendInput,
 			replaceInput,
 		}, (*call).prepare)

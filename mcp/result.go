@@ -113,5 +113,10 @@ func size(v jsontree.Value) int { return len(jsontree.Encode(v)) }
 func link(file *runtime.File) *sdk.ResourceLink {
 	// A Windows path starts with its drive, and a URL's with a slash.
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file.Path), "/")}
-	return &sdk.ResourceLink{URI: uri.String(), Name: filepath.Base(file.Path), MIMEType: file.MediaType, Size: &file.Bytes}
+	return &sdk.ResourceLink{
+		URI:      uri.String(),
+		Name:     filepath.Base(file.Path),
+		MIMEType: file.MediaType,
+		Size:     &file.Bytes,
+	}
 }

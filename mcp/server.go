@@ -79,14 +79,16 @@ func Serve(ctx context.Context, m *setup.Manager, options Options, in io.Reader,
 	defer stop()
 	s.jobs.Go(func() { s.watch(ctx) })
 	if err := s.protocol.Run(context.WithoutCancel(ctx), stdio.New(ctx, in, out)); err != nil {
-		return types.Errorf(types.RequestFailed, "the connection to the MCP client broke: %w", err).Fix("restart the client")
+		return types.Errorf(types.RequestFailed, "the connection to the MCP client broke: %w", err).
+			Fix("restart the client")
 	}
 	return nil
 }
 
 func (s *server) open() error {
 	if s.Mode != "" && s.Mode != Direct && s.Mode != Catalog {
-		return types.Errorf(types.BadRequest, "there is no mode %q", text.Line(s.Mode, 80)).Fix("use %s or %s, or leave the choice to itda", Direct, Catalog)
+		return types.Errorf(types.BadRequest, "there is no mode %q", text.Line(s.Mode, 80)).
+			Fix("use %s or %s, or leave the choice to itda", Direct, Catalog)
 	}
 	if err := s.Sites().Require(s.Site); s.Site != "" && err != nil {
 		return err
@@ -136,7 +138,9 @@ func (s *server) route(next sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
-func (s *server) dispatch(ctx context.Context, req *sdk.CallToolRequest, next func(context.Context) (sdk.Result, error)) (sdk.Result, error) {
+func (s *server) dispatch(
+	ctx context.Context, req *sdk.CallToolRequest, next func(context.Context) (sdk.Result, error),
+) (sdk.Result, error) {
 	t, err := s.find(req.Params.Name)
 	if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}

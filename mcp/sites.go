@@ -22,12 +22,14 @@ func (s *server) siteTools() []*tool {
 		fixedTool("itda_sites", "List the installed sites and how they fare. With site: its actions and gaps too. Sends nothing.", looksUp,
 			[]spec.Input{anySite}, (*call).sites),
 		fixedTool("itda_login", s.loginDesc(), mayReplace,
-			[]spec.Input{site, accountInput, {Name: "page", Desc: "The site's sign-in page, if not its home page"}}, (*call).login),
+			[]spec.Input{site, accountInput, {Name: "page", Desc: "The site's sign-in page, if not its home page"}},
+			(*call).login),
 		fixedTool("itda_check", "Run a site's reads that need no input, and say whether it is ok, signed_out, site_changed, blocked or unreachable. Use it before retrying what used to work.", readsSite,
 			[]spec.Input{anySite, accountInput}, (*call).check),
 		manageTool(),
 		fixedTool("itda_shape", "Show the keys and types of an action's last answer, or the selectors of a drafted page. Gives no values and sends nothing.", looksUp,
-			[]spec.Input{site, {Name: "action"}, {Name: "page", Desc: "An address or path, in place of action"}}, (*call).shape),
+			[]spec.Input{site, {Name: "action"}, {Name: "page", Desc: "An address or path, in place of action"}},
+			(*call).shape),
 	}
 }
 
@@ -143,7 +145,8 @@ func (c *call) shape(ctx context.Context, args struct{ Site, Action, Page string
 	}{}
 	switch {
 	case (args.Action == "") == (args.Page == ""):
-		return nil, types.Errorf(types.BadRequest, "a shape is that of an action or of a page").Fix("give exactly one of action and page")
+		return nil, types.Errorf(types.BadRequest, "a shape is that of an action or of a page").
+			Fix("give exactly one of action and page")
 	case args.Page != "":
 		result.Kind = "page"
 		result.Shape, err = c.Health().PageShape(ctx, site, args.Page)

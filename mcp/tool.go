@@ -83,17 +83,25 @@ func arguments(v jsontree.Value) (jsontree.Object, error) {
 	}
 	args, ok := v.(jsontree.Object)
 	if !ok && v != nil {
-		return nil, types.Errorf(types.BadRequest, "the arguments are a JSON %s", jsontree.Kind(v)).Fix("send one JSON object")
+		return nil, types.Errorf(types.BadRequest, "the arguments are a JSON %s", jsontree.Kind(v)).
+			Fix("send one JSON object")
 	}
 	return args, nil
 }
 
 // fixedTool declares one of itda's own tools. Its arguments are described and
 // checked as an action's inputs are, and then decoded into an A.
-func fixedTool[A any](name, description string, hints *sdk.ToolAnnotations, inputs []spec.Input, do func(*call, context.Context, A) (any, error)) *tool {
+func fixedTool[A any](
+	name, description string, hints *sdk.ToolAnnotations, inputs []spec.Input, do func(*call, context.Context, A) (any, error),
+) *tool {
 	op := &spec.Operation{Name: name, Query: inputs}
 	return &tool{
-		Tool: sdk.Tool{Name: name, Description: description, Annotations: hints, InputSchema: schema.Of(op.CallerInputs())},
+		Tool: sdk.Tool{
+			Name:        name,
+			Description: description,
+			Annotations: hints,
+			InputSchema: schema.Of(op.CallerInputs()),
+		},
 		do: func(ctx context.Context, c *call) (any, error) {
 			args, err := decode[A](op, c.args)
 			if err != nil {
@@ -110,7 +118,8 @@ func decode[A any](op *spec.Operation, given jsontree.Object) (args A, err error
 		return args, err
 	}
 	if err := json.Unmarshal(jsontree.Encode(bound), &args); err != nil {
-		return args, types.Errorf(types.BadRequest, "the arguments do not fit %s: %w", op.Name, err).Fix("follow the tool's input schema")
+		return args, types.Errorf(types.BadRequest, "the arguments do not fit %s: %w", op.Name, err).
+			Fix("follow the tool's input schema")
 	}
 	return args, nil
 }

@@ -22,7 +22,9 @@ type unfinished struct {
 
 // sameCall is equal for calls that differ only in the order of their arguments.
 func (c *call) sameCall() string {
-	sorted := slices.SortedFunc(slices.Values(c.args), func(a, b jsontree.Member) int { return strings.Compare(a.Key, b.Key) })
+	sorted := slices.SortedFunc(slices.Values(c.args), func(a, b jsontree.Member) int {
+		return strings.Compare(a.Key, b.Key)
+	})
 	return c.tool.Name + string(jsontree.Encode(jsontree.Object(sorted)))
 }
 

@@ -43,7 +43,8 @@ func (c *Client) Route(ctx context.Context, req *Request, u *url.URL) (*guard.Ro
 				Fix("if you mean to reach that host, give itda its address yourself")
 		}
 		if req.Name != "" {
-			e.Fix("if you trust it, %s, or set ITDA_ALLOW_LOCAL=1", remedy.Run("allow").With(req.Name, GrantFor(req.Name, u).Host))
+			e.Fix("if you trust it, %s, or set ITDA_ALLOW_LOCAL=1",
+				remedy.Run("allow").With(req.Name, GrantFor(req.Name, u).Host))
 		}
 	}
 	return route, err
@@ -157,7 +158,8 @@ func transferFailure(ctx context.Context, u *url.URL, err error) error {
 	if e, ok := errors.AsType[*types.Error](err); ok {
 		return e
 	}
-	return types.Errorf(types.RequestFailed, "no whole answer came from %s: %s", u.Host, cause(err)).Fix("try again later")
+	return types.Errorf(types.RequestFailed, "no whole answer came from %s: %s", u.Host, cause(err)).
+		Fix("try again later")
 }
 
 // cause words err without quoting the peer, as the library's own text may.

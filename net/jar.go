@@ -37,7 +37,14 @@ func ParseJar(header string, u *url.URL) Jar {
 	}
 	for pair := range strings.SplitSeq(header, ";") {
 		if name, value, ok := strings.Cut(strings.TrimSpace(pair), "="); ok && name != "" {
-			jar = append(jar, Cookie{Name: name, Value: value, Domain: domain, Path: "/", Secure: u.Scheme == "https", Site: address.Site(u)})
+			jar = append(jar, Cookie{
+				Name:   name,
+				Value:  value,
+				Domain: domain,
+				Path:   "/",
+				Secure: u.Scheme == "https",
+				Site:   address.Site(u),
+			})
 		}
 	}
 	return jar
@@ -88,8 +95,13 @@ func (j Jar) Update(u *url.URL, header http.Header, now time.Time) Jar {
 			continue
 		}
 		c := Cookie{
-			Name: strings.TrimSpace(name), Value: strings.TrimSpace(value), Domain: u.Hostname(), Path: attributes.Path,
-			Expires: cookieDate(attributes.RawExpires, header, now), Secure: attributes.Secure, HTTPOnly: attributes.HttpOnly,
+			Name:     strings.TrimSpace(name),
+			Value:    strings.TrimSpace(value),
+			Domain:   u.Hostname(),
+			Path:     attributes.Path,
+			Expires:  cookieDate(attributes.RawExpires, header, now),
+			Secure:   attributes.Secure,
+			HTTPOnly: attributes.HttpOnly,
 		}
 		if attributes.Domain != "" {
 			c.Domain = "." + strings.ToLower(strings.TrimPrefix(attributes.Domain, "."))

@@ -97,7 +97,9 @@ func movesOn(way Way, resp *Response, err error) bool {
 	return false
 }
 
-func (c *Client) readBy(ctx context.Context, way Way, req *Request, accept func(*Response) error) (resp *Response, err error) {
+func (c *Client) readBy(
+	ctx context.Context, way Way, req *Request, accept func(*Response) error,
+) (resp *Response, err error) {
 	if way == ByHTTP {
 		resp, err = c.direct(ctx, req, (*exchange).readAll)
 	} else {

@@ -76,7 +76,8 @@ func (c *Client) Refusal(ctx context.Context, req *Request, resp *Response) erro
 	case status == http.StatusProxyAuthRequired:
 		return refused(resp, types.RequestFailed, "the proxy asks for a password").Fix("put user:password@ in HTTP_PROXY")
 	case status/100 == 4 && status != http.StatusRequestTimeout:
-		return refused(resp, types.SiteRejected, "%s rejected the request (HTTP %d)", host, status).Fix("check the inputs")
+		return refused(resp, types.SiteRejected, "%s rejected the request (HTTP %d)", host, status).
+			Fix("check the inputs")
 	}
 	return refused(resp, types.RequestFailed, "%s answered HTTP %d", host, status).Fix("try again later")
 }

@@ -73,7 +73,8 @@ func (c *Client) sendOnce(ctx context.Context, change *Change) (*Response, error
 		return resp, OutcomeUnknown(err)
 	}
 	if resp.mendable { // so nothing is paused
-		err := refused(resp, types.AuthRequired, "%s did not apply the change: its token had run out (HTTP 401)", req.URL.Host)
+		err := refused(resp, types.AuthRequired,
+			"%s did not apply the change: its token had run out (HTTP 401)", req.URL.Host)
 		err.Paused = new(false)
 		return resp, err.Fix("ask for a new approval; itda renews the token before it sends again")
 	}

@@ -29,7 +29,8 @@ func (s Grants) SetOldTLS(ctx context.Context, name string, allowed bool) error 
 
 // OldTLS lists the definitions that may use old TLS.
 func (s Grants) OldTLS(ctx context.Context) ([]string, error) {
-	return store.Rows(ctx, s.db, func(name *string) []any { return []any{name} }, `SELECT name FROM old_tls ORDER BY name`)
+	return store.Rows(ctx, s.db, func(name *string) []any { return []any{name} },
+		`SELECT name FROM old_tls ORDER BY name`)
 }
 
 // A certificateUse says whether a connection's server asked for a client certificate.

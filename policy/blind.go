@@ -21,7 +21,9 @@ func OverwritesBlindly(op *spec.Operation) bool {
 	// redirect, or takes a token from its page.
 	redirected := strings.Contains(op.Evidence, " answered 30")
 	takesToken := slices.ContainsFunc(op.Preflight, func(step spec.Step) bool {
-		return slices.ContainsFunc(step.Extract, func(e spec.Pair) bool { return strings.HasPrefix(e.Value, "css:input") })
+		return slices.ContainsFunc(step.Extract, func(e spec.Pair) bool {
+			return strings.HasPrefix(e.Value, "css:input")
+		})
 	})
 	return fromPage || fromRecording && sendsForm && (redirected || takesToken)
 }

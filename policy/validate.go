@@ -102,12 +102,14 @@ func (c checker) require(ok bool, field, format string, args ...any) bool {
 
 // id checks a name. The parser has reported a missing one.
 func (c checker) id(field, name string) {
-	c.require(name == "" || spec.IsID(name), field, "%q must start with a lower-case letter and hold only a-z, 0-9 and -, 64 at most", name)
+	c.require(name == "" || spec.IsID(name), field,
+		"%q must start with a lower-case letter and hold only a-z, 0-9 and -, 64 at most", name)
 }
 
 func (c checker) site() {
 	s := c.spec
-	c.require(s.Version <= 1 && s.Version >= 0, "spec_version", "is %d, and this itda reads version 1; upgrade itda", s.Version)
+	c.require(s.Version <= 1 && s.Version >= 0, "spec_version",
+		"is %d, and this itda reads version 1; upgrade itda", s.Version)
 	c.id("site.name", s.Site.Name)
 	c.require(s.Site.Name != "itda", "site.name", "itda is reserved; choose another name")
 	c.baseURL("site.base_url", s.Site.BaseURL)
@@ -145,14 +147,16 @@ var transportHeaders = strings.Fields(`host content-length transfer-encoding con
 func (c checker) headerName(field, name string) bool {
 	lower := strings.ToLower(name)
 	return c.require(httpguts.ValidHeaderFieldName(name), field, "is not a header's name") &&
-		c.require(!slices.Contains(transportHeaders, lower) && !strings.HasPrefix(lower, "sec-"), field, "is a header that itda sets itself") &&
+		c.require(!slices.Contains(transportHeaders, lower) && !strings.HasPrefix(lower, "sec-"), field,
+			"is a header that itda sets itself") &&
 		c.require(!overrides(name), field, "would override the method or the address that a person reviews")
 }
 
 func (c checker) header(field, name, value string) {
 	_ = c.headerName(field, name) &&
 		c.require(httpguts.ValidHeaderFieldValue(value), field, "holds a line break or a control character") &&
-		c.require(!redact.IsCredentialName(name) || spec.UsesStep(value), field, "would hold a credential; declare it under auth, or fill it from a preflight step") &&
+		c.require(!redact.IsCredentialName(name) || spec.UsesStep(value), field,
+			"would hold a credential; declare it under auth, or fill it from a preflight step") &&
 		c.noSecret(field, jsontree.String(value))
 }
 
@@ -190,8 +194,11 @@ func (c checker) read(field, name string, args []spec.Pair) *spec.Operation {
 }
 
 func (c checker) path(field, path string) bool {
-	return c.require(strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"), field, "must start with one /; the server goes in base_url") &&
-		c.require(!strings.ContainsAny(path, `?#\`), field, `must not hold ?, # or \; declare a query under query, with const for fixed values`) &&
+	return c.require(strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//"), field,
+		"must start with one /; the server goes in base_url") &&
+		c.require(!strings.ContainsAny(path, `?#\`), field,
+			`must not hold ?, # or \; declare a query under query, with const for fixed values`) &&
 		c.require(spec.IsSafePath(path), field, "must not hold . or .. as a segment, or a control character") &&
-		c.require(!strings.ContainsAny(spec.PathLiterals(path), "{}"), field, "has a brace that is not part of a {placeholder}")
+		c.require(!strings.ContainsAny(spec.PathLiterals(path), "{}"), field,
+			"has a brace that is not part of a {placeholder}")
 }

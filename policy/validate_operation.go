@@ -72,12 +72,14 @@ func (c checker) destination(op *spec.Operation) {
 		return
 	}
 	if own := c.spec.AuthOf(op); own != nil {
-		c.require(own.Kind != spec.AuthBody, "auth", "%s goes in the body: give an input const: \"{{secret.%s}}\"", own.Name, own.Key)
+		c.require(own.Kind != spec.AuthBody, "auth",
+			"%s goes in the body: give an input const: \"{{secret.%s}}\"", own.Name, own.Key)
 	}
 	for _, a := range c.spec.AuthsOf(op) {
 		if scope, err := address.Parse(c.spec.ScopeOf(a)); err == nil {
 			within := a.Reach(scope) == a.Reach(target)
-			c.require(within, "auth", "the credential %s belongs to %s, and this action goes to %s", a.Name, address.Origin(scope), address.Origin(target))
+			c.require(within, "auth", "the credential %s belongs to %s, and this action goes to %s",
+				a.Name, address.Origin(scope), address.Origin(target))
 		}
 	}
 	if own, err := address.Parse(c.spec.Site.BaseURL); err == nil && op.File() != nil {
@@ -93,7 +95,8 @@ func (c checker) references(field string, op *spec.Operation, placeholders []str
 			_, in := op.Input(name)
 			c.require(in != nil, field, "%s is not a declared input; declare it, under params if it is part of the path", name)
 			isSecret := in != nil && in.SecretKey() != ""
-			c.require(!isSecret || field == "json_template", field, "%s holds a secret, which goes only in the body", name)
+			c.require(!isSecret || field == "json_template", field,
+				"%s holds a secret, which goes only in the body", name)
 			continue
 		}
 		c.require(slices.ContainsFunc(steps, func(step spec.Step) bool {
@@ -105,7 +108,8 @@ func (c checker) references(field string, op *spec.Operation, placeholders []str
 func (c checker) inputs(op *spec.Operation) {
 	taken := map[string]bool{}
 	if file := op.File(); file != nil && file.From != "" {
-		taken[file.From] = c.require(spec.IsInputName(file.From), "body.multipart.file.from", "%q cannot be an input's name", file.From)
+		taken[file.From] = c.require(spec.IsInputName(file.From), "body.multipart.file.from",
+			"%q cannot be an input's name", file.From)
 	}
 	for place, in := range op.Inputs() {
 		field := string(place) + "." + in.Name
@@ -121,22 +125,26 @@ func (c checker) inputs(op *spec.Operation) {
 func (c checker) secretInput(op *spec.Operation, place spec.Place, key string) {
 	// A read may be redirected, and a form chooses its own target.
 	isPlainChange := op.Effect == types.Write && op.Form == nil
-	c.require(isPlainChange && place.Section() == "body", "const", "a secret goes only in the body of a change that has no form")
+	c.require(isPlainChange && place.Section() == "body", "const",
+		"a secret goes only in the body of a change that has no form")
 	c.require(c.spec.BodyAuth(key) != nil, "const", "no auth entry of kind body has the key %q", key)
 }
 
 func (c checker) input(op *spec.Operation, place spec.Place, in *spec.Input) {
 	if key := in.SecretKey(); key != "" {
-		c.require(!overrides(in.WireName()), "", "would override the method that a person reviews; declare the real method")
+		c.require(!overrides(in.WireName()), "",
+			"would override the method that a person reviews; declare the real method")
 		c.secretInput(op, place, key)
 		return
 	}
 	if place == spec.InHeader {
 		c.header("", in.WireName(), jsontree.Text(in.Preset()))
 	} else {
-		c.require(!overrides(in.WireName()), "", "would override the method that a person reviews; declare the real method")
+		c.require(!overrides(in.WireName()), "",
+			"would override the method that a person reviews; declare the real method")
 		credential := redact.IsCredentialName(in.Name) || redact.IsCredentialName(in.Wire)
-		c.require(!credential || in.FromStep() || in == op.PageInput(), "", "is named like a credential, and those never pass through an agent; declare it under auth, or fill it from a preflight step")
+		c.require(!credential || in.FromStep() || in == op.PageInput(), "",
+			"is named like a credential, and those never pass through an agent; declare it under auth, or fill it from a preflight step")
 		c.noSecret("", in.Preset())
 	}
 	c.require(in.Const == nil || in.Default == nil, "const", "cannot go with default")
@@ -183,7 +191,8 @@ func (c checker) body(op *spec.Operation) {
 
 func (c checker) step(op *spec.Operation, i int, forRead bool) {
 	step, earlier := op.Preflight[i], op.Preflight[:i]
-	c.require(!slices.ContainsFunc(earlier, func(e spec.Step) bool { return e.Name == step.Name }), "name", "another step is called %q", step.Name)
+	c.require(!slices.ContainsFunc(earlier, func(e spec.Step) bool { return e.Name == step.Name }), "name",
+		"another step is called %q", step.Name)
 	if !c.require((step.Path == "") != (step.Op == ""), "", "must have either path or op") {
 		return
 	}
@@ -228,7 +237,8 @@ func (c checker) pagination(op *spec.Operation) {
 	case in == nil || place.Section() != named[0].Name:
 		c.fail("send", "there is no input %q under %s", named[0].Value, named[0].Name)
 	case p.Style == spec.StyleCursor:
-		c.require((in.Type == "" || in.Type == spec.String) && !in.Required && in.Preset() == nil, "send", "a cursor needs an optional string input with no default")
+		c.require((in.Type == "" || in.Type == spec.String) && !in.Required && in.Preset() == nil, "send",
+			"a cursor needs an optional string input with no default")
 	default:
 		c.require(in.Type == spec.Int && in.Const == nil && !in.List, "send", "style %s needs an int input", p.Style)
 	}

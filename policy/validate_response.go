@@ -41,8 +41,10 @@ func (c checker) response(op *spec.Operation) {
 	}
 	c = c.below("response")
 	isHTML, isFile := r.Format == spec.FormatHTML, r.Format == spec.FormatFile
-	c.require(isJSON || r.RequiredPointers == nil && r.ExtractPointer == "" && r.StripPrefix == "", "format", "pointers and strip_prefix need format json, or html with ssr_json")
-	c.require(isHTML || r.HTML == nil && r.RequiredHTMLFields == nil && r.SSRJSON == "", "format", "html, required_html_fields and ssr_json need format html")
+	c.require(isJSON || r.RequiredPointers == nil && r.ExtractPointer == "" && r.StripPrefix == "", "format",
+		"pointers and strip_prefix need format json, or html with ssr_json")
+	c.require(isHTML || r.HTML == nil && r.RequiredHTMLFields == nil && r.SSRJSON == "", "format",
+		"html, required_html_fields and ssr_json need format html")
 	c.require(isFile || r.MediaTypes == nil && !r.AllowEmpty, "format", "media_types and allow_empty need format file")
 	if !isFile && r.MaxBytes != 0 {
 		readsJSON := r.Format == spec.FormatJSON && op.Effect == types.Read
@@ -95,7 +97,8 @@ func (c checker) html(h *spec.HTML) {
 	c.selector("total", h.Total)
 	c.require(0 <= h.Limit && h.Limit <= maxRecords, "limit", "must be between 1 and %d", maxRecords)
 	count := len(h.Fields) + len(h.Page)
-	c.require(0 < count && count <= maxHTMLFields, "fields", "fields and page together must have between 1 and %d entries", maxHTMLFields)
+	c.require(0 < count && count <= maxHTMLFields, "fields",
+		"fields and page together must have between 1 and %d entries", maxHTMLFields)
 	c.below("fields").htmlFields(h.Fields)
 	c.below("page").htmlFields(h.Page)
 	c.require(len(h.Lists) <= maxHTMLLists, "lists", "has more than %d", maxHTMLLists)
@@ -126,12 +129,15 @@ func (c checker) htmlFields(fields []spec.HTMLField) {
 }
 
 func (c checker) file(r *spec.Response) {
-	c.require(0 < len(r.MediaTypes) && len(r.MediaTypes) <= maxMediaTypes, "media_types", "must list between 1 and %d types", maxMediaTypes)
+	c.require(0 < len(r.MediaTypes) && len(r.MediaTypes) <= maxMediaTypes, "media_types",
+		"must list between 1 and %d types", maxMediaTypes)
 	for _, declared := range r.MediaTypes {
 		mediaType, _, err := mime.ParseMediaType(declared)
-		c.require(err == nil && strings.Contains(mediaType, "/"), "media_types", "%q is not a media type such as application/pdf or image/*", declared)
+		c.require(err == nil && strings.Contains(mediaType, "/"), "media_types",
+			"%q is not a media type such as application/pdf or image/*", declared)
 	}
-	c.require(0 <= r.MaxBytes && r.MaxBytes <= maxFileBytes, "max_bytes", "must be between 1 and %d (1 GiB)", maxFileBytes)
+	c.require(0 <= r.MaxBytes && r.MaxBytes <= maxFileBytes, "max_bytes",
+		"must be between 1 and %d (1 GiB)", maxFileBytes)
 }
 
 func (c checker) pointer(field, pointer string) {

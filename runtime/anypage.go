@@ -105,7 +105,9 @@ func (c *call) endsInPage(sent *spec.Request, resp *net.Response) bool {
 		return c.wantsPage
 	}
 	p, err := extract.New(resp.URL, resp.Header, resp.Body).Page()
-	return err == nil && slices.ContainsFunc(form.All(p), func(f *form.Form) bool { return carriesOn(f, sent.URL.Query()) })
+	return err == nil && slices.ContainsFunc(form.All(p), func(f *form.Form) bool {
+		return carriesOn(f, sent.URL.Query())
+	})
 }
 
 // carriesOn reports whether f is a form by POST that a person is to finish, with a value already sent in it.

@@ -261,8 +261,14 @@ func (c *call) log(ctx context.Context, result *Result, err error, took time.Dur
 		// Being turned away for want of a key that was never given says nothing of the action.
 		keyless := c.credential == nil && c.spec.AuthOf(c.op) != nil && (types.CodeOf(err) == types.AuthRequired || types.CodeOf(err) == types.APIDenied)
 		try := types.Try{
-			Site: c.spec.Site.Name, Action: c.op.Name, Stage: c.stage, Code: types.CodeOf(err),
-			Attempted: c.attempted && !keyless && ctx.Err() == nil, HTTPStatus: c.record.HTTPStatus, At: c.Clock.Now(), Duration: took,
+			Site:       c.spec.Site.Name,
+			Action:     c.op.Name,
+			Stage:      c.stage,
+			Code:       types.CodeOf(err),
+			Attempted:  c.attempted && !keyless && ctx.Err() == nil,
+			HTTPStatus: c.record.HTTPStatus,
+			At:         c.Clock.Now(),
+			Duration:   took,
 		}
 		if result != nil && c.req.Fields == nil && !c.req.filters() && !c.req.Text {
 			try.Data = result.Data

@@ -48,7 +48,8 @@ func FromEnv(getenv func(string) string) (Config, error) {
 	}
 	home := cmp.Or(get("ITDA_HOME"), defaultHome(goruntime.GOOS, get))
 	if home == "" {
-		return Config{}, types.Errorf(types.BadRequest, "there is no home folder to keep itda's data in").Fix("set ITDA_HOME")
+		return Config{}, types.Errorf(types.BadRequest, "there is no home folder to keep itda's data in").
+			Fix("set ITDA_HOME")
 	}
 	if rest, ok := strings.CutPrefix(home, "~/"); ok { // no shell expands it in a client's settings
 		home = filepath.Join(get("HOME"), rest)
@@ -57,8 +58,12 @@ func FromEnv(getenv func(string) string) (Config, error) {
 		Home:       home,
 		AllowLocal: slices.Contains([]string{"1", "true", "yes"}, strings.ToLower(get("ITDA_ALLOW_LOCAL"))),
 		DirectOnly: transport == "http",
-		Proxy:      httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")},
-		CAFile:     get("ITDA_CA_FILE"),
+		Proxy: httpproxy.Config{
+			HTTPProxy:  either("HTTP_PROXY"),
+			HTTPSProxy: either("HTTPS_PROXY"),
+			NoProxy:    either("NO_PROXY"),
+		},
+		CAFile: get("ITDA_CA_FILE"),
 		Secrets: vault.Config{
 			Store: strings.ToLower(get("ITDA_SECRET_STORE")), Getenv: getenv,
 			Passphrase: getenv("ITDA_VAULT_PASSPHRASE"), PassphraseFile: get("ITDA_VAULT_PASSPHRASE_FILE"),
@@ -92,7 +97,12 @@ func windowsHome(local, roaming string) string {
 }
 
 func (c Config) net() net.Config {
-	n := net.Config{Guard: guard.Guard{AllowPrivate: c.AllowLocal}, DirectOnly: c.DirectOnly, Browser: c.Browser, Clock: c.Clock}
+	n := net.Config{
+		Guard:      guard.Guard{AllowPrivate: c.AllowLocal},
+		DirectOnly: c.DirectOnly,
+		Browser:    c.Browser,
+		Clock:      c.Clock,
+	}
 	proxy := sync.OnceValue(c.Proxy.ProxyFunc)
 	n.Guard.Proxy = func(u *url.URL) (*url.URL, error) {
 		setting := c.Proxy.HTTPProxy

@@ -151,7 +151,8 @@ func (b *batch) overlay(inputs map[string]any) (Request, error) {
 		return own, err
 	}
 	if own.Each != nil || own.Wait > 0 {
-		return own, types.Errorf(types.BadRequest, "each and wait are for the whole call").Fix("take them out of the item")
+		return own, types.Errorf(types.BadRequest, "each and wait are for the whole call").
+			Fix("take them out of the item")
 	}
 	req := b.call.req
 	req.Each, req.Next = nil, ""

@@ -132,7 +132,8 @@ func applyEdits(s *snapshot, edits []Edit, hide func(string) string) (wanted, er
 func (s *snapshot) editable(input string) (*presentValue, error) {
 	name := text.Line(input, 80)
 	if _, isGiven := s.given.Get(input); isGiven {
-		return nil, types.Errorf(types.BadRequest, "%s is given both whole and by edits", name).Fix("leave out one of the two")
+		return nil, types.Errorf(types.BadRequest, "%s is given both whole and by edits", name).
+			Fix("leave out one of the two")
 	}
 	if s.missing {
 		return nil, types.Errorf(types.NotFound, "the site has no such record, so there is no text to edit").

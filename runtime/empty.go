@@ -22,7 +22,8 @@ func (c *call) checkEmpty(resp *net.Response, p *paging.Page) error {
 		return types.Errorf(types.RequestFailed, "the site reports a failure in place of the list's records").
 			Fix("check the inputs, or try again later")
 	case paging.SignedOut:
-		return types.Errorf(types.AuthRequired, "the site asks for a sign-in in place of the list's records").Fix("sign in")
+		return types.Errorf(types.AuthRequired, "the site asks for a sign-in in place of the list's records").
+			Fix("sign in")
 	case paging.Unfilled:
 		return types.Errorf(types.ResponseMismatch, "the list is empty, and the page's scripts have yet to fill it")
 	case paging.Scripted:

@@ -19,7 +19,8 @@ func jqOption() option {
 }
 
 func findOption() option {
-	return filterOption("find", "Cut long texts to passages with these words", func(r *Request) *string { return &r.Find })
+	return filterOption("find", "Cut long texts to passages with these words",
+		func(r *Request) *string { return &r.Find })
 }
 
 func filterOption(name, desc string, field func(*Request) *string) option {

@@ -80,7 +80,8 @@ func (c *call) runStep(ctx context.Context, step spec.Step, forChange bool, foun
 			if refusal := resp.RefusalInBody(); refusal != nil {
 				return refusal
 			}
-			return types.Errorf(types.ResponseMismatch, "the preflight step %s found nothing for %s (%s)", step.Name, e.Name, e.Value)
+			return types.Errorf(types.ResponseMismatch,
+				"the preflight step %s found nothing for %s (%s)", step.Name, e.Name, e.Value)
 		}
 		return nil
 	})

@@ -74,7 +74,8 @@ func (r Request) args() (jsontree.Object, error) {
 		default:
 			var err error
 			if arg.Value, err = jsontree.From(value); err != nil {
-				return nil, types.Errorf(types.BadRequest, "the input %s is not JSON: %w", name, err).Fix("give text, a number, a list or an object")
+				return nil, types.Errorf(types.BadRequest, "the input %s is not JSON: %w", name, err).
+					Fix("give text, a number, a list or an object")
 			}
 		}
 		args = append(args, arg)

@@ -17,7 +17,9 @@ const (
 // readInRoom sends a read, and has accept look at the answer once there is room to
 // parse it. The call keeps that room until it ends or sends again: no call waits
 // for a site while others wait for it.
-func (c *call) readInRoom(ctx context.Context, req *net.Request, accept func(*net.Response) error) (*net.Response, error) {
+func (c *call) readInRoom(
+	ctx context.Context, req *net.Request, accept func(*net.Response) error,
+) (*net.Response, error) {
 	c.leaveRoom()
 	return c.Net.Read(ctx, req, func(resp *net.Response) error {
 		if err := c.takeRoom(ctx, len(resp.Body)); err != nil {

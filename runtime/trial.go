@@ -25,8 +25,17 @@ type Trial struct {
 func (p *Parts) Try(ctx context.Context, t Trial) (*Result, error) {
 	op := t.Spec.Operation(t.Action)
 	if op == nil || t.Stage == types.StageCall {
-		return nil, types.Errorf(types.BadRequest, "cannot try %q", t.Action).Fix("name a read of the definition, and a stage other than call")
+		return nil, types.Errorf(types.BadRequest, "cannot try %q", t.Action).
+			Fix("name a read of the definition, and a stage other than call")
 	}
-	c := &call{Parts: p, req: t.Request, spec: t.Spec, op: op, stage: t.Stage, unsaved: t.Secrets, publicOnly: t.PublicOnly}
+	c := &call{
+		Parts:      p,
+		req:        t.Request,
+		spec:       t.Spec,
+		op:         op,
+		stage:      t.Stage,
+		unsaved:    t.Secrets,
+		publicOnly: t.PublicOnly,
+	}
 	return c.run(ctx)
 }

@@ -55,7 +55,9 @@ func (m *Manager) draftOpenAPI(ctx context.Context, source string, o draft.Optio
 }
 
 // DraftPages drafts from pages that open without signing in.
-func (m *Manager) DraftPages(ctx context.Context, addresses []string, o draft.Options, p person.Person) (*Candidate, error) {
+func (m *Manager) DraftPages(
+	ctx context.Context, addresses []string, o draft.Options, p person.Person,
+) (*Candidate, error) {
 	var v *visit
 	for _, typed := range addresses {
 		u, err := address.Typed(typed)

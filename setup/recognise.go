@@ -20,7 +20,9 @@ func answerOf(resp *net.Response) software.Answer {
 
 // recognise tells what software the site at u runs, and confirms that by asking
 // its API. It returns nil for none. unread is why the page did not open, or nil.
-func (v *visit) recognise(ctx context.Context, u *url.URL, o Options, unread error) (*software.Match, software.Verdict, error) {
+func (v *visit) recognise(
+	ctx context.Context, u *url.URL, o Options, unread error,
+) (*software.Match, software.Verdict, error) {
 	guesses, err := v.guessSoftware(ctx, u, o, unread)
 	if err != nil || len(guesses) == 0 {
 		return nil, software.Refuted, err
@@ -43,7 +45,9 @@ func (v *visit) recognise(ctx context.Context, u *url.URL, o Options, unread err
 }
 
 // guessSoftware returns where which API may be, the likeliest first.
-func (v *visit) guessSoftware(ctx context.Context, u *url.URL, o Options, unread error) (guesses []software.Match, err error) {
+func (v *visit) guessSoftware(
+	ctx context.Context, u *url.URL, o Options, unread error,
+) (guesses []software.Match, err error) {
 	shown := v.ownAnswer(ctx, u, unread)
 	guesses = software.RecogniseCloud(o.Template, u, shown, v.ledTo())
 	match, found := software.Recognise(shown)

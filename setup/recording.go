@@ -55,7 +55,9 @@ func (m *Manager) DraftHAR(ctx context.Context, file string, o draft.Options, p 
 
 // Record opens a browser window at a page, and drafts from what the person does
 // there. If saveAs is not "", the whole recording is also written to that file.
-func (m *Manager) Record(ctx context.Context, typed, saveAs string, o draft.Options, p person.Person) (*Candidate, error) {
+func (m *Manager) Record(
+	ctx context.Context, typed, saveAs string, o draft.Options, p person.Person,
+) (*Candidate, error) {
 	u, err := address.Typed(typed)
 	if err != nil {
 		return nil, err
@@ -110,7 +112,9 @@ func (v *visit) record(ctx context.Context, u *url.URL, saveAs string) (*Candida
 
 // signInAsRecorded returns the secrets that a recording showed, by name, and has
 // the rest of the visit use the first.
-func (v *visit) signInAsRecorded(ctx context.Context, recorded *recording.Result, session window.Session) map[string]vault.Secret {
+func (v *visit) signInAsRecorded(
+	ctx context.Context, recorded *recording.Result, session window.Session,
+) map[string]vault.Secret {
 	secrets := map[string]vault.Secret{}
 	v.session = secrets
 	for i, a := range recorded.Spec.Auth {

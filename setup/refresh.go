@@ -33,7 +33,8 @@ func (m *Manager) PlanRefresh(ctx context.Context, name string, consent person.C
 	}
 	if len(old.Sources.All()) == 0 {
 		return nil, types.Errorf(types.BadRequest, "%s was not drafted from the site, so there is nothing to draft it from again", name).
-			Fix("edit its definition, or to install a newer one, %s", remedy.Run("add").Blank("file or name").With("--force"))
+			Fix("edit its definition, or to install a newer one, %s",
+				remedy.Run("add").Blank("file or name").With("--force"))
 	}
 	p.Step(1, 3, "Checking "+name+" as it is installed")
 	if old.Check, err = m.Health().Check(ctx, name, "", nil); err != nil {

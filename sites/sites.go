@@ -43,12 +43,32 @@ var (
 	templates = []product{
 		{name: "confluence", title: "Confluence", keyHelp: dataCenterKey},
 		{name: "discourse", title: "Discourse", keyHelp: discourseKey},
-		{name: "gitea", title: "Gitea", keyHelp: "Create a token with the issue, repository and user scopes at {site}/user/settings/applications"},
-		{name: "gitlab", title: "GitLab", keyHelp: "Create a token with the api scope (read_api only reads) at {site}/-/user_settings/personal_access_tokens"},
+		{
+			name:    "gitea",
+			title:   "Gitea",
+			keyHelp: "Create a token with the issue, repository and user scopes at {site}/user/settings/applications",
+		},
+		{
+			name:    "gitlab",
+			title:   "GitLab",
+			keyHelp: "Create a token with the api scope (read_api only reads) at {site}/-/user_settings/personal_access_tokens",
+		},
 		{name: "jira", title: "Jira", keyHelp: dataCenterKey},
-		{name: "mediawiki", title: "MediaWiki", keyHelp: "MediaWiki has no keys: sign in with --user and your wiki password, or with --browser."},
-		{name: "redmine", title: "Redmine", keyHelp: "Your key is at {site}/my/api_key once an administrator has enabled the REST API."},
-		{name: "wordpress", title: "WordPress", keyHelp: `Create an application password at {site}/wp-admin/profile.php and give "<user>:<application password>".`},
+		{
+			name:    "mediawiki",
+			title:   "MediaWiki",
+			keyHelp: "MediaWiki has no keys: sign in with --user and your wiki password, or with --browser.",
+		},
+		{
+			name:    "redmine",
+			title:   "Redmine",
+			keyHelp: "Your key is at {site}/my/api_key once an administrator has enabled the REST API.",
+		},
+		{
+			name:    "wordpress",
+			title:   "WordPress",
+			keyHelp: `Create an application password at {site}/wp-admin/profile.php and give "<user>:<application password>".`,
+		},
 	}
 	// cloudEditions take the place of a template for a site on Atlassian's Cloud.
 	cloudEditions = []product{
@@ -57,8 +77,18 @@ var (
 	}
 	readyMade = []product{
 		{name: "crates-io", title: "crates.io", host: "crates.io"},
-		{name: "github", title: "GitHub", host: "github.com", keyHelp: "Create a token at https://github.com/settings/personal-access-tokens"},
-		{name: NPM, title: "npm", host: "npmjs.com", keyHelp: "Only a private registry or package needs a key: `npm token create --read-only` makes one."},
+		{
+			name:    "github",
+			title:   "GitHub",
+			host:    "github.com",
+			keyHelp: "Create a token at https://github.com/settings/personal-access-tokens",
+		},
+		{
+			name:    NPM,
+			title:   "npm",
+			host:    "npmjs.com",
+			keyHelp: "Only a private registry or package needs a key: `npm token create --read-only` makes one.",
+		},
 		{name: "pypi", title: "PyPI", host: "pypi.org"},
 	}
 )

@@ -26,7 +26,10 @@ var recordedKinds = []proto.NetworkResourceType{
 // would lose the body of a page that leaves at once, or of a popup that closes.
 func pauseAnswers() (enable proto.FetchEnable) {
 	for _, kind := range recordedKinds {
-		enable.Patterns = append(enable.Patterns, &proto.FetchRequestPattern{ResourceType: kind, RequestStage: proto.FetchRequestStageResponse})
+		enable.Patterns = append(enable.Patterns, &proto.FetchRequestPattern{
+			ResourceType: kind,
+			RequestStage: proto.FetchRequestStageResponse,
+		})
 	}
 	return enable
 }

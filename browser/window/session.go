@@ -141,7 +141,10 @@ func (w *window) storage(ctx context.Context, tab proto.TargetTargetID, page *ur
 	w.mu.Unlock()
 	storage := map[string]string{}
 	for _, local := range []bool{false, true} {
-		id := &proto.DOMStorageStorageID{StorageKey: proto.DOMStorageSerializedStorageKey(address.Origin(page) + "/"), IsLocalStorage: local}
+		id := &proto.DOMStorageStorageID{
+			StorageKey:     proto.DOMStorageSerializedStorageKey(address.Origin(page) + "/"),
+			IsLocalStorage: local,
+		}
 		items, err := proto.DOMStorageGetDOMStorageItems{StorageID: id}.Call(target)
 		if err != nil {
 			return nil

@@ -87,7 +87,8 @@ func (c *config) with(e entry) ([]byte, error) {
 	}
 	content, err := c.format.set(c.source, e, eol)
 	if err != nil {
-		return nil, c.leftAlone(err).Fix("give each server a [%s.<name>] table of its own, and run this again", tomlServers)
+		return nil, c.leftAlone(err).
+			Fix("give each server a [%s.<name>] table of its own, and run this again", tomlServers)
 	}
 	if bytes.HasPrefix(c.saved, []byte(bom)) {
 		content = slices.Concat([]byte(bom), content)

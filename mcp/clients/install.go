@@ -67,7 +67,13 @@ func (c Computer) Install(r Request) (Result, error) {
 	if app.name == "codex" {
 		wanted.Inherited, wanted.Timeout = c.desktopVariables(), codexTimeout
 	}
-	result := Result{Outcome: Added, Title: app.title, Path: app.path, Passed: slices.Sorted(maps.Keys(env)), LeftOut: leftOut}
+	result := Result{
+		Outcome: Added,
+		Title:   app.title,
+		Path:    app.path,
+		Passed:  slices.Sorted(maps.Keys(env)),
+		LeftOut: leftOut,
+	}
 	if app.managed {
 		result.Outcome, result.Command = Manual, claudeCommand(wanted)
 		return result, nil

@@ -141,7 +141,8 @@ func (t *Turn) queue(ctx context.Context) error {
 	err := queue{dir: t.gate.db.LockPath("queue-" + t.id)}.wait(limited, t.lock)
 	if ctx.Err() == nil && limited.Err() != nil {
 		_ = t.lock.Close()
-		return types.Errorf(types.Timeout, "other requests have kept %s busy for %v", t.site, longestQueue).Fix("try again when they are done")
+		return types.Errorf(types.Timeout, "other requests have kept %s busy for %v", t.site, longestQueue).
+			Fix("try again when they are done")
 	}
 	return t.gate.db.Failure(err)
 }

@@ -36,7 +36,8 @@ func (p Pause) Err() *types.Error {
 // Pause pauses the credential that t carries, or the whole site if it has none.
 // A credential with another revision is not affected.
 func (g *Gate) Pause(ctx context.Context, t Ticket, status int) error {
-	return g.db.Do(ctx, `INSERT OR REPLACE INTO pauses VALUES (?, ?, ?, ?, ?)`, address.Site(t.URL), t.Name, t.Account, t.Revision, status)
+	return g.db.Do(ctx, `INSERT OR REPLACE INTO pauses VALUES (?, ?, ?, ?, ?)`,
+		address.Site(t.URL), t.Name, t.Account, t.Revision, status)
 }
 
 func (g *Gate) paused(ctx context.Context, t Ticket) error {

@@ -51,7 +51,8 @@ func (g *Guard) Route(ctx context.Context, u *url.URL, allowPrivate bool) (*Rout
 	if g.Proxy != nil {
 		var err error
 		if r.Proxy, err = g.Proxy(u); err != nil { // err may quote the proxy's password
-			return nil, types.Errorf(types.BadRequest, "the proxy's address is not valid").Fix("correct HTTPS_PROXY or HTTP_PROXY; percent-encode any punctuation in a password")
+			return nil, types.Errorf(types.BadRequest, "the proxy's address is not valid").
+				Fix("correct HTTPS_PROXY or HTTP_PROXY; percent-encode any punctuation in a password")
 		}
 	}
 	host := u.Hostname()
@@ -60,12 +61,14 @@ func (g *Guard) Route(ctx context.Context, u *url.URL, allowPrivate bool) (*Rout
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case len(ips) == 0 && r.Proxy == nil:
-		return nil, types.Errorf(types.RequestFailed, "the name %s does not resolve", host).Fix("check its spelling, and your network or VPN")
+		return nil, types.Errorf(types.RequestFailed, "the name %s does not resolve", host).
+			Fix("check its spelling, and your network or VPN")
 	case err != nil: // on many company networks only the proxy resolves outside names
 		name := strings.TrimSuffix(strings.ToLower(host), ".")
 		ending := name[strings.LastIndexByte(name, '.')+1:]
 		if _, err := strconv.ParseUint(ending, 0, 32); err == nil { // the proxy would take it for an IP address
-			return nil, types.Errorf(types.UnsafeTarget, "%s is an IP address in a form that cannot be checked", host).Fix("write it as four numbers, like 10.0.0.5")
+			return nil, types.Errorf(types.UnsafeTarget, "%s is an IP address in a form that cannot be checked", host).
+				Fix("write it as four numbers, like 10.0.0.5")
 		}
 		_, public := publicsuffix.PublicSuffix(ending)
 		r.Private = !public || ending == name
@@ -73,7 +76,8 @@ func (g *Guard) Route(ctx context.Context, u *url.URL, allowPrivate bool) (*Rout
 	for _, ip := range ips {
 		class, name := Classify(ip)
 		if class == Forbidden {
-			return nil, types.Errorf(types.UnsafeTarget, "%s is a %s address, which itda never contacts", host, name).Fix("check the address")
+			return nil, types.Errorf(types.UnsafeTarget, "%s is a %s address, which itda never contacts", host, name).
+				Fix("check the address")
 		}
 		r.Private = r.Private || class == Private
 		r.Targets = append(r.Targets, net.JoinHostPort(ip.Unmap().String(), address.Port(u)))

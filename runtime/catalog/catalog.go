@@ -140,7 +140,8 @@ func (c *Catalog) parse(site *Site, data []byte) *Site {
 func (c *Catalog) parseFile(site *Site, data []byte) {
 	s, err := policy.Load(data)
 	if err == nil && s.Site.Name != site.Name {
-		err = types.Invalid([]types.Problem{s.Problem("site.name", "is %s, but the folder is called %s", s.Site.Name, site.Name)})
+		misnamed := s.Problem("site.name", "is %s, but the folder is called %s", s.Site.Name, site.Name)
+		err = types.Invalid([]types.Problem{misnamed})
 	}
 	if e := types.AsError(err); e != nil {
 		site.Err = types.Errorf(e.Code, "%s: %s", site.Path, e.Message).With(e.Details).

@@ -49,7 +49,9 @@ func NewCertificate(pem []byte, u *url.URL) (vault.Secret, error) {
 
 // Certificate returns an account's client certificate, or nil if it has none. One
 // from a variable goes to base's origin.
-func (s *Store) Certificate(ctx context.Context, site, account string, base *url.URL, unsaved Unsaved) (*Certificate, error) {
+func (s *Store) Certificate(
+	ctx context.Context, site, account string, base *url.URL, unsaved Unsaved,
+) (*Certificate, error) {
 	secret, found, err := s.Find(ctx, vault.Key{Site: site, Account: account, Name: spec.CertificateSecret}, unsaved)
 	if !found {
 		return nil, err

@@ -178,7 +178,11 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if !isVerdict(resp, err) {
 		return nil, noVerdict(r.URL.Host, resp, err)
 	}
-	return &http.Response{StatusCode: resp.Status, Header: resp.Header, Body: io.NopCloser(bytes.NewReader(resp.Body))}, nil
+	return &http.Response{
+		StatusCode: resp.Status,
+		Header:     resp.Header,
+		Body:       io.NopCloser(bytes.NewReader(resp.Body)),
+	}, nil
 }
 
 // isVerdict reports whether an answer gives a token or refuses one.
@@ -198,7 +202,8 @@ func noVerdict(host string, resp *net.Response, err error) error {
 		return types.Errorf(types.RequestFailed, "%s gives no tokens at that address (HTTP %d)", host, resp.Status).
 			Fix("correct the auth entry's token_url")
 	case e.Code == types.OutcomeUnknown:
-		return types.Errorf(types.RequestFailed, "%s failed to answer the request for a token", host).Fix("try again later")
+		return types.Errorf(types.RequestFailed, "%s failed to answer the request for a token", host).
+			Fix("try again later")
 	}
 	e.Message, e.Sent = strings.TrimSuffix(e.Message, net.NotSentSuffix), nil
 	return e

@@ -63,7 +63,9 @@ func (s *Store) find(ctx context.Context, key vault.Key, unsaved Unsaved) (vault
 
 // Open returns the credential of id, or nil if it has no secret. hidden, if not
 // nil, is taught its secret values, now and after each renewal.
-func (s *Store) Open(ctx context.Context, id Identity, unsaved Unsaved, hidden *redact.Redactor) (*net.Credential, error) {
+func (s *Store) Open(
+	ctx context.Context, id Identity, unsaved Unsaved, hidden *redact.Redactor,
+) (*net.Credential, error) {
 	secret, place, found, err := s.find(ctx, id.Key(), unsaved)
 	if !found {
 		return nil, err

@@ -76,7 +76,10 @@ func (a *Answer) xmlData() (jsontree.Value, error) {
 			{Key: "title", Value: orNull(firstText(e.Title, false))},
 			{Key: "link", Value: orNull(e.link(base))},
 			{Key: "published_at", Value: orNull(feedTime(cmp.Or(e.PubDate, e.Published, e.Date, e.Updated)))},
-			{Key: "summary", Value: orNull(firstText(slices.Concat(e.Description, e.Summary, e.Content, e.Encoded), root != "feed"))},
+			{
+				Key:   "summary",
+				Value: orNull(firstText(slices.Concat(e.Description, e.Summary, e.Content, e.Encoded), root != "feed")),
+			},
 		})
 	}
 	title := firstText(slices.Concat(channel.Title, f.Title), false)

@@ -32,7 +32,9 @@ func assignments(script string) iter.Seq2[string, string] {
 				continue
 			}
 			target = strings.TrimRight(target, " \t\r\n\"']")
-			owner := strings.TrimRightFunc(target, func(r rune) bool { return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+			owner := strings.TrimRightFunc(target, func(r rune) bool {
+				return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+			})
 			name := target[len(owner):]
 			global := strings.HasSuffix(strings.TrimRight(owner, ".[\"'"), "window") || strings.HasPrefix(name, "__")
 			if global && name != "" && !yield(name, script) {

@@ -103,7 +103,8 @@ func (v *Vault) Check(ctx context.Context) error {
 			return err
 		} else if !found {
 			return types.Errorf(types.AuthRequired, "the %s of %s/%s is gone from where it was stored", e.Name, e.Site, e.Account).
-				Fix("%s, or to forget it, %s", remedy.Login(e.Site, e.Account), remedy.Step{Verb: "logout", Site: e.Site}.As(e.Account))
+				Fix("%s, or to forget it, %s",
+					remedy.Login(e.Site, e.Account), remedy.Step{Verb: "logout", Site: e.Site}.As(e.Account))
 		}
 	}
 	return nil

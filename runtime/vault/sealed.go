@@ -75,13 +75,15 @@ func (f *sealedFile) load() (*box, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
-		return nil, types.Errorf(types.IdentityUnavailable, "cannot read the vault: %w", err).Fix("check that the file is yours to read")
+		return nil, types.Errorf(types.IdentityUnavailable, "cannot read the vault: %w", err).
+			Fix("check that the file is yours to read")
 	}
 	b, err := parseBox(data)
 	if errors.Is(err, errNewer) {
 		return nil, types.Errorf(types.IdentityUnavailable, "cannot open %s: %w", f.path, err).Fix("upgrade itda")
 	} else if err != nil {
-		return nil, types.Errorf(types.IdentityUnavailable, "%s is damaged: %w", f.path, err).Fix("restore it from a backup, or %s", startOver)
+		return nil, types.Errorf(types.IdentityUnavailable, "%s is damaged: %w", f.path, err).
+			Fix("restore it from a backup, or %s", startOver)
 	}
 	return b, nil
 }

@@ -69,7 +69,8 @@ func (v *Vault) inVariables(k Key, names []string) map[string][]string {
 // whom it is for, so these are the scopes given at its first use.
 func (v *Vault) BindVariable(ctx context.Context, k Key, scopes []string) ([]string, error) {
 	for {
-		bound, err := store.Rows(ctx, v.db, oneColumn, `SELECT scopes FROM secret_variables WHERE variable = ?`, k.Variable())
+		bound, err := store.Rows(ctx, v.db, oneColumn,
+			`SELECT scopes FROM secret_variables WHERE variable = ?`, k.Variable())
 		if err != nil {
 			return nil, err
 		}

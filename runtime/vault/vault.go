@@ -216,7 +216,9 @@ func (v *Vault) placeOf(e entry) Keyring {
 }
 
 // lock waits for the vault's lock, which try takes shared or exclusive.
-func (v *Vault) lock(ctx context.Context, try func(*flock.Flock, context.Context, time.Duration) (bool, error)) (unlock func(), err error) {
+func (v *Vault) lock(
+	ctx context.Context, try func(*flock.Flock, context.Context, time.Duration) (bool, error),
+) (unlock func(), err error) {
 	lock := flock.New(v.db.LockPath("vault"))
 	if _, err := try(lock, ctx, 5*time.Millisecond); err != nil {
 		return nil, v.db.Failure(err)

@@ -83,7 +83,9 @@ func (v *Vault) replace(ctx context.Context, l *list, s Secret, e entry) error {
 //
 // It returns the secret as it now is. If none is stored, as after a logout or with
 // a variable, renew is not called and found is false.
-func (v *Vault) Update(ctx context.Context, k Key, renew func(Secret) (Secret, error)) (now Secret, found bool, err error) {
+func (v *Vault) Update(
+	ctx context.Context, k Key, renew func(Secret) (Secret, error),
+) (now Secret, found bool, err error) {
 	if _, isVariable := v.variable(k); isVariable || v.config.Store == StoreEnv || !k.complete() {
 		return Secret{}, false, nil
 	}

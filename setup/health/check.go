@@ -84,7 +84,11 @@ func (m *Monitor) checkSite(ctx context.Context, site *catalog.Site, account str
 			result.Detail = "saves a file"
 		}
 		if result.Detail == "" {
-			result = trial.Read(ctx, m.home, runtime.Trial{Request: runtime.Request{Action: op.Name, Account: account}, Spec: site.Spec, Stage: types.StageCheck})
+			result = trial.Read(ctx, m.home, runtime.Trial{
+				Request: runtime.Request{Action: op.Name, Account: account},
+				Spec:    site.Spec,
+				Stage:   types.StageCheck,
+			})
 		}
 		if results = append(results, result); each != nil {
 			each(result)

@@ -91,7 +91,8 @@ func (m *Monitor) examineLog(ctx context.Context) []Finding {
 	for _, r := range unsettled {
 		findings = append(findings, Finding{
 			"change", Notice,
-			fmt.Sprintf("%s.%s was started at %s, and its outcome is unknown (record %d)", r.Site, r.Action, r.At.Format(time.RFC3339), r.Seq),
+			fmt.Sprintf("%s.%s was started at %s, and its outcome is unknown (record %d)",
+				r.Site, r.Action, r.At.Format(time.RFC3339), r.Seq),
 			"look at the site before you ask for that change again",
 		})
 	}

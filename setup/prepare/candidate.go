@@ -104,7 +104,13 @@ func (s *session) describeCandidates() []Candidate {
 	for i := range def.Operations {
 		op := &def.Operations[i]
 		backing, _ := s.judge(def, op)
-		c := Candidate{Name: op.Name, Method: op.Method, Path: op.BaseURL + op.Path, Effect: policy.ClassifyAction(op).Effect, Evidence: backing.cited()}
+		c := Candidate{
+			Name:     op.Name,
+			Method:   op.Method,
+			Path:     op.BaseURL + op.Path,
+			Effect:   policy.ClassifyAction(op).Effect,
+			Evidence: backing.cited(),
+		}
 		for _, in := range first(op.CallerInputs(), maxFields) {
 			if in.Required {
 				in.Name += "*"

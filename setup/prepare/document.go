@@ -59,7 +59,11 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	if strings.TrimSuffix(resp.URL.Path, "/") != strings.TrimSuffix(l.lead.URL.Path, "/") { // the site chose where it ended
 		doubt = max(doubt, route.Linked)
 	}
-	doc := &document{Evidence: Evidence{ID: s.newID(), Address: shown(resp.URL, doubt), SignedIn: signedIn}, url: resp.URL, role: l.role}
+	doc := &document{
+		Evidence: Evidence{ID: s.newID(), Address: shown(resp.URL, doubt), SignedIn: signedIn},
+		url:      resp.URL,
+		role:     l.role,
+	}
 	origin, p, query := splitAddress(doc.Address)
 	if doc.isRecord = isOpen(p) || query != ""; l.role == asDocs {
 		doc.isRecord = isOpen(shown(resp.URL, route.Sampled))
@@ -96,7 +100,12 @@ func (s *session) learn(l *link, resp *net.Response, signedIn bool) *document {
 	// A read goes on after a redirect, so the address first asked for works too.
 	for _, read := range []*link{{Link: Link{Address: doc.Address}, lead: explore.Lead{URL: resp.URL}}, l} {
 		if server, p, _ := splitAddress(read.Address); server == origin {
-			s.addRoute(&endpoint{Route: Route{Method: "GET", Server: origin, Path: p}, source: fromRead, doc: doc, raw: segments(read.lead.URL.EscapedPath())})
+			s.addRoute(&endpoint{
+				Route:  Route{Method: "GET", Server: origin, Path: p},
+				source: fromRead,
+				doc:    doc,
+				raw:    segments(read.lead.URL.EscapedPath()),
+			})
 		}
 	}
 	return doc
@@ -147,7 +156,12 @@ func (s *session) learnSchema(doc *document, answer []byte) {
 // addOperation takes in the route of op, which a drafter made of doc.
 func (s *session) addOperation(doc *document, from source, def *spec.Spec, op *spec.Operation) *endpoint {
 	origin, p, _ := splitAddress(def.BaseOf(op) + op.Path)
-	r := &endpoint{Route: Route{Method: cmp.Or(op.Method, "GET"), Server: origin, Path: p}, source: from, doc: doc, raw: segments(p)}
+	r := &endpoint{
+		Route:  Route{Method: cmp.Or(op.Method, "GET"), Server: origin, Path: p},
+		source: from,
+		doc:    doc,
+		raw:    segments(p),
+	}
 	for place, in := range op.Inputs() {
 		if place == spec.InQuery {
 			r.Query = append(r.Query, in.WireName())

@@ -72,7 +72,12 @@ func (s *session) addMentions(doc *document, from source, mentions []*mention) {
 		if doc.isRecord {
 			m.doubt = route.Sampled
 		}
-		r := &endpoint{Route: Route{Method: m.method, Server: origin, Path: route.Mask(p, m.doubt)}, source: from, doc: doc, raw: segments(p)}
+		r := &endpoint{
+			Route:  Route{Method: m.method, Server: origin, Path: route.Mask(p, m.doubt)},
+			source: from,
+			doc:    doc,
+			raw:    segments(p),
+		}
 		if m.isTemplate() || m.heads && !isOpen(r.Path) {
 			r = s.addRoute(r)
 		} else {

@@ -114,13 +114,15 @@ func (s *session) resolve(written string) (*link, error) {
 		if i := slices.IndexFunc(s.links, func(l *link) bool { return l.ID == written }); i >= 0 {
 			return s.links[i], nil
 		}
-		return nil, types.Errorf(types.NotFound, "no link has the id %s", written).Fix("give the id of one of a page's links, a path or an address")
+		return nil, types.Errorf(types.NotFound, "no link has the id %s", written).
+			Fix("give the id of one of a page's links, a path or an address")
 	}
 	if strings.HasPrefix(written, "/") && !strings.HasPrefix(written, "//") {
 		written = s.origin() + written
 	}
 	if isOpen(written) {
-		return nil, types.Errorf(types.BadURL, "the address still has a placeholder").Fix("give the link's id instead, or propose the read and verify it with a $result input")
+		return nil, types.Errorf(types.BadURL, "the address still has a placeholder").
+			Fix("give the link's id instead, or propose the read and verify it with a $result input")
 	}
 	u, err := address.Typed(written)
 	if err != nil {
@@ -168,5 +170,7 @@ func (s *session) show(r *Result, docs ...*document) {
 
 // routesOf returns the routes that doc was the first to name.
 func (s *session) routesOf(doc *document) []*endpoint {
-	return slices.DeleteFunc(slices.Clone(s.routes), func(r *endpoint) bool { return r.doc != doc || r.source == fromRead })
+	return slices.DeleteFunc(slices.Clone(s.routes), func(r *endpoint) bool {
+		return r.doc != doc || r.source == fromRead
+	})
 }

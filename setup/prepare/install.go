@@ -73,7 +73,8 @@ func (s *session) candidate(ctx context.Context) (*install.Candidate, []trial.Re
 	}
 	def, removed := s.checked()
 	if len(def.Operations) == 0 {
-		return nil, nil, types.Errorf(types.NothingWorks, "every kept read failed its check").Fix("correct the reads and propose again, or stop")
+		return nil, nil, types.Errorf(types.NothingWorks, "every kept read failed its check").
+			Fix("correct the reads and propose again, or stop")
 	}
 	d := &draft.Draft{Spec: def, Header: []string{
 		"Drafted by an agent, from " + shown(s.entry, route.Sampled) + ".",

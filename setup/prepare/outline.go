@@ -45,7 +45,13 @@ func likenessOf(n *html.Node) likeness {
 }
 
 func newOutline(root *html.Node, records []*html.Node, mentions []*mention) *outline {
-	o := &outline{root: root, listed: map[*html.Node]bool{}, documented: map[*html.Node]bool{}, alike: map[likeness]int{}, records: map[*html.Node]bool{}}
+	o := &outline{
+		root:       root,
+		listed:     map[*html.Node]bool{},
+		documented: map[*html.Node]bool{},
+		alike:      map[likeness]int{},
+		records:    map[*html.Node]bool{},
+	}
 	for _, n := range records {
 		o.listed[n] = true
 	}

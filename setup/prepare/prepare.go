@@ -73,7 +73,8 @@ func (all *Sessions) Site(id string) string {
 func (all *Sessions) sessionFor(ctx context.Context, c Call) (*session, error) {
 	switch {
 	case !slices.Contains(Ops(), c.Op):
-		return nil, types.Errorf(types.BadRequest, "there is no such op%s", text.DidYouMean(c.Op, Ops())).Fix("give op as one of %s", strings.Join(Ops(), ", "))
+		return nil, types.Errorf(types.BadRequest, "there is no such op%s", text.DidYouMean(c.Op, Ops())).
+			Fix("give op as one of %s", strings.Join(Ops(), ", "))
 	case c.Op == Start:
 		return all.open(ctx, c)
 	case c.Session == "":
@@ -149,17 +150,20 @@ func (all *Sessions) open(ctx context.Context, c Call) (*session, error) {
 // checkName refuses the name of another site, whose keys and grants go by it.
 func (all *Sessions) checkName(name string, entry *url.URL) error {
 	if !spec.IsID(name) || name == "itda" {
-		return types.Errorf(types.BadRequest, "that cannot be a site's name").Fix("give name as lower-case letters, digits and -, starting with a letter")
+		return types.Errorf(types.BadRequest, "that cannot be a site's name").
+			Fix("give name as lower-case letters, digits and -, starting with a letter")
 	}
 	if !all.home.Sites.Has(name) {
 		return all.home.CheckUnclaimed(name, address.Origin(entry))
 	}
 	site, err := all.home.Sites.Load(name)
 	if err != nil {
-		return types.Errorf(types.SiteExists, "%s is the name of a site whose definition is broken", name).Fix("call start with another name, or have the person remove that site")
+		return types.Errorf(types.SiteExists, "%s is the name of a site whose definition is broken", name).
+			Fix("call start with another name, or have the person remove that site")
 	}
 	if install.Covers(site.Spec, entry) {
 		return nil
 	}
-	return types.Errorf(types.SiteExists, "%s is the name of another site, at %s", name, site.Spec.Site.BaseURL).Fix("call start with another name")
+	return types.Errorf(types.SiteExists, "%s is the name of another site, at %s", name, site.Spec.Site.BaseURL).
+		Fix("call start with another name")
 }

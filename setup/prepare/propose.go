@@ -60,7 +60,8 @@ func homeOnly() error {
 func (s *session) load(c Call) (*draft.Draft, error) {
 	if strings.TrimSpace(c.Spec) == "" {
 		if !c.UseRecon {
-			return nil, missing(Propose, "spec", "the whole definition as YAML; or set use_recon to take the candidates alone")
+			return nil, missing(Propose, "spec",
+				"the whole definition as YAML; or set use_recon to take the candidates alone")
 		}
 		return s.candidates(), nil
 	}
@@ -72,7 +73,8 @@ func (s *session) load(c Call) (*draft.Draft, error) {
 		return nil, e.Fix("correct it and propose again, which costs no round")
 	}
 	if def.Site.SourceURL != "" && !s.isOwnServer(def.Site.SourceURL) {
-		return nil, types.Errorf(types.UnsafeTarget, "site.source_url is not on this site").Fix("leave it out, or give %s", s.origin())
+		return nil, types.Errorf(types.UnsafeTarget, "site.source_url is not on this site").
+			Fix("leave it out, or give %s", s.origin())
 	}
 	def.Rename(s.name)
 	d := &draft.Draft{Spec: def}
@@ -99,7 +101,12 @@ func (s *session) sift(d *draft.Draft) []Operation {
 	}
 	for i, v := range verdicts {
 		if v.Status == Kept && d.Spec.Operation(v.Name) == nil {
-			verdicts[i] = Operation{Name: v.Name, Status: Dropped, Effect: v.Effect, Why: "it is not valid without the operations that were dropped"}
+			verdicts[i] = Operation{
+				Name:   v.Name,
+				Status: Dropped,
+				Effect: v.Effect,
+				Why:    "it is not valid without the operations that were dropped",
+			}
 		}
 	}
 	return verdicts
@@ -113,7 +120,13 @@ func (s *session) settle(def *spec.Spec, op *spec.Operation) Operation {
 	if v.Why = text.Printable(why); why != "" {
 		return v
 	}
-	found := map[source]string{fromDocs: "is documented at", fromDescription: "is described at", fromScript: "is named by", fromPage: "is offered by", fromRead: "answered at"}
+	found := map[source]string{
+		fromDocs:        "is documented at",
+		fromDescription: "is described at",
+		fromScript:      "is named by",
+		fromPage:        "is offered by",
+		fromRead:        "answered at",
+	}
 	op.Evidence = backing.Method + " " + backing.Path + " " + found[backing.source] + " " + backing.doc.Address
 	v.Status, v.Why, v.Evidence = Kept, op.Evidence, backing.cited()
 	if class.Effect != types.Read {
@@ -139,7 +152,8 @@ func (s *session) takeRound(key string, next *spec.Spec) error {
 			left, kind = &s.left.CoverageRounds, "coverage"
 		}
 		if *left == 0 {
-			return types.Errorf(types.RoundLimit, "this session has had its two rounds of %s", kind).Fix("install what is kept, or stop")
+			return types.Errorf(types.RoundLimit, "this session has had its two rounds of %s", kind).
+				Fix("install what is kept, or stop")
 		}
 		*left--
 	}

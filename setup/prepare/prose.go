@@ -144,7 +144,13 @@ func mentionsIn(l line) []*mention {
 	}
 	var found []*mention
 	add := func(method, written string, d route.Doubt) {
-		found = append(found, &mention{method: method, address: trimAddress(written), doubt: d, heads: l.heading, node: l.node})
+		found = append(found, &mention{
+			method:  method,
+			address: trimAddress(written),
+			doubt:   d,
+			heads:   l.heading,
+			node:    l.node,
+		})
 	}
 	for _, at := range methodFirst().FindAllStringSubmatchIndex(l.text, maxMentions) {
 		written, d := l.text[at[4]:at[5]], route.Declared

@@ -63,7 +63,8 @@ func (s *session) recon(ctx context.Context, bundles bool, r *Result) error {
 	s.show(r, v.found...)
 	r.Candidates = s.describeCandidates()
 	if len(r.Routes) == 0 && !bundles && entry != nil && entry.isScripted() {
-		r.tell("scripts_unread", entry.ID, "no route is documented, but the page's scripts may name some", &Call{Op: Recon, Session: s.id, Bundles: true})
+		r.tell("scripts_unread", entry.ID, "no route is documented, but the page's scripts may name some",
+			&Call{Op: Recon, Session: s.id, Bundles: true})
 	}
 	return cmp.Or(ctx.Err(), s.block())
 }

@@ -58,7 +58,9 @@ func (s *session) judgeSignIn(def *spec.Spec, op *spec.Operation, routes []*endp
 	answered := slices.ContainsFunc(routes, func(r *endpoint) bool { return r.source == fromRead })
 	if req := requestFor(def, op); req.method != "GET" { // a change goes to a path that can be read
 		req.method = "GET"
-		signedIn = signedIn || slices.ContainsFunc(s.routesFor(req), func(r *endpoint) bool { return r.doc.SignedIn && r.source == fromRead })
+		signedIn = signedIn || slices.ContainsFunc(s.routesFor(req), func(r *endpoint) bool {
+			return r.doc.SignedIn && r.source == fromRead
+		})
 	}
 	switch auth := def.AuthOf(op); {
 	case demand == signInUnusable && !signedIn && !answered:

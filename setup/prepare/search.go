@@ -127,10 +127,12 @@ func (s *session) review(r *Result) error {
 		}
 	}
 	if s.reviewed = s.proposal != nil; s.reviewed && r.Routes != nil && s.left.CoverageRounds > 0 {
-		r.tell("uncovered", text.Count(len(r.Routes), "route"), "if the person needs any of these, propose the same spec with them added", &Call{Op: Propose, Session: s.id})
+		r.tell("uncovered", text.Count(len(r.Routes), "route"),
+			"if the person needs any of these, propose the same spec with them added", &Call{Op: Propose, Session: s.id})
 	}
 	for _, l := range first(s.unreadDocs(), 3) {
-		r.tell("unread", l.Address, "the site links it as documentation, and it has not been read", &Call{Op: Read, Session: s.id, URL: l.ID})
+		r.tell("unread", l.Address, "the site links it as documentation, and it has not been read",
+			&Call{Op: Read, Session: s.id, URL: l.ID})
 	}
 	return nil
 }

@@ -66,13 +66,33 @@ type session struct {
 
 func newSession(d *Sessions, name string, entry *url.URL, publicOnly bool) *session {
 	site := address.Site(entry)
-	explorer := &explore.Explorer{Parts: d.home.Parts, Name: name, Site: site, Scope: []string{site}, PublicOnly: publicOnly}
+	explorer := &explore.Explorer{
+		Parts:      d.home.Parts,
+		Name:       name,
+		Site:       site,
+		Scope:      []string{site},
+		PublicOnly: publicOnly,
+	}
 	return &session{
-		all: d, home: d.home, id: "p" + strings.ToLower(rand.Text()[:10]), name: name, site: site, startedAt: address.Origin(entry),
-		entry: entry, account: types.DefaultAccount, left: fullBudgets, explorer: explorer, buttons: map[string]page.Evidence{},
-		permitted: map[string]bool{}, asked: map[string]bool{}, fetched: map[string]fetched{},
-		routeByKey: map[string]*endpoint{}, routesByTopic: map[string][]*endpoint{},
-		proposals: map[string]bool{}, trials: map[string]*attempt{}, latest: map[string]*attempt{},
+		all:           d,
+		home:          d.home,
+		id:            "p" + strings.ToLower(rand.Text()[:10]),
+		name:          name,
+		site:          site,
+		startedAt:     address.Origin(entry),
+		entry:         entry,
+		account:       types.DefaultAccount,
+		left:          fullBudgets,
+		explorer:      explorer,
+		buttons:       map[string]page.Evidence{},
+		permitted:     map[string]bool{},
+		asked:         map[string]bool{},
+		fetched:       map[string]fetched{},
+		routeByKey:    map[string]*endpoint{},
+		routesByTopic: map[string][]*endpoint{},
+		proposals:     map[string]bool{},
+		trials:        map[string]*attempt{},
+		latest:        map[string]*attempt{},
 	}
 }
 
@@ -150,7 +170,8 @@ func (s *session) resume(c Call) error {
 }
 
 func exhausted(limit int, what string) error {
-	return types.Errorf(types.BudgetExhausted, "this session has used its %d %s", limit, what).Fix("install what is kept, or stop")
+	return types.Errorf(types.BudgetExhausted, "this session has used its %d %s", limit, what).
+		Fix("install what is kept, or stop")
 }
 
 // metered runs send, and takes its requests from a budget.

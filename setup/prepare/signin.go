@@ -20,7 +20,8 @@ func (s *session) signedIn(ctx context.Context, c Call, r *Result) error {
 	case onlyInspects(c):
 		return s.inspect(ctx, r)
 	case step != StepVerify && step != StepRead && step != "":
-		return types.Errorf(types.BadRequest, "there is no such step").Fix("give step as %s, %s or %s", StepInspect, StepVerify, StepRead)
+		return types.Errorf(types.BadRequest, "there is no such step").
+			Fix("give step as %s, %s or %s", StepInspect, StepVerify, StepRead)
 	case p != "":
 		return s.readSignedIn(ctx, p, r)
 	case step == StepRead:
@@ -40,7 +41,10 @@ func (s *session) definition() *spec.Spec {
 	if site, err := s.home.Sites.Load(s.name); err == nil && len(site.Spec.Auth) > 0 {
 		return site.Spec
 	}
-	return &spec.Spec{Site: spec.Site{Name: s.name, BaseURL: s.origin()}, Auth: []spec.Auth{{Name: "session", Kind: spec.AuthBrowser}}}
+	return &spec.Spec{
+		Site: spec.Site{Name: s.name, BaseURL: s.origin()},
+		Auth: []spec.Auth{{Name: "session", Kind: spec.AuthBrowser}},
+	}
 }
 
 func (s *session) inspect(ctx context.Context, r *Result) error {
@@ -60,7 +64,12 @@ func (s *session) inspect(ctx context.Context, r *Result) error {
 	if r.Accounts == nil {
 		r.tell("signed_out", s.name, "nobody has signed in; "+s.howToSignIn(), nil)
 	} else {
-		r.tell("signed_in", s.name, "give path, to read it signed in", &Call{Op: Session, Session: s.id, Step: StepRead, Account: r.Accounts[0].ID})
+		r.tell("signed_in", s.name, "give path, to read it signed in", &Call{
+			Op:      Session,
+			Session: s.id,
+			Step:    StepRead,
+			Account: r.Accounts[0].ID,
+		})
 	}
 	return nil
 }
@@ -102,7 +111,8 @@ func (s *session) readSignedIn(ctx context.Context, written string, r *Result) e
 		return err
 	}
 	if scope := signedIn.Scope; auth.Reach(l.lead.URL) != auth.Reach(scope) {
-		return types.Errorf(types.UnsafeTarget, "the sign-in goes only to %s", address.Origin(scope)).Fix("give an address there")
+		return types.Errorf(types.UnsafeTarget, "the sign-in goes only to %s", address.Origin(scope)).
+			Fix("give an address there")
 	}
 	doc, err := s.fetch(ctx, l, signedIn)
 	if err != nil {

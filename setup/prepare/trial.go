@@ -31,7 +31,10 @@ func (t *attempt) condemns() bool {
 
 func failed(op *spec.Operation, err error) *attempt {
 	e := types.AsError(err)
-	return &attempt{Checked: Checked{Action: op.Name, Status: e.Code, Why: text.Line(e.Message, 300), HTTPStatus: e.UpstreamStatus}, err: e}
+	return &attempt{
+		Checked: Checked{Action: op.Name, Status: e.Code, Why: text.Line(e.Message, 300), HTTPStatus: e.UpstreamStatus},
+		err:     e,
+	}
 }
 
 // tryOnce tries a read of def, or recalls how the same try ended.
@@ -76,7 +79,10 @@ func (s *session) try(ctx context.Context, def *spec.Spec, op *spec.Operation, i
 	if result.Err != nil {
 		return nil, result.Err
 	}
-	t := &attempt{Checked: Checked{Action: op.Name, Status: types.OK, HTTPStatus: result.UpstreamStatus}, data: result.Data}
+	t := &attempt{
+		Checked: Checked{Action: op.Name, Status: types.OK, HTTPStatus: result.UpstreamStatus},
+		data:    result.Data,
+	}
 	t.Records = result.Records
 	var err error
 	if readsJSON(op) { // a proposal's read must show that it can find something

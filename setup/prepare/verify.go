@@ -17,7 +17,8 @@ const (
 
 func (s *session) needProposal() error {
 	if s.proposal == nil || len(s.proposal.Operations) == 0 {
-		return types.Errorf(types.NoActions, "no operation is kept").Fix("call propose with operations that the evidence carries")
+		return types.Errorf(types.NoActions, "no operation is kept").
+			Fix("call propose with operations that the evidence carries")
 	}
 	return nil
 }
@@ -33,7 +34,8 @@ func (s *session) verify(ctx context.Context, checks []Check, r *Result) error {
 		checks = s.plan()
 	}
 	if len(checks) > maxChecks {
-		return types.Errorf(types.BadRequest, "verify tries up to %d reads at a time", maxChecks).Fix("send the rest in another call")
+		return types.Errorf(types.BadRequest, "verify tries up to %d reads at a time", maxChecks).
+			Fix("send the rest in another call")
 	}
 	for i, c := range checks {
 		if s.proposal.Operation(c.Action) == nil {
@@ -93,7 +95,8 @@ func (s *session) inputsOf(op *spec.Operation, given jsontree.Object) (map[strin
 				Fix("write it as $result:<read>:<pointer>, and check that read first")
 		}
 		if siteOf(s.proposal.BaseOf(from)) != siteOf(s.proposal.BaseOf(op)) {
-			return nil, types.Errorf(types.UnsafeTarget, "the input %s would carry one site's value to another", m.Key).Fix("give a value yourself")
+			return nil, types.Errorf(types.UnsafeTarget, "the input %s would carry one site's value to another", m.Key).
+				Fix("give a value yourself")
 		}
 		values := jsontree.FindAll(s.lastTrial(from).data, pointer)
 		if !jsontree.IsPointer(pointer) || len(values) == 0 || values[0] == nil {

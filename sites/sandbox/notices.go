@@ -67,7 +67,13 @@ func (s *Site) seed() {
 }
 
 func (s *Site) add(title, body, author string) *notice {
-	n := &notice{ID: len(s.notices) + 1, Title: title, Author: person{author}, Date: time.Now().Format(time.DateOnly), Body: body}
+	n := &notice{
+		ID:     len(s.notices) + 1,
+		Title:  title,
+		Author: person{author},
+		Date:   time.Now().Format(time.DateOnly),
+		Body:   body,
+	}
 	s.notices = append(s.notices, n)
 	return n
 }

@@ -25,7 +25,13 @@ func (s *Site) visitOf(r *http.Request) visit {
 func (s *Site) startVisit(w http.ResponseWriter, signedIn bool) visit {
 	id := rand.Text()
 	s.visits[id] = visit{Token: rand.Text(), SignedIn: signedIn}
-	http.SetCookie(w, &http.Cookie{Name: cookieName, Value: id, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	http.SetCookie(w, &http.Cookie{
+		Name:     cookieName,
+		Value:    id,
+		Path:     "/",
+		HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+	})
 	return s.visits[id]
 }
 

@@ -33,7 +33,8 @@ func (f *Form) Fill(values jsontree.Object) (*Form, error) {
 		taken, err := field.take(given.Value)
 		if err != nil {
 			name := text.Line(field.Name, 80)
-			return nil, types.Errorf(types.BadRequest, "the field %s %w", name, err).Fix("correct %s and call again", name)
+			return nil, types.Errorf(types.BadRequest, "the field %s %w", name, err).
+				Fix("correct %s and call again", name)
 		}
 		if !slices.Equal(taken, field.Values) {
 			field.Values, field.filled = taken, true

@@ -75,7 +75,9 @@ func Encode(entries []Entry) []byte {
 	for i, e := range entries {
 		answer := e.Response
 		log.Entries[i] = fileEntry{
-			Started: e.Started.UTC().Format(time.RFC3339Nano), Kind: e.Kind, Request: writeRequest(e.Request),
+			Started:  e.Started.UTC().Format(time.RFC3339Nano),
+			Kind:     e.Kind,
+			Request:  writeRequest(e.Request),
 			Response: fileResponse{answer.Status, http.StatusText(answer.Status), writeMessage(answer.Header), writeBody(answer.Body), answer.Header.Get("Location")},
 			Timings:  json.RawMessage(`{"send":0,"wait":0,"receive":0}`),
 		}

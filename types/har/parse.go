@@ -63,7 +63,8 @@ func read(r io.Reader, size int64) ([]Entry, error) {
 		case err != nil:
 			return nil, notARecording(err.Error())
 		case len(entries) == maxEntries:
-			return nil, types.Errorf(types.DataInvalid, "the recording has more than %d requests", maxEntries).Fix(recordLess)
+			return nil, types.Errorf(types.DataInvalid, "the recording has more than %d requests", maxEntries).
+				Fix(recordLess)
 		}
 		entries = append(entries, entry(v))
 	}

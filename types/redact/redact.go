@@ -146,5 +146,11 @@ func (r *Redactor) Error(err error) error {
 	if e == nil {
 		return nil
 	}
-	return &types.Error{Code: e.Code, Message: r.Text(e.Message), Remedy: r.Text(e.Remedy), Steps: e.Steps, Details: e.Details}
+	return &types.Error{
+		Code:    e.Code,
+		Message: r.Text(e.Message),
+		Remedy:  r.Text(e.Remedy),
+		Steps:   e.Steps,
+		Details: e.Details,
+	}
 }

@@ -35,7 +35,8 @@ func OpenDefinition(file []byte) ([]byte, PublicKey, error) {
 		}
 	}
 	return nil, "", types.Errorf(types.DataInvalid, "the definition was changed after it was signed").
-		Fix("get it again from its signer; if the change is your own, delete the line that starts with %q", signaturePrefix)
+		Fix("get it again from its signer; if the change is your own, delete the line that starts with %q",
+			signaturePrefix)
 }
 
 // splitSignature returns what a signature covers, and the signature's line less

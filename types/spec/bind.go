@@ -55,7 +55,8 @@ func (op *Operation) Bind(args jsontree.Object) (jsontree.Object, error) {
 			err = errors.New("must be the path of a file")
 		}
 		if err != nil {
-			return nil, types.Errorf(types.BadRequest, "the input %s %w", in.Name, err).Fix("correct %s and call again", in.Name)
+			return nil, types.Errorf(types.BadRequest, "the input %s %w", in.Name, err).
+				Fix("correct %s and call again", in.Name)
 		}
 		bound = append(bound, jsontree.Member{Key: in.Name, Value: value})
 	}

@@ -92,7 +92,12 @@ func (op *Operation) CallerInputs() []Input {
 		inputs = append(inputs, in)
 	}
 	if file := op.File(); file != nil {
-		inputs = append(inputs, Input{Name: file.From, Type: String, Required: !file.Optional, Desc: "the path of a file on this computer"})
+		inputs = append(inputs, Input{
+			Name:     file.From,
+			Type:     String,
+			Required: !file.Optional,
+			Desc:     "the path of a file on this computer",
+		})
 	}
 	return inputs
 }

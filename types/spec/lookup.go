@@ -11,7 +11,8 @@ import (
 
 // IsID reports whether s may name a site, an action or an account.
 func IsID(s string) bool {
-	return s != "" && len(s) <= 64 && 'a' <= s[0] && s[0] <= 'z' && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	return s != "" && len(s) <= 64 && 'a' <= s[0] && s[0] <= 'z' && strings.Trim(s,
+		"abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }
 
 // CheckAccount returns bad_request unless name can be an account's.

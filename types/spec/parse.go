@@ -21,7 +21,8 @@ import (
 // or is past a limit.
 func Parse(data []byte) (*Spec, error) {
 	if len(data) > MaxBytes {
-		return nil, types.Errorf(types.DataInvalid, "the definition is larger than %d MiB", MaxBytes>>20).Fix("split it into several sites")
+		return nil, types.Errorf(types.DataInvalid, "the definition is larger than %d MiB", MaxBytes>>20).
+			Fix("split it into several sites")
 	}
 	root, err := yamltree.Parse(data)
 	if err != nil {
@@ -39,7 +40,8 @@ func Parse(data []byte) (*Spec, error) {
 	d.value("", root, reflect.ValueOf(d.spec).Elem())
 	switch {
 	case d.memory > maxMemory:
-		return nil, types.Errorf(types.DataInvalid, "the definition has too many keys and items").Fix("split it into several sites")
+		return nil, types.Errorf(types.DataInvalid, "the definition has too many keys and items").
+			Fix("split it into several sites")
 	case len(d.problems) >= maxProblems:
 		return nil, types.Invalid(d.problems)
 	}

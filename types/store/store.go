@@ -114,7 +114,9 @@ func isEmptied(path string) bool {
 		return false
 	}
 	beside, _ := os.ReadDir(filepath.Dir(path)) // opening reports a folder that cannot be read
-	return slices.ContainsFunc(beside, func(e fs.DirEntry) bool { return e.Name() != "locks" && !strings.HasPrefix(e.Name(), FileName) })
+	return slices.ContainsFunc(beside, func(e fs.DirEntry) bool {
+		return e.Name() != "locks" && !strings.HasPrefix(e.Name(), FileName)
+	})
 }
 
 // makePrivate creates the file at path before SQLite can, with a looser mode,

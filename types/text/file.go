@@ -50,7 +50,8 @@ func ReadAll(name string, r io.Reader, limit int) ([]byte, error) {
 		return nil, Unreadable(name, err)
 	}
 	if data.Len() > limit {
-		return nil, types.Errorf(types.DataInvalid, "%s is larger than %d MiB", name, limit>>20).Fix("check that it is the right file, or split it")
+		return nil, types.Errorf(types.DataInvalid, "%s is larger than %d MiB", name, limit>>20).
+			Fix("check that it is the right file, or split it")
 	}
 	return data.Bytes(), nil
 }
@@ -63,5 +64,6 @@ func Unreadable(path string, err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
 	}
-	return types.Errorf(types.BadRequest, "cannot read %s: %w", path, err).Fix("check the path, and that the file is yours to read")
+	return types.Errorf(types.BadRequest, "cannot read %s: %w", path, err).
+		Fix("check the path, and that the file is yours to read")
 }

@@ -63,7 +63,8 @@ func (b *builder) node(from ast.Node, depth int) (*Node, error) {
 		return b.alias(from.Value.GetToken().Value, line, depth)
 	case *ast.TagNode:
 		if !strings.HasPrefix(from.Start.Value, "!!") {
-			return nil, syntaxError(line, "the YAML tag %s is not supported", from.Start.Value).Fix("remove it, or put the value in quotes")
+			return nil, syntaxError(line, "the YAML tag %s is not supported", from.Start.Value).
+				Fix("remove it, or put the value in quotes")
 		}
 		n, err := b.node(from.Value, depth)
 		if err == nil && from.Start.Value == "!!str" && n.Kind < List {
@@ -113,7 +114,8 @@ func scalar(from ast.Node) *Node {
 func (b *builder) alias(name string, line, depth int) (*Node, error) {
 	a, ok := b.anchors[name]
 	if !ok {
-		return nil, syntaxError(line, "no anchor &%s comes before this alias", name).Fix("define the anchor, or put a value that starts with * in quotes")
+		return nil, syntaxError(line, "no anchor &%s comes before this alias", name).
+			Fix("define the anchor, or put a value that starts with * in quotes")
 	}
 	b.cost += a.cost
 	if b.aliased += a.cost; b.aliased > maxAliased {

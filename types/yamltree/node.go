@@ -67,7 +67,8 @@ func Parse(data []byte) (*Node, error) {
 }
 
 func syntaxError(line int, format string, args ...any) *types.Error {
-	return types.Errorf(types.DataInvalid, "line %d: %s", line, fmt.Sprintf(format, args...)).Fix("correct that line of the file")
+	return types.Errorf(types.DataInvalid, "line %d: %s", line, fmt.Sprintf(format, args...)).
+		Fix("correct that line of the file")
 }
 
 func tooDeep(line int) error {

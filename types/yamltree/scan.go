@@ -21,7 +21,8 @@ const (
 )
 
 func tooMany() error {
-	return types.Errorf(types.DataInvalid, "the file has too many values to read as YAML").Fix("write it as JSON, or split it")
+	return types.Errorf(types.DataInvalid, "the file has too many values to read as YAML").
+		Fix("write it as JSON, or split it")
 }
 
 // scan splits source into tokens, and refuses what would be costly to parse.

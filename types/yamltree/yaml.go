@@ -34,7 +34,8 @@ func parseYAML(source string) (root *Node, err error) {
 			continue
 		}
 		if root.Kind != Null {
-			return nil, syntaxError(doc.Body.GetToken().Position.Line, "a second document starts here").Fix("keep one document in the file")
+			return nil, syntaxError(doc.Body.GetToken().Position.Line, "a second document starts here").
+				Fix("keep one document in the file")
 		}
 		if root, err = b.node(doc.Body, 0); err != nil {
 			return nil, err

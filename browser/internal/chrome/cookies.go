@@ -21,7 +21,14 @@ func Cookies(all Target, site *url.URL) (net.Jar, error) {
 	}
 	jar := make(net.Jar, len(held.Cookies))
 	for i, c := range held.Cookies {
-		jar[i] = net.Cookie{Name: c.Name, Value: c.Value, Domain: strings.Trim(c.Domain, "[]"), Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly}
+		jar[i] = net.Cookie{
+			Name:     c.Name,
+			Value:    c.Value,
+			Domain:   strings.Trim(c.Domain, "[]"),
+			Path:     c.Path,
+			Secure:   c.Secure,
+			HTTPOnly: c.HTTPOnly,
+		}
 		if !c.Session {
 			jar[i].Expires = time.Unix(int64(c.Expires), 0).UTC()
 		}
@@ -39,7 +46,14 @@ func SetCookies(all Target, jar net.Jar, page *url.URL) {
 		if c.Site != address.Site(page) {
 			continue
 		}
-		param := &proto.NetworkCookieParam{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly}
+		param := &proto.NetworkCookieParam{
+			Name:     c.Name,
+			Value:    c.Value,
+			Domain:   c.Domain,
+			Path:     c.Path,
+			Secure:   c.Secure,
+			HTTPOnly: c.HTTPOnly,
+		}
 		if strings.HasPrefix(c.Name, "__Host-") && strings.HasPrefix(c.Domain, ".") { // from a bare Cookie header
 			param.Domain = page.Hostname()
 		}

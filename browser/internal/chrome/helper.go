@@ -41,5 +41,6 @@ func Helper(executable, role string, args ...string) (*exec.Cmd, error) {
 // HelperFailed reports a helper process that did not take up its role.
 func HelperFailed(cause error) error {
 	return types.Errorf(types.Internal, "the browser's helper process did not start: %w", cause).
-		Fix("%s; in a Go program, name as the helper an executable whose main calls browser.Serve first", remedy.Run("doctor"))
+		Fix("%s; in a Go program, name as the helper an executable whose main calls browser.Serve first",
+			remedy.Run("doctor"))
 }

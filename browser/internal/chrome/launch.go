@@ -109,7 +109,8 @@ func startFailure(o Options, complaints string) error {
 			Fix("if a UserDataDir policy sets its profile, set ITDA_BROWSER to another Chrome, Edge or Chromium")
 	}
 	if o.Visible && (strings.Contains(complaints, "$DISPLAY") || strings.Contains(complaints, "platform failed to initialize")) {
-		return types.Errorf(types.BadRequest, "there is no display to open a browser window on").Fix("run this on a desktop")
+		return types.Errorf(types.BadRequest, "there is no display to open a browser window on").
+			Fix("run this on a desktop")
 	}
 	return types.Errorf(types.RequestFailed, "the browser at %s did not start", o.Path).
 		Fix("run it yourself to see why, or set ITDA_BROWSER to another Chrome, Edge or Chromium")

@@ -70,7 +70,8 @@ func (in *Input) await(ctx context.Context, read func() answer) (string, error) 
 	case a := <-in.start(read):
 		if in.pending = nil; a.err != nil {
 			in.prompts.Line()
-			return "", types.Errorf(types.Unanswered, "the input ended before an answer").Fix("run the command again in a terminal")
+			return "", types.Errorf(types.Unanswered, "the input ended before an answer").
+				Fix("run the command again in a terminal")
 		}
 		return a.line, nil
 	case <-ctx.Done():

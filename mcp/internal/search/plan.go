@@ -154,7 +154,9 @@ func (p *plan) scoreAll(s step, chosen []*entry) []choice {
 	var scored []choice
 	for _, e := range p.entries {
 		score := p.score(s, e)
-		addsNothing := chosen != nil && !slices.ContainsFunc(s.words, func(w word) bool { return !w.isDone && e.match(w) > 0 })
+		addsNothing := chosen != nil && !slices.ContainsFunc(s.words, func(w word) bool {
+			return !w.isDone && e.match(w) > 0
+		})
 		if score == 0 || addsNothing || slices.Contains(chosen, e) {
 			continue
 		}

@@ -105,7 +105,12 @@ func (index *Index) sources(e *entry, need kb.Need) []*entry {
 }
 
 func newEntry(a Action) *entry {
-	e := &entry{Action: a, weights: map[string]float64{}, forms: map[string]bool{}, isSearch: a.Effect == types.Read && kb.IsSearch(a.Op)}
+	e := &entry{
+		Action:   a,
+		weights:  map[string]float64{},
+		forms:    map[string]bool{},
+		isSearch: a.Effect == types.Read && kb.IsSearch(a.Op),
+	}
 	add := func(s string, weight float64) []string {
 		for _, w := range text.Words(s) {
 			e.forms[text.Singular(w)] = true

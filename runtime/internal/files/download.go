@@ -137,7 +137,8 @@ func (d Download) copy(w io.Writer, limit int64) (int64, error) {
 		case done > d.limit():
 			return done, d.tooLarge()
 		case done == 0 && !d.Want.AllowEmpty:
-			return done, types.Errorf(types.EmptyAnswer, "the site sent an empty file").Fix("check the inputs, or set allow_empty in the definition")
+			return done, types.Errorf(types.EmptyAnswer, "the site sent an empty file").
+				Fix("check the inputs, or set allow_empty in the definition")
 		default:
 			return done, nil
 		}
@@ -223,5 +224,6 @@ func seal(part, dir, name string) (string, error) {
 }
 
 func unwritable(err error) error {
-	return types.Errorf(types.Internal, "cannot save the file: %w", err).Fix("check the folder and the room on its disk, or choose another with --out")
+	return types.Errorf(types.Internal, "cannot save the file: %w", err).
+		Fix("check the folder and the room on its disk, or choose another with --out")
 }

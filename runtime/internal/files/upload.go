@@ -55,7 +55,8 @@ func OpenUpload(path, home string) (*Upload, error) {
 		return nil, types.Errorf(types.BadRequest, "%s is not a regular file", path).Fix("give the path of one file")
 	}
 	if isWithin(resolved, home) && !isWithin(resolved, filepath.Join(home, Folder)) {
-		return nil, types.Errorf(types.BadRequest, "%s is in itda's data directory, whose files are never sent", path).Fix("give the path of another file")
+		return nil, types.Errorf(types.BadRequest, "%s is in itda's data directory, whose files are never sent", path).
+			Fix("give the path of another file")
 	}
 	if u.file, err = os.Open(resolved); err != nil {
 		return nil, unsendable(path, err)
@@ -129,7 +130,8 @@ func (u *Upload) Err() error {
 	if !u.changed.Load() {
 		return nil
 	}
-	return types.Errorf(types.RequestFailed, "%s changed while it was being sent", u.name).With(types.Details{Reason: "file_changed"})
+	return types.Errorf(types.RequestFailed, "%s changed while it was being sent", u.name).
+		With(types.Details{Reason: "file_changed"})
 }
 
 // String describes the file for a review.

@@ -177,5 +177,6 @@ func expired() error {
 }
 
 func damaged(cause error) error {
-	return types.Errorf(types.PaginationInvalid, "what that page handle leads to cannot be read: %w", cause).Fix(startAgain)
+	return types.Errorf(types.PaginationInvalid, "what that page handle leads to cannot be read: %w", cause).
+		Fix(startAgain)
 }

@@ -56,7 +56,8 @@ func (s *Store) Note(ctx context.Context, v Viewer, kind Kind, addresses ...stri
 	now := s.clock.Now()
 	return s.db.Tx(ctx, func(tx *sql.Tx) error {
 		for _, address := range addresses {
-			_, err := tx.Exec(`REPLACE INTO shown VALUES (?, ?)`, s.key(v, kind, address), now.Add(kind.lifetime()).Unix())
+			_, err := tx.Exec(`REPLACE INTO shown VALUES (?, ?)`,
+				s.key(v, kind, address), now.Add(kind.lifetime()).Unix())
 			if err != nil {
 				return err
 			}

@@ -13,7 +13,15 @@ import (
 )
 
 var (
-	verbs         = map[string]string{"GET": "get", "HEAD": "check", "OPTIONS": "inspect", "POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
+	verbs = map[string]string{
+		"GET":     "get",
+		"HEAD":    "check",
+		"OPTIONS": "inspect",
+		"POST":    "create",
+		"PUT":     "update",
+		"PATCH":   "update",
+		"DELETE":  "delete",
+	}
 	readingVerbs  = strings.Fields("get list search find download export")
 	changingVerbs = strings.Fields("archive assign attach check close copy mark merge move reopen restore retry run share star start sync write")
 	routeFillers  = strings.Fields("ajax json wp index")

@@ -61,7 +61,10 @@ func fold(name string) string { return strings.Join(text.Words(name), "") }
 // Paginate declares how the read op turns pages, if its inputs, a sample of
 // its answer and the names of the answer's headers make that plain.
 func Paginate(op *spec.Operation, sample jsontree.Value, headers []string) {
-	p := &spec.Pagination{Next: findField(sample, nextFields, "string", "null"), Total: findField(sample, totalFields, "number")}
+	p := &spec.Pagination{
+		Next:  findField(sample, nextFields, "string", "null"),
+		Total: findField(sample, totalFields, "number"),
+	}
 	for _, name := range headers {
 		if strings.EqualFold(name, "link") {
 			p.Next = "header:link"
@@ -121,7 +124,9 @@ func findField(sample jsontree.Value, names []string, kinds ...string) string {
 		parent := queue[0]
 		object, _ := parent.value.(jsontree.Object)
 		ofList := parent.at == "" || slices.Contains(pagingParents, parent.key) ||
-			slices.ContainsFunc(object, func(m jsontree.Member) bool { return jsontree.Kind(m.Value) == "array" || m.Key == "pageInfo" })
+			slices.ContainsFunc(object, func(m jsontree.Member) bool {
+				return jsontree.Kind(m.Value) == "array" || m.Key == "pageInfo"
+			})
 		for _, m := range object {
 			key, at := fold(m.Key), jsontree.Join(parent.at, m.Key)
 			if ofList && slices.Contains(kinds, jsontree.Kind(m.Value)) && (slices.Contains(names, key) || slices.Contains(names, parent.key+key)) {

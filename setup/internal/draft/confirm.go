@@ -62,7 +62,10 @@ func (d *Draft) confirmBy(change, read *spec.Operation) {
 	best := slices.MinFunc(shown, func(a, b *spec.Input) int { // as unsigned, -1 sorts last
 		return cmp.Compare(uint(slices.Index(tellingFields, a.Name)), uint(slices.Index(tellingFields, b.Name)))
 	})
-	change.Confirm = &spec.Confirm{Read: read.Name, Match: spec.Match{Pointer: fields[best.Name], From: "body." + best.Name}}
+	change.Confirm = &spec.Confirm{
+		Read:  read.Name,
+		Match: spec.Match{Pointer: fields[best.Name], From: "body." + best.Name},
+	}
 	for i, name := range theirs {
 		change.Confirm.Args = append(change.Confirm.Args, spec.Pair{Name: name, Value: "{{" + ours[i] + "}}"})
 	}

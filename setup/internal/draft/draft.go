@@ -31,7 +31,9 @@ type Options struct {
 func (o Options) Wants(labels ...string) bool {
 	words := strings.FieldsFunc(strings.ToLower(o.Include), func(r rune) bool { return r == ',' })
 	all := strings.ToLower(strings.Join(labels, "\n"))
-	return len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(all, strings.TrimSpace(word)) })
+	return len(words) == 0 || slices.ContainsFunc(words, func(word string) bool {
+		return strings.Contains(all, strings.TrimSpace(word))
+	})
 }
 
 // A Draft is a definition in the making. Start one with [New], or wrap a

@@ -27,7 +27,8 @@ func (d *Draft) Finish() ([]byte, error) {
 		whole.dropUnused()
 		yaml := whole.Spec.YAML(d.Header...)
 		if len(yaml) > spec.MaxBytes {
-			return nil, types.Errorf(types.DataInvalid, "the draft is larger than the %d MiB that a definition may be", spec.MaxBytes>>20).Fix("choose some actions with --include")
+			return nil, types.Errorf(types.DataInvalid, "the draft is larger than the %d MiB that a definition may be", spec.MaxBytes>>20).
+				Fix("choose some actions with --include")
 		}
 		loaded, err := policy.Load(yaml)
 		if err == nil {

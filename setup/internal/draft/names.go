@@ -91,9 +91,7 @@ var (
 	markup = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile("(?i)</?(?:a|b|i|em|strong|code|tt|span|sup)(?: [^>]*)?>|\\*\\*|`|^[#>*\\s]+|!?\\[([^\\]]*)\\]\\([^)]*\\)")
 	})
-	sentenceEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i:\n\s*\n|\n\s*[-*|] |</?(?:p|br|ul|ol|li|div|h\d|table|pre)\b[^>]*>)|([\pL\d)"']{2})[.。]\s+[^\p{Ll}\d]`)
-	})
+	sentenceEnd = text.Pattern(`(?i:\n\s*\n|\n\s*[-*|] |</?(?:p|br|ul|ol|li|div|h\d|table|pre)\b[^>]*>)|([\pL\d)"']{2})[.。]\s+[^\p{Ll}\d]`)
 )
 
 // Sentence returns the first sentence of Markdown or HTML prose, as a desc.

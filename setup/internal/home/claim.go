@@ -17,7 +17,9 @@ import (
 // that are plainly on the person's own network are let through.
 func (h *Home) CheckUnclaimed(name string, origins ...string) error {
 	prefix := strings.TrimSuffix(vault.Key{Site: name}.Variable(), "__")
-	claimed := slices.ContainsFunc(h.Config.Environ, func(setting string) bool { return strings.HasPrefix(setting, prefix) })
+	claimed := slices.ContainsFunc(h.Config.Environ, func(setting string) bool {
+		return strings.HasPrefix(setting, prefix)
+	})
 	if !claimed || h.Sites.Has(name) || !slices.ContainsFunc(origins, mayBePublic) {
 		return nil
 	}

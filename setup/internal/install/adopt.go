@@ -154,7 +154,8 @@ func (c *Candidate) prune(t *trial.Batch) error {
 	kept := c.Spec.Without(t.Failed()...)
 	if t.Passed == 0 && !t.Waiting || !slices.ContainsFunc(kept.Operations, isTypedRead) {
 		return types.Errorf(types.NothingWorks, "no read of %s worked, so nothing was saved: %s", c.Spec.Site.Name, t.Failure.Message).
-			Fix("check the address, try another page of the site, or record yourself using it: %s", remedy.Record("").With("--install"))
+			Fix("check the address, try another page of the site, or record yourself using it: %s",
+				remedy.Record("").With("--install"))
 	}
 	return c.drop(t.Failed())
 }

@@ -45,7 +45,8 @@ func settleTrust(ctx context.Context, c *Candidate, before *home.Signer, yes boo
 		}
 	}
 	if !trusted {
-		person.Tell(p, "It is signed by %s, whom you have not chosen to trust, so it counts as unsigned.", c.Signer.Key.Name())
+		person.Tell(p, "It is signed by %s, whom you have not chosen to trust, so it counts as unsigned.",
+			c.Signer.Key.Name())
 		c.Signer = nil
 		return nil
 	}

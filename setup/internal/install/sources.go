@@ -157,7 +157,8 @@ func LoadSources(h *home.Home, name string) (*Sources, error) {
 	}
 	var s Sources
 	if err := json.Unmarshal(text.FromFile(data), &s); err != nil {
-		return nil, types.Errorf(types.DataInvalid, "%s is damaged: %w", path, err).Fix("correct it, or set the site up again with --force")
+		return nil, types.Errorf(types.DataInvalid, "%s is damaged: %w", path, err).
+			Fix("correct it, or set the site up again with --force")
 	}
 	s.Added = slices.DeleteFunc(s.Added, func(added *Sources) bool { return added == nil })
 	return &s, nil

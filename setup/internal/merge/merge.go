@@ -197,7 +197,9 @@ func (mg *merge) take(drafted *spec.Spec, op spec.Operation) spec.Operation {
 	if model == nil {
 		return op
 	}
-	shared := slices.ContainsFunc(merged.Operations, func(other spec.Operation) bool { return other.Model == op.Model && other.Name != op.Name })
+	shared := slices.ContainsFunc(merged.Operations, func(other spec.Operation) bool {
+		return other.Model == op.Model && other.Name != op.Name
+	})
 	if have := merged.Model(op.Model); have != nil && !shared {
 		*have = *model
 	} else {

@@ -66,7 +66,9 @@ func (p clues) meta(name string) string { return p.attr(metaNamed(name), "conten
 
 // generator looks at every such meta, since plug-ins add their own.
 func (p clues) generator(name string) bool {
-	return slices.ContainsFunc(p.attrs(metaNamed("generator"), "content"), func(g string) bool { return strings.HasPrefix(g, name) })
+	return slices.ContainsFunc(p.attrs(metaNamed("generator"), "content"), func(g string) bool {
+		return strings.HasPrefix(g, name)
+	})
 }
 
 func (p clues) bodyClass(prefix string) bool {

@@ -86,7 +86,9 @@ var kinds = []kind{{
 	usual: "/wp-json",
 	probe: "/?_fields=name,namespaces",
 	answer: func(r reply) bool {
-		return slices.ContainsFunc(jsontree.FindAll(r.json, "/namespaces/*"), func(v jsontree.Value) bool { return jsontree.Text(v) == "wp/v2" })
+		return slices.ContainsFunc(jsontree.FindAll(r.json, "/namespaces/*"), func(v jsontree.Value) bool {
+			return jsontree.Text(v) == "wp/v2"
+		})
 	},
 	refusal: func(r reply) bool { return r.is("/code", "string") && r.is("/data/status", "number") },
 	title:   "/name",

@@ -85,7 +85,9 @@ func textBesideLinks(n *html.Node) string {
 		case page.Is(inner.Parent, atom.A, atom.Option, atom.Button):
 			said.WriteString("?")
 		default:
-			words := strings.FieldsFunc(inner.Data, func(r rune) bool { return r < unicode.MaxASCII && unicode.IsSpace(r) })
+			words := strings.FieldsFunc(inner.Data, func(r rune) bool {
+				return r < unicode.MaxASCII && unicode.IsSpace(r)
+			})
 			said.WriteString(strings.Join(words, " ") + "|")
 		}
 	}

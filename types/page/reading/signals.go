@@ -58,12 +58,16 @@ var placeSignals = []signal{
 	{"is a comment on something else", -24, func(b *block) bool { return !b.isOn(thread) && b.around.Has(hint.Comment) }},
 	{"is under a picture", -12, (*block).mayBeCaption},
 	{"is on a listing", 6, func(b *block) bool { return b.isOn(listing) }},
-	{"is unlike an article's prose", -3, func(b *block) bool { return b.isOn(article) && b.prose > 0 && !b.isLikeProse() }},
+	{"is unlike an article's prose", -3, func(b *block) bool {
+		return b.isOn(article) && b.prose > 0 && !b.isLikeProse()
+	}},
 	{"is in a record", 3, func(b *block) bool { return b.record != nil }},
 	{"is in an article's teaser", -3, func(b *block) bool { return b.isOn(article) && b.record.isTeaser() }},
 	{"is in a listing's list", 2, func(b *block) bool { return b.isOn(listing) && b.isInList() }},
 	{"is under a heading of related pages", -13, func(b *block) bool { return b.section.has(saysRelated) }},
-	{"is under a heading of comments", -22, func(b *block) bool { return !b.isOn(thread) && b.section.has(saysComments) }},
+	{"is under a heading of comments", -22, func(b *block) bool {
+		return !b.isOn(thread) && b.section.has(saysComments)
+	}},
 	{"is under a call to sign up", -12, func(b *block) bool { return b.section.has(saysSignUp) }},
 	{"is under a heading about the author", -11, func(b *block) bool { return b.section.has(saysAuthor) }},
 	{"is at the foot of the page", -7, func(b *block) bool { return share(b.index, len(b.page.blocks)) > footOfPage }},

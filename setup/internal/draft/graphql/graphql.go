@@ -56,5 +56,10 @@ func (r *request) action(name, document, operationName string, effect types.Effe
 	if effect == types.Read && !draft.SaysRead(name+" query") {
 		name = "get " + name // a query called voteCount casts no vote
 	}
-	return spec.Operation{Name: name, Method: "POST", Effect: effect, Body: &spec.Body{JSON: append(inputs, r.inputs...), JSONTemplate: template}}
+	return spec.Operation{
+		Name:   name,
+		Method: "POST",
+		Effect: effect,
+		Body:   &spec.Body{JSON: append(inputs, r.inputs...), JSONTemplate: template},
+	}
 }

@@ -71,7 +71,8 @@ func (f field) isRequired() bool { return f.Type.Kind == "NON_NULL" && f.Default
 
 // isName keeps a site's text from becoming part of a document.
 func isName(s string) bool {
-	return s != "" && len(s) <= 128 && s[0] > '9' && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789_"
+	return s != "" && len(s) <= 128 && s[0] > '9' && strings.Trim(strings.ToLower(s), allowed) == ""
 }
 
 type schema struct {
@@ -136,7 +137,8 @@ func noteMutations(d *draft.Draft, mutations []field) {
 	if more := len(mutations) - len(names); more > 0 {
 		names = append(names, "and "+text.Count(more, "other"))
 	}
-	d.Notef("Left out the schema's mutations, since it says what a change takes and not what it does: %s.", strings.Join(names, ", "))
+	d.Notef("Left out the schema's mutations, since it says what a change takes and not what it does: %s.",
+		strings.Join(names, ", "))
 }
 
 func (s schema) read(f field) (spec.Operation, *draft.Omissions) {
@@ -151,7 +153,12 @@ func (s schema) read(f field) (spec.Operation, *draft.Omissions) {
 		if !omitted.Allows(arg.Name, arg.isRequired()) || arg.Name == "last" && !arg.isRequired() && f.takes("first") { // the two do not go together
 			continue
 		}
-		r.declare(arg.Name, f.Name, spec.Input{Type: builtinTypes[t.Name], Required: arg.isRequired(), Enum: s.choices(t), Desc: draft.Sentence(arg.Description)})
+		r.declare(arg.Name, f.Name, spec.Input{
+			Type:     builtinTypes[t.Name],
+			Required: arg.isRequired(),
+			Enum:     s.choices(t),
+			Desc:     draft.Sentence(arg.Description),
+		})
 		if arg.isRequired() {
 			t.Name += "!"
 		}

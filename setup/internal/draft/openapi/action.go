@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types"
@@ -31,7 +29,12 @@ type action struct {
 }
 
 func (r *drafter) translate(e endpoint) (*action, error) {
-	a := &action{drafter: r, endpoint: e, names: draft.InputNames{}, op: spec.Operation{Method: e.method, Effect: types.Write}}
+	a := &action{
+		drafter:  r,
+		endpoint: e,
+		names:    draft.InputNames{},
+		op:       spec.Operation{Method: e.method, Effect: types.Write},
+	}
 	var err error
 	if !slices.Contains(methods[:7], strings.ToLower(e.method)) {
 		return nil, errors.New("itda does not send this method")
@@ -68,8 +71,8 @@ func (r *drafter) translate(e endpoint) (*action, error) {
 
 var (
 	// What Spring's generator appends to an id.
-	generatedSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Using(GET|HEAD|POST|PUT|PATCH|DELETE)(_\d+)?$`) })
-	nonWord         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\W`) })
+	generatedSuffix = text.Pattern(`Using(GET|HEAD|POST|PUT|PATCH|DELETE)(_\d+)?$`)
+	nonWord         = text.Pattern(`\W`)
 )
 
 // name returns the operation's id, unless a generator only spelled the route there.

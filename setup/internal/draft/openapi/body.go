@@ -85,7 +85,8 @@ func (a *action) addBody() error {
 	case mediaType == formType || mediaType == multipartType:
 		return fmt.Errorf("the fields of its %s body are not described", mediaType)
 	default:
-		return fmt.Errorf("its body is raw %s, and itda sends JSON, forms and multipart", strings.Replace(mediaType, jsonType, "bytes", 1))
+		return fmt.Errorf("its body is raw %s, and itda sends JSON, forms and multipart",
+			strings.Replace(mediaType, jsonType, "bytes", 1))
 	}
 	return nil
 }
@@ -219,7 +220,10 @@ func (doc *document) portable(s *schema, level int, budget *int) jsontree.Object
 	var required []string
 	var properties jsontree.Object
 	for _, p := range kept {
-		properties = append(properties, jsontree.Member{Key: p.name, Value: doc.portable(doc.schema(p.ref), level+1, budget)})
+		properties = append(properties, jsontree.Member{
+			Key:   p.name,
+			Value: doc.portable(doc.schema(p.ref), level+1, budget),
+		})
 		if s.required[p.name] {
 			required = append(required, p.name)
 		}

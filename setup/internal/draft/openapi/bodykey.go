@@ -29,7 +29,12 @@ func (a *action) addBodyAuths() {
 			continue
 		}
 		name := draft.ID(strings.ReplaceAll(key, "_", " "))
-		auth := spec.Auth{Name: name, Kind: spec.AuthBody, Key: key, ValueFrom: "store:" + a.draft.Spec.Site.Name + "/" + name}
+		auth := spec.Auth{
+			Name:      name,
+			Kind:      spec.AuthBody,
+			Key:       key,
+			ValueFrom: "store:" + a.draft.Spec.Site.Name + "/" + name,
+		}
 		if !address.SameOrigin(a.server, a.base) {
 			auth.Origin = address.Origin(a.server)
 		}

@@ -70,7 +70,10 @@ func (doc *document) tidy(n *yamltree.Node, kind string) (jsontree.Value, error)
 		return jsontree.Object{}, nil
 	case kind == "schema":
 		doc.deferred = append(doc.deferred, n)
-		return jsontree.Object{{Key: "$ref", Value: jsontree.String(deferredRef + strconv.Itoa(len(doc.deferred)-1))}}, nil
+		return jsontree.Object{{
+			Key:   "$ref",
+			Value: jsontree.String(deferredRef + strconv.Itoa(len(doc.deferred)-1)),
+		}}, nil
 	case strings.HasPrefix(kind, "[]"):
 		list := jsontree.Array{}
 		for _, item := range items(n) {

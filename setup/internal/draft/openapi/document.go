@@ -27,7 +27,8 @@ type document struct {
 
 func load(data []byte) (*document, error) {
 	if len(data) > MaxBytes {
-		return nil, types.Errorf(types.DataInvalid, "the document is larger than %d MiB", MaxBytes>>20).Fix("draft from the part of it that you need")
+		return nil, types.Errorf(types.DataInvalid, "the document is larger than %d MiB", MaxBytes>>20).
+			Fix("draft from the part of it that you need")
 	}
 	fix := "give the JSON or YAML description itself, often at /openapi.json; for a web page, " +
 		remedy.Run("draft page").Blank("address").String()
@@ -35,7 +36,12 @@ func load(data []byte) (*document, error) {
 	if err != nil && Is(data) {
 		return nil, err
 	}
-	doc := &document{root: root, indexes: map[*yamltree.Node]map[string]*yamltree.Node{}, schemas: map[*yamltree.Node]*schema{}, derived: map[*openapi3.SchemaRef]*schema{}}
+	doc := &document{
+		root:    root,
+		indexes: map[*yamltree.Node]map[string]*yamltree.Node{},
+		schemas: map[*yamltree.Node]*schema{},
+		derived: map[*openapi3.SchemaRef]*schema{},
+	}
 	doc.swagger = strings.HasPrefix(textOf(doc.get(root, "swagger")), "2")
 	switch {
 	case doc.swagger || strings.HasPrefix(textOf(doc.get(root, "openapi")), "3"):
@@ -46,7 +52,8 @@ func load(data []byte) (*document, error) {
 		return nil, types.Errorf(types.DataInvalid, "that is a browser recording, not an OpenAPI document").
 			Fix("%s", remedy.Run("draft har").Blank("file"))
 	}
-	return nil, types.Errorf(types.DataInvalid, `that is not an OpenAPI document: it says neither "openapi: 3" nor "swagger: 2.0"`).Fix("%s", fix)
+	return nil, types.Errorf(types.DataInvalid, `that is not an OpenAPI document: it says neither "openapi: 3" nor "swagger: 2.0"`).
+		Fix("%s", fix)
 }
 
 // get returns the value of key in n, or nil. n may be nil, or anything.

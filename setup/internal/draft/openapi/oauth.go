@@ -34,7 +34,12 @@ func (r *drafter) oauthScheme(id string, n *yamltree.Node) *scheme {
 		if name.swagger != "" && textOf(r.get(n, "flow")) == name.swagger {
 			written = n
 		}
-		auth := spec.Auth{Name: "oauth", Kind: spec.AuthOAuth, Flow: name.flow, TokenURL: r.endpointAt(written, "tokenUrl")}
+		auth := spec.Auth{
+			Name:     "oauth",
+			Kind:     spec.AuthOAuth,
+			Flow:     name.flow,
+			TokenURL: r.endpointAt(written, "tokenUrl"),
+		}
 		isWhole := auth.TokenURL != ""
 		switch name.flow {
 		case spec.FlowCode:

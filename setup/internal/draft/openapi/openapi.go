@@ -9,10 +9,8 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/address"
@@ -24,9 +22,7 @@ import (
 // MaxBytes is the size of the largest document that [Draft] reads.
 const MaxBytes = 32 << 20
 
-var versionKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^["']?|[{,]\s*")(?:openapi|swagger)["']?\s*:\s*["']?[23]\.\d`)
-})
+var versionKey = text.Pattern(`(?m)(?:^["']?|[{,]\s*")(?:openapi|swagger)["']?\s*:\s*["']?[23]\.\d`)
 
 // Is reports whether data says that it is an OpenAPI document, without parsing it.
 func Is(data []byte) bool {

@@ -3,10 +3,8 @@ package openapi
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
@@ -14,14 +12,13 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // Routers' own syntax leaks into paths: {+rest}, {id:\d+}, *rest, and (optional/) parts.
 var (
-	pathVariable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{([+*]*)([^{}:*/]+)(\**)(?::(?:[^{}]|\{[^{}]*\})*)?\}|/\*(\w+)`)
-	})
-	optionalPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\([^()]*/[^()]*\)|\(\.\{format\}\)|\\`) })
+	pathVariable = text.Pattern(`\{([+*]*)([^{}:*/]+)(\**)(?::(?:[^{}]|\{[^{}]*\})*)?\}|/\*(\w+)`)
+	optionalPart = text.Pattern(`\([^()]*/[^()]*\)|\(\.\{format\}\)|\\`)
 )
 
 // addPath sets the path and its inputs, and fixes any query that it spells out.
@@ -122,7 +119,12 @@ func (a *action) addObjectQuery(p *openapi3.Parameter, s *schema) {
 // takeForScheme has the action sign in by p. Many documents declare their key as a
 // parameter instead of a scheme.
 func (a *action) takeForScheme(p *openapi3.Parameter) {
-	a.scheme = translateScheme(p.Name, &openapi3.SecurityScheme{Type: "apiKey", In: p.In, Name: p.Name, Description: p.Description})
+	a.scheme = translateScheme(p.Name, &openapi3.SecurityScheme{
+		Type:        "apiKey",
+		In:          p.In,
+		Name:        p.Name,
+		Description: p.Description,
+	})
 	a.anonymous = !p.Required
 }
 
@@ -146,7 +148,13 @@ func (a *action) addHeader(p *openapi3.Parameter, s *schema) {
 	}
 }
 
-var inputTypes = map[string]string{"integer": spec.Int, "number": spec.Float, "boolean": spec.Bool, "object": spec.JSON, "array": spec.JSON}
+var inputTypes = map[string]string{
+	"integer": spec.Int,
+	"number":  spec.Float,
+	"boolean": spec.Bool,
+	"object":  spec.JSON,
+	"array":   spec.JSON,
+}
 
 // input describes one value, which travels as JSON or else as text. ok is false
 // for one that must not be an input.

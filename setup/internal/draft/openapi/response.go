@@ -78,7 +78,9 @@ func (a *action) accept(mediaType string) {
 // looksLikeError tells whether a lone default response describes failures, as it often does.
 func (a *action) looksLikeError(response *openapi3.Response) bool {
 	_, s := a.prefer(response.Content)
-	return slices.ContainsFunc(s.properties, func(p property) bool { return p.name == "message" || strings.HasPrefix(p.name, "error") })
+	return slices.ContainsFunc(s.properties, func(p property) bool {
+		return p.name == "message" || strings.HasPrefix(p.name, "error")
+	})
 }
 
 func (a *action) looksLikeDownload(status string) bool {
@@ -107,7 +109,9 @@ func fileTypes(content openapi3.Content) []string {
 // checks returns pointers to required fields, unless a good answer might lack them.
 func (a *action) checks() []string {
 	selectsFields := slices.ContainsFunc(a.op.Query, func(in spec.Input) bool {
-		return slices.ContainsFunc(text.Words(in.WireName()), func(word string) bool { return word == "fields" || word == "select" })
+		return slices.ContainsFunc(text.Words(in.WireName()), func(word string) bool {
+			return word == "fields" || word == "select"
+		})
 	})
 	// Generators often describe a list by one of its records.
 	summary := strings.ToLower(a.written.Summary + " " + a.written.Description)

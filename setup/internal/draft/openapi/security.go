@@ -157,7 +157,8 @@ func (a *action) chooseScheme() {
 			in.Required = true
 			a.op.HeaderParams = append(a.op.HeaderParams, in)
 		} else if !reflect.DeepEqual(other.auth, a.scheme.auth) {
-			a.draft.Notef("The API asks for %s together with %s, and an action sends only the first.", a.scheme.id, other.id)
+			a.draft.Notef("The API asks for %s together with %s, and an action sends only the first.",
+				a.scheme.id, other.id)
 		}
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/text/encoding"
@@ -15,13 +13,12 @@ import (
 
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/text"
 )
 
 var (
-	queryPair    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([?&;])([\w.%\[\]-]+)=([^&;#\s"'<>\\]+)`) })
-	scriptString = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:([\w-]+)["']?\s*[:=]\s*)?("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`)
-	})
+	queryPair    = text.Pattern(`([?&;])([\w.%\[\]-]+)=([^&;#\s"'<>\\]+)`)
+	scriptString = text.Pattern(`(?:([\w-]+)["']?\s*[:=]\s*)?("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`)
 )
 
 // path replaces each whole segment that is private. A plain word there is the
