@@ -161,12 +161,15 @@ func TestEveryCodeAndKeyIsDocumented(t *testing.T) {
 			t.Errorf("commands.md lacks %s", code)
 		}
 	}
-	definitions := readText(t, "../docs/definitions.md")
+	definitions := ""
+	for _, part := range []string{"", "-answers", "-changes"} {
+		definitions += readText(t, "../docs/definitions"+part+".md")
+	}
 	jsontree.Walk(spec.Schema(), func(key string, v jsontree.Value) {
 		if properties, _ := v.(jsontree.Object); key == "properties" {
 			for _, name := range properties.Keys() {
 				if !regexp.MustCompile("[`. {]" + name + "[`.:*,]").MatchString(definitions) {
-					t.Errorf("definitions.md lacks %s", name)
+					t.Errorf("the pages on definitions lack %s", name)
 				}
 			}
 		}
