@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -80,18 +81,51 @@ func isKeyByte(b byte) bool {
 	return isLower(b) || isUpper(b) || isDigit(b) || strings.IndexByte(`-_.+/~\`, b) >= 0
 }
 
-var queryPair = text.Pattern(`[?&;#]([\w.%\[\]-]+)=([^?&;#\s"'<>)]+)`)
-
 // inQueries returns where the links in s have a secret in their query.
 func (r *Redactor) inQueries(s string) []span {
-	if !strings.Contains(s, "=") {
-		return nil
-	}
 	var spans []span
-	for _, m := range queryPair().FindAllStringSubmatchIndex(s, -1) {
-		if r.claimOf(s[m[2]:m[3]]).covers(s[m[4]:m[5]]) {
-			spans = append(spans, span{m[4], m[5]})
+	for name, value := range queryPairs(s) {
+		if r.claimOf(name).covers(s[value.from:value.to]) {
+			spans = append(spans, value)
 		}
 	}
 	return spans
+}
+
+// queryPairs yields each name=value of s that follows a ?, &, ; or #. A regular
+// expression would take most of the time that a long text costs.
+func queryPairs(s string) iter.Seq2[string, span] {
+	const (
+		separators = "?&;#"
+		valueEnds  = separators + " \t\n\f\r\"'<>)"
+	)
+	return func(yield func(string, span) bool) {
+		for from := 0; ; {
+			skipped := strings.IndexByte(s[from:], '=')
+			if skipped < 0 {
+				return
+			}
+			equals := from + skipped
+			start := equals
+			for start > 0 && isNameByte(s[start-1]) {
+				start--
+			}
+			from = equals + 1
+			isNamed := 0 < start && start < equals && strings.IndexByte(separators, s[start-1]) >= 0
+			if !isNamed {
+				continue
+			}
+			value := span{from, len(s)}
+			if length := strings.IndexAny(s[from:], valueEnds); length >= 0 {
+				value.to = from + length
+			}
+			if value.to > value.from && !yield(s[start:equals], value) {
+				return
+			}
+		}
+	}
+}
+
+func isNameByte(b byte) bool {
+	return isLower(b) || isUpper(b) || isDigit(b) || strings.IndexByte("_.%[]-", b) >= 0
 }

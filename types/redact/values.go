@@ -1,16 +1,33 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/itda-go/itda/types/text"
 )
 
-var (
-	issuedKey = text.Pattern(`\b(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|[sr]k_(live|test)_|npm_|AKIA|AIza)[\w-]{12,}` +
+// These start the keys of well-known issuers.
+var keyPrefixes = []string{
+	"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-",
+	"sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "npm_", "AKIA", "AIza",
+}
+
+var issuedKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(` + strings.Join(keyPrefixes, "|") + `)[\w-]{12,}` +
 		`|\beyJ[\w-]{8,}\.[\w-]{8,}\.|-----BEGIN [A-Z ]*PRIVATE KEY|^Bearer [\w.~+/=-]{12,}$`)
+})
+
+// holdsIssuedKey looks for the fixed parts first, which is many times quicker.
+func holdsIssuedKey(s string) bool {
+	mayHold := holdsAny(s, keyPrefixes...) || holdsAny(s, "eyJ", "-----BEGIN ", "Bearer ")
+	return mayHold && issuedKey().MatchString(s)
+}
+
+var (
 	// As in Keynote-2, PROJ-1234, a time, a link and a path.
 	readable = text.Pattern(`^(\pL\p{Ll}*[-_]?\d{1,4}|\p{Lu}+-\d{1,7}|\d{4}-\d\d-\d\dT[\d:.+Z-]+|https?://.*|(/[a-z_.-]+)+/?)$`)
 	// As in "Bearer x", a Cookie header and user:password.
@@ -50,7 +67,7 @@ func LooksSecret(s string) bool {
 	if len(s) < shortestKey {
 		return false
 	}
-	if issuedKey().MatchString(s) {
+	if holdsIssuedKey(s) {
 		return true
 	}
 	return !strings.ContainsAny(s, " \n{") && slices.ContainsFunc(runsOf(s), func(run string) bool {

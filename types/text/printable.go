@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 const (
@@ -16,6 +17,9 @@ const (
 // characters that are invisible or turn the text's direction become JSON
 // escapes; letters of any script and emoji stay.
 func Printable(s string) string {
+	if !strings.ContainsFunc(s, hidden) && utf8.ValidString(s) {
+		return s
+	}
 	var b strings.Builder
 	var prev rune
 	for _, r := range s {
