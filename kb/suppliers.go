@@ -36,8 +36,11 @@ func (b *Base) Needs(ctx context.Context, def *spec.Spec) (map[string][]Need, er
 		return nil, err
 	}
 	fields, lists := listedFields{}, newThingLists(def)
+	isRead := make([]bool, len(def.Operations))
 	for i := range def.Operations {
-		if op := &def.Operations[i]; b.reads(op) {
+		op := &def.Operations[i]
+		isRead[i] = b.reads(op)
+		if isRead[i] {
 			fields.add(op, recordFields(def, op, shapes[op.Name]))
 			lists.add(op)
 		}
@@ -46,7 +49,7 @@ func (b *Base) Needs(ctx context.Context, def *spec.Spec) (map[string][]Need, er
 	for i := range def.Operations {
 		op := &def.Operations[i]
 		for _, in := range op.CallerInputs() {
-			isContent := !b.reads(op) && !namesRecord(op, in) // such as a new record's title
+			isContent := !isRead[i] && !namesRecord(op, in) // such as a new record's title
 			if !in.Required || isContent {
 				continue
 			}

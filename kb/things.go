@@ -44,6 +44,7 @@ type thingLists struct {
 	isThing  map[string]bool // some action takes the id of one
 	byThing  map[string][]thingList
 	searches []thingList // for anything
+	rankings map[string][]thingList
 }
 
 type thingList struct {
@@ -53,7 +54,9 @@ type thingList struct {
 }
 
 func newThingLists(def *spec.Spec) *thingLists {
-	lists := &thingLists{isThing: map[string]bool{}, byThing: map[string][]thingList{}}
+	lists := &thingLists{
+		isThing: map[string]bool{}, byThing: map[string][]thingList{}, rankings: map[string][]thingList{},
+	}
 	for i := range def.Operations {
 		for _, thing := range thingsTaken(&def.Operations[i]) {
 			lists.isThing[thing] = true
@@ -177,16 +180,30 @@ func (lists *thingLists) need(op *spec.Operation, in spec.Input) Need {
 	things := thingsNamed(op, in)
 	listed := slices.IndexFunc(things, func(thing string) bool { return lists.byThing[thing] != nil })
 	need.Thing = things[max(listed, 0)]
-	candidates := slices.Concat(lists.byThing[need.Thing], lists.searches)
-	candidates = slices.DeleteFunc(candidates, func(list thingList) bool {
-		return list.op == op || slices.Contains(list.takes, need.Thing)
-	})
-	given := thingsTaken(op)
-	slices.SortStableFunc(candidates, func(a, b thingList) int { return cmp.Compare(a.effort(given), b.effort(given)) })
-	for _, list := range candidates[:min(len(candidates), maxSources)] {
-		need.Sources = append(need.Sources, Source{Action: list.op.Name})
+	for _, list := range lists.ranked(need.Thing, thingsTaken(op)) {
+		if len(need.Sources) == maxSources {
+			break
+		}
+		if list.op != op {
+			need.Sources = append(need.Sources, Source{Action: list.op.Name})
+		}
 	}
 	return need
+}
+
+// ranked returns the lists of thing, for a caller that has ids of the given things.
+// Most actions of a large API ask the same, so each answer is kept.
+func (lists *thingLists) ranked(thing string, given []string) []thingList {
+	question := thing + " " + strings.Join(given, " ")
+	if known, ok := lists.rankings[question]; ok {
+		return known
+	}
+	candidates := slices.Concat(lists.byThing[thing], lists.searches)
+	candidates = slices.DeleteFunc(candidates, func(list thingList) bool { return slices.Contains(list.takes, thing) })
+	slices.SortStableFunc(candidates, func(a, b thingList) int { return cmp.Compare(a.effort(given), b.effort(given)) })
+	best := slices.Clone(candidates[:min(len(candidates), maxSources+1)]) // one may be the asker itself
+	lists.rankings[question] = best
+	return best
 }
 
 // effort is how far out of the way list is, for a caller that has ids of the given things.

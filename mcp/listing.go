@@ -14,6 +14,7 @@ import (
 
 	"github.com/itda-go/itda/kb"
 	"github.com/itda-go/itda/mcp/internal/search"
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/health"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -101,9 +102,8 @@ func (s *server) buildIndex() *search.Index {
 			// Without them a search still finds the actions themselves.
 			needs[site], _ = s.Health().Needs(context.Background(), site)
 		}
-		described := health.Describe(site, op)
 		actions = append(actions, search.Action{
-			Site: &site.Site, Op: op, Effect: described.Effect, Needs: needs[site][op.Name], Returns: described.Returns,
+			Site: &site.Site, Op: op, Effect: policy.EffectOf(op), Needs: needs[site][op.Name], Returns: health.Returns(site, op),
 		})
 	}
 	return search.New(actions)

@@ -113,7 +113,7 @@ func Describe(s *spec.Spec, op *spec.Operation) Action {
 	verdict := policy.ClassifyAction(op)
 	a := Action{
 		Site: s.Site.Name, Action: op.Name, Effect: verdict.Effect, Desc: op.Desc, Example: Example(s, op),
-		Inputs: []Input{}, Returns: returns(s, op), Paged: op.Pagination != nil, Confirm: op.Confirm,
+		Inputs: []Input{}, Returns: Returns(s, op), Paged: op.Pagination != nil, Confirm: op.Confirm,
 	}
 	if op.Effect == types.Read && verdict.Effect != types.Read {
 		a.Reclassified = verdict.Reason
@@ -147,7 +147,8 @@ func Example(s *spec.Spec, op *spec.Operation) string {
 	return call.Command()
 }
 
-func returns(s *spec.Spec, op *spec.Operation) []string {
+// Returns names the fields of op's records, as far as the definition tells.
+func Returns(s *spec.Spec, op *spec.Operation) []string {
 	var names []string
 	if model := s.Model(op.Model); model != nil {
 		for _, f := range model.Fields {
