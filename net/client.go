@@ -19,6 +19,7 @@ import (
 	"github.com/itda-go/itda/net/gate"
 	"github.com/itda-go/itda/net/guard"
 	"github.com/itda-go/itda/types/clock"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/store"
 )
@@ -132,7 +133,18 @@ type Response struct {
 	Rendered  bool       // it is a page as the browser has drawn it
 
 	certificate certificateUse
-	mendable    bool // a refusal that the credential's Keeper can get past
+	mendable    bool                       // a refusal that the credential's Keeper can get past
+	page        func() (*page.Page, error) // nil until it is asked for
+}
+
+// Page returns the answer parsed as a page, which is done only once. It is not safe
+// for concurrent use.
+func (r *Response) Page() (*page.Page, error) {
+	if r.page == nil {
+		parsed, err := page.Parse(r.URL, r.Header.Get("Content-Type"), r.Body)
+		r.page = func() (*page.Page, error) { return parsed, err }
+	}
+	return r.page()
 }
 
 // Location returns where a redirect leads, or nil.

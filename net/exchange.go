@@ -143,6 +143,7 @@ func (r *Response) assumeCharset(name string) {
 	}
 	if page.IsHTML(contentType, r.Body) || strings.HasPrefix(contentType, "text/") {
 		r.Header.Set("Content-Type", page.WithCharset(contentType, r.Body, name))
+		r.page = nil
 	}
 }
 

@@ -60,7 +60,7 @@ func (r *Response) shortPage() *page.Page {
 	if len(r.Body) > maxRefusal || !page.IsHTML(contentType, r.Body) {
 		return nil
 	}
-	p, _ := page.Parse(r.URL, contentType, r.Body) // one past the parser's limits is no refusal either
+	p, _ := r.Page() // one past the parser's limits is no refusal either
 	return p
 }
 

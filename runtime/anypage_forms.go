@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/shown"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -131,7 +130,7 @@ func (c *call) buildSearch(ctx context.Context, asked *spec.Request) (*spec.Requ
 	if err != nil {
 		return nil, err
 	}
-	p, err := extract.New(resp.URL, resp.Header, resp.Body).Page()
+	p, err := resp.Page()
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,10 @@ import (
 	"github.com/itda-go/itda/types/spec"
 )
 
+func answerOf(resp *net.Response) *extract.Answer {
+	return extract.New(resp.URL, resp.Header, resp.Body).WithPage(resp.Page)
+}
+
 // answered takes note of an answer, and adds its facts to err.
 func (c *call) answered(resp *net.Response, err error) error {
 	if resp == nil {

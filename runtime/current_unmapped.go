@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -37,7 +38,7 @@ func (r *recordChange) findUnmapped() {
 	op, s := r.call.op, r.snapshot
 	read := r.call.spec.Operation(op.Current.Read)
 	answer, _ := s.read.Answer.JSON(read.Response) // nothing is found in one that is not JSON
-	shown := r.call.redactor.JSON(answer)
+	shown := sync.OnceValue(func() jsontree.Value { return r.call.redactor.JSON(answer) })
 	found := spec.Current{Values: record.Find(answer, op).Values}
 	for _, name := range recordInputs(op) {
 		declared, isDeclared := op.Current.Pointer(name)
@@ -54,7 +55,7 @@ func (r *recordChange) findUnmapped() {
 			s.values = append(s.values, presentValue{input: name})
 		}
 		present := s.value(name)
-		present.value, present.shown = valueAt(answer, pointer), valueAt(shown, pointer)
+		present.value, present.shown = valueAt(answer, pointer), valueAt(shown(), pointer)
 	}
 }
 

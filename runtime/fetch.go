@@ -104,7 +104,7 @@ func followRefresh(req *net.Request, resp *net.Response) bool {
 	if !isGet || !page.IsHTML(contentType, resp.Body) || !bytes.Contains(bytes.ToLower(resp.Body), []byte("refresh")) {
 		return false
 	}
-	shown, err := page.Parse(resp.URL, contentType, resp.Body)
+	shown, err := resp.Page()
 	if err != nil {
 		return false
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/lastread"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
@@ -117,7 +116,7 @@ func recordTitle(parts []string) string {
 
 // find takes the form from the site's answer.
 func (f *formChange) find(resp *net.Response) error {
-	page, err := extract.New(resp.URL, resp.Header, resp.Body).Page()
+	page, err := resp.Page()
 	if err != nil {
 		return err
 	}

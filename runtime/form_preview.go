@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
@@ -33,7 +32,7 @@ func (c *call) saveFromPreview(ctx context.Context, sent *net.Request, preview *
 // savingSubmission returns what saves the form that a preview shows, or nil unless
 // that goes where the preview went and holds all that the person approved.
 func (c *call) savingSubmission(sent *net.Request, preview *net.Response) *form.Submission {
-	shown := extract.New(preview.URL, preview.Header, preview.Body).HTML()
+	shown := answerOf(preview).HTML()
 	if preview.Status != http.StatusOK || shown == nil {
 		return nil
 	}

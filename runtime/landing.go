@@ -8,7 +8,6 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/outcome"
 	"github.com/itda-go/itda/types/address"
 )
@@ -56,7 +55,7 @@ func (c *call) land(ctx context.Context, sent *net.Request, resp *net.Response) 
 	}
 	landing.Status = landed.Status
 	if err == nil {
-		landing.Page = extract.New(landed.URL, landed.Header, landed.Body).HTML()
+		landing.Page = answerOf(landed).HTML()
 	}
 	return landing
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/net"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
@@ -131,7 +130,7 @@ func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
 	var p, doubted *paging.Page
 	resp, err := c.readInRoom(ctx, req, func(resp *net.Response) (err error) {
 		p = &paging.Page{Values: c.values, Asked: req.URL, At: c.position}
-		p.Answer = extract.New(resp.URL, resp.Header, resp.Body)
+		p.Answer = answerOf(resp)
 		if p.Data, err = c.check(resp, p.Answer, isGraphQL); err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ func (c *call) explain(e *types.Error, resp *net.Response) {
 	if resp.Status/100 == 3 || e.Reason == extract.ReasonDeclared {
 		return
 	}
-	complaint := cmp.Or(e.SiteMessage, c.complaintIn(extract.New(resp.URL, resp.Header, resp.Body)))
+	complaint := cmp.Or(e.SiteMessage, c.complaintIn(answerOf(resp)))
 	e.SiteMessage = c.quote(complaint)
 	if e.Reason == outcome.ReasonPreview || e.Reason == outcome.ReasonConfirmation {
 		return

@@ -13,6 +13,8 @@ import (
 	"encoding/pem"
 	"net/http"
 	"os"
+	"sync/atomic"
+	"time"
 
 	"github.com/itda-go/itda/browser"
 	"github.com/itda-go/itda/browser/internal/contain"
@@ -26,14 +28,30 @@ import (
 type Client struct {
 	browser browser.Installed
 	caFile  string
+	agent   atomic.Pointer[recentAgent]
+}
+
+// A recentAgent spares each request the file that holds the browser's user agent.
+type recentAgent struct {
+	name  string
+	until time.Time
 }
 
 // New returns a client, and starts nothing. caFile, if not empty, names a PEM
 // file of further certificate authorities to trust.
-func New(b browser.Installed, caFile string) *Client { return &Client{b, caFile} }
+func New(b browser.Installed, caFile string) *Client { return &Client{browser: b, caFile: caFile} }
 
 // UserAgent implements [net.Recoverer].
-func (c *Client) UserAgent(ctx context.Context) string { return c.browser.UserAgent(ctx) }
+func (c *Client) UserAgent(ctx context.Context) string {
+	if recent := c.agent.Load(); recent != nil && time.Now().Before(recent.until) {
+		return recent.name
+	}
+	name := c.browser.UserAgent(ctx)
+	if name != "" {
+		c.agent.Store(&recentAgent{name, time.Now().Add(time.Minute)})
+	}
+	return name
+}
 
 // Read implements [net.Recoverer]. If the worker or its browser dies, it tries
 // once more.

@@ -45,6 +45,12 @@ func New(u *url.URL, header http.Header, body []byte) *Answer {
 	return a
 }
 
+// WithPage has a get its page from parse, for a caller that may have parsed it too.
+func (a *Answer) WithPage(parse func() (*page.Page, error)) *Answer {
+	a.page = parse
+	return a
+}
+
 // URL returns the address that the answer came from.
 func (a *Answer) URL() *url.URL { return a.url }
 
