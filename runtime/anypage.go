@@ -8,7 +8,6 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
-	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/runtime/internal/shown"
 	"github.com/itda-go/itda/types"
@@ -104,7 +103,7 @@ func (c *call) endsInPage(sent *spec.Request, resp *net.Response) bool {
 	if c.wantsPage || sent.Method != http.MethodGet {
 		return c.wantsPage
 	}
-	p, err := extract.New(resp.URL, resp.Header, resp.Body).Page()
+	p, err := resp.Page()
 	return err == nil && slices.ContainsFunc(form.All(p), func(f *form.Form) bool {
 		return carriesOn(f, sent.URL.Query())
 	})
@@ -178,7 +177,7 @@ func (c *call) readPageAt(ctx context.Context, asked *url.URL, resp *net.Respons
 		}
 		return read, nil
 	}
-	p, err := page.Parse(resp.URL, contentType, resp.Body)
+	p, err := resp.Page()
 	if err != nil {
 		return reading.Reading{}, err
 	}

@@ -79,7 +79,7 @@ func (c *call) withEdits(inputs jsontree.Object) jsontree.Object {
 		return inputs
 	}
 	edits, _ := jsontree.From(c.req.Edits) // strings always marshal
-	return inputs.With(editsOption().nameIn(c.op), edits)
+	return inputs.With(editsOption().nameAmong(c.op.CallerInputs()), edits)
 }
 
 func (c *call) isEdited(input string) bool {

@@ -37,18 +37,19 @@ func AllOptions() []spec.Input {
 // plain name, or that name after [spec.OptionPrefix] if an input of op has taken it.
 func Options(op *spec.Operation) []spec.Input {
 	var offered []spec.Input
-	isRead := policy.IsRead(op)
+	own, isRead := op.CallerInputs(), policy.IsRead(op)
 	for _, o := range allOptions() {
 		if o.appliesTo(op, isRead) {
-			o.input.Name = o.nameIn(op)
+			o.input.Name = o.nameAmong(own)
 			offered = append(offered, o.input)
 		}
 	}
 	return offered
 }
 
-func (o option) nameIn(op *spec.Operation) string {
-	if slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool { return in.Name == o.input.Name }) {
+// nameAmong returns o's name for an action with these inputs.
+func (o option) nameAmong(own []spec.Input) string {
+	if slices.ContainsFunc(own, func(in spec.Input) bool { return in.Name == o.input.Name }) {
 		return spec.OptionPrefix + o.input.Name
 	}
 	return o.input.Name
@@ -56,8 +57,9 @@ func (o option) nameIn(op *spec.Operation) string {
 
 // takeOptions moves the options among args into r, and returns op's own inputs.
 func (r *Request) takeOptions(op *spec.Operation, args jsontree.Object) (jsontree.Object, error) {
+	own := op.CallerInputs()
 	for _, o := range allOptions() {
-		names := []string{o.nameIn(op), spec.OptionPrefix + o.input.Name}
+		names := []string{o.nameAmong(own), spec.OptionPrefix + o.input.Name}
 		var others jsontree.Object
 		for _, arg := range args {
 			if !slices.Contains(names, arg.Key) {

@@ -69,7 +69,7 @@ func (c *call) runStep(ctx context.Context, step spec.Step, forChange bool, foun
 	req := c.outgoing(rendered)
 	req.Direct = forChange
 	resp, err := c.Net.Read(ctx, req, func(resp *net.Response) error {
-		answer := extract.New(resp.URL, resp.Header, resp.Body)
+		answer := answerOf(resp)
 		if err := answer.Failure(declared); err != nil {
 			return err
 		}

@@ -93,7 +93,7 @@ func (c *call) arguments() (jsontree.Object, error) {
 			return nil, err
 		}
 	}
-	return c.withEdits(args).With(eachOption().nameIn(c.op), each), nil
+	return c.withEdits(args).With(eachOption().nameAmong(c.op.CallerInputs()), each), nil
 }
 
 // refuse logs a request that ends before any run of its action, and returns err.

@@ -54,7 +54,7 @@ type spelling struct {
 type known struct {
 	byStart  map[string][]spelling // by their first [shortest] bytes
 	inserted map[spelling]bool
-	starts   *[1 << 16]bool // by their first two, which spares most look-ups
+	starts   *[pairSlots]bool // by their first two, which spares most look-ups
 }
 
 func (k *known) isEmpty() bool { return k.byStart == nil }
@@ -77,7 +77,7 @@ func (k *known) insert(s spelling) {
 		return
 	}
 	if k.isEmpty() {
-		k.byStart, k.inserted, k.starts = map[string][]spelling{}, map[spelling]bool{}, new([1 << 16]bool)
+		k.byStart, k.inserted, k.starts = map[string][]spelling{}, map[spelling]bool{}, new([pairSlots]bool)
 	}
 	start := s.text[:shortest]
 	if !k.inserted[s] {
@@ -87,7 +87,10 @@ func (k *known) insert(s spelling) {
 	}
 }
 
-func pairAt(s string, i int) uint16 { return uint16(s[i])<<8 | uint16(s[i+1]) }
+// pairSlots is small, since each call makes a table. A pair that shares its slot costs one look-up.
+const pairSlots = 1 << 12
+
+func pairAt(s string, i int) uint { return (uint(s[i])<<5 ^ uint(s[i+1])) % pairSlots }
 
 // find returns where s has a spelling within its reach.
 func (k *known) find(s string) []span {
