@@ -137,8 +137,8 @@ type Response struct {
 	page        func() (*page.Page, error) // nil until it is asked for
 }
 
-// Page returns the answer parsed as a page, which is done only once. It is not safe
-// for concurrent use.
+// Page returns the answer parsed as a page, which is done only once: do not change r
+// afterwards. It is not safe for concurrent use.
 func (r *Response) Page() (*page.Page, error) {
 	if r.page == nil {
 		parsed, err := page.Parse(r.URL, r.Header.Get("Content-Type"), r.Body)

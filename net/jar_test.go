@@ -134,10 +134,13 @@ func FuzzJar(f *testing.F) {
 func FuzzRefusalInBody(f *testing.F) {
 	f.Add(`<title>Just a moment</title><script>document.cookie="a";location="/login"</script>`)
 	f.Fuzz(func(t *testing.T, page string) {
-		resp := net.Response{Status: 200, URL: parseURL("https://example.com/"), Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: []byte(page)}
-		_ = resp.RefusalInBody()
-		resp.Body = []byte("<title>News</title><h1>News</h1><p>" + strings.Repeat("words ", 300) + "</p>" + page)
-		if err := resp.RefusalInBody(); err != nil {
+		refusalIn := func(body string) error {
+			header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
+			resp := net.Response{Status: 200, URL: parseURL("https://example.com/"), Header: header, Body: []byte(body)}
+			return resp.RefusalInBody()
+		}
+		_ = refusalIn(page)
+		if err := refusalIn("<title>News</title><h1>News</h1><p>" + strings.Repeat("words ", 300) + "</p>" + page); err != nil {
 			t.Errorf("an article is refused: %v", err)
 		}
 	})
