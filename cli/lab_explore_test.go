@@ -51,7 +51,8 @@ func TestLabSixJobsOnDjango(t *testing.T) {
 		return app.match(assets+id+"/change/", `(?s)<fieldset class="module aligned[^>]*>(.*)<div class="submit-row">`)
 	}
 	sh.explore(app, func() string {
-		return app.match(assets+"?q=Made-up&all=", `(?s)<table id="result_list">(.*)</table>`) + form("64") + form("40")
+		return app.match(assets+"?q=Made-up&all=", `(?s)<table id="result_list">(.*)</table>`) + form("64") + form("40") +
+			app.match("/admin/auth/user/", `(?s)<table id="result_list">(.*)</table>`)
 	})
 
 	sh.equal(len(sh.seeded("name", "lab.list-assets")), 64)
@@ -96,7 +97,11 @@ func TestLabSixJobsOnRedmine(t *testing.T) {
 	app.sweepVault(word)
 	sh.explore(app, func() string {
 		const seededIssues = "/issues.json?status_id=*&limit=100&issue_id=%3C%3D65"
-		return app.api("GET", seededIssues, "", "/issues") + app.api("GET", "/projects/harbour.json", "", "/project")
+		return app.api("GET", seededIssues, "", "/issues") +
+			app.api("GET", "/projects/harbour.json?include=enabled_modules,trackers", "", "/project") +
+			app.api("GET", "/issues.json?watcher_id=me", "", "/total_count") +
+			app.api("GET", "/queries.json", "", "/queries") +
+			app.api("GET", "/my/account.json", "", "/user/mail")
 	})
 
 	sh.equal(len(sh.seeded("subject", "lab.list-issues", "--status_id", "*")), 64)
@@ -117,19 +122,34 @@ func TestLabSixJobsOnRedmine(t *testing.T) {
 func TestLabListingAndOpeningWithoutATemplate(t *testing.T) {
 	// Gitea notes the time of each sign-in, and the language of the first.
 	lastSignIn := regexp.MustCompile(`"(last_login|language)":"[^"]*"`)
+	const wikiQuery = "/w/api.php?format=json&action=query"
 	for _, c := range []struct {
-		app, state, list, get string
-		scope                 []string
-		count                 int
+		app, list, get string
+		state, scope   []string // state is where its API shows the records and the settings
+		count          int
 	}{
-		{"gitea", "/api/v1/repos/mina/harbour/issues?state=closed", "list-issues", "get-issue", []string{"--repository", "harbour"}, 60},
-		{"mediawiki", "/w/api.php?format=json&action=query&generator=allpages&gapprefix=Harbour+note&gaplimit=100&prop=revisions", "list-pages", "get-page", nil, 64},
-		{"wordpress", "/wp-json/wp/v2/posts?search=Made-up&per_page=100&_fields=id,modified,title,status", "list-posts", "get-post", nil, 64},
+		{"gitea", "list-issues", "get-issue", []string{
+			"/api/v1/repos/mina/harbour/issues?state=closed", "/api/v1/user/settings", "/api/v1/user/starred",
+			"/api/v1/repos/mina/harbour/labels",
+		}, []string{"--repository", "harbour"}, 60},
+		{"mediawiki", "list-pages", "get-page", []string{
+			wikiQuery + "&generator=allpages&gapprefix=Harbour+note&gaplimit=100&prop=revisions",
+			wikiQuery + "&list=logevents&letype=protect",
+		}, nil, 64},
+		{"wordpress", "list-posts", "get-post", []string{
+			"/wp-json/wp/v2/posts?search=Made-up&per_page=100&_fields=id,modified,title,status",
+			"/wp-json/wp/v2/settings", "/wp-json/wp/v2/plugins", "/wp-json/wp/v2/themes?_fields=stylesheet,status",
+		}, nil, 64},
 	} {
 		t.Run(c.app, func(t *testing.T) {
 			t.Parallel()
 			sh, app := newLabShell(t), openLab(t, c.app)
-			sh.explore(app, func() string { return lastSignIn.ReplaceAllString(app.api("GET", c.state, "", ""), "") })
+			sh.explore(app, func() (state string) {
+				for _, path := range c.state {
+					state += lastSignIn.ReplaceAllString(app.api("GET", path, "", ""), "")
+				}
+				return state
+			})
 			ids := sh.seeded("title", append([]string{"lab." + c.list}, c.scope...)...)
 			sh.equal(len(ids), c.count)
 			sh.holds(sh.call(0, append([]string{"lab." + c.get, "--id", ids[zeppelin]}, c.scope...)...), "Made-up text number 21.")

@@ -23,7 +23,7 @@ func TestLabRecordsWithoutATemplate(t *testing.T) {
 		{"shaarli", "/", true, "list-shaares --searchterm", "get-shaare", "/data/lf_description"},
 		{"redmine", "/projects/harbour/issues", false, "search-issues --q", "get-issue", "/data/body"},
 		{"gitea", "/mina/harbour/issues", false, "list-issues --q", "get-issue --user mina", "/data/body"},
-		{"mediawiki", "/wiki/Special:AllPages", false, "search-special-pages --search", "get-special-page", "/data/body"},
+		{"mediawiki", "/wiki/Special:AllPages", false, "search-pages --search", "get-page", "/data/body"},
 		{"wordpress", "/?s=harbour", false, "list-posts --s", "get-post", "/data/body"},
 	} {
 		t.Run(c.app, func(t *testing.T) {
