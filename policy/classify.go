@@ -250,13 +250,17 @@ func (c command) isDeclaredList() bool {
 	return isNamedSo && !slices.ContainsFunc(c.fields, isOwnID) && placeIn(declaredSegments(c.Route)).lastID < 0
 }
 
+var isListPlace = text.Set(`board dashboard grid inbox queue queues table`)
+
 // namesWhatIsRead reports whether a verb's value is a noun of the read's own name,
-// as in get-ticket with action=ticket, or list-tickets with action=showtickets.
+// as in get-ticket with action=ticket, or list-tickets with action=showtickets. A
+// list may also name where it is, as AgentTicketQueue does.
 func (c command) namesWhatIsRead(f field) bool {
 	value := strings.Join(words(f.value), "")
+	isList := c.isDeclaredList()
 	return slices.ContainsFunc(words(c.Name)[1:], func(noun string) bool {
 		before, after, has := strings.Cut(value, text.Singular(noun))
 		rest := before + strings.TrimPrefix(strings.TrimPrefix(after, "es"), "s")
-		return has && (rest == "" || isReadingWord(rest)) || value == noun
+		return has && (rest == "" || isReadingWord(rest) || isList && isListPlace(words(f.value)...)) || value == noun
 	})
 }

@@ -93,7 +93,8 @@ func (o opening) isVouchedFor() bool {
 func (o opening) wordInOtherValues() string {
 	for _, f := range o.fields {
 		isFreeText := isSearchKey(f.name()) || strings.Contains(f.value, " ") || f.in == inBody
-		if isFreeText || f.isContext() || f.isVerb() || f.isMode() || f.isRoute() || o.Target.Route != "" {
+		showsForm := f.value == "edit" && o.dataKeys == 1 // as ?do=edit does
+		if isFreeText || showsForm || f.isContext() || f.isVerb() || f.isMode() || f.isRoute() || o.Target.Route != "" {
 			continue
 		}
 		isTitle := f.isID() || o.hasRole(page.Record) && o.labelSpells(f.value)

@@ -61,7 +61,7 @@ var (
 var (
 	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
 		history index info inspect list lookup opensearch overview parse preview query raw read recent resolve
-		revisions search show view`)
+		revisions search show view zoom`)
 	isFormWord = text.Set(`add change create edit new`)
 	// These are what some sites call an Edit form's address, and others the saving of it.
 	mayNameEditForm = text.Set(`modify update`)
@@ -82,7 +82,7 @@ var isSecretWord = text.Set(`apikey apikeys credential credentials keys mfa otp 
 var (
 	isVerbKey  = text.Set(`act action cmd command do operation`)
 	isModeKey  = text.Set(`method mode op`)
-	isRouteKey = text.Set(`a controller module p page r route task view`)
+	isRouteKey = text.Set(`a controller module option p page r route task view`)
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)
 	// These are in the keys of fields that neither pick a record nor give it a value.
 	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit

@@ -203,9 +203,14 @@ func (l *placedLink) namesRecord() bool {
 	return l.row.marked && (fillsRow || l.isSpelledInAddress())
 }
 
-// isOwnID reports whether l's label is the number in its address, as in #17.
+// isOwnID reports whether l's label is the number in its address, as in #17, or
+// a long one of its own, as a ticket's is.
 func (l *placedLink) isOwnID() bool {
-	return l.record != "" && strings.Trim(l.Text, "#. ") == l.record
+	const minSerial = 5 // a count of votes is shorter
+	label, s := strings.Trim(l.Text, "#. "), l.series
+	isSerial := len(label) >= minSerial && strings.Trim(label, "0123456789") == "" &&
+		len(s.rows) >= minVariedRows && len(s.byWording) == len(s.addresses)
+	return l.record != "" && (label == l.record || isSerial)
 }
 
 func (l *placedLink) isSpelledInAddress() bool {
@@ -226,8 +231,12 @@ func (l *placedLink) narrowsList(page *url.URL) bool {
 const minPlainMenu = 3
 
 func (l *placedLink) isInPlainMenu() bool {
-	if l.record != "" || !hasLetterOrDigit(l.Text) || l.block.words > 0 {
+	if l.record != "" || !hasLetterOrDigit(l.Text) {
 		return false
+	}
+	if l.block.words > 0 { // such as the heading of a menu that has a frame to itself
+		isWholePage := l.block.node == nil || Is(l.block.node, atom.Body)
+		return isWholePage && l.block.links >= max(minPlainMenu, l.block.words)
 	}
 	isListItem := Is(l.block.node, atom.Li)
 	return l.block.links >= minPlainMenu || isListItem && l.series.neighbours >= minPlainMenu

@@ -96,7 +96,7 @@ func (p *Page) placeLinks() []*placedLink {
 func (w *placer) walk(n *html.Node, around surroundings, within *placedLink) {
 	column := 0
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode && !Is(n, atom.Script, atom.Style, atom.Option) {
+		if child.Type == html.TextNode && !Is(n, atom.Script, atom.Style, atom.Option, atom.Title) {
 			w.count(child.Data, around, within)
 		}
 		if child.Type != html.ElementNode {

@@ -16,9 +16,9 @@ var (
 		searchterm searchquery`)
 	isPageKey = text.Set(`page paged pg pageno pagenum pagenumber pageindex currentpage curpage cpage nowpage
 		seite pageid`)
-	isOffsetKey   = text.Set(`offset pageoffset startat startindex startrow startwith skip limitstart`)
+	isOffsetKey   = text.Set(`offset pageoffset startat startindex starthit startrow startwith skip limitstart`)
 	isStartKey    = text.Set(`start from first pos`)
-	isPageSizeKey = text.Set(`limit perpage pagesize pagelen size count maxresults rows top`)
+	isPageSizeKey = text.Set(`limit perpage pagesize pagelen size count max maxresults rows top`)
 	isCursorKey   = text.Set(`cursor pagetoken nextpagetoken nexttoken after pageafter pagecursor startcursor
 		nextcursor continuationtoken paginationtoken offset`)
 	isIDKey       = text.Set(`id no idx seq num uid p wrid nttid nttno nttsn articleno articleid postid documentsrl`)

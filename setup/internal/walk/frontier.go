@@ -150,7 +150,7 @@ func (w *Walk) nextLead(rival int) *lead {
 	f := &w.frontier
 	w.sought = w.nounWithoutFullList()
 	floor := max(rival, minLeadWorth)
-	if slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.found.Edit != nil }) {
+	if w.spent > Budget/3 && slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.found.Edit != nil }) {
 		floor = max(rival, minLateLeadWorth)
 	}
 	for {

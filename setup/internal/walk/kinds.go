@@ -61,7 +61,8 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
 	l.searchPage = from.searchPage
 	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen && (listing.Records != nil || !listing.IsFaint)
-	l.isOnePath = slices.ContainsFunc(l.route.Query, route.Part.ChoosesPage) && isOnePath(p)
+	isNamedLikeARecord := listing.Records != nil && l.route.Get(listing.Records.Route.ID().Key) != nil // as a wiki's index is
+	l.isOnePath = (slices.ContainsFunc(l.route.Query, route.Part.ChoosesPage) || isNamedLikeARecord) && isOnePath(p)
 	l.isAdministration = w.isAdministration(l.route)
 	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
 	identity := w.identityOf(l)
@@ -78,7 +79,8 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	k.isNarrowable = k.isNarrowable || narrows
 	k.lists = append(k.lists, l)
 	isOwnAddress := k.listing.FirstPage != nil && key(k.listing.FirstPage) == key(p.URL())
-	mayHaveAll := !narrows || saysAll(l.label) || listing.Size > k.listing.Size || isOwnAddress
+	isCalledAll := saysAll(l.label) && (nounIn(l.label) == "" || fold(nounIn(l.label)) == fold(k.names()[0]))
+	mayHaveAll := !narrows || isCalledAll || listing.Size > k.listing.Size || isOwnAddress
 	if l.fitness() > k.fitness() && mayHaveAll || k.isMenu {
 		k.list, k.isMenu = l, false
 	}
@@ -263,10 +265,7 @@ func (w *Walk) finishKinds() {
 		found := &k.found
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), w.filtersOf(k)
 		found.SearchPage = k.searchPage
-		isNamedView := k.filters() > 0 && k.searchPage == nil && fold(nounIn(k.label)) != fold(k.names()[0])
-		if k.isPart() || isNamedView {
-			found.View = k.label
-		}
+		found.View = k.view()
 		if k.studied != k.list {
 			found.SecondPage, found.PageMarker = nil, route.Part{}
 		}

@@ -107,10 +107,11 @@ func TestFiltersAboveTheColumnsCountIfTheSiteHeedsThem(t *testing.T) {
 
 func TestAPagerWithoutLinksIsGuessedAndTried(t *testing.T) {
 	for name, c := range map[string]struct{ pager, key, second, want string }{
-		"a form":            {`<form method=post><input type=hidden name=pos value=10><button>&gt;</button></form>`, "pos", "10", "style: offset"},
-		"pages from 0":      {`<form method=post><input type=hidden name=pageIndex value=0></form>`, "pageIndex", "1", "default: 0"},
-		"more on scrolling": {"<p>Showing 1-10 of 30</p>", "page", "2", "style: page"},
-		"no more":           {"<p>Showing 1-10 of 30</p>", "never", "", ""},
+		"a form":               {`<form method=post><input type=hidden name=pos value=10><button>&gt;</button></form>`, "pos", "10", "style: offset"},
+		"pages from 0":         {`<form method=post><input type=hidden name=pageIndex value=0></form>`, "pageIndex", "1", "default: 0"},
+		"more on scrolling":    {"<p>Showing 1-10 of 30</p>", "page", "2", "style: page"},
+		"more by an attribute": {`<div hx-get="/tasks?start=10" hx-trigger=revealed></div>`, "start", "10", "style: offset"},
+		"no more":              {"<p>Showing 1-10 of 30</p>", "never", "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
@@ -201,5 +202,32 @@ func TestATableIsKnownByItsHeaderAndNotByItsPlace(t *testing.T) {
 	}).draft(t)
 	if listed := string(s.Operation("list-tasks").YAML()); strings.Contains(listed, "nth-of-type") {
 		t.Errorf("a message above the table would break:\n%s", listed)
+	}
+}
+
+func TestWhatIsUnreadStaysSo(t *testing.T) {
+	site := withTasks(`<a href=/unread>Unread</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		return table("tasks", taskRow, query)
+	})
+	wantActions(t, site.draft(t), "list-tasks get-task")
+	site.wantNeverAsked(t, "/tasks/")
+}
+
+func TestARecordsStateInASidebar(t *testing.T) {
+	site := &fakeSite{menu: `<a href=/tasks>Tasks</a>`, answer: func(path string, query url.Values) string {
+		id, isTask := strings.CutPrefix(path, "/tasks/")
+		if !isTask {
+			return table("tasks", taskRow, query)
+		}
+		return "<h1>" + title(id) + "</h1><p>Mend the ropes at berth " + id + " before the ferry comes in.</p></main>" +
+			"<aside><dl><dt>Queue<dd>Dock " + id + "<dt>Lock<dd>none</dl></aside><aside><p><b>Tip:</b> drink water</aside><main>"
+	}}
+	s := site.draft(t)
+	wantIn(t, s, "get-task", "queue:", "lock:")
+	if read := string(s.Operation("get-task").YAML()); strings.Contains(read, "tip") {
+		t.Errorf("the site's frame is a field:\n%s", read)
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 var isFiller = text.Set(`a an the all my our your list lists of browse manage view show recent latest home index
 	overview dashboard start data item items row entry record this changes sitemap main to select see more
-	find search results special`)
+	find search results special detail details welcome`)
 
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {
@@ -41,7 +41,10 @@ func (k *kind) names() []string {
 			byRecords = "page"
 		}
 		if id := records.Route.ID(); !route.IsIDKey(id.Key) && !route.ChoosesPage(id.Key) {
-			byKey = nounIn(strings.TrimSuffix(id.Key, "id"))
+			byKey = nounIn(strings.TrimSuffix(strings.TrimSuffix(id.Key, "id"), "ID"))
+		}
+		if len(byKey) == 1 { // as in ?n=Main.Boats
+			byKey = ""
 		}
 		if name := strings.TrimRight(records.Links[0].ID, "0123456789"); k.numbersAfter(name) { // /issue7
 			byRecords = nounIn(name)
@@ -67,6 +70,11 @@ func (k *kind) names() []string {
 		byRecords = "" // /ticket.php says less than /tickets.php, and /mina/{id} nothing
 	}
 	names := []string{nounIn(k.newLabel)}
+	for _, plain := range []string{byKey, byLabel} { // "New phone ticket" makes one sort of them
+		if plain != "" && strings.HasSuffix(names[0], "-"+text.Singular(plain)) {
+			names[0] = plain
+		}
+	}
 	if names[0] == "" && strings.HasSuffix(strings.ToLower(k.newLabel), " list") { // for once, no filler
 		names[0] = "list"
 	}

@@ -24,7 +24,8 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		k.listing.Records = k.listing.Edits
 	}
 	records := k.listing.Records
-	if records != nil && (records.Route.String() != k.sampled || k.found.Edit == nil) {
+	marksAsRead := slices.Contains(append(wordsOf(k.route), singulars(k.label)...), "unread")
+	if records != nil && !marksAsRead && (records.Route.String() != k.sampled || k.found.Edit == nil) {
 		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New, OpensByEdit: opensByEdit}
 		k.sampled, k.editsByScript = records.Route.String(), false
 		if k.listing.Edits != nil && k.opensOverList() {

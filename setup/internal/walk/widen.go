@@ -3,7 +3,9 @@ package walk
 import (
 	"context"
 	"net/url"
+	"strings"
 
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/text"
@@ -50,3 +52,13 @@ var isPartWord = text.Set(`my recent latest newest last unanswered unread unassi
 
 // isPart reports whether l's label says that it has only some of the records.
 func (l *list) isPart() bool { return isPartWord(text.Words(l.label)...) }
+
+// view returns what the site calls k's list, if that has only some of the records.
+func (k *kind) view() string {
+	namesKind := strings.Contains(fold(draft.ID(k.label)), fold(k.names()[0]))
+	isNarrowed := k.filters() > 0 && k.searchPage == nil && !namesKind
+	if saysAll(k.label) || !k.isPart() && !isNarrowed {
+		return ""
+	}
+	return k.label
+}

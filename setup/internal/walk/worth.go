@@ -34,7 +34,7 @@ const (
 
 	minorDepth   = 3 // how much further away the links of a minor page count
 	minLeadWorth = 12
-	// minLateLeadWorth takes its place once the walk has found records that can be edited.
+	// minLateLeadWorth takes its place once the walk is well on, and has found records that can be edited.
 	minLateLeadWorth = 26
 )
 

@@ -71,14 +71,17 @@ var isCommandsName = text.Set(`action actions aktionen operations options tools`
 // holdsCommands reports whether c has only the links and buttons that every row has.
 func (c column) holdsCommands(values *candidate) bool {
 	const maxWordings = 2 // as a switch has
-	controls := len(c.cell.find("a, button"))
+	controls, rest := c.cell.find("a, button"), c.cell.size
+	for _, n := range controls {
+		rest -= n.size
+	}
 	isNamed := slices.ContainsFunc(c.names, func(n *node) bool {
 		name := fold(n.text())
 		return len(name) > 1 && !isCommandsName(name)
 	})
-	hasOnlyDividers := c.cell.plain() <= 3*controls
+	hasOnlyDividers := rest <= 3*len(controls)
 	repeats := values.distinct <= min(maxWordings, values.filled-1)
-	return !isNamed && controls > 0 && c.cell.size > 0 && hasOnlyDividers && repeats
+	return !isNamed && len(controls) > 0 && c.cell.size > 0 && hasOnlyDividers && repeats
 }
 
 // fullestRecord returns a record that has a cell in the most columns.

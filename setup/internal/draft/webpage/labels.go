@@ -39,7 +39,9 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 		f.Markdown = f.Markdown || value.size > longValue || len(value.find("> p + p, > ul, > ol, > pre")) > 0
 	}
 	// Some field must show when the page has changed.
-	f.Required = len(l.fields) == 0 && p.frame != nil && !p.frame.differsIn(label)
+	holdsTitle := p.compared && p.listedTitle != "" && page.Shown(page.After(label.Node)...) == p.listedTitle
+	stays := p.frame != nil && !p.frame.differsIn(label)
+	f.Required = stays && (len(l.fields) == 0 || holdsTitle)
 	if known := l.field(f.Name); known != nil {
 		known.Markdown = known.Markdown || f.Markdown && known.Label == f.Label
 	} else if f.Name != "" && quoted(f.Label) != "" {
@@ -85,6 +87,8 @@ func (p *recordPage) findLabels() []*node {
 	// Labels come in sets. A lone "Note:" is part of a text, and a lone word is a badge.
 	return slices.DeleteFunc(labels, func(n *node) bool {
 		switch {
+		case !n.isInPlace():
+			return alike[n.path] == 1 || !differs[n.path]
 		case n.isMarkedLabel():
 			return false
 		case n.endsInColon():
@@ -123,6 +127,10 @@ func (n *node) holdsBlankValue() bool {
 
 // isMarkedLabel reports whether the markup says that n names the value after it.
 func (n *node) isMarkedLabel() bool {
+	return n.isInPlace() && n.marksValue()
+}
+
+func (n *node) marksValue() bool {
 	value := n.next()
 	if value == nil || !n.mayBeLabel() {
 		return false
@@ -130,18 +138,20 @@ func (n *node) isMarkedLabel() bool {
 	return n.is(atom.Dt, atom.Th) && value.is(atom.Dd, atom.Td) || n.has(".label") && value.has(".value")
 }
 
+func (n *node) isInPlace() bool { return n.isContent() || n.inMain && n.weight >= asideWeight }
+
 func (n *node) mayBeLabel() bool {
-	inPlace := n.isContent() || n.inMain && n.weight >= asideWeight
-	return inPlace && n.size > 0 && n.size <= maxLabel && n.linked == 0 && n.parent != nil
+	return n.size > 0 && n.size <= maxLabel && n.linked == 0 && n.parent != nil
 }
 
 // isLabel also takes a colon for evidence, and a text that stays while the one
 // after it differs between records.
 func (p *recordPage) isLabel(n *node) bool {
-	if !n.mayBeLabel() || n.is(atom.Button, atom.Option, atom.Li, atom.Tr) || n.within(atom.A) != nil {
+	mayBeOwn := n.isInPlace() || p.compared && n.weight >= asideWeight // many trackers keep a record's state in a sidebar
+	if !mayBeOwn || !n.mayBeLabel() || n.is(atom.Button, atom.Option, atom.Li, atom.Tr) || n.within(atom.A) != nil {
 		return false
 	}
-	isMarked, hasColon := n.isMarkedLabel(), n.endsInColon()
+	isMarked, hasColon := n.marksValue(), n.endsInColon()
 	stays := p.compared && !p.frame.differsIn(n)
 	switch {
 	case !isMarked && (n.holdsBlankValue() || n.holdsBlocks()):

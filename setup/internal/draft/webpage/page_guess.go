@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
@@ -14,6 +15,9 @@ import (
 // scrolls. The key is "" if nothing hints at a second page. Only the site's answer
 // shows whether the guess is right.
 func (s *sourcePage) guessSecondPage() route.Part {
+	if marker := s.loadsMoreBy(); marker.Key != "" && s.nextPage() == nil {
+		return marker
+	}
 	count := len(s.list.records)
 	goesOn := s.size() > count
 	if s.nextPage() != nil || !goesOn && !isUsualPageSize(count) {
@@ -32,6 +36,28 @@ func (s *sourcePage) guessSecondPage() route.Part {
 			return route.Part{Key: p.Key, Value: "2"}
 		case route.IsOffsetKey(p.Key), route.MayBeOffsetKey(p.Key) && p.Value != "":
 			return route.Part{Key: p.Key, Value: strconv.Itoa(count)}
+		}
+	}
+	return route.Part{}
+}
+
+// loadsMoreBy returns the marker in an attribute such as hx-get="/notes?page=2", if one has any.
+func (s *sourcePage) loadsMoreBy() route.Part {
+	shown := strconv.Itoa(len(s.list.records))
+	isSecond := func(p route.Part) bool {
+		return p.NumbersPage() && p.Value == "2" || route.MayBeOffsetKey(p.Key) && p.Value == shown
+	}
+	for _, n := range s.tree.nodes {
+		for _, a := range n.Attr {
+			if a.Key == "href" || !strings.Contains(a.Val, "?") {
+				continue
+			}
+			if u := s.page.Resolve(a.Val); u != nil && u.Path == s.URL().Path {
+				query := route.Parse(u, s.Charset()).Query
+				if i := slices.IndexFunc(query, isSecond); i >= 0 {
+					return query[i]
+				}
+			}
 		}
 	}
 	return route.Part{}

@@ -154,6 +154,9 @@ func (s *sourcePage) paginate(op *spec.Operation) bool {
 	}
 	var in spec.Input
 	p.Style, in = pageInput(cmp.Or(numbered, next), p.Next != "")
+	if s.list != nil && p.Style == spec.StyleOffset && link.value == strconv.Itoa(len(s.list.records)+1) {
+		in.Default = jsontree.Int(1) // it counts its records from 1
+	}
 	if p.Style == spec.StyleCursor && p.Next == "" {
 		return false
 	}

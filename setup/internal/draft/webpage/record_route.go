@@ -38,6 +38,8 @@ func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
 	return withParents(routes)
 }
 
+var isWayBack = text.Set(`back destination next redirect referrer return url`)
+
 // isListState reports whether p only tells a record's page which list led to it.
 func (s *sourcePage) isListState(p route.Part) bool {
 	own := s.route.Get(p.Key)
@@ -46,10 +48,12 @@ func (s *sourcePage) isListState(p route.Part) bool {
 		return true
 	case p.ChoosesPage(), p.MayBeID():
 		return false
+	case strings.HasPrefix(p.Value, "/") && isWayBack(text.Words(p.Key)...):
+		return true
 	case route.IsSearchKey(p.Key): // some sites route by such a key, as in ?q=node/7
 		return own != nil && own.Value == p.Value || !isWord(p.Value)
 	}
-	return p.NumbersPage() || strings.HasPrefix(p.Key, "_")
+	return p.NumbersPage() || route.IsOffsetKey(p.Key) || strings.HasPrefix(p.Key, "_")
 }
 
 // withLoneID finds the id in the address of a list's only record: by its looks, or

@@ -304,8 +304,14 @@ func (r *read) learnEmpty(found, empty *sourcePage) {
 	if slices.ContainsFunc(messages, saysSo) {
 		messages = slices.DeleteFunc(messages, func(n *node) bool { return !saysSo(n) })
 	}
+	var selectors []string
 	for _, n := range messages {
-		selector := n.messageSelector()
+		selectors = append(selectors, n.messageSelector())
+	}
+	if t := r.source.list.table; t != nil { // its server leaves it bare, and no script fills it
+		selectors = append(selectors, t.element.selector()+":not(:has(td + td))")
+	}
+	for _, selector := range selectors {
 		if empty.tree.has(selector) && !found.tree.has(selector) && !r.source.tree.has(selector) {
 			r.Response.HTML.Empty = selector
 			return

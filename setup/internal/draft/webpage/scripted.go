@@ -54,14 +54,14 @@ func nameScriptedControls(p *page.Page) {
 }
 
 // adoptLooseFilters gives a form to the named controls that a table has above its
-// columns. A script sends those as the query of the page's own address.
+// columns, or that fetch the page again as one types. A script sends those as the query of the page's own address.
 func adoptLooseFilters(p *page.Page, here route.Route) {
 	const formID = "itda-filters"
 	adopted := false
 	for _, n := range p.Elements(atom.Input, atom.Select) {
 		kind := strings.ToLower(page.Attr(n, "type"))
 		isText := page.Is(n, atom.Input) && (kind == "" || kind == "text" || kind == "search")
-		if !isText && !page.Is(n, atom.Select) || page.Attr(n, "name") == "" || !isLooseInHeader(n) {
+		if !isText && !page.Is(n, atom.Select) || page.Attr(n, "name") == "" || !isLooseFilter(p, n) {
 			continue
 		}
 		n.Attr = append(n.Attr, html.Attribute{Key: "form", Val: formID})
@@ -82,15 +82,16 @@ func adoptLooseFilters(p *page.Page, here route.Route) {
 	p.Elements(atom.Body)[0].AppendChild(f)
 }
 
-func isLooseInHeader(control *html.Node) bool {
-	inHeader := false
+func isLooseFilter(p *page.Page, control *html.Node) bool {
+	fetches := p.Resolve(page.Attr(control, "hx-get"))
+	isFilter := page.HasAttr(control, "hx-get") && fetches != nil && fetches.Path == p.URL.Path
 	for n := range control.Ancestors() {
 		if page.Is(n, atom.Form) {
 			return false
 		}
-		inHeader = inHeader || page.Is(n, atom.Thead) || page.Is(n, atom.Tr) && hint.Of(n).Has(hint.Filter)
+		isFilter = isFilter || page.Is(n, atom.Thead) || page.Is(n, atom.Tr) && hint.Of(n).Has(hint.Filter)
 	}
-	return inHeader && !page.HasAttr(control, "form")
+	return isFilter && !page.HasAttr(control, "form")
 }
 
 // element makes an element with attributes, each a name and then its value.
