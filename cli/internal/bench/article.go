@@ -36,9 +36,10 @@ func (b *bench) readArticles() {
 		work, articles = "`itda read` of a real article, whole process", b.realArticles()
 	}
 	itda := b.newHome(b.serve(0), usualActions).with("read", "--address", articleAddress)
-	byProcess := meanReadings(spreadOver(articles, b.rounds), oneProcessEach(itda), oneProcessEach(b.readability()))
-	ours := b.command(must(os.Executable()), readArg, articleAddress)
-	inProcess := meanReadings(articles, oneProcessForAll(ours), oneProcessForAll(b.goReadability()))
+	some := spreadOver(articles, max(b.rounds/2, 1))
+	byProcess := b.race(1, meanOf(oneProcessEach(itda), some), meanOf(oneProcessEach(b.readability()), some))
+	ours := oneProcessForAll(b.command(must(os.Executable()), readArg, articleAddress))
+	inProcess := b.race(max(b.rounds/7, 1), meanOf(ours, articles), meanOf(oneProcessForAll(b.goReadability()), articles))
 	b.compare(work, byProcess[0], "Readability on jsdom", byProcess[1], 1./10)
 	b.compare("… within a process", inProcess[0], "go-readability", inProcess[1], 1)
 }
@@ -75,12 +76,10 @@ func oneProcessForAll(c command) reader {
 	}
 }
 
-// meanReadings returns each reader's mean time for an article. Every reader misses
-// some real pages, so it is enough that each finds most.
-func meanReadings(articles []article, readers ...reader) (means []quantity) {
-	for _, read := range readers {
-		read(articles[:1]) // to warm up
-		var total time.Duration
+// meanOf returns a runner that gives read's mean time for an article. Every reader
+// misses some real pages, so it is enough that it finds most.
+func meanOf(read reader, articles []article) runner {
+	return func() (total time.Duration) {
 		found := 0
 		for i, got := range read(articles) {
 			total += got.Took
@@ -91,9 +90,8 @@ func meanReadings(articles []article, readers ...reader) (means []quantity) {
 		if found*4 < len(articles)*3 {
 			panic(fmt.Errorf("a reader found only %d of %d articles", found, len(articles)))
 		}
-		means = append(means, millis(total/time.Duration(len(articles))))
+		return total / time.Duration(len(articles))
 	}
-	return means
 }
 
 func (a article) isMostlyIn(output string) bool {

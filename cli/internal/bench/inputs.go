@@ -144,8 +144,9 @@ func writeLog(home string, records int) {
 	out := bufio.NewWriter(file)
 	zeros := strings.Repeat("0", 2*sha256.Size)
 	r := audit.Record{
-		At: time.Now().UTC().Truncate(time.Millisecond), Kind: audit.Call, Site: "board", Action: "list-notices", Effect: types.Read,
-		Account: types.DefaultAccount, Inputs: []string{}, InputsDigest: zeros, Outcome: string(types.OK), HTTPStatus: http.StatusOK, Prev: zeros,
+		At: time.Now().UTC().Truncate(time.Millisecond), Kind: audit.Call, Site: "board", Action: "list-notices",
+		Effect: types.Read, Account: types.DefaultAccount, Inputs: []string{}, InputsDigest: zeros,
+		Outcome: string(types.OK), HTTPStatus: http.StatusOK, Prev: zeros,
 	}
 	for range records {
 		r.Seq++

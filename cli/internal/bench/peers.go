@@ -34,8 +34,9 @@ func (b *bench) peer(name, pkg string) command {
 }
 
 func (b *bench) openAPIServer(address string) command {
-	return b.peer(openAPIServer, "@ivotoby/openapi-mcp-server@1.16.1").with("--api-base-url", address,
-		"--openapi-spec", b.file("openapi.yaml", document(address, usualActions))).setting("API_HEADERS=X-Api-Key:" + apiKey)
+	server := b.peer(openAPIServer, "@ivotoby/openapi-mcp-server@1.16.1")
+	described := b.file("openapi.yaml", document(address, usualActions))
+	return server.with("--api-base-url", address, "--openapi-spec", described).setting("API_HEADERS=X-Api-Key:" + apiKey)
 }
 
 // peerTool is what openapi-mcp-server makes of listNotices.
@@ -43,9 +44,10 @@ const peerTool = "lst-notices"
 
 // playwright starts a server that drives the browser which itda would.
 func (b *bench) playwright() *client {
+	const config = `{"browser": {"launchOptions": {"args": [
+		"--disable-background-networking", "--disable-component-update", "--disable-sync"]}}}`
 	server := b.peer(playwrightMCP, "@playwright/mcp@0.0.86").with("--headless", "--isolated",
-		"--executable-path", must(browser.Installed{}.Find()), "--config", b.file("config.json", []byte(
-			`{"browser":{"launchOptions":{"args":["--disable-background-networking","--disable-component-update","--disable-sync"]}}}`)))
+		"--executable-path", must(browser.Installed{}.Find()), "--config", b.file("config.json", []byte(config)))
 	if os.Geteuid() == 0 {
 		server = server.with("--no-sandbox")
 	}

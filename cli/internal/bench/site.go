@@ -29,11 +29,17 @@ type notice struct {
 }
 
 func notices(n int) []notice {
-	subjects := []string{"Lift maintenance in the east wing", "Canteen menu", "New rules for travel expenses", "Fire drill", "Server room access"}
+	subjects := []string{
+		"Lift maintenance in the east wing", "Canteen menu", "New rules for travel expenses",
+		"Fire drill", "Server room access",
+	}
 	authors := []string{"Facilities", "Catering", "Finance"}
 	all := make([]notice, n)
 	for i := range all {
-		all[i] = notice{1001 + i, fmt.Sprintf("%s, week %d.", subjects[i%5], i+1), authors[i%3], fmt.Sprintf("2026-03-%02d", i%28+1), i * 37 % 500}
+		all[i] = notice{
+			ID: 1001 + i, Title: fmt.Sprintf("%s, week %d.", subjects[i%5], i+1), Author: authors[i%3],
+			Date: fmt.Sprintf("2026-03-%02d", i%28+1), Views: i * 37 % 500,
+		}
 	}
 	return all
 }

@@ -24,7 +24,7 @@ const (
 
 	trackerToken = "9f2c4e7a1b8d3056" // as its forms have it
 
-	typo, mended = "recieved", "received"
+	typo, mended = "recceived", "received"
 	gateCode     = "4711-ORCA"
 )
 
