@@ -83,12 +83,8 @@ func (v *Vault) listPath() string { return filepath.Join(v.db.Home(), ListName) 
 // load reads the list. Without one, it lists what vault.sealed holds.
 func (v *Vault) load(ctx context.Context) (*list, error) {
 	l, err := v.readList()
-	if err != nil {
-		return nil, err
-	}
-	if l != nil {
-		v.memory.keepOnly(l.Secrets)
-		return l, nil
+	if l != nil || err != nil {
+		return l, err
 	}
 	l = &list{}
 	if v.config.Store != StoreEnv {
@@ -109,12 +105,27 @@ func (v *Vault) readList() (*list, error) {
 	} else if err != nil {
 		return nil, v.db.Failure(err)
 	}
-	var l list
-	if err := json.Unmarshal(text.FromFile(data), &l); err != nil {
+	if last := v.lastRead.Load(); last != nil && bytes.Equal(data, last.data) {
+		return last.list.clone(), nil
+	}
+	l := &list{}
+	if err := json.Unmarshal(text.FromFile(data), l); err != nil {
 		return nil, types.Errorf(types.IdentityUnavailable, "%s is damaged: %w", v.listPath(), err).
 			Fix("restore it from a backup, or %s", startOver)
 	}
-	return &l, nil
+	v.memory.keepOnly(l.Secrets)
+	v.lastRead.Store(&listFile{data, l})
+	return l.clone(), nil
+}
+
+// A listFile spares parsing the same bytes again, as a call reads them several times.
+type listFile struct {
+	data []byte
+	list *list
+}
+
+func (l *list) clone() *list {
+	return &list{Secrets: slices.Clone(l.Secrets), Unused: slices.Clone(l.Unused)}
 }
 
 // save writes the list. Its callers hold the vault's lock.

@@ -16,6 +16,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -90,6 +91,8 @@ type Vault struct {
 	keyring Keyring
 	memory  *memory
 	sealed  *sealedFile
+
+	lastRead atomic.Pointer[listFile]
 }
 
 // Open returns the vault of db's data directory. It touches neither the keyring
