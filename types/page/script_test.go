@@ -49,3 +49,24 @@ func FuzzTarget(f *testing.F) {
 	f.Add(`onclick="view('a', 7)"`)
 	f.Fuzz(func(t *testing.T, attributes string) { targetOf(t, attributes) })
 }
+
+// Whatever a page's own functions say, they lead only to web addresses.
+func FuzzFunctions(f *testing.F) {
+	f.Add(`location.href = "/notes?no=" + id`, `view(7)`)
+	f.Add(`var f = document.list; f.no.value = id; f.action = "/view.do"; f.submit()`, `view('7'); return false`)
+	f.Add(``, `openDialog('/notes/new', 600)`)
+	f.Fuzz(func(t *testing.T, body, handler string) {
+		markup := `<script>function view(id) {` + body + `}</script><form name=list><input type=hidden name=no></form>` +
+			`<a href=# onclick="` + handler + `">x</a><button onclick="` + handler + `">y</button>`
+		p, err := page.Parse(&url.URL{Scheme: "https", Host: "example.com", Path: "/list"}, "text/html", []byte(markup))
+		if err != nil {
+			t.Skip("past a limit")
+		}
+		p.FormAction(handler)
+		for _, way := range append(p.Buttons(), p.Evidence()...) {
+			if way.URL.Scheme != "http" && way.URL.Scheme != "https" {
+				t.Errorf("it leads to %s", way.URL)
+			}
+		}
+	})
+}
