@@ -77,6 +77,7 @@ func (p *tab) rehearseNew(of application.List) bool {
 		if !p.press(*button) {
 			return false
 		}
+		p.tour.Found.ForForms = append(p.tour.Found.ForForms, p.Calls...)
 		if first(p.added(listed), isFormField) != nil {
 			return p.rehearse(&application.Form{List: of}, p.added(listed))
 		}

@@ -112,7 +112,10 @@ func (p *tab) turnPage() bool {
 
 const maxFilters = 4
 
-var notAFilter = words.NewList(`lang* locale theme action* bulk`)
+var (
+	preferenceWords = words.NewList(`lang language* locale theme timezone`)
+	notAFilter      = words.NewList(`action* bulk`, preferenceWords)
+)
 
 // filtersOf returns the lists to choose from that stand beside the records.
 func filtersOf(s *screen.Screen) []screen.Control {

@@ -193,7 +193,10 @@ func (t *Tour) noteList(l list) {
 // pop takes the most promising view from the queue, if it is wanted.
 func (t *Tour) pop(isWanted func(view) bool) (view, bool) {
 	t.queue = slices.DeleteFunc(t.queue, func(v view) bool {
-		return v.isButton() && t.buttons >= maxButtons || !v.isButton() && t.links >= maxLinks
+		if v.isButton() {
+			return t.buttons >= maxButtons || v.rank == aside && t.lists != nil
+		}
+		return t.links >= maxLinks
 	})
 	if len(t.queue) == 0 {
 		return view{}, false

@@ -121,8 +121,11 @@ const (
 	maxEntryWords = 4
 )
 
+// maxSubmenu is how many buttons a button may unfold, if they are places and not choices.
+const maxSubmenu = 10
+
 // These work the application's own frame, or start something.
-var notAPlace = words.NewList(`collapse expand dark light theme language fullscreen zoom refresh reload back
+var notAPlace = words.NewList(`collapse expand dark light theme language english deutsch français español fullscreen zoom refresh reload back
 	deploy run start play pause resume scan rescan sync send export download print copy apply undo redo skip
 	ok yes no next previous`, words.Change, words.New, words.SignIn, words.Search)
 
@@ -139,7 +142,7 @@ func (t *Tour) buttonsOf(p *tab, from view) []view {
 	var views []view
 	for _, c := range p.Where(isMenuButton) {
 		isShort := len(c.Label) >= minEntry && len(strings.Fields(c.Label)) <= maxEntryWords
-		isEntry := isShort && !words.Of(c.Label).Has(notAPlace) && !strings.Contains(c.Label, "@")
+		isEntry := isShort && !words.Of(c.Label).Has(notAPlace) && !words.Of(c.Name, c.Hints).Has(preferenceWords) && !strings.Contains(c.Label, "@")
 		if !isEntry || t.Found.NamesRecord(c.Label) {
 			continue
 		}
@@ -148,8 +151,16 @@ func (t *Tour) buttonsOf(p *tab, from view) []view {
 			t.leave(key, decision.Reason)
 			continue
 		}
+		if t.seen[key] {
+			continue
+		}
 		presses := append(slices.Clone(from.presses), c.Label)
 		views = append(views, view{address: from.address, presses: presses, key: key, rank: rankOf(c.Label, true)})
+	}
+	if from.isButton() && len(views) > maxSubmenu { // such as the languages to choose from
+		for _, v := range views {
+			t.seen[v.key] = true
+		}
 	}
 	return views
 }

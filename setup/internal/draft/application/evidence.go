@@ -26,6 +26,8 @@ type Evidence struct {
 	Shown  []Shown   // the most used first
 	Opened []*Record // each from its list
 	Forms  []*Form
+	// ForForms are the calls that were made to show a form for a new record.
+	ForForms []har.Entry
 
 	entered []entered
 	names   map[string]bool // of all records

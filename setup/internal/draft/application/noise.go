@@ -49,9 +49,11 @@ func (d *drafter) dropNoise() {
 			words       = append(text.Words(spec.PathLiterals(op.Path)), strings.Split(op.Path, "/")...)
 			hasLanguage = slices.ContainsFunc(op.Query, func(in spec.Input) bool { return isLanguageKey(in.WireName()) })
 			isTexts     = hasLanguage && listsOf(answer, "", 0) == nil && op.Params == nil
+			isOfForm    = listsOf(answer, "", 0) == nil && slices.ContainsFunc(d.evidence.ForForms, isCall(samples[0]))
 			isAside     = len(shown) > 0 && isSideWord(words...) && op.Params == nil
 		)
-		return !shown[op.Name] && (hasNoAnswer || spell(answer) == "{}" || isTexts || isAside || isFrameWord(words...))
+		isUseless := hasNoAnswer || spell(answer) == "{}" || isTexts || isOfForm || isAside || isFrameWord(words...)
+		return isUseless && !shown[op.Name]
 	})
 }
 
@@ -95,5 +97,11 @@ func (d *drafter) copyHeaders(op *spec.Operation) {
 		if isPlain && !isUsual && !isSet && !varies && !isSecret && !strings.Contains(value, "{{") {
 			op.Headers = append(slices.Clone(op.Headers), spec.Pair{Name: name, Value: value})
 		}
+	}
+}
+
+func isCall(call har.Entry) func(har.Entry) bool {
+	return func(other har.Entry) bool {
+		return other.Started.Equal(call.Started) && other.Request.URL == call.Request.URL
 	}
 }

@@ -35,7 +35,7 @@ func (d *drafter) describeEntered(op *spec.Operation) (names []string) {
 			if d.actionOf(call.Request) != op {
 				continue
 			}
-			isFirst := call.Started.Equal(d.Samples[op.Name][0].Started)
+			isFirst := isCall(call)(d.Samples[op.Name][0])
 			if e.Options == nil && strings.Contains(op.Path, "/"+e.Text) {
 				op.Path = strings.Replace(op.Path, "/"+e.Text, "/{q}", 1)
 				op.Params = append(op.Params, spec.Input{Name: "q", Required: true, Desc: searchDesc})
