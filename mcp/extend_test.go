@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -168,4 +169,35 @@ func TestCancellingACallStopsItsWork(t *testing.T) {
 	await(t, "the second read", arrived)
 	cancel()
 	await(t, "the end of its request", left)
+}
+
+func TestASlowSetupAnswersWithWhatIsDoneAndGoesOn(t *testing.T) {
+	mcp.WaitForJobs(t, time.Millisecond)
+	r := newRig(t)
+	release, arrived := make(chan struct{}), make(chan struct{})
+	arrive := sync.OnceFunc(func() { close(arrived) })
+	site := r.host(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if req.URL.Path != "/rooms" {
+			arrive()
+			<-release
+			http.NotFound(w, req)
+			return
+		}
+		_, _ = fmt.Fprint(w, `<!doctype html><title>Rooms</title><table><tr><th>Room<th>Seats`)
+		for i := range 5 {
+			_, _ = fmt.Fprintf(w, `<tr><td>Room number %d<td>%[1]d0`, i+1)
+		}
+	}))
+	a := r.connect(mcp.Options{}, nil)
+	setUp := `{"url":"` + site + `/rooms","name":"office","template":"none"}`
+	a.call("itda_setup", setUp, types.InProgress)
+	await(t, "the second request", arrived)
+	got := a.call("itda_setup", setUp, types.InProgress)
+	holds(t, got.at("/so_far"), "Drafting actions")
+	holds(t, got.at("/remedy"), "call again")
+
+	mcp.WaitForJobs(t, time.Minute)
+	close(release)
+	a.call("itda_setup", setUp, types.OK)
+	holds(t, a.call("office_list_rooms", `{}`, types.OK).text, "Room number 4")
 }

@@ -42,6 +42,7 @@ globalThis.itda ??= (() => {
 	const isMenu = e => isNamedMenu(e) && area(e) < innerWidth * innerHeight / 2 || isSideColumn(e);
 
 	function kindOf(e) {
+		if (e.matches("input[aria-hidden=true]")) return ""; // it only backs a list that scripts draw
 		if (e.matches("input[type=password]")) return "password";
 		if (e.matches("select, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color], [readonly]), " +
 			"[role=checkbox], [role=switch], [role=radio], [role=option], label:has(input)")) return "choice";

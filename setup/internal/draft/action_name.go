@@ -75,3 +75,22 @@ func isVerb(word, method string) bool {
 	}
 	return slices.Contains(changingVerbs, word) || !SaysRead(word+"-query")
 }
+
+// NameBeside returns the name for op in s, if s has an action of that name which
+// goes another way to the same end: list-issues-by-page beside the API's list-issues.
+func NameBeside(s *spec.Spec, op *spec.Operation) string {
+	if known := s.Operation(op.Name); known != nil && wayOf(known) != wayOf(op) {
+		return ID(op.Name + " by " + wayOf(op))
+	}
+	return op.Name
+}
+
+func wayOf(op *spec.Operation) string {
+	switch {
+	case op.Form != nil:
+		return "form"
+	case op.Format() == spec.FormatHTML:
+		return "page"
+	}
+	return "api"
+}

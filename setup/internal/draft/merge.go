@@ -84,12 +84,12 @@ func (d *Draft) Merge(other *Draft) {
 	for _, m := range other.Spec.Models {
 		models[m.Name] = d.AddModel(m)
 	}
-	first := len(d.Spec.Operations)
+	first, own := len(d.Spec.Operations), &spec.Spec{Operations: d.Spec.Operations}
 	for _, op := range other.Spec.Operations {
 		op.Auth, op.Model, op.Preflight = auths[op.Auth], models[op.Model], slices.Clone(op.Preflight)
 		d.Place(&op, other.Spec.BaseOf(&op))
 		before := len(d.Spec.Operations)
-		actions[op.Name] = d.insert(op, func(*spec.Operation) {})
+		actions[op.Name] = d.insert(op, func(op *spec.Operation) { op.Name = NameBeside(own, op) })
 		if isNew := len(d.Spec.Operations) > before; isNew && slices.Contains(other.Deletes, op.Name) {
 			d.Deletes = append(d.Deletes, actions[op.Name])
 		}

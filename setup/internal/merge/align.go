@@ -97,13 +97,13 @@ func (mg *merge) canStandFor(installed *spec.Operation, drafted *spec.Spec, fres
 
 // A namer gives the actions of a draft their names in the merged definition.
 type namer struct {
-	renamed map[string]string // by their names in the draft
-	taken   map[string]bool
-	drafted *spec.Spec
+	renamed            map[string]string // by their names in the draft
+	taken              map[string]bool
+	drafted, installed *spec.Spec
 }
 
 func newNamer(mg *merge, drafted *spec.Spec) *namer {
-	n := &namer{renamed: map[string]string{}, taken: map[string]bool{}, drafted: drafted}
+	n := &namer{renamed: map[string]string{}, taken: map[string]bool{}, drafted: drafted, installed: mg.merged}
 	for _, name := range slices.Concat(mg.merged.OperationNames(), mg.deleted) {
 		n.taken[name] = true
 	}
@@ -118,9 +118,10 @@ func (n *namer) reword(desc string) string {
 	return actionName().ReplaceAllStringFunc(desc, func(name string) string { return cmp.Or(n.renamed[name], name) })
 }
 
-// claim lets a new action keep its name, with a number if that is taken.
+// claim lets a new action keep its name. If that is taken, it gets one that says how
+// it differs, or else a number.
 func (n *namer) claim(name string) {
-	free := name
+	free := draft.NameBeside(n.installed, n.drafted.Operation(name))
 	for i := 2; n.taken[free] || free != name && n.drafted.Operation(free) != nil; i++ {
 		free = name + "-" + strconv.Itoa(i)
 	}

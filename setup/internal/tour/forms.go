@@ -134,6 +134,11 @@ func (p *tab) rehearse(form *application.Form, controls []screen.Control) bool {
 		return false
 	}
 	form.Unsent = slices.Concat(p.Unsent, form.Unsent) // a page that saves as one types has no button
+	// A page that has closed the form may be waiting, to let a person undo the change.
+	const maxWaits = 5
+	for i := 0; i < maxWaits && !form.IsSent() && p.Index(form.Entries[0].Control) < 0 && p.do(screen.Step{}); i++ {
+		form.Unsent = append(form.Unsent, p.Unsent...)
+	}
 	p.tour.Found.Forms = append(p.tour.Found.Forms, form)
 	return true
 }

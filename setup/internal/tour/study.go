@@ -162,12 +162,20 @@ func (p *tab) filter() bool {
 // openRecord opens the fullest record in view, and then its form.
 func (p *tab) openRecord() bool {
 	shown := p.shownList()
-	if shown == nil || len(shown.titles) == 0 || !judge(shown.titles[0].Control, page.Record).Allowed {
+	if shown == nil {
 		return true
 	}
-	title, listed := shown.titles[0], p.Screen
+	i := slices.IndexFunc(shown.titles, func(t title) bool { return !application.IsUnread(shown.Records[t.record]) })
+	if i < 0 {
+		return true
+	}
+	title, listed := shown.titles[i], p.Screen
+	way := p.wayTo(shown, title)
+	if !judge(way, page.Record).Allowed {
+		return true
+	}
 	opened := &application.Record{List: shown.List, Index: title.record, Title: title.Label, FirstCall: len(p.tour.Found.Calls)}
-	if !p.press(title.Control) {
+	if !p.press(way) {
 		return false
 	}
 	opened.EndCall = len(p.tour.Found.Calls)

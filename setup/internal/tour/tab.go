@@ -1,8 +1,13 @@
 package tour
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/draft/application"
@@ -53,13 +58,15 @@ func (p *tab) shownList() *shownList {
 			byLabel[c.Label] = c
 		}
 	}
+	isShown := func(name string) bool { return byLabel[name].ID != 0 }
 	var best *shownList
 	bestScore := 0
 	for _, l := range slices.Backward(p.tour.Found.Lists) {
 		shown := &shownList{List: l}
-		score := 0
+		names, score := l.Names(), 0
 		for _, i := range l.FullestFirst() {
-			if t, ok := titleOf(l, i, byLabel); ok {
+			if at := slices.IndexFunc(names[i], isShown); at >= 0 {
+				t := title{byLabel[names[i][at]], i}
 				shown.titles = append(shown.titles, t)
 				score += scoreOf(t)
 			}
@@ -83,15 +90,19 @@ func scoreOf(t title) int {
 	return inContent
 }
 
-// titleOf prefers a link among the texts that name the ith record of l.
-func titleOf(l application.List, i int, byLabel map[string]screen.Control) (found title, ok bool) {
-	for _, name := range l.NamesOf(i) {
-		c, isShown := byLabel[name]
-		if isShown && (!ok || c.Kind == screen.Link && found.Kind != screen.Link) {
-			found, ok = title{c, i}, true
-		}
+// wayTo returns the control that opens t's record. If its title is plain text, that
+// may be a link beside it, such as its number.
+func (p *tab) wayTo(shown *shownList, t title) screen.Control {
+	names := shown.Names()[t.record]
+	id, _ := jsontree.Child(shown.Records[t.record], "id")
+	isOwnLink := func(c screen.Control) bool {
+		isNamed := slices.Contains(names, c.Label) || strings.TrimPrefix(c.Label, "#") == jsontree.Text(id)
+		return c.Kind == screen.Link && t.Row != 0 && c.Row == t.Row && isNamed && strings.HasPrefix(c.Href, address.Origin(p.URL))
 	}
-	return found, ok
+	if t.Kind == screen.Link {
+		return t.Control
+	}
+	return *cmp.Or(p.First(isOwnLink), &t.Control)
 }
 
 // weightOf says how much a view looks like the place where its records are worked with.

@@ -125,7 +125,7 @@ const (
 const maxSubmenu = 10
 
 // These work the application's own frame, or start something.
-var notAPlace = words.NewList(`collapse expand dark light theme language english deutsch français español fullscreen zoom refresh reload back
+var notAPlace = words.NewList(`collapse expand hide dark light theme language english deutsch français español fullscreen zoom refresh reload back
 	deploy run start play pause resume scan rescan sync send export download print copy apply undo redo skip
 	ok yes no next previous`, words.Change, words.New, words.SignIn, words.Search)
 

@@ -20,6 +20,9 @@ import (
 // These ask the site about a form before it is sent.
 var isCheckWord = text.Set(`autocomplete check exists preview render search suggest validate validation`)
 
+// IsSent reports whether the page has tried to send what was typed.
+func (f *Form) IsSent() bool { return f.request() != nil }
+
 // request returns the call that carries most of what was typed, or nil.
 func (f *Form) request() *har.Entry {
 	var best *har.Entry

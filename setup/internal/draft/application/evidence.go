@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/types/text"
+
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/har"
@@ -167,18 +169,40 @@ func (l List) FullestFirst() []int {
 	return places
 }
 
-// NamesOf returns the texts by which the ith record may be shown, likeliest first.
-// A text that its neighbour has too, such as a status, names nothing.
-func (l List) NamesOf(i int) []string {
+// Names returns, for each record, the texts by which it may be shown, its title first.
+// A text that many records have, such as a status, names none.
+func (l List) Names() [][]string {
 	const shortest = 3
-	others := map[string]bool{}
-	if len(l.Records) > 1 {
-		for _, text := range textsIn(l.Records[(i+1)%len(l.Records)]) {
-			others[text] = true
+	names, holders := make([][]string, min(len(l.Records), maxShown)), map[string]int{}
+	for i := range names {
+		names[i] = textsIn(l.Records[i])
+		for _, text := range slices.Compact(slices.Sorted(slices.Values(names[i]))) {
+			holders[text]++
 		}
 	}
-	names := append([]string{titleIn(l.Records[i])}, textsIn(l.Records[i])...)
-	return slices.DeleteFunc(names, func(name string) bool { return len(name) < shortest || others[name] })
+	few := max(1, len(names)/20)
+	for i := range names {
+		names[i] = slices.DeleteFunc(append([]string{titleIn(l.Records[i])}, names[i]...), func(name string) bool {
+			return len(name) < shortest || holders[name] > few
+		})
+	}
+	return names
+}
+
+var (
+	isReadMark   = text.Set(`read isread seen isseen viewed opened`)
+	isUnreadMark = text.Set(`unread isunread unseen isnew`)
+)
+
+// IsUnread reports whether record says that nobody has looked at it. Reading it may change that.
+func IsUnread(record jsontree.Value) bool {
+	unread := false
+	jsontree.Walk(record, func(key string, v jsontree.Value) {
+		key = strings.TrimSuffix(strings.Join(text.Words(key), ""), "at")
+		isMarked := isUnreadMark(key) && !isEmpty(v) || isUnreadMark(strings.ToLower(jsontree.Text(v)))
+		unread = unread || isMarked || isReadMark(key) && isEmpty(v)
+	})
+	return unread
 }
 
 func textsIn(record jsontree.Value) []string {

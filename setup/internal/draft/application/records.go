@@ -36,7 +36,11 @@ func (d *drafter) findRecordReads(lists []listing) {
 	end := d.tries + maxGuesses
 	for _, l := range lists {
 		k := cmp.Or(kindOf(l), &kind{})
-		record := l.records[0]
+		i := slices.IndexFunc(l.records, func(record jsontree.Value) bool { return !IsUnread(record) })
+		if i < 0 {
+			continue
+		}
+		record := l.records[i]
 		if k.opened != nil {
 			record = k.opened.fields()
 		}

@@ -80,6 +80,9 @@ func (a *action) name() string {
 	method := strings.ToLower(a.op.Method)
 	id := generatedSuffix().ReplaceAllString(a.written.OperationID, "")
 	id = strings.TrimSuffix(id, nonWord().ReplaceAllString(a.endpoint.path, "_")+"_"+method) // FastAPI's
+	if !strings.Contains(strings.ToLower(a.endpoint.path), "param") {                        // go-swagger's, named after a type
+		id = strings.TrimSuffix(id, "Params")
+	}
 	words, route := text.Words(id), text.Words(a.endpoint.path+" by and "+method)
 	spellsRoute := !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(route, word) })
 	if draft.ID(id) == "" || spellsRoute && (slices.Contains(words, "api") || words[len(words)-1] == method) {

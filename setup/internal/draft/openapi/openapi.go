@@ -63,7 +63,7 @@ func Found(d *draft.Draft, data []byte, source string, opts draft.Options) *draf
 			r.source, address.Origin(r.base), remedy.Run("draft openapi").With(r.source))
 		return nil
 	}
-	for _, e := range r.endpoints() {
+	for _, e := range everydayFirst(r.endpoints()) {
 		r.add(e)
 	}
 	r.addCurrent()
@@ -74,6 +74,20 @@ func Found(d *draft.Draft, data []byte, source string, opts draft.Options) *draf
 	}
 	r.draft.Header = []string{"Includes the API description at " + r.source + "."}
 	return r.draft
+}
+
+// everydayFirst puts an administrator's endpoints last. Documents often begin with
+// them, and the first actions are those that setup tries and a person reads.
+func everydayFirst(all []endpoint) []endpoint {
+	var everyday, ofAdmins []endpoint
+	for _, e := range all {
+		if slices.Contains(strings.Split(e.path, "/"), "admin") {
+			ofAdmins = append(ofAdmins, e)
+		} else {
+			everyday = append(everyday, e)
+		}
+	}
+	return append(everyday, ofAdmins...)
 }
 
 // A drafter is the work on one document.
