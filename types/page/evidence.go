@@ -186,7 +186,8 @@ func (l *placedLink) namesRecord() bool {
 	s := l.series
 	switch {
 	case !hasLetterOrDigit(l.Text):
-		return false
+		const minThumbnails = 6 // a few rows may each show another state
+		return l.wording != "" && len(s.addresses) >= minThumbnails && len(s.byWording) == len(s.addresses)
 	case l.inHeading, l.isOwnID():
 		return true
 	case Is(l.block.node, atom.P) && l.block.words >= minProseWords:

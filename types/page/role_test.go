@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/itda-go/itda/types/page"
@@ -11,10 +12,18 @@ func TestTheRoleOfALinkOnAnOldPage(t *testing.T) {
 	row := func(number, id string) string {
 		return "<tr><td><a href=/t?id=" + id + ">" + number + "</a><td>Ferry " + id
 	}
+	gallery := func(image string) (markup string) {
+		for _, id := range strings.Fields("1 2 3 4 5 6") {
+			markup += strings.ReplaceAll("<li><a href=/p/@><img src="+image+"></a>", "@", id)
+		}
+		return "<ul>" + markup
+	}
 	at, _ := url.Parse("https://example.com/")
 	for markup, want := range map[string]page.Role{
-		"<table>" + row("20260011", "1") + row("20260029", "2") + row("20260037", "3"):                                                                    page.Record,
-		"<table>" + row("12", "1") + row("29", "2") + row("37", "3"):                                                                                      page.Loose,
+		"<table>" + row("20260011", "1") + row("20260029", "2") + row("20260037", "3"): page.Record,
+		"<table>" + row("12", "1") + row("29", "2") + row("37", "3"):                   page.Loose,
+		gallery("/thumbs/@.jpg"): page.Record,
+		gallery("/icons/x.png"):  page.Button,
 		"<title>The old harbour intranet of Leeds</title><b>Menu</b><hr>» <a href=a.asp>Boats</a><br>» <a href=b.asp>Crew</a><br><a href=c.asp>Docks</a>": page.Menu,
 	} {
 		p, _ := page.Parse(at, "text/html", []byte(markup))

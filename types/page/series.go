@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/text"
@@ -95,7 +96,7 @@ func (s *series) otherThan(u *url.URL) *url.URL {
 func (l *placedLink) ownWording() string {
 	switch {
 	case !hasLetterOrDigit(l.Text):
-		return ""
+		return l.picture()
 	case l.row == nil || l.leadsRow || l.inHeading || !strings.ContainsFunc(l.Text, unicode.IsLetter):
 		return l.Text
 	}
@@ -110,6 +111,17 @@ func (l *placedLink) ownWording() string {
 		}
 		return -1
 	}, own)
+}
+
+// picture returns the address of the image that l shows, or "". An icon is the same
+// in every row, and a thumbnail is not.
+func (l *placedLink) picture() string {
+	for n := range l.Node.ChildNodes() {
+		if Is(n, atom.Img) {
+			return Attr(n, "src")
+		}
+	}
+	return ""
 }
 
 func hasLetterOrDigit(s string) bool {

@@ -141,6 +141,10 @@ func (d *Draft) identity(op *spec.Operation) string {
 		if fixed && !in.FromStep() {
 			constants = append(constants, in.WireName()+"="+jsontree.Text(in.Preset()))
 		}
+		picksPage := place == spec.InQuery && in.Name == "id" && op.Format() == spec.FormatHTML
+		if picksPage { // album.php lists them all, and with an id shows one
+			constants = append(constants, in.WireName())
+		}
 	}
 	if f := op.Form; f != nil { // one address may take several forms, and each has its buttons
 		constants = append(constants, spec.PathLiterals(f.Page)+" "+f.Selector+" "+f.Button)

@@ -40,7 +40,13 @@ func ChoosesPage(key string) bool {
 
 // ChoosesPage is [ChoosesPage] for a key with its value, by which ?page=tickets
 // chooses a page and ?page=2 does not.
-func (p Part) ChoosesPage() bool { return ChoosesPage(p.Key) || IsPageKey(p.Key) && !p.NumbersPage() }
+func (p Part) ChoosesPage() bool {
+	isWord := p.Value != "" && strings.Trim(p.Value, "abcdefghijklmnopqrstuvwxyz_") == ""
+	return ChoosesPage(p.Key) || IsPageKey(p.Key) && !p.NumbersPage() || isShortSectionKey(p.Key) && isWord
+}
+
+// With a number, the same keys hold an id or a page.
+var isShortSectionKey = text.Set(`a c entity m mod object p t`)
 
 // NumbersPage reports whether p says which page of a list is meant.
 func (p Part) NumbersPage() bool { return IsPageKey(p.Key) && (p.Value == "" || IsNumber(p.Value)) }

@@ -231,3 +231,23 @@ func TestARecordsStateInASidebar(t *testing.T) {
 		t.Errorf("the site's frame is a field:\n%s", read)
 	}
 }
+
+func TestOneAddressThatListsAndShows(t *testing.T) {
+	menu := `<a href="/admin.php?t=album">Albums</a> <a href=/search>Search</a>`
+	site := &fakeSite{menu: menu, answer: func(path string, query url.Values) string {
+		const row = `<td><a href="/admin.php?t=album&id=@">TITLE</a><td>open<td><a href="/admin.php?action=edit&t=album&id=@">Edit</a>`
+		id := query.Get("id")
+		switch {
+		case path == "/":
+			return "<h1>Welcome</h1>"
+		case path == "/search" && query.Get("q") == "":
+			return `<form><input type=search name=q><button>Search</button></form>`
+		case query.Get("action") == "edit":
+			return recordForm("/admin.php?t=album&id="+id, title(id))
+		case id != "":
+			return recordPage(id, "")
+		}
+		return table("albums", row, query)
+	}}
+	wantActions(t, site.draft(t), "list-albums get-album search-albums update-album")
+}

@@ -73,10 +73,17 @@ func isStillSearching(p *webpage.Page, search *webpage.Search) bool {
 	return false
 }
 
-// addSiteSearch tries the first page's search, unless that is a kind's.
+// searchCost is how many requests the trial of a search takes.
+const searchCost = 2
+
+// addSiteSearch tries the first page's search, or else that of a page for searching,
+// unless it is a kind's.
 func (w *Walk) addSiteSearch(ctx context.Context) {
 	first := w.site.Given[0]
 	search := first.Search()
+	if search == nil && w.searchPage != nil && len(w.site.Kinds) > 0 {
+		search = w.searchPage.SearchOf(w.site.Kinds[0].List)
+	}
 	if search == nil {
 		return
 	}

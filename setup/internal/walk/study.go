@@ -24,8 +24,7 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		k.listing.Records = k.listing.Edits
 	}
 	records := k.listing.Records
-	marksAsRead := slices.Contains(append(wordsOf(k.route), singulars(k.label)...), "unread")
-	if records != nil && !marksAsRead && (records.Route.String() != k.sampled || k.found.Edit == nil) {
+	if records != nil && !k.isUnread() && (records.Route.String() != k.sampled || k.found.Edit == nil) {
 		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New, OpensByEdit: opensByEdit}
 		k.sampled, k.editsByScript = records.Route.String(), false
 		if k.listing.Edits != nil && k.opensOverList() {
@@ -53,6 +52,12 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		w.told = append(w.told, many)
 		w.tell("Found %s: %s.", many, k.summary())
 	}
+}
+
+// isUnread reports whether k's records are unread ones, which opening would mark.
+func (k *kind) isUnread() bool {
+	said := slices.Concat(wordsOf(k.route), singulars(k.label), wordsOf(k.listing.Records.Route))
+	return slices.Contains(said, "unread")
 }
 
 // opensOverList reports whether a record's page is the list again, with a dialog over it.

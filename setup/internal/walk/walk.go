@@ -21,6 +21,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/words"
 )
 
 // Budget is how many requests a walk sends at most, not counting the redirects of its last.
@@ -44,6 +45,7 @@ type Walk struct {
 	viewKeys      map[string]bool                  // of a query: those that only change how a page is shown
 	searched      map[string]*webpage.SearchSample // by what was asked
 	told          []string                         // the kinds that the person has been told of
+	searchPage    *webpage.Page                    // that the menu offers for searching
 	sought        string                           // a noun whose links are worth more
 	otherSearches int                              // those that led away from their list
 	draftStarters []string                         // the ends of New links that make a record as they are opened
@@ -104,7 +106,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	for _, p := range w.site.Given {
 		w.visit(p, &lead{})
 	}
-	for w.spent < Budget && !w.ended && w.step(ctx) {
+	for w.spent < Budget-searchCost && !w.ended && w.step(ctx) {
 	}
 	w.findNewFormsElsewhere(ctx)
 	w.finishKinds()
@@ -143,6 +145,9 @@ func (w *Walk) visit(p *webpage.Page, l *lead) bool {
 	depth := l.depth + 1 + when(isMinor(l.label, l.route), minorDepth)
 	w.addLeads(p, p.Links(), depth)
 	if !w.hasListOn(p) {
+		if w.searchPage == nil && words.Of(l.label).Has(words.Search) && len(p.BlankSearches()) > 0 {
+			w.searchPage = p
+		}
 		w.addBlankSearches(p, l)
 	}
 	return isNew

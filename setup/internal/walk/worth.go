@@ -126,6 +126,7 @@ func leadWorth(link page.Evidence, r route.Route, depth int) int {
 	worth += when(isPlural(link.Label) || isPlural(lastPart(r)), pluralBonus)
 	worth += when(saysList(link.Label) || saysList(lastPart(r)), listingBonus)
 	worth += when(saysAll(link.Label), pluralBonus)
+	worth += when(saysList(link.Label), 1) // of two links to one list, that one names it
 	worth += when(isCounted && isPlural(link.Label), countBonus)
 	worth += when(countsMany(link.Label), pluralBonus+countBonus)
 	worth -= when(isMinor(link.Label, r), minorCost)
