@@ -11,8 +11,10 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // Where a field travels.
@@ -40,9 +42,14 @@ func (f field) name() string {
 // may, and a route's names a page as a path would.
 func (f field) isVerb() bool { return isVerbKey(f.name()) || strings.HasSuffix(f.key, "Action") }
 func (f field) isMode() bool { return isModeKey(f.name()) }
+
 func (f field) isRoute() bool {
-	return isRouteKey(f.name()) || slices.Contains(words(f.key), "controller")
+	namesTable := isTableKey(f.name()) && !address.IsID(f.value)
+	return isRouteKey(f.name()) || namesTable || slices.Contains(words(f.key), "controller")
 }
+
+// These say what sort of record a shared page is about, as in ?action=edit&t=user.
+var isTableKey = text.Set(`c entity m mod object t`)
 
 // isID reports whether f is named as the field that picks a record.
 func (f field) isID() bool {

@@ -145,7 +145,7 @@ func (w *Walk) visit(p *webpage.Page, l *lead) bool {
 	depth := l.depth + 1 + when(isMinor(l.label, l.route), minorDepth)
 	w.addLeads(p, p.Links(), depth)
 	if !w.hasListOn(p) {
-		if w.searchPage == nil && words.Of(l.label).Has(words.Search) && len(p.BlankSearches()) > 0 {
+		if w.searchPage == nil && words.Of(l.label).Has(words.Search) {
 			w.searchPage = p
 		}
 		w.addBlankSearches(p, l)

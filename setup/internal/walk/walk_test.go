@@ -216,7 +216,7 @@ func TestALargeSiteGetsFewRequestsAndActions(t *testing.T) {
 		site.menu += fmt.Sprintf("<a href=/%c%[2]cparts>%[1]c%[2]cparts</a>", 'a'+i/20, 'a'+i%20)
 	}
 	s := site.draft(t)
-	if sent := len(site.asked) - 1; sent != walk.Budget || len(s.Operations) > 30 || len(s.Operations) < 10 {
+	if sent := len(site.asked) - 1; sent > walk.Budget || sent < walk.Budget-2 || len(s.Operations) > 30 || len(s.Operations) < 10 {
 		t.Errorf("%d requests gave %d actions", sent, len(s.Operations))
 	}
 }

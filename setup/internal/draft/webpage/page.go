@@ -18,6 +18,7 @@ import (
 type Page struct {
 	source  *sourcePage
 	listing *Listing
+	charset string
 	ways    []page.Evidence
 	frame   frame // made on demand
 }
@@ -34,13 +35,15 @@ func (p *Page) StudyOther(a *extract.Answer) *Page {
 	return newPage(newFramedPage(a, p.frame))
 }
 
-func newPage(s *sourcePage) *Page { return &Page{source: s, listing: s.listing()} }
+func newPage(s *sourcePage) *Page {
+	return &Page{source: s, listing: s.listing(), charset: s.Charset()}
+}
 
 // URL returns where the page is.
 func (p *Page) URL() *url.URL { return p.source.URL() }
 
 // Route takes an address apart as the page's links are, in its charset.
-func (p *Page) Route(u *url.URL) route.Route { return route.Parse(u, p.source.Charset()) }
+func (p *Page) Route(u *url.URL) route.Route { return route.Parse(u, p.charset) }
 
 // Forms returns the page's forms.
 func (p *Page) Forms() []*form.Form { return p.source.forms }
