@@ -205,7 +205,8 @@ func (c command) showsForm(w changeWord, p place) bool {
 		picksByName := c.dataKeys == 1 && p.lastID < 0 && !c.picksByID() // ?title=Boats
 		return endsPath && (c.dataKeys == 0 || picksByName)
 	}
-	return p.isLast() && c.dataKeys == 0 && !c.picksByID()
+	givesType := slices.ContainsFunc(c.fields, func(f field) bool { return isTypeKey(f.name()) })
+	return p.isLast() && (c.dataKeys == 0 || c.dataKeys == 1 && givesType && !c.hasID) && !c.picksByID()
 }
 
 // picksByID reports whether a field is named as an id. One whose name says whose

@@ -67,7 +67,9 @@ func (o opening) labelShowsForm() bool {
 	switch {
 	case len(all) == 0 || !isFormLabel(all[0]) || o.dataKeys > 1:
 		return false
-	case all[0] == "add" || all[0] == "change" && len(all) > 1:
+	case all[0] == "add" && slices.Contains(all, "new"): // what is new is not the record that it names
+		return o.dataKeys == 0 || !o.namesRecord()
+	case all[0] == "add" || all[0] == "insert" || all[0] == "change" && len(all) > 1:
 		return !o.namesRecord()
 	}
 	return true
@@ -113,9 +115,10 @@ func (o opening) promisesEditForm() bool {
 		return o.dataKeys == 1
 	}
 	label := words(link.Label)
-	saysEdit := o.labelShowsForm() && label[0] != "add"
+	saysEdit := o.labelShowsForm() && label[0] != "add" && label[0] != "insert"
 	isPencil := isEditIcon(words(link.Classes)...) && (len(label) == 0 || len(label) == 1 && mayNameEditForm(label[0]))
-	return o.dataKeys == 0 && (saysEdit || isPencil)
+	isPlainUpdate := slices.Equal(label, []string{"update"}) && link.IsBesidePost()
+	return o.dataKeys == 0 && (saysEdit || isPencil || isPlainUpdate)
 }
 
 // labelShowsAll reports whether the link says only "All", "Show all" or "All tickets".

@@ -62,12 +62,14 @@ var (
 	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
 		history index info inspect list lookup opensearch overview parse preview query raw read recent resolve
 		revisions search show view zoom`)
-	isFormWord = text.Set(`add change create edit new`)
+	isFormWord = text.Set(`add change create edit insert new`)
+	// These say which New form is meant.
+	isTypeKey = text.Set(`backend class kind model type`)
 	// These are what some sites call an Edit form's address, and others the saving of it.
 	mayNameEditForm = text.Set(`modify update`)
 	isEditIcon      = text.Set(`edit pen pencil`)
 	// These are what a link that shows a form or a record says.
-	isFormLabel = text.Set(`add change create edit new bearbeiten neu neue neuer neues ajouter modifier nouveau nouvelle
+	isFormLabel = text.Set(`add change create edit insert new bearbeiten neu neue neuer neues ajouter modifier nouveau nouvelle
 		editar nueva nuevo nova novo modifica bewerken edytuj редактировать 編集 新規 编辑 新建 편집 글쓰기`)
 	isViewLabel = text.Set(`browse detail details history info list listing more overview preview show view
 		anzeigen ansehen afficher détails voir

@@ -118,3 +118,24 @@ func TestTheSameFormAgainIsNoSuccessUntilTheRecordShowsIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEditThatWouldDropAWidgetsListIsRefused(t *testing.T) {
+	const settings = `{"name": "groups[]", "data": [{"id": "4"}]}`
+	for _, widget := range []string{
+		`<div data-params='` + settings + `'></div></form>`,
+		`<div id=groups></div></form><script>$("#groups").picker(` + settings + `);</script>`,
+	} {
+		w := newWorld(t, assetActions, showAsset("</form>", widget))
+		contains(t, widget, w.fails(updateAsset(inputs{"insured": false}), types.BadRequest).Message, "groups[]")
+	}
+}
+
+func TestARuleForPagesDoesNotHideAnErrorInJSON(t *testing.T) {
+	const rule = "    response: {fails_when: [{selector: .errorlist}]}\n  - name: remove-asset"
+	w := newWorld(t, strings.Replace(assetActions, "  - name: remove-asset", rule, 1), routes(map[string]http.HandlerFunc{
+		"GET /":  answer(200, assetPage),
+		"POST /": answer(200, `{"error": {"title": "Cannot update"}}`),
+	}))
+	e := w.fails(w.approved(updateAsset(inputs{"insured": false})), types.OutcomeUnknown)
+	contains(t, "the site's message", e.SiteMessage, "Cannot update")
+}

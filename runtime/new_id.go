@@ -2,25 +2,61 @@ package runtime
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
+	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
 // addNewID gives the result of a form that has made a record that record's id.
-// A site answers a form with a page, so only its list can tell.
+// A site answers a form with a page, so only where that is, or its list, can tell.
 func (c *call) addNewID(ctx context.Context, before *observation, result *Result) {
 	_, namesRecord := c.given.Get("id")
 	data, isObject := result.Data.(jsontree.Object)
 	if c.op.Form == nil || namesRecord || before == nil || !isObject && result.Data != nil {
 		return
 	}
+	id := c.idInRedirect(data)
+	if _, wasThere := before.ids[id]; id == "" || wasThere {
+		id = c.idInList(ctx, before)
+	}
+	if id != "" {
+		result.Data = data.With("id", jsontree.String(c.redactor.Text(id)))
+	}
+}
+
+// idInRedirect returns the id in the address that the change led to, if that is
+// like the links of the list's records, or "".
+func (c *call) idInRedirect(data jsontree.Object) string {
+	location, _ := data.Get("location")
+	to, err := url.Parse(jsontree.Text(location))
+	list := c.spec.Operation(c.op.Confirm.Read).Response
+	if err != nil || list == nil || list.HTML == nil {
+		return ""
+	}
+	for _, field := range list.HTML.Fields {
+		if field.Name != "id" || field.Part == "" {
+			continue
+		}
+		if id, ok := extract.PartOf(to, field.Part, ""); ok && isNumber(id) {
+			return id
+		}
+	}
+	return ""
+}
+
+// isNumber tells an id from a word such as "new". A site may spell other ids in several ways.
+func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" && s != "0" }
+
+// idInList returns the id of the one record with the change's subject that the list has gained, or "".
+func (c *call) idInList(ctx context.Context, before *observation) string {
 	if len(before.ids) < len(before.values) { // its records have none
-		return
+		return ""
 	}
 	after := c.observe(ctx)
 	if after == nil {
-		return
+		return ""
 	}
 	var gained []string
 	for id, value := range after.ids {
@@ -28,9 +64,10 @@ func (c *call) addNewID(ctx context.Context, before *observation, result *Result
 			gained = append(gained, id)
 		}
 	}
-	if len(gained) == 1 {
-		result.Data = data.With("id", jsontree.String(c.redactor.Text(gained[0])))
+	if len(gained) != 1 {
+		return ""
 	}
+	return gained[0]
 }
 
 // idsBeside returns the values that pointer visits in a list, by their records' ids.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
@@ -127,7 +128,9 @@ func (c *call) judgeBody(
 		looks = types.CodeOf(resp.RefusalInBody())
 	}
 	whole, isJSON := answer.JSON(nil)
-	hasRules := c.op.Response != nil && c.op.Response.FailsWhen != nil
+	// A rule for pages says nothing of the JSON or the text that a form may be answered with.
+	isForData := func(rule spec.FailureRule) bool { return rule.Selector == "" }
+	hasRules := c.op.Response != nil && slices.ContainsFunc(c.op.Response.FailsWhen, isForData)
 	switch shown := answer.HTML(); {
 	case isJSON && looks == types.AuthRequired:
 		return change.JudgeSignInJSON(whole)

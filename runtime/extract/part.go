@@ -8,10 +8,10 @@ import (
 	"github.com/itda-go/itda/types/page"
 )
 
-// partOf returns what link has in place of the placeholder of template, which
+// PartOf returns what link has in place of the placeholder of template, which
 // is like /notes/{id}.html or /view.do?no={id}. The link may go on after it. A
 // segment * ahead of the placeholder stands for any.
-func partOf(link *url.URL, template, charset string) (string, bool) {
+func PartOf(link *url.URL, template, charset string) (string, bool) {
 	before, rest, _ := strings.Cut(template, "{")
 	_, after, _ := strings.Cut(rest, "}")
 	if path, query, inQuery := strings.Cut(before, "?"); inQuery {

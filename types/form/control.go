@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
 )
 
 // A control is one <input>, <select>, <textarea> or <button>.
@@ -52,9 +53,27 @@ func newControl(n *html.Node, in context) *control {
 	return c
 }
 
+// isCustomControl reports whether n is an element such as <x-select name=a value=1>,
+// which its script makes a control of. One that is ticked or pressed has a value that may not be sent.
+func isCustomControl(n *html.Node) bool {
+	if !strings.Contains(n.Data, "-") || page.Attr(n, "name") == "" || !page.HasAttr(n, "value") {
+		return false
+	}
+	for inner := range n.Descendants() {
+		if page.HasAttr(inner, "name") {
+			return false
+		}
+	}
+	return words.Of(n.Data).Has(valueHolders)
+}
+
+var valueHolders = words.NewList(`select input textarea picker combobox`)
+
 func kindOf(n *html.Node) string {
 	kind := strings.ToLower(page.Attr(n, "type"))
 	switch n.DataAtom {
+	case 0: // a custom element, whose value is only carried
+		return "hidden"
 	case atom.Select, atom.Textarea:
 		return n.Data
 	case atom.Button:

@@ -20,6 +20,8 @@ func TestHabitsOfSites(t *testing.T) {
 		{"a script gives the address", `<script>function go() { if (ok) { document.f.action = "/in"; document.f.submit() } }
 			function other() { document.f.action = "/out" }</script>
 			<form name=f method=post action="#"><button onclick="go()">Go</button>`, `{}`, "POST /in"},
+		{"a custom element is carried", `<form method=post action=/><x-select name=a value=2></x-select>
+			<x-checkbox name=b value=1></x-checkbox>`, `{}`, "POST / a=2"},
 		{"a choice that is looked up", `<form method=post action=/><select name=site data-url=/api/sites><option></select>`,
 			`{"site": 7}`, "POST / site=7"},
 		{"goes only by its id", `<form method=post action=/><select name=site data-url=/api/sites><option></select>`,
@@ -28,6 +30,14 @@ func TestHabitsOfSites(t *testing.T) {
 		if got, err := send(first(t, test.source), test.values, ""); got != test.want {
 			t.Errorf("%s: got %q, %v; want %q", test.name, got, err, test.want)
 		}
+	}
+}
+
+func TestATableOfValuesNamesItsFieldsByTheirRows(t *testing.T) {
+	f := first(t, `<form><table><thead><tr><th>Column<th>Null<th>Value<tbody>
+		<tr><td>price<td><input type=checkbox name=n><td><input name=v>`)
+	if got := f.Field("v").Label + ", " + f.Field("n").Label; got != "price, price Null" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -2,6 +2,7 @@ package form
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -30,7 +31,7 @@ func (s *scanner) labelOf(c *control) string {
 	if c.isButton() {
 		return tidy(cmp.Or(buttonText(c), stated, page.Attr(n, "title")))
 	}
-	label := cmp.Or(s.labelElementText(c), stated, page.Attr(n, "placeholder"), page.Attr(n, "title"))
+	label := cmp.Or(s.labelElementText(c), labelInValueTable(n), stated, page.Attr(n, "placeholder"), page.Attr(n, "title"))
 	switch {
 	case label != "":
 		return tidy(label)
@@ -81,24 +82,61 @@ func groupLabel(n *html.Node) string {
 
 // columnHeader returns the text above n, if it is in a cell of a table that has a head.
 func columnHeader(n *html.Node) string {
-	const maxColumns = 40
-	cell := n.Parent
-	if !page.Is(cell, atom.Td) || !page.Is(cell.Parent.Parent, atom.Tbody) {
-		return ""
-	}
-	head := elementBeside(cell.Parent.Parent, previous)
-	if !page.Is(head, atom.Thead) {
-		return ""
-	}
-	own, header := firstElement(cell.Parent), firstElement(firstElement(head))
-	for column := 0; column < maxColumns && own != nil && header != nil; column++ {
-		if own == cell {
-			label, _ := shortText(header)
-			return label
+	for cell, header := range headersOf(n.Parent) {
+		if cell == n.Parent {
+			return header
 		}
-		own, header = elementBeside(own, next), elementBeside(header, next)
 	}
 	return ""
+}
+
+// labelInValueTable names n by its row, in a table that has a row for each field
+// and a column called Value. Other columns add their own name, as in "price Null".
+func labelInValueTable(n *html.Node) string {
+	row, own, hasValues := "", "", false
+	cell := nearest(n, atom.Td)
+	for other, header := range headersOf(cell) {
+		isValue := strings.EqualFold(header, "value")
+		hasValues = hasValues || isValue
+		if other == cell && !isValue {
+			own = header
+		}
+		if other == firstElement(cell.Parent) {
+			name, holdsControl := shortText(other)
+			if holdsControl || name == "" {
+				return ""
+			}
+			row = name
+		}
+	}
+	if !hasValues {
+		return ""
+	}
+	return row + " " + own
+}
+
+// headersOf returns each cell of the row of cell, which may be nil, with the text above it.
+func headersOf(cell *html.Node) iter.Seq2[*html.Node, string] {
+	const maxColumns = 40
+	return func(yield func(*html.Node, string) bool) {
+		if !page.Is(cell, atom.Td) || !page.Is(cell.Parent.Parent, atom.Tbody) {
+			return
+		}
+		head := elementBeside(cell.Parent.Parent, previous)
+		if page.Is(head, atom.Tfoot) {
+			head = elementBeside(head, previous)
+		}
+		if !page.Is(head, atom.Thead) {
+			return
+		}
+		own, header := firstElement(cell.Parent), firstElement(firstElement(head))
+		for column := 0; column < maxColumns && own != nil && header != nil; column++ {
+			if label, _ := shortText(header); !yield(own, label) {
+				return
+			}
+			own, header = elementBeside(own, next), elementBeside(header, next)
+		}
+	}
 }
 
 func firstElement(parent *html.Node) *html.Node {

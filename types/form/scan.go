@@ -108,6 +108,10 @@ func (s *scanner) visit(n *html.Node, in context) context {
 		if in.label != nil && s.wrapped[in.label] == nil && c.kind != "hidden" {
 			s.wrapped[in.label] = n
 		}
+	default:
+		if isCustomControl(n) {
+			s.controls = append(s.controls, newControl(n, in))
+		}
 	}
 	return in
 }

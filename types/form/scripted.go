@@ -38,6 +38,37 @@ func (f *Form) FilledByScripts() []Scripted {
 		isEvident := isBound || awaitsChoices && !field.Unseen && f.mayKnowChoice(field) || field == backing
 		fields = append(fields, Scripted{Field: field, IsSure: holdsData && isEvident})
 	}
+	return append(fields, f.drawnByScripts()...)
+}
+
+var (
+	// widgetCall matches a script that gives an element its settings, as $("#groups").picker({…}) does.
+	widgetCall = text.Pattern(`["']#([\w-]+)["']\)\.\w+\((\{[^;]*)`)
+	// drawnList matches the settings of a widget that sends a list, as in {"name": "groups[]"}.
+	drawnList = text.Pattern(`^\{.*?"name":\s*"([\w\[\]]+\[\])"`)
+)
+
+// drawnByScripts returns the lists that f lacks until a script draws their controls.
+func (f *Form) drawnByScripts() []Scripted {
+	byID := map[string]string{}
+	for _, script := range f.page.Scripts() {
+		for _, call := range widgetCall().FindAllStringSubmatch(script, -1) {
+			byID[call[1]] = call[2]
+		}
+	}
+	var fields []Scripted
+	for n := range f.Node.Descendants() {
+		for _, a := range n.Attr {
+			settings := a.Val
+			if a.Key == "id" {
+				settings = byID[a.Val]
+			}
+			if name := drawnList().FindStringSubmatch(settings); name != nil && f.Field(name[1]) == nil {
+				hasItems := strings.Contains(settings, `[{"id"`)
+				fields = append(fields, Scripted{Field: &Field{Node: n, Name: name[1], Hidden: true}, IsSure: hasItems})
+			}
+		}
+	}
 	return fields
 }
 

@@ -61,3 +61,17 @@ func (p *Page) addressForScript(n *html.Node) *url.URL {
 	}
 	return nil
 }
+
+// IsBesidePost reports whether a link beside e is marked to go by POST. That shows
+// how the site sends its changes, and that e is not sent so.
+func (e Evidence) IsBesidePost() bool {
+	if e.Node == nil {
+		return false
+	}
+	for n := range e.Node.Parent.ChildNodes() {
+		if n != e.Node && strings.EqualFold(Attr(n, "data-method"), "post") {
+			return true
+		}
+	}
+	return false
+}

@@ -102,6 +102,7 @@ func (c Change) JudgePage(p *page.Page) Verdict {
 		return failure
 	case c.MustRedirect:
 		return c.JudgeOther()
+	case kept != nil && c.editsNewRecord(kept):
 	case kept != nil && (!field.Hidden || len(text.Words(field.Text())) > 1): // one hidden word is a record's key
 		return doubt("it showed the form again with what was sent, and no word of success", a.news())
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 )
@@ -43,6 +44,15 @@ func (c Change) isSentForm(f *form.Form) bool {
 		}
 		return !field.IsToken() && (again == nil || again.Text() != field.Text())
 	})
+}
+
+// editsNewRecord reports whether f names a record by its id, where the form that was sent had none yet.
+func (c Change) editsNewRecord(f *form.Form) bool {
+	hasID := func(f *form.Form) bool {
+		id := f.Field("id")
+		return id != nil && id.Hidden && address.IsID(id.Text()) && id.Text() != "0"
+	}
+	return c.Form != nil && !hasID(c.Form) && hasID(f)
 }
 
 // holdsValues reports whether f has each text that the caller set, and there is one.

@@ -12,7 +12,10 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/hint"
+	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/words"
+	"golang.org/x/net/html"
 )
 
 // findEditForm looks on the records' own pages, behind the Edit links of the
@@ -218,8 +221,15 @@ func (k *kind) ownForms(p *webpage.Page) []*form.Form {
 		return slices.ContainsFunc(k.page.Forms(), func(other *form.Form) bool {
 			sameValues := func(a, b *form.Field) bool { return a.Name == b.Name && slices.Equal(a.Values, b.Values) }
 			sameAction := page.Attr(f.Node, "action") == page.Attr(other.Node, "action")
-			return sameAction && slices.EqualFunc(asked(f), asked(other), sameValues)
+			isPanel := isOutOfView(f) && isOutOfView(other) // which may go back to the page that it is on
+			return (sameAction || isPanel) && slices.EqualFunc(asked(f), asked(other), sameValues)
 		})
+	})
+}
+
+func isOutOfView(f *form.Form) bool {
+	return notice.InPopup(f.Node) || slices.ContainsFunc(slices.Collect(f.Node.Ancestors()), func(n *html.Node) bool {
+		return page.IsHidden(n) || hint.HasWord(page.Attr(n, "class"), "hide", "hidden", "d-none")
 	})
 }
 

@@ -31,7 +31,8 @@ func (w *Walk) findNewForm(ctx context.Context, k *kind) {
 	if w.followNewLinks(ctx, k, pages) || hasOne {
 		return
 	}
-	if k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), func(f *form.Form) bool { return !k.addsToList(f) })) {
+	isOther := func(f *form.Form) bool { return !k.addsToList(f) || w.isOnOtherPages(k, f) && !k.hasColumnsOf(f) }
+	if k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), isOther)) {
 		return
 	}
 	w.findNewByName(ctx, k)
@@ -239,6 +240,14 @@ func (k *kind) addsToList(f *form.Form) bool {
 	goesToList := f.Target(f.MainButton()).URL.Path == k.page.URL().Path
 	isInView := !asked(f)[0].Unseen
 	return f.Adds() && (isInView || goesToList || k.hasColumnsOf(f))
+}
+
+// isOnOtherPages reports whether f is in the site's frame, where it may add anything.
+func (w *Walk) isOnOtherPages(k *kind, f *form.Form) bool {
+	return k.found.Edit == nil && slices.ContainsFunc(w.opened, func(p *webpage.Page) bool {
+		isCopy := func(other *form.Form) bool { return likeness(f, other) == len(asked(f)) }
+		return p.Signature() != k.page.Signature() && slices.ContainsFunc(p.Forms(), isCopy)
+	})
 }
 
 // hasColumnsOf reports whether the list has a column for some field of f.

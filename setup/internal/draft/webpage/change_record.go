@@ -52,9 +52,9 @@ func isListSetting(key string) bool {
 // withoutVisit returns r less the parts of its query that belong to one visit, and not to the form.
 func (a *formAction) withoutVisit(r route.Route) route.Route {
 	return r.Without(func(p route.Part) bool {
-		isRouting := route.ChoosesPage(p.Key) && isWord(p.Value)
+		isRouting := p.ChoosesPage() && isWord(p.Value)
 		mayBePersonal := !a.drafter.keepValues && !isRouting && p.Value != ""
-		return p.Input == "" && (isSecret(p) || isListSetting(p.Key) || mayBePersonal)
+		return p.Input == "" && (isSecret(p) || isListSetting(p.Key) && !isRouting || mayBePersonal)
 	})
 }
 

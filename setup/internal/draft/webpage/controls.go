@@ -33,6 +33,9 @@ func (a *formAction) fieldInputs() []spec.Input {
 			break
 		}
 		in := a.inputOf(field)
+		if madeUpName().MatchString(in.Name) { // no caller could tell what it is for
+			continue
+		}
 		if field.IsToggle() {
 			in.Type, in.Enum, in.Choices = spec.Bool, nil, nil
 		}
@@ -40,6 +43,8 @@ func (a *formAction) fieldInputs() []spec.Input {
 	}
 	return inputs
 }
+
+var madeUpName = text.Pattern(`[0-9a-f]{24}`)
 
 // rowTemplate marks the blank row that a script copies for each new one.
 var rowTemplate = text.Pattern(`__prefix__|__name__|NEW_RECORD|\{\{.*\}\}`)
@@ -83,7 +88,7 @@ func (a *formAction) inputOf(field *form.Field) spec.Input {
 // namedInput calls a field by its label if its own name has a number in it, as
 // custom[7] and title[0][value] have.
 func (a *formAction) namedInput(field *form.Field) spec.Input {
-	name := strings.ReplaceAll(draft.ID(text.Line(field.Label, 30)), "-", "_")
+	name := strings.ReplaceAll(draft.ID(strings.ToLower(text.Line(field.Label, 30))), "-", "_")
 	if row, isInRow := a.inlineRowOf(field); isInRow {
 		name = row.inputName()
 	}
