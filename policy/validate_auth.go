@@ -89,7 +89,8 @@ func (c checker) browserAuth(a *spec.Auth) {
 	source, key := a.Source()
 	c.require(a.ValueFrom == "" || key != "" && (source == "cookie" || source == "query"), "value_from",
 		"must be cookie:<name> or query:<key>, or be left out")
-	c.require(a.Login == nil || a.Login.Scripted || a.Login.Password != "", "login.password", "is required")
+	namesOnlyUser := a.Login != nil && a.Login.User != "" && a.Login.Password == "" && !a.Login.Scripted
+	c.require(!namesOnlyUser, "login.password", "is required")
 }
 
 func (c checker) oauth(a *spec.Auth) {

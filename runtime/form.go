@@ -17,6 +17,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A formTask says which form to fill in, and with what. A definition's form key
@@ -89,6 +90,7 @@ func (c *call) lookAtForm(ctx context.Context, task formTask) (*snapshot, error)
 		return nil, err
 	}
 	c.cookies, c.referer = resp.Cookies, address.Bare(resp.URL)
+	f.followRenames()
 	if f.pressed, err = f.found.Button(task.button); err != nil {
 		return nil, err
 	}
@@ -103,6 +105,26 @@ func (c *call) lookAtForm(ctx context.Context, task formTask) (*snapshot, error)
 		}
 	}
 	return &snapshot{composer: f, given: task.given, values: f.presentValues(), outline: f.outline(target)}, nil
+}
+
+// madeUpPart matches what some sites put in a form's names anew each time that they show it.
+var madeUpPart = text.Pattern(`[0-9a-f]{12,16}([\[&_-]|$)`)
+
+func withoutMadeUpParts(s string) string { return madeUpPart().ReplaceAllString(s, "*$1") }
+
+// followRenames pairs each input whose field is gone with the one field that differs only in such a part.
+func (f *formChange) followRenames() {
+	for i, input := range f.inputs {
+		if f.found.Field(input.Value) != nil {
+			continue
+		}
+		alike := slices.DeleteFunc(slices.Clone(f.found.Fields), func(field *form.Field) bool {
+			return withoutMadeUpParts(field.Name) != withoutMadeUpParts(input.Value)
+		})
+		if len(alike) == 1 && strings.ContainsAny(input.Value, "[_-") {
+			f.inputs[i].Value = alike[0].Name
+		}
+	}
 }
 
 // recordTitle names a record by its page's title. Of three parts or more, the
@@ -174,11 +196,11 @@ func (f *formChange) outline(target form.Target) string {
 	var controls []string
 	for _, field := range f.found.Fields {
 		if !field.Hidden || !redact.LooksSecret(field.Name) {
-			controls = append(controls, field.Type+" "+field.Name)
+			controls = append(controls, field.Type+" "+withoutMadeUpParts(field.Name))
 		}
 	}
 	slices.Sort(controls)
-	where := target.Method + " " + address.Bare(target.URL) + "?" + query.Encode()
+	where := target.Method + " " + address.Bare(target.URL) + "?" + withoutMadeUpParts(query.Encode())
 	return where + "\n" + f.buttonLabel() + "\n" + strings.Join(controls, "\n")
 }
 
@@ -242,7 +264,7 @@ func (f *formChange) request(sent jsontree.Object) (*spec.Request, bool, error) 
 		return nil, false, err
 	}
 	req, err := f.addressed(submission)
-	if token := f.found.PageToken(); err == nil && token != "" && req.Method == http.MethodPost {
+	if token := f.found.PageToken(); err == nil && token != "" && req.Method != http.MethodGet {
 		f.call.redactor.Add(token)
 		req.Header.Set(form.TokenHeader, token)
 	}

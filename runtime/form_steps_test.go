@@ -139,3 +139,11 @@ func TestARuleForPagesDoesNotHideAnErrorInJSON(t *testing.T) {
 	e := w.fails(w.approved(updateAsset(inputs{"insured": false})), types.OutcomeUnknown)
 	contains(t, "the site's message", e.SiteMessage, "Cannot update")
 }
+
+func TestAFieldsNameMayHaveAPartThatIsNewEachTime(t *testing.T) {
+	actions := strings.Replace(assetActions, "notes: {}", `notes: {wire: "s65a1c0de9f3b2[notes]"}`, 1)
+	w := newWorld(t, actions, showAsset(`"notes"`, `"s65a1c0de9f3c7[notes]"`))
+	req := w.approved(updateAsset(inputs{"notes": "Dry"}))
+	w.serve(showAsset(`"notes"`, `"s65a1c0dea0011[notes]"`))
+	contains(t, "the body", w.sent(req).body, "s65a1c0dea0011%5Bnotes%5D=Dry")
+}

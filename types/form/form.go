@@ -99,10 +99,13 @@ func (f *Form) HasText() bool {
 	})
 }
 
-// NeedsScript reports whether f has no button and nothing to type, so that only a
-// script can send it, with values that the page may not show.
+// NeedsScript reports whether only a script can send f, with values that the page
+// may not show: it has no button, and nothing to type or no word of what to do.
 func (f *Form) NeedsScript() bool {
-	return len(f.Buttons) == 0 && len(f.typedFields()) == 0 && !f.Has("textarea", "file")
+	awaitsIntent := slices.ContainsFunc(f.Fields, func(field *Field) bool {
+		return field.Type == "hidden" && IsIntent(field.Name) && field.IsEmpty()
+	})
+	return len(f.Buttons) == 0 && (awaitsIntent || len(f.typedFields()) == 0 && !f.Has("textarea", "file"))
 }
 
 func (f *Form) fieldsOf(types ...string) []*Field {

@@ -20,6 +20,7 @@ func TestHabitsOfSites(t *testing.T) {
 		{"a script gives the address", `<script>function go() { if (ok) { document.f.action = "/in"; document.f.submit() } }
 			function other() { document.f.action = "/out" }</script>
 			<form name=f method=post action="#"><button onclick="go()">Go</button>`, `{}`, "POST /in"},
+		{"htmx", `<form hx-put=/7><input name=a value=1><button>Save</button>`, `{}`, "PUT /7 a=1"},
 		{"a custom element is carried", `<form method=post action=/><x-select name=a value=2></x-select>
 			<x-checkbox name=b value=1></x-checkbox>`, `{}`, "POST / a=2"},
 		{"a choice that is looked up", `<form method=post action=/><select name=site data-url=/api/sites><option></select>`,
@@ -38,6 +39,14 @@ func TestATableOfValuesNamesItsFieldsByTheirRows(t *testing.T) {
 		<tr><td>price<td><input type=checkbox name=n><td><input name=v>`)
 	if got := f.Field("v").Label + ", " + f.Field("n").Label; got != "price, price Null" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestDecoysAreNotTakenForCredentials(t *testing.T) {
+	user, password := first(t, `<form method=post><input name=user hidden value=x><input type=password name=a hidden>
+		<input name=who><input type=password name=b><button>Log in</button>`).Credentials()
+	if user.Name != "who" || password.Name != "b" {
+		t.Errorf("they go in %s and %s", user.Name, password.Name)
 	}
 }
 

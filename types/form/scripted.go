@@ -165,3 +165,24 @@ func (f *Form) actionByScript(b *Button) string {
 	}
 	return f.page.FormAction(handler)
 }
+
+// htmxTarget returns the method and the address that an attribute such as hx-put
+// gives to f, or to b, which may be nil. A form that a browser could post has none.
+func (f *Form) htmxTarget(b *Button) (method, action string) {
+	if page.HasAttr(f.Node, "method") {
+		return "", ""
+	}
+	nodes := []*html.Node{f.Node}
+	if b != nil {
+		nodes = []*html.Node{b.Node, f.Node}
+	}
+	for _, n := range nodes {
+		for _, a := range n.Attr {
+			switch name := strings.TrimPrefix(a.Key, "data-"); name {
+			case "hx-post", "hx-put", "hx-patch":
+				return strings.ToUpper(strings.TrimPrefix(name, "hx-")), a.Val
+			}
+		}
+	}
+	return "", ""
+}

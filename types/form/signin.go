@@ -24,8 +24,10 @@ func FindSignIn(p *page.Page) *Form {
 // Credentials returns the fields of a sign-in form that take the user's name and
 // the password. Either is nil if the form has none.
 func (f *Form) Credentials() (user, password *Field) {
-	if passwords := f.fieldsOf("password"); len(passwords) > 0 {
-		password = passwords[0]
+	for _, field := range f.fieldsOf("password") { // a hidden one may be a decoy for a browser's autofill
+		if password == nil || password.Unseen && !field.Unseen {
+			password = field
+		}
 	}
 	best := -1
 	for _, field := range f.fieldsOf("text", "email", "tel", "number") {
@@ -45,6 +47,8 @@ func (f *Form) Credentials() (user, password *Field) {
 func rankAsUser(field *Field) int {
 	called := words.Of(field.Name, field.Label)
 	switch {
+	case page.IsHidden(field.Node):
+		return 0
 	case strings.Contains(page.Attr(field.Node, "autocomplete"), "username"):
 		return 3
 	case called.Has(tenantWords):

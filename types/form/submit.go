@@ -17,10 +17,11 @@ import (
 
 // A Target is where and how a form goes.
 type Target struct {
-	Method   string   // GET or POST
+	Method   string   // GET or POST; by htmx, also PUT or PATCH
 	URL      *url.URL // nil if the form goes to a script or only closes a dialog
 	Encoding formdata.Encoding
 	Charset  string // "" for UTF-8
+	ByHTMX   bool   // only that library sends it, since the form has no method of its own
 }
 
 // A Submission is what a browser sends when a button is pressed.
@@ -51,6 +52,9 @@ func (f *Form) Target(b *Button) Target {
 	action := strings.TrimSpace(setting("action"))
 	if action == "" || action[0] == '#' {
 		action = f.actionByScript(b)
+	}
+	if method, to := f.htmxTarget(b); method != "" {
+		t.Method, t.ByHTMX, action = method, true, to
 	}
 	// Without an action it goes to the page's own address, not to its <base>.
 	t.URL = f.page.Resolve(cmp.Or(action, f.page.URL.String()))
@@ -205,6 +209,9 @@ func (s *Submission) Request() *spec.Request {
 	if s.Method == http.MethodGet {
 		address.RawQuery = formdata.Query(s.Entries, s.Charset)
 		return req
+	}
+	if s.ByHTMX {
+		req.Header.Set("HX-Request", "true")
 	}
 	req.SetForm(formdata.Encode(s.Entries, s.Encoding, s.Charset))
 	return req

@@ -61,7 +61,7 @@ func interest(a *extract.Answer) int {
 }
 
 func (f *Frameset) within(ctx context.Context, outer *extract.Answer, depth int) ([]*extract.Answer, error) {
-	if !hasFrames(outer) { // a summary costs as much as a draft
+	if !mayBeShell(outer) { // a summary costs as much as a draft
 		return []*extract.Answer{outer}, nil
 	}
 	summary := webpage.Summarize(outer)
@@ -92,9 +92,10 @@ func (f *Frameset) within(ctx context.Context, outer *extract.Answer, depth int)
 	return pages, nil
 }
 
-func hasFrames(a *extract.Answer) bool {
+// mayBeShell reports whether a page has frames, or no link, as one has that only sends the browser on.
+func mayBeShell(a *extract.Answer) bool {
 	p := a.HTML()
-	return p != nil && len(p.Elements(atom.Iframe, atom.Frame)) > 0
+	return p != nil && (len(p.Elements(atom.Iframe, atom.Frame)) > 0 || len(p.Elements(atom.A)) == 0)
 }
 
 // frame opens one frame. It returns nil for one that is left out.

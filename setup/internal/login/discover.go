@@ -131,9 +131,29 @@ func (t *tab) discoverForm(ctx context.Context, found *prompt, site Site) (*Way,
 }
 
 func (t *tab) discoverScheme(ctx context.Context, found *prompt) (*Way, error) {
-	value, err := t.askUserAndPassword(ctx, found.URL)
+	way, landing, err := t.answerScheme(ctx, found)
 	if err != nil {
 		return nil, err
+	}
+	f := &formSignIn{tab: t, before: t.next.Cookies}
+	if f.goesOnBySession(ctx, found, landing) {
+		auth := &spec.Auth{Name: spec.SessionSecret, Kind: spec.AuthBrowser, Login: way.Auth.Login}
+		if cookie := f.newCookie(); cookie != "" {
+			auth.ValueFrom = "cookie:" + cookie
+		}
+		way = wayOf(t.identity(auth, found.URL), credential.Session{Cookies: t.cookies()}.Encode())
+	}
+	if landing.Status == http.StatusOK && address.SameOrigin(landing.URL, found.URL) {
+		way.Landing = landing.URL
+	}
+	return way, nil
+}
+
+// answerScheme opens a page that asks by Basic or Digest with the person's password.
+func (t *tab) answerScheme(ctx context.Context, found *prompt) (*Way, *net.Response, error) {
+	value, err := t.askUserAndPassword(ctx, found.URL)
+	if err != nil {
+		return nil, nil, err
 	}
 	id := t.identity(&spec.Auth{
 		Name: found.scheme, Kind: spec.AuthHeader, Header: "Authorization", Scheme: found.scheme,
@@ -142,14 +162,22 @@ func (t *tab) discoverScheme(ctx context.Context, found *prompt) (*Way, error) {
 	req := t.next
 	req.URL = found.URL
 	landing, err := t.openWith(ctx, id, value, req)
-	if err != nil {
-		return nil, err
+	return wayOf(id, value), landing, err
+}
+
+// goesOnBySession reports whether the site asks for the password only at its
+// sign-in page, and knows the person by a cookie from there on.
+func (f *formSignIn) goesOnBySession(ctx context.Context, found *prompt, landing *net.Response) bool {
+	f.next.Cookies = landing.Cookies
+	if !address.IsSignIn(found.URL) || len(f.cookies()) == 0 {
+		return false
 	}
-	way := wayOf(id, value)
-	if landing.Status == http.StatusOK && address.SameOrigin(landing.URL, found.URL) {
-		way.Landing = landing.URL
+	witness := landing.URL
+	if address.IsSignIn(witness) {
+		witness = witness.ResolveReference(&url.URL{Path: "."})
 	}
-	return way, nil
+	v, err := f.open(ctx, witness)
+	return err == nil && f.standingOn(v) == signedIn
 }
 
 func (t *tab) discoverFlow(ctx context.Context, auth *spec.Auth) (*Way, error) {

@@ -65,8 +65,11 @@ func (s *signIn) byForm(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if found == nil || found.form == nil {
+	if found == nil {
 		return "", t.noForm()
+	}
+	if found.form == nil {
+		return t.renewByScheme(ctx, found)
 	}
 	f := &formSignIn{tab: t}
 	landing, err := f.run(ctx, found, s.id.Scope())
@@ -78,6 +81,22 @@ func (s *signIn) byForm(ctx context.Context) (string, error) {
 		_, session.Query = f.sessionInAddresses(landing, func(name, _ string) bool { return name == key })
 	}
 	return session.Encode(), nil
+}
+
+// renewByScheme returns the session of a site whose sign-in page asks by Basic or Digest.
+func (t *tab) renewByScheme(ctx context.Context, found *prompt) (string, error) {
+	if !address.IsSignIn(found.URL) {
+		return "", t.noForm()
+	}
+	_, landing, err := t.answerScheme(ctx, found)
+	if err != nil {
+		return "", err
+	}
+	f := &formSignIn{tab: t}
+	if !f.goesOnBySession(ctx, found, landing) {
+		return "", t.cannot(types.AuthRequired, "%s took the password, but shows no sign of a session", t.site.Host)
+	}
+	return credential.Session{Cookies: t.cookies()}.Encode(), nil
 }
 
 func (t *tab) noForm() error {

@@ -243,3 +243,26 @@ func TestLoginByBasic(t *testing.T) {
 		}
 	}
 }
+
+func TestBasicAtTheSignInPageAloneGivesASession(t *testing.T) {
+	r := newRig(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, password, _ := r.BasicAuth()
+		switch {
+		case r.URL.Path == "/login" && password == "s3cret":
+			reply{302, session, "/"}.ServeHTTP(w, r)
+		case r.URL.Path == "/login":
+			reply{401, `Basic realm="x"`, ""}.ServeHTTP(w, r)
+		case r.Header.Get("Cookie") == session:
+			page(inside).ServeHTTP(w, r)
+		default:
+			page(`<nav><a href=/login>Log in</a></nav>`+article).ServeHTTP(w, r)
+		}
+	}))
+	way, err := r.discover(login.Answers{User: "mina", Read: piped("s3cret")})
+	r.must(err)
+	if way.Auth.ValueFrom != "cookie:SID" {
+		t.Fatalf("it signs in by %+v", way.Auth)
+	}
+	r.define("kind: browser, value_from: 'cookie:SID', login: {path: /login}")
+	r.must(r.login(login.Options{Answers: login.Answers{User: "mina", Read: piped("s3cret")}}))
+}

@@ -39,7 +39,11 @@ func (a *attempt) askUserAndPassword(ctx context.Context, u *url.URL) (string, e
 		return "", types.Errorf(types.BadRequest, "a user name for HTTP sign-in cannot hold a colon").
 			Fix("give --user the name alone, and the password when it is asked for")
 	}
-	password, err := a.askPassword(ctx, "stored, since "+address.Origin(u)+" asks for it with every request")
+	reason := "since"
+	if address.IsSignIn(u) { // it may go on by a session
+		reason = "if"
+	}
+	password, err := a.askPassword(ctx, "stored, "+reason+" "+address.Origin(u)+" asks for it with every request")
 	return a.User + ":" + password, err
 }
 

@@ -75,8 +75,8 @@ func (f *formSignIn) refusal(v *view) error {
 		Fix("%s; or sign in yourself, in a browser window: %s", check, f.instead)
 }
 
-func (f *formSignIn) cookies() net.Jar {
-	return f.next.Cookies.Within(f.site, f.home.Clock.Now())
+func (t *tab) cookies() net.Jar {
+	return t.next.Cookies.Within(t.site, t.home.Clock.Now())
 }
 
 // newCookie names the cookie that most likely shows the sign-in, or returns "".

@@ -12,10 +12,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
-	"github.com/itda-go/itda/types/page/hint"
-	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/words"
-	"golang.org/x/net/html"
 )
 
 // findEditForm looks on the records' own pages, behind the Edit links of the
@@ -210,7 +207,7 @@ func changeForms(p *webpage.Page) []*form.Form {
 		to := f.Target(button).URL
 		saves := button == nil || button.Kind == form.Save || button.Kind == form.Preview
 		isOwn := to != nil && address.SameOrigin(to, p.URL())
-		goesByScript := !page.HasAttr(f.Node, "method") && !page.HasAttr(f.Node, "action")
+		goesByScript := !page.HasAttr(f.Node, "method") && !page.HasAttr(f.Node, "action") && !f.Target(button).ByHTMX
 		return goesByScript || f.Purpose() != form.Change || !saves || !isOwn || len(asked(f)) == 0 || f.NeedsScript()
 	})
 }
@@ -221,17 +218,14 @@ func (k *kind) ownForms(p *webpage.Page) []*form.Form {
 		return slices.ContainsFunc(k.page.Forms(), func(other *form.Form) bool {
 			sameValues := func(a, b *form.Field) bool { return a.Name == b.Name && slices.Equal(a.Values, b.Values) }
 			sameAction := page.Attr(f.Node, "action") == page.Attr(other.Node, "action")
-			isPanel := isOutOfView(f) && isOutOfView(other) // which may go back to the page that it is on
+			isPanel := len(asked(f)) > maxQuickFields // of settings, which goes back to the page that it is on
 			return (sameAction || isPanel) && slices.EqualFunc(asked(f), asked(other), sameValues)
 		})
 	})
 }
 
-func isOutOfView(f *form.Form) bool {
-	return notice.InPopup(f.Node) || slices.ContainsFunc(slices.Collect(f.Node.Ancestors()), func(n *html.Node) bool {
-		return page.IsHidden(n) || hint.HasWord(page.Attr(n, "class"), "hide", "hidden", "d-none")
-	})
-}
+// maxQuickFields is the most that a list's quick form for a new record asks for.
+const maxQuickFields = 12
 
 // asked returns the fields of f that a person fills in.
 func asked(f *form.Form) []*form.Field {

@@ -36,6 +36,7 @@ type kind struct {
 	studied  *list // the list that it was last studied by
 	search   *webpage.SearchSample
 	newLabel string // of the link to its New form
+	newType  string // that the likeliest such link asks for, if it does
 	sampled  string // the address of the records that were opened
 	// editsByScript says that its Edit link has led to a page without a form.
 	editsByScript bool

@@ -31,7 +31,7 @@ func (w *Walk) findNewForm(ctx context.Context, k *kind) {
 	if w.followNewLinks(ctx, k, pages) || hasOne {
 		return
 	}
-	isOther := func(f *form.Form) bool { return !k.addsToList(f) || w.isOnOtherPages(k, f) && !k.hasColumnsOf(f) }
+	isOther := func(f *form.Form) bool { return !k.addsToList(f) || w.isOnOtherPages(k, f) && k.columnsIn(f) == 0 }
 	if k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), isOther)) {
 		return
 	}
@@ -58,6 +58,9 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 		links = append(links, slices.DeleteFunc(possibleNewLinks(k.list, pages), k.namesSample)...)
 	}
 	for i, link := range links {
+		if k.isOfOtherType(link) {
+			continue
+		}
 		p, choice := w.openNewPage(ctx, k, link)
 		if p == nil {
 			continue
@@ -72,6 +75,16 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 		}
 	}
 	return false
+}
+
+// isOfOtherType reports whether a likelier New link has asked for
+// another type of record, as ?type=host does beside ?type=template.
+func (k *kind) isOfOtherType(link page.Evidence) bool {
+	asked := link.URL.Query().Get("type")
+	if asked != "" && k.newType == "" {
+		k.newType = asked
+	}
+	return asked != "" && asked != k.newType
 }
 
 // namesSample reports whether a link has one of the sampled records in its address.
@@ -214,7 +227,7 @@ func (w *Walk) findNewByName(ctx context.Context, k *kind) {
 func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
 	f := mainForm(forms, func(f *form.Form) int {
 		if k.found.Edit == nil {
-			return when(takesText(f), len(asked(f)))
+			return when(takesText(f), len(asked(f))+filledFit*k.columnsIn(f))
 		}
 		shared := likeness(f, k.found.Edit.Form)
 		return when(shared > 0 || takesText(f) && len(forms) == 1, len(asked(f))+filledFit*shared)
@@ -239,7 +252,7 @@ func (k *kind) addsToList(f *form.Form) bool {
 	}
 	goesToList := f.Target(f.MainButton()).URL.Path == k.page.URL().Path
 	isInView := !asked(f)[0].Unseen
-	return f.Adds() && (isInView || goesToList || k.hasColumnsOf(f))
+	return f.Adds() && (isInView || goesToList || k.columnsIn(f) > 0)
 }
 
 // isOnOtherPages reports whether f is in the site's frame, where it may add anything.
@@ -250,13 +263,14 @@ func (w *Walk) isOnOtherPages(k *kind, f *form.Form) bool {
 	})
 }
 
-// hasColumnsOf reports whether the list has a column for some field of f.
-func (k *kind) hasColumnsOf(f *form.Form) bool {
-	columns := string(words.Of(k.listing.Columns))
-	return slices.ContainsFunc(asked(f), func(field *form.Field) bool {
+// columnsIn returns how many fields of f the list has a column for.
+func (k *kind) columnsIn(f *form.Form) int {
+	columns, count := string(words.Of(k.listing.Columns)), 0
+	for _, field := range asked(f) {
 		label := words.Of(field.Label)
-		return !label.IsEmpty() && strings.Contains(columns, string(label))
-	})
+		count += when(!label.IsEmpty() && strings.Contains(columns, string(label)), 1)
+	}
+	return count
 }
 
 // formBeyond returns the address of the New form, if p has only a step before it:
