@@ -87,7 +87,7 @@ func (c *call) describeChange(sent *net.Request) outcome.Change {
 		}
 	}
 	if before := c.lastPage; before != nil {
-		change.Before = extract.New(before.URL, before.Header, before.Body).HTML()
+		change.Before = answerOf(before).HTML()
 	}
 	return change
 }
@@ -98,7 +98,7 @@ func (c *call) judgeAnswer(
 	change outcome.Change, resp *net.Response, isGraphQL bool,
 ) (jsontree.Value, outcome.Verdict, error) {
 	var verdict outcome.Verdict
-	answer := extract.New(resp.URL, resp.Header, resp.Body)
+	answer := answerOf(resp)
 	if notice.ChallengeInHeader(resp.Header) != "" {
 		return nil, verdict, resp.RefusalInBody()
 	}

@@ -1,9 +1,9 @@
 // Package keyring is the system's keyring, for a vault: the Secret Service on
 // Linux, the Keychain on macOS and the Credential Manager on Windows.
 //
-// The keyring's library can neither be cancelled nor time out, so it runs in a
-// short-lived copy of the program. Only an unlocked entry of the Secret Service is
-// read without it. Give [New] the program's path, and start main with:
+// Each call runs in a short-lived copy of the program, because the keyring's own
+// API can neither be cancelled nor time out. Give [New] the program's path, and
+// start main with:
 //
 //	if len(os.Args) > 1 && os.Args[1] == keyring.Arg {
 //		os.Exit(keyring.Serve(os.Stdin, os.Stdout))
@@ -57,9 +57,6 @@ func New(executable string) *System { return &System{executable} }
 
 // Get returns the value kept under name, and whether there is one.
 func (s *System) Get(ctx context.Context, name string) ([]byte, bool, error) {
-	if value, ok := readUnlocked(ctx, name); ok {
-		return value, true, nil
-	}
 	r, err := s.ask(ctx, request{Op: get, Name: name})
 	return r.Value, r.Found, err
 }

@@ -114,22 +114,6 @@ func TestGnomeKeyringKeepsBytes(t *testing.T) {
 	holds("")
 }
 
-func TestAnUnlockedEntryNeedsNoHelper(t *testing.T) {
-	startKeyring(t)
-	must(t, keyring.New(os.Args[0]).Set(t.Context(), "name", []byte("\x00value")))
-	helperless := keyring.New(filepath.Join(t.TempDir(), "gone"))
-	var got []byte
-	var err error
-	for range 20 { // a busy computer may pass the time limit
-		if got, _, err = helperless.Get(t.Context(), "name"); err == nil {
-			break
-		}
-	}
-	if string(got) != "\x00value" {
-		t.Errorf("Get = %q, %v", got, err)
-	}
-}
-
 func TestLockedGnomeKeyringLosesNothing(t *testing.T) {
 	startKeyring(t)
 	v, file := openVault(t)

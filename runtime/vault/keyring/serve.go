@@ -12,9 +12,6 @@ import (
 	"github.com/itda-go/itda/runtime/vault/keyring/internal/guard"
 )
 
-// collection is the Secret Service's that opens when the person signs in to the desktop.
-const collection = "login"
-
 // unlockLimit is how long a person has to answer the system's unlock prompt.
 const unlockLimit = time.Minute
 
@@ -41,7 +38,7 @@ func answer(req request) (reply, error) {
 		// Only one: the library falls through a longer list to weaker stores.
 		AllowedBackends: []keyring.BackendType{backend()},
 		// Any other name would create a collection with a password of its own.
-		LibSecretCollectionName:  collection,
+		LibSecretCollectionName:  "login",
 		KeychainTrustApplication: true,
 	})
 	if err != nil {

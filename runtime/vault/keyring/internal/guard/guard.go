@@ -35,15 +35,9 @@ func init() {
 		return
 	}
 	Deadline = time.AfterFunc(connectLimit, func() { os.Exit(ExitSilent) })
-	_ = os.Setenv(busVariable, BusAddress())
-}
-
-// BusAddress returns where the session bus is, and never an address that starts one.
-func BusAddress() string {
-	if named := os.Getenv(busVariable); named != "" && named != "autolaunch:" {
-		return named
+	if address == "" || address == "autolaunch:" {
+		_ = os.Setenv(busVariable, "unix:path="+runtimeDir()+"/bus")
 	}
-	return "unix:path=" + runtimeDir() + "/bus"
 }
 
 // runtimeDir is where the user's bus is when nothing names it, as under an MCP
