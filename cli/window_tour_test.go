@@ -74,6 +74,8 @@ func (s *stores) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		found := slices.DeleteFunc(slices.Clone(lamps), func(lamp string) bool { return !strings.Contains(lamp, sent.Words) })
 		page := found[min(sent.Offset, len(found)):min(sent.Offset+sent.Limit, len(found))]
 		answer = fmt.Sprintf(`{"total":%d,"lamps":[%s]}`, len(found), strings.Join(page, ","))
+	case call == "GET /api/lamps/2": // with a field that no list and no other record shows
+		answer = strings.Replace(lamps[1], "}", `,"berth":"B7"}`, 1)
 	case r.Method == http.MethodGet && id > 0:
 		answer = lamps[id-1]
 	case r.Method == http.MethodGet && r.URL.Path != "/api/wind":
@@ -113,7 +115,7 @@ func TestWindowAPasswordIsEnoughForAnApplicationThatDrawsItsSignIn(t *testing.T)
 	d.holds(d.pipe(0, "call", "stores.list-lamps", "--pages", "3"), "Anchor light", "Deck lantern")
 	d.change("stores.update-lamp", "--id", "2", "--name", "Gale lantern")
 	d.change("stores.create-lamp", "--name", "Riding light")
-	want := `PUT /api/lamps/2 {"id":2,"name":"Gale lantern","fuel":"gas","wicks":2}` + "\n" +
+	want := `PUT /api/lamps/2 {"id":2,"name":"Gale lantern","fuel":"gas","wicks":2,"berth":"B7"}` + "\n" +
 		`POST /api/lamps {"fuel":"oil","name":"Riding light"}`
 	if sent := s.received(); sent != want {
 		t.Errorf("the site received\n%s\nwant\n%s", sent, want)

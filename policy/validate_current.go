@@ -27,6 +27,12 @@ func (c checker) current(op *spec.Operation) {
 	current := op.Current
 	c.readFor(op, current.Read, current.Args)
 	c.pointer("title", current.Title)
+	if current.Rest != "" {
+		isFlatJSON := op.Body != nil && op.Body.JSON != nil && op.Body.JSONTemplate == nil
+		c.pointer("rest", current.Rest)
+		c.require(strings.HasSuffix(current.Rest, "/*"), "rest", "must end in /*")
+		c.require(isFlatJSON, "rest", "needs body.json, with no json_template")
+	}
 	for _, value := range current.Values {
 		field := "values." + value.Name
 		place, in := op.Input(value.Name)

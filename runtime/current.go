@@ -18,7 +18,8 @@ import (
 type recordChange struct {
 	call     *call
 	snapshot *snapshot
-	shown    jsontree.Value // the read's data, with its secrets hidden
+	whole    jsontree.Value // the read's data
+	shown    jsontree.Value // the same, with its secrets hidden
 	etag     string
 	etagPath string // of the resource that etag is for
 }
@@ -38,7 +39,7 @@ func (c *call) lookAtRecord(ctx context.Context) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.read = read
+	s.read, r.whole = read, read.Data
 	r.shown, r.etagPath = c.redactor.JSON(read.Data), read.Asked.Path
 	r.etag, _ = read.Answer.Value(nil, "header:ETag")
 	for _, pair := range current.Values {
@@ -169,6 +170,7 @@ func (r *recordChange) request(sent jsontree.Object) (*spec.Request, bool, error
 		return nil, false, err
 	}
 	r.guard(req)
+	r.carryRest(req, r.whole)
 	return req, verdict.GraphQL, nil
 }
 
@@ -182,6 +184,7 @@ func (r *recordChange) review(ctx context.Context, want wanted) (*approval.Diffe
 		return nil, approval.Request{}, err
 	}
 	r.guard(req)
+	r.carryRest(req, r.shown)
 	return r.difference(ctx, want.shown, values), describeRequest(req, values), nil
 }
 

@@ -25,6 +25,7 @@ type Current struct {
 	Version     string   `yaml:"version" doc:"the input that tells the site which version the change starts from"`
 	NextVersion string   `yaml:"next_version" doc:"in place of version, the input that takes that number plus 1"`
 	Notes       []string `yaml:"notes,flow" doc:"the inputs that describe the change, such as an edit summary, and are no part of the record"`
+	Rest        string   `yaml:"rest" doc:"the members of the record, as in /*, that go back as they are if no input stands for them"`
 	Replaces    bool     `yaml:"replaces" doc:"like a PUT, this POST sends the whole record"`
 	Partial     bool     `yaml:"partial" doc:"like a PATCH, the change keeps what it leaves out, and never creates"`
 	IgnoreETag  bool     `yaml:"ignore_etag" doc:"the site refuses If-Match"`

@@ -67,11 +67,25 @@ func (c *change) settleUpdate() error {
 	}
 	if c.op.Method != http.MethodPatch {
 		c.carryUnseen(current, present, found.At)
+		if c.sendsBack(present, found.At) {
+			current.Rest = found.At + "/*"
+		}
 	}
 	current.Replaces = c.op.Method == http.MethodPost
 	current.Title = draft.TitleIn(present, found.At)
 	c.op.Current, c.kind.update = current, c.op.Name
 	return nil
+}
+
+// sendsBack reports whether the form sent every member of the record at a pointer. It
+// would then send those of any other record too, whatever they are.
+func (c *change) sendsBack(present jsontree.Value, at string) bool {
+	found, _ := jsontree.Find(present, at)
+	members, _ := found.(jsontree.Object)
+	isUnsent := func(m jsontree.Member) bool {
+		return !slices.ContainsFunc(c.op.Body.JSON, func(in spec.Input) bool { return in.WireName() == m.Key })
+	}
+	return c.op.Body.JSON != nil && c.op.Body.JSONTemplate == nil && !slices.ContainsFunc(members, isUnsent)
 }
 
 // carryUnseen has the change also carry the fields that other records have, and the
