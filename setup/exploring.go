@@ -111,7 +111,7 @@ func describeRobots(robots *explore.Robots, d *draft.Draft) string {
 	case robots == nil:
 		return ""
 	case !robots.Exists():
-		return "the site has none"
+		return "does not exist"
 	}
 	var disallowed []string
 	for i := range d.Spec.Operations {

@@ -61,13 +61,13 @@ func Of(data jsontree.Value) *Table {
 }
 
 func (t *Table) cell(v jsontree.Value) string {
-	cell, nested := Cell(v)
+	cell, nested := cellOf(v)
 	t.Nested = t.Nested || nested
 	return cell
 }
 
-// Cell returns a plain value or a list of them as text, and anything nested as JSON.
-func Cell(v jsontree.Value) (cell string, nested bool) {
+// cellOf returns a plain value or a list of them as text, and anything nested as JSON.
+func cellOf(v jsontree.Value) (cell string, nested bool) {
 	items, isList := v.(jsontree.Array)
 	if !isList {
 		items = jsontree.Array{v}

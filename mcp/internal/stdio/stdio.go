@@ -20,8 +20,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// MaxLine is the size of the largest message.
-const MaxLine = sdk.DefaultMaxLineLength
+// maxLine is the size of the largest message.
+const maxLine = sdk.DefaultMaxLineLength
 
 const (
 	noBatchesSince = "2025-06-18"
@@ -85,7 +85,7 @@ func (c *Conn) receive() {
 func (c *Conn) readLine() (line []byte, err error) {
 	for {
 		part, err := c.in.ReadSlice('\n')
-		if len(line) <= MaxLine {
+		if len(line) <= maxLine {
 			line = append(line, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -96,7 +96,7 @@ func (c *Conn) readLine() (line []byte, err error) {
 
 // decode returns a line's messages, less those that it has refused.
 func (c *Conn) decode(line []byte) []jsonrpc.Message {
-	if len(line) > MaxLine {
+	if len(line) > maxLine {
 		c.refuse(jsonrpc.CodeInvalidRequest, "a message may be 16 MiB at most")
 		return nil
 	}
