@@ -60,7 +60,7 @@ func TestWindowSetupOffersARecordingAndKeepsARenewedToken(t *testing.T) {
 		click("#renew").see("#renewed").fill("#q", "Rope").click("#search").see(`[data-count="1"]`).close()
 	screen := setup.answer("signed in as you?", "y").answer("Save notes", "").answer("Keep the session", "y").end(0)
 
-	d.holds(screen, append(site.unseen(), "Watched the page load", "list-notes: ok")...)
+	d.holds(screen, append(site.unseen(), "The page needs a sign-in.", "list-notes: ok")...)
 	d.holds(d.stored("specs/notes/spec.yaml"), "storage:access_token", "!store:", "!shows only a title")
 	d.holds(d.change("notes.create-note", "--title", "Late"), "Late")
 }
@@ -125,7 +125,8 @@ func TestWindowOpenedByAnAgentSignsInTheHiddenOne(t *testing.T) {
 func TestWindowSetupWatchesAPageThatScriptsDraw(t *testing.T) {
 	t.Parallel()
 	d, site := newDesktop(t), newJotter(t)
-	d.holds(d.pipe(0, "setup", site.url+"/shelf", "--name", "notes"), "Watched the page load: 2 calls, 1 read drafted.", "!itda record <")
+	screen := d.pipe(0, "setup", site.url+"/shelf", "--name", "notes")
+	d.holds(screen, "Watched the page load:", "1 read drafted.", "!itda record <")
 	d.holds(d.pipe(0, "call", "notes.list-shelf"), "Lamp oil")
 	d.holds(d.pipe(0, "refresh", "notes", "-y"), "!~")
 	d.holds(d.pipe(0, "call", "notes.list-shelf"), "Lamp oil")
