@@ -26,7 +26,7 @@ operations:
         - {selector: main > table}
       html:
         items: main tr.notice
-        empty: "[class*=no-result], [class*=noresult], [class*=nonefound], .nodata, .no-data, .empty-list"
+        empty: main > table:not(:has(td + td))
         fields:
           id: {selector: ".title a", attribute: href, part: "/board/{id}"}
           "no": {selector: td.id}
