@@ -20,6 +20,8 @@ func TestHabitsOfSites(t *testing.T) {
 		{"a script gives the address", `<script>function go() { if (ok) { document.f.action = "/in"; document.f.submit() } }
 			function other() { document.f.action = "/out" }</script>
 			<form name=f method=post action="#"><button onclick="go()">Go</button>`, `{}`, "POST /in"},
+		{"a handler says what to do", `<form method=post action=/><input type=hidden name=op>
+			<button onclick="this.form.op.value='save'; return check()">Save</button>`, `{}`, "POST / op=save"},
 		{"htmx", `<form hx-put=/7><input name=a value=1><button>Save</button>`, `{}`, "PUT /7 a=1"},
 		{"a custom element is carried", `<form method=post action=/><x-select name=a value=2></x-select>
 			<x-checkbox name=b value=1></x-checkbox>`, `{}`, "POST / a=2"},

@@ -186,3 +186,19 @@ func (f *Form) htmxTarget(b *Button) (method, action string) {
 	}
 	return "", ""
 }
+
+// setsField matches a statement such as this.form.op.value = 'save'.
+var setsField = text.Pattern(`\.(\w+)\.value\s*=\s*(?:'([^'\\]*)'|"([^"\\]*)")\s*(?:;|$)`)
+
+// setByHandler gives empty hidden fields the values that the handler of b, which
+// may be nil, writes out. That is how many buttons say what to do.
+func (f *Form) setByHandler(b *Button, values map[*control][]string) {
+	if b == nil {
+		return
+	}
+	for _, set := range setsField().FindAllStringSubmatch(page.Attr(b.Node, "onclick"), -1) {
+		if field := f.Field(set[1]); field != nil && field.Type == "hidden" && field.IsEmpty() {
+			values[field.controls[0]] = []string{set[2] + set[3]}
+		}
+	}
+}

@@ -109,6 +109,7 @@ func (f *Form) Submit(b *Button) (*Submission, error) {
 			Fix("use the site in a browser")
 	}
 	filled := f.filledValues()
+	f.setByHandler(b, filled)
 	files := 0
 	for _, c := range f.controls {
 		if c.isButton() && (b == nil || c.node != b.Node) {

@@ -142,7 +142,8 @@ func lacksOnlyID(r route.Route, records *webpage.RecordLinks) bool {
 
 func saysNew(link page.Evidence, r route.Route) bool {
 	label := text.Words(link.Label)
-	if len(label) > maxLabelWords+1 || isPlural(link.Label) {
+	isCommand := len(label) > 0 && (label[0] == "add" || label[0] == "create") // "New members" is a list
+	if len(label) > maxLabelWords+1 || isPlural(link.Label) && !isCommand {
 		return false
 	}
 	hasPlus := link.Label == "+" || slices.Contains(text.Words(link.Classes), "plus")

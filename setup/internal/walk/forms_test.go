@@ -50,7 +50,7 @@ func TestFormsAreFoundBehindWhatIsNoLink(t *testing.T) {
 			`<a class=btn href=/boats/new>New boat</a>`,
 			`<a class=btn href="/boats/@?do=edit&token=9f8e7d6c5b4a3f2e">Modify</a>`),
 		"a form that posts the id": yard(
-			`<a class=btn href=/boats/new>New boat</a>`,
+			`<a class=btn href=/boats/new>Add Boats</a>`,
 			`<form method=post action=/boats/@/edit><input type=submit value=Edit></form>`),
 		"a form on the list's page": yard(
 			`<div hidden><h2>Add a boat</h2>`+recordForm("/boats", "")+`</div>`,

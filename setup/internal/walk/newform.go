@@ -179,7 +179,8 @@ func (k *kind) isBlankTwin(f *form.Form) bool {
 			break // later ones may have defaults
 		}
 	}
-	return lacksText && 2*shared >= min(len(asked(f)), len(asked(edit)))
+	isMoreThanAName := shared > 1 || len(asked(edit)) <= 2 // every kind has one
+	return lacksText && isMoreThanAName && 2*shared >= min(len(asked(f)), len(asked(edit)))
 }
 
 // findNewWithoutID tries the Edit form's address less its id, where many sites
