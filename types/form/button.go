@@ -127,11 +127,11 @@ func (f *Form) MainButton() *Button {
 	return nil
 }
 
-// finishes reports whether b says that it completes f. Saving a draft does not where
-// the form can be sent, but it does where the other choice is to publish.
+// finishes reports whether b says that it completes f. "Save draft" and "Save and
+// add another" give way to a plain Submit or Save, but not to Publish.
 func (f *Form) finishes(b *Button) bool {
 	sends := func(other *Button) bool { return other.says().Is(sendWords) }
-	isDetour := b.says().Has(draftWords) && slices.ContainsFunc(f.Buttons, sends)
+	isDetour := b.says().Has(detourWords) && slices.ContainsFunc(f.Buttons, sends)
 	return b.Kind == Save && !b.Unseen && b.says().Has(finishWords) && !isDetour
 }
 

@@ -15,6 +15,8 @@ func TestHabitsOfSites(t *testing.T) {
 			<button name=go>Create</button>`, `{}`, "POST / a=&go="},
 		{"a draft is a detour", `<form method=post action=/><button name=d>Save draft</button><button name=s>Submit</button>`,
 			`{}`, "POST / s="},
+		{"so is adding another", `<form method=post action=/><button name=a>Save and add another</button>
+			<button name=s>Save</button>`, `{}`, "POST / s="},
 		{"but publishing is more than saving", `<form method=post action=/><button name=d>Save draft</button>
 			<button name=p>Publish</button>`, `{}`, "POST / d="},
 		{"a script gives the address", `<script>function go() { if (ok) { document.f.action = "/in"; document.f.submit() } }

@@ -14,7 +14,7 @@ var (
 	// These finish a form, where its other buttons add a row or look something up.
 	finishWords = words.NewList(`update store apply ok finish done`, sendWords, words.Save)
 	sendWords   = words.NewList(`submit create send post save`)
-	draftWords  = words.NewList(`draft entwurf brouillon borrador черновик 임시 下書き 草稿`)
+	detourWords = words.NewList(`another draft entwurf brouillon borrador черновик 임시 下書き 草稿`)
 	// These say only "go on", and leave it to the form to say where.
 	neutralWords = words.NewList(`go ok okay submit submit_query send apply enter continue next
 		los senden absenden anwenden weiter valider envoyer appliquer aller ir enviar aplicar
