@@ -291,7 +291,7 @@ func TestSlowAHostileFileStaysWithinMemory(t *testing.T) {
 		{"wide description", fromAPI, repeated(maxDescription, api+`}, "x": [`, "0,", "0]}"), types.DataInvalid, "2000000 values"},
 		{"widest description", fromAPI, repeated(maxDescription, api, `, "/things#": {"get": {"summary": "`+strings.Repeat("Lists things. ", 300)+`"}}`, "}}"), types.OK, ""},
 		{"wide entry in a recording", fromHAR, repeated(64<<20, recorded+`{"x": [`, "0,", "0]}]}}"), types.DataInvalid, "2000000 values"},
-		{"wide recording", fromHAR, repeated(64<<20, recorded, "{},", "{}]}}"), types.DataInvalid, "100000 requests"},
+		{"wide recording", fromHAR, repeated(64<<20, recorded, "{},", "{}]}}"), types.DataInvalid, "50000 requests"},
 	} {
 		bomb(t, c.name, func(h *faultHome) {
 			file, err := os.Create(h.path("input"))
