@@ -63,3 +63,16 @@ var isPagingKey = text.Set(`length limit offset pagesize perpage`)
 func (s subject) asksForPage() bool {
 	return slices.ContainsFunc(s.fields, func(f field) bool { return isPagingKey(strings.Join(words(f.key), "")) })
 }
+
+// RenewsSession reports whether r is the POST with which an application renews its
+// sign-in as it loads, as to /auth/refresh. It changes no record.
+func RenewsSession(r Request) bool {
+	s, readable := subjectOf(r)
+	all := words(s.path)
+	if !readable || s.Method != http.MethodPost || s.override() != "" || len(all) < 2 {
+		return false
+	}
+	return isRenewal(strings.Join(all[len(all)-2:], "-"))
+}
+
+var isRenewal = text.Set(`auth-refresh jwt-refresh session-refresh token-refresh refresh-token refresh-session`)

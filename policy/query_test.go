@@ -38,3 +38,13 @@ func TestOnlyARequestThatAsksForDataIsAQuery(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyASignInsOwnAddressRenewsIt(t *testing.T) {
+	for path, want := range map[string]bool{
+		"/auth/refresh": true, "/api/refreshToken": true, "/feeds/refresh": false, "/auth/refresh/all": false, "/refresh": false,
+	} {
+		if got := policy.RenewsSession(policy.Request{Method: "POST", URL: "https://app.example" + path}); got != want {
+			t.Errorf("%s: %v", path, got)
+		}
+	}
+}

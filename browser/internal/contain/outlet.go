@@ -32,16 +32,18 @@ func (r *read) letsOut(p *proto.FetchRequestPaused, u *url.URL) bool {
 	if r.watch == nil {
 		return isRead(p)
 	}
-	isLetOut := r.takesPassword(p, u) || r.isUnhindered(p, u) && (isRead(p) || r.isQuery(p, u))
+	isLetOut := r.takesPassword(p, u) || r.isUnhindered(p, u) && (isRead(p) || r.showsView(p, u))
 	if !isLetOut && isCall(p.ResourceType) {
 		r.watch.holdBack(r.entryOf(p))
 	}
 	return isLetOut
 }
 
-func (r *read) isQuery(p *proto.FetchRequestPaused, u *url.URL) bool {
+// showsView reports whether p is one that an application needs to show its data, though it is no plain read.
+func (r *read) showsView(p *proto.FetchRequestPaused, u *url.URL) bool {
 	req, whole := requestOf(p)
-	return whole && isCall(p.ResourceType) && address.SameSite(u, r.url) && policy.IsQuery(req)
+	isOwnCall := whole && isCall(p.ResourceType) && address.SameSite(u, r.url)
+	return isOwnCall && (policy.IsQuery(req) || policy.RenewsSession(req))
 }
 
 // isUnhindered reports whether the steps so far leave room for a request, if it is a read.

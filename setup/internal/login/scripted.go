@@ -124,15 +124,13 @@ func (s *scriptedSignIn) run(ctx context.Context) error {
 	asking := s.page.Screen
 	step := s.sending(box, append(typed, screen.Typing{Field: box.ID, Text: password})...)
 	step.Password = password
-	isStillAsked := func() bool {
-		return s.page.First(func(c screen.Control) bool { return c.IsPassword() && c.Label == box.Label && c.Name == box.Name }) != nil
-	}
+	isSameBox := func(c screen.Control) bool { return c.IsPassword() && c.Label == box.Label && c.Name == box.Name }
 	for range 2 { // a page may show its form for a moment longer
 		if !s.page.Do(step) {
 			return s.cannot(types.AuthRequired, "the sign-in to %s leads away from it", s.site.Host)
 		}
 		s.calls, step = append(s.calls, s.page.Calls...), screen.Step{}
-		if !isStillAsked() {
+		if s.page.First(isSameBox) == nil {
 			return s.checkSession(asking)
 		}
 	}

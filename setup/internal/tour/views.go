@@ -125,7 +125,8 @@ const (
 const maxSubmenu = 10
 
 // These work the application's own frame, or start something.
-var notAPlace = words.NewList(`collapse expand hide dark light theme language english deutsch français español fullscreen zoom refresh reload back
+var notAPlace = words.NewList(`collapse expand hide dark light theme language english deutsch français español
+	fullscreen zoom refresh reload back
 	deploy run start play pause resume scan rescan sync send export download print copy apply undo redo skip
 	ok yes no next previous`, words.Change, words.New, words.SignIn, words.Search)
 
@@ -142,7 +143,8 @@ func (t *Tour) buttonsOf(p *tab, from view) []view {
 	var views []view
 	for _, c := range p.Where(isMenuButton) {
 		isShort := len(c.Label) >= minEntry && len(strings.Fields(c.Label)) <= maxEntryWords
-		isEntry := isShort && !words.Of(c.Label).Has(notAPlace) && !words.Of(c.Name, c.Hints).Has(preferenceWords) && !strings.Contains(c.Label, "@")
+		isPersonal := words.Of(c.Name, c.Hints).Has(preferenceWords) || strings.Contains(c.Label, "@")
+		isEntry := isShort && !isPersonal && !words.Of(c.Label).Has(notAPlace)
 		if !isEntry || t.Found.NamesRecord(c.Label) {
 			continue
 		}

@@ -82,7 +82,8 @@ func (d *drafter) try(read spec.Operation, inputs jsontree.Object) jsontree.Valu
 // actionOf returns the action that was drafted from req, or nil.
 func (d *drafter) actionOf(req har.Request) *spec.Operation {
 	isSame := func(call har.Entry) bool {
-		return call.Request.Method == req.Method && call.Request.URL == req.URL && bytes.Equal(call.Request.Body.Data, req.Body.Data)
+		sent := call.Request
+		return sent.Method == req.Method && sent.URL == req.URL && bytes.Equal(sent.Body.Data, req.Body.Data)
 	}
 	for i, op := range d.Spec.Operations {
 		if slices.ContainsFunc(d.Samples[op.Name], isSame) {

@@ -198,7 +198,8 @@ func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names
 		if isTyped && in.Type == spec.JSON {
 			return nil, errors.New("it saves a whole list at once")
 		}
-		if i := slices.IndexFunc(recorded, func(r spec.Input) bool { return r.WireName() == m.Key }); i >= 0 && recorded[i].Preset() != nil {
+		isPreset := func(r spec.Input) bool { return r.WireName() == m.Key && r.Preset() != nil }
+		if i := slices.IndexFunc(recorded, isPreset); i >= 0 {
 			in = recorded[i] // a token, or a word that chooses what is done
 		} else if redact.IsSecretName(m.Key) {
 			return nil, errors.New("it sends a secret")
@@ -280,7 +281,8 @@ func (c *change) isMadeAnew(in *spec.Input, value jsontree.Value) bool {
 		return bytes.Contains(call.Response.Body.Data, []byte(spell(value)))
 	})
 	isScalar := jsontree.Kind(value) == "string" || jsontree.Kind(value) == "number"
-	return isOwnID(in) || isTime(value) && isScalar || jsontree.Kind(value) == "string" && route.IsID(spell(value)) && !isFromSite
+	looksLikeID := jsontree.Kind(value) == "string" && route.IsID(spell(value))
+	return isOwnID(in) || isScalar && isTime(value) || looksLikeID && !isFromSite
 }
 
 func (c *change) holdsOtherRecords() bool {

@@ -135,7 +135,8 @@ func (d *drafter) guess(list spec.Operation, at string, record jsontree.Value) (
 		Evidence: "it answered with a record that " + list.Method + " " + list.Path + " lists",
 	}
 	endpoint := draft.Endpoint(d.Spec, &read)
-	if slices.ContainsFunc(d.Spec.Operations, func(op spec.Operation) bool { return draft.Endpoint(d.Spec, &op) == endpoint }) {
+	isThere := func(op spec.Operation) bool { return draft.Endpoint(d.Spec, &op) == endpoint }
+	if slices.ContainsFunc(d.Spec.Operations, isThere) {
 		return "", nil
 	}
 	ids := jsontree.Object{{Key: "id", Value: jsontree.String(jsontree.Text(id))}}
