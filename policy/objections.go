@@ -117,7 +117,8 @@ func (o opening) wordInLabel() string {
 		return ""
 	}
 	for _, w := range changeWordsIn(words(link.Classes)) {
-		if w.grade == firmVerb || w.text == "trash" && o.namesRecord() {
+		isStyle := w.text == "truncate" // it cuts a long label short
+		if w.grade == firmVerb && !isStyle || w.text == "trash" && o.namesRecord() {
 			return w.text
 		}
 	}

@@ -69,7 +69,7 @@ func TestMayOpenLink(t *testing.T) {
 		"handlers":                      table(`<td><a href=/a/@ onclick="return confirm('?')">TITLE</a><td><a href=/b/@ data-method=post>View</a><td><a href=/c/@ hx-delete=/c>Edit</a>`),
 		"a token":                       table(`<td><a href="/a?id=@&_wpnonce=5f3a9c01de">TITLE</a>`),
 		"a session is no token":         table(`<td><a yes href="/a?id=@&sid=5f3a9c01de77">TITLE</a>`),
-		"a class":                       table(`<td>TITLE<td><a href=/a/@ class=deletelink>View</a>`),
+		"a class":                       table(`<td><a yes href=/t/@ class=text-truncate>TITLE</a><td><a href=/a/@ class=deletelink>View</a>`),
 		"slugs":                         `<ul><li><a yes href=/wiki/Update>Update</a><li><a yes href=/wiki/Home>Home</a><li><a yes href=/wiki/Passwords>Passwords</a></ul>`,
 		"repositories":                  `<ul><li><a yes href=/actions/checkout>actions/checkout</a><li><a yes href=/actions/cache>actions/cache</a></ul>`,
 		"a list of tools":               `<ul><li><a href=/t/delete-all>Delete all</a><li><a yes href=/t/export>Export</a></ul>`,
