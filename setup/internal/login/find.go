@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/words"
 )
 
 // maxLooks is how many pages are opened to find where a site asks for a password.
@@ -122,9 +124,10 @@ type search struct {
 // site asks nowhere.
 func (t *tab) findPrompt(ctx context.Context, first *view) (*prompt, error) {
 	s := &search{tab: t, seen: []string{first.URL.String()}}
-	for _, path := range usualPaths {
-		s.queue = append(s.queue, t.site.ResolveReference(&url.URL{Path: path}).String())
+	for _, usual := range usualPaths {
+		s.queue = append(s.queue, t.site.ResolveReference(&url.URL{Path: usual}).String())
 	}
+	s.queue = append(s.queue, lastGuesses(first)...)
 	found := s.lookAt(first)
 	for looks := 0; found == nil && looks < maxLooks; looks++ {
 		u := s.pop()
@@ -146,6 +149,28 @@ func (t *tab) findPrompt(ctx context.Context, first *view) (*prompt, error) {
 		return s.sideBox, nil
 	}
 	return nil, s.obstacle
+}
+
+var ownPageWords = words.NewList(`preferences my_account`)
+
+// lastGuesses are where a site may ask that has no link to its sign-in: below its
+// own path, or at a page that only a member can have.
+func lastGuesses(first *view) []string {
+	below := first.URL.JoinPath("login")
+	below.RawQuery = ""
+	var guesses []string
+	if path.Ext(first.URL.Path) == "" {
+		guesses = append(guesses, below.String())
+	}
+	if first.page == nil {
+		return guesses
+	}
+	for _, link := range first.page.Evidence() {
+		if words.Of(link.Label).Is(ownPageWords) && link.Handler == "" && address.SameOrigin(link.URL, first.URL) {
+			return append(guesses, link.URL.String())
+		}
+	}
+	return guesses
 }
 
 // pop returns the next address that has not been seen, or nil.

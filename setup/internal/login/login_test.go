@@ -65,6 +65,12 @@ func TestDiscoverSignsIn(t *testing.T) {
 		"a link that only its label explains": {routes{
 			"/{$}": page(`<nav><a href=/konto>Anmelden</a></nav>` + article), "/konto": page(form),
 		}, "cookie:SID /konto id pw /home", []string{sent}},
+		"a form below the site's own path": {routes{
+			"/{$}": reply{302, "", "/lists"}, "/lists": page(article), "/login": reply{404, "", ""}, "/lists/login": page(form),
+		}, "cookie:SID /lists/login id pw /home", []string{sent}},
+		"a form behind a page for members": {routes{
+			"/{$}": page(`<a href=/prefs>Preferences</a>` + article), "/login": reply{404, "", ""}, "/prefs": page(form),
+		}, "cookie:SID /prefs id pw /home", []string{sent}},
 		"a box that works only with scripts": {routes{
 			"/{$}": page(`<header><a href=/login>Login</a><form method=post>` + boxes + `<button>Login</button></form></header>` + article),
 		}, usual, []string{sent}},
