@@ -176,7 +176,9 @@ func (w *Walk) nextLead(rival int) *lead {
 // worthNow returns what l is worth by what the walk has seen since it found it.
 // It may return 0 for anything that cannot beat floor.
 func (w *Walk) worthNow(l *lead, floor int) int {
-	worth := l.worth - missCost*w.frontier.misses[l.family] + when(l.mentions(w.sought), soughtBonus)
+	// Misses put a link last, and never out of reach: the next of its family may be the list.
+	worth := max(l.worth-missCost*w.frontier.misses[l.family], min(l.worth, minLeadWorth+1))
+	worth += when(l.mentions(w.sought), soughtBonus)
 	if worth <= floor || l.Given {
 		return worth
 	}
@@ -251,9 +253,11 @@ func shapeOf(r route.Route) string {
 	return r.String()
 }
 
-// familyOf returns r without the values of its query, or if it has none, without its last segment.
+// familyOf returns r without the values of its query, or if it has none, the start of its path.
 func familyOf(r route.Route) string {
 	if len(r.Query) == 0 {
+		const maxSegments = 3
+		r.Segments = r.Segments[:min(len(r.Segments), maxSegments)]
 		return path.Dir(strings.TrimSuffix(r.WithIDs().Path(), "/"))
 	}
 	family := r.Path()

@@ -30,7 +30,7 @@ const (
 	depthCost = 7
 	keyCost   = 3
 	idCost    = 15
-	missCost  = 2
+	missCost  = 5
 
 	minorDepth   = 3 // how much further away the links of a minor page count
 	minLeadWorth = 12
