@@ -26,7 +26,9 @@ type formTask struct {
 	page   *spec.Request // a GET that may be sent without an approval
 	form   string        // its id or a selector
 	button string
-	given  jsontree.Object // by input
+	// namesRecord says that form has a record's id in it.
+	namesRecord bool
+	given       jsontree.Object // by input
 	// inputs pairs each input's name with its field's. If it is nil, every field
 	// that a person could fill in is an input, under the site's own name.
 	inputs   []spec.Pair
@@ -56,6 +58,7 @@ func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 	}
 	task := formTask{page: page, inputs: []spec.Pair{}}
 	task.form, task.button = c.values.FormAndButton()
+	task.namesRecord = task.form != declared.Selector
 	set := func(input, field string, value jsontree.Value, isSet bool) {
 		task.inputs = append(task.inputs, spec.Pair{Name: input, Value: field})
 		if isSet {
@@ -152,6 +155,10 @@ func (f *formChange) find(resp *net.Response) error {
 	}
 	if resp.URL.Path != f.page.URL.Path { // as sites do for a record that they do not have
 		return types.Errorf(types.NotFound, "the site sent itda to another page, which does not have the form").
+			Fix("check that the record exists, and that this account may change it")
+	}
+	if err != nil && f.namesRecord {
+		return types.Errorf(types.NotFound, "the page has no form for that record").
 			Fix("check that the record exists, and that this account may change it")
 	}
 	if err == nil {

@@ -148,6 +148,17 @@ func TestAListIsWholeOrSaysThatItIsNot(t *testing.T) {
 	}
 }
 
+func TestAPageThatLinksOnwardIsIncompleteWithoutPagination(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "", nil)
+	w.define("operations: [{name: list, effect: read, path: /x, response: {format: html, html: {items: li, fields: {id: {}}}}}]")
+	list := "<ul><li>1<li>2<li>3<li>4<li>5</ul>"
+	for pager, want := range map[string]string{"": "5 whole", `<a href="/x?page=2">Next page</a>`: "5 incomplete"} {
+		w.serve(answer(200, list+pager, "Content-Type", "text/html"))
+		equal(t, "the ending", ending(w, runtime.Request{Action: "list"}), want)
+	}
+}
+
 func TestAChosenPageKnowsWhetherItIsTheLast(t *testing.T) {
 	w := newWorld(t, `operations:
   - {name: list, effect: read, path: /x, query: {page: {type: int}}, pagination: {style: page, total: /n, send: {query: page}}}`,

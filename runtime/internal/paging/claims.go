@@ -50,7 +50,8 @@ func (p Page) claims() claims {
 		says.total, says.declaredTotal = total, true
 	}
 	if op.Pagination == nil {
-		says.more = says.more || says.beforeLastPage || says.counted != nil && *says.counted > len(p.Records())
+		countsMore := says.counted != nil && *says.counted > len(p.Records())
+		says.more = says.more || says.beforeLastPage || countsMore || p.linksOnward()
 		return says
 	}
 	if op.Pagination.Next != "" {
@@ -62,6 +63,16 @@ func (p Page) claims() claims {
 		says.ended = !says.more && (found || op.Pagination.Next == "") // a marker beside no flag still counts
 	}
 	return says
+}
+
+// linksOnward reports whether p is a web page that is full, and has a link to a next one.
+func (p Page) linksOnward() bool {
+	r := p.Values.Op.Response
+	if p.Answer == nil || r == nil || r.HTML == nil || !isRound(len(p.Records())) {
+		return false
+	}
+	shown := p.Answer.HTML()
+	return shown != nil && reading.Pager(shown).Next != nil
 }
 
 func isYes(written string) bool { return written != "" && !isNo(strings.ToLower(written)) }

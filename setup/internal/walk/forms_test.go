@@ -152,3 +152,21 @@ func TestAnEditLinkOfAnotherKindIsNotTaken(t *testing.T) {
 	}
 	wantActions(t, site.draft(t), "list-boats get-boat")
 }
+
+func TestChangesGoOnlyToFormsOfTheirRecord(t *testing.T) {
+	site := &fakeSite{menu: `<a href=/members>Members</a>`, answer: func(path string, query url.Values) string {
+		id := query.Get("record")
+		switch path {
+		case "/members":
+			return `<a href=/members/new>New</a>` + table("members", `<td><a href="/member?record=@">TITLE</a><td>paid<td>`, query)
+		case "/members/new": // it writes to them all
+			return `<form method=post><input name=subject><textarea name=mail></textarea><button>Save</button></form>`
+		case "/member":
+			return strings.Replace(recordForm("/save", title(id)), "<label>", "<input type=hidden name=record value="+id+"><label>", 1)
+		}
+		return "<h1>Welcome</h1>"
+	}}
+	s := site.draft(t)
+	wantActions(t, s, "list-members get-member update-member")
+	wantIn(t, s, "update-member", `[value=\"{id}\"]`)
+}

@@ -131,6 +131,16 @@ func TestAPagerWithoutLinksIsGuessedAndTried(t *testing.T) {
 	}
 }
 
+func TestAPageNumberAmidThePath(t *testing.T) {
+	s := withTasks(`<a href=/crew>Crew</a>`, func(path string, _ url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		return table("crew", taskRow, nil) + `<a href=/crew/2/25/name>Next page</a>`
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "path: /crew/{page}/25/name", "first: /crew")
+}
+
 func TestWhichLinkOpensARecord(t *testing.T) {
 	for name, c := range map[string]struct{ row, want string }{
 		"View, beside a link to its owner": {

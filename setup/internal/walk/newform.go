@@ -231,7 +231,8 @@ func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
 			return when(takesText(f), len(asked(f))+filledFit*k.columnsIn(f))
 		}
 		shared := likeness(f, k.found.Edit.Form)
-		return when(shared > 0 || takesText(f) && len(forms) == 1, len(asked(f))+filledFit*shared)
+		isOfKind := shared > 0 || takesText(f) && len(forms) == 1 && k.columnsIn(f) > 0
+		return when(isOfKind, len(asked(f))+filledFit*shared)
 	})
 	if f != nil {
 		k.found.New = &webpage.FoundForm{Form: f, Page: p}

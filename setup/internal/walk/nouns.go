@@ -14,7 +14,7 @@ import (
 
 var isFiller = text.Set(`a an the all my our your list lists of browse manage view show recent latest home index
 	overview dashboard start data item items row entry record this changes sitemap main to select see more
-	find search results special detail details welcome`)
+	find search results special detail details welcome review`)
 
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {

@@ -68,7 +68,7 @@ func labelDirection(link *html.Node) direction {
 	}
 	labels := []string{page.Text(link), page.Attr(link, "aria-label"), page.Attr(link, "title")}
 	for n := range link.Descendants() {
-		if page.Is(n, atom.Img) {
+		if page.Is(n, atom.Img, atom.I) {
 			labels = append(labels, page.Attr(n, "alt"), page.Attr(n, "title"))
 		}
 	}

@@ -15,6 +15,7 @@ func TestNextPage(t *testing.T) {
 		{"older posts", "/a/page/2/", `<a href="/a/">Newer posts</a><a href="/a/page/3/">« Older posts</a>`, "/a/page/3/"},
 		{"the head's link", "/a", `<link rel=next href="/a/page/2">`, "/a/page/2"},
 		{"an icon", "/a?p=2", `<a href="?p=1"><i class="fa-chevron-left"></i></a><a href="?p=3"><i class="fa-chevron-right"></i></a>`, "/a?p=3"},
+		{"an icon's title", "/a", `<a href="/a/2/25/name"><i class=fa title="Next page"></i></a>`, "/a/2/25/name"},
 		{"a picture", "/a", `<a href="?start=20"><img src="/i/btn_next.gif"></a>`, "/a?start=20"},
 		{"numbers alone", "/a-3.html", `<a href="/a-2.html">2</a> | <b>3</b> | <a href="/a-4.html">4</a> … <a href="/a-9.html">9</a>`, "/a-4.html"},
 		{"a marked number", "/a", `<li class=active><a href="?n=0">1</a><li><a href="?n=1">2</a>`, "/a?n=1"},

@@ -34,6 +34,9 @@ func (a *formAction) change() *spec.Operation {
 func (a *formAction) changeAt(page route.Route, edits bool) *spec.Operation {
 	ids := a.rowIDs(page)
 	declared := &spec.Form{Selector: a.selector(ids), Button: a.buttonRef(ids)}
+	if edits && ids == nil {
+		declared.Selector = a.selectorOfRecord(declared.Selector, page)
+	}
 	declared.Preview = a.button != nil && a.button.Kind == form.Preview
 	if obstacle := a.obstacle(declared, page); obstacle == "" {
 		a.fillIn(declared, page, ids)

@@ -74,13 +74,19 @@ func (s *sourcePage) pageLinkOf(n *node, number int) (pageLink, bool) {
 }
 
 // numberedPath returns the template of a path such as /news/list-2.html, if the
-// page is the first and its links to pages 2 and 3 differ by just that number.
+// page is the first and its links to pages 2 and 3 differ by just that number, or
+// its one link onward adds that number.
 func (s *sourcePage) numberedPath() (template string, ok bool) {
 	paths := map[int]string{}
 	for _, link := range s.pager.Numbers {
 		if link.URL != nil && paths[link.Number] == "" {
 			paths[link.Number] = link.URL.EscapedPath()
 		}
+	}
+	if next := s.pager.Next; paths[2] == "" && next != nil && next.URL != nil { // as in /members/2/25/name
+		own := strings.TrimSuffix(s.URL().EscapedPath(), "/")
+		rest, goesOn := strings.CutPrefix(next.URL.EscapedPath(), own+"/2/")
+		return own + "/{page}/" + rest, goesOn
 	}
 	second, at := paths[2], strings.LastIndex(paths[2], "2")
 	if at < 0 || paths[3] != second[:at]+"3"+second[at+1:] {

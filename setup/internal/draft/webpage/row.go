@@ -157,3 +157,29 @@ func (a *formAction) distinctions() []string {
 	}
 	return more
 }
+
+// selectorOfRecord narrows selector to the form that holds its page's id in a hidden
+// field, if it has one. For an id that they lack, some sites show a blank form,
+// which would create a record.
+func (a *formAction) selectorOfRecord(selector string, page route.Route) string {
+	if selector == "" || len(page.Inputs()) == 0 || !route.IsID(page.ID().Text()) {
+		return selector
+	}
+	id := page.ID()
+	i := slices.IndexFunc(a.Fields, func(field *form.Field) bool {
+		isNamedSo := field.Name == id.Key || route.IsIDKey(field.Name)
+		return field.Type == "hidden" && isNamedSo && field.Text() == id.Text()
+	})
+	if i < 0 {
+		return selector
+	}
+	placeholder := "{" + id.Input + "}"
+	holdsID := ":has(" + controlWith(a.Fields[i].Name, placeholder) + ")"
+	for _, narrowed := range []string{selector + holdsID, "form:has(" + selector + ")" + holdsID} {
+		filled := strings.ReplaceAll(narrowed, placeholder, css.Escape(id.Text()))
+		if found, err := form.Find(a.parsed, filled); err == nil && found.Node == a.Node {
+			return narrowed
+		}
+	}
+	return selector
+}
