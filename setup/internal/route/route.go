@@ -107,6 +107,13 @@ func (r Route) String() string {
 	return strings.TrimSuffix(r.Path()+"?"+strings.Join(pairs, "&"), "?")
 }
 
+// On returns the address of r, which has no inputs, on the origin of base.
+func (r Route) On(base *url.URL) *url.URL {
+	escaped, query, _ := strings.Cut(r.String(), "?")
+	path := Part{Value: escaped}.Text()
+	return &url.URL{Scheme: base.Scheme, Host: base.Host, Path: path, RawPath: escaped, RawQuery: query}
+}
+
 // Get returns the part of r's query that has key, or nil.
 func (r Route) Get(key string) *Part {
 	if i := slices.IndexFunc(r.Query, func(p Part) bool { return p.Key == key }); i >= 0 {

@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -118,24 +117,6 @@ func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
 	w.frontier.add(l)
 }
 
-// addBlankSearches takes in what the searches of p, to which from has led, list unasked.
-func (w *Walk) addBlankSearches(p *webpage.Page, from *lead) {
-	for _, u := range p.BlankSearches() {
-		l := &lead{Lead: explore.Lead{URL: u}, route: p.Route(u), label: from.label, depth: from.depth, searchPage: p}
-		if isPage(l.route) && !isMinor(from.label, from.route) && !w.isFrameSearch(u, p) {
-			l.family, l.worth = familyOf(l.route), max(from.worth, otherWorth)
-			w.frontier.add(l)
-		}
-	}
-}
-
-// isFrameSearch reports whether another page than p has a search that sends u, as
-// all have the site's.
-func (w *Walk) isFrameSearch(u *url.URL, p *webpage.Page) bool {
-	first := w.site.Given[0]
-	return first != p && slices.ContainsFunc(first.BlankSearches(), func(other *url.URL) bool { return key(other) == key(u) })
-}
-
 func (f *frontier) add(l *lead) {
 	switch known := f.known[key(l.URL)]; {
 	case known == nil && len(f.leads) < maxLeads:
@@ -184,21 +165,11 @@ func (w *Walk) worthNow(l *lead, floor int) int {
 	}
 	// What is about one record is seldom a list, and is where an unknown verb would act.
 	isOfRecord := w.isKnownRecord(l.route) || !l.hasRole(page.Record) && w.namesRecord(l.route)
-	if isOfRecord && !isPlural(l.label) && !saysList(l.label) && !countsMany(l.label) || w.narrowsKnownList(l.route) && !saysList(l.label) {
+	namesMany := isPlural(l.label) || countsMany(l.label)
+	if !saysList(l.label) && (isOfRecord && !namesMany || w.narrowsKnownList(l.route)) {
 		return 0
 	}
 	return worth
-}
-
-// nounWithoutFullList returns what the walk has seen only some of, as on a dashboard, or "".
-func (w *Walk) nounWithoutFullList() string {
-	for _, k := range w.kinds {
-		if k.listing.Records != nil && (k.isPart() || k.isOnFirstPage() && !k.listing.HasPager) {
-			one, _ := k.nouns()
-			return one
-		}
-	}
-	return ""
 }
 
 // mentions reports whether l's label or address has noun, which may be "".
@@ -218,8 +189,8 @@ func (w *Walk) isAdministration(r route.Route) bool {
 
 // namesRecord reports whether r has an id, or lies within a known record.
 func (w *Walk) namesRecord(r route.Route) bool {
-	hasID := slices.ContainsFunc(r.Query, func(p route.Part) bool { return route.IsID(p.Value) && !route.IsListSetting(p.Key) })
-	return hasID || len(r.WithIDs().Inputs()) > 0 || w.scopesOf(r, nil) != nil
+	isID := func(p route.Part) bool { return route.IsID(p.Value) && !route.IsListSetting(p.Key) }
+	return slices.ContainsFunc(r.Query, isID) || len(r.WithIDs().Inputs()) > 0 || w.scopesOf(r, nil) != nil
 }
 
 // claimShape reports whether l is the first address of its shape to be opened.

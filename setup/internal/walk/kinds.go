@@ -59,13 +59,7 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	if links := listing.Records; links != nil && (areMenuEntries(links) || !isPage(p.Route(links.Links[0].URL))) {
 		return false
 	}
-	l := &list{page: p, listing: listing, route: p.Route(p.URL()), label: from.label, depth: from.depth}
-	l.searchPage = from.searchPage
-	l.isPinned = p == w.site.Given[0] && w.site.Entry == webpage.Chosen && (listing.Records != nil || !listing.IsFaint)
-	isNamedLikeARecord := listing.Records != nil && l.route.Get(listing.Records.Route.ID().Key) != nil // as a wiki's index is
-	l.isOnePath = (slices.ContainsFunc(l.route.Query, route.Part.ChoosesPage) || isNamedLikeARecord) && isOnePath(p)
-	l.isAdministration = w.isAdministration(l.route)
-	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
+	l := w.newList(p, from)
 	identity := w.identityOf(l)
 	i := slices.IndexFunc(w.kinds, func(k *kind) bool { return k.identity == identity || k.sharesRecordsWith(l) })
 	if i < 0 {
@@ -79,13 +73,25 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	narrows := k.narrowedBy(l.route) != nil
 	k.isNarrowable = k.isNarrowable || narrows
 	k.lists = append(k.lists, l)
-	isOwnAddress := k.listing.FirstPage != nil && key(k.listing.FirstPage) == key(p.URL())
-	isCalledAll := saysAll(l.label) && (nounIn(l.label) == "" || fold(nounIn(l.label)) == fold(k.names()[0]))
-	mayHaveAll := !narrows || isCalledAll || listing.Size > k.listing.Size || isOwnAddress
+	mayHaveAll := !narrows || k.isWidenedBy(l)
 	if l.fitness() > k.fitness() && mayHaveAll || k.isMenu {
 		k.list, k.isMenu = l, false
 	}
 	return k.list == l
+}
+
+func (w *Walk) newList(p *webpage.Page, from *lead) *list {
+	listing := p.Listing()
+	l := &list{page: p, listing: listing, route: p.Route(p.URL())}
+	l.label, l.depth, l.searchPage = from.label, from.depth, from.searchPage
+	isChosen := p == w.site.Given[0] && w.site.Entry == webpage.Chosen
+	l.isPinned = isChosen && (listing.Records != nil || !listing.IsFaint)
+	isRouted := slices.ContainsFunc(l.route.Query, route.Part.ChoosesPage)
+	isWikiIndex := listing.Records != nil && l.route.Get(listing.Records.Route.ID().Key) != nil
+	l.isOnePath = (isRouted || isWikiIndex) && isOnePath(p)
+	l.isAdministration = w.isAdministration(l.route)
+	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
+	return l
 }
 
 // hasListOn reports whether p has records or a table of some kind.
@@ -202,53 +208,6 @@ func (w *Walk) isKnownRecord(r route.Route) bool {
 
 func (k *kind) hasRecord(id string) bool {
 	return slices.ContainsFunc(k.listing.Records.Links, func(link webpage.RecordLink) bool { return link.ID == id })
-}
-
-// mayHaveRecord reports whether id may be on a page of k's list that was not seen.
-func (k *kind) mayHaveRecord(id string) bool {
-	known := k.listing.Records.Links[0].ID
-	isAlike := route.IsID(known) && route.IsID(id) || strings.Contains(known, "-") && strings.Contains(id, "-")
-	return k.listing.HasPager && isAlike
-}
-
-// scopesOf returns the records that the address r lies within, but for those of the kind own.
-func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
-	var scopes []webpage.Scope
-	for _, k := range w.kinds {
-		isSampled := k.found.Records != nil && k.listing.Records != nil
-		if k == own || k.isMenu || !isSampled || len(k.listing.Records.Route.Inputs()) > 1 {
-			continue
-		}
-		p := partWithin(r, k.listing.Records.Route)
-		if p == nil || p.Input != "" || !k.hasRecord(p.Text()) && !k.mayHaveRecord(p.Text()) {
-			continue
-		}
-		scope := webpage.Scope{Key: p.Key, Value: p.Text()}
-		scope.Name, _ = k.nouns()
-		isTheSame := func(s webpage.Scope) bool { return s.Key == scope.Key && s.Value == scope.Value }
-		if !slices.ContainsFunc(scopes, isTheSame) {
-			scopes = append(scopes, scope)
-		}
-	}
-	return scopes
-}
-
-// partWithin returns the part of r that stands where records has its id, if r
-// goes on from such an address, or else nil.
-func partWithin(r, records route.Route) *route.Part {
-	if id := records.ID(); id.Key != "" {
-		isAnyRecords := route.IsIDKey(id.Key) || route.ChoosesPage(id.Key)
-		if isAnyRecords {
-			return nil
-		}
-		return r.Get(id.Key)
-	}
-	at := slices.IndexFunc(records.Segments, func(p route.Part) bool { return p.Input != "" })
-	sameValue := func(a, b route.Part) bool { return a.Value == b.Value }
-	if len(r.Segments) <= at || !slices.EqualFunc(r.Segments[:at], records.Segments[:at], sameValue) {
-		return nil
-	}
-	return &r.Segments[at]
 }
 
 // finishKinds gives the site the kinds that are worth actions, named, the best first.

@@ -192,10 +192,10 @@ func (w *Walk) findNewWithoutID(ctx context.Context, k *kind) {
 	}
 	r := edit.Page.Route(edit.Page.URL())
 	id := r.FindLast(edit.Record.ID)
-	u, err := edit.Page.URL().Parse(r.Without(func(p route.Part) bool { return p.Key == id.Key }).String())
-	if err != nil || id.Key == "" {
+	if id.Key == "" {
 		return
 	}
+	u := r.Without(func(p route.Part) bool { return p.Key == id.Key }).On(edit.Page.URL())
 	if p := w.open(ctx, explore.Lead{URL: u}); p != nil {
 		k.takeNew(p, slices.DeleteFunc(k.ownForms(p), func(f *form.Form) bool { return !k.isBlankTwin(f) }))
 	}
@@ -210,11 +210,7 @@ func (w *Walk) findNewByName(ctx context.Context, k *kind) {
 	}
 	r := edit.Page.Route(edit.Page.URL())
 	r.FindLast(edit.Record.ID).Value = webpage.Unfindable
-	u, err := edit.Page.URL().Parse(r.String())
-	if err != nil {
-		return
-	}
-	p := w.open(ctx, explore.Lead{URL: u})
+	p := w.open(ctx, explore.Lead{URL: r.On(edit.Page.URL())})
 	if p == nil || p.Route(p.URL()).FindLast(webpage.Unfindable) == nil {
 		return
 	}

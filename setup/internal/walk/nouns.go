@@ -34,60 +34,82 @@ func nounIn(label string) string {
 
 // names returns what the site may call the records of k, the likeliest first.
 func (k *kind) names() []string {
-	var byRecords, byKey string
-	if records := k.listing.Records; records != nil {
-		byRecords = webpage.NounOf(records.Route)
-		if strings.HasSuffix(records.Route.Path(), "/page/{id}") { // for once, no filler
-			byRecords = "page"
-		}
-		if id := records.Route.ID(); !route.IsIDKey(id.Key) && !route.ChoosesPage(id.Key) {
-			byKey = nounIn(strings.TrimSuffix(strings.TrimSuffix(id.Key, "id"), "ID"))
-		}
-		if len(byKey) == 1 { // as in ?n=Main.Boats
-			byKey = ""
-		}
-		if name := strings.TrimRight(records.Links[0].ID, "0123456789"); k.numbersAfter(name) { // /issue7
-			byRecords = nounIn(name)
-		}
-		byRecords = cmp.Or(byRecords, nounIn(lastValue(records.Route))) // edit.php?table=alias&edit=7
-	}
-	byLabel, byList := nounIn(k.label), webpage.NounOf(k.route)
-	if p := cmp.Or(k.route.Get("table"), k.route.Get("type")); p != nil && k.isGeneric() { // list.php?type=user
-		byRecords, byList = nounIn(p.Value), nounIn(p.Value)
-	} else if k.isOnePath {
-		byRecords, byList = "", webpage.RoutedNoun(k.route)
-		if records := k.listing.Records; records != nil {
-			byRecords = webpage.RoutedNoun(records.Route)
-		}
-	}
-	if isFiller(byList) {
-		byList = ""
-	}
+	byLabel, byKey := nounIn(k.label), k.nounByKey()
+	byRecords, byList := k.nounsByAddress()
 	if byRecords != "" && strings.HasPrefix(fold(byLabel), fold(byRecords)) { // "Work orders" spells /workorder/
 		byRecords = byLabel
 	}
-	if byRecords != "" && byRecords != byList && !isPlural(byRecords) && isPlural(byList) {
+	if byRecords != byList && !isPlural(byRecords) && isPlural(byList) {
 		byRecords = "" // /ticket.php says less than /tickets.php, and /mina/{id} nothing
 	}
-	names := []string{nounIn(k.newLabel)}
-	for _, plain := range []string{byKey, byLabel} { // "New phone ticket" makes one sort of them
-		if plain != "" && strings.HasSuffix(names[0], "-"+text.Singular(plain)) {
-			names[0] = plain
-		}
-	}
-	if names[0] == "" && strings.HasSuffix(strings.ToLower(k.newLabel), " list") { // for once, no filler
-		names[0] = "list"
-	}
+	names := []string{k.nounByNewLink(byKey, byLabel)}
 	for _, name := range []string{byLabel, byRecords, byList, nounIn(lastValue(k.route))} {
 		if isPlural(name) {
 			names = append(names, name)
 		}
 	}
-	if k.isOnePath && k.listing.Records != nil && !route.IsID(k.listing.Records.Links[0].ID) {
-		byKey = cmp.Or(byKey, "page")
-	}
 	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun, nounIn(k.page.Name()), "item")
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// nounByNewLink returns the noun of the link to k's New form, or the one of plain
+// that it ends in: "New phone ticket" makes one sort of ticket.
+func (k *kind) nounByNewLink(plain ...string) string {
+	noun := nounIn(k.newLabel)
+	for _, name := range plain {
+		if name != "" && strings.HasSuffix(noun, "-"+text.Singular(name)) {
+			return name
+		}
+	}
+	if noun == "" && strings.HasSuffix(strings.ToLower(k.newLabel), " list") { // for once, no filler
+		return "list"
+	}
+	return noun
+}
+
+// nounByKey returns what the key of a record's id names, as task_id does, or "".
+func (k *kind) nounByKey() string {
+	records := k.listing.Records
+	if records == nil {
+		return ""
+	}
+	key := records.Route.ID().Key
+	noun := nounIn(strings.TrimSuffix(strings.TrimSuffix(key, "id"), "ID"))
+	switch {
+	case len(noun) > 1 && !route.IsIDKey(key) && !route.ChoosesPage(key):
+		return noun
+	case k.isOnePath && !route.IsID(records.Links[0].ID):
+		return "page"
+	}
+	return ""
+}
+
+// nounsByAddress returns what the addresses of k's records and of its list name.
+func (k *kind) nounsByAddress() (byRecords, byList string) {
+	if p := cmp.Or(k.route.Get("table"), k.route.Get("type")); p != nil && k.isGeneric() { // list.php?type=user
+		return nounIn(p.Value), nounIn(p.Value)
+	}
+	nounOf := webpage.NounOf
+	if k.isOnePath {
+		nounOf = webpage.RoutedNoun
+	}
+	if byList = nounOf(k.route); isFiller(byList) {
+		byList = ""
+	}
+	records := k.listing.Records
+	if records == nil {
+		return "", byList
+	}
+	stem := strings.TrimRight(records.Links[0].ID, "0123456789")
+	switch {
+	case k.isOnePath:
+		return nounOf(records.Route), byList
+	case k.numbersAfter(stem): // /issue7
+		return nounIn(stem), byList
+	case strings.HasSuffix(records.Route.Path(), "/page/{id}"): // for once, no filler
+		return "page", byList
+	}
+	return cmp.Or(nounOf(records.Route), nounIn(lastValue(records.Route))), byList // edit.php?table=alias&edit=7
 }
 
 // isGeneric reports whether the path of k's list could be that of any kind's.

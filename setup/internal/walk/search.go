@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 
 	"github.com/itda-go/itda/runtime/extract"
@@ -96,4 +97,23 @@ func (w *Walk) addSiteSearch(ctx context.Context) {
 	if sample := w.trySearch(ctx, search); sample != nil && sample.Empty != nil {
 		w.site.Searches = append(w.site.Searches, *sample)
 	}
+}
+
+// addBlankSearches takes in what the searches of p, to which from has led, list unasked.
+func (w *Walk) addBlankSearches(p *webpage.Page, from *lead) {
+	for _, u := range p.BlankSearches() {
+		l := &lead{Lead: explore.Lead{URL: u}, route: p.Route(u), label: from.label, depth: from.depth, searchPage: p}
+		if isPage(l.route) && !isMinor(from.label, from.route) && !w.isFrameSearch(u, p) {
+			l.family, l.worth = familyOf(l.route), max(from.worth, otherWorth)
+			w.frontier.add(l)
+		}
+	}
+}
+
+// isFrameSearch reports whether another page than p has a search that sends u, as
+// all have the site's.
+func (w *Walk) isFrameSearch(u *url.URL, p *webpage.Page) bool {
+	first := w.site.Given[0]
+	isIt := func(other *url.URL) bool { return key(other) == key(u) }
+	return first != p && slices.ContainsFunc(first.BlankSearches(), isIt)
 }

@@ -43,8 +43,7 @@ func (l *list) withoutFilters() *url.URL {
 	if l.filters() == 0 || l.searchPage != nil {
 		return nil
 	}
-	u, _ := l.page.URL().Parse(l.route.Without(isFilter).String()) // it was parsed before
-	return u
+	return l.route.Without(isFilter).On(l.page.URL())
 }
 
 var isPartWord = text.Set(`my recent latest newest last unanswered unread unassigned assigned overdue closed popular
@@ -61,4 +60,24 @@ func (k *kind) view() string {
 		return ""
 	}
 	return k.label
+}
+
+// isWidenedBy reports whether l may have all the records of k's list and more, though
+// it has more in its address.
+func (k *kind) isWidenedBy(l *list) bool {
+	isOwnAddress := k.listing.FirstPage != nil && key(k.listing.FirstPage) == key(l.page.URL())
+	noun := nounIn(l.label)
+	isCalledAll := saysAll(l.label) && (noun == "" || fold(noun) == fold(k.names()[0]))
+	return isOwnAddress || isCalledAll || l.listing.Size > k.listing.Size
+}
+
+// nounWithoutFullList returns what the walk has seen only some of, as on a dashboard, or "".
+func (w *Walk) nounWithoutFullList() string {
+	for _, k := range w.kinds {
+		if k.listing.Records != nil && (k.isPart() || k.isOnFirstPage() && !k.listing.HasPager) {
+			one, _ := k.nouns()
+			return one
+		}
+	}
+	return ""
 }

@@ -87,7 +87,7 @@ func (s *sourcePage) firstPage() *url.URL {
 	if !slices.ContainsFunc(to.Query, isMarker) || !saysMore {
 		return nil
 	}
-	u, _ := s.URL().Parse(first.String()) // it was parsed before
+	u := first.On(s.URL())
 	if u.RequestURI() == s.URL().RequestURI() {
 		return nil
 	}

@@ -2,7 +2,6 @@ package webpage
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,170 +10,11 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/route"
-	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/form"
-	"github.com/itda-go/itda/types/form/formdata"
 	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/text"
-	"github.com/itda-go/itda/types/words"
 )
-
-// A Search is two addresses whose answers show how a site gives its results.
-type Search struct {
-	Key   string   // of the query, for the words
-	Found *url.URL // should find some; nil if the page is such an answer itself
-	Empty *url.URL // should find none
-	Clear *url.URL // asks as the form stood; nil if the page is an answer itself
-	IsOwn bool     // it narrows the page's list, and is not the whole site's
-}
-
-// A SearchSample is the answers to a [Search]. Either may be nil.
-type SearchSample struct {
-	Key          string
-	Found, Empty *extract.Answer
-	// Asked is the address that gave Found, if the site passes each search on to another.
-	Asked *url.URL
-}
-
-// Unfindable is a word that no site has, nor anything spelled like it.
-const Unfindable = "zqxjkvwp"
-
-// search returns the addresses that the page's best search form sends, or nil.
-// It takes a word to look for from list, which may be the page itself.
-func (s *sourcePage) search(list *sourcePage) *Search {
-	if key := s.route.SearchKey(); key != "" && s.list != nil {
-		empty, query := *s.URL(), s.URL().Query()
-		query.Set(key, Unfindable)
-		empty.RawQuery = query.Encode()
-		return &Search{Key: key, Empty: &empty, IsOwn: true}
-	}
-	var best *Search
-	word := list.commonWord()
-	for _, f := range s.forms {
-		key := wordsField(f)
-		if key == "" || word == "" {
-			continue
-		}
-		asking := func(word string) *url.URL {
-			return s.searchAddress(f, jsontree.Object{{Key: key, Value: jsontree.String(word)}})
-		}
-		search := &Search{Key: key, Found: asking(word), Empty: asking(Unfindable), Clear: s.searchAddress(f, nil)}
-		if search.Found == nil {
-			continue
-		}
-		// A list's own search is worth more than the whole site's.
-		search.IsOwn = list.isAnsweredBy(route.Parse(search.Found, s.Charset()))
-		if best == nil || search.IsOwn && !best.IsOwn {
-			best = search
-		}
-	}
-	return best
-}
-
-// isAnsweredBy reports whether r is the address of s, perhaps narrowed.
-func (s *sourcePage) isAnsweredBy(r route.Route) bool {
-	choosesOther := func(ours, theirs route.Route) bool {
-		return slices.ContainsFunc(ours.Query, func(p route.Part) bool {
-			other := theirs.Get(p.Key)
-			return p.ChoosesPage() && (other == nil || other.Value != p.Value)
-		})
-	}
-	here := route.Parse(s.URL(), s.Charset())
-	return r.Path() == here.Path() && !choosesOther(r, here) && !choosesOther(here, r)
-}
-
-// wordsField returns the name of the field that a search takes its words in, or "".
-func wordsField(f *form.Form) string {
-	if f.Purpose() != form.Search {
-		return ""
-	}
-	best, most := "", 0
-	for _, field := range f.Fields {
-		if fit := fitForWords(f, field); fit > most {
-			best, most = field.Name, fit
-		}
-	}
-	return best
-}
-
-var (
-	isNameWord     = text.Set(`name title subject summary lastname surname`)
-	narrowingWords = words.NewList(`filter`, words.Search)
-)
-
-// fitForWords ranks the fields of a search. Setup sends it unasked, so it is 0
-// unless the field or the button says so too.
-func fitForWords(f *form.Form, field *form.Field) int {
-	if field.Type != "text" && field.Type != "search" || field.Hidden || field.Unseen {
-		return 0
-	}
-	said := text.Words(field.Name)
-	isQuery := route.IsSearchKey(field.Name) || strings.HasSuffix(fold(field.Name), "filter")
-	saysSo := field.Type == "search" || slices.Contains(said, "filter") || words.Of(field.Name, field.Label).Has(words.Search)
-	button := f.MainButton()
-	switch {
-	case isQuery:
-		return 4
-	case !saysSo && (button == nil || !words.Of(button.Label).Has(narrowingWords)):
-		return 0
-	case isNameWord(said...):
-		return 3
-	case len(text.Words(field.Label)) <= 2 && isNameWord(text.Words(field.Label)...):
-		return 2
-	}
-	return 1
-}
-
-// searchAddress returns what f sends with values, if that is a GET on the page's origin.
-func (s *sourcePage) searchAddress(f *form.Form, values jsontree.Object) *url.URL {
-	filled, err := f.Fill(values)
-	if err != nil {
-		return nil
-	}
-	submission, err := filled.Submit(filled.MainButton())
-	if err != nil || submission.Method != "GET" || !address.SameOrigin(submission.URL, s.URL()) {
-		return nil
-	}
-	plain := s.withoutCommands(f)
-	submission.Entries = slices.DeleteFunc(submission.Entries, func(e formdata.Entry) bool {
-		return f.Field(e.Name) != nil && plain.Field(e.Name) == nil
-	})
-	return submission.Request().URL
-}
-
-var isTooCommon = text.Set(`about after also been from have here into more page that their there they this were
-	what when which will with your`)
-
-// commonWord returns the word that most of the page's titles have, or else the
-// most frequent one in its content.
-func (s *sourcePage) commonWord() string {
-	const minWord, maxWord = 4, 20
-	var said string
-	if s.list == nil {
-		said = page.Text(reading.Main(s.page))
-	} else {
-		r := s.list.fieldFinder()
-		for i, n := range r.records {
-			if r.titles != nil {
-				n = r.titles[i]
-			}
-			said += " " + n.text()
-		}
-	}
-	counts, best := map[string]int{}, ""
-	for _, word := range strings.FieldsFunc(strings.ToLower(said), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if width(word) >= minWord && width(word) <= maxWord && !isTooCommon(word) {
-			counts[word]++
-		}
-		if counts[word] > counts[best] {
-			best = word
-		}
-	}
-	return best
-}
 
 // learnSearch drafts the read of a search's results, unless the read of a list
 // reads them too, and has that read know a total and an empty list.

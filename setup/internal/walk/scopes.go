@@ -1,0 +1,56 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
+)
+
+// mayHaveRecord reports whether id may be on a page of k's list that was not seen.
+func (k *kind) mayHaveRecord(id string) bool {
+	known := k.listing.Records.Links[0].ID
+	isAlike := route.IsID(known) && route.IsID(id) || strings.Contains(known, "-") && strings.Contains(id, "-")
+	return k.listing.HasPager && isAlike
+}
+
+// scopesOf returns the records that the address r lies within, but for those of the kind own.
+func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
+	var scopes []webpage.Scope
+	for _, k := range w.kinds {
+		isSampled := k.found.Records != nil && k.listing.Records != nil
+		if k == own || k.isMenu || !isSampled || len(k.listing.Records.Route.Inputs()) > 1 {
+			continue
+		}
+		p := partWithin(r, k.listing.Records.Route)
+		if p == nil || p.Input != "" || !k.hasRecord(p.Text()) && !k.mayHaveRecord(p.Text()) {
+			continue
+		}
+		scope := webpage.Scope{Key: p.Key, Value: p.Text()}
+		scope.Name, _ = k.nouns()
+		isTheSame := func(s webpage.Scope) bool { return s.Key == scope.Key && s.Value == scope.Value }
+		if !slices.ContainsFunc(scopes, isTheSame) {
+			scopes = append(scopes, scope)
+		}
+	}
+	return scopes
+}
+
+// partWithin returns the part of r that stands where records has its id, if r
+// goes on from such an address, or else nil.
+func partWithin(r, records route.Route) *route.Part {
+	if id := records.ID(); id.Key != "" {
+		isAnyRecords := route.IsIDKey(id.Key) || route.ChoosesPage(id.Key)
+		if isAnyRecords {
+			return nil
+		}
+		return r.Get(id.Key)
+	}
+	at := slices.IndexFunc(records.Segments, func(p route.Part) bool { return p.Input != "" })
+	sameValue := func(a, b route.Part) bool { return a.Value == b.Value }
+	if len(r.Segments) <= at || !slices.EqualFunc(r.Segments[:at], records.Segments[:at], sameValue) {
+		return nil
+	}
+	return &r.Segments[at]
+}
