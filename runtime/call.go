@@ -72,7 +72,7 @@ type call struct {
 
 // run is the road that every call takes.
 func (c *call) run(ctx context.Context) (*Result, error) {
-	defer c.leaveRoom()
+	defer c.letGo()
 	started := c.Clock.Now()
 	c.redactor = &redact.Redactor{}
 	c.record = audit.Record{Kind: audit.Call, Site: c.spec.Site.Name, Action: c.op.Name, Item: c.item.Item}

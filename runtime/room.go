@@ -51,3 +51,10 @@ func (c *call) leaveRoom() {
 		c.giveRoomBack()
 	}
 }
+
+// letGo ends c's hold on its answers. A connection that is kept open still refers to
+// its last request, and through that to c.
+func (c *call) letGo() {
+	c.lastPage, c.kept = nil, nil
+	c.leaveRoom()
+}
