@@ -19,7 +19,7 @@ func TestLabRecordsWithoutATemplate(t *testing.T) {
 		open      string
 		textAt    string
 	}{
-		{"django", "/admin/stock/asset/", true, "list-asset --q", "get-asset", "/data/notes"},
+		{"django", "/admin/stock/asset/", true, "list-assets --q", "get-asset", "/data/notes"},
 		{"shaarli", "/", true, "list-shaares --searchterm", "get-shaare", "/data/lf_description"},
 		{"redmine", "/projects/harbour/issues", false, "search-issues --q", "get-issue", "/data/body"},
 		{"gitea", "/mina/harbour/issues", false, "list-issues --q", "get-issue --user mina", "/data/body"},

@@ -158,7 +158,7 @@ func (w *Walk) nextLead(rival int) *lead {
 // It may return 0 for anything that cannot beat floor.
 func (w *Walk) worthNow(l *lead, floor int) int {
 	// Misses put a link last, and never out of reach: the next of its family may be the list.
-	worth := max(l.worth-missCost*w.frontier.misses[l.family], min(l.worth, minLeadWorth+1))
+	worth := max(l.worth-missCost*w.frontier.misses[l.family], min(l.worth, minLateLeadWorth+1))
 	worth += when(l.mentions(w.sought), soughtBonus)
 	if worth <= floor || l.Given {
 		return worth

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
@@ -120,9 +121,10 @@ func (k *kind) isGeneric() bool {
 // numbersAfter reports whether each id of k is name and a number.
 func (k *kind) numbersAfter(name string) bool {
 	const minName = 4
-	return len(name) >= minName && !slices.ContainsFunc(k.listing.Records.Links, func(link webpage.RecordLink) bool {
+	isWord := len(name) >= minName && !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLower(r) })
+	return isWord && !slices.ContainsFunc(k.listing.Records.Links, func(link webpage.RecordLink) bool {
 		number, isNamed := strings.CutPrefix(link.ID, name)
-		return !isNamed || !route.IsNumber(number) || name != strings.ToLower(name)
+		return !isNamed || !route.IsNumber(number)
 	})
 }
 
