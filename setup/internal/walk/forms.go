@@ -39,7 +39,8 @@ func (w *Walk) findEditByLinks(ctx context.Context, k *kind, record webpage.Samp
 		if holdsName(k.found.Edit.Form, record) {
 			return true
 		}
-		if likely == nil && isAkin(record.Route(link.URL), record.Route(record.URL()), k.route) {
+		isNamed := !route.IsNumber(record.ID) && k.found.Edit.Link == nil // only numbers are alike by chance
+		if likely == nil && (isNamed || isAkin(record.Route(link.URL), record.Route(record.URL()), k.route)) {
 			likely = k.found.Edit
 		}
 	}

@@ -170,3 +170,21 @@ func TestChangesGoOnlyToFormsOfTheirRecord(t *testing.T) {
 	wantActions(t, s, "list-members get-member update-member")
 	wantIn(t, s, "update-member", `[value=\"{id}\"]`)
 }
+
+func TestAPageIsEditedAtAnotherPathThanItIsRead(t *testing.T) {
+	site := &fakeSite{menu: `<a href=/pages>Pages</a>`, answer: func(path string, query url.Values) string {
+		name, isPage := strings.CutPrefix(path, "/wiki/")
+		switch {
+		case path == "/pages":
+			return table("pages", `<td><a href=/wiki/Note_@>TITLE</a><td>short<td>`, query)
+		case isPage:
+			return recordPage(name, `<a href="/w/run.php?title=`+name+`&action=edit">Edit</a>`)
+		case query.Get("action") == "edit":
+			return `<form method=post><textarea name=text>Ropes and sails.</textarea><button>Save</button></form>`
+		}
+		return "<h1>Welcome</h1>"
+	}}
+	if s := site.draft(t); s.Operation("update-page") == nil {
+		t.Errorf("no page can be edited:\n%s", s.YAML())
+	}
+}
