@@ -129,7 +129,7 @@ func (f *frontier) add(l *lead) {
 // nextLead takes the best lead out of the frontier, or returns nil if none is worth more than rival.
 func (w *Walk) nextLead(rival int) *lead {
 	f := &w.frontier
-	w.sought = w.nounWithoutFullList()
+	sought := w.nounWithoutFullList()
 	floor := max(rival, minLeadWorth)
 	if w.spent > Budget/3 && slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.found.Edit != nil }) {
 		floor = max(rival, minLateLeadWorth)
@@ -137,7 +137,7 @@ func (w *Walk) nextLead(rival int) *lead {
 	for {
 		best, most := -1, floor
 		for i, l := range f.leads {
-			worth := w.worthNow(l, most)
+			worth := w.worthNow(l, sought, most)
 			if worth > most {
 				best, most = i, worth
 			}
@@ -155,11 +155,12 @@ func (w *Walk) nextLead(rival int) *lead {
 }
 
 // worthNow returns what l is worth by what the walk has seen since it found it.
-// It may return 0 for anything that cannot beat floor.
-func (w *Walk) worthNow(l *lead, floor int) int {
+// A link that names the noun sought is worth more. It may return 0 for anything
+// that cannot beat floor.
+func (w *Walk) worthNow(l *lead, sought string, floor int) int {
 	// Misses put a link last, and never out of reach: the next of its family may be the list.
 	worth := max(l.worth-missCost*w.frontier.misses[l.family], min(l.worth, minLateLeadWorth+1))
-	worth += when(l.mentions(w.sought), soughtBonus)
+	worth += when(l.mentions(sought), soughtBonus)
 	if worth <= floor || l.Given {
 		return worth
 	}

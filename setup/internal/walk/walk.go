@@ -46,7 +46,6 @@ type Walk struct {
 	searched      map[string]*webpage.SearchSample // by what was asked
 	told          []string                         // the kinds that the person has been told of
 	searchPage    *webpage.Page                    // that the menu offers for searching
-	sought        string                           // a noun whose links are worth more
 	otherSearches int                              // those that led away from their list
 	draftStarters []string                         // the ends of New links that make a record as they are opened
 	spent         int

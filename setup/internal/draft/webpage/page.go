@@ -170,20 +170,24 @@ func (s *sourcePage) listing() *Listing {
 	if s.list == nil || s.list.records[0].unseen || s.isSignIn() {
 		return nil
 	}
-	return &Listing{
+	size, next := s.size(), s.nextPage()
+	listing := &Listing{
 		Count:       len(s.list.records),
-		Size:        s.size(),
+		Size:        size,
 		Columns:     s.list.columnNames(),
 		Noun:        s.list.noun(),
 		HasPager:    s.hasPager(),
 		IsFaint:     s.list.isFaint(),
 		Records:     s.records.exported(),
 		Edits:       s.findEditLinks().exported(),
-		NextPage:    s.nextPage(),
+		NextPage:    next,
 		FirstPage:   s.firstPage(),
-		PageGuess:   s.guessSecondPage(),
 		Fingerprint: s.list.records[0].text() + "\n" + s.list.records[len(s.list.records)-1].text(),
 	}
+	if next == nil {
+		listing.PageGuess = s.guessSecondPage(size)
+	}
+	return listing
 }
 
 func (l *recordLinks) exported() *RecordLinks {

@@ -14,13 +14,13 @@ import (
 // that has no link to one: its pager is a script or a form, or it loads more as one
 // scrolls. The key is "" if nothing hints at a second page. Only the site's answer
 // shows whether the guess is right.
-func (s *sourcePage) guessSecondPage() route.Part {
-	if marker := s.loadsMoreBy(); marker.Key != "" && s.nextPage() == nil {
+func (s *sourcePage) guessSecondPage(size int) route.Part {
+	if marker := s.loadsMoreBy(); marker.Key != "" {
 		return marker
 	}
 	count := len(s.list.records)
-	goesOn := s.size() > count
-	if s.nextPage() != nil || !goesOn && !isUsualPageSize(count) {
+	goesOn := size > count
+	if !goesOn && !isUsualPageSize(count) {
 		return route.Part{}
 	}
 	keys := s.mentionedKeys()
