@@ -96,12 +96,14 @@ func (p *Parts) pathsOpened(asked *url.URL, link *page.Evidence, resp *net.Respo
 	return paths
 }
 
-// followRefresh turns req into the request that resp's <meta> refresh asks for,
+// followRefresh turns req into the request that resp's page sends a browser on to,
 // and reports whether there is one.
 func followRefresh(req *net.Request, resp *net.Response) bool {
 	contentType := resp.Header.Get("Content-Type")
 	isGet := req.Method == "" || req.Method == http.MethodGet
-	if !isGet || !page.IsHTML(contentType, resp.Body) || !bytes.Contains(bytes.ToLower(resp.Body), []byte("refresh")) {
+	const tinyPage = 4 << 10 // a larger one is more than a script that moves on
+	mayMove := len(resp.Body) <= tinyPage || bytes.Contains(bytes.ToLower(resp.Body), []byte("refresh"))
+	if !isGet || !page.IsHTML(contentType, resp.Body) || !mayMove {
 		return false
 	}
 	shown, err := resp.Page()

@@ -27,7 +27,8 @@ type visitor struct {
 	tried   bool          // to sign in, which is done once
 	auth    *spec.Auth    // once signed in
 	session credential.Unsaved
-	landing *url.URL // where the sign-in led, if that is a page
+	landing *url.URL   // where the sign-in led, if that is a page
+	beside  []*url.URL // the frames beside that page
 	// description is the site's OpenAPI document, if that is what says how to sign in.
 	description *extract.Answer
 }
@@ -76,7 +77,7 @@ func (v *visit) openAsUser(ctx context.Context, u *url.URL) error {
 		if err := v.signIn(ctx, u, unread); err != nil {
 			return err
 		}
-		if leadsToSignIn && v.landing != nil && v.startAt(ctx, v.landing) == nil {
+		if leadsToSignIn && v.landing != nil && v.startAtLanding(ctx) == nil {
 			v.sources.FrontSignsIn = true
 			return nil
 		}
@@ -85,7 +86,7 @@ func (v *visit) openAsUser(ctx context.Context, u *url.URL) error {
 	if !v.goesOnFromLanding(u, unread) {
 		return unread
 	}
-	if v.startAt(ctx, v.landing) == nil {
+	if v.startAtLanding(ctx) == nil {
 		return nil
 	}
 	return v.startAt(ctx, u)
@@ -97,8 +98,7 @@ func (v *visit) goesOnFromLanding(u *url.URL, unread error) bool {
 	if v.landing == nil || v.isStopped() || unread == nil && address.Bare(v.landing) == address.Bare(v.last.URL) {
 		return false
 	}
-	isFront := strings.Trim(u.Path, "/") == "" && u.RawQuery == ""
-	return isFront || address.IsSignIn(u) || types.CodeOf(unread) == types.AuthRequired
+	return isFront(u) || address.IsSignIn(u) || types.CodeOf(unread) == types.AuthRequired
 }
 
 // landInstead returns the page where the sign-in led, if the front address may be
@@ -107,8 +107,7 @@ func (v *visit) goesOnFromLanding(u *url.URL, unread error) bool {
 func (v *visit) landInstead(ctx context.Context, front explore.Lead, asked *net.Response) *extract.Answer {
 	location := asked.Header.Get("Location")
 	comesBack := asked.URL.RawQuery != "" || strings.Contains(location, "?") // as with ?next=/
-	isRedirected := len(asked.Redirects) > 0 || location != ""
-	if v.landing == nil || !front.Given || !isFront(front.URL) || !isRedirected || comesBack {
+	if v.landing == nil || !front.Given || !isFront(front.URL) || comesBack {
 		return nil
 	}
 	landed, err := v.page(ctx, explore.Lead{URL: v.landing, Given: true})
@@ -125,6 +124,17 @@ func (v *visit) startAt(ctx context.Context, u *url.URL) error {
 	return v.open(ctx, u)
 }
 
+// startAtLanding opens where the sign-in led, in place of the pages so far.
+func (v *visit) startAtLanding(ctx context.Context) error {
+	err := v.startAt(ctx, v.landing)
+	for _, frame := range v.beside {
+		if err == nil {
+			_ = v.open(ctx, frame) // the first frame is enough to go on from
+		}
+	}
+	return err
+}
+
 // signIn signs in to the site of u, whose answer was v.last and amounts to refusal.
 func (v *visit) signIn(ctx context.Context, u *url.URL, refusal error) error {
 	v.tried = true
@@ -139,7 +149,8 @@ func (v *visit) signIn(ctx context.Context, u *url.URL, refusal error) error {
 	if way.Origin != address.Origin(v.last.URL) {
 		way.Auth.Origin = way.Origin
 	}
-	v.landing, v.explorer.Storage, v.explorer.Cookies = way.Landing, way.Storage, way.Cookies
+	v.landing, v.beside = way.Landing, way.Beside
+	v.explorer.Storage, v.explorer.Cookies = way.Storage, way.Cookies
 	v.keep(way.Auth.Secret(), way.Secret)
 	return v.use(ctx, &spec.Spec{Site: spec.Site{Name: v.options.Name, BaseURL: way.Origin}}, &way.Auth)
 }

@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/itda-go/itda/types/page/reading"
@@ -8,9 +9,8 @@ import (
 )
 
 var (
-	goesBack   = text.Pattern(`history\.(?:back\s*\(|go\s*\(\s*-1)`)
-	alertText  = text.Pattern(`alert\s*\(\s*(?:"([^"]*)"|'([^']*)')`)
-	scriptMove = text.Pattern(`location(?:\.href\s*=|\s*=|\.replace\s*\(|\.assign\s*\()\s*["']([^"']+)["']`)
+	goesBack  = text.Pattern(`history\.(?:back\s*\(|go\s*\(\s*-1)`)
+	alertText = text.Pattern(`alert\s*\(\s*(?:"([^"]*)"|'([^']*)')`)
 )
 
 // judgeOnward reads a page that only sends the browser on, as older sites do in
@@ -30,9 +30,7 @@ func (a *answerPage) judgeOnward() Verdict {
 		if goesBack().MatchString(script) || a.saysFailure(alert) {
 			return doubt("its answer is only an alert, or a step back to the form", alert)
 		}
-		if match := scriptMove().FindStringSubmatch(script); match != nil && target == nil {
-			target = a.page.Resolve(match[1])
-		}
+		target = cmp.Or(target, reading.ScriptedMove(a.page))
 	}
 	if target == nil {
 		return Verdict{}

@@ -39,6 +39,8 @@ type Way struct {
 	Secret vault.Secret // not stored yet
 	// Landing is the page that the site showed once signed in, or nil.
 	Landing *url.URL
+	// Beside are the other frames, if that page is the first of a frameset.
+	Beside []*url.URL
 	// Storage and Cookies are what else an application needs to see that it is signed in.
 	// They are never stored.
 	Storage screen.Storage
@@ -125,7 +127,7 @@ func (t *tab) discoverForm(ctx context.Context, found *prompt, site Site) (*Way,
 	}
 	way := wayOf(t.identity(auth, found.URL), session.Encode())
 	if landing.Status == http.StatusOK && landing.page != nil && f.trail != nil && t.isOwn(landing.URL) {
-		way.Landing = landing.URL
+		way.Landing, way.Beside = landing.URL, f.frames[min(len(f.frames), 1):]
 	}
 	return way, nil
 }

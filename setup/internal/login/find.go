@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 
 	"github.com/itda-go/itda/net"
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
@@ -23,7 +24,7 @@ import (
 )
 
 // maxLooks is how many pages are opened to find where a site asks for a password.
-const maxLooks = 6
+const maxLooks = 12
 
 // usualPaths are tried when nothing leads to a sign-in, as after a bare 403.
 var usualPaths = []string{"/login", "/"}
@@ -116,8 +117,9 @@ type prompt struct {
 type search struct {
 	*tab
 	queue, seen []string
-	sideBox     *prompt // a form at the side of a page, which may work only with its scripts
-	obstacle    error   // the likeliest reason why there is no prompt
+	further     []string // what the pages lead to, one of which may be for members
+	sideBox     *prompt  // a form at the side of a page, which may work only with its scripts
+	obstacle    error    // the likeliest reason why there is no prompt
 }
 
 // findPrompt looks at first, and at what that leads to. It returns nil if the
@@ -175,9 +177,11 @@ func lastGuesses(first *view) []string {
 
 // pop returns the next address that has not been seen, or nil.
 func (s *search) pop() *url.URL {
-	for len(s.queue) > 0 {
-		next := s.queue[0]
-		s.queue = s.queue[1:]
+	waiting := s.queue
+	if s.sideBox == nil && s.obstacle == nil {
+		waiting = slices.Concat(s.queue, s.further)
+	}
+	for _, next := range waiting {
 		if u, err := url.Parse(next); err == nil && !slices.Contains(s.seen, next) {
 			s.seen = append(s.seen, next)
 			return u
@@ -213,7 +217,24 @@ func (s *search) lookAt(v *view) *prompt {
 	for _, u := range slices.Backward(links) {
 		s.lead(u)
 	}
+	s.further = append(s.further, waysInward(v)...)
 	return nil
+}
+
+// waysInward returns the first few menu entries and records that v links to.
+func waysInward(v *view) []string {
+	if v.page == nil || v.refusal != nil {
+		return nil
+	}
+	var ways []string
+	for _, link := range v.page.Evidence() {
+		isNavigation := link.Role == page.Menu || link.Role == page.Record
+		isOwn := address.SameOrigin(link.URL, v.URL) && !isSamePage(link.URL, v.URL)
+		if isNavigation && isOwn && len(ways) < maxLinksTried && policy.MayOpenLink(link).Allowed {
+			ways = append(ways, link.URL.String())
+		}
+	}
+	return ways
 }
 
 // lead has u opened next, if it is on the site.

@@ -1,16 +1,21 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
 	"net/url"
+
+	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -30,6 +35,7 @@ type formSignIn struct {
 
 	before net.Jar    // the cookies from before the password
 	trail  []*url.URL // where the site has redirected to since the last form
+	frames []*url.URL // of the answer to the last form, which has no address of its own
 
 	// wasRefused says that the page which settles a doubt did not open before.
 	wasRefused bool
@@ -173,12 +179,15 @@ func (f *formSignIn) send(ctx context.Context, at *view, blank *form.Form) (*vie
 	return f.land(ctx, f.show(resp, err)), nil
 }
 
-// land follows v's redirects within the site. A page that does not open leaves
-// the sign-in standing.
+// land follows v's redirects within the site, also those that a page makes. A page
+// that does not open leaves the sign-in standing.
 func (f *formSignIn) land(ctx context.Context, v *view) *view {
-	f.trail = nil
+	f.trail, f.frames = nil, framesOf(v)
 	for range maxLandings {
 		target := v.Location()
+		if target == nil && f.trail == nil && v.page != nil && complaintOn(v.page) == "" {
+			target = cmp.Or(reading.Refresh(v.page), cmp.Or(f.frames...))
+		}
 		if target == nil || !f.isOwn(target) {
 			break
 		}
@@ -190,4 +199,18 @@ func (f *formSignIn) land(ctx context.Context, v *view) *view {
 		v = next
 	}
 	return v
+}
+
+// framesOf returns the frames of an answer that is a frameset.
+func framesOf(v *view) []*url.URL {
+	if v.page == nil {
+		return nil
+	}
+	var frames []*url.URL
+	for _, frame := range v.page.Elements(atom.Frame) {
+		if u := v.page.Resolve(page.Attr(frame, "src")); u != nil && address.SameOrigin(u, v.URL) {
+			frames = append(frames, u)
+		}
+	}
+	return frames
 }

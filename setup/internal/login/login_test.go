@@ -104,6 +104,21 @@ func TestDiscoverSignsIn(t *testing.T) {
 		"a page with a new cookie": {routes{"POST /session": reply{200, session, inside}}, "cookie:SID /login id pw", []string{sent}},
 		"a script moves on, and the cookie stays": {
 			onceSignedIn(reply{302, "PHPSESSID=" + opaque, "/login"}, page(article), page(`<script>location.href="/"</script>`)),
+			"/login id pw /", []string{sent},
+		},
+		"an answer that is a frameset, where the front always asks": {routes{
+			"/{$}": page(form), "POST /session": reply{200, session, `<frameset><frame src=/home><frame src=/logo></frameset>`},
+		}, "cookie:SID / id pw /home", []string{sent}},
+		"a form two links in": {routes{
+			"/{$}": page(`<nav><a href=/servers>Servers</a></nav>` + article), "/login": reply{404, "", ""}, "/main": page(form),
+			"/servers": page(`<table><tr><th>Server<th>Host<tr><td><a href=/main>Harbour</a><td>a longer name of its host</table>`),
+		}, "cookie:SID /main id pw /home", []string{sent}},
+		"a form that a command shows": {routes{
+			"/{$}": page(`<a href="/cmd?cmd=login_form&server_id=1">login</a>` + article), "/cmd": page(form),
+		}, "cookie:SID /cmd?cmd=login_form&server_id=1 id pw /home", []string{sent}},
+		"a way out among the buttons of the account's form": {
+			onceSignedIn(reply{302, "PHPSESSID=" + opaque, "/login"}, page(article), page(`<form method=post><input name=email value=a@example.com>
+				<input type=password name=new><input type=password name=again><button>Save</button><button>Logout</button></form>`)),
 			"/login id pw", []string{sent},
 		},
 		"a session in the address": {

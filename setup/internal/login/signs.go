@@ -214,8 +214,8 @@ func offersSignOut(p *page.Page) bool {
 		return link.Role != page.Record && saysSignOut(link.Label, link.URL)
 	})
 	return byLink || slices.ContainsFunc(form.All(p), func(f *form.Form) bool {
-		button := f.MainButton()
-		return button != nil && !f.Has("password") && words.Of(button.Label).Is(words.SignOut)
+		signsOut := func(b *form.Button) bool { return words.Of(b.Label).Is(words.SignOut) }
+		return f.Purpose() != form.SignIn && slices.ContainsFunc(f.Buttons, signsOut)
 	})
 }
 

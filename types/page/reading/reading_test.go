@@ -190,6 +190,19 @@ func TestRefresh(t *testing.T) {
 	}
 }
 
+func TestRefreshByAScript(t *testing.T) {
+	const move = `<script>location.href = "/portal/"</script>`
+	for markup, want := range map[string]string{
+		move:                                   "https://harbour.example/portal/",
+		"<p>Welcome</p>" + move:                "<nil>",
+		"<script src=/app.js></script>" + move: "<nil>",
+	} {
+		if got := reading.Refresh(parseAt(t, here, markup)); fmt.Sprint(got) != want {
+			t.Errorf("%s leads to %v, want %s", markup, got, want)
+		}
+	}
+}
+
 func ExampleRead() {
 	from, _ := url.Parse("http://intranet/boats")
 	p, _ := page.Parse(from, "text/html", []byte(`
