@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/itda-go/itda/runtime/internal/outcome"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 )
@@ -73,6 +74,20 @@ func TestAFailureUnderStatus200IsNoSuccess(t *testing.T) {
 			if got := judge(noteCalled("Error 500"), []byte(answer)); got.Kind != want {
 				t.Errorf("%s gives %+v", answer, got)
 			}
+		}
+	}
+}
+
+func TestABlankFormAloneIsNoSignOfANewRecord(t *testing.T) {
+	const blank = `<form method=post><input type=hidden name=step value=%d><input name=title><button>Create</button></form>`
+	before, _ := page.Parse(notes, "text/html", fmt.Appendf(nil, blank, 1))
+	for beside, want := range map[string]outcome.Kind{
+		"": outcome.Doubtful, "<ul><li>Lunch</ul>": outcome.Accepted, "<p class=success>Saved</p>": outcome.Accepted,
+	} {
+		change := noteCalled("Lunch")
+		change.Before, change.Form = before, form.All(before)[0]
+		if got := judge(change, fmt.Appendf(nil, blank+beside, 2)); got.Kind != want {
+			t.Errorf("beside %q: %+v", beside, got)
 		}
 	}
 }

@@ -105,8 +105,16 @@ func (c Change) JudgePage(p *page.Page) Verdict {
 	case kept != nil && c.editsNewRecord(kept):
 	case kept != nil && (!field.Hidden || len(text.Words(field.Text())) > 1): // one hidden word is a record's key
 		return doubt("it showed the form again with what was sent, and no word of success", a.news())
+	case kept == nil && formAgain && c.startsOver(a):
+		return doubt("it showed the form again, and neither what was sent nor a word of success", a.news())
 	}
 	return a.judgeSameForm()
+}
+
+// startsOver reports whether a form for a new record has come back without its
+// text. A site does that when it refuses, and when it has saved and waits for the next.
+func (c Change) startsOver(a *answerPage) bool {
+	return c.Form != nil && !a.mainText().IsEmpty() && !c.Form.Overwrites(c.Form.MainButton())
 }
 
 // judgeLanding reads the page that a redirect has led to. The redirect may have
