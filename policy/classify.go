@@ -206,7 +206,8 @@ func (s subject) askedChange(queries int) string {
 	f, hasUnknownVerb := s.unknownVerb()
 	isOwnNoun := hasUnknownVerb && namedAsRead && command.namesWhatIsRead(f)
 	namesEditPage := isEditPage && mayNameEditForm(strings.ToLower(f.value))
-	if hasUnknownVerb && !isOwnNoun && !namesEditPage {
+	namesBlankForm := s.OfForm && !command.hasData // it has nothing to act on
+	if hasUnknownVerb && !isOwnNoun && !namesEditPage && !namesBlankForm {
 		return f.in + " asks for a change: " + f.name() + " is not set to a reading word, such as view or list"
 	}
 	if isPost && queries != 1 && !hasReadingWord(s.Name+"/"+spec.PathLiterals(s.Route)) {
@@ -225,8 +226,10 @@ func (s subject) showsFormNamed(word string) bool {
 // unknownVerb returns a field that says what to do, in a word that is not known
 // to read.
 func (s subject) unknownVerb() (field, bool) {
+	hasSubaction := slices.ContainsFunc(s.fields, func(f field) bool { return f.name() == "subaction" && f.value != "" })
 	for _, f := range s.fields {
-		if !f.isVerb() || f.open || f.value == "" {
+		namesModule := hasSubaction && f.name() == "action"
+		if !f.isVerb() || f.open || f.value == "" || namesModule {
 			continue
 		}
 		if !hasReadingWord(f.value) && !namesForm(f.value) && !s.isOperator(f) {
@@ -236,11 +239,11 @@ func (s subject) unknownVerb() (field, bool) {
 	return field{}, false
 }
 
-// namesForm reports whether a verb's value is like "edit" or "edit_ticket". Whether
-// that only shows the form is for [command.showsForm] to say.
+// namesForm reports whether a verb's value is like "edit", "edit_ticket" or "login_form".
+// Whether that only shows the form is for [command.showsForm] to say.
 func namesForm(value string) bool {
 	all := words(value)
-	return len(all) <= 2 && isFormWord(all...)
+	return len(all) <= 2 && (isFormWord(all...) || slices.Contains(all, "form"))
 }
 
 // isDeclaredList reports whether c is named as a list, and picks no record.
@@ -250,14 +253,24 @@ func (c command) isDeclaredList() bool {
 	return isNamedSo && !slices.ContainsFunc(c.fields, isOwnID) && placeIn(declaredSegments(c.Route)).lastID < 0
 }
 
-var isListPlace = text.Set(`board dashboard grid inbox queue queues table`)
+var (
+	isListPlace = text.Set(`board dashboard grid inbox queue queues table`)
+	// These say whose part of a site a page is in.
+	isAudience = text.Set(`admin agent`)
+)
 
 // namesWhatIsRead reports whether a verb's value is a noun of the read's own name,
 // as in get-ticket with action=ticket, or list-tickets with action=showtickets. A
-// list may also name where it is, as AgentTicketQueue does.
+// list may also name where it is, as AgentTicketQueue and AdminCustomerUser do.
 func (c command) namesWhatIsRead(f field) bool {
 	value := strings.Join(words(f.value), "")
 	isList := c.isDeclaredList()
+	isOwnWord := func(word string) bool {
+		return isAudience(word) || slices.Contains(words(c.Name)[1:], word) || slices.Contains(words(c.Name)[1:], word+"s")
+	}
+	if !slices.ContainsFunc(words(f.value), func(word string) bool { return !isOwnWord(word) }) {
+		return true
+	}
 	return slices.ContainsFunc(words(c.Name)[1:], func(noun string) bool {
 		before, after, has := strings.Cut(value, text.Singular(noun))
 		rest := before + strings.TrimPrefix(strings.TrimPrefix(after, "es"), "s")

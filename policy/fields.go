@@ -54,7 +54,7 @@ var isTableKey = text.Set(`c entity m mod object t`)
 // isID reports whether f is named as the field that picks a record.
 func (f field) isID() bool {
 	all := words(f.key)
-	return len(all) > 0 && (strings.HasSuffix(all[len(all)-1], "id") || isIDKey(all[len(all)-1]))
+	return len(all) > 0 && (strings.HasSuffix(all[len(all)-1], "id") || isIDKey(all[len(all)-1]) || all[0] == "id")
 }
 
 // isContext reports whether f says only how to show a page, or where to go after it.

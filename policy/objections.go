@@ -93,7 +93,7 @@ func (o opening) isVouchedFor() bool {
 func (o opening) wordInOtherValues() string {
 	for _, f := range o.fields {
 		isFreeText := isSearchKey(f.name()) || strings.Contains(f.value, " ") || f.in == inBody
-		showsForm := f.value == "edit" && o.dataKeys == 1 // as ?do=edit does
+		showsForm := o.dataKeys == 1 && namesEditor(f.value) // as ?do=edit does
 		if isFreeText || showsForm || f.isContext() || f.isVerb() || f.isMode() || f.isRoute() || o.Target.Route != "" {
 			continue
 		}
@@ -107,6 +107,12 @@ func (o opening) wordInOtherValues() string {
 		}
 	}
 	return ""
+}
+
+// namesEditor reports whether a value is like "edit" or "article_edit".
+func namesEditor(value string) bool {
+	all := words(value)
+	return len(all) <= 2 && slices.Contains(all, "edit") && len(changeWordsIn(all)) == 1
 }
 
 // wordInLabel finds a change word in what a link says or how it is drawn. A

@@ -82,7 +82,7 @@ var isSecretWord = text.Set(`apikey apikeys credential credentials keys mfa otp 
 
 // The keys of fields, by what their values say.
 var (
-	isVerbKey  = text.Set(`act action cmd command do operation`)
+	isVerbKey  = text.Set(`act action cmd command do operation subaction`)
 	isModeKey  = text.Set(`method mode op`)
 	isRouteKey = text.Set(`a controller module option p page r route task view`)
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)

@@ -26,6 +26,10 @@ import (
 // NoTemplate, as an [Options].Template, reads the page like any other.
 const NoTemplate = "none"
 
+// defaultLang is asked for because a draft goes by labels, and some sites answer
+// "any language" in another one each time.
+const defaultLang = "en"
+
 // A Window says when setup may open the browser.
 type Window int
 
@@ -75,7 +79,7 @@ func (m *Manager) Setup(ctx context.Context, o Options, p person.Person) (*Outco
 	if name := sites.ReadyMadeFor(u); name != "" && o.Template == "" && o.BaseURL == "" && o.Window != RecordFirst {
 		return m.setUpReadyMade(ctx, name, o, p)
 	}
-	v, err := m.newVisit(u, draft.Options{Name: o.Name, Lang: o.Lang}, p)
+	v, err := m.newVisit(u, draft.Options{Name: o.Name, Lang: cmp.Or(o.Lang, defaultLang)}, p)
 	if err != nil {
 		return nil, err
 	}
@@ -153,6 +157,7 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 		}
 		if match != nil {
 			v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
+			v.options.Lang, v.sources.Lang = o.Lang, o.Lang // a template reads no labels
 			c, err := v.fillTemplate(match)
 			if err == nil {
 				c.Locked = verdict == software.NeedsSignIn

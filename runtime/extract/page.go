@@ -102,7 +102,11 @@ func (p *pageReader) list(nodes []*html.Node, fields []spec.HTMLField) jsontree.
 	if len(fields) == 0 {
 		fields = []spec.HTMLField{{Name: "text"}}
 	}
-	return p.records(nodes, fields, len(nodes) > 0)
+	// A table's rows of sorting arrows or filter boxes are built like its records.
+	return slices.DeleteFunc(p.records(nodes, fields, len(nodes) > 0), func(record jsontree.Value) bool {
+		members, _ := record.(jsontree.Object)
+		return len(fields) > 1 && !slices.ContainsFunc(members, func(m jsontree.Member) bool { return !isBlank(m.Value) })
+	})
 }
 
 // mayBeEmpty tells a list with no records from a page that has changed.

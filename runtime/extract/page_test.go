@@ -30,6 +30,7 @@ func TestPage(t *testing.T) {
 		{"the page as a record", `html: {fields: {name: {selector: h1}}}`, `<h1>T</h1>`, `{"items":[{"name":"T"}]}`},
 		{"required", `html: {items: li, fields: {a: {selector: b, required: true}}}`, `<li><b>a</b><li>SITEWORDS`, `response_mismatch: record 2`},
 		{"a skeleton", `html: {items: li, fields: {a: {required: true}}}`, `<li><li>`, `response_mismatch: is empty`},
+		{"a row of tools", `html: {items: tr, fields: {a: {column: 1}, b: {column: 2}}}`, `<table><tr><td><input><td><tr><td>x<td>`, `{"items":[{"a":"x","b":""}]}`},
 		{"no records", `html: {items: li}`, `<p>SITEWORDS`, `response_mismatch: "li"`},
 		{"marked empty", `required_html_fields: [{selector: ul}], html: {items: li, empty: .none}`, `<p class=none>`, `{"items":[]}`},
 		{

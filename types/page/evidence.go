@@ -64,7 +64,7 @@ func evidenceOf(link Link) Evidence {
 	e := Evidence{Link: link, Label: link.Text, Handler: handlerOf(link.Node)}
 	parts := []*html.Node{link.Node}
 	for n := range link.Node.Descendants() {
-		if len(parts) == maxIconParts {
+		if len(parts) == maxIconParts || Is(link.Node, atom.Tr) { // a row's icons are those of its buttons
 			break
 		}
 		if n.Type == html.ElementNode {
@@ -108,7 +108,7 @@ func (l *placedLink) role(page *url.URL) Role {
 	switch {
 	case l.inWrittenText:
 		return Prose
-	case l.inPager || hint.HasWord(Attr(l.Node, "rel"), "next", "prev", "previous"):
+	case l.inPager || hint.HasWord(Attr(l.Node, "rel"), "next", "prev", "previous") || l.saysNextPage(page):
 		return Pager
 	case l.isRepeated(), l.actsOnOneRecord(page):
 		return Button
@@ -126,6 +126,12 @@ func (l *placedLink) role(page *url.URL) Role {
 		return Prose
 	}
 	return Loose
+}
+
+// saysNextPage reports whether l says "Next" or "Next page", and keeps to its page's path.
+func (l *placedLink) saysNextPage(page *url.URL) bool {
+	said := strings.Join(text.Words(l.Label), " ")
+	return l.URL.Path == page.Path && l.series.second == nil && (said == "next" || said == "next page")
 }
 
 // minProseWords is how many words around a link make it part of a sentence.
@@ -201,7 +207,24 @@ func (l *placedLink) namesRecord() bool {
 		return true
 	}
 	fillsRow := len(l.Text) >= l.row.longest && l.record != ""
-	return l.row.marked && (fillsRow || l.isSpelledInAddress())
+	return l.row.marked && (fillsRow || l.isSpelledInAddress() || l.isUnderName())
+}
+
+var isActionsName = text.Set(`action actions aktion aktionen operations options tools`)
+
+// isUnderName reports whether l fills the first cell of a table's only record, under
+// a header that names a value. A column of buttons has no such name.
+func (l *placedLink) isUnderName() bool {
+	cell := l.block.node
+	if !Is(cell, atom.Td) || elementBeside(cell, previous) != nil || l.block.words > 0 || l.block.links > 1 {
+		return false
+	}
+	rows := Rows(cell.Parent.Parent.Parent)
+	if len(rows) != 2 || len(Cells(rows[0])) < 2 || !isHeaderRow(rows[0]) {
+		return false
+	}
+	name := text.Words(Text(Cells(rows[0])[0]))
+	return len(name) > 0 && !isActionsName(name...)
 }
 
 // isOwnID reports whether l's label is the number in its address, as in #17, or
@@ -211,7 +234,9 @@ func (l *placedLink) isOwnID() bool {
 	label, s := strings.Trim(l.Text, "#. "), l.series
 	isSerial := len(label) >= minSerial && strings.Trim(label, "0123456789") == "" &&
 		len(s.rows) >= minVariedRows && len(s.byWording) == len(s.addresses)
-	return l.record != "" && (label == l.record || isSerial)
+	isListedID := len(s.rows) >= minVariedRows && len(s.byWording) == len(s.addresses) &&
+		slices.Contains(strings.Split(l.record, "/"), label) // beside a year's or a shop's
+	return l.record != "" && (label == l.record || isSerial || isListedID)
 }
 
 func (l *placedLink) isSpelledInAddress() bool {

@@ -21,7 +21,9 @@ var (
 	goesToPattern   = text.Pattern(`^\s*(?:return\s+)?` + goesTo + `\s*(?:(?:,[^()]*)?\))?[\s;]*(?:return\s+\w+[\s;]*)?$`)
 	callPattern     = text.Pattern(`^\s*(?:return\s+)?([\w$]+)\s*\(([^()]*)\)[\s;]*(?:return\s+\w+[\s;]*)?$`)
 	functionPattern = text.Pattern(`\bfunction\s+([\w$]+)\s*\(([\w$,\s]*)\)\s*\{([^{}]*)\}`)
-	termPattern     = text.Pattern(`'[^']*'|"[^"]*"|[\w$]+`)
+	// opensPattern is a call such as openRecord('/notes/7'), of a function in another file.
+	opensPattern = text.Pattern(`^\s*(?:return\s+)?(?i:open|show|view|load|go|nav)\w*\(\s*('/[^'\\\s]+'|"/[^"\\\s]+")\s*\)[\s;]*$`)
+	termPattern  = text.Pattern(`'[^']*'|"[^"]*"|[\w$]+`)
 )
 
 // targetAttributes are where an element may say what a click on it opens.
@@ -59,6 +61,9 @@ func (p *Page) Address(attribute, value string) *url.URL {
 		}
 	}
 	statement := goesToPattern().FindStringSubmatch(script)
+	if statement == nil && arguments == nil {
+		statement = opensPattern().FindStringSubmatch(script)
+	}
 	if statement == nil {
 		return p.viewByForm(script, arguments)
 	}

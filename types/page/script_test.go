@@ -33,6 +33,8 @@ func TestTarget(t *testing.T) {
 		`href="#" onclick="window.location = '/n/' + 7; return false"`: "/n/7",
 		`href="javascript:void(0)" onclick="open('/n/7', '_blank')"`:   "/n/7",
 		`href="javascript:view('memo', 7);"`:                           "/memo?no=7",
+		`onclick="loadNote('/n/7')"`:                                   "/n/7",
+		`onclick="zapNote('/n/7')"`:                                    "",
 		`href="javascript:view(kind, 7)"`:                              "",
 		`href="javascript:drop(7)"`:                                    "",
 		`onclick="if (confirm('Sure?')) location.href='/n/7'"`:         "",

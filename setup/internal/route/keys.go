@@ -42,7 +42,8 @@ func ChoosesPage(key string) bool {
 // chooses a page and ?page=2 does not.
 func (p Part) ChoosesPage() bool {
 	isWord := p.Value != "" && strings.Trim(p.Value, "abcdefghijklmnopqrstuvwxyz_") == ""
-	return ChoosesPage(p.Key) || IsPageKey(p.Key) && !p.NumbersPage() || isShortSectionKey(p.Key) && isWord
+	byKey := ChoosesPage(p.Key) && !p.ChoosesLook()
+	return p.Routes || byKey || IsPageKey(p.Key) && !p.NumbersPage() || isShortSectionKey(p.Key) && isWord
 }
 
 // With a number, the same keys hold an id or a page.
@@ -59,7 +60,7 @@ func (p Part) MayBeID() bool {
 		return false
 	}
 	last := words[len(words)-1]
-	return IsIDKey(last) || strings.HasSuffix(last, "id") || last == "pk"
+	return IsIDKey(last) || strings.HasSuffix(last, "id") || last == "pk" || words[0] == "id"
 }
 
 // IsSearchKey reports whether key holds the words searched for.
@@ -70,6 +71,24 @@ func IsSearchKey(key string) bool {
 
 // IsPageKey reports whether key holds a page's number.
 func IsPageKey(key string) bool { return isPageKey(fold(key)) }
+
+var isPageWord = text.Set(`page pagina pag seite`)
+
+// MentionsPage is [IsPageKey] where a pager shows that some key turns the page, as
+// one of users_page and pagina_clienti does.
+func MentionsPage(key string) bool {
+	return isPageWord(text.Words(key)...) && !IsPageSizeKey(key)
+}
+
+var (
+	isLookKey  = text.Set(`view viewmode viewtype layout display mode style`)
+	isLookName = text.Set(`small medium large preview compact condensed expanded grid tiles cards thumbnails thumbs`)
+)
+
+// ChoosesLook reports whether p says how records are drawn, which a site may remember.
+func (p Part) ChoosesLook() bool {
+	return isLookKey(fold(p.Key)) && isLookName(strings.ToLower(p.Value))
+}
 
 // IsOffsetKey reports whether key says how many records to skip.
 func IsOffsetKey(key string) bool { return isOffsetKey(fold(key)) }

@@ -34,6 +34,7 @@ type Part struct {
 	Suffix string // of a segment, the ending that only says its format: .html
 	Input  string // the name of the input that stands for Value, if one does
 	Legacy bool   // Value was sent in a charset other than UTF-8
+	Routes bool   // the site's links show that Key chooses its pages
 }
 
 // Parse takes u apart, less any session in its path and any tracking key.
@@ -112,6 +113,14 @@ func (r Route) On(base *url.URL) *url.URL {
 	escaped, query, _ := strings.Cut(r.String(), "?")
 	path := Part{Value: escaped}.Text()
 	return &url.URL{Scheme: base.Scheme, Host: base.Host, Path: path, RawPath: escaped, RawQuery: query}
+}
+
+// With returns u with p in its query, in place of any other value for that key.
+func With(u *url.URL, p Part) *url.URL {
+	changed, query := *u, u.Query()
+	query.Set(p.Key, p.Value)
+	changed.RawQuery = query.Encode()
+	return &changed
 }
 
 // Get returns the part of r's query that has key, or nil.

@@ -9,7 +9,7 @@ import (
 
 var (
 	isDataExtension    = text.Set(`.json .xml .atom .rss .html .htm .shtml`)
-	isProgramExtension = text.Set(`.php .do .jsp .asp .aspx .cgi`)
+	isProgramExtension = text.Set(`.php .php3 .phtml .do .action .jsp .jsf .asp .aspx .cgi .fcgi .pl .cfm`)
 	isFileExtension    = text.Set(`.pdf .csv .tsv .xls .xlsx .doc .docx .ppt .pptx .odt .ods .odp .hwp .hwpx .rtf
 		.epub .zip .gz .tgz .7z .rar`)
 

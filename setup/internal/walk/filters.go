@@ -141,7 +141,8 @@ func (k *kind) narrowedBy(r route.Route) []route.Part {
 	}
 	return r.Without(func(p route.Part) bool {
 		isSecret := redact.IsCredentialName(p.Key) || redact.IsSecret(p.Key, p.Value)
-		return p.Value == "" || p.ChoosesPage() || route.IsListSetting(p.Key) || route.IsPageKey(p.Key) || isSecret
+		isSetting := route.IsListSetting(p.Key) || route.IsPageKey(p.Key) || p.ChoosesLook()
+		return p.Value == "" || p.ChoosesPage() || isSetting || isSecret
 	}).Query
 }
 

@@ -196,7 +196,7 @@ func editLinks(record webpage.Sample, list *webpage.Page) []page.Evidence {
 			fit := editFit(link, r)
 			namesIt := r.FindLast(record.ID) != nil
 			// A topic is edited by the number of its first post.
-			mayNameIt := p != list && fit >= editLabelFit+editAddressFit && onlyNumber(r) != ""
+			mayNameIt := p != list && fit >= editLabelFit+editAddressFit && cmp.Or(onlyNumber(r), longNameIn(r, record.ID)) != ""
 			if fit > 0 && (namesIt || mayNameIt) && (p != list || p.InList(link)) && mayOpen(record.Page, link) {
 				fit += when(namesIt, editLabelFit)
 				links = append(links, rankedLink{link, fit + extraPartFit*(len(r.Segments)+len(r.Query))})
@@ -212,6 +212,17 @@ func editFit(link page.Evidence, r route.Route) int {
 	fit := when(label.Has(words.Edit) || isPencil, editLabelFit)
 	fit += when(words.Of(wordsOf(r)...).Has(words.Edit), editAddressFit)
 	return fit + when(isSettingsWord(text.Words(link.Label)...), settingsFit)
+}
+
+// longNameIn returns the value of r's query that is name with its folder, as
+// notes/tides is of tides, or "".
+func longNameIn(r route.Route, name string) string {
+	for _, p := range r.Query {
+		if !route.IsNumber(name) && !strings.HasPrefix(p.Value, "/") && strings.HasSuffix(p.Value, "/"+name) {
+			return p.Value
+		}
+	}
+	return ""
 }
 
 // onlyNumber returns the one number in an address, or "".

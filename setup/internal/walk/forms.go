@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ import (
 // findEditForm looks on the records' own pages, behind the Edit links of the
 // list's rows, and behind those of the records' pages.
 func (w *Walk) findEditForm(ctx context.Context, k *kind) {
-	if k.takeFormOnRecord(true) || w.findEditInRows(ctx, k) {
+	if k.takeFormOnRecord(true) && k.editsWholeRecord() || w.findEditInRows(ctx, k) {
 		return
 	}
 	for _, record := range k.found.Records {
@@ -26,7 +27,16 @@ func (w *Walk) findEditForm(ctx context.Context, k *kind) {
 			return
 		}
 	}
-	k.takeFormOnRecord(false) // a script may show it
+	if !k.takeFormOnRecord(true) {
+		k.takeFormOnRecord(false) // a script may show it
+	}
+}
+
+// editsWholeRecord tells the Edit form from a record's small one for its date or state.
+func (k *kind) editsWholeRecord() bool {
+	const maxSmallForm = 3
+	edit := k.found.Edit
+	return len(asked(edit.Form)) > maxSmallForm || edit.Has("textarea") || holdsTitle(edit.Form, edit.Record.Title)
 }
 
 // findEditByLinks prefers a form that holds the record's title to one that is only at a likely address.
@@ -39,7 +49,7 @@ func (w *Walk) findEditByLinks(ctx context.Context, k *kind, record webpage.Samp
 		if holdsName(k.found.Edit.Form, record) {
 			return true
 		}
-		isNamed := !route.IsNumber(record.ID) && k.found.Edit.Link == nil // only numbers are alike by chance
+		isNamed := !route.IsNumber(record.ID) && !route.IsNumber(k.found.Edit.Record.ID) // only numbers are alike by chance
 		if likely == nil && (isNamed || isAkin(record.Route(link.URL), record.Route(record.URL()), k.route)) {
 			likely = k.found.Edit
 		}
@@ -116,14 +126,14 @@ func (k *kind) hasSameIDs(edits *webpage.RecordLinks) bool {
 // know the record by a number, where its page goes by a name.
 func (w *Walk) followEdit(ctx context.Context, k *kind, sample webpage.Sample, link page.Evidence) bool {
 	record, to := sample.Record, sample.Route(link.URL)
-	hasOwnID := to.FindLast(record.ID) == nil
+	hasOwnID, longName := to.FindLast(record.ID) == nil, longNameIn(to, record.ID)
 	if hasOwnID {
-		record.ID = onlyNumber(to)
+		record.ID = cmp.Or(longName, onlyNumber(to))
 	}
 	if !k.takeEdit(w.open(ctx, explore.Follow(link)), record) {
 		return false
 	}
-	if hasOwnID && !holdsTitle(k.found.Edit.Form, record.Title) { // it edits something else
+	if hasOwnID && longName == "" && !holdsTitle(k.found.Edit.Form, record.Title) { // it edits something else
 		k.found.Edit = nil
 		return false
 	}

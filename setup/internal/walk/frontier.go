@@ -34,6 +34,20 @@ type lead struct {
 
 func (l *lead) hasRole(role page.Role) bool { return l.Link != nil && l.Link.Role == role }
 
+// program is equal for addresses that ask one page about different things.
+func (l *lead) program() string {
+	r := l.route.Clone()
+	for i, p := range r.Query {
+		if !p.ChoosesPage() {
+			r.Query[i].Input = "value"
+		}
+	}
+	return r.String()
+}
+
+// maxProgramMisses is how often one page is asked in vain, each time about something else.
+const maxProgramMisses = 3
+
 const maxLabel = 40
 
 // describeExactly returns l's label and address, for the person to judge it by.
@@ -61,7 +75,7 @@ type frontier struct {
 	known  map[string]*lead // by address
 	tries  map[string]int   // by shape, how many addresses have been opened
 	retry  map[string]bool  // the shapes that are worth a second one
-	misses map[string]int   // by family, the pages that showed no new list
+	misses map[string]int   // by family and by program, the pages that showed no new list
 	traced map[string]bool
 }
 
@@ -75,6 +89,7 @@ func newFrontier() frontier {
 // missed notes that l showed no new list, which makes others like it less likely to.
 func (f *frontier) missed(l *lead) {
 	f.misses[l.family]++
+	f.misses[l.program()]++
 	f.retry[l.shape] = isPlural(l.label) && f.tries[l.shape] == 1 // the same tab of another record may have some
 }
 
@@ -89,12 +104,17 @@ func (w *Walk) addLeads(p *webpage.Page, links []page.Evidence, depth int) {
 		case !decision.Allowed:
 			w.trace(explore.Follow(link), decision.Reason)
 		case link.Role == page.Pager, link.Role == page.Filter && !saysList(link.Label):
-		case showsForm(link, p.Route(link.URL)):
+		case showsForm(link, p.Route(link.URL)), changesLook(p, link):
 		case isRecord[key(link.URL)] && link.Role != page.Menu && !saysList(link.Label):
 		default:
 			w.addLead(link, p.Route(link.URL), depth)
 		}
 	}
+}
+
+// changesLook reports whether a link only asks for the list of p in another look.
+func changesLook(p *webpage.Page, link page.Evidence) bool {
+	return link.URL.Path == p.URL().Path && slices.ContainsFunc(p.Route(link.URL).Query, route.Part.ChoosesLook)
 }
 
 // recordsOf returns the addresses of the records that p lists, which are sampled instead.
@@ -202,6 +222,9 @@ func (w *Walk) claimShape(l *lead) bool {
 	}
 	f := &w.frontier
 	l.shape = w.shapeOf(l.route)
+	if f.misses[l.program()] >= maxProgramMisses && !l.hasRole(page.Menu) {
+		return false
+	}
 	if !l.Given && f.tries[l.shape] > 0 && !f.retry[l.shape] {
 		return false
 	}

@@ -242,6 +242,18 @@ func TestARecordsStateInASidebar(t *testing.T) {
 	}
 }
 
+func TestASidebarsStateThatTwoRecordsShare(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/tasks>Tasks</a>`, answer: func(path string, query url.Values) string {
+		id, isTask := strings.CutPrefix(path, "/tasks/")
+		if !isTask {
+			return table("tasks", taskRow, query)
+		}
+		return "<h1>" + title(id) + "</h1><p>Mend the ropes at berth " + id + " before the ferry comes in.</p></main>" +
+			"<aside><label>Queue:</label><p>Dock</p><label>State:</label><p>open</p><label>Lock:</label><p>none</p></aside><main>"
+	}}).draft(t)
+	wantIn(t, s, "get-task", "queue:", "state:", "lock:")
+}
+
 func TestOneAddressThatListsAndShows(t *testing.T) {
 	menu := `<a href="/admin.php?t=album">Albums</a> <a href=/search>Search</a>`
 	site := &fakeSite{menu: menu, answer: func(path string, query url.Values) string {

@@ -77,6 +77,12 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 	return false
 }
 
+// lacksName reports whether records go by names, and f has no line to type one in. It
+// then makes one certain record, as a wiki's link to a missing page does.
+func (k *kind) lacksName(f *form.Form) bool {
+	return len(k.found.Records) > 0 && !route.IsID(k.found.Records[0].ID) && !f.Has("text", "email", "url")
+}
+
 // isOfOtherType reports whether a likelier New link has asked for
 // another type of record, as ?type=host does beside ?type=template.
 func (k *kind) isOfOtherType(link page.Evidence) bool {
@@ -222,7 +228,7 @@ func (w *Walk) findNewByName(ctx context.Context, k *kind) {
 }
 
 func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
-	f := mainForm(forms, func(f *form.Form) int {
+	f := mainForm(slices.DeleteFunc(forms, k.lacksName), func(f *form.Form) int {
 		if k.found.Edit == nil {
 			return when(takesText(f), len(asked(f))+filledFit*k.columnsIn(f))
 		}

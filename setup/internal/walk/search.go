@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/setup/internal/route"
 )
 
 // maxOtherSearches bounds the searches that lead away from their list, as they are mostly one.
@@ -41,13 +42,22 @@ func showsList(a *extract.Answer) bool { return a != nil && webpage.Study(a).Lis
 func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	search := cmp.Or(k.searchPage, k.page).SearchOf(k.page)
 	sample := w.trySearch(ctx, search)
+	isIgnored := k.ignores(search, sample)
+	k.found.SearchButton, k.found.PostsAsQuery = route.Part{}, ""
+	if isIgnored && search.Button.Key != "" && !search.IsPost {
+		search = search.WithButton()
+		sample = w.trySearch(ctx, search)
+		isIgnored, k.found.SearchButton = k.ignores(search, sample), search.Button
+	}
 	if sample == nil || sample.Empty == nil {
 		return
 	}
-	nothing := webpage.Study(sample.Empty).Listing()
-	k.found.IgnoresSearch = search.IsOwn && nothing != nil && nothing.Fingerprint == k.listing.Fingerprint
-	if k.found.IgnoresSearch {
+	k.found.IgnoresSearch = isIgnored && !search.IsPost
+	if isIgnored || search.IsPost && !showsList(sample.Found) {
 		return
+	}
+	if search.IsPost {
+		k.found.PostsAsQuery = search.Key
 	}
 	k.search = sample
 	if !search.IsOwn || search.Clear == nil || k.searchPage != nil {
@@ -61,6 +71,16 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	if k.found.IsSticky {
 		w.send(ctx, explore.Lead{URL: search.Clear})
 	}
+}
+
+// ignores reports whether the site has answered a search for what it lacks with
+// k's whole list. sample may be nil.
+func (k *kind) ignores(search *webpage.Search, sample *webpage.SearchSample) bool {
+	if sample == nil || sample.Empty == nil || !search.IsOwn {
+		return false
+	}
+	nothing := webpage.Study(sample.Empty).Listing()
+	return nothing != nil && nothing.Fingerprint == k.listing.Fingerprint
 }
 
 // isStillSearching reports whether the search form of p is filled in with what was last asked.
@@ -85,7 +105,7 @@ func (w *Walk) addSiteSearch(ctx context.Context) {
 	if search == nil && w.searchPage != nil && len(w.site.Kinds) > 0 {
 		search = w.searchPage.SearchOf(w.site.Kinds[0].List)
 	}
-	if search == nil {
+	if search == nil || search.IsPost {
 		return
 	}
 	isTheSame := func(s webpage.SearchSample) bool {

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"context"
-	"net/url"
 	"slices"
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
@@ -108,20 +107,13 @@ func (w *Walk) findSecondPage(ctx context.Context, k *kind) {
 	if guess.Key == "" {
 		return
 	}
-	second := w.open(ctx, explore.Lead{URL: withPart(k.page.URL(), guess)})
+	second := w.open(ctx, explore.Lead{URL: route.With(k.page.URL(), guess)})
 	if second == nil || second.Listing() == nil {
 		return
 	}
 	if shown := second.Listing(); shown.Fingerprint != k.listing.Fingerprint && shown.Columns == k.listing.Columns {
 		k.found.SecondPage, k.found.PageMarker = second, guess
 	}
-}
-
-func withPart(u *url.URL, p route.Part) *url.URL {
-	changed, query := *u, u.Query()
-	query.Set(p.Key, p.Value)
-	changed.RawQuery = query.Encode()
-	return &changed
 }
 
 // takeForMenu reports whether the records of k are lists of other kinds, as the

@@ -65,6 +65,9 @@ func New(start []*extract.Answer, entry webpage.Entry) *Walk {
 		w.site.Given = append(w.site.Given, p)
 		w.pages[key(p.URL())], w.opened = p, append(w.opened, p)
 	}
+	if entry == webpage.Chosen && w.site.Given[0].IsFront() {
+		w.site.Entry = webpage.Front
+	}
 	return w
 }
 

@@ -38,7 +38,7 @@ func inputFor(p route.Part, keep bool) spec.Input {
 var (
 	isBoardKey    = text.Set(`botable mid board posttype`)
 	isRouteFiller = text.Set(`index list lists view read show detail details item default main home page all bbs
-		www php en ko html edit change display modify browse controller select special`)
+		www php en ko html edit change display modify browse controller select special zoom`)
 )
 
 // nounOf returns what r is about in a word or two, or "".
@@ -77,6 +77,9 @@ func routedNoun(r route.Route) string {
 func nounIn(part string) string {
 	const maxWords = 3
 	said := slices.DeleteFunc(strings.Split(draft.ID(part), "-"), func(word string) bool { return isRouteFiller(word) })
+	if len(said) > 1 && (said[0] == "admin" || said[0] == "agent") { // whose part of the site it is in
+		said = said[1:]
+	}
 	noun := strings.Join(said, "-")
 	if len(noun) > len("viewer") { // viewtopic, showthread
 		noun = strings.TrimPrefix(strings.TrimPrefix(noun, "view"), "show")

@@ -36,10 +36,35 @@ func (l *learner) addOwnBody(bodies []*node) {
 	case selector == "" && isForm:
 	case selector == "", isFoundByPlace && !isConfirmed:
 		// Other records may have a text where these have none, or have it elsewhere.
-		l.add(spec.HTMLField{Name: "body", Markdown: true})
+		l.add(spec.HTMLField{Name: "body", Selector: l.ownRegion(), Markdown: true})
 	default:
 		l.addElement(spec.HTMLField{Name: "body", Markdown: true}, bodies)
 	}
+}
+
+// ownRegion returns the selector of the named block that holds all in which the
+// records differ, if a read would miss some of that or add the menu. Otherwise it is "".
+func (l *learner) ownRegion() string {
+	p := l.pages[0]
+	own := slices.DeleteFunc(slices.Clone(p.tree.nodes), func(n *node) bool {
+		return n.own == 0 || n.unseen || n.weight < asideWeight || n.is(atom.Title) || p.frame.has(n)
+	})
+	if !p.compared || len(own) < 2 {
+		return ""
+	}
+	region := commonAncestor(own)
+	for region.parent != nil && region.attr("id") == "" && !region.is(atom.Main) {
+		region = region.parent
+	}
+	main := p.tree.byHTML[reading.Main(p.page)]
+	if region.parent == nil || region.is(atom.Body, atom.Html) || main != nil && region.holds(main) && main.holds(commonAncestor(own)) {
+		return ""
+	}
+	selector := region.fieldSelector()
+	if !all(l.pages, func(p *recordPage) bool { return p.tree.has(selector) }) {
+		return ""
+	}
+	return selector
 }
 
 // findBody returns the smallest block that holds the record's prose, or nil.

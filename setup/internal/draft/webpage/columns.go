@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -54,7 +56,7 @@ func (t *table) namesAt(header []*node, column int) (names []*node) {
 func (c column) name() string {
 	var parts []string
 	for _, n := range c.names {
-		part := cmp.Or(fieldName(n.text()), fieldName(n.attr("title")), fieldName(n.attr("aria-label")))
+		part := cmp.Or(fieldName(n.textBesideControls()), fieldName(n.attr("title")), fieldName(n.attr("aria-label")))
 		if part != "" {
 			parts = append(parts, part)
 		}
@@ -64,6 +66,20 @@ func (c column) name() string {
 		return strings.Join(parts, "_")
 	}
 	return cmp.Or(className(c.cell.words(), nil), "column_"+strconv.Itoa(c.number))
+}
+
+// textBesideControls returns the text of a header's cell, less the choices of its filter.
+func (n *node) textBesideControls() string {
+	if !n.hasControl() {
+		return n.text()
+	}
+	var said []string
+	for d := range n.visible(outlineLimit) {
+		if d.own > 0 {
+			said = append(said, d.ownText())
+		}
+	}
+	return strings.Join(said, " ")
 }
 
 var isCommandsName = text.Set(`action actions aktionen operations options tools`)
@@ -101,6 +117,7 @@ func (r *fieldFinder) readTable() (placed []*node) {
 	anchor := r.anchor()
 	for _, c := range r.table.columnsOf(r.fullestRecord()) {
 		values, byPlace := r.valuesIn(c)
+		values = r.besideEditor(c, values)
 		isNamed := slices.ContainsFunc(c.names, func(n *node) bool { return n.size > 0 })
 		if c.name() == "" || values.filled == 0 && !isNamed || c.holdsCommands(values) {
 			continue
@@ -156,6 +173,24 @@ func (r *fieldFinder) valuesIn(c column) (cells *candidate, byPlace bool) {
 		return r.try(location{selector: fmt.Sprintf("> %s:nth-child(%d)", c.cell.Data, c.cell.place)}), true
 	}
 	return r.try(location{column: c.number, sibling: c.row}), true
+}
+
+// besideEditor returns the part of cells that shows the value, if each also has a
+// form that edits it in place. Otherwise it returns cells.
+func (r *fieldFinder) besideEditor(c column, cells *candidate) *candidate {
+	isForm := func(n *node) bool { return n.is(atom.Form) && n.hasControl() }
+	if !slices.ContainsFunc(c.cell.children, isForm) {
+		return cells
+	}
+	for _, child := range c.cell.children {
+		if isForm(child) || len(child.classes) == 0 || child.is(atom.Span, atom.I) && child.size == 0 {
+			continue
+		}
+		at := cells.location
+		at.selector = strings.TrimSpace(at.selector + " > " + child.Data + child.classes[0].selector)
+		return r.try(at)
+	}
+	return cells
 }
 
 // maxHeaderChecks keeps the check of a wide table within a selector's limits.

@@ -62,7 +62,7 @@ func (s *sourcePage) fileLinks() []route.Route {
 		if u == nil || n.attr("data-method") != "" || n.weight <= menuWeight {
 			continue
 		}
-		r := route.Parse(u, s.Charset())
+		r := s.parse(u)
 		if !n.isDownload(r) {
 			continue
 		}

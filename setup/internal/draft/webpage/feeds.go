@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -28,7 +27,7 @@ func (d *drafter) feeds(s *sourcePage) []spec.Operation {
 			d.LeaveOut("the feed at "+address.Origin(u), "it is on another origin")
 			continue
 		}
-		r := route.Parse(u, s.Charset())
+		r := s.parse(u)
 		if len(s.route.Inputs()) > 0 || !d.keepValues {
 			r = r.WithIDs()
 		}

@@ -48,14 +48,7 @@ func waysThrough(f *form.Form) []page.Evidence {
 		if sent.Method != http.MethodGet && (!words.Of(b.Label).Is(showsEditor) || f.MethodOverride() != "") {
 			continue
 		}
-		own := sent.URL.RawQuery
-		if sent.Method == http.MethodGet {
-			own = ""
-		}
-		sent.Method = http.MethodGet
-		to := sent.Request().URL
-		to.RawQuery = strings.Trim(own+"&"+to.RawQuery, "&")
-		ways = append(ways, page.ButtonTo(to, b.Node))
+		ways = append(ways, page.ButtonTo(asGET(sent), b.Node))
 	}
 	return ways
 }

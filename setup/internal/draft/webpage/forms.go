@@ -72,7 +72,7 @@ func (d *drafter) formActions(s *sourcePage, parsed *page.Page) []*formAction {
 			if a.sent.URL == nil || !isOrdinary(a.sent.URL) {
 				continue
 			}
-			a.target = route.Parse(a.sent.URL, s.Charset())
+			a.target = s.parse(a.sent.URL)
 			key := a.key()
 			if firstOf[key] == nil {
 				firstOf[key] = a
@@ -203,7 +203,7 @@ func (a *formAction) addSignIn() {
 	}
 	returnsTo := func(p route.Part) bool { return !route.ChoosesPage(p.Key) }
 	login := &spec.Login{
-		Path:     route.Parse(a.source.URL(), a.source.Charset()).Without(returnsTo).String(),
+		Path:     a.source.parse(a.source.URL()).Without(returnsTo).String(),
 		User:     cmp.Or(user, &form.Field{}).Name,
 		Password: password.Name,
 	}

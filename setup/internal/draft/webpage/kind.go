@@ -164,7 +164,7 @@ func (k *kindDrafter) isSearchedBy(r *read) bool {
 		if u == nil {
 			return false
 		}
-		_, fits := ours.match(route.Parse(u, r.source.Charset()))
+		_, fits := ours.match(r.source.parse(u))
 		return fits
 	})
 }

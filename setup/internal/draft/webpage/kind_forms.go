@@ -101,7 +101,7 @@ func (d *drafter) mainAction(s *sourcePage, f *form.Form) *formAction {
 	if a.sent.URL == nil || !isOrdinary(a.sent.URL) || !address.SameOrigin(a.sent.URL, s.URL()) {
 		return nil
 	}
-	a.target = route.Parse(a.sent.URL, s.Charset())
+	a.target = s.parse(a.sent.URL)
 	return a
 }
 

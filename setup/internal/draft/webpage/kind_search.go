@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/itda-go/itda/setup/internal/route"
@@ -31,19 +32,23 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 		}
 		if a.isGET() {
 			a.target.Query = nil // a browser replaces it
+		} else if k.PostsAsQuery != "" && wordsField(f) == k.PostsAsQuery {
+			a.sent.Method = http.MethodGet // then its pages are turned as the list's are
 		}
 		a.target = Claim(a.target, k.Scopes)
 		a.start()
-		a.Form = s.withoutCommands(f)
+		a.Form = s.withoutCommands(f, a.isGET())
 		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), k.isNeedless)
 		k.list.expectEmpty()
-		if a.extend(k.list, inputs) {
+		if a.extend(k.list, inputs, k.IsSticky) {
 			k.presetFrom(f)
+			k.list.offer(k.buttonOf(a))
 			continue
 		}
 		if !f.Has("text", "search") {
 			continue
 		}
+		inputs = append(inputs, k.buttonOf(a)...)
 		a.op.Name, a.op.Desc = "search-"+k.Many, "Search for "+spoken(k.Many)
 		a.op.Evidence = "the form on " + s.route.Path() + " goes to " + a.op.Path
 		a.send(inputs)
@@ -52,17 +57,28 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 	}
 }
 
+// buttonOf returns the input for the button of a, if the site needs that.
+func (k *kindDrafter) buttonOf(a *formAction) []spec.Input {
+	needed := k.SearchButton
+	if a.button == nil || needed.Key == "" || a.button.Name != needed.Key {
+		return nil
+	}
+	in := a.taken.Field(needed.Key)
+	in.Const = literal(needed.Value)
+	return []spec.Input{in}
+}
+
 // leadsTo reports whether the form's answer is a page of r.
 func (a *formAction) leadsTo(r *read) bool {
 	_, samePath := route.Route{Segments: r.route.Segments}.Match(a.target)
-	return samePath && !a.choosesOtherPage(r.route)
+	return samePath && !a.choosesOtherPage(r.route) && (a.isGET() || !contradicts(a.Form, r.route))
 }
 
 // isNeedless reports whether a hidden field only carries what the list shows anyway.
 func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == in.WireName() })
 	key := in.WireName()
-	choosesPage := route.Part{Key: key, Value: jsontree.Text(in.Const)}.ChoosesPage()
+	choosesPage := key == k.List.source.routingKey || route.Part{Key: key, Value: jsontree.Text(in.Const)}.ChoosesPage()
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
 	})

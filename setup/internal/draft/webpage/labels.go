@@ -88,7 +88,9 @@ func (p *recordPage) findLabels() []*node {
 	return slices.DeleteFunc(labels, func(n *node) bool {
 		switch {
 		case !n.isInPlace():
-			return alike[n.path] == 1 || !differs[n.path]
+			// Two records may well be in one state. The site's own box is beside their list too.
+			isOwnBox := alike[n.path] >= minRecords && p.listFrame != nil && !p.listFrame.has(n) && n.endsInColon()
+			return !isOwnBox && (alike[n.path] == 1 || !differs[n.path])
 		case n.isMarkedLabel():
 			return false
 		case n.endsInColon():

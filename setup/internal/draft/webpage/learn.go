@@ -8,7 +8,6 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/runtime/extract"
-	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -27,10 +26,11 @@ type learner struct {
 // A recordPage is one of those pages, and which of its parts the fields have taken.
 type recordPage struct {
 	*sourcePage
-	frame    frame // of the other record, or else of the list; nil if there is neither
-	compared bool  // frame is another record's
-	headline *node // may be nil
-	taken    []bool
+	frame     frame // of the other record, or else of the list; nil if there is neither
+	listFrame frame // of its list; nil if that was not seen
+	compared  bool  // frame is another record's
+	headline  *node // may be nil
+	taken     []bool
 }
 
 // learnRecord says how to read any page like samples.
@@ -64,10 +64,12 @@ func recordPages(samples []*sourcePage) []*recordPage {
 	pages := make([]*recordPage, len(samples))
 	for i, s := range samples {
 		p := &recordPage{sourcePage: s, taken: make([]bool, len(s.tree.nodes)), compared: len(samples) > 1}
+		if s.parent != nil {
+			p.listFrame = frameOf(s.parent.tree)
+		}
+		p.frame = p.listFrame
 		if p.compared {
 			p.frame = frameOf(samples[(i+1)%len(samples)].tree)
-		} else if s.parent != nil {
-			p.frame = frameOf(s.parent.tree)
 		}
 		p.headline = p.findHeadline()
 		pages[i] = p
@@ -277,7 +279,7 @@ func (p *recordPage) leadsToAnother(n *node) bool {
 	if p.parent == nil || u == nil {
 		return false
 	}
-	other, isOfItsKind := p.parent.records.match(route.Parse(u, p.Charset()))
+	other, isOfItsKind := p.parent.records.match(p.parse(u))
 	return isOfItsKind && other.Inputs()[0].Value != p.route.Inputs()[0].Value
 }
 

@@ -18,7 +18,6 @@ import (
 type Page struct {
 	source  *sourcePage
 	listing *Listing
-	charset string
 	ways    []page.Evidence
 	frame   frame // made on demand
 }
@@ -32,18 +31,18 @@ func (p *Page) StudyOther(a *extract.Answer) *Page {
 	if p.frame == nil && p.source.tree != nil {
 		p.frame = frameOf(p.source.tree)
 	}
-	return newPage(newFramedPage(a, p.frame))
+	return newPage(newFramedPage(a, p.frame, p.source.routingKey))
 }
 
 func newPage(s *sourcePage) *Page {
-	return &Page{source: s, listing: s.listing(), charset: s.Charset()}
+	return &Page{source: s, listing: s.listing()}
 }
 
 // URL returns where the page is.
 func (p *Page) URL() *url.URL { return p.source.URL() }
 
 // Route takes an address apart as the page's links are, in its charset.
-func (p *Page) Route(u *url.URL) route.Route { return route.Parse(u, p.charset) }
+func (p *Page) Route(u *url.URL) route.Route { return p.source.parse(u) }
 
 // Forms returns the page's forms.
 func (p *Page) Forms() []*form.Form { return p.source.forms }
@@ -94,7 +93,8 @@ func (p *Page) SearchOf(list *Page) *Search {
 }
 
 // BlankSearches returns what the search forms in the page's content send when
-// nothing is filled in. Some sites list their records in no other way.
+// nothing is filled in. Some sites list their records in no other way. Each is an
+// address, since most servers take the fields of a POST in the query too.
 func (p *Page) BlankSearches() []*url.URL {
 	var found []*url.URL
 	for _, f := range p.source.forms {
@@ -102,7 +102,7 @@ func (p *Page) BlankSearches() []*url.URL {
 		if n == nil || !n.isContent() || n.unseen || f.Purpose() != form.Search {
 			continue
 		}
-		if u := p.source.searchAddress(f, nil); u != nil {
+		if u := p.source.searchAddress(f, nil, f.MainButton()); u != nil {
 			found = append(found, u)
 		}
 	}

@@ -53,7 +53,7 @@ func (s *sourcePage) loadsMoreBy() route.Part {
 				continue
 			}
 			if u := s.page.Resolve(a.Val); u != nil && u.Path == s.URL().Path {
-				query := route.Parse(u, s.Charset()).Query
+				query := s.parse(u).Query
 				if i := slices.IndexFunc(query, isSecond); i >= 0 {
 					return query[i]
 				}
@@ -78,7 +78,7 @@ func (s *sourcePage) firstPage() *url.URL {
 		isNumbered := route.IsPageKey(p.Key) || route.MayBeOffsetKey(p.Key) || p.Key == "p"
 		return isNumbered && route.IsNumber(p.Value)
 	}
-	to := route.Parse(next.URL, s.Charset())
+	to := s.parse(next.URL)
 	first := to.Without(func(p route.Part) bool { return isMarker(p) || isSecret(p) })
 	added := len(first.Without(func(p route.Part) bool {
 		return p.Value == "" || route.IsListSetting(p.Key) || s.route.Get(p.Key) != nil

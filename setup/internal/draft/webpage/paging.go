@@ -46,7 +46,7 @@ func (s *sourcePage) pageLinkOf(n *node, number int) (pageLink, bool) {
 		return pageLink{}, false
 	}
 	link := pageLink{node: n, number: number}
-	to, here := route.Parse(u, s.Charset()), route.Parse(s.URL(), s.Charset())
+	to, here := s.parse(u), s.parse(s.URL())
 	if paged, ok := to.Paged(); ok {
 		link.value, link.path, link.first = paged.Number, paged.Template, here.Path()
 		if ours, ok := here.Paged(); ok {
@@ -102,6 +102,7 @@ func pageMarker(changed []route.Part, number int) (route.Part, bool) {
 		func(p route.Part) bool { return route.IsPageKey(p.Key) && route.IsNumber(p.Value) },
 		func(p route.Part) bool { return route.MayBeOffsetKey(p.Key) || p.Value == strconv.Itoa(number) },
 		func(route.Part) bool { return len(changed) == 1 },
+		func(p route.Part) bool { return route.MentionsPage(p.Key) && route.IsNumber(p.Value) },
 		func(p route.Part) bool { return route.IsPageSizeKey(p.Key) && route.IsNumber(p.Value) && number == 0 },
 	} {
 		if i := slices.IndexFunc(changed, isMarker); i >= 0 {

@@ -77,9 +77,9 @@ func (s *sourcePage) findLinks(worth func(*candidate, route.Route) float64) *rec
 		if s.list.titles != nil {
 			link.Title = s.list.titles[i].text()
 		}
-		to := route.Parse(link.URL, s.Charset()).Without(s.isListState)
+		to := s.parse(link.URL).Without(s.isListState)
 		hasMoreKeys := len(to.Query) > usualKeys
-		own, fits := found.match(route.Parse(link.URL, s.Charset()))
+		own, fits := found.match(s.parse(link.URL))
 		// It has the id of the list's own page, which every link there carries.
 		if hasMoreKeys && fits && s.route.FindLast(own.ID().Text()) != nil {
 			found.noteOddKeys(to)
@@ -116,7 +116,7 @@ func (s *sourcePage) routesOf(links []*node) []route.Route {
 	var routes []route.Route
 	for _, n := range links {
 		if n != nil && s.navigation(n) != nil {
-			routes = append(routes, route.Parse(s.navigation(n), s.Charset()).Without(s.isListState))
+			routes = append(routes, s.parse(s.navigation(n)).Without(s.isListState))
 		}
 	}
 	return routes

@@ -51,7 +51,7 @@ func (d *drafter) learnSearch(sample SearchSample) {
 
 // listAt returns the read of the list that a search with key narrows, or nil.
 func (d *drafter) listAt(results *sourcePage, key string) *read {
-	asked := route.Parse(results.URL(), results.Charset())
+	asked := results.parse(results.URL())
 	for _, r := range d.reads {
 		_, isThere := r.route.Without(func(p route.Part) bool { return p.Key == key }).Match(asked)
 		if isThere && r.source.list != nil && r.Response.HTML != nil && r.Response.HTML.Items != "" {
@@ -77,7 +77,7 @@ func newResultsPage(a *extract.Answer, empty *sourcePage) *sourcePage {
 	}
 	s.tree.expectsList = true
 	s.list, s.embedded, s.subject = s.tree.mainList(s.pagerLinks()), nil, nil
-	s.route, s.records = route.Parse(a.URL(), a.Charset()), s.findRecordLinks()
+	s.route, s.records = s.parse(a.URL()), s.findRecordLinks()
 	return s
 }
 
@@ -92,7 +92,7 @@ func (r *read) reads(s *sourcePage) bool {
 // readResults drafts the search whose results s shows, or returns nil.
 func (d *drafter) readResults(s *sourcePage, sample SearchSample) *read {
 	if sample.Asked != nil { // the pager's keys are not passed on with the words
-		s.route, s.pager = route.Parse(sample.Asked, s.Charset()), reading.Paging{}
+		s.route, s.pager = s.parse(sample.Asked), reading.Paging{}
 	}
 	words := s.route.Get(sample.Key)
 	if s.list == nil || words == nil {

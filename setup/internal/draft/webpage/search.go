@@ -2,7 +2,6 @@ package webpage
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ func (a *formAction) search() *spec.Operation {
 	inputs := a.declaredInputs(a.withoutVisit(s.route), nil)
 	if results != nil {
 		results.expectEmpty()
-		if a.extend(results, inputs) {
+		if a.extend(results, inputs, false) {
 			return nil
 		}
 	}
@@ -118,12 +117,13 @@ func (a *formAction) choosesOtherPage(r route.Route) bool {
 }
 
 // extend makes inputs optional ones of r, if the form is r's own request with more to say.
-func (a *formAction) extend(r *read, inputs []spec.Input) bool {
+// Where the site remembers a search, r has to be that search, constants and all.
+func (a *formAction) extend(r *read, inputs []spec.Input, isSticky bool) bool {
 	if !a.isGET() {
 		return false
 	}
 	isNewConstant := func(in spec.Input) bool { return in.Const != nil && r.route.Get(in.WireName()) == nil }
-	if slices.ContainsFunc(inputs, isNewConstant) {
+	if !isSticky && slices.ContainsFunc(inputs, isNewConstant) {
 		isSearched := func(in spec.Input) bool { return r.route.SearchKey() == in.WireName() }
 		return slices.ContainsFunc(inputs, isSearched) // then r is this search already
 	}
@@ -163,8 +163,7 @@ var isScopeWord = text.Set(`search sfl field scope target condition cnd`)
 
 // withoutCommands returns a copy of a list's search form, less what only serves
 // to act on its rows: a choice of action, their checkboxes and, by GET, a token.
-func (s *sourcePage) withoutCommands(f *form.Form) *form.Form {
-	isGET := f.Target(f.MainButton()).Method == http.MethodGet
+func (s *sourcePage) withoutCommands(f *form.Form, isGET bool) *form.Form {
 	plain := *f
 	plain.Fields = slices.DeleteFunc(slices.Clone(f.Fields), func(field *form.Field) bool {
 		n := s.tree.byHTML[field.Node]

@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -25,6 +26,20 @@ type Search struct {
 	Empty *url.URL // should find none
 	Clear *url.URL // asks as the form stood; nil if the page is an answer itself
 	IsOwn bool     // it narrows the page's list, and is not the whole site's
+
+	// IsPost says that the form goes by POST, so the site may pass over these addresses.
+	IsPost bool
+	// Button is what the form's button adds to a search of the list's own. The addresses
+	// lack it, as a link would.
+	Button route.Part
+}
+
+// WithButton returns s with its button in each address.
+func (s Search) WithButton() *Search {
+	for _, u := range []**url.URL{&s.Found, &s.Empty, &s.Clear} {
+		*u = route.With(*u, s.Button)
+	}
+	return &s
 }
 
 // A SearchSample is the answers to a [Search]. Either may be nil.
@@ -42,10 +57,7 @@ const Unfindable = "zqxjkvwp"
 // It takes a word to look for from list, which may be the page itself.
 func (s *sourcePage) search(list *sourcePage) *Search {
 	if key := s.route.SearchKey(); key != "" && s.list != nil {
-		empty, query := *s.URL(), s.URL().Query()
-		query.Set(key, Unfindable)
-		empty.RawQuery = query.Encode()
-		return &Search{Key: key, Empty: &empty, IsOwn: true}
+		return &Search{Key: key, Empty: route.With(s.URL(), route.Part{Key: key, Value: Unfindable}), IsOwn: true}
 	}
 	var best *Search
 	word := list.commonWord()
@@ -54,20 +66,53 @@ func (s *sourcePage) search(list *sourcePage) *Search {
 		if key == "" || word == "" {
 			continue
 		}
-		asking := func(word string) *url.URL {
-			return s.searchAddress(f, jsontree.Object{{Key: key, Value: jsontree.String(word)}})
-		}
-		search := &Search{Key: key, Found: asking(word), Empty: asking(Unfindable), Clear: s.searchAddress(f, nil)}
-		if search.Found == nil {
-			continue
-		}
-		// A list's own search is worth more than the whole site's.
-		search.IsOwn = list.isAnsweredBy(route.Parse(search.Found, s.Charset()))
-		if best == nil || search.IsOwn && !best.IsOwn {
+		if search := s.searchBy(f, key, word, list); search.worth() > best.worth() {
 			best = search
 		}
 	}
 	return best
+}
+
+// searchBy returns the search for word in the field key of f, or nil.
+func (s *sourcePage) searchBy(f *form.Form, key, word string, list *sourcePage) *Search {
+	asking := func(word string, b *form.Button) *url.URL {
+		return s.searchAddress(f, jsontree.Object{{Key: key, Value: jsontree.String(word)}}, b)
+	}
+	b := f.MainButton()
+	found := asking(word, b)
+	if found == nil {
+		return nil
+	}
+	search := &Search{Key: key, IsPost: f.Target(b).Method != http.MethodGet}
+	search.IsOwn = list.isAnsweredBy(s.parse(found)) && !(search.IsPost && contradicts(f, list.route))
+	if search.IsOwn && b != nil && b.Name != "" && !form.IsIntent(b.Name) && !page.HasAttr(b.Node, "formaction") {
+		search.Button, b = route.Part{Key: b.Name, Value: b.Value}, nil
+	}
+	search.Found, search.Empty, search.Clear = asking(word, b), asking(Unfindable, b), s.searchAddress(f, nil, b)
+	return search
+}
+
+// worth ranks searches. A list's own is worth more than the whole site's, and only
+// the list can show whether a site takes a POST's fields in the query.
+func (s *Search) worth() int {
+	switch {
+	case s == nil, s.IsPost && !s.IsOwn:
+		return 0
+	case !s.IsOwn:
+		return 1
+	case s.IsPost:
+		return 2
+	}
+	return 3
+}
+
+// contradicts reports whether a hidden field of f asks for another list than the one at r.
+func contradicts(f *form.Form, r route.Route) bool {
+	return slices.ContainsFunc(f.Fields, func(field *form.Field) bool {
+		ours := r.Get(field.Name)
+		isOfVisit := field.IsToken() || route.IsListSetting(field.Name) || route.IsID(field.Text())
+		return field.Type == "hidden" && !isOfVisit && ours != nil && ours.Value != field.Text()
+	})
 }
 
 // isAnsweredBy reports whether r is the address of s, perhaps narrowed.
@@ -78,7 +123,7 @@ func (s *sourcePage) isAnsweredBy(r route.Route) bool {
 			return p.ChoosesPage() && (other == nil || other.Value != p.Value)
 		})
 	}
-	here := route.Parse(s.URL(), s.Charset())
+	here := s.parse(s.URL())
 	return r.Path() == here.Path() && !choosesOther(r, here) && !choosesOther(here, r)
 }
 
@@ -124,21 +169,34 @@ func fitForWords(f *form.Form, field *form.Field) int {
 	return 1
 }
 
-// searchAddress returns what f sends with values, if that is a GET on the page's origin.
-func (s *sourcePage) searchAddress(f *form.Form, values jsontree.Object) *url.URL {
+// searchAddress returns the address that has all that f sends with values and the
+// button b, which may be nil. It is nil unless that is on the page's origin.
+func (s *sourcePage) searchAddress(f *form.Form, values jsontree.Object, b *form.Button) *url.URL {
 	filled, err := f.Fill(values)
 	if err != nil {
 		return nil
 	}
-	submission, err := filled.Submit(filled.MainButton())
-	if err != nil || submission.Method != "GET" || !address.SameOrigin(submission.URL, s.URL()) {
+	submission, err := filled.Submit(b)
+	if err != nil || !address.SameOrigin(submission.URL, s.URL()) {
 		return nil
 	}
-	plain := s.withoutCommands(f)
+	plain := s.withoutCommands(f, true)
 	submission.Entries = slices.DeleteFunc(submission.Entries, func(e formdata.Entry) bool {
 		return f.Field(e.Name) != nil && plain.Field(e.Name) == nil
 	})
-	return submission.Request().URL
+	return asGET(submission)
+}
+
+// asGET returns the address that has all that s sends.
+func asGET(s *form.Submission) *url.URL {
+	own := s.URL.RawQuery
+	if s.Method == http.MethodGet {
+		own = "" // a browser replaces it
+	}
+	s.Method = http.MethodGet
+	to := s.Request().URL
+	to.RawQuery = strings.Trim(own+"&"+to.RawQuery, "&")
+	return to
 }
 
 var isTooCommon = text.Set(`about after also been from have here into more page that their there they this were
@@ -154,10 +212,11 @@ func (s *sourcePage) commonWord() string {
 	} else {
 		r := s.list.fieldFinder()
 		for i, n := range r.records {
-			if r.titles != nil {
-				n = r.titles[i]
+			if r.titles != nil && !strings.Contains(r.titles[i].text(), "@") {
+				said += " " + r.titles[i].text()
+			} else {
+				said += " " + n.firstWords()
 			}
-			said += " " + n.text()
 		}
 	}
 	counts, best := map[string]int{}, ""
@@ -170,4 +229,14 @@ func (s *sourcePage) commonWord() string {
 		}
 	}
 	return best
+}
+
+// firstWords returns the first text of a record that has words, which is most often its name.
+func (n *node) firstWords() string {
+	for d := range n.visible(outlineLimit) {
+		if said := d.ownText(); d.linked == 0 && strings.ContainsFunc(said, unicode.IsLetter) {
+			return said
+		}
+	}
+	return n.text()
 }

@@ -53,7 +53,11 @@ type Kind struct {
 	SearchPage *Page
 	// IgnoresSearch says that the site answered the list's search with the whole list.
 	IgnoresSearch bool
-	Filters       []Filter
+	// SearchButton, if set, is the button without which the site ignores that search.
+	SearchButton route.Part
+	// PostsAsQuery names the words' field of a search by POST that works by GET too.
+	PostsAsQuery string
+	Filters      []Filter
 	// IsSticky says that the site remembers the last search, and applies it to List again.
 	IsSticky bool
 	// Scopes are the records of other kinds that List lies within.

@@ -26,6 +26,8 @@ type sourcePage struct {
 	route route.Route
 	tree  *tree // nil unless the answer is HTML
 	forms []*form.Form
+	// routingKey chooses the site's pages, if its links show that of a key. See [route.Part.ChoosesPage].
+	routingKey string
 
 	allLinks    []page.Evidence
 	evidence    map[*html.Node]page.Evidence // of its links, once one has been judged
@@ -45,12 +47,14 @@ type sourcePage struct {
 	listedTitle string      // what that list calls it
 }
 
-func newSourcePage(a *extract.Answer) *sourcePage { return newFramedPage(a, nil) }
+func newSourcePage(a *extract.Answer) *sourcePage { return newFramedPage(a, nil, "") }
 
-// newFramedPage studies a page of a site of which another has been seen. f may be nil.
-func newFramedPage(a *extract.Answer, f frame) *sourcePage {
+// newFramedPage studies a page of a site of which another has been seen, with that
+// one's frame and routing key. f may be nil.
+func newFramedPage(a *extract.Answer, f frame, routingKey string) *sourcePage {
 	a = a.InOwnCharset()
-	s := &sourcePage{Answer: a, route: route.Parse(a.URL(), a.Charset()), navigations: map[*node]*url.URL{}}
+	s := &sourcePage{Answer: a, routingKey: routingKey, navigations: map[*node]*url.URL{}}
+	s.route = s.parse(a.URL())
 	_, notJSON := a.Data(extract.Want{}) // some servers call their JSON HTML
 	if a.IsHTML() && notJSON != nil {
 		s.err = s.study(f)
@@ -71,6 +75,10 @@ func (s *sourcePage) study(f frame) error {
 	}
 	s.page, s.tree, s.pager = p, newTree(p), reading.Pager(p)
 	s.tree.frame = f
+	if f == nil {
+		s.routingKey = s.findRoutingKey()
+		s.route = s.parse(s.URL())
+	}
 	nameScriptedControls(p)
 	adoptLooseFilters(p, s.route)
 	s.forms = form.All(p)

@@ -43,7 +43,9 @@ func Summarize(a *extract.Answer) Summary {
 		Scripted:  s.isScripted(),
 		GraphQL:   s.graphQL(),
 		Records:   s.records.toSample(),
-		Search:    s.search(s),
+	}
+	if search := s.search(s); search != nil && !search.IsPost {
+		summary.Search = search
 	}
 	summary.Frames, summary.OtherFrames = s.frames()
 	summary.Shell = len(summary.Frames) > 0 && s.isBare() && len(s.forms) == 0 && s.tree.first((*node).isFeed) == nil

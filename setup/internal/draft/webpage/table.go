@@ -105,8 +105,41 @@ func (n *node) isHeaderRow() bool {
 		return true
 	}
 	isNamedSo := n.isCalledHeader() || all(filled, (*node).isCalledHeader)
-	return n.place == 1 && len(filled) > 1 && (isNamedSo || all(filled, (*node).isBoldName))
+	return n.place == 1 && len(filled) > 1 && (isNamedSo || all(filled, (*node).isBoldName) || n.isPlainHeader())
 }
+
+// isPlainHeader reports whether the first row n is a header that nothing marks as
+// one. It has only short words, above a column of links or of numbers.
+func (n *node) isPlainHeader() bool {
+	const minColumns, rowsSeen = 3, 5
+	isName := func(cell *node) bool {
+		return cell.size < maxColumnName && cell.linked == 0 && !hasDigit(cell.text()) && !cell.hasControl()
+	}
+	below := n.parent.children[1:min(len(n.parent.children), 1+rowsSeen)]
+	if len(n.children) < minColumns || len(below) < minRecords || !all(n.children, isName) {
+		return false
+	}
+	return slices.ContainsFunc(n.children, func(name *node) bool {
+		return name.size > 0 && all(below, func(row *node) bool {
+			if len(row.children) != len(n.children) {
+				return false
+			}
+			cell := row.children[name.place-1]
+			return cell.linked > 0 || hasDigit(cell.text())
+		})
+	})
+}
+
+// hasControl reports whether n holds something to type in or to choose from.
+func (n *node) hasControl() bool {
+	return slices.ContainsFunc(n.tree.nodes[n.at:min(n.end, n.at+outlineLimit)], func(d *node) bool {
+		kind := strings.ToLower(d.attr("type"))
+		return d.is(atom.Select, atom.Textarea) || d.is(atom.Input) && (kind == "" || kind == "text" || kind == "search")
+	})
+}
+
+// maxColumnName is the length from which a text is no name of a column.
+const maxColumnName = 30
 
 func (n *node) isCalledHeader() bool {
 	return slices.ContainsFunc(n.words(), func(word string) bool {
@@ -136,10 +169,10 @@ func (n *node) headerTest() string {
 
 // isBoldName reports whether n is a few words that are all in bold.
 func (n *node) isBoldName() bool {
-	const maxName, maxWrappers = 30, 4
+	const maxWrappers = 4
 	for d := range n.visible(maxWrappers) {
 		if d.is(atom.B, atom.Strong) && d.size == n.size {
-			return n.size < maxName
+			return n.size < maxColumnName
 		}
 	}
 	return false
@@ -189,7 +222,21 @@ func (t *table) isRecord(row *node) bool {
 		return inRecord && !continues
 	}
 	cells, names := len(t.distinctCells(row)), len(t.distinctCells(t.header[len(t.header)-1]))
-	return cells > 1 && 3*cells > 2*names
+	return cells > 1 && 3*cells > 2*names && !t.isFilterRow(row)
+}
+
+// isFilterRow reports whether row is the boxes that filter the columns, and no more.
+func (t *table) isFilterRow(row *node) bool {
+	const firstRows = 2
+	if !slices.Contains(t.body[:min(len(t.body), firstRows)], row) {
+		return false
+	}
+	boxes, texts := 0, 0
+	for _, cell := range row.children {
+		boxes += int(oneIf(cell.size == 0 && cell.hasControl()))
+		texts += int(oneIf(cell.size > 0))
+	}
+	return boxes > 1 && texts <= 1 && !t.body[len(t.body)-1].hasControl()
 }
 
 // findRowsPerRecord notices records that take several rows each.
