@@ -88,7 +88,7 @@ func (op *Operation) CallerInputs() []Input {
 		if in.TakesNames() { // what is no id is looked up later
 			in.Type, in.Pattern = String, ""
 		}
-		in.Required = (in.Required || place == InPath) && in.Default == nil && !op.CanFill(place, declared)
+		in.Required = (in.Required || place == InPath && !op.isMember(in.Name)) && in.Default == nil && !op.CanFill(place, declared)
 		inputs = append(inputs, in)
 	}
 	if file := op.File(); file != nil {
@@ -100,6 +100,20 @@ func (op *Operation) CallerInputs() []Input {
 		})
 	}
 	return inputs
+}
+
+// isMember reports whether the input so named is a member of a JSON object in the
+// query, which can do without it.
+func (op *Operation) isMember(name string) bool {
+	for _, in := range op.Query {
+		members, _ := in.Const.(jsontree.Object)
+		for _, m := range members {
+			if s, _ := m.Value.(jsontree.String); string(s) == "{{"+name+"}}" {
+				return !slices.Contains(PathPlaceholders(op.Path), name)
+			}
+		}
+	}
+	return false
 }
 
 // RequiredInputs returns the names of the inputs that a caller must give.

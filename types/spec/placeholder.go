@@ -2,6 +2,7 @@ package spec
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
@@ -52,10 +53,21 @@ func names(all iter.Seq2[string, bool]) []string {
 	var found []string
 	for piece, isName := range all {
 		if isName {
-			found = append(found, piece)
+			name, _ := cutAddend(piece)
+			found = append(found, name)
 		}
 	}
 	return found
+}
+
+// cutAddend takes apart a placeholder such as offset+24. Any other has an addend of 0.
+func cutAddend(placeholder string) (name string, addend int64) {
+	name, digits, _ := strings.Cut(placeholder, "+")
+	n, err := strconv.ParseUint(digits, 10, 31)
+	if err != nil {
+		return placeholder, 0
+	}
+	return name, int64(n)
 }
 
 // Placeholders returns the names of the {{placeholders}} in s.

@@ -36,7 +36,7 @@ type renaming struct {
 func newRenaming(names map[string]string) renaming {
 	var inText, inPath []string
 	for from, to := range names {
-		inText = append(inText, "{{"+from+"}}", "{{"+to+"}}")
+		inText = append(inText, "{{"+from+"}}", "{{"+to+"}}", "{{"+from+"+", "{{"+to+"+")
 		inPath = append(inPath, "{"+from+"}", "{"+to+"}")
 	}
 	return renaming{names, strings.NewReplacer(inText...), strings.NewReplacer(inPath...)}

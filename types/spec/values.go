@@ -2,6 +2,7 @@ package spec
 
 import (
 	"encoding/base64"
+	"math/big"
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
@@ -76,8 +77,9 @@ func (v Values) lookup(name string, depth int) jsontree.Value {
 		}
 		return jsontree.String(v.Step(ref))
 	}
+	name, addend := cutAddend(name)
 	if _, in := v.Op.Input(name); in != nil {
-		return v.sent(in, depth)
+		return plus(v.sent(in, depth), addend)
 	}
 	if key, ok := strings.CutPrefix(name, SecretPrefix); ok {
 		if v.Secret == nil {
@@ -86,6 +88,18 @@ func (v Values) lookup(name string, depth int) jsontree.Value {
 		return jsontree.String(v.Secret(key))
 	}
 	return nil
+}
+
+// plus returns value with addend added, if it is a whole number.
+func plus(value jsontree.Value, addend int64) jsontree.Value {
+	if addend == 0 {
+		return value
+	}
+	n, isWhole := new(big.Int).SetString(jsontree.Text(value), 10)
+	if !isWhole {
+		return value
+	}
+	return jsontree.Number(n.Add(n, big.NewInt(addend)).String())
 }
 
 // clears reports whether in was given as null.
