@@ -33,8 +33,10 @@ globalThis.itda ??= (() => {
 	const ownText = e => [...e.childNodes].filter(n => n.nodeType == Node.TEXT_NODE).map(n => n.data).join("").trim();
 
 	// A wrapper of the whole page often has "sidebar" among its classes.
-	const menus = "nav, aside, header, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=tree]";
-	const isNamedMenu = e => e.matches(menus) || /nav|menu|sidebar|tabs/i.test(e.id + " " + e.getAttribute("class"));
+	const menus = "nav, aside, header:not(main *), [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=tree]";
+	// A label that unfolds a menu of its own often has "menu" among its classes too.
+	const hasEntries = e => e.querySelectorAll("a, button, li").length > 1 || e.innerText?.trim().includes("\n");
+	const isNamedMenu = e => e.matches(menus) || /nav|menu|sidebar|tabs/i.test(e.id + " " + e.getAttribute("class")) && hasEntries(e);
 	const isSideColumn = e => {
 		const box = e.getBoundingClientRect();
 		return box.left < 10 && box.width < innerWidth / 3 && box.height > innerHeight / 2;
@@ -55,17 +57,46 @@ globalThis.itda ??= (() => {
 		return ownText(e) && !within(e, "label") ? "text" : "";
 	}
 
+	const inputs = "input:not([type=hidden], [aria-hidden=true]), textarea:not([aria-hidden=true]), select, [contenteditable=true]";
+	const isInput = e => e.matches(inputs + ", [role=combobox]");
+
+	// Widgets keep a field's label and marks on the elements that hold only that field.
+	function wrappersOf(e) {
+		const maxWrappers = 8, own = e.matches(inputs) ? 1 : e.querySelectorAll(inputs).length;
+		const wrappers = [];
+		for (let outer = isInput(e) && e.parentElement; outer && wrappers.length < maxWrappers; outer = outer.parentElement) {
+			if (outer.querySelectorAll(inputs).length > own || area(outer) > innerWidth * innerHeight / 4) break;
+			wrappers.push(outer);
+		}
+		return wrappers;
+	}
+
+	const labelAround = e => wrappersOf(e).map(outer => outer.querySelector("label, [class*=label]")?.innerText?.trim()).find(Boolean);
+
+	function isRequired(e) {
+		const marks = "[required], [aria-required=true], .required, [class*=-required]";
+		const outer = wrappersOf(e).at(-1);
+		return e.matches(marks) || !!outer && (outer.matches(marks) || !!outer.querySelector(marks) || /\*$/.test(labelAround(e)));
+	}
+
 	function labelOf(e, kind) {
 		if (kind == "text") return ownText(e);
 		const named = e.getAttribute("aria-label") || e.getRootNode().getElementById(e.getAttribute("aria-labelledby"))?.innerText;
-		if (kind == "link" || kind == "button") return e.innerText?.trim() || named || e.title || e.value || e.querySelector("[alt]")?.alt;
-		return e.labels?.[0]?.innerText || named || e.placeholder;
+		if (e.matches("[role=menuitem], [role=treeitem]") && e.querySelector("ul, [role=menu], [role=group]")) {
+			return ownText(e) || e.firstElementChild.innerText; // without the entries that it has unfolded
+		}
+		if (kind == "button" && isInput(e)) return labelAround(e) || named;
+		if (kind == "link" || kind == "button" || e.matches("[role=option]")) return e.innerText?.trim() || named || e.title || e.value || e.querySelector("[alt]")?.alt;
+		return e.labels?.[0]?.innerText || named || e.placeholder || labelAround(e);
 	}
 
 	function hintsOf(e) {
 		const icon = e.querySelector("i, svg, img, [class*=icon]");
 		const names = ["placeholder", "title", "aria-label", "rel", "data-testid", "data-icon", "class"];
-		return [e, icon].flatMap(part => names.map(name => line(part?.getAttribute(name)))).filter(Boolean).join(" ");
+		const parts = [e, icon, icon?.querySelector("i, svg, [role=img]")];
+		const own = parts.flatMap(part => names.map(name => part?.getAttribute(name)));
+		const sprite = icon?.querySelector("use")?.href.baseVal.split("#")[1];
+		return [...own, sprite, ...wrappersOf(e).map(outer => outer.getAttribute("class"))].map(line).filter(Boolean).join(" ");
 	}
 
 	const describe = (e, kind) => ({
@@ -78,7 +109,7 @@ globalThis.itda ??= (() => {
 		Value: kind == "field" || e.matches("select") ? String(e.value ?? e.innerText).slice(0, maxValue).toWellFormed() : "",
 		Href: kind == "link" ? String(e.href).slice(0, maxValue) : "",
 		Options: e.matches("select") ? [...e.options].slice(0, maxOptions).map(o => ({Value: line(o.value), Label: line(o.text)})) : null,
-		Required: e.matches("[required], [aria-required=true]"),
+		Required: isRequired(e),
 		Disabled: !!within(e, ":disabled, [aria-disabled=true], .disabled"),
 		InMenu: !!closest(e, isMenu),
 		Row: idOf(within(e, "tr, [role=row], li, [role=listitem], article")),
@@ -104,7 +135,10 @@ globalThis.itda ??= (() => {
 
 		// Events go to the element itself. A click at its place might meet whatever covers it.
 		press(id) {
-			const e = elements.get(id)?.deref();
+			let e = elements.get(id)?.deref();
+			if (e?.matches("[role=menuitem], [role=treeitem]") && !ownText(e)) { // its title may be what listens
+				e = [...e.querySelectorAll("*")].find(inner => ownText(inner) && isShown(inner)) ?? e;
+			}
 			const how = {bubbles: true, cancelable: true, composed: true, view: window, detail: 1};
 			for (const name of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
 				e?.dispatchEvent(new PointerEvent(name, {...how, pointerType: "mouse", isPrimary: true}));
@@ -117,7 +151,7 @@ globalThis.itda ??= (() => {
 			if (!e) return false;
 			e.focus();
 			const hasFocus = e.getRootNode().activeElement == e;
-			if (hasFocus && !e.matches("select")) {
+			if (hasFocus && !e.matches("select, [type^=date], [type=time]")) {
 				document.execCommand("selectAll");
 				document.execCommand(text ? "insertText" : "delete", false, text);
 			} else {

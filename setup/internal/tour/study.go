@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/application"
@@ -19,7 +18,7 @@ import (
 func (t *Tour) studyLists(ctx context.Context) {
 	slices.SortStableFunc(t.lists, func(a, b list) int { return cmp.Compare(b.weight, a.weight) })
 	for _, l := range t.lists {
-		t.Found.Shown = append(t.Found.Shown, application.Shown{List: l.records, View: l.key})
+		t.Found.Shown = append(t.Found.Shown, application.Shown{List: l.records, View: l.path(), Label: l.label})
 	}
 	for _, l := range t.lists[:min(len(t.lists), maxLists)] {
 		hasMore := false
@@ -41,54 +40,6 @@ func (t *Tour) studyLists(ctx context.Context) {
 }
 
 // The methods below each report whether the page is still there.
-
-var filterWords = words.NewList(`filter* query`, words.Search)
-
-// searchBox prefers the list's own search to the one in the menu. It returns nil if there is none.
-func searchBox(s *screen.Screen) *screen.Control {
-	searches := func(c screen.Control) bool {
-		says := c.Type == "search" || c.Type == "searchbox" || words.Of(c.Name, c.Label, c.Hints).Has(filterWords)
-		return c.Kind == screen.Field && !c.Disabled && says
-	}
-	isOwn := func(c screen.Control) bool { return searches(c) && !c.InMenu }
-	isPlain := func(c screen.Control) bool { return isOwn(c) && c.Type != "combobox" }
-	return cmp.Or(s.First(isPlain), s.First(isOwn), s.First(searches))
-}
-
-// search looks for a word of a record's title, and empties the box again, since a
-// site may remember it.
-func (p *tab) search() bool {
-	box, shown := searchBox(p.Screen), p.shownList()
-	if box == nil || shown == nil {
-		return true
-	}
-	word, since := wordOf(shown), len(p.tour.Found.Calls)
-	if !p.do(screen.Step{Typed: []screen.Typing{{Field: box.ID, Text: word}}, Enter: true}) {
-		return false
-	}
-	p.tour.Found.Entered(since, application.Entry{Control: *box, Text: word})
-	if box = searchBox(p.Screen); box == nil {
-		return true
-	}
-	return p.do(screen.Step{Typed: []screen.Typing{{Field: box.ID}}, Enter: true})
-}
-
-// wordOf returns the longest word of the first title.
-func wordOf(shown *shownList) string {
-	const shortest = 4
-	longest := ""
-	if len(shown.titles) > 0 {
-		for word := range strings.FieldsFuncSeq(shown.titles[0].Label, func(r rune) bool { return !unicode.IsLetter(r) }) {
-			if len(word) > len(longest) && policy.ChangeWord(word) == "" {
-				longest = word
-			}
-		}
-	}
-	if len(longest) < shortest {
-		return "itda"
-	}
-	return longest
-}
 
 var (
 	nextLabels = words.NewList(`next next_page go_to_next_page load_more show_more more_results older

@@ -3,6 +3,7 @@ package tour
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -18,7 +19,8 @@ import (
 type tab struct {
 	*net.Tab
 	tour  *Tour
-	since int // how many calls the tour had before the present view
+	from  *url.URL // where it was before the last press
+	since int      // how many calls the tour had before the present view
 }
 
 func htmlHeader() http.Header { return http.Header{"Content-Type": {"text/html; charset=utf-8"}} }
@@ -34,7 +36,10 @@ func (p *tab) do(step screen.Step) bool {
 	return isThere
 }
 
-func (p *tab) press(c screen.Control) bool { return p.do(screen.Step{Press: c.ID}) }
+func (p *tab) press(c screen.Control) bool {
+	p.from = p.URL
+	return p.do(screen.Step{Press: c.ID})
+}
 
 // A shownList is a list of an answer, whose records are on the screen.
 type shownList struct {

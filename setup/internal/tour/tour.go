@@ -25,6 +25,9 @@ const (
 	maxLinks   = 16
 	maxButtons = 12
 	maxLists   = 4
+	// Of the entries that have one shape, no more are opened once this many have asked for no list.
+	maxMisses = 2
+	maxAlike  = 8
 )
 
 // A Tour is one look round an application.
@@ -45,6 +48,7 @@ type Tour struct {
 	queue          []view
 	seen           map[string]bool // views and lists, by their keys
 	links, buttons int             // that were opened
+	opened, misses map[string]int  // by the key of their views
 	lists          []list
 	isSignedOut    bool
 }
@@ -61,7 +65,8 @@ type list struct {
 // itself does not load.
 func (t *Tour) Run(ctx context.Context, u *url.URL, others []*url.URL) error {
 	first := viewAt(u)
-	t.seen = map[string]bool{first.key: true}
+	t.start()
+	t.seen[first.key], t.seen[u.String()] = true, true
 	for _, other := range others {
 		t.enqueue(viewAt(other))
 	}
@@ -85,7 +90,8 @@ func (t *Tour) Run(ctx context.Context, u *url.URL, others []*url.URL) error {
 
 // Visit looks at the pages at addresses and studies their lists, but follows no menu.
 func (t *Tour) Visit(ctx context.Context, addresses []*url.URL) {
-	t.seen, t.links, t.buttons = map[string]bool{}, maxLinks, maxButtons
+	t.start()
+	t.links, t.buttons = maxLinks, maxButtons
 	for _, u := range addresses {
 		if t.goesOn(ctx) {
 			v := viewAt(u)
@@ -94,6 +100,10 @@ func (t *Tour) Visit(ctx context.Context, addresses []*url.URL) {
 		}
 	}
 	t.studyLists(ctx)
+}
+
+func (t *Tour) start() {
+	t.seen, t.opened, t.misses = map[string]bool{}, map[string]int{}, map[string]int{}
 }
 
 func (t *Tour) goesOn(ctx context.Context) bool {
@@ -151,8 +161,11 @@ func (t *Tour) open(ctx context.Context, v view, use func(*tab)) error {
 func (t *Tour) inspect(p *tab, v view) {
 	drawn := extract.New(p.URL, htmlHeader(), p.Markup)
 	t.Pages = append(t.Pages, drawn)
-	if p.URL.String() != v.address.String() && v.presses != nil { // a button that has an address after all
-		v = view{address: p.URL, key: v.key}
+	if v.isButton() && p.URL.String() != p.from.String() { // a button that has an address after all
+		v = view{address: p.URL, key: v.key, label: v.label}
+	}
+	if !slices.ContainsFunc(t.Found.Calls[p.since:], application.AsksForList) {
+		t.misses[v.key]++
 	}
 	shown := p.shownList()
 	if shown != nil {
@@ -164,8 +177,8 @@ func (t *Tour) inspect(p *tab, v view) {
 }
 
 func (t *Tour) enqueue(v view) {
-	if !t.seen[v.key] {
-		t.seen[v.key], t.queue = true, append(t.queue, v)
+	if !t.seen[v.id()] {
+		t.seen[v.id()], t.seen[v.key], t.queue = true, true, append(t.queue, v)
 	}
 }
 
@@ -180,12 +193,12 @@ func (t *Tour) Listing() []*url.URL {
 	return addresses
 }
 
-// noteList keeps, of the views of one list, the one that does most with it.
+// noteList keeps, of the views that ask for one list, the one that does most with it.
 func (t *Tour) noteList(l list) {
 	i := slices.IndexFunc(t.lists, func(known list) bool { return known.records.Key() == l.records.Key() })
 	if i < 0 {
 		t.lists = append(t.lists, l)
-	} else if l.weight > t.lists[i].weight {
+	} else if known := t.lists[i]; l.weight > known.weight && (l.isNew || !known.isNew) {
 		t.lists[i] = l
 	}
 }
@@ -196,7 +209,7 @@ func (t *Tour) pop(isWanted func(view) bool) (view, bool) {
 		if v.isButton() {
 			return t.buttons >= maxButtons || v.rank == aside && t.lists != nil
 		}
-		return t.links >= maxLinks
+		return t.links >= maxLinks || t.misses[v.key] >= maxMisses || t.opened[v.key] >= maxAlike
 	})
 	if len(t.queue) == 0 {
 		return view{}, false
@@ -209,6 +222,7 @@ func (t *Tour) pop(isWanted func(view) bool) (view, bool) {
 	}
 	next := t.queue[i]
 	t.queue = slices.Delete(t.queue, i, i+1)
+	t.opened[next.key]++
 	if t.Views++; next.isButton() {
 		t.buttons++
 	} else {

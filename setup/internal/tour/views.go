@@ -24,6 +24,7 @@ type view struct {
 	address *url.URL
 	presses []string // labels
 	key     string   // the same for views of one shape; it has no values
+	label   string   // of the menu's entry, if one leads to it
 	rank    int
 }
 
@@ -57,6 +58,22 @@ func rankOf(label string, isButton bool) int {
 
 func viewAt(u *url.URL) view { return view{address: u, key: route.WithoutValues(u, nil)} }
 
+// id tells apart the entries of a menu that have one shape, as the tables of a database do.
+func (v view) id() string {
+	if v.label == "" || v.isButton() {
+		return v.key
+	}
+	return v.address.String()
+}
+
+// path returns v's route, or "" if only buttons lead there.
+func (v view) path() string {
+	if strings.HasPrefix(v.key, "/") {
+		return v.key
+	}
+	return ""
+}
+
 func (v view) isButton() bool { return v.presses != nil }
 
 // wayIn returns the control of s that leads to v, or nil.
@@ -69,8 +86,8 @@ func (v view) wayIn(s *screen.Screen) *screen.Control {
 	})
 }
 
-// linksOf returns the menu entries of a drawn page that may be opened, and if asked
-// its first such record. A menu that is folded away counts too.
+// linksOf returns the menu entries of a drawn page that may be opened, the records
+// that its menu lists, and if asked its first other record. A menu that is folded away counts too.
 func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 	drawn, err := page.Parse(p.URL, htmlHeader().Get("Content-Type"), p.Markup)
 	if err != nil {
@@ -89,8 +106,9 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 		if (isPlaced || link.Role == page.Menu) && !t.Found.NamesRecord(link.Label) {
 			link.Role, link.Sibling = page.Menu, nil
 		}
-		isWanted := link.Role == page.Menu || link.Role == page.Record && wantsRecord
-		if !isWanted || !address.SameOrigin(link.URL, drawn.URL) || policy.ShowsForm(link) {
+		isEntry := link.Role == page.Menu || isPlaced && t.mayBeTable(link)
+		isWanted := isEntry || link.Role == page.Record && wantsRecord
+		if !isWanted || !address.SameOrigin(link.URL, drawn.URL) || policy.ShowsForm(link) || endsInNew(to.String()) {
 			continue
 		}
 		key := route.WithoutValues(link.URL, &link)
@@ -103,9 +121,21 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 			continue
 		}
 		wantsRecord = wantsRecord && link.Role != page.Record
-		views = append(views, view{address: to, key: key, rank: rankOf(link.Label, false)})
+		v := view{address: to, key: key, rank: rankOf(link.Label, false)}
+		if isEntry {
+			v.label = link.Label
+		}
+		views = append(views, v)
 	}
 	return views
+}
+
+// mayBeTable reports whether a record that a menu lists may lead to records of its
+// own. It is then judged as an entry, whose words count. A name such as _sessions is
+// one that the software keeps for itself.
+func (t *Tour) mayBeTable(link page.Evidence) bool {
+	link.Role, link.Sibling = page.Menu, nil
+	return !strings.HasPrefix(link.Label, "_") && !t.Found.NamesUnread(link.Label) && policy.MayOpenLink(link).Allowed
 }
 
 func (t *Tour) leave(what, why string) {
@@ -157,7 +187,7 @@ func (t *Tour) buttonsOf(p *tab, from view) []view {
 			continue
 		}
 		presses := append(slices.Clone(from.presses), c.Label)
-		views = append(views, view{address: from.address, presses: presses, key: key, rank: rankOf(c.Label, true)})
+		views = append(views, view{address: from.address, presses: presses, key: key, label: c.Label, rank: rankOf(c.Label, true)})
 	}
 	if from.isButton() && len(views) > maxSubmenu { // such as the languages to choose from
 		for _, v := range views {

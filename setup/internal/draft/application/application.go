@@ -42,14 +42,14 @@ type drafter struct {
 
 // Draft drafts e. It fails if none of its calls can be drafted.
 func Draft(e *Evidence, o Options) (*recording.Result, error) {
-	calls := slices.Clone(e.Calls)
+	calls := slices.DeleteFunc(slices.Clone(e.Calls), onlyCounts)
 	for _, form := range e.Forms {
 		if call := form.request(); call != nil {
 			call.Response = har.Response{Status: http.StatusNoContent, Header: http.Header{}}
 			calls = append(calls, *call)
 		}
 	}
-	recorded, err := recording.Draft(calls, recording.Options{Options: o.Options, Page: o.Page, Watched: true})
+	recorded, err := recording.Draft(calls, recording.Options{Options: o.Options, Page: o.Page, Watched: true, Tables: e.tables()})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func Draft(e *Evidence, o Options) (*recording.Result, error) {
 }
 
 // maxTries bounds the reads that are sent to learn what the calls do not show.
-const maxTries = 24
+const maxTries = 48
 
 func (d *drafter) try(read spec.Operation, inputs jsontree.Object) jsontree.Value {
 	if d.tries++; d.tries > maxTries {

@@ -11,7 +11,6 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/drafttest"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -49,7 +48,7 @@ func drafted(t *testing.T, e *application.Evidence, answers map[string]string) (
 		alone := *s
 		alone.Operations = []spec.Operation{read}
 		sent := drafttest.Request(t, &alone, read.Name, string(jsontree.Encode(append(jsontree.Object{}, inputs...))))
-		asked := strings.TrimPrefix(strings.Fields(sent)[1], "https://stores.example")
+		asked, _ := url.QueryUnescape(strings.TrimPrefix(strings.Fields(sent)[1], "https://stores.example"))
 		tried = append(tried, asked)
 		answer, _ := jsontree.Parse([]byte(answers[asked]))
 		return answer
@@ -117,15 +116,7 @@ func TestAFormIsDraftedOnlyIfItChangesNoMoreThanItIsAsked(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := shown("GET /api/lamps", lamps)
-			field := screen.Control{ID: 1, Kind: screen.Field, Label: "Name"}
-			form := &application.Form{List: e.Lists[0], Unsent: []har.Entry{call(c.unsent, "")}}
-			if c.edits {
-				field.Value = "Anchor light"
-				form.Record = &application.Record{List: e.Lists[0], Title: field.Value}
-				e.Opened = []*application.Record{form.Record}
-			}
-			form.Entries = []application.Entry{{Control: field, Text: "itdaaax"}}
-			e.Forms = []*application.Form{form}
+			rehearsed(e, c.unsent, c.edits)
 			yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
 			holds(t, yaml, append(c.want, "!itdaaax", "!Anchor")...)
 		})

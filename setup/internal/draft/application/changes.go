@@ -1,14 +1,12 @@
 package application
 
 import (
-	"bytes"
 	"errors"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
-	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
@@ -91,30 +89,7 @@ func (d *drafter) settleChanges() {
 	}
 	d.drop(func(op spec.Operation) bool { return op.Effect != types.Read && !slices.Contains(kept, op.Name) })
 	for _, k := range d.kinds {
-		lendFields(d.Spec.Operation(k.create), d.Spec.Operation(k.update))
-	}
-}
-
-// lendFields gives create, as optional inputs, the further fields of update. A blank
-// form sends only what was filled in, and a record's form all that it has.
-func lendFields(create, update *spec.Operation) {
-	if create == nil || update == nil || create.Body.JSONTemplate != nil || update.Body.JSONTemplate != nil {
-		return
-	}
-	ours, theirs := fieldsOf(create), *fieldsOf(update)
-	has := func(fields []spec.Input, name string) bool {
-		return slices.ContainsFunc(fields, func(in spec.Input) bool { return in.Name == name })
-	}
-	if slices.ContainsFunc(*ours, func(in spec.Input) bool { return in.Required && !has(theirs, in.Name) }) {
-		return // it is another form
-	}
-	for _, in := range theirs {
-		_, isOfRecord := update.Current.Pointer(in.Name)
-		_, taken := create.Input(in.Name)
-		if isOfRecord && taken == nil && !isOwnID(&in) && !isStamp(&in) {
-			in.Required, in.Nullable = false, false
-			*ours = append(*ours, in)
-		}
+		lendFields(d.Spec.Operation(k.create), d.Spec.Operation(k.update), k.List)
 	}
 }
 
@@ -231,67 +206,4 @@ func describe(in *spec.Input, e *Entry) {
 		in.Desc = text.Line(label, 80)
 	}
 	in.Choices = choicesOf(e.Control)
-}
-
-// maxDefaults is how many bytes a blank form may send besides what is typed. More
-// than that is likely the site's data.
-const maxDefaults = 2048
-
-// settleCreate requires what the form does, and sends the rest as the blank form would.
-func (c *change) settleCreate() error {
-	op := c.op
-	if op.Method != http.MethodPost {
-		return errors.New("it makes a record by replacing what is at its address")
-	}
-	copied := 0
-	for place, in := range op.Inputs() {
-		value, isSent := c.values.Get(in.Name)
-		entry := c.form.entryIn(value)
-		switch {
-		case place == spec.InPath || in.Preset() != nil:
-		case !isSent || value == nil:
-			in.Required = false
-		case entry != nil:
-			describe(in, entry)
-			in.Required = entry.Required || entry.ID == c.form.Entries[0].ID
-			if !in.Required && entry.Value != "" && in.Type == "" && !in.List {
-				in.Default = jsontree.String(entry.Value)
-			}
-		case c.isMadeAnew(in, value):
-			in.Required, in.Desc = true, "New for each record, like "+text.Line(spell(value), maxExample)
-		default:
-			in.Default, in.Required = typed(in, value), false
-			copied += len(spell(value))
-		}
-	}
-	if copied > maxDefaults || c.holdsOtherRecords() {
-		return errors.New("it saves much more than the new record")
-	}
-	c.kind.create = op.Name
-	return nil
-}
-
-// isMadeAnew reports whether the application made value up for this record. As a
-// default, it would have a second record replace the first.
-func (c *change) isMadeAnew(in *spec.Input, value jsontree.Value) bool {
-	if isEmpty(value) {
-		return false
-	}
-	isFromSite := slices.ContainsFunc(c.evidence.Calls, func(call har.Entry) bool {
-		return bytes.Contains(call.Response.Body.Data, []byte(spell(value)))
-	})
-	isScalar := jsontree.Kind(value) == "string" || jsontree.Kind(value) == "number"
-	looksLikeID := jsontree.Kind(value) == "string" && route.IsID(spell(value))
-	return isOwnID(in) || isScalar && isTime(value) || looksLikeID && !isFromSite
-}
-
-func (c *change) holdsOtherRecords() bool {
-	texts := textsIn(c.values)
-	held := 0
-	for _, record := range c.form.List.Records {
-		if title := titleIn(record); title != "" && slices.Contains(texts, title) {
-			held++
-		}
-	}
-	return held >= min(len(c.form.List.Records), 2)
 }

@@ -32,7 +32,7 @@ type Evidence struct {
 	ForForms []har.Entry
 
 	entered []entered
-	names   map[string]bool // of all records
+	names   map[string]jsontree.Value // all records, by their titles
 }
 
 // A List is a list of records in an answer.
@@ -46,8 +46,9 @@ type List struct {
 
 // A Shown is a list whose records were in view.
 type Shown struct {
-	List List
-	View string // the view's path or label
+	List  List
+	View  string // the view's path, if it has one
+	Label string // of the menu's entry that leads there, if known
 }
 
 // A Record is one that was opened.
@@ -67,10 +68,12 @@ type Entry struct {
 
 // A Form is one that was filled in, and whose request was held back.
 type Form struct {
-	List    List
-	Record  *Record // that it edits; nil if it makes a new one
-	Entries []Entry
-	Unsent  []har.Entry
+	List     List
+	Record   *Record          // that it edits; nil if it makes a new one
+	Controls []screen.Control // all that it showed
+	Entries  []Entry
+	Picks    []Entry // in lists that scripts draw, which show their options' labels and not their values
+	Unsent   []har.Entry
 }
 
 // entered is an entry in a search or a filter, with the calls that followed.
@@ -82,18 +85,18 @@ type entered struct {
 // Add takes in calls.
 func (e *Evidence) Add(calls []har.Entry) {
 	if e.names == nil {
-		e.names = map[string]bool{}
+		e.names = map[string]jsontree.Value{}
 	}
 	for _, call := range calls {
 		e.Calls = append(e.Calls, call)
-		if call.Response.Status != http.StatusOK {
+		if call.Response.Status != http.StatusOK || onlyCounts(call) {
 			continue
 		}
 		for _, l := range listsOf(answerOf(call), "", 0) {
 			l.Call, l.request = len(e.Calls)-1, call.Request
 			e.Lists = append(slices.DeleteFunc(e.Lists, func(old List) bool { return old.Key() == l.Key() }), l)
 			for _, record := range l.Records {
-				e.names[titleIn(record)] = true
+				e.names[titleIn(record)] = record
 			}
 		}
 	}
@@ -107,11 +110,30 @@ func (e *Evidence) Entered(n int, entries ...Entry) {
 }
 
 // NamesRecord reports whether label is the title of a record of some list.
-func (e *Evidence) NamesRecord(label string) bool { return e.names[label] }
+func (e *Evidence) NamesRecord(label string) bool { return e.names[label] != nil }
+
+// NamesUnread reports whether label is the title of a record that [IsUnread].
+func (e *Evidence) NamesUnread(label string) bool { return IsUnread(e.names[label]) }
+
+// AsksForList reports whether call asked for a page of records, or was given some.
+func AsksForList(call har.Entry) bool {
+	return List{request: call.Request}.IsPaged() || listsOf(answerOf(call), "", 0) != nil
+}
 
 func answerOf(call har.Entry) jsontree.Value {
 	answer, _ := jsontree.Parse(call.Response.Body.Data) // what is no JSON has no lists
 	return answer
+}
+
+// onlyCounts reports whether call asked a list's address for no more than its length,
+// and was given one stub in place of records.
+func onlyCounts(call har.Entry) bool {
+	lists := listsOf(answerOf(call), "", 0)
+	if len(lists) != 1 || len(lists[0].Records) != 1 {
+		return false
+	}
+	stub, _ := lists[0].Records[0].(jsontree.Object)
+	return len(stub) == 1 && titleIn(stub) == "" && len(sentBy(call.Request)) > 0
 }
 
 // maxListDepth is how many objects may be around a list, as in data.search.issues.edges.

@@ -1,37 +1,60 @@
 package application
 
 import (
-	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 const (
-	maxFilterTries = 5 // for one list
+	maxFacets      = 5 // of one list
 	maxFilterKinds = 2
 )
 
-// findFilters tries whether the lists take their records' fields as filters. An
-// application often draws its filters in a way that no rule could work.
+// findFilters tries whether the lists take a search, and their records' fields as
+// filters. An application often draws those in a way that no rule could work.
 func (d *drafter) findFilters() {
 	for _, k := range d.kinds[:min(len(d.kinds), maxFilterKinds)] {
 		list := d.Spec.Operation(k.list)
-		if list.Method != http.MethodGet || list.RequiredInputs() != nil || list.Response.ExtractPointer != "" {
+		if list.Response.ExtractPointer != "" || list.Body != nil && list.Body.JSONTemplate != nil {
 			continue
 		}
+		d.findSearch(k)
 		facets := facetsOf(k.List.Records)
-		for i, f := range facets[:min(len(facets), maxFilterTries)] {
-			const patience = 2 // misses, with no filter found, after which the list is taken to have none
-			if !d.tryFilter(list, k, f) && i+1 == patience && k.filters == 0 {
+		facets = facets[:min(len(facets), maxFacets)]
+		if !d.tryDialects(k, facets) {
+			d.tryExpression(k, facets)
+		}
+	}
+}
+
+// tryDialects finds how k's list spells a filter, and then tries each facet in that way.
+func (d *drafter) tryDialects(k *kind, facets []facet) (isFound bool) {
+	const patience = 2 // facets that no dialect takes, after which the list is taken to have no filter
+	list := d.Spec.Operation(k.list)
+	dialects := d.dialectsOf(k)
+	for i, f := range facets {
+		if i == patience && !isFound {
+			break
+		}
+		for _, dialect := range dialects {
+			filtered, name := dialect(*list, f)
+			if name == "" || d.selects(k, filtered, name, f.value, f.holds) {
+				*list, isFound, dialects = filtered, true, append(dialects[:0:0], dialect)
 				break
 			}
 		}
 	}
+	return isFound
+}
+
+// selects reports whether read, with value for the input so named, lists only records that are wanted.
+func (d *drafter) selects(k *kind, read spec.Operation, name string, value jsontree.Value, isWanted func(jsontree.Value) bool) bool {
+	records, _, _ := shape.Records(d.try(read, slices.Clone(k.needs).With(name, value)), k.List.Pointer)
+	return len(records) > 0 && !slices.ContainsFunc(records, func(record jsontree.Value) bool { return !isWanted(record) })
 }
 
 // A facet is a field in which some records are alike, and one of its values.
@@ -40,7 +63,14 @@ type facet struct {
 	value        jsontree.Value
 }
 
-// facetsOf returns the fields whose few values divide records, texts first.
+func (f facet) holds(record jsontree.Value) bool {
+	value, _ := jsontree.Find(record, f.pointer)
+	return isSame(value, f.value)
+}
+
+var isStateKey = text.Set(`status state`)
+
+// facetsOf returns the fields whose few values divide records: a status, and then texts first.
 func facetsOf(records jsontree.Array) []facet {
 	const longestValue = 30
 	var texts, others []facet
@@ -57,6 +87,8 @@ func facetsOf(records jsontree.Array) []facet {
 			divides := len(values) > 1 && 2*len(values) <= len(records)
 			switch {
 			case !divides || spell(m.Value) == "" || len(spell(m.Value)) > longestValue || isTime(m.Value):
+			case kind == "string" && isStateKey(text.Words(m.Key)...):
+				texts = slices.Insert(texts, 0, f)
 			case kind == "string":
 				texts = append(texts, f)
 			case kind == "boolean" || kind == "number":
@@ -65,48 +97,6 @@ func facetsOf(records jsontree.Array) []facet {
 		}
 	}
 	return append(texts, others...)
-}
-
-// tryFilter gives list an input for f, if with it the site lists only the records that have f's value.
-func (d *drafter) tryFilter(list *spec.Operation, k *kind, f facet) bool {
-	wire := filterKey(list, k.List.Records[0], f.key)
-	if slices.ContainsFunc(list.Query, func(in spec.Input) bool { return in.WireName() == wire }) {
-		return true
-	}
-	in := draft.InputLike(f.value)
-	if in.Name = namesOf(list).Input(f.key).Name; in.Name != wire {
-		in.Wire = wire
-	}
-	in.Desc = "Lists only the records that have this value"
-	filtered := *list
-	filtered.Query = append(slices.Clone(list.Query), in)
-	records, _, _ := shape.Records(d.try(filtered, jsontree.Object{{Key: in.Name, Value: f.value}}), k.List.Pointer)
-	lacksValue := func(record jsontree.Value) bool {
-		value, _ := jsontree.Find(record, f.pointer)
-		return !isSame(value, f.value)
-	}
-	if len(records) == 0 || slices.ContainsFunc(records, lacksValue) {
-		return false
-	}
-	*list = filtered
-	k.filters++
-	return true
-}
-
-// filterKey returns the key for a field, in the manner of list's search: filters.status
-// beside filters.name.
-func filterKey(list *spec.Operation, record jsontree.Value, field string) string {
-	key := field
-	for _, in := range list.Query {
-		jsontree.Walk(record, func(searched string, _ jsontree.Value) {
-			before, after, isNamed := strings.Cut(in.WireName(), searched)
-			isOperator := after != "" && after != "]" // as in name_like
-			if in.Desc == searchDesc && searched != "" && isNamed && before != "" && !isOperator {
-				key = before + field + after
-			}
-		})
-	}
-	return key
 }
 
 // objectsIn returns the pointers to v and to the objects in it, down to depth, outermost first.

@@ -2,6 +2,7 @@ package application
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,12 +17,12 @@ import (
 // A kind is one kind of record that the application shows, and the names of its actions.
 type kind struct {
 	Shown
-	many, one                 string // "" if nothing names it
-	list, get, create, update string
+	many, one                         string // "" if nothing names it
+	list, search, get, create, update string
 
-	filters int             // that were found by trying
-	opened  *Record         // or nil
-	ids     jsontree.Object // the inputs with which get reads that record
+	needs  jsontree.Object // the inputs that list requires, as the application gave them
+	opened *Record         // or nil
+	ids    jsontree.Object // the inputs with which get reads that record
 }
 
 func (d *drafter) actionNameOf(l List) string {
@@ -38,6 +39,12 @@ func (d *drafter) findKinds() {
 			continue
 		}
 		k := &kind{Shown: shown, list: op.Name, many: nounOf(op, shown)}
+		if i := d.evidence.tableAt(shown.List); i >= 0 && route.IsID(shown.List.segments()[i]) {
+			k.many = draft.ID(shown.Label)
+		}
+		if subject := subjectOf(op); k.many == "" && subject != "" {
+			k.many = text.Plural(subject)
+		}
 		k.one = text.Singular(k.many)
 		for _, record := range d.evidence.Opened {
 			if record.List.Key() == shown.List.Key() {
@@ -67,6 +74,7 @@ func nounOf(list *spec.Operation, shown Shown) string {
 		jsontree.Split(shown.List.Pointer),
 		strings.Split(spec.PathLiterals(list.Path), "/"),
 		strings.FieldsFunc(shown.View, func(r rune) bool { return strings.ContainsRune(`/?&"`, r) }),
+		{shown.Label},
 	}
 	for _, names := range places {
 		for _, name := range slices.Backward(names) {
@@ -87,6 +95,16 @@ func nounOf(list *spec.Operation, shown Shown) string {
 	return ""
 }
 
+// subjectOf returns the thing that a path such as /order/list is about, or "".
+func subjectOf(list *spec.Operation) string {
+	last, subject := path.Base(list.Path), draft.ID(path.Base(path.Dir(list.Path)))
+	isVerb := draft.SaysRead(last) && len(text.Words(last)) == 1 || last == "page"
+	if !isVerb || list.Params != nil || route.IsPrefix(subject, "") {
+		return ""
+	}
+	return subject
+}
+
 // nameActions names the actions of each kind after it, and puts them first.
 func (d *drafter) nameActions() {
 	d.dropNamespace()
@@ -94,7 +112,7 @@ func (d *drafter) nameActions() {
 	for _, k := range d.kinds {
 		d.nameID(k)
 		order = append(order,
-			d.rename(k.list, "list", k.many), d.rename(k.get, "get", k.one),
+			d.rename(k.list, "list", k.many), d.rename(k.search, "search", k.many), d.rename(k.get, "get", k.one),
 			d.rename(k.create, "create", k.one), d.rename(k.update, "update", k.one))
 	}
 	place := func(op spec.Operation) uint { return uint(slices.Index(order, op.Name)) } // -1 is last
@@ -158,7 +176,7 @@ func (d *drafter) rename(old, verb, noun string) string {
 		d.Spec.Operations[i].RenameReads(map[string]string{old: name})
 	}
 	for _, k := range d.kinds {
-		for _, held := range []*string{&k.list, &k.get, &k.create, &k.update} {
+		for _, held := range []*string{&k.list, &k.search, &k.get, &k.create, &k.update} {
 			if *held == old {
 				*held = name
 			}

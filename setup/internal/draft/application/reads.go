@@ -25,17 +25,34 @@ func (d *drafter) settleReads() {
 			settleTable(op, entered)
 		}
 	}
+	for _, k := range d.kinds {
+		list := d.Spec.Operation(k.list)
+		k.needs = slices.DeleteFunc(valuesOf(list, k.List.request), func(m jsontree.Member) bool {
+			return !slices.Contains(list.RequiredInputs(), m.Key)
+		})
+		d.pageByRange(k)
+		d.openSearch(k)
+	}
+}
+
+// firstCall returns the call of op that shows best how it is used: the one whose
+// records were in view, or else the first.
+func (d *drafter) firstCall(op *spec.Operation) har.Entry {
+	if k := d.kindListedBy(op); k != nil {
+		return d.evidence.Calls[k.List.Call]
+	}
+	return d.Samples[op.Name][0]
 }
 
 // describeEntered describes the inputs that a search or a filter filled, and returns their names.
 func (d *drafter) describeEntered(op *spec.Operation) (names []string) {
-	before := valuesOf(op, d.Samples[op.Name][0].Request)
+	before := valuesOf(op, d.firstCall(op).Request)
 	for _, e := range d.evidence.entered {
 		for _, call := range e.calls {
 			if d.actionOf(call.Request) != op {
 				continue
 			}
-			isFirst := isCall(call)(d.Samples[op.Name][0])
+			isFirst := isCall(call)(d.firstCall(op))
 			if e.Options == nil && strings.Contains(op.Path, "/"+e.Text) {
 				op.Path = strings.Replace(op.Path, "/"+e.Text, "/{q}", 1)
 				op.Params = append(op.Params, spec.Input{Name: "q", Required: true, Desc: searchDesc})
@@ -52,12 +69,21 @@ func (d *drafter) describeEntered(op *spec.Operation) (names []string) {
 	return names
 }
 
+// wasEntered reports whether v holds what was typed into a search.
+func (d *drafter) wasEntered(v jsontree.Value) bool {
+	return slices.ContainsFunc(d.evidence.entered, func(e entered) bool { return e.Options == nil && e.placeIn(spell(v)) >= 0 })
+}
+
+func (e entered) placeIn(value string) int {
+	return strings.Index(strings.ToLower(value), strings.ToLower(e.Text))
+}
+
 const searchDesc = "Words to search for"
 
 // describe says in in what it takes, if sent holds what was entered.
 func (e entered) describe(in *spec.Input, sent jsontree.Value) bool {
 	value := spell(sent)
-	at := strings.Index(strings.ToLower(value), strings.ToLower(e.Text))
+	at := e.placeIn(value)
 	switch {
 	case e.Options != nil && value != e.Text, at < 0:
 		return false
@@ -105,13 +131,13 @@ func isSame(a, b jsontree.Value) bool { return spell(a) == spell(b) }
 // them, they are left to it, since the application's values may hide some. Otherwise
 // they default to what the application first sent.
 func (d *drafter) relax(op *spec.Operation, entered []string) {
-	first := d.Samples[op.Name][0]
+	first := d.firstCall(op)
 	var loose []*spec.Input
 	var needed jsontree.Object
 	sent := valuesOf(op, first.Request)
 	for _, m := range sent {
 		place, in := op.Input(m.Key)
-		switch isSearch := slices.Contains(entered, m.Key) && in.Choices == nil; {
+		switch isSearch := slices.Contains(entered, m.Key) && in.Choices == nil && d.wasEntered(m.Value); {
 		case in.Preset() != nil:
 		case spell(m.Value) == "" && place == spec.InJSON: // a server may insist on each key of a body
 			in.Required, in.Default = false, typed(in, m.Value)

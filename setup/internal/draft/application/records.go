@@ -24,6 +24,11 @@ const maxGuesses = 8
 func (d *drafter) findRecordReads(lists []listing) {
 	for _, k := range d.kinds {
 		d.findShowingRead(k)
+		// An answer may wrap its list in a way that only the screen has shown.
+		list := d.Spec.Operation(k.list)
+		if !slices.ContainsFunc(lists, func(l listing) bool { return l.read == k.list }) && len(k.needs) == 0 {
+			lists = append(lists, listing{k.list, list.Path, k.List.Records})
+		}
 	}
 	kindOf := func(l listing) *kind { return d.kindWhere(func(k *kind) bool { return k.list == l.read }) }
 	isUnshown := func(l listing) int {
@@ -74,7 +79,12 @@ func (d *drafter) findShowingRead(k *kind) {
 			place, in := op.Input(m.Key)
 			return !in.Required && place != spec.InPath
 		})
-		own := slices.IndexFunc(ids, func(m jsontree.Member) bool { return keyOf(record, m.Value) != "" })
+		own := -1 // the last, since those of its owners come first
+		for i, m := range ids {
+			if keyOf(record, m.Value) != "" {
+				own = i
+			}
+		}
 		if _, isList := answer.(jsontree.Array); own >= 0 && !isList && len(texts) > most {
 			k.get, k.ids, most = op.Name, ids, len(texts)
 			_, in := op.Input(ids[own].Key)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/spec/record"
 	"github.com/itda-go/itda/types/text"
@@ -65,7 +66,9 @@ func (c *change) settleUpdate() error {
 		_, in := c.op.Input(name)
 		in.Required = false
 	}
-	if c.op.Method != http.MethodPatch {
+	if c.op.Method == http.MethodPatch {
+		c.addUntouched(current, present, found.At)
+	} else {
 		c.carryUnseen(current, present, found.At)
 		if c.sendsBack(present, found.At) {
 			current.Rest = found.At + "/*"
@@ -75,6 +78,32 @@ func (c *change) settleUpdate() error {
 	current.Title = draft.TitleIn(present, found.At)
 	c.op.Current, c.kind.update = current, c.op.Name
 	return nil
+}
+
+// addUntouched gives a PATCH the record's other fields that its form showed. Many
+// forms send only what was changed, and a rehearsal changes only texts.
+func (c *change) addUntouched(current *spec.Current, present jsontree.Value, at string) {
+	if c.op.Body.JSON == nil || c.op.Body.JSONTemplate != nil {
+		return
+	}
+	found, _ := jsontree.Find(present, at)
+	members, _ := found.(jsontree.Object)
+	names := namesOf(c.op)
+	for _, m := range members {
+		in := inputFor(m.Key, m.Value)
+		isSent := slices.ContainsFunc(c.op.Body.JSON, func(in spec.Input) bool { return in.WireName() == m.Key })
+		isShown := slices.ContainsFunc(c.form.Controls, func(shown screen.Control) bool {
+			return !shown.InMenu && (isCalled(m.Key, shown.Label) || isCalled(m.Key, shown.Name))
+		})
+		named := names.Input(m.Key)
+		in.Name, in.Wire = named.Name, named.Wire
+		isSites := isOwnID(&in) || isStamp(&in) || isBirthStamp(m.Key)
+		// A related record is read whole, and written in a way that only the form knows.
+		if isShown && !isSent && !isSites && in.Type != spec.JSON && !redact.IsSecretName(m.Key) {
+			c.op.Body.JSON = append(c.op.Body.JSON, in)
+			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: jsontree.Join(at, m.Key)})
+		}
+	}
 }
 
 // sendsBack reports whether the form sent every member of the record at a pointer. It
@@ -203,6 +232,8 @@ var isStampWord = text.Set(`updated modified`)
 
 // isStamp reports whether in says when the record was changed, which a form sets anew.
 func isStamp(in *spec.Input) bool { return isStampWord(text.Words(in.WireName())...) }
+
+func isBirthStamp(key string) bool { return slices.Contains(text.Words(key), "created") }
 
 func isSwitch(v jsontree.Value) bool {
 	return spell(v) == "true" || spell(v) == "false" || spell(v) == ""

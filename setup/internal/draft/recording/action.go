@@ -44,7 +44,8 @@ func (r *drafter) addCalls() {
 		if !c.isAPI() || isFormsOwn || r.isChangeByGET(c) {
 			continue
 		}
-		key := c.method() + " " + address.Origin(c.url) + templateOf(c.url) + "?" + encodePairs(r.routing(c))
+		template, _ := r.tables.pathOf(c.url)
+		key := c.method() + " " + address.Origin(c.url) + template + "?" + encodePairs(r.routing(c))
 		if c.operations == nil || c.signsIn {
 			key = keyOfForm(key, c, calls)
 			order, calls[key] = append(order, key), append(calls[key], c)
@@ -136,9 +137,9 @@ func (r *drafter) newAction(samples []*call) *action {
 	if !a.last.isGET() {
 		a.submission = r.submissionOf(a.last)
 	}
-	template, params := pathOf(a.last.url)
+	template, params := r.tables.pathOf(a.last.url)
 	for _, c := range samples {
-		_, theirs := pathOf(c.url)
+		_, theirs := r.tables.pathOf(c.url)
 		for i, in := range theirs {
 			if a.names[in.Name] = true; in.Type != spec.Int {
 				params[i].Type = ""

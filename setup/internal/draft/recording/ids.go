@@ -18,9 +18,23 @@ const (
 	textID   = "id-00000"
 )
 
+// tables is [Options.Tables].
+type tables []string
+
+func (t tables) hold(r route.Route, i int) bool {
+	return i > 0 && slices.Contains(t, r.Segments[i-1].Value+"/"+r.Segments[i].Value)
+}
+
 // pathOf returns u's path with a placeholder for each id, and the inputs for those.
-func pathOf(u *url.URL) (template string, params []spec.Input) {
+func pathOf(u *url.URL) (template string, params []spec.Input) { return tables{}.pathOf(u) }
+
+func (t tables) pathOf(u *url.URL) (template string, params []spec.Input) {
 	r := route.Parse(u, "").WithNamedIDs()
+	for i := range r.Segments {
+		if t.hold(r, i) {
+			r.Segments[i].Input = ""
+		}
+	}
 	for _, p := range r.Inputs() {
 		in := spec.Input{Name: p.Input}
 		if isInt(p.Value) {
@@ -94,7 +108,7 @@ func familyOf(c *call, answer jsontree.Value) string {
 }
 
 // blank returns c's path with a stand-in for each id.
-func (n *namer) blank(c *call) string {
+func (n *namer) blank(c *call, kept tables) string {
 	r := route.Parse(c.url, "")
 	blanked := r.Clone()
 	last := len(r.Segments) - 1
@@ -107,6 +121,8 @@ func (n *namer) blank(c *call) string {
 		endsInName := i == last && (len(n.siblings[n.families[c]]) > 1 || isFile && path.Ext(word) != "")
 		isName := takesName && !route.IsRouteWord(word) && (n.values[word] || word != p.Value || endsInName)
 		switch {
+		case kept.hold(r, i):
+			takesName = route.NamesMany(word)
 		case r.IsIDAt(i) && isInt(word):
 			blanked.Segments[i].Value, takesName = numberID, isFile
 		case r.IsIDAt(i) || isName:

@@ -26,6 +26,7 @@ type sortedCalls struct {
 	home     *url.URL // where the person was
 	base     *url.URL // the address that they gave, or nil
 	storage  map[string]string
+	tables   tables
 
 	hosts, elsewhere tally
 	failed           []*call
@@ -61,7 +62,7 @@ func listed(items []string) string {
 }
 
 func sortCalls(entries []har.Entry, opts Options) (*sortedCalls, error) {
-	v := &sortedCalls{storage: opts.Storage, hosts: tally{}, elsewhere: tally{}}
+	v := &sortedCalls{storage: opts.Storage, tables: opts.Tables, hosts: tally{}, elsewhere: tally{}}
 	for _, e := range entries {
 		if c := newCall(e); c != nil {
 			v.all = append(v.all, c)

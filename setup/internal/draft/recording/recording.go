@@ -22,6 +22,9 @@ type Options struct {
 	// Watched says that itda's hidden browser made the calls, which lets out only
 	// the POSTs that ask for data.
 	Watched bool
+	// Tables are the pairs of path segments, such as items/events, whose second names
+	// a kind of record. It stays in the path, though it may look like an id.
+	Tables []string
 }
 
 // A Result is what a recording gave.
@@ -62,7 +65,7 @@ func Draft(entries []har.Entry, opts Options) (*Result, error) {
 		d.Spec.Site.SourceURL = address.Origin(v.home)
 	}
 	r := &drafter{capture: shapes, Result: Result{Draft: d}, base: base, chosen: v.base != nil, options: opts.Options}
-	r.isWatched = opts.Watched
+	r.isWatched, r.tables = opts.Watched, opts.Tables
 	r.addCalls()
 	r.addPages()
 	v.note(d, opts.Page == nil)
@@ -100,6 +103,7 @@ type drafter struct {
 	chosen    bool // the person gave base
 	options   draft.Options
 	isWatched bool
+	tables    tables
 
 	samplesOf map[string][]*call // by the name of their action
 }

@@ -42,7 +42,7 @@ func (v *sortedCalls) redacted() []har.Entry {
 }
 
 func (r redactor) request(c *call) har.Request {
-	path, query := r.namer.blank(c), r.fields(c.query)
+	path, query := r.namer.blank(c, r.tables), r.fields(c.query)
 	if c.page != nil { // a page is read again at the address that it has
 		path, query = c.url.EscapedPath(), r.pageQuery(c.query)
 	}

@@ -1,0 +1,50 @@
+package application_test
+
+import (
+	"testing"
+
+	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/screen"
+)
+
+// rehearsed adds to e a form in which a name was typed, and which then tried to send a request.
+func rehearsed(e *application.Evidence, unsent string, edits bool) *application.Form {
+	field := screen.Control{ID: 1, Kind: screen.Field, Label: "Name"}
+	form := &application.Form{List: e.Lists[0], Unsent: []har.Entry{call(unsent, "")}}
+	if edits {
+		field.Value = "Anchor light"
+		form.Record = &application.Record{List: e.Lists[0], Title: field.Value}
+		e.Opened = append(e.Opened, form.Record)
+	}
+	form.Entries = []application.Entry{{Control: field, Text: "itdaaax"}}
+	e.Forms = append(e.Forms, form)
+	return form
+}
+
+func TestWhatWasPickedIsNoDefault(t *testing.T) {
+	for label, want := range map[string][]string{
+		"Keeper *": {"keeper_id: {type: int, required: true", "fuel: {default: oil}"},
+		"Wärter":   {"keeper_id: {type: int, required: true", "fuel: {required: true"},
+	} {
+		e := shown("GET /api/lamps", lamps)
+		form := rehearsed(e, `POST /api/lamps {"name":"itdaaax","fuel":"oil","keeper_id":7}`, false)
+		form.Picks = []application.Entry{{Control: screen.Control{Label: label}, Text: "Li Wei"}}
+		yaml, _ := drafted(t, e, nil)
+		holds(t, yaml, want...)
+	}
+}
+
+func TestAPatchTakesTheFieldsThatItsFormShowed(t *testing.T) {
+	e := shown("GET /api/lamps", lamps)
+	rehearsed(e, `PATCH /api/lamps/1 {"name":"itdaaax"}`, true).Controls = []screen.Control{{Label: "Fuel"}, {Label: "Id"}}
+	yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
+	holds(t, yaml, "values: {name: /name, fuel: /fuel}")
+}
+
+func TestANewOfSomethingElseIsNotNamedAfterTheList(t *testing.T) {
+	e := shown("GET /api/lamps", lamps)
+	rehearsed(e, `POST /api/bookmarks {"name":"itdaaax"}`, false)
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "create-bookmark", "!create-lamp")
+}

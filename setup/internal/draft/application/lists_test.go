@@ -1,0 +1,84 @@
+package application_test
+
+import (
+	"net/url"
+	"testing"
+
+	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/screen"
+)
+
+const oilLamps = `[` + firstLamp + `]`
+
+func TestAFilterIsSpelledAsTheAPIDoes(t *testing.T) {
+	for name, c := range map[string]struct{ request, other, answered, want string }{
+		"in brackets":         {"/api/lamps", "", "filter[fuel]=oil", `wire: "filter[fuel]"`},
+		"as another call did": {"/api/lamps", "/api/notes?filters[a][0][by][$eq]=7", "filters[fuel][$eq]=oil", `filters[fuel][$eq]`},
+		"in an object":        {"/api/lamps?filter={}", "", `filter={"fuel":"oil"}`, `{fuel: "{{fuel}}"}`},
+		"as a condition":      {"/api/lamps?filter=", "", `filter=fuel eq 'oil'`, `such as fuel eq 'oil'`},
+		"a search":            {"/api/lamps", "", "search=Anchor", "search: {desc: Words to search for}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := shown("GET "+c.request, lamps)
+			if c.other != "" {
+				e.Add([]har.Entry{call("GET "+c.other, "[]")})
+			}
+			yaml, _ := drafted(t, e, map[string]string{"/api/lamps": lamps, "/api/lamps?" + c.answered: oilLamps})
+			holds(t, yaml, c.want)
+		})
+	}
+}
+
+func TestTheWordsOfASearchGetAnInputOfTheirOwn(t *testing.T) {
+	for sent, want := range map[string][]string{
+		`{"q":"Anchor"}`:                {`{q: "{{q}}"}`, "!search-lamps"},
+		`name~"Anchor"||berth~"Anchor"`: {"search-lamps", "name~{{q}}||berth~{{q}}", "encode: quote"},
+		`contains(name,'Anchor')`:       {"search-lamps", "contains(name,'{{q}}')", "pattern:"},
+	} {
+		e := shown("GET /api/lamps?filter={}", lamps)
+		e.Add([]har.Entry{call("GET /api/lamps?filter="+url.QueryEscape(sent), oilLamps)})
+		e.Entered(1, application.Entry{Control: screen.Control{Kind: screen.Field}, Text: "Anchor"})
+		yaml, _ := drafted(t, e, map[string]string{"/api/lamps": lamps})
+		holds(t, yaml, append(want, "!Anchor")...)
+	}
+}
+
+func TestAListThatIsAskedForARangeHasPages(t *testing.T) {
+	for query, want := range map[string]string{"range=[0,9]": "[{{offset}},{{offset+9}}]", "_start=0&_end=10": "start+10}}"} {
+		yaml, _ := drafted(t, shown("GET /api/lamps?"+query, lamps), nil)
+		holds(t, yaml, want, "style: offset")
+	}
+}
+
+func TestTablesAtOneRouteAreKindsOfTheirOwn(t *testing.T) {
+	for others, want := range map[string][]string{
+		`[{"id":1,"quay":"North","depth":4}]`: {"list-lamps", "/api/tables/7/rows", "list-berths", "/api/tables/8/rows"},
+		lamps:                                 {"/api/tables/{table_id}/rows", "!/7/"},
+	} {
+		e := shown("GET /api/tables/7/rows", lamps)
+		e.Add([]har.Entry{call("GET /api/tables/8/rows", others)})
+		e.Shown = []application.Shown{{List: e.Lists[0], Label: "Lamps"}, {List: e.Lists[1], Label: "Berths"}}
+		yaml, _ := drafted(t, e, nil)
+		holds(t, yaml, want...)
+	}
+}
+
+func TestACountIsNotTakenForItsList(t *testing.T) {
+	e := shown("GET /items/lamps?limit=25", lamps)
+	e.Add([]har.Entry{
+		call("GET /items/lamps?aggregate[count]=id", `[{"count":{"id":4}}]`),
+		call("GET /tables", `[{"name":"lamps"}]`),
+	})
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "path: /items/lamps", "!aggregate")
+	if len(e.Lists[0].Records) != 4 {
+		t.Errorf("the list is now %v", e.Lists[0].Records)
+	}
+}
+
+func TestARecordIsFoundBelowAListWithANumberedPage(t *testing.T) {
+	e := shown("GET /api/lamps?page=0", `{"content":`+lamps+`,"number":0}`)
+	yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
+	holds(t, yaml, "get-lamp")
+}
