@@ -30,9 +30,25 @@ type Request struct {
 	HasFile bool
 	// OfForm says that it fetches the page of a change's form.
 	OfForm bool
+	// Carried are keys of the query that only say where a form is, and give it no value.
+	Carried []string
 	// Allowed says that a person has allowed its action as a read, so that only
 	// its values are judged. See [WhyNeverARead].
 	Allowed bool
+}
+
+// FormPage returns what is known of the request for the page of a change's form,
+// but for its URL. page is as declared, and fields are those that the change sets.
+// A constant that is none of them only says where the form is.
+func FormPage(page string, isField func(name string) bool) Request {
+	r := Request{OfForm: true}
+	_, query, _ := strings.Cut(page, "?")
+	for _, f := range formFields(inAddress, query, "") {
+		if !strings.Contains(f.value, "{") && !isField(f.key) {
+			r.Carried = append(r.Carried, f.key)
+		}
+	}
+	return r
 }
 
 // A Verdict is what a request does, and how that is known.

@@ -171,3 +171,21 @@ func TestAReadMayBeRoutedByItsOwnNoun(t *testing.T) {
 		}
 	}
 }
+
+func TestTheConstantsOfAFormsPageGiveNoValue(t *testing.T) {
+	for declared, want := range map[string]types.Effect{
+		"/edit.php?book=main&key={id}":   types.Read,
+		"/?Action=AgentTicketPhone":      types.Read,
+		"/?do=show&n_id={id}&edit=yep":   types.Read,
+		"/?Action=AgentTicketZap&n={id}": types.Write,
+		"/edit.php?title=x&key={id}":     types.Write,
+		"/cart/add?item={id}":            types.Write,
+		"/delete.php?book=main":          types.Write,
+	} {
+		r := policy.FormPage(declared, func(name string) bool { return name == "title" })
+		r.Declared, r.URL = types.Read, strings.ReplaceAll(declared, "{id}", "k7")
+		if got := policy.Classify(r); got.Effect != want {
+			t.Errorf("%s: %v", declared, got)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func (s subject) command() command {
 		}
 		c.hasData = true
 		c.hasID = c.hasID || f.isID() || address.IsID(f.value)
-		if !f.isID() {
+		if !f.isID() && !slices.Contains(s.Carried, f.key) {
 			c.dataKeys++
 		}
 	}
@@ -199,13 +199,13 @@ func (c command) showsForm(w changeWord, p place) bool {
 	if saysWhatChanges || saysWhereTo {
 		return false
 	}
+	givesType := slices.ContainsFunc(c.fields, func(f field) bool { return isTypeKey(f.name()) })
 	if w.text == "edit" || w.text == "change" {
 		precedesName := p.at == len(p.segments)-2 && p.lastID < p.at
 		endsPath := p.isLast() || p.precedesID() || precedesName
-		picksByName := c.dataKeys == 1 && p.lastID < 0 && !c.picksByID() // ?title=Boats
+		picksByName := (c.dataKeys == 1 || c.dataKeys == 2 && givesType) && p.lastID < 0 && !c.picksByID() // ?title=Boats
 		return endsPath && (c.dataKeys == 0 || picksByName)
 	}
-	givesType := slices.ContainsFunc(c.fields, func(f field) bool { return isTypeKey(f.name()) })
 	return p.isLast() && (c.dataKeys == 0 || c.dataKeys == 1 && givesType && !c.hasID) && !c.picksByID()
 }
 
@@ -242,7 +242,7 @@ func (c command) wordInKey(f field) string {
 		case c.excused(w.text):
 		case w.grade == firmVerb && w.at == 0 && (isWhole || isSwitch):
 			return w.text
-		case !isWhole, c.mayShow && w.text == "edit" && c.dataKeys == 1:
+		case !isWhole, c.mayShow && w.text == "edit" && c.dataKeys <= 1:
 		case w.text == "like" || w.text == "login": // a pattern, or a user's name
 			if isSwitch {
 				return w.text

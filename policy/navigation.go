@@ -121,6 +121,12 @@ func (o opening) promisesEditForm() bool {
 	return o.dataKeys == 0 && (saysEdit || isPencil || isPlainUpdate)
 }
 
+// isEditButton reports whether a link says only "Edit", or is only a pencil.
+func isEditButton(link page.Evidence) bool {
+	label := words(link.Label)
+	return slices.Equal(label, []string{"edit"}) || len(label) == 0 && isEditIcon(words(link.Classes)...)
+}
+
 // labelShowsAll reports whether the link says only "All", "Show all" or "All tickets".
 func (o opening) labelShowsAll() bool {
 	all := slices.DeleteFunc(words(o.Target.Link.Label), func(word string) bool { return isViewLabel(word) })

@@ -93,7 +93,7 @@ func (o opening) isVouchedFor() bool {
 func (o opening) wordInOtherValues() string {
 	for _, f := range o.fields {
 		isFreeText := isSearchKey(f.name()) || strings.Contains(f.value, " ") || f.in == inBody
-		showsForm := o.dataKeys == 1 && namesEditor(f.value) // as ?do=edit does
+		showsForm := o.dataKeys <= 1 && namesEditor(f.value) // as ?do=edit does
 		if isFreeText || showsForm || f.isContext() || f.isVerb() || f.isMode() || f.isRoute() || o.Target.Route != "" {
 			continue
 		}
@@ -131,6 +131,9 @@ func (o opening) wordInLabel() string {
 	all := words(link.Label)
 	if phrase := strings.Join(all, "-"); isSignOut(phrase) { // a menu in a table's rows passes for records
 		return phrase
+	}
+	if len(all) == 1 && gradeOf(all[0]) == firmVerb { // and so do a record's tabs
+		return all[0]
 	}
 	if link.Role == page.Record || link.Role == page.Pager {
 		return ""

@@ -47,7 +47,7 @@ func MayOpen(t Target) Decision {
 	if len(t.URL) > maxAddress || strings.Count(unescape(s.path), "/") > maxSegments {
 		return Decision{Reason: "its address is too long to judge"}
 	}
-	o := opening{command: s.command(), Target: t}
+	o := opening{command: s.commandOf(t.Link), Target: t}
 	o.segments = o.namedSegments()
 	objections := []func() string{o.sendsChange, o.hasHandler, o.hasChangeWord, o.carriesToken, o.leadsToSecrets}
 	for _, objection := range objections {
@@ -59,6 +59,22 @@ func MayOpen(t Target) Decision {
 		return Decision{Allowed: true, Reason: "nothing in it asks for a change"}
 	}
 	return o.judgeRole()
+}
+
+// commandOf returns the command of a link, which may be nil. A row's Edit button
+// gives no value if it has only the keys that say which record the row is.
+func (s subject) commandOf(link *page.Evidence) command {
+	if link == nil || link.Carried == nil || !isEditButton(*link) {
+		return s.command()
+	}
+	ofRow := s
+	ofRow.Carried = link.Carried
+	c := ofRow.command()
+	if c.dataKeys > 0 {
+		return s.command()
+	}
+	c.hasID = true
+	return c
 }
 
 // MayOpenLink is [MayOpen] for a link of a page.

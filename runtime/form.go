@@ -48,7 +48,15 @@ type formChange struct {
 // lookAtDeclaredForm fetches the form that the action's definition names.
 func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 	declared := c.op.Form
-	page, verdict, err := c.renderPage(declared.Page, policy.Request{OfForm: true})
+	isField := func(name string) bool {
+		for place, in := range c.op.Inputs() {
+			if place != spec.InPath && in.Const == nil && in.WireName() == name {
+				return true
+			}
+		}
+		return false
+	}
+	page, verdict, err := c.renderPage(declared.Page, policy.FormPage(declared.Page, isField))
 	if err != nil {
 		return nil, err
 	}

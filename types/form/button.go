@@ -114,6 +114,7 @@ func (f *Form) MainButton() *Button {
 		func(b *Button) bool { return takesPassword && words.Of(b.Label).Is(words.SignIn) },
 		func(b *Button) bool { return onlyAsks && b.Kind == Save && b.says().Has(words.Search) },
 		func(b *Button) bool { return !onlyAsks && f.finishes(b) },
+		func(b *Button) bool { return !onlyAsks && b.Kind == Save && !b.Unseen && f.followsFields(b) },
 		func(b *Button) bool { return b.Kind == Save && !b.Unseen },
 		func(b *Button) bool { return b.Kind == Save },
 		func(b *Button) bool { return b.Kind == Preview }, // the site offers to save only after one
@@ -133,6 +134,15 @@ func (f *Form) finishes(b *Button) bool {
 	sends := func(other *Button) bool { return other.says().Is(sendWords) }
 	isDetour := b.says().Has(detourWords) && slices.ContainsFunc(f.Buttons, sends)
 	return b.Kind == Save && !b.Unseen && b.says().Has(finishWords) && !isDetour
+}
+
+// followsFields reports whether nothing to type comes after b. A button amid the
+// fields serves the one beside it, as Upload does.
+func (f *Form) followsFields(b *Button) bool {
+	at := slices.IndexFunc(f.controls, func(c *control) bool { return c.node == b.Node })
+	return !slices.ContainsFunc(f.controls[at:], func(c *control) bool {
+		return c.kind != "hidden" && !c.isButton() && !c.isBox()
+	})
 }
 
 // Button returns the button that ref names by its ID, "name=value" or label. For

@@ -42,6 +42,9 @@ type Evidence struct {
 	// Sibling is where a link like it leads: the next record, or for a link that
 	// has no role of its own, a record or menu entry whose address has its shape.
 	Sibling *url.URL
+	// Carried are, for a button in each row of a list, the keys of its query that only say
+	// which record is meant: the list's address or the row's own link has them too.
+	Carried []string
 }
 
 // Evidence returns the page's links in order, each with what is known of it.
@@ -49,11 +52,17 @@ func (p *Page) Evidence() []Evidence {
 	links := p.placeLinks()
 	groupIntoSeries(links)
 	evidence := make([]Evidence, len(links))
-	for i, l := range links {
+	for _, l := range links {
 		l.Role = l.role(p.URL)
 		if l.Role == Record {
 			l.Sibling = l.series.otherThan(l.URL)
 		}
+		if l.Role == Record && l.row != nil && l.row.opens == nil {
+			l.row.opens = l.URL
+		}
+	}
+	for i, l := range links {
+		l.Carried = l.carried(p.URL)
 		evidence[i] = l.Evidence
 	}
 	matchShapes(evidence)

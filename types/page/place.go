@@ -1,6 +1,7 @@
 package page
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,6 +40,7 @@ type row struct {
 	title   string     // its first text with a letter
 	texts   []string   // its first ones outside links
 	longest int        // the length of its longest text
+	opens   *url.URL   // where its title or id leads, if anywhere
 }
 
 // A block is the nearest element whose text stands apart.

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/text"
 )
 
 // reveal shows the content that a page holds back only until its first script
@@ -24,6 +26,8 @@ func reveal(root *html.Node) {
 			mains = append(mains, n)
 		case Is(n, atom.H1):
 			titles = append(titles, n)
+		case isClosedTab(n):
+			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "style" || a.Key == "hidden" })
 		}
 	}
 	placeStreamed(streamed, templates)
@@ -34,6 +38,20 @@ func reveal(root *html.Node) {
 		showFallbacks(fallbacks)
 		showWrapper(titles)
 	}
+}
+
+var isTabWord = text.Set(`tab tabs pane section`)
+
+// isClosedTab reports whether n is hidden, and follows a block with the same id but
+// for its number, as section_2 does section_1. Its fields are a click away.
+func isClosedTab(n *html.Node) bool {
+	if !Is(n, atom.Div) || !HasAttr(n, "id") || !IsHidden(n) {
+		return false
+	}
+	id, before := Attr(n, "id"), elementBeside(n, previous)
+	stem := strings.TrimRight(id, "0123456789")
+	isNumbered := stem != id && before != nil && strings.TrimRight(Attr(before, "id"), "0123456789") == stem
+	return isNumbered && isTabWord(text.Words(stem)...)
 }
 
 const maxStreamedParts = 500

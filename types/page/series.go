@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -89,6 +90,21 @@ func (s *series) otherThan(u *url.URL) *url.URL {
 		return s.second
 	}
 	return s.first
+}
+
+// carried returns the keys that a row's button shares with the page's address or the row's own link.
+func (l *placedLink) carried(page *url.URL) []string {
+	if l.Role != Button || l.row == nil || len(l.series.rows) < 2 || l.URL.RawQuery == "" {
+		return nil
+	}
+	var keys []string
+	pages, rows := page.Query(), cmp.Or(l.row.opens, page).Query()
+	for key, values := range l.URL.Query() {
+		if slices.Equal(values, pages[key]) || slices.Equal(values, rows[key]) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // ownWording returns l's text without what it repeats of its row, so that "Close

@@ -161,11 +161,14 @@ func (d *Draft) identity(op *spec.Operation) string {
 	return cmp.Or(op.Method, "GET") + " " + d.route(op) + "?" + strings.Join(constants, "&")
 }
 
-// route is op's address with its placeholders' names blanked.
+// route is op's address with its placeholders' names blanked. That of its page
+// stays, since /jobs/{page} lists what /jobs/{id} shows.
 func (d *Draft) route(op *spec.Operation) string {
-	path := op.Path
+	path, marker := op.Path, op.PageInput()
 	for _, name := range spec.PathPlaceholders(path) {
-		path = strings.Replace(path, "{"+name+"}", "{}", 1)
+		if marker == nil || marker.Name != name {
+			path = strings.Replace(path, "{"+name+"}", "{}", 1)
+		}
 	}
 	return d.Spec.BaseOf(op) + path
 }

@@ -98,3 +98,30 @@ func TestAPageThatIsEditedByItsLongName(t *testing.T) {
 	wantActions(t, s, "list-notes get-note update-note") // the link to a missing page makes no other
 	wantIn(t, s, "update-note", "page={edit_id}")
 }
+
+func TestAnAddressBookWithRandomIDsTabsAndAPagerOfLetters(t *testing.T) {
+	const row = `<td><a href="/contact.php?book=main&key=Xk3f9Qz7Lm2Vb8Rt5Yw1a@">TITLE</a>
+		<td><a href="mailto:@">the.harbour.master.@ at example.com</a><td><a href="/edit.php?book=main&key=Xk3f9Qz7Lm2Vb8Rt5Yw1a@">Edit</a>`
+	s := (&fakeSite{menu: `<a href=/browse.php>Contacts</a>`, answer: func(path string, query url.Values) string {
+		id := strings.TrimPrefix(query.Get("key"), "Xk3f9Qz7Lm2Vb8Rt5Yw1a")
+		switch path {
+		case "/browse.php":
+			rows := table("contacts", row, nil)
+			if query.Get("page") != "*" {
+				rows = strings.Join(strings.SplitAfter(rows, "<tr>")[:6], "") + "</table>"
+			}
+			return rows + `<div class=pager><a href="?page=*">All</a> <b>A</b> <a href="?page=B">B</a></div>`
+		case "/contact.php":
+			return "<h1>" + title(id) + "</h1><div id=section_0><dl><dt>Owner<dd>Crew " + id + "</dl></div>" +
+				`<div id=section_1 style="display:none"><dl><dt>City<dd>Port ` + id + "</dl></div>"
+		case "/edit.php":
+			return `<form method=post><input name=name value="` + title(id) + `"><input type=file name=photo>
+				<button name=more>Fetch photo</button><textarea name=notes></textarea><button name=go>Carry on</button></form>`
+		}
+		return "<h1>Welcome</h1>"
+	}}).draft(t)
+	wantActions(t, s, "list-contacts get-contact update-contact")
+	wantIn(t, s, "list-contacts", `page: {const: "*"}`, `part: "/contact.php?key={id}"`)
+	wantIn(t, s, "get-contact", "city:")
+	wantIn(t, s, "update-contact", "/edit.php?book=main&key={id}", "button: go")
+}

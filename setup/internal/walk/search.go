@@ -56,7 +56,7 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	if isIgnored || search.IsPost && !showsList(sample.Found) {
 		return
 	}
-	if search.IsPost {
+	if search.IsPost && search.IsOwn {
 		k.found.PostsAsQuery = search.Key
 	}
 	k.search = sample
@@ -101,11 +101,15 @@ const searchCost = 2
 // unless it is a kind's.
 func (w *Walk) addSiteSearch(ctx context.Context) {
 	first := w.site.Given[0]
-	search := first.Search()
-	if search == nil && w.searchPage != nil && len(w.site.Kinds) > 0 {
-		search = w.searchPage.SearchOf(w.site.Kinds[0].List)
+	list := first // that has words to look for
+	if len(w.site.Kinds) > 0 {
+		list = w.site.Kinds[0].List
 	}
-	if search == nil || search.IsPost {
+	search := first.SearchOf(list)
+	if search == nil && w.searchPage != nil && len(w.site.Kinds) > 0 {
+		search = w.searchPage.SearchOf(list)
+	}
+	if search == nil {
 		return
 	}
 	isTheSame := func(s webpage.SearchSample) bool {

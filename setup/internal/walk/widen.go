@@ -8,6 +8,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -17,6 +18,11 @@ import (
 // widen looks for a fuller list than k's, and reports whether it has found one.
 func (w *Walk) widen(ctx context.Context, k *kind) bool {
 	before := k.list
+	if all := before.linkToAll(); all != nil {
+		if p := w.open(ctx, explore.Follow(*all)); p != nil {
+			w.noteList(p, &lead{label: before.label, depth: before.depth})
+		}
+	}
 	for _, u := range []*url.URL{before.listing.FirstPage, before.withoutFilters()} {
 		if u == nil || before.isPinned || k.list != before {
 			continue
@@ -26,6 +32,18 @@ func (w *Walk) widen(ctx context.Context, k *kind) bool {
 		}
 	}
 	return k.list != before
+}
+
+// linkToAll returns the "All" of a pager that cannot be followed, such as one by
+// first letters, or nil.
+func (l *list) linkToAll() *page.Evidence {
+	for _, link := range l.page.Links() {
+		isOwn := link.Role == page.Pager && link.URL.Path == l.page.URL().Path
+		if isOwn && l.listing.NextPage == nil && saysAll(link.Label) {
+			return &link
+		}
+	}
+	return nil
 }
 
 // isFilter reports whether p may narrow a list. An id may instead be of the record

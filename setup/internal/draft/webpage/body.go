@@ -33,8 +33,8 @@ func (l *learner) addOwnBody(bodies []*node) {
 	isForm := slices.ContainsFunc(l.fields, func(f spec.HTMLField) bool { return f.Control != "" })
 	isConfirmed := inAll && len(l.pages) > 1
 	switch {
-	case selector == "" && isForm:
-	case selector == "", isFoundByPlace && !isConfirmed:
+	case selector == "" && isForm && !l.isFull():
+	case selector == "", l.isFull(), isFoundByPlace && !isConfirmed:
 		// Other records may have a text where these have none, or have it elsewhere.
 		l.add(spec.HTMLField{Name: "body", Selector: l.ownRegion(), Markdown: true})
 	default:

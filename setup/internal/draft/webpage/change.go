@@ -71,12 +71,9 @@ func (d *drafter) isFirstChange(key string, edits bool) bool {
 
 // obstacle says why the form cannot be fetched and sent as a browser would, or is "".
 func (a *formAction) obstacle(declared *spec.Form, page route.Route) string {
-	opening := policy.Request{
-		Declared: types.Read,
-		OfForm:   true,
-		Route:    page.Path(),
-		URL:      address.Origin(a.source.URL()) + withoutInputs(page).String(),
-	}
+	opening := policy.FormPage(page.String(), func(name string) bool { return a.Field(name) != nil && !a.Field(name).Hidden })
+	opening.Declared, opening.Route = types.Read, page.Path()
+	opening.URL = address.Origin(a.source.URL()) + withoutInputs(page).String()
 	switch {
 	case policy.Classify(opening).Effect != types.Read:
 		return "opening its page again might change the site"

@@ -54,7 +54,8 @@ func (a *formAction) withoutVisit(r route.Route) route.Route {
 	return r.Without(func(p route.Part) bool {
 		isRouting := p.ChoosesPage() && isWord(p.Value)
 		mayBePersonal := !a.drafter.keepValues && !isRouting && p.Value != ""
-		return p.Input == "" && (isSecret(p) || isListSetting(p.Key) && !isRouting || mayBePersonal)
+		isSignedReturn := isReturn(p) && strings.Contains(p.Value, "?") // it may carry a time or a signature
+		return p.Input == "" && (isSecret(p) || isSignedReturn || isListSetting(p.Key) && !isRouting || mayBePersonal)
 	})
 }
 

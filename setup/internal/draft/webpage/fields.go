@@ -119,6 +119,8 @@ func (s *fieldSet) field(name string) *spec.HTMLField {
 
 func (s *fieldSet) has(name string) bool { return s.field(name) != nil }
 
+func (s *fieldSet) isFull() bool { return len(s.fields) >= maxFields }
+
 // add adds f, with a number after its name if that is taken.
 func (s *fieldSet) add(f spec.HTMLField) {
 	if redact.IsCredentialName(f.Name) {
@@ -130,7 +132,7 @@ func (s *fieldSet) add(f spec.HTMLField) {
 	for base, n := f.Name, 2; s.has(f.Name); n++ {
 		f.Name = base + "_" + strconv.Itoa(n)
 	}
-	if len(s.fields) < maxFields {
+	if !s.isFull() || f.Name == "body" { // which has what the others leave out
 		s.fields = append(s.fields, f)
 	}
 }

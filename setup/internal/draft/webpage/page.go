@@ -81,10 +81,8 @@ func (p *Page) Signature() string {
 // Links returns the page's links, with the evidence by which policy judges them.
 func (p *Page) Links() []page.Evidence { return p.source.links() }
 
-// Search returns what to ask of the page's search, or nil.
-func (p *Page) Search() *Search { return p.SearchOf(p) }
-
-// SearchOf is [Page.Search] for a form that may narrow list, which is another page.
+// SearchOf returns what to ask of the page's search, or nil. It looks for a word of
+// list, which may be the page itself.
 func (p *Page) SearchOf(list *Page) *Search {
 	if p.source.tree == nil {
 		return nil

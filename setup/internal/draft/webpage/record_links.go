@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
@@ -116,10 +117,36 @@ func (s *sourcePage) routesOf(links []*node) []route.Route {
 	var routes []route.Route
 	for _, n := range links {
 		if n != nil && s.navigation(n) != nil {
-			routes = append(routes, s.parse(s.navigation(n)).Without(s.isListState))
+			routes = append(routes, s.parse(s.navigation(n)))
 		}
 	}
+	opaqueID := opaqueIDKey(routes)
+	for i, r := range routes {
+		routes[i] = r.Without(func(p route.Part) bool { return p.Key != opaqueID && s.isListState(p) })
+	}
 	return routes
+}
+
+// opaqueIDKey returns the key of an id that looks like a secret, or "". It is all that
+// tells the routes apart, and its name is not that of a secret.
+func opaqueIDKey(routes []route.Route) string {
+	groups := route.Group(routes, route.Route.Shape)
+	if len(groups) == 0 {
+		return ""
+	}
+	_, varying := route.Differences(groups[0])
+	varying = slices.DeleteFunc(varying, func(p *route.Part) bool { return isWayBack(text.Words(p.Key)...) })
+	if len(varying) != 1 || redact.IsSecretName(varying[0].Key) {
+		return ""
+	}
+	isOpaque := func(r route.Route) bool {
+		p := r.Get(varying[0].Key)
+		return p != nil && isSecret(*p)
+	}
+	if !slices.ContainsFunc(groups[0], isOpaque) {
+		return ""
+	}
+	return varying[0].Key
 }
 
 func parentsIn(r route.Route) []Scope {

@@ -40,6 +40,12 @@ func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
 
 var isWayBack = text.Set(`back destination next redirect referrer return url`)
 
+// isReturn reports whether p says where to go afterwards.
+func isReturn(p route.Part) bool {
+	isAddress := strings.HasPrefix(p.Value, "/") || strings.Contains(p.Value, "://")
+	return isAddress && isWayBack(text.Words(p.Key)...)
+}
+
 // isListState reports whether p only tells a record's page which list led to it.
 func (s *sourcePage) isListState(p route.Part) bool {
 	own := s.route.Get(p.Key)
@@ -48,7 +54,7 @@ func (s *sourcePage) isListState(p route.Part) bool {
 		return true
 	case p.ChoosesPage(), p.MayBeID():
 		return false
-	case strings.HasPrefix(p.Value, "/") && isWayBack(text.Words(p.Key)...):
+	case isReturn(p):
 		return true
 	case route.IsSearchKey(p.Key): // some sites route by such a key, as in ?q=node/7
 		return own != nil && own.Value == p.Value || !isWord(p.Value)

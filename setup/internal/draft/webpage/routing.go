@@ -56,7 +56,7 @@ func (s *sourcePage) findRoutingKey() string {
 }
 
 // IsFront reports whether the page is the way into an application that has a path of
-// its own, such as /admin/: most of its menu leads to other pages within that path.
+// its own, such as /admin/: much of its menu leads to other pages within that path.
 func (p *Page) IsFront() bool {
 	const minEntries = 3
 	here, menu := p.URL(), p.source.menu()
@@ -66,5 +66,5 @@ func (p *Page) IsFront() bool {
 		}
 		return !strings.HasPrefix(u.Path, strings.TrimSuffix(here.Path, "/")+"/")
 	})
-	return here.RawQuery == "" && len(within) >= minEntries && 3*len(within) >= 2*len(menu)
+	return here.RawQuery == "" && len(within) >= minEntries && 3*len(within) >= len(menu)
 }

@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ func (a *formAction) search() *spec.Operation {
 		a.target.Query = nil // a browser replaces it
 	}
 	results := a.results()
+	if results != nil && results.isSearched && results.route.Get(wordsField(a.Form)) != nil {
+		a.sent.Method = http.MethodGet // a trial has shown that the site takes it so
+	}
 	if !a.isGET() && results == nil || !d.keepValues {
 		a.target = a.target.WithIDs()
 	}

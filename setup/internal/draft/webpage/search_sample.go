@@ -92,18 +92,12 @@ func (s *sourcePage) searchBy(f *form.Form, key, word string, list *sourcePage) 
 	return search
 }
 
-// worth ranks searches. A list's own is worth more than the whole site's, and only
-// the list can show whether a site takes a POST's fields in the query.
+// worth ranks searches. A list's own is worth more than the whole site's.
 func (s *Search) worth() int {
-	switch {
-	case s == nil, s.IsPost && !s.IsOwn:
+	if s == nil {
 		return 0
-	case !s.IsOwn:
-		return 1
-	case s.IsPost:
-		return 2
 	}
-	return 3
+	return int(1 + 2*oneIf(s.IsOwn) + oneIf(!s.IsPost))
 }
 
 // contradicts reports whether a hidden field of f asks for another list than the one at r.

@@ -116,11 +116,11 @@ func (n *node) prominence(record *node) float64 {
 	return 1
 }
 
-// titleWorth is how much n's text could pass for a title. A date or an image
-// does so only if there is nothing else.
+// titleWorth is how much n's text could pass for a title. A date, an image
+// or an email address does so only if there is nothing else.
 func (n *node) titleWorth() int {
 	const maxDate = 24
-	if n.hasDate && n.size < maxDate || n.pictured {
+	if n.hasDate && n.size < maxDate || n.pictured || !n.leadsToPage() {
 		return 1
 	}
 	return min(n.size, shortText)
