@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -20,7 +21,7 @@ const api = (path, method, body) => fetch("/api" + path, {method, body: body && 
 const icon = (name, does) => '<button onclick="' + does + '"><span class="icon"><i data-icon="' + name + '"></i></span></button>';
 app.innerHTML = '<nav><ul><li role="menuitem"><div onclick="entries.hidden = false">Stores</div>' +
 	'<ul id="entries" hidden><li role="menuitem" onclick="list({})">Lamps</ul></ul></nav>' +
-	'<main><header id="bar"></header><table id="rows"></table><div id="sheet"></div></main>';
+	'<a>Top</a><main><header id="bar"></header><table id="rows"></table><div id="sheet"></div></main>';
 const unfold = () => box.hidden = false;
 const list = filter => api("/lamps?range=[0,3]&filter=" + JSON.stringify(filter)).then(lamps => {
 	bar.innerHTML ||= icon("search", "unfold()") + '<input id="box" type="search" hidden onchange="window.list(this.value ? {q: this.value} : {})">' +
@@ -86,5 +87,31 @@ func TestWindowSetupWorksTheWidgetsOfAPanel(t *testing.T) {
 	d.change("panel.update-lamp", "--id", "2", "--fuel", "oil")
 	if sent, want := p.received(), `PATCH /api/lamps/2 {"fuel":"oil"}`; sent != want {
 		t.Errorf("the site received %s, want %s", sent, want)
+	}
+}
+
+// boardApplication makes a record as soon as its New button's address is opened.
+const boardApplication = `<!doctype html><title>Boards</title><div id="app"></div><script>
+fetch("/api/lamps").then(r => r.json()).then(lamps => app.innerHTML =
+	'<main><button onclick="location.href = \'/lamps/new/\'">New lamp</button><table>' +
+	lamps.map(l => "<tr><td>" + l.name).join("") + "</table></main>");
+</script>`
+
+func TestWindowSetupStopsAButtonThatGoesToMakeARecord(t *testing.T) {
+	t.Parallel()
+	var made atomic.Int32
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, boardApplication) })
+	mux.HandleFunc("/lamps/new/", func(http.ResponseWriter, *http.Request) { made.Add(1) })
+	mux.HandleFunc("/api/lamps", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprint(w, "[", strings.Join(lamps, ","), "]")
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	d.holds(d.pipe(0, "setup", site.URL, "--name", "boards", "--no-template", "--client", "none", "-y"), "list-lamps")
+	if made.Load() > 0 {
+		t.Error("exploring has made a record")
 	}
 }

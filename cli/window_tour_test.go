@@ -17,7 +17,8 @@ import (
 // lists by POST, and it keeps its token inside an object.
 const storesApplication = `<!doctype html><title>Stores</title><div id="app"></div><script>
 const api = (path, method, body) => fetch("/api" + path, {method, body: body && JSON.stringify(body),
-	headers: {"Content-Type": "application/json", Authorization: "Bearer " + JSON.parse(localStorage.auth ?? "{}").token}})
+	headers: {"Content-Type": "application/json", "Shop-Token": "k3j4h5g6f7d8s9a0q1w2",
+		Authorization: "Bearer " + JSON.parse(localStorage.auth ?? "{}").token}})
 	.then(r => r.json());
 const show = markup => app.innerHTML = '<nav><button onclick="list()">Lamps</button><button onclick="api(\'/wind\')">Reset all</button></nav>' +
 	"<main>" + markup + "</main>";

@@ -140,7 +140,7 @@ func (index listedFields) add(op *spec.Operation, pointers []string) {
 	if r := op.Response; r != nil && r.HTML != nil {
 		for _, f := range r.HTML.Fields {
 			if address, _, _ := strings.Cut(f.Part, "?"); address != "" { // it names the read that takes it
-				c := clue{address, strings.Join(text.Words(f.Name), "")}
+				c := clue{address, text.Fold(f.Name)}
 				index[c] = append(index[c], listedField{op.Name, jsontree.Join("/items/0", f.Name), needs})
 			}
 		}

@@ -234,7 +234,7 @@ func TestSetupSignsInWithAPasswordAloneAndLeavesTheSignInPage(t *testing.T) {
 			_, _ = fmt.Fprint(w, "<html><form method=post><input type=password name=pw><button>Log in</button></form>")
 		}
 	})
-	for _, path := range []string{"", "/berths"} {
+	for _, path := range []string{"", "/berths", "/login.php"} {
 		isSignedIn = false
 		d := newWorkspace(t, "")
 		d.drafts(setup.Options{URL: site + path}, "path: /berths", "password: pw")

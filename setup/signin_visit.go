@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func (v *visit) openAsUser(ctx context.Context, u *url.URL) error {
 	mayBePrivate := unread == nil || types.CodeOf(unread) == types.NotFound
 	if v.maySignIn() && mayBePrivate {
 		// Opening the sign-in page again would end some sites' sessions.
-		leadsToSignIn := isFront(u) && v.last.URL.Path != u.Path && address.IsSignIn(v.last.URL)
+		leadsToSignIn := onlyLeadsToSignIn(u, v.last.URL)
 		if err := v.signIn(ctx, u, unread); err != nil {
 			return err
 		}
@@ -90,6 +91,14 @@ func (v *visit) openAsUser(ctx context.Context, u *url.URL) error {
 		return nil
 	}
 	return v.startAt(ctx, u)
+}
+
+// onlyLeadsToSignIn reports whether u, which has led to landed, is the sign-in page
+// or the front of the application that has it.
+func onlyLeadsToSignIn(u, landed *url.URL) bool {
+	isItsFolder := u.RawQuery == "" && path.Clean(u.Path) == path.Dir(landed.Path)
+	hasMoved := (isFront(u) || isItsFolder) && landed.Path != u.Path
+	return address.IsSignIn(u) || hasMoved && address.IsSignIn(landed)
 }
 
 // goesOnFromLanding reports whether the page where the sign-in led is a better

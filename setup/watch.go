@@ -106,12 +106,23 @@ func (v *visit) draftTour(ctx context.Context, t *tour.Tour) *recording.Result {
 	try := func(s *spec.Spec, read spec.Operation, inputs jsontree.Object) jsontree.Value {
 		return v.tryRead(ctx, s, read, inputs)
 	}
-	options := application.Options{Options: v.options, Page: v.pages[0].URL(), Sign: v.signActions, Try: try}
+	options := application.Options{Options: v.options, Page: v.pages[0].URL(), Sign: v.signWatched, Try: try}
 	watched, err := application.Draft(&t.Found, options)
 	if err != nil || realReads(watched.Draft) == 0 && watched.GraphQL == nil {
 		return nil
 	}
 	return watched
+}
+
+// signWatched is [visit.signActions] for an application's calls. Those lack the header
+// that the visit signed in by, so another token beside it, such as a shop's, passes for a key.
+func (v *visit) signWatched(d *draft.Draft) {
+	if v.auth != nil && v.auth.Kind == spec.AuthHeader {
+		d.Spec.Auth = slices.DeleteFunc(d.Spec.Auth, func(a spec.Auth) bool {
+			return a.Kind == spec.AuthHeader && a.Origin == v.auth.Origin
+		})
+	}
+	v.signActions(d)
 }
 
 // tryRead returns the data of a read that s does not need to have, or nil.

@@ -175,7 +175,8 @@ func (w *placer) enter(n *html.Node, s surroundings) surroundings {
 	isPageHeader := hints.Has(hint.HeaderTag) && !inMarkedRow
 	isNamedMenu := hints.Has(hint.Menu|hint.Breadcrumb) || hint.IsNamed(n, "sidebar", "tabs")
 	isMenu := hints.Has(hint.NavTag) || isNamedMenu && !w.wrappers[n]
-	isToolbar := isMenu && (Attr(n, "role") == "toolbar" || hint.IsNamed(n, "toolbar")) // its entries act
+	role := Attr(n, "role")
+	isToolbar := isMenu && (role == "toolbar" || role != "navigation" && hint.IsNamed(n, "toolbar")) // its entries act
 	s.inHeading = s.inHeading || IsHeading(n) || isRowHeader
 	s.inMenu = (s.inMenu || isPageHeader || isMenu) && !isToolbar
 	s.inPager = s.inPager || hints.Has(hint.Pager) && !hint.IsNamed(n, "pages")

@@ -16,6 +16,7 @@ func TestACellThatDrawsYesOrNo(t *testing.T) {
 		`<input type=checkbox>`:                         "no",
 		`<input type=checkbox name=ids value=7>`:        "",
 		`<i class="fa fa-check"></i>`:                   "yes",
+		`<i class="fa fa-minus-circle"></i>`:            "no",
 		`<span class="glyphicon glyphicon-remove">`:     "no",
 		`<a href=/7><i class="fa fa-times"></i></a>`:    "",
 		`<img alt=Paid class=icon-check>`:               "Paid",

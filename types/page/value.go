@@ -58,7 +58,8 @@ func shownState(n *html.Node) string {
 	}
 	classes := text.Words(Attr(n, "class"))
 	isIcon := !Is(n, atom.Span) || strings.Contains(Attr(n, "class"), "icon") || slices.Contains(classes, "fa")
-	return yesOrNo(isIcon && isTickIcon(classes...), isIcon && isCrossIcon(classes...))
+	isNoEntry := slices.Contains(classes, "minus") && slices.Contains(classes, "circle")
+	return yesOrNo(isIcon && isTickIcon(classes...), isIcon && (isCrossIcon(classes...) || isNoEntry))
 }
 
 func yesOrNo(yes, no bool) string {

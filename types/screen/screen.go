@@ -7,9 +7,11 @@ package screen
 
 import (
 	"net/url"
+	"path"
 	"slices"
 
 	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/words"
 )
 
 // A Screen is a page after it has loaded, or after a step.
@@ -93,12 +95,21 @@ type Step struct {
 	Press int  // the control to click, if not 0
 	Enter bool // in the last field of Typed
 
+	// ByScript says that Press is no link. The page may then not move to an address
+	// that [IsForNew], since some sites make a record as that is opened.
+	ByScript bool
 	// Seal lets no new request out from here on, reads included. What the page then
 	// tries to send shows in [Screen.Unsent].
 	Seal bool
 	// Password, if set, lets out one request to the page's own site that signs in
 	// with it. From here on, other sites are asked only for scripts and styles.
 	Password string
+}
+
+// IsForNew reports whether an address is like /tasks/new or /tasks/+.
+func IsForNew(address string) bool {
+	end := path.Base(address)
+	return end == "+" || words.Of(end).Is(words.New)
 }
 
 // A Typing replaces the text of a field.

@@ -33,6 +33,9 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// Fold returns a name's words as one, so that page_size and pageSize are equal.
+func Fold(name string) string { return strings.Join(Words(name), "") }
+
 // Words splits s into lower-case words at punctuation, digits and camelCase
 // humps, after folding look-alike characters (NFKC).
 func Words(s string) []string {

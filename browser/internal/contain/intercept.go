@@ -42,7 +42,7 @@ func (r *read) judge(p *proto.FetchRequestPaused) proto.Request {
 		return refusal(p)
 	case isTop && answered:
 		return r.topAnswer(p, u)
-	case isTop && r.render && !r.isUnhindered(p, u):
+	case isTop && r.render && (!r.isUnhindered(p, u) || r.watch.mayMakeRecord(u)):
 		return refusal(p)
 	case isTop:
 		return r.topRequest(p, u)

@@ -21,10 +21,21 @@ import (
 func (w *watch) permit(step *screen.Step) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.isSealed = w.isSealed || step.Seal
+	w.isSealed, w.byScript = w.isSealed || step.Seal, step.ByScript
 	if step.Password != "" {
 		w.password = step.Password
 	}
+}
+
+// mayMakeRecord reports whether a button's script is moving the page to an address
+// for a new record. w may be nil.
+func (w *watch) mayMakeRecord(u *url.URL) bool {
+	if w == nil {
+		return false
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.byScript && screen.IsForNew(u.Path)
 }
 
 // letsOut judges a request other than for the page itself.

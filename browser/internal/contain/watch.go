@@ -27,6 +27,7 @@ type watch struct {
 	answered      []string // the method and address of each call so far
 
 	isSealed     bool
+	byScript     bool   // as the last step says
 	password     string // that has been typed into the page
 	sentPassword bool
 }

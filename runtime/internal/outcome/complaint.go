@@ -49,7 +49,7 @@ func collect(v jsontree.Value, label string, parts *[]string) {
 		}
 	case jsontree.Object:
 		for _, m := range v {
-			key := strings.Join(text.Words(m.Key), "")
+			key := text.Fold(m.Key)
 			isFieldCalledTitle := key == "title" && jsontree.Kind(m.Value) == "array"
 			switch {
 			case key == "" || isNoiseKey(key) && jsontree.Kind(m.Value) != "array":

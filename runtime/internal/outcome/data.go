@@ -31,8 +31,6 @@ var (
 	failureStatuses = words.NewList(`error fail failed failure ko`)
 )
 
-func folded(key string) string { return strings.Join(text.Words(key), "") }
-
 // JudgeJSON reads an answer that is JSON.
 func (c Change) JudgeJSON(answer jsontree.Value) Verdict {
 	if answer == jsontree.Bool(false) {
@@ -44,9 +42,9 @@ func (c Change) JudgeJSON(answer jsontree.Value) Verdict {
 	}
 	for _, m := range c.lessEchoes(object) {
 		switch value := jsontree.Text(m.Value); {
-		case isSuccessKey(folded(m.Key)) && value == "true":
+		case isSuccessKey(text.Fold(m.Key)) && value == "true":
 			return Verdict{}
-		case isSuccessKey(folded(m.Key)) && value == "false":
+		case isSuccessKey(text.Fold(m.Key)) && value == "false":
 			return Verdict{Kind: Refused, Why: "the site answered that the change failed", Said: InJSON(answer)}
 		}
 	}
@@ -78,7 +76,7 @@ func (c Change) reportsFailure(answer jsontree.Value, envelopes int) bool {
 		return slices.ContainsFunc(answer, isWithin)
 	case jsontree.Object:
 		return !isRecord(answer) && slices.ContainsFunc(c.lessEchoes(answer), func(m jsontree.Member) bool {
-			return SaysFailure(m) || isEnvelopeKey(folded(m.Key)) && isWithin(m.Value)
+			return SaysFailure(m) || isEnvelopeKey(text.Fold(m.Key)) && isWithin(m.Value)
 		})
 	}
 	return false
@@ -86,7 +84,7 @@ func (c Change) reportsFailure(answer jsontree.Value, envelopes int) bool {
 
 // SaysFailure reports whether m, a member of a whole answer, tells of a failure.
 func SaysFailure(m jsontree.Member) bool {
-	switch key, value := folded(m.Key), jsontree.Text(m.Value); {
+	switch key, value := text.Fold(m.Key), jsontree.Text(m.Value); {
 	case isErrorKey(key):
 		return namesError(value)
 	case isSuccessKey(key):
@@ -152,7 +150,7 @@ func errorInXML(answer []byte) (complaint string, found bool) {
 		case xml.EndElement:
 			depth--
 		case xml.StartElement:
-			name := folded(element.Name.Local)
+			name := text.Fold(element.Name.Local)
 			isNearRoot := depth < maxErrorDepth || name == "fault" && depth < maxFaultDepth
 			if !isNearRoot || !isErrorKey(name) {
 				depth++

@@ -140,7 +140,7 @@ func (says *claims) read(wrapper jsontree.Value) {
 	}
 	var page, pages *int
 	for _, m := range object {
-		switch key := strings.Join(text.Words(m.Key), ""); {
+		switch key := text.Fold(m.Key); {
 		case isTotalKey(key):
 			says.total = cmp.Or(says.total, count(jsontree.Text(m.Value)))
 		case isMoreKey(key), isNextKey(key):

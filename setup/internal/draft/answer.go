@@ -56,8 +56,6 @@ var (
 	totalHeaders  = strings.Fields("xtotalcount xtotal xwptotal")
 )
 
-func fold(name string) string { return strings.Join(text.Words(name), "") }
-
 // Paginate declares how the read op turns pages, if its inputs, a sample of
 // its answer and the names of the answer's headers make that plain.
 func Paginate(op *spec.Operation, sample jsontree.Value, headers []string) {
@@ -68,7 +66,7 @@ func Paginate(op *spec.Operation, sample jsontree.Value, headers []string) {
 	for _, name := range headers {
 		if strings.EqualFold(name, "link") {
 			p.Next = "header:link"
-		} else if p.Total == "" && slices.Contains(totalHeaders, fold(name)) {
+		} else if p.Total == "" && slices.Contains(totalHeaders, text.Fold(name)) {
 			p.Total = "header:" + name
 		}
 	}
@@ -128,7 +126,7 @@ func findField(sample jsontree.Value, names []string, kinds ...string) string {
 				return jsontree.Kind(m.Value) == "array" || m.Key == "pageInfo"
 			})
 		for _, m := range object {
-			key, at := fold(m.Key), jsontree.Join(parent.at, m.Key)
+			key, at := text.Fold(m.Key), jsontree.Join(parent.at, m.Key)
 			if ofList && slices.Contains(kinds, jsontree.Kind(m.Value)) && (slices.Contains(names, key) || slices.Contains(names, parent.key+key)) {
 				return at
 			}

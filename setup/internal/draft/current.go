@@ -96,7 +96,7 @@ func currentIn(sample jsontree.Value, change *spec.Operation, current spec.Curre
 		return nil
 	}
 	if _, hasPlainVersion := current.Pointer(current.VersionInput()); !hasPlainVersion {
-		isVersion := func(value spec.Pair) bool { return isVersionName(fold(value.Name)) }
+		isVersion := func(value spec.Pair) bool { return isVersionName(text.Fold(value.Name)) }
 		if i := slices.IndexFunc(current.Values, isVersion); i >= 0 {
 			current.Version = current.Values[i].Name
 		}

@@ -154,6 +154,9 @@ func (d *Draft) identity(op *spec.Operation) string {
 	} else if fields := sentFields(op); fields != "" {
 		constants = append(constants, fields)
 	}
+	if op.Params != nil && op.Format() == spec.FormatHTML && op.Response.HTML != nil && op.Response.HTML.Items != "" {
+		constants = append(constants, "lists") // /jobs/{page} lists what /jobs/{id} shows
+	}
 	if part := PartOf(op); part != "" {
 		constants = append(constants, part)
 	}
@@ -161,14 +164,11 @@ func (d *Draft) identity(op *spec.Operation) string {
 	return cmp.Or(op.Method, "GET") + " " + d.route(op) + "?" + strings.Join(constants, "&")
 }
 
-// route is op's address with its placeholders' names blanked. That of its page
-// stays, since /jobs/{page} lists what /jobs/{id} shows.
+// route is op's address with its placeholders' names blanked.
 func (d *Draft) route(op *spec.Operation) string {
-	path, marker := op.Path, op.PageInput()
+	path := op.Path
 	for _, name := range spec.PathPlaceholders(path) {
-		if marker == nil || marker.Name != name {
-			path = strings.Replace(path, "{"+name+"}", "{}", 1)
-		}
+		path = strings.Replace(path, "{"+name+"}", "{}", 1)
 	}
 	return d.Spec.BaseOf(op) + path
 }

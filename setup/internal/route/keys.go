@@ -25,17 +25,15 @@ var (
 	isTrackingKey = text.Set(`utmsource utmmedium utmcampaign utmterm utmcontent fbclid gclid`)
 )
 
-func fold(key string) string { return strings.Join(text.Words(key), "") }
-
 // IsRoutingKey reports whether key chooses what a request does, as in
 // ?action=list. Its value is a word of the site's program.
-func IsRoutingKey(key string) bool { return isRoutingKey(fold(key)) }
+func IsRoutingKey(key string) bool { return isRoutingKey(text.Fold(key)) }
 
 // ChoosesPage reports whether key is a routing key or chooses a part of the
 // site, as in ?board=notices. The value of the second kind may be a person's text.
 func ChoosesPage(key string) bool {
 	namesProgram := strings.HasSuffix(key, "Action") || slices.Contains(text.Words(key), "controller")
-	return IsRoutingKey(key) || isSectionKey(fold(key)) || namesProgram
+	return IsRoutingKey(key) || isSectionKey(text.Fold(key)) || namesProgram
 }
 
 // ChoosesPage is [ChoosesPage] for a key with its value, by which ?page=tickets
@@ -65,12 +63,12 @@ func (p Part) MayBeID() bool {
 
 // IsSearchKey reports whether key holds the words searched for.
 func IsSearchKey(key string) bool {
-	key = fold(key)
+	key = text.Fold(key)
 	return isSearchKey(key) || strings.HasSuffix(strings.TrimSuffix(key, "s"), "keyword")
 }
 
 // IsPageKey reports whether key holds a page's number.
-func IsPageKey(key string) bool { return isPageKey(fold(key)) }
+func IsPageKey(key string) bool { return isPageKey(text.Fold(key)) }
 
 var isPageWord = text.Set(`page pagina pag seite`)
 
@@ -87,20 +85,20 @@ var (
 
 // ChoosesLook reports whether p says how records are drawn, which a site may remember.
 func (p Part) ChoosesLook() bool {
-	return isLookKey(fold(p.Key)) && isLookName(strings.ToLower(p.Value))
+	return isLookKey(text.Fold(p.Key)) && isLookName(strings.ToLower(p.Value))
 }
 
 // IsOffsetKey reports whether key says how many records to skip.
-func IsOffsetKey(key string) bool { return isOffsetKey(fold(key)) }
+func IsOffsetKey(key string) bool { return isOffsetKey(text.Fold(key)) }
 
 // MayBeOffsetKey is [IsOffsetKey] where a pager or a page size shows that a
 // list is paged. Elsewhere start and from are as often dates.
 func MayBeOffsetKey(key string) bool {
-	return isOffsetKey(fold(key)) || isStartKey(fold(key))
+	return isOffsetKey(text.Fold(key)) || isStartKey(text.Fold(key))
 }
 
 // IsPageSizeKey reports whether key says how many records a page has.
-func IsPageSizeKey(key string) bool { return isPageSizeKey(fold(key)) }
+func IsPageSizeKey(key string) bool { return isPageSizeKey(text.Fold(key)) }
 
 var isViewWord = text.Set(`o sort sortby sortfield sortorder order orderby ordering dir direction asc desc display
 	layout columns lang language locale theme format export rows pos paged psize pagesize perpage return back next
@@ -113,10 +111,10 @@ func IsListSetting(key string) bool {
 }
 
 // IsCursorKey reports whether key takes the site's own marker of a page.
-func IsCursorKey(key string) bool { return isCursorKey(fold(key)) }
+func IsCursorKey(key string) bool { return isCursorKey(text.Fold(key)) }
 
 // IsIDKey reports whether key names one record.
-func IsIDKey(key string) bool { return isIDKey(fold(key)) }
+func IsIDKey(key string) bool { return isIDKey(text.Fold(key)) }
 
 // SearchKey returns the key of r's query that holds words searched for, or "".
 func (r Route) SearchKey() string {

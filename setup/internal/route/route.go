@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // maxQuery is how many keys of a query are kept.
@@ -49,7 +50,7 @@ func Parse(u *url.URL, charset string) Route {
 		key, value, _ := strings.Cut(pair, "=")
 		p := Part{Key: unescape(key, charset), Value: unescape(value, charset)}
 		p.Legacy = p.Value != unescape(value, "")
-		if p.Key != "" && !isTrackingKey(fold(p.Key)) && len(r.Query) < maxQuery {
+		if p.Key != "" && !isTrackingKey(text.Fold(p.Key)) && len(r.Query) < maxQuery {
 			r.Query = append(r.Query, p)
 		}
 	}

@@ -2,7 +2,6 @@ package tour
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft/application"
@@ -14,6 +13,7 @@ import (
 var (
 	editLabels = words.NewList(`rename`, words.Edit)
 	newIcons   = words.NewList(`plus`, words.New)
+	plusIcon   = words.NewList(`plus`)
 	editIcons  = words.NewList(`edit pencil pen`)
 	// A button with one of these does something else as well, or instead.
 	otherDeeds = words.NewList(`another continue cancel filter* column* view password send publish run`, words.Delete)
@@ -44,14 +44,8 @@ func newButton(controls []screen.Control) *screen.Control {
 	isPlus := func(c screen.Control) bool {
 		return c.Row == 0 && (hasIcon(c, newIcons) || c.IsPressed() && c.Label == "+")
 	}
-	leadsToNew := func(c screen.Control) bool { return c.Row == 0 && endsInNew(c.Href) }
+	leadsToNew := func(c screen.Control) bool { return c.Row == 0 && screen.IsForNew(c.Href) }
 	return cmp.Or(first(controls, isOwn), first(controls, leadsToNew), first(controls, saysNew), first(controls, isPlus))
-}
-
-// endsInNew reports whether an address is like /tasks/new or /tasks/+.
-func endsInNew(href string) bool {
-	end := path.Base(href)
-	return end == "+" || words.Of(end).Is(words.New)
 }
 
 // added returns the controls of p that were not on an earlier screen.

@@ -38,7 +38,7 @@ func (p *tab) do(step screen.Step) bool {
 
 func (p *tab) press(c screen.Control) bool {
 	p.from = p.URL
-	return p.do(screen.Step{Press: c.ID})
+	return p.do(screen.Step{Press: c.ID, ByScript: c.Href == ""})
 }
 
 // A shownList is a list of an answer, whose records are on the screen.

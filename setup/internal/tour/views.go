@@ -108,7 +108,7 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 		}
 		isEntry := link.Role == page.Menu || isPlaced && t.mayBeTable(link)
 		isWanted := isEntry || link.Role == page.Record && wantsRecord
-		if !isWanted || !address.SameOrigin(link.URL, drawn.URL) || policy.ShowsForm(link) || endsInNew(to.String()) {
+		if !isWanted || !address.SameOrigin(link.URL, drawn.URL) || policy.ShowsForm(link) || screen.IsForNew(to.String()) {
 			continue
 		}
 		key := route.WithoutValues(link.URL, &link)
@@ -174,7 +174,7 @@ func (t *Tour) buttonsOf(p *tab, from view) []view {
 	for _, c := range p.Where(isMenuButton) {
 		isShort := len(c.Label) >= minEntry && len(strings.Fields(c.Label)) <= maxEntryWords
 		isPersonal := words.Of(c.Name, c.Hints).Has(preferenceWords) || strings.Contains(c.Label, "@")
-		isEntry := isShort && !isPersonal && !words.Of(c.Label).Has(notAPlace)
+		isEntry := isShort && !isPersonal && !words.Of(c.Label).Has(notAPlace) && !words.Of(c.Hints).Has(plusIcon)
 		if !isEntry || t.Found.NamesRecord(c.Label) {
 			continue
 		}
@@ -214,7 +214,7 @@ func rewriteFragments(p *page.Page) map[*html.Node]*url.URL {
 	was := map[*html.Node]*url.URL{}
 	for _, n := range p.Elements(atom.A) {
 		u := p.Resolve(page.Attr(n, "href"))
-		if u == nil || !address.SameOrigin(u, p.URL) {
+		if u == nil || !page.HasAttr(n, "href") || !address.SameOrigin(u, p.URL) {
 			continue
 		}
 		path := strings.TrimPrefix(u.EscapedFragment(), "!")

@@ -28,7 +28,7 @@ func checkNoFailure(data jsontree.Value) error {
 	object, _ := data.(jsontree.Object)
 	fails := false
 	for _, m := range object {
-		key := strings.Join(text.Words(m.Key), "")
+		key := text.Fold(m.Key)
 		said := strings.ToLower(jsontree.Text(m.Value))
 		isEmpty := slices.Contains([]string{"", "{}", "[]", "false", "0"}, said)
 		switch {

@@ -94,10 +94,11 @@ func (k *kind) takeFormOnRecord(mustBeInView bool) bool {
 
 func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
 	edits := k.listing.Edits
-	if edits == nil {
+	samples := k.toSample(edits)
+	if samples == nil {
 		return false
 	}
-	link := k.toSample(edits)[0]
+	link := samples[0]
 	if !k.takeEdit(w.open(ctx, explore.Follow(link.Evidence)), link.Record) {
 		return false
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
@@ -47,6 +49,10 @@ func (l *lead) program() string {
 
 // maxProgramMisses is how often one page is asked in vain, each time about something else.
 const maxProgramMisses = 3
+
+// maxFamilyMisses is how often a query's keys are tried in vain, once records that
+// can be edited have been found.
+const maxFamilyMisses = 8
 
 const maxLabel = 40
 
@@ -132,9 +138,23 @@ func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
 	if !isPage(r) || address.IsSignIn(link.URL) {
 		return
 	}
-	l := &lead{Lead: explore.Follow(link), route: r, label: link.Label, depth: depth, family: familyOf(r)}
+	l := &lead{Lead: explore.Follow(link), route: r, label: nameOf(link), depth: depth, family: familyOf(r)}
+	link.Label = l.label
 	l.worth = leadWorth(link, r, depth) - when(w.isAdministration(r), adminCost)
 	w.frontier.add(l)
+}
+
+// nameOf returns a link's label, less the paragraph with which a tile explains itself.
+func nameOf(link page.Evidence) string {
+	for n := range link.Node.Descendants() {
+		if !page.Is(n, atom.P, atom.Small) {
+			continue
+		}
+		if name, _, _ := strings.Cut(link.Label, page.Text(n)); name != "" {
+			return strings.TrimSpace(name)
+		}
+	}
+	return link.Label
 }
 
 func (f *frontier) add(l *lead) {
@@ -151,7 +171,7 @@ func (w *Walk) nextLead(rival int) *lead {
 	f := &w.frontier
 	sought := w.nounWithoutFullList()
 	floor := max(rival, minLeadWorth)
-	if w.spent > Budget/3 && slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.found.Edit != nil }) {
+	if w.spent > Budget/3 && w.hasEditForm() {
 		floor = max(rival, minLateLeadWorth)
 	}
 	for {
@@ -172,6 +192,10 @@ func (w *Walk) nextLead(rival int) *lead {
 		}
 		w.trace(l.Lead, "an address of its shape has been opened")
 	}
+}
+
+func (w *Walk) hasEditForm() bool {
+	return slices.ContainsFunc(w.kinds, func(k *kind) bool { return k.found.Edit != nil })
 }
 
 // worthNow returns what l is worth by what the walk has seen since it found it.
@@ -222,7 +246,8 @@ func (w *Walk) claimShape(l *lead) bool {
 	}
 	f := &w.frontier
 	l.shape = w.shapeOf(l.route)
-	if f.misses[l.program()] >= maxProgramMisses && !l.hasRole(page.Menu) {
+	isBarren := f.misses[l.family] >= maxFamilyMisses && len(l.route.Query) > 0 && w.hasEditForm()
+	if isBarren || f.misses[l.program()] >= maxProgramMisses && !l.hasRole(page.Menu) {
 		return false
 	}
 	if !l.Given && f.tries[l.shape] > 0 && !f.retry[l.shape] {

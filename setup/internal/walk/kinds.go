@@ -168,7 +168,7 @@ func (k *kind) sharesRecordsWith(l *list) bool {
 		}
 		hasParents := len(ours.Route.Inputs())+len(theirs.Route.Inputs()) > 2
 		isWithin := len(ours.Route.Query) > 0 && len(theirs.Route.Query) > 0 // one may carry its list's filter
-		return (hasParents || isWithin) && (isAmong(ours, theirs) || isAmong(theirs, ours))
+		return (hasParents || isWithin) && (isAmong(ours, theirs) || isAmong(theirs, ours)) || ours.Overlaps(theirs)
 	})
 }
 
@@ -222,10 +222,13 @@ func (w *Walk) finishKinds() {
 		if finished != nil && k.finalWorth() < minFurtherKindWorth+crowdingCost*(len(finished)-1) {
 			break
 		}
+		if k.isAdministration && k.listing.Count < minAdministered && finished != nil && !kinds[0].isAdministration {
+			continue
+		}
 		found := &k.found
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), w.filtersOf(k)
 		found.SearchPage = k.searchPage
-		found.View = k.view()
+		found.View, found.Section = k.view(), w.sectionOf(k)
 		if k.studied != k.list {
 			found.SecondPage, found.PageMarker = nil, route.Part{}
 		}

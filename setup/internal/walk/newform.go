@@ -185,7 +185,7 @@ func (k *kind) isBlankTwin(f *form.Form) bool {
 			break // later ones may have defaults
 		}
 	}
-	isMoreThanAName := shared > 1 || len(asked(edit)) <= 2 // every kind has one
+	isMoreThanAName := shared > 1 || max(len(asked(edit)), len(asked(f))) <= 2 // every kind has one
 	return lacksText && isMoreThanAName && 2*shared >= min(len(asked(f)), len(asked(edit)))
 }
 

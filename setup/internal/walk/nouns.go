@@ -151,7 +151,8 @@ func (k *kind) nouns() (one, many string) {
 	if i := slices.IndexFunc(names, isOwnPlural); i >= 0 && len(one) > minStem && !k.page.IsEnglish() {
 		many = names[i]
 	}
-	if own := webpage.NounOf(k.route); k.isPinned && !k.isOnePath && fold(own) != fold(one) {
+	isAtOwnName := fold(lastPart(k.route)) == fold(one)
+	if own := webpage.NounOf(k.route); k.isPinned && !k.isOnePath && !isAtOwnName && fold(own) != fold(one) {
 		many = cmp.Or(own, many) // the person knows this list by its address
 	}
 	return one, many

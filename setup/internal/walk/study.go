@@ -23,7 +23,7 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		k.listing.Records = k.listing.Edits
 	}
 	records := k.listing.Records
-	if records != nil && !k.isUnread() && (records.Route.String() != k.sampled || k.found.Edit == nil) {
+	if records != nil && (records.Route.String() != k.sampled || k.found.Edit == nil) {
 		k.found = webpage.Kind{Records: w.sample(ctx, k, records), New: k.found.New, OpensByEdit: opensByEdit}
 		k.sampled, k.editsByScript = records.Route.String(), false
 		if k.listing.Edits != nil && k.opensOverList() {
@@ -53,10 +53,10 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 	}
 }
 
-// isUnread reports whether k's records are unread ones, which opening would mark.
-func (k *kind) isUnread() bool {
-	said := slices.Concat(wordsOf(k.route), singulars(k.label), wordsOf(k.listing.Records.Route))
-	return slices.Contains(said, "unread")
+// isUnread reports whether opening one of k's records would mark it as read.
+func (k *kind) isUnread(link webpage.RecordLink) bool {
+	said := slices.Concat(wordsOf(k.route), singulars(k.label), wordsOf(k.page.Route(link.URL)))
+	return slices.Contains(said, "unread") || k.page.MarksUnread(link.Evidence)
 }
 
 // opensOverList reports whether a record's page is the list again, with a dialog over it.
@@ -73,11 +73,15 @@ func (k *kind) toSample(links *webpage.RecordLinks) []webpage.RecordLink {
 	if links == nil {
 		return nil
 	}
-	usual := slices.DeleteFunc(slices.Clone(links.Links), func(link webpage.RecordLink) bool {
+	seen := slices.DeleteFunc(slices.Clone(links.Links), k.isUnread)
+	if len(seen) == 0 {
+		return nil
+	}
+	usual := slices.DeleteFunc(slices.Clone(seen), func(link webpage.RecordLink) bool {
 		return !route.IsID(link.ID) && isMinor(link.ID, route.Route{})
 	})
 	if len(usual) == 0 {
-		usual = links.Links
+		usual = seen
 	}
 	first, last := usual[0], usual[len(usual)-1]
 	if first.ID == last.ID {
@@ -149,6 +153,6 @@ func (w *Walk) visitRecord(record webpage.Sample, k *kind) {
 		w.noteList(record.Page, &lead{depth: k.depth + 1 + when(k.found.Edit != nil, minorDepth)})
 	}
 	// The record's own address with more in it is a switch, such as &bookmark=1.
-	isSwitch := func(link page.Evidence) bool { return record.IsAnsweredBy(link.URL) }
+	isSwitch := func(link page.Evidence) bool { return record.IsAnsweredBy(link.URL) && link.Role != page.Record }
 	w.addLeads(record.Page, slices.DeleteFunc(slices.Clone(record.Links()), isSwitch), k.depth+1)
 }

@@ -23,7 +23,7 @@ func (w *Walk) widen(ctx context.Context, k *kind) bool {
 			w.noteList(p, &lead{label: before.label, depth: before.depth})
 		}
 	}
-	for _, u := range []*url.URL{before.listing.FirstPage, before.withoutFilters()} {
+	for _, u := range []*url.URL{before.listing.FirstPage, before.withoutFilters(), before.homeOfSearch()} {
 		if u == nil || before.isPinned || k.list != before {
 			continue
 		}
@@ -41,6 +41,18 @@ func (l *list) linkToAll() *page.Evidence {
 		isOwn := link.Role == page.Pager && link.URL.Path == l.page.URL().Path
 		if isOwn && l.listing.NextPage == nil && saysAll(link.Label) {
 			return &link
+		}
+	}
+	return nil
+}
+
+// homeOfSearch returns the address that l's search goes to, if that is not l's own
+// and its records lie within it. A front page often stands for /tickets.
+func (l *list) homeOfSearch() *url.URL {
+	for _, u := range l.page.BlankSearches() {
+		holdsRecords := l.listing.Records != nil && strings.HasPrefix(l.listing.Records.Route.Path(), u.Path)
+		if holdsRecords && !strings.HasPrefix(l.route.Path(), u.Path) {
+			return route.Route{Segments: l.page.Route(u).Segments}.On(u)
 		}
 	}
 	return nil

@@ -55,11 +55,15 @@ const (
 	// minFurtherKindWorth keeps the few links of a report or a deep page from becoming actions.
 	minFurtherKindWorth = 50
 	crowdingCost        = 8 // for each kind that is kept already
+	// minAdministered is how many records tell a list of the administration from a setting.
+	minAdministered = 3
 )
 
 var (
-	saysListing = text.Set(`all list listing browse manage overview index directory catalog catalogue sitemap`)
-	isAdminWord = text.Set(`admin administration administrator`)
+	saysListing     = text.Set(`all list listing browse manage overview index directory catalog catalogue sitemap`)
+	isAdminWord     = text.Set(`admin administration administrator`)
+	isSettingsPlace = text.Set(`settings config configuration preferences prefs`)
+
 	isMinorWord = text.Set(`settings setting setup preferences prefs options config configuration profile account
 		password help about faq docs documentation manual license licence privacy terms disclaimer disclaimers
 		imprint impressum credits cookies log logs history changelog activity revisions versions stats statistics
@@ -108,7 +112,7 @@ func lastPart(r route.Route) string {
 
 // isMinor reports whether a page is about the site or the account, and not about records.
 func isMinor(label string, r route.Route) bool {
-	inSettings := slices.ContainsFunc(r.Segments, func(p route.Part) bool { return p.Value == "settings" })
+	inSettings := slices.ContainsFunc(r.Segments, func(p route.Part) bool { return isSettingsPlace(strings.ToLower(p.Value)) })
 	return inSettings || isMinorWord(text.Words(label+" "+lastPart(r))...)
 }
 

@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -67,6 +68,9 @@ func labelDirection(link *html.Node) direction {
 		return none
 	}
 	labels := []string{page.Text(link), page.Attr(link, "aria-label"), page.Attr(link, "title")}
+	if page.Is(link, atom.Input) {
+		labels[0] = cmp.Or(page.Attr(link, "alt"), page.Attr(link, "value"))
+	}
 	for n := range link.Descendants() {
 		if page.Is(n, atom.Img, atom.I) {
 			labels = append(labels, page.Attr(n, "alt"), page.Attr(n, "title"))

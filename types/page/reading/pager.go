@@ -14,7 +14,7 @@ import (
 )
 
 // Paging is how a page leads to the other pages of its list or its text. A link
-// that works only by script has no URL.
+// that works only by script has no URL, and neither has a form's button.
 type Paging struct {
 	Next    *page.Link // nil on the last page, or the only one
 	Numbers []PageLink // the links in its rows of page numbers, in order
@@ -33,7 +33,9 @@ func Pager(p *page.Page) Paging {
 	for _, row := range rows {
 		paging.Numbers = append(paging.Numbers, row.links...)
 	}
-	paging.Next = bestNext(nextCandidates(p, rows))
+	if paging.Next = bestNext(nextCandidates(p, rows)); paging.Next == nil {
+		paging.Next = bestNext(nextButtons(p))
+	}
 	return paging
 }
 
@@ -109,7 +111,7 @@ func nextScore(links []*candidate) int {
 
 func (c *candidate) target() string {
 	if c.URL == nil {
-		return page.Attr(c.Node, "href") + page.Attr(c.Node, "onclick")
+		return page.Attr(c.Node, "href") + page.Attr(c.Node, "onclick") + page.Attr(c.Node, "name") + page.Attr(c.Node, "value")
 	}
 	return withoutFragment(c.URL)
 }
@@ -138,6 +140,24 @@ func nextCandidates(p *page.Page, rows []numberRow) []*candidate {
 			c.Link = link
 			c.weighPlace()
 			c.weighAddress(p.URL)
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates
+}
+
+// nextButtons returns the buttons that may send a form to get the next page.
+func nextButtons(p *page.Page) []*candidate {
+	var candidates []*candidate
+	for _, n := range p.Elements(atom.Input, atom.Button) {
+		kind := strings.ToLower(page.Attr(n, "type"))
+		submits := kind == "submit" || kind == "image" || kind == "" && page.Is(n, atom.Button) && page.HasAttr(n, "name")
+		if !submits || page.HasAttr(n, "disabled") || isDisabled(n) {
+			continue
+		}
+		c := &candidate{Link: page.Link{Node: n, Text: page.Text(n)}, label: labelDirection(n), name: nameDirection(n)}
+		if c.pointsOn() {
+			c.weighPlace()
 			candidates = append(candidates, c)
 		}
 	}

@@ -46,8 +46,6 @@ func AsWritten(change *spec.Operation) []spec.Pair {
 	return values
 }
 
-func fold(name string) string { return strings.Join(text.Words(name), "") }
-
 // placesIn returns where answer may have its record: at the top, or in an
 // envelope such as {"issue": …} or {"data": {"attributes": …}}. An object with an id
 // of its own is no envelope: its author's name is not its own name.
@@ -76,9 +74,9 @@ func Member(v jsontree.Value, name string) (key string, value jsontree.Value, ok
 	if value, ok := object.Get(name); ok {
 		return name, value, true
 	}
-	folded := fold(name)
+	folded := text.Fold(name)
 	for _, m := range object {
-		if fold(m.Key) == folded {
+		if text.Fold(m.Key) == folded {
 			return m.Key, m.Value, true
 		}
 	}

@@ -220,7 +220,7 @@ var (
 func IsUnread(record jsontree.Value) bool {
 	unread := false
 	jsontree.Walk(record, func(key string, v jsontree.Value) {
-		key = strings.TrimSuffix(strings.Join(text.Words(key), ""), "at")
+		key = strings.TrimSuffix(text.Fold(key), "at")
 		isMarked := isUnreadMark(key) && !isEmpty(v) || isUnreadMark(strings.ToLower(jsontree.Text(v)))
 		unread = unread || isMarked || isReadMark(key) && isEmpty(v)
 	})

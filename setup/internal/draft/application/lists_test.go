@@ -1,7 +1,9 @@
 package application_test
 
 import (
+	"fmt"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/itda-go/itda/setup/internal/draft/application"
@@ -81,4 +83,29 @@ func TestARecordIsFoundBelowAListWithANumberedPage(t *testing.T) {
 	e := shown("GET /api/lamps?page=0", `{"content":`+lamps+`,"number":0}`)
 	yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
 	holds(t, yaml, "get-lamp")
+}
+
+func TestAPageWithinAText(t *testing.T) {
+	e := shown("GET /api/lamps/?q="+url.QueryEscape("(order:name,page:0,page_size:25)"), lamps)
+	yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
+	holds(t, yaml, "(order:name,page:{{page}},page_size:25)", "style: page", "default: 0", "path: /api/lamps/{id}\n")
+}
+
+func TestAPageAndASearchWithinAnObjectOfOptions(t *testing.T) {
+	const request = `POST /api {"query":"query Lamps($options: Options) { lamps(options: $options) { items { id name } } }",` +
+		`"variables":{"options":{"skip":0,"take":4%s}}}`
+	answer := func(records string) string { return `{"data":{"lamps":{"items":` + records + `,"totalItems":9}}}` }
+	e := shown(fmt.Sprintf(request, ""), answer(lamps))
+	e.Add([]har.Entry{call(fmt.Sprintf(request, `,"filter":{"name":{"contains":"Anchor"}}`), answer(oilLamps))})
+	e.Entered(1, application.Entry{Control: screen.Control{Kind: screen.Field}, Text: "Anchor"})
+	yaml, tried := drafted(t, e, nil)
+	holds(t, yaml, `skip: "{{skip}}"`, "style: offset", "search-lamps", `contains: "{{q}}"`, "!Anchor")
+	holds(t, strings.Join(tried, " "), "!/api/1")
+}
+
+func TestACallAboutOneRecordIsNoAction(t *testing.T) {
+	e := shown("GET /api/lamps", strings.Replace(lamps, `"id":1`, `"id":"anchor-light"`, 1))
+	e.Add([]har.Entry{call("GET /api/marks/anchor-light/summary", `{"seen":4,"lit":true}`)})
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "list-lamps", "!anchor-light")
 }

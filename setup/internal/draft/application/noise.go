@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/har"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -53,7 +54,14 @@ func (d *drafter) dropNoise() {
 			isAside     = len(shown) > 0 && isSideWord(words...) && op.Params == nil
 		)
 		isUseless := hasNoAnswer || spell(answer) == "{}" || isTexts || isOfForm || isAside || isFrameWord(words...)
-		return isUseless && !shown[op.Name]
+		return (isUseless || d.isOfOneRecord(&op)) && !shown[op.Name]
+	})
+}
+
+// isOfOneRecord reports whether op's path has the slug of a listed record as a fixed part.
+func (d *drafter) isOfOneRecord(op *spec.Operation) bool {
+	return slices.ContainsFunc(strings.Split(op.Path, "/"), func(segment string) bool {
+		return strings.Contains(segment, "-") && d.isListedID(jsontree.String(segment))
 	})
 }
 

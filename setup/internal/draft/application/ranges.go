@@ -38,8 +38,7 @@ func (d *drafter) pageByRange(k *kind) {
 	if last := firstRange().FindStringSubmatch(span); last != nil {
 		offset := spec.Input{Name: namesOf(list).Input("offset").Name, Type: spec.Int, Default: jsontree.Int(0)}
 		fix(both, fmt.Sprintf("[{{%s}},{{%[1]s+%s}}]", offset.Name, last[1]))
-		list.Params = append(list.Params, offset)
-		list.Pagination = &spec.Pagination{Style: spec.StyleOffset, Send: spec.Send{Params: offset.Name}}
+		pageByParam(list, offset)
 	} else if size, _ := strconv.Atoi(to); from == "0" && size > 0 {
 		start.Type, start.Required, start.Desc, start.Default = spec.Int, false, "", jsontree.Int(0)
 		fix(end, fmt.Sprintf("{{%s+%d}}", start.Name, size))

@@ -20,6 +20,7 @@ import (
 func (d *drafter) settleReads() {
 	for i := range d.Spec.Operations {
 		if op := &d.Spec.Operations[i]; op.Effect == types.Read && d.Samples[op.Name] != nil {
+			d.openOptions(op)
 			entered := d.describeEntered(op)
 			d.relax(op, entered)
 			settleTable(op, entered)
@@ -32,6 +33,7 @@ func (d *drafter) settleReads() {
 		})
 		d.pageByRange(k)
 		d.openSearch(k)
+		d.pageInText(k)
 	}
 }
 
@@ -215,10 +217,14 @@ func (d *drafter) picksRecord(in *spec.Input, value jsontree.Value) bool {
 	if items, _ := value.(jsontree.Array); len(items) == 1 {
 		value = items[0]
 	}
-	isListed := slices.ContainsFunc(d.evidence.Shown, func(s Shown) bool {
+	return isOwnID(in) || namesID(in.WireName()) && d.isListedID(value)
+}
+
+// isListedID reports whether a record that was in view goes by value.
+func (d *drafter) isListedID(value jsontree.Value) bool {
+	return slices.ContainsFunc(d.evidence.Shown, func(s Shown) bool {
 		return slices.ContainsFunc(s.List.Records, func(record jsontree.Value) bool { return keyOf(record, value) != "" })
 	})
-	return isOwnID(in) || namesID(in.WireName()) && isListed
 }
 
 // keyOf returns the key under which record has id, or "".

@@ -54,11 +54,16 @@ func (d *drafter) findRecordReads(lists []listing) {
 			places = places[:min(len(places), 1)]
 		}
 		for _, at := range places {
-			if k.get == "" && d.tries < end && d.Spec.Operation(l.read) != nil {
+			if read := d.Spec.Operation(l.read); k.get == "" && d.tries < end && read != nil && !isGraphQL(read) {
 				k.get, k.ids = d.guess(*d.Spec.Operation(l.read), at, record)
 			}
 		}
 	}
+}
+
+func isGraphQL(op *spec.Operation) bool {
+	_, document := op.Input("query")
+	return op.Body != nil && document != nil && document.Const != nil
 }
 
 func (r *Record) fields() jsontree.Value { return r.List.Records[r.Index] }
@@ -118,11 +123,10 @@ func placesOfRecord(list string) []string {
 	if noun := draft.ID(path.Base(at)); path.Ext(at) != "" || noun == "" || noun == "actions" {
 		return nil
 	}
-	tail := "/{id}"
 	if hasSlash {
-		tail += "/"
+		return []string{at + "/{id}/", at + "/{id}"}
 	}
-	return slices.Compact([]string{at + tail, path.Join(path.Dir(at), text.Singular(path.Base(at))) + tail})
+	return slices.Compact([]string{at + "/{id}", path.Join(path.Dir(at), text.Singular(path.Base(at))) + "/{id}"})
 }
 
 // guess adds the read of one record at a path, if the site answers it with record.

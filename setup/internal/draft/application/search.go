@@ -9,6 +9,7 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -29,6 +30,10 @@ func (d *drafter) openSearch(k *kind) {
 					d.wrapSearch(k, in, string(sent), e.Text)
 					return
 				}
+				if !isText && in.Const == nil && slices.Contains(textsIn(m.Value), e.Text) && !strings.Contains(spell(m.Value), "{{") {
+					d.wrapSearchInObject(k, in, call, e.Text)
+					return
+				}
 			}
 		}
 	}
@@ -47,19 +52,49 @@ func (d *drafter) wrapSearch(k *kind, in *spec.Input, sent, word string) {
 	if strings.Contains(sent, "{{") {
 		return
 	}
-	search := cloneRead(*list)
-	q := spec.Input{Name: namesOf(list).Input("q").Name, Required: true, Desc: searchDesc}
+	q := wordsInput(list)
 	// The words must not be able to end their quotes, and go on as the site's language.
 	if quoted := `"` + word + `"`; strings.Count(sent, quoted) == strings.Count(sent, word) {
 		word, q.Encode = quoted, "quote"
 	} else {
 		q.Pattern, q.Desc = `[^'"\\]+`, searchDesc+", without quotes"
 	}
-	_, holder := search.Input(in.Name)
-	*holder = spec.Input{Name: in.Name, Wire: in.Wire, Const: jsontree.String(strings.ReplaceAll(sent, word, "{{"+q.Name+"}}"))}
+	in.Desc = ""
+	d.addSearch(k, q, jsontree.Object{{Key: in.Name, Value: jsontree.String(strings.ReplaceAll(sent, word, "{{"+q.Name+"}}"))}})
+}
+
+// wrapSearchInObject drafts the search that call made, in which the object in had word.
+// What else only that call sent, such as how its conditions are joined, goes with it.
+func (d *drafter) wrapSearchInObject(k *kind, in *spec.Input, call har.Entry, word string) {
+	list := d.Spec.Operation(k.list)
+	q, listed := wordsInput(list), valuesOf(list, k.List.request)
+	var fixed jsontree.Object
+	for _, m := range valuesOf(list, call.Request) {
+		if old, _ := listed.Get(m.Key); m.Key == in.Name || old == nil && !strings.Contains(spell(m.Value), "{{") {
+			fixed = fixed.With(m.Key, replaced(m.Value, jsontree.String(word), placeholderOf(q)))
+		}
+	}
+	d.addSearch(k, q, fixed)
+}
+
+func wordsInput(list *spec.Operation) spec.Input {
+	name := "q"
+	if namesOf(list)[name] {
+		name = "words"
+	}
+	return spec.Input{Name: namesOf(list).Input(name).Name, Required: true, Desc: searchDesc}
+}
+
+// addSearch adds a copy of k's list with the input q, which the inputs that are fixed hold.
+func (d *drafter) addSearch(k *kind, q spec.Input, fixed jsontree.Object) {
+	search := cloneRead(*d.Spec.Operation(k.list))
+	for _, m := range fixed {
+		_, holder := search.Input(m.Key)
+		*holder = spec.Input{Name: holder.Name, Wire: holder.Wire, Const: m.Value}
+	}
 	search.Params = append(search.Params, q)
-	search.Name = "search-" + strings.TrimPrefix(list.Name, "list-")
-	search.Desc, in.Desc = draft.Phrase(search.Name), ""
+	search.Name = "search-" + strings.TrimPrefix(search.Name, "list-")
+	search.Desc = draft.Phrase(search.Name)
 	k.search = d.Add(search)
 }
 

@@ -179,7 +179,7 @@ func (s *scheme) sends(p *openapi3.Parameter) bool {
 // isKeyName reports whether a query parameter so named is the caller's own key.
 // A bare "token" may as well be one from a link in an email.
 func isKeyName(name string) bool {
-	folded := strings.Join(text.Words(name), "")
+	folded := text.Fold(name)
 	return slices.ContainsFunc([]string{"apikey", "accesskey", "accesstoken", "apitoken", "authtoken"}, func(ending string) bool {
 		return strings.HasSuffix(folded, ending)
 	})

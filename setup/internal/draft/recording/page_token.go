@@ -39,7 +39,7 @@ func (a *action) fetchPageToken() bool {
 // isCalled reports whether a page's value of this name is likely to be t.
 func isCalled(t *pagetoken.Token, name string) bool {
 	if t.Header == "Authorization" {
-		return slices.Contains(bearerNames, joinedWords(name))
+		return slices.Contains(bearerNames, text.Fold(name))
 	}
 	return isEchoOf(t.Header, name)
 }
@@ -47,8 +47,6 @@ func isCalled(t *pagetoken.Token, name string) bool {
 // isEchoOf reports whether header is named after a cookie or a page's value, as
 // X-CSRF-Token-7F3 is after CSRF-Token-7F3.
 func isEchoOf(header, name string) bool {
-	bare := func(s string) string { return joinedWords(strings.TrimPrefix(strings.ToLower(s), "x-")) }
+	bare := func(s string) string { return text.Fold(strings.TrimPrefix(strings.ToLower(s), "x-")) }
 	return bare(header) == bare(name)
 }
-
-func joinedWords(name string) string { return strings.Join(text.Words(name), "") }

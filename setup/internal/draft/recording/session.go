@@ -22,7 +22,7 @@ import (
 func (c *call) looksLikeSignIn() bool {
 	last, _ := route.CutExtension(strings.ToLower(path.Base(c.url.Path)))
 	named := func(words string) bool {
-		return slices.Contains(strings.Fields(words), strings.Join(text.Words(last), ""))
+		return slices.Contains(strings.Fields(words), text.Fold(last))
 	}
 	if named("logout logoff signout") {
 		return true

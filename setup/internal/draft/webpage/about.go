@@ -22,7 +22,7 @@ func (s *sourcePage) settleWhatItIsAbout() {
 }
 
 // isFaint reports whether l is little more than a few links.
-func (l *list) isFaint() bool { return l.score < sureScore/3 && l.table == nil }
+func (l *list) isFaint() bool { return l.score < faintScore && l.table == nil }
 
 // replaces reports whether the embedded records are the page's, rather than those
 // that it shows. Scripts also carry menus, suggestions and what they track.

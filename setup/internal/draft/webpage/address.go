@@ -15,8 +15,6 @@ import (
 	"github.com/itda-go/itda/types/words"
 )
 
-func fold(key string) string { return strings.Join(text.Words(key), "") }
-
 // isSecret reports whether a part of a query must stay out of a definition.
 func isSecret(p route.Part) bool {
 	isNamedSo := redact.IsCredentialName(p.Key) || redact.IsSecret(p.Key, p.Value)
@@ -44,7 +42,7 @@ var (
 // nounOf returns what r is about in a word or two, or "".
 func nounOf(r route.Route) string {
 	for _, p := range r.Query {
-		if p.Input == "" && isBoardKey(fold(p.Key)) && draft.ID(p.Value) != "" {
+		if p.Input == "" && isBoardKey(text.Fold(p.Key)) && draft.ID(p.Value) != "" {
 			return draft.ID(p.Value)
 		}
 	}
@@ -64,7 +62,7 @@ func routedNoun(r route.Route) string {
 	for _, p := range slices.Backward(r.Query) {
 		noun := nounIn(p.Value)
 		isVerb := noun == "submit" || words.Of(noun).Has(words.Change)
-		choosesFormat := fold(p.Key) == "format" || fold(p.Key) == "feed"
+		choosesFormat := text.Fold(p.Key) == "format" || text.Fold(p.Key) == "feed"
 		isCode := strings.ToUpper(p.Value) == p.Value
 		if p.Input == "" && isRouting(p) && noun != "" && !isVerb && !choosesFormat && !isCode {
 			return noun
@@ -136,7 +134,7 @@ func (d *drafter) queryInput(in spec.Input, p route.Part, isAlone bool) spec.Inp
 
 // isRouting reports whether p chooses a page by a word of the site's program.
 func isRouting(p route.Part) bool {
-	return p.ChoosesPage() && fold(p.Key) != "title" && isWord(p.Value)
+	return p.ChoosesPage() && text.Fold(p.Key) != "title" && isWord(p.Value)
 }
 
 // literal returns s as a value in which no placeholder can hide.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
+	"github.com/itda-go/itda/types/words"
 )
 
 // A column is where the records of a table have one of their values.
@@ -82,7 +83,7 @@ func (n *node) textBesideControls() string {
 	return strings.Join(said, " ")
 }
 
-var isCommandsName = text.Set(`action actions aktionen operations options tools`)
+var isCommandsName = text.Set(`action actions aktionen operations options tools edit modify manage remove delete`)
 
 // holdsCommands reports whether c has only the links and buttons that every row has.
 func (c column) holdsCommands(values *candidate) bool {
@@ -92,12 +93,18 @@ func (c column) holdsCommands(values *candidate) bool {
 		rest -= n.size
 	}
 	isNamed := slices.ContainsFunc(c.names, func(n *node) bool {
-		name := fold(n.text())
+		name := text.Fold(n.text())
 		return len(name) > 1 && !isCommandsName(name)
 	})
 	hasOnlyDividers := rest <= 3*len(controls)
-	repeats := values.distinct <= min(maxWordings, values.filled-1)
+	repeats := values.distinct <= min(maxWordings, values.filled-1) || words.Of(c.cell.text()).Has(words.Delete) && len(controls) > 1
 	return !isNamed && len(controls) > 0 && c.cell.size > 0 && hasOnlyDividers && repeats
+}
+
+// isDeleteButton reports whether the link in c would delete its record.
+func (c column) isDeleteButton() bool {
+	link := c.cell.find("a[href]")[0]
+	return words.Of(link.attr("href"), link.attr("title"), link.attr("class")).Has(words.Delete)
 }
 
 // fullestRecord returns a record that has a cell in the most columns.
@@ -125,6 +132,9 @@ func (r *fieldFinder) readTable() (placed []*node) {
 		f := values.field(c.name())
 		switch {
 		case c.cell.text() == "" && len(c.cell.find("a[href]")) > 0: // an icon that leads somewhere
+			if c.isDeleteButton() {
+				continue
+			}
 			f.Selector, f.Attribute, f.AbsoluteURL = strings.TrimSpace(f.Selector+" a"), "href", true
 		case r.isMostly(values, anchor): // beside a title's link there are often badges and counts
 			f = anchor.field(f.Name)

@@ -74,7 +74,7 @@ func (a *formAction) inputOf(field *form.Field) spec.Input {
 	if !a.drafter.keepValues || a.picksRecords(field) {
 		return in
 	}
-	if label := text.Line(field.Label, 60); fold(label) != fold(in.Name) {
+	if label := text.Line(field.Label, 60); text.Fold(label) != text.Fold(in.Name) {
 		in.Desc = text.Printable(label)
 	}
 	if field.LooksUpChoices() {
@@ -92,7 +92,7 @@ func (a *formAction) namedInput(field *form.Field) spec.Input {
 	if row, isInRow := a.inlineRowOf(field); isInRow {
 		name = row.inputName()
 	}
-	isNumbered := slices.ContainsFunc(text.Words(field.Name), route.IsNumber)
+	isNumbered := slices.ContainsFunc(text.Words(field.Name), route.IsNumber) && !datePart().MatchString(field.Name)
 	if !isNumbered || !a.drafter.keepValues || name == "" || a.taken[name] || a.op.Form == nil {
 		return nameField(a.taken, a.Form, field)
 	}
@@ -101,9 +101,30 @@ func (a *formAction) namedInput(field *form.Field) spec.Input {
 	return in
 }
 
+var (
+	datePart     = text.Pattern(`(\w+)\(([1-6])i\)\]?$`) // ticket[due(2i)]
+	firstOfGroup = text.Pattern(`^(\w+)\[0\]\[(\w+)\]$`) // where[0][column]
+)
+
+// partName returns the name of a field that is one part of a date or a condition, or "".
+func partName(wire string) string {
+	if m := datePart().FindStringSubmatch(wire); m != nil {
+		return m[1] + "_" + []string{"year", "month", "day", "hour", "minute", "second"}[m[2][0]-'1']
+	}
+	if m := firstOfGroup().FindStringSubmatch(wire); m != nil {
+		return m[1] + "_" + m[2]
+	}
+	return ""
+}
+
 // nameField calls issue[subject] subject. Where function[price] and fields[price]
 // would both be price, that name is for the one that takes the value.
 func nameField(taken draft.InputNames, f *form.Form, field *form.Field) spec.Input {
+	if name := partName(field.Name); name != "" {
+		in := taken.Input(name)
+		in.Wire = field.Name
+		return in
+	}
 	_, own, isNested := strings.Cut(field.Name, "[")
 	givesWay := isNested && field.Type == "select" && slices.ContainsFunc(f.Fields, func(other *form.Field) bool {
 		return other != field && !other.Hidden && other.Type != "select" && strings.HasSuffix(other.Name, "["+own)
@@ -136,10 +157,10 @@ func setChoices(in *spec.Input, choices []form.Choice) {
 			continue
 		}
 		label := text.Printable(text.Line(choice.Label, 60))
-		if choice.Value == "" || fold(label) == "" {
+		if choice.Value == "" || text.Fold(label) == "" {
 			label = choice.Value
 		}
-		labelled = labelled || fold(label) != fold(choice.Value)
+		labelled = labelled || text.Fold(label) != text.Fold(choice.Value)
 		pairs = append(pairs, spec.Pair{Name: choice.Value, Value: label})
 	}
 	if in.Required {

@@ -32,7 +32,7 @@ func (n *node) isDownload(r route.Route) bool {
 	if page.HasAttr(n.Node, "download") || isFileName(last.Value+last.Suffix) {
 		return true
 	}
-	said := append(text.Words(r.Path()+" "+n.attr("class")), fold(last.Value))
+	said := append(text.Words(r.Path()+" "+n.attr("class")), text.Fold(last.Value))
 	if n.size <= maxLinkLabel {
 		said = append(said, text.Words(n.text())...)
 	}

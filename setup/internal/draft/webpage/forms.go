@@ -164,7 +164,7 @@ var isSignOut = text.Set(`logout signout logoff logoutphp logoutdo`)
 
 func (a *formAction) signsOut() bool {
 	saysSo := a.button != nil && words.Of(a.button.Label).Has(words.SignOut)
-	return saysSo || isSignOut(fold(path.Base(a.sent.URL.Path)), fold(a.intent()))
+	return saysSo || isSignOut(text.Fold(path.Base(a.sent.URL.Path)), text.Fold(a.intent()))
 }
 
 func (a *formAction) draft() *spec.Operation {

@@ -129,7 +129,7 @@ func (k *kindDrafter) byID() string { return ", by the id that " + k.list.Name +
 // describeScopes says what the inputs are that choose the record which the kind lies within.
 func (k *kindDrafter) describeScopes(op *spec.Operation) {
 	for _, scope := range k.Scopes {
-		if _, in := op.Input(strings.ReplaceAll(scope.Name, "-", "_")); in != nil {
+		if _, in := op.Input(scope.input()); in != nil {
 			in.Desc = "the " + spoken(scope.Name) + " that it is in, such as " + scope.Value
 		}
 	}
@@ -158,6 +158,9 @@ func (k *kindDrafter) isSearchedBy(r *read) bool {
 	ours, results := k.list.source.records, r.source.list
 	if !r.isSearched || k.list.isSearched || ours == nil || results == nil || results.titles == nil {
 		return false
+	}
+	if theirs := r.source.records; theirs != nil && ours.exported().Overlaps(theirs.exported()) {
+		return true
 	}
 	return all(results.titles, func(title *node) bool {
 		u := r.source.target(title)

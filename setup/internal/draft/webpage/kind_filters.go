@@ -21,6 +21,36 @@ type Filter struct {
 	With []route.Part
 }
 
+// A Section is the page of one category, folder or state of a kind's records.
+type Section struct {
+	Scope   // the part of its address that chooses it
+	List    *Page
+	Choices []form.Choice
+}
+
+// addSection drafts the list of the records in any one section.
+func (k *kindDrafter) addSection() {
+	section := k.Section
+	if slices.ContainsFunc(k.list.Query, func(in spec.Input) bool { return in.Const == nil && in.WireName() == section.Key }) {
+		return
+	}
+	part := &kindDrafter{drafter: k.drafter, Kind: &Kind{
+		Many: k.Many + "-by-" + section.Name, List: section.List, OpensByEdit: k.OpensByEdit,
+		Scopes: append([]Scope{section.Scope}, k.Scopes...),
+	}}
+	if !part.readList() {
+		return
+	}
+	_, in := part.list.Input(section.input())
+	if in == nil {
+		return
+	}
+	in.Desc = Filter{Choices: section.Choices}.examples()
+	part.list.Desc = "List the " + spoken(k.Many) + " of one " + spoken(section.Name)
+	part.list.expectEmpty()
+	k.others = append(k.others, formResult{part.list.Operation, part.list.source})
+}
+
 // addFilters gives the list an input for each of the kind's filters that no form has given it.
 func (k *kindDrafter) addFilters() {
 	r := k.list
@@ -62,7 +92,7 @@ func (f Filter) examples() string {
 	var examples []string
 	for _, choice := range f.Choices[:min(len(f.Choices), maxExamples)] {
 		example := text.Line(choice.Value, 30)
-		if choice.Label != "" && fold(choice.Label) != fold(choice.Value) {
+		if choice.Label != "" && text.Fold(choice.Label) != text.Fold(choice.Value) {
 			example += " (" + text.Line(choice.Label, 30) + ")"
 		}
 		examples = append(examples, example)

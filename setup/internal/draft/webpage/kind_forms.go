@@ -16,6 +16,9 @@ import (
 func (k *kindDrafter) draftForms() {
 	k.addSearches()
 	k.addFilters()
+	if k.Section != nil {
+		k.addSection()
+	}
 	if k.New != nil {
 		k.addCreate()
 	}

@@ -23,7 +23,11 @@ func (k *kindDrafter) addSearches() {
 func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 	for _, f := range s.forms {
 		a := k.drafter.mainAction(s, f)
-		if a == nil || f.Purpose() != form.Search || shownFields(f) == nil || !a.leadsTo(k.list) {
+		if a == nil || f.Purpose() != form.Search || shownFields(f) == nil {
+			continue
+		}
+		if !a.leadsTo(k.list) {
+			a.addFiltersToResults()
 			continue
 		}
 		k.drafter.searches[a.key()] = true
@@ -54,6 +58,13 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 		a.send(inputs)
 		a.answerLike(k.list)
 		k.others = append(k.others, formResult{*a.named(&a.op), s})
+	}
+}
+
+// addFiltersToResults gives the form's choices to the read of its results, if a trial has drafted one.
+func (a *formAction) addFiltersToResults() {
+	if results := a.results(); results != nil && results.isSearched && results.kind == nil && a.isGET() {
+		a.search()
 	}
 }
 

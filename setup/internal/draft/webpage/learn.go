@@ -261,7 +261,8 @@ func (l *learner) addSideList() {
 			continue
 		}
 		listsOthers := side.titles != nil && p.leadsToAnother(side.titles[0])
-		if !listsOthers && p.frame != nil && p.frame.differsIn(commonAncestor(side.records)) {
+		isForm := slices.ContainsFunc(side.records, (*node).hasControl) // whose values have fields of their own
+		if !listsOthers && !isForm && p.frame != nil && p.frame.differsIn(commonAncestor(side.records)) {
 			r, _ := side.response(nil)
 			for i := range r.HTML.Fields {
 				r.HTML.Fields[i].Required = false // a fault in it must not lose the record

@@ -15,6 +15,7 @@ const (
 	maxLooked  = 6_000_000 // elements, over all the lists tried; the outermost are tried first
 	minRecords = 3
 	minScore   = 16  // three bare links of a few words each
+	faintScore = 50  // a few links with a word or two beside them
 	sureScore  = 150 // a handful of records with a title and a line of text each
 
 	scatteredFactor = 0.8  // for records that are dealt out over unlike columns or sections

@@ -49,7 +49,9 @@ func (l *list) chooseRecords(elements []*node, fewest int) {
 	enoughHaveTitles := count >= fewest && 4*count >= len(elements)
 	switch {
 	case l.table != nil:
-		if len(l.records) < len(elements) {
+		last := len(elements) - 1
+		endsInTotals := last > 0 && slices.Equal(l.records, elements[:last]) && elements[last].saysTotal()
+		if len(l.records) < len(elements) && !endsInTotals {
 			l.records, l.titles = elements, nil
 		}
 	case enoughHaveTitles && (count == len(elements) || !sayTheSame(l.titles)):
@@ -60,6 +62,10 @@ func (l *list) chooseRecords(elements []*node, fewest int) {
 		l.titles = nil
 	}
 }
+
+var isTotalWord = text.Set(`total totals sum gesamt summe totale 합계 合計 合计`)
+
+func (n *node) saysTotal() bool { return isTotalWord(text.Words(n.text())...) }
 
 // dropSecondRows halves a list in which every other element continues the one
 // before it: it follows at once, and its link is of another kind.

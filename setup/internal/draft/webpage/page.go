@@ -116,6 +116,16 @@ func (p *Page) InList(link page.Evidence) bool {
 	return p.source.list != nil && n != nil && p.source.list.holds(n)
 }
 
+// MarksUnread reports whether the record that has a link is drawn as not yet read.
+func (p *Page) MarksUnread(link page.Evidence) bool {
+	for n := p.source.tree.byHTML[link.Node]; n != nil && p.source.list.holds(n); n = n.parent {
+		if strings.Contains(strings.ToLower(n.attr("class")), "unread") {
+			return true
+		}
+	}
+	return false
+}
+
 // InContent reports whether a link is in the page's content, and not in the site's frame.
 func (p *Page) InContent(link page.Evidence) bool {
 	n := p.source.tree.byHTML[link.Node]
@@ -146,6 +156,21 @@ type Listing struct {
 type RecordLinks struct {
 	Route route.Route // with the input id, and one for each of their parents
 	Links []RecordLink
+}
+
+// Overlaps reports whether some of l's records are among other's, though at another
+// address: they have the same noun, ids and titles.
+func (l *RecordLinks) Overlaps(other *RecordLinks) bool {
+	const enough = 2
+	titles := map[string]string{}
+	for _, link := range other.Links {
+		titles[link.ID] = link.Title
+	}
+	shared := 0
+	for _, link := range l.Links {
+		shared += int(oneIf(link.Title != link.ID && titles[link.ID] == link.Title))
+	}
+	return shared >= enough && nounOf(l.Route) == nounOf(other.Route)
 }
 
 // A RecordLink leads to one record.

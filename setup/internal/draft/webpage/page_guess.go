@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
 )
 
 // guessSecondPage returns what to add to the query for the second page of a list
@@ -15,7 +17,7 @@ import (
 // scrolls. The key is "" if nothing hints at a second page. Only the site's answer
 // shows whether the guess is right.
 func (s *sourcePage) guessSecondPage(size int) route.Part {
-	if marker := s.loadsMoreBy(); marker.Key != "" {
+	if marker := cmp.Or(s.loadsMoreBy(), s.nextButtonSends()); marker.Key != "" {
 		return marker
 	}
 	count := len(s.list.records)
@@ -43,10 +45,6 @@ func (s *sourcePage) guessSecondPage(size int) route.Part {
 
 // loadsMoreBy returns the marker in an attribute such as hx-get="/notes?page=2", if one has any.
 func (s *sourcePage) loadsMoreBy() route.Part {
-	shown := strconv.Itoa(len(s.list.records))
-	isSecond := func(p route.Part) bool {
-		return p.NumbersPage() && p.Value == "2" || route.MayBeOffsetKey(p.Key) && p.Value == shown
-	}
 	for _, n := range s.tree.nodes {
 		for _, a := range n.Attr {
 			if a.Key == "href" || !strings.Contains(a.Val, "?") {
@@ -54,9 +52,39 @@ func (s *sourcePage) loadsMoreBy() route.Part {
 			}
 			if u := s.page.Resolve(a.Val); u != nil && u.Path == s.URL().Path {
 				query := s.parse(u).Query
-				if i := slices.IndexFunc(query, isSecond); i >= 0 {
+				if i := slices.IndexFunc(query, s.asksForSecond); i >= 0 {
 					return query[i]
 				}
+			}
+		}
+	}
+	return route.Part{}
+}
+
+func (s *sourcePage) asksForSecond(p route.Part) bool {
+	shown := strconv.Itoa(len(s.list.records))
+	return route.MentionsPage(p.Key) && p.Value == "2" || p.NumbersPage() && p.Value == "2" ||
+		route.MayBeOffsetKey(p.Key) && p.Value == shown
+}
+
+// nextButtonSends returns the marker that the pager's button sends, if it has one.
+func (s *sourcePage) nextButtonSends() route.Part {
+	for _, f := range s.forms {
+		i := slices.IndexFunc(f.Buttons, func(b *form.Button) bool { return s.pager.Next != nil && b.Node == s.pager.Next.Node })
+		if i < 0 {
+			continue
+		}
+		sent, err := f.Submit(f.Buttons[i])
+		if err != nil {
+			break
+		}
+		for _, p := range s.parse(asGET(sent)).Query {
+			// A button's value is its label, so some have the number in their name: start[20].
+			if key, number, found := strings.Cut(p.Key, "["); found {
+				p = route.Part{Key: key, Value: strings.TrimSuffix(number, "]")}
+			}
+			if s.asksForSecond(p) {
+				return p
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func (r *read) opensRecordsOf(s *sourcePage) bool {
 		return false
 	}
 	ours := r.kind.List.source.records
-	return ours != nil && ours.route.String() == s.records.route.String()
+	return ours != nil && (ours.route.String() == s.records.route.String() || ours.exported().Overlaps(s.records.exported()))
 }
 
 // recordRead drafts the read of the records that s lists, whose addresses are like at.

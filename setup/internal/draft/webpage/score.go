@@ -47,6 +47,8 @@ func (l *list) rate(pagers []*node) {
 	}
 	l.score = countWorth(len(l.records)) * mean(l.records, l.recordWorth) * l.regularity() * l.weight
 	switch {
+	case l.table != nil && l.leadsAway(): // however few its rows are, it is more than a few links
+		l.score = max(l.score*tableFactor+minScore, faintScore)
 	case l.table != nil:
 		l.score = l.score*tableFactor + minScore
 	case l.titles != nil:
@@ -168,8 +170,12 @@ func addressForm(href string) string {
 		_, href, _ = strings.Cut(rest, "/")
 	}
 	path, query, _ := strings.Cut(href, "?")
-	if key, _, _ := strings.Cut(query, "="); key != "" {
-		return path + "?" + key
+	if query != "" {
+		for pair := range strings.SplitSeq(query, "&") {
+			key, _, _ := strings.Cut(pair, "=")
+			path += "?" + key
+		}
+		return path
 	}
 	path = strings.Trim(path, "/")
 	form := strings.Map(func(r rune) rune {

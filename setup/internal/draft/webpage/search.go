@@ -47,7 +47,7 @@ func (a *formAction) search() *spec.Operation {
 		}
 	}
 	query := slices.IndexFunc(inputs, func(in spec.Input) bool { return route.IsSearchKey(in.Name) })
-	if query >= 0 && inputs[query].Preset() == nil {
+	if query >= 0 && inputs[query].Preset() == nil && !a.mayFilterAlone() {
 		inputs[query].Required = true
 	}
 	a.send(inputs)
@@ -57,6 +57,14 @@ func (a *formAction) search() *spec.Operation {
 		a.answerWithText()
 	}
 	return &a.op
+}
+
+// mayFilterAlone reports whether the form has a choice that starts at "any", and so
+// can narrow its list without words.
+func (a *formAction) mayFilterAlone() bool {
+	return slices.ContainsFunc(shownFields(a.Form), func(field *form.Field) bool {
+		return field.Type == "select" && field.IsEmpty()
+	})
 }
 
 // answerLike gives the search the records and the paging of a list.
@@ -137,6 +145,9 @@ func (a *formAction) extend(r *read, inputs []spec.Input, isSticky bool) bool {
 	for _, in := range inputs {
 		r.takeFromForm(in)
 	}
+	if _, words := r.Input(r.route.SearchKey()); words != nil && a.mayFilterAlone() {
+		words.Required = false
+	}
 	if a.sent.Charset != "" {
 		r.Body = &spec.Body{Charset: a.sent.Charset}
 	}
@@ -182,6 +193,6 @@ func (s *sourcePage) withoutCommands(f *form.Form, isGET bool) *form.Form {
 func choosesAction(field *form.Field) bool {
 	name := strings.TrimRight(field.Name, "0123456789")
 	offersDelete := slices.ContainsFunc(field.Choices, func(c form.Choice) bool { return words.Of(c.Label).Is(words.Delete) })
-	isBulk := strings.HasSuffix(fold(name), "action") && offersDelete
+	isBulk := strings.HasSuffix(text.Fold(name), "action") && offersDelete
 	return field.Type == "select" && (form.IsIntent(name) || strings.HasPrefix(name, "new_") || isBulk)
 }

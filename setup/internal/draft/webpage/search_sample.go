@@ -84,7 +84,8 @@ func (s *sourcePage) searchBy(f *form.Form, key, word string, list *sourcePage) 
 		return nil
 	}
 	search := &Search{Key: key, IsPost: f.Target(b).Method != http.MethodGet}
-	search.IsOwn = list.isAnsweredBy(s.parse(found)) && !(search.IsPost && contradicts(f, list.route))
+	postsElsewhere := search.IsPost && contradicts(f, list.route)
+	search.IsOwn = list.isAnsweredBy(s.parse(found)) && !postsElsewhere
 	if search.IsOwn && b != nil && b.Name != "" && !form.IsIntent(b.Name) && !page.HasAttr(b.Node, "formaction") {
 		search.Button, b = route.Part{Key: b.Name, Value: b.Value}, nil
 	}
@@ -147,7 +148,7 @@ func fitForWords(f *form.Form, field *form.Field) int {
 		return 0
 	}
 	said := text.Words(field.Name)
-	isQuery := route.IsSearchKey(field.Name) || strings.HasSuffix(fold(field.Name), "filter")
+	isQuery := route.IsSearchKey(field.Name) || strings.HasSuffix(text.Fold(field.Name), "filter")
 	saysSo := field.Type == "search" || slices.Contains(said, "filter") || words.Of(field.Name, field.Label).Has(words.Search)
 	button := f.MainButton()
 	switch {
@@ -205,8 +206,9 @@ func (s *sourcePage) commonWord() string {
 		said = page.Text(reading.Main(s.page))
 	} else {
 		r := s.list.fieldFinder()
+		areNames := r.titles != nil && (len(r.titles) == 1 || !sayTheSame(r.titles)) // and no buttons
 		for i, n := range r.records {
-			if r.titles != nil && !strings.Contains(r.titles[i].text(), "@") {
+			if areNames && !strings.Contains(r.titles[i].text(), "@") {
 				said += " " + r.titles[i].text()
 			} else {
 				said += " " + n.firstWords()

@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // maxSiteActions is about how many actions exploring gives. An agent chooses
@@ -58,6 +59,8 @@ type Kind struct {
 	// PostsAsQuery names the words' field of a search by POST that works by GET too.
 	PostsAsQuery string
 	Filters      []Filter
+	// Section, if set, lists some of the records, at an address that List cannot be narrowed to.
+	Section *Section
 	// IsSticky says that the site remembers the last search, and applies it to List again.
 	IsSticky bool
 	// Scopes are the records of other kinds that List lies within.
@@ -97,7 +100,7 @@ type Choice struct {
 
 // Offer adds an answer.
 func (c *Choice) Offer(value, label string) {
-	if label != "" && fold(label) != fold(value) {
+	if label != "" && text.Fold(label) != text.Fold(value) {
 		value += " (" + label + ")"
 	}
 	if !slices.Contains(c.offers, value) {
@@ -112,12 +115,14 @@ type Scope struct {
 	Value string
 }
 
+func (s Scope) input() string { return strings.ReplaceAll(s.Name, "-", "_") }
+
 // Claim returns r with an input for each part that names one of scopes.
 func Claim(r route.Route, scopes []Scope) route.Route {
 	r = r.Clone()
 	for _, scope := range scopes {
 		if p := r.Find(scope.Key, scope.Value); p != nil {
-			r.Claim(p, strings.ReplaceAll(scope.Name, "-", "_"))
+			r.Claim(p, scope.input())
 		}
 	}
 	return r
@@ -200,7 +205,7 @@ func (d *drafter) readKinds(found []*Kind) []*kindDrafter {
 }
 
 func (k *Kind) actions() int {
-	return int(1 + oneIf(k.Records != nil) + oneIf(k.New != nil) + oneIf(k.Edit != nil))
+	return int(1 + oneIf(k.Section != nil) + oneIf(k.Records != nil) + oneIf(k.New != nil) + oneIf(k.Edit != nil))
 }
 
 // readGiven drafts the read of a page that exploring started from, unless a

@@ -70,3 +70,13 @@ func TestTables(t *testing.T) {
 		})
 	}
 }
+
+func TestARowOfTotalsIsNoRecord(t *testing.T) {
+	board := func(first, count int) string {
+		rows := repeat(first, count, `<tr><td><a href=/n/#>Notice #</a><td>2`)
+		return `<table><tr><th>Subject<th>Hours` + rows + `<tr><td>Total<td>6</table>`
+	}
+	s, _ := finish(t, draftPages, site("/board", board(1, 3)))
+	want := `{"items":[{"id":"7","subject":"Notice 7","hours":"2","link":"https://example.com/n/7"}]}`
+	equal(t, jsontree.Text(call(t, s, "list-board", site("/board", board(7, 1)))), want)
+}

@@ -1,0 +1,112 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/text"
+)
+
+// Some sites filter by giving each category, folder or state a page of its own, at
+// an address that the full list cannot be narrowed to.
+
+// sectionOf returns such a page of k, with the others that links name, or nil.
+func (w *Walk) sectionOf(k *kind) *webpage.Section {
+	for _, l := range k.lists {
+		if l == k.list || l.listing.Records == nil || l.searchPage != nil {
+			continue
+		}
+		at := k.sectionPart(l)
+		if at < 0 {
+			continue
+		}
+		part := partsOf(l.route)[at]
+		section := &webpage.Section{List: l.page, Choices: w.sectionsLike(l.route, at)}
+		section.Scope = webpage.Scope{Name: k.sectionName(l.route, at), Key: part.Key, Value: part.Text()}
+		for _, scope := range w.scopesOf(l.route, k) {
+			if scope.Key == part.Key && scope.Value == part.Text() {
+				section.Scope = scope
+			}
+		}
+		isTaken := func(f webpage.Filter) bool { return f.Key == part.Key || fold(f.Key) == fold(section.Name) }
+		if len(section.Choices) > 1 && !slices.ContainsFunc(k.found.Filters, isTaken) {
+			return section
+		}
+	}
+	return nil
+}
+
+func partsOf(r route.Route) []route.Part { return slices.Concat(r.Segments, r.Query) }
+
+// sectionPart returns the index of the one part in which l's address differs from
+// that of another list of k with other records, or -1.
+func (k *kind) sectionPart(l *list) int {
+	for _, other := range k.lists {
+		at := onlyDifference(l.route, other.route)
+		if at < 0 || other == k.list || other.listing.Fingerprint == l.listing.Fingerprint {
+			continue
+		}
+		p := partsOf(l.route)[at]
+		_, isPaged := l.route.Paged()
+		if !isPaged && !p.ChoosesPage() && !route.IsPageKey(p.Key) && !route.IsListSetting(p.Key) && !route.IsSearchKey(p.Key) {
+			return at
+		}
+	}
+	return -1
+}
+
+// onlyDifference returns the index of the one part in whose value a and b differ, or -1.
+func onlyDifference(a, b route.Route) int {
+	ours, theirs := partsOf(a), partsOf(b)
+	if len(ours) != len(theirs) || a.Shape() != b.Shape() {
+		return -1
+	}
+	at := -1
+	for i := range ours {
+		if ours[i].Value == theirs[i].Value {
+			continue
+		}
+		if at >= 0 || ours[i].Value == "" || theirs[i].Value == "" {
+			return -1
+		}
+		at = i
+	}
+	return at
+}
+
+// sectionsLike returns the values that links have for the part at of r.
+func (w *Walk) sectionsLike(r route.Route, at int) []form.Choice {
+	var choices []form.Choice
+	for _, p := range w.opened {
+		for _, link := range p.Links() {
+			to := p.Route(link.URL)
+			if onlyDifference(r, to) != at && to.String() != r.String() {
+				continue
+			}
+			value := partsOf(to)[at].Text()
+			isKnown := slices.ContainsFunc(choices, func(c form.Choice) bool { return c.Value == value })
+			if !isKnown && mayOpen(p, link) {
+				choices = append(choices, form.Choice{Value: value, Label: link.Label})
+			}
+		}
+	}
+	return choices
+}
+
+// sectionName returns what the site calls that which the part at of r chooses.
+func (k *kind) sectionName(r route.Route, at int) string {
+	const minName = 4
+	parts := partsOf(r)
+	name := parts[at].Key
+	if name == "" && at > 0 {
+		name = parts[at-1].Value
+	}
+	name = text.Singular(nounIn(name))
+	if len(name) < minName && !namesFilter(name) || fold(name) == fold(k.names()[0]) {
+		name = ""
+	}
+	return cmp.Or(name, "section")
+}
