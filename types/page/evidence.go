@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page/hint"
 	"github.com/itda-go/itda/types/text"
 )
@@ -43,7 +44,8 @@ type Evidence struct {
 	// has no role of its own, a record or menu entry whose address has its shape.
 	Sibling *url.URL
 	// Carried are, for a button in each row of a list, the keys of its query that only say
-	// which record is meant: the list's address or the row's own link has them too.
+	// which record is meant: the list's address or the row's own link has them too, or
+	// nothing else tells one row's button from another's.
 	Carried []string
 }
 
@@ -117,7 +119,7 @@ func (l *placedLink) role(page *url.URL) Role {
 	switch {
 	case l.inWrittenText:
 		return Prose
-	case l.inPager || hint.HasWord(Attr(l.Node, "rel"), "next", "prev", "previous") || l.saysNextPage(page):
+	case l.inPager || hint.HasWord(Attr(l.Node, "rel"), "next", "prev", "previous") || l.saysPage(page):
 		return Pager
 	case l.isRepeated(), l.actsOnOneRecord(page):
 		return Button
@@ -137,10 +139,15 @@ func (l *placedLink) role(page *url.URL) Role {
 	return Loose
 }
 
-// saysNextPage reports whether l says "Next" or "Next page", and keeps to its page's path.
-func (l *placedLink) saysNextPage(page *url.URL) bool {
+// saysPage reports whether l keeps to its page's path, and says "Next", "Next page" or
+// the number that it gives as page.
+func (l *placedLink) saysPage(page *url.URL) bool {
+	if l.URL.Path != page.Path {
+		return false
+	}
 	said := strings.Join(text.Words(l.Label), " ")
-	return l.URL.Path == page.Path && l.series.second == nil && (said == "next" || said == "next page")
+	isNumber := len(l.series.rows) < 2 && address.IsID(l.Label) && l.URL.Query().Get("page") == l.Label
+	return isNumber || l.series.second == nil && (said == "next" || said == "next page")
 }
 
 // minProseWords is how many words around a link make it part of a sentence.

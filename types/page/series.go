@@ -20,8 +20,9 @@ import (
 type series struct {
 	first, second *url.URL // two different addresses
 	addresses     set
-	byWording     map[string]set // the addresses that each wording leads to
-	byRecord      map[listed]set // the addresses that name each record
+	byWording     map[string]set    // the addresses that each wording leads to
+	byRecord      map[listed]set    // the addresses that name each record
+	rowKeys       map[string]string // by wording, once asked for
 	rows          map[*row]bool
 	neighbours    int // the links in that place, whatever their addresses
 }
@@ -55,7 +56,7 @@ func groupIntoSeries(links []*placedLink) {
 		k := key{l.place, buildOf(l.URL)}
 		if all[k] == nil {
 			all[k] = &series{
-				first: l.URL, neighbours: neighbours[l.place],
+				first: l.URL, neighbours: neighbours[l.place], rowKeys: map[string]string{},
 				addresses: set{}, byWording: map[string]set{}, byRecord: map[listed]set{}, rows: map[*row]bool{},
 			}
 		}
@@ -92,7 +93,8 @@ func (s *series) otherThan(u *url.URL) *url.URL {
 	return s.first
 }
 
-// carried returns the keys that a row's button shares with the page's address or the row's own link.
+// carried returns the keys that a row's button shares with the page's address or the
+// row's own link, and the one that names its row.
 func (l *placedLink) carried(page *url.URL) []string {
 	if l.Role != Button || l.row == nil || len(l.series.rows) < 2 || l.URL.RawQuery == "" {
 		return nil
@@ -100,11 +102,36 @@ func (l *placedLink) carried(page *url.URL) []string {
 	var keys []string
 	pages, rows := page.Query(), cmp.Or(l.row.opens, page).Query()
 	for key, values := range l.URL.Query() {
-		if slices.Equal(values, pages[key]) || slices.Equal(values, rows[key]) {
+		if slices.Equal(values, pages[key]) || slices.Equal(values, rows[key]) || key == l.series.rowKey(l.wording) {
 			keys = append(keys, key)
 		}
 	}
 	return keys
+}
+
+// rowKey returns the one key in which all the links with a wording differ, or "".
+// Whatever it is called, it says which row is meant.
+func (s *series) rowKey(wording string) string {
+	key, known := s.rowKeys[wording]
+	if known || len(s.byWording[wording]) < minVariedRows {
+		return key
+	}
+	values := map[string]set{}
+	for target := range s.byWording[wording] {
+		_, rawQuery, _ := strings.Cut(target, "?")
+		query, _ := url.ParseQuery(rawQuery) // what can be read of it is enough
+		for name := range query {
+			addTo(values, name, query.Get(name))
+		}
+	}
+	maps.DeleteFunc(values, func(_ string, seen set) bool { return len(seen) == 1 })
+	for name, seen := range values {
+		if len(values) == 1 && len(seen) == len(s.byWording[wording]) {
+			key = name
+		}
+	}
+	s.rowKeys[wording] = key
+	return key
 }
 
 // ownWording returns l's text without what it repeats of its row, so that "Close

@@ -102,7 +102,7 @@ func IsPageSizeKey(key string) bool { return isPageSizeKey(text.Fold(key)) }
 
 var isViewWord = text.Set(`o sort sortby sortfield sortorder order orderby ordering dir direction asc desc display
 	layout columns lang language locale theme format export rows pos paged psize pagesize perpage return back next
-	redirect ref leftmenu mainmenu`)
+	redirect ref leftmenu mainmenu sortdir sortdirection cache cached nocache refresh norefresh`)
 
 // IsListSetting reports whether key says how a list is shown, and not which records it has.
 func IsListSetting(key string) bool {

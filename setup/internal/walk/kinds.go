@@ -61,7 +61,9 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	}
 	l := w.newList(p, from)
 	identity := w.identityOf(l)
-	i := slices.IndexFunc(w.kinds, func(k *kind) bool { return k.identity == identity || k.sharesRecordsWith(l) })
+	i := slices.IndexFunc(w.kinds, func(k *kind) bool {
+		return k.identity == identity || k.sharesRecordsWith(l) && !w.areOtherPages(k.route, l.route)
+	})
 	if i < 0 {
 		w.kinds = append(w.kinds, &kind{list: l, lists: []*list{l}, identity: identity})
 		return true
@@ -146,6 +148,17 @@ func (w *Walk) narrowsKnownList(r route.Route) bool {
 	return slices.ContainsFunc(w.kinds, func(k *kind) bool {
 		hasOwnPath := k.listing.Records != nil && k.listing.Records.Route.Path() != k.route.Path() && k.route.Path() != "/"
 		return (k.isNarrowable || hasOwnPath) && len(k.narrowedBy(r)) > 0
+	})
+}
+
+// replacesValue reports whether r has another value for a key that a known list
+// shares with its records, as ?type=group has for ?type=user.
+func (w *Walk) replacesValue(r route.Route) bool {
+	return slices.ContainsFunc(w.kinds, func(k *kind) bool {
+		return k.listing.Records != nil && slices.ContainsFunc(k.narrowedBy(r), func(p route.Part) bool {
+			ours := k.listing.Records.Route.Get(p.Key)
+			return ours != nil && ours.Input == "" && ours.Value != p.Value
+		})
 	})
 }
 

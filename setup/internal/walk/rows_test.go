@@ -105,3 +105,32 @@ func TestAFrontPageStandsForTheListThatItsSearchGoesTo(t *testing.T) {
 	wantActions(t, s, "list-tasks get-task")
 	wantIn(t, s, "list-tasks", "q: {")
 }
+
+func TestOnePageThatListsSeveralKinds(t *testing.T) {
+	const menu = `<a href="/list?type=user">Users</a><a href="/list?type=group">Groups</a>`
+	site := &fakeSite{menu: menu, answer: func(path string, query url.Values) string {
+		kind := query.Get("type")
+		switch {
+		case path == "/edit" && strings.HasPrefix(query.Get("dn"), "cn="):
+			return recordForm("", title(strings.TrimPrefix(query.Get("dn"), "cn=n")))
+		case path == "/edit":
+			return ""
+		case path == "/list" && kind != "":
+			row := `<td>TITLE<td>open<td><a href="/edit?type=` + kind + `&dn=cn%3Dn@" title=Edit><img src=e.svg></a>`
+			return table(kind+"s", row, query) + `<input name=goto value=1><a href="?type=` + kind + `&norefresh=1&page=2">2</a>`
+		}
+		return "<h1>Welcome</h1>"
+	}}
+	s := site.draft(t)
+	wantActions(t, s, "list-users get-user update-user list-groups get-group update-group")
+	wantIn(t, s, "list-users", "type: {const: user}", "style: page")
+	wantNotIn(t, s, "list-users", "norefresh")
+}
+
+func TestAnEditButtonThatGivesAValueIsLeft(t *testing.T) {
+	site := taskList(func(url.Values) string {
+		return table("tasks", `<td>TITLE<td>open<td><a href="/task?name=n@&owner=o@" title=Edit><img src=e.svg></a>`, nil)
+	})
+	site.draft(t)
+	site.wantNeverAsked(t, "owner=")
+}

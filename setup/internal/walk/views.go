@@ -41,6 +41,13 @@ func areOtherTables(a, b *webpage.Page) bool {
 	return ours != nil && theirs != nil && ours.Columns != theirs.Columns
 }
 
+// areOtherPages reports whether a and b give a key that chooses a page different values.
+func (w *Walk) areOtherPages(a, b route.Route) bool {
+	return a.Path() == b.Path() && slices.ContainsFunc(differingKeys(a, b), func(key string) bool {
+		return w.pageKeys[key] && a.Get(key) != nil && b.Get(key) != nil
+	})
+}
+
 // isViewOfOpened reports whether r differs from an opened page only in such keys.
 func (w *Walk) isViewOfOpened(r route.Route) bool {
 	choosesPage := func(key string) bool { return !w.viewKeys[key] && !route.IsListSetting(key) }
@@ -59,7 +66,7 @@ func differingKeys(a, b route.Route) []string {
 	}
 	var keys []string
 	for _, p := range slices.Concat(a.Query, b.Query) {
-		if valueIn(a, p.Key) != valueIn(b, p.Key) {
+		if valueIn(a, p.Key) != valueIn(b, p.Key) && !slices.Contains(keys, p.Key) {
 			keys = append(keys, p.Key)
 		}
 	}

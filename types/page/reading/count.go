@@ -28,7 +28,7 @@ const (
 	outOf     = gap + `(?:/|of|out of|von|sur|de|di|van|av|z|из)` + gap
 	foundNoun = `(?:search )?(?:results?|records?|items?|entries|entry|matches|match|hits?|rows?|found|` +
 		`ergebnisse?|treffer|einträge|résultats?|resultados?|risultati|resultaten|результат\pL*|건|件|条|條)`
-	foundLead = `(?:found|total|results|records|matches|gefunden|ergebnisse|résultats|resultados|найдено|всего|총|전체|共|全)`
+	foundLead = `(?:found|total|count|results|records|matches|gefunden|ergebnisse|résultats|resultados|найдено|всего|총|전체|共|全)`
 )
 
 var (

@@ -104,7 +104,9 @@ func (r *numberRow) isPager(p *page.Page) bool {
 			return r.leadsToPages(p)
 		}
 	}
-	return false
+	// The present page's number may be in a box, beside a link to the only other.
+	only := r.links[0]
+	return len(numbers) == 1 && only.Number == 2 && only.URL != nil && pageNumber(only.URL) == 2 && stepBetween(p.URL, only.URL) > 0
 }
 
 func (r *numberRow) numbers() []int {

@@ -18,6 +18,7 @@ func TestNextPage(t *testing.T) {
 		{"an icon's title", "/a", `<a href="/a/2/25/name"><i class=fa title="Next page"></i></a>`, "/a/2/25/name"},
 		{"a picture", "/a", `<a href="?start=20"><img src="/i/btn_next.gif"></a>`, "/a?start=20"},
 		{"numbers alone", "/a-3.html", `<a href="/a-2.html">2</a> | <b>3</b> | <a href="/a-4.html">4</a> … <a href="/a-9.html">9</a>`, "/a-4.html"},
+		{"one number, beside a box", "/a", `<input name=goto value=1><a href="?page=2&sort=name">2</a>`, "/a?page=2&sort=name"},
 		{"a marked number", "/a", `<li class=active><a href="?n=0">1</a><li><a href="?n=1">2</a>`, "/a?n=1"},
 		{"next skips ten pages", "/a", `<b>1</b><a href="?page=2">2</a><a href="?page=3">3</a><a href="?page=11">다음</a>`, "/a?page=2"},
 		{"one arrow, not two", "/a", `<a href="?page=9">»</a><a href="?page=2">›</a>`, "/a?page=2"},
