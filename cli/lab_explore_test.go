@@ -131,7 +131,7 @@ func TestLabListingAndOpeningWithoutATemplate(t *testing.T) {
 		{"gitea", "list-issues", "get-issue", []string{
 			"/api/v1/repos/mina/harbour/issues?state=closed", "/api/v1/user/settings", "/api/v1/user/starred",
 			"/api/v1/repos/mina/harbour/labels",
-		}, []string{"--repository", "harbour"}, 60},
+		}, []string{"--user", "mina", "--repository", "harbour"}, 60},
 		{"mediawiki", "list-pages", "get-page", []string{
 			wikiQuery + "&generator=allpages&gapprefix=Harbour+note&gaplimit=100&prop=revisions",
 			wikiQuery + "&list=logevents&letype=protect",

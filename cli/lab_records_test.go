@@ -54,7 +54,7 @@ func TestLabAnIssueHasItsCommentsAndNoOthers(t *testing.T) {
 	}{
 		{"guest", "--user mina", nil},
 		// The form for a new comment is built like a comment, and so is an event.
-		{"signed in", "--repository harbour", []string{"--user", app.user}},
+		{"signed in", "--user mina --repository harbour", []string{"--user", app.user}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

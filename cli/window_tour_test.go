@@ -123,6 +123,51 @@ func TestWindowAPasswordIsEnoughForAnApplicationThatDrawsItsSignIn(t *testing.T)
 	}
 }
 
+func TestWindowSetupOpensTheRecordsOfATableThatAScriptFills(t *testing.T) {
+	t.Parallel()
+	const menu = `<!doctype html><title>Harbour</title><nav><a href="/">Home</a> <a href="/berths">Berths</a> <a href="/help">Help</a></nav>`
+	const list = `<main><a href="/berths/new">New berth</a><table><thead><tr><th>Berth<th>Depth<tbody id="rows"></table></main><script>
+		fetch("/ajax.php?function=quays", {method: "POST", body: new URLSearchParams("draw=1&start=0&length=10")}).then(r => r.json())
+			.then(page => rows.innerHTML = page.data.map(b => "<tr><td><a href=/berths/" + b.id + ">" + b.name + "</a><td>4").join(""))</script>`
+	const form = `<main><form method=post><input name=name value="%s"><textarea name=notes>%s</textarea><button>Save</button></form></main>`
+	names := map[string]string{"1": "North quay", "2": "South quay", "3": "Fuel dock"}
+	s := &stores{}
+	mux := http.NewServeMux()
+	page := func(pattern string, content func(id string) string) {
+		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, menu, content(r.PathValue("id"))) })
+	}
+	page("/{$}", func(string) string { return "<p>Welcome to the harbour.</p>" })
+	page("/berths", func(string) string { return list })
+	page("/berths/new", func(string) string { return fmt.Sprintf(form, "", "") })
+	page("/berths/{id}/edit", func(id string) string { return fmt.Sprintf(form, names[id], "Dredged") })
+	page("/berths/{id}", func(id string) string {
+		return "<main><h1>" + names[id] + "</h1><dl><dt>Keeper<dd>Crew " + id + "</dl><a href=/berths/" + id + "/edit>Edit</a></main>"
+	})
+	mux.HandleFunc("POST /ajax.php", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprint(w, `{"draw":1,"recordsFiltered":3,"notes":{},"data":[{"id":1,"name":"North quay"},`+
+			`{"id":2,"name":"South quay"},{"id":3,"name":"Fuel dock"}]}`)
+	})
+	mux.HandleFunc("POST /berths/", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.changes = append(s.changes, r.URL.Path+" "+string(body))
+		http.Redirect(w, r, "/berths", http.StatusSeeOther)
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	d.pipe(0, "setup", site.URL, "--name", "harbour", "--no-template", "--client", "none", "-y")
+	d.holds(d.pipe(0, "call", "harbour.list-berths"), "North quay", "Fuel dock")
+	d.holds(d.pipe(0, "call", "harbour.get-berth", "--id", "2"), "South quay", "Crew 2")
+	d.change("harbour.update-berth", "--id", "2", "--name", "Long quay")
+	d.change("harbour.create-berth", "--name", "Slipway")
+	if sent, want := s.received(), "/berths/2/edit name=Long+quay&notes=Dredged\n/berths/new name=Slipway&notes="; sent != want {
+		t.Errorf("the site received\n%s\nwant\n%s", sent, want)
+	}
+}
+
 func TestWindowSetupReadsATableThatAScriptFills(t *testing.T) {
 	t.Parallel()
 	const menu = `<!doctype html><title>Harbour</title><nav><a href="/">Home</a> <a href="/berths">Berths</a> <a href="/news">News</a></nav>`

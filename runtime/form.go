@@ -210,7 +210,7 @@ func (f *formChange) outline(target form.Target) string {
 	}
 	var controls []string
 	for _, field := range f.found.Fields {
-		if !field.Hidden || !redact.LooksSecret(field.Name) {
+		if !field.Hidden || !redact.LooksSecret(field.Name) && !redact.IsFormToken(field.Name) {
 			controls = append(controls, field.Type+" "+withoutMadeUpParts(field.Name))
 		}
 	}

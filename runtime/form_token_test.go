@@ -12,3 +12,10 @@ func TestAFormWithoutATokenTakesThePages(t *testing.T) {
 	w.serve(showAsset(withMeta("second")...))
 	equal(t, "the token", w.sent(req).header.Get("X-CSRF-Token"), "second")
 }
+
+func TestATokenMayHaveANewNameEachTime(t *testing.T) {
+	w := newWorld(t, assetActions, showAsset(`name="csrf"`, `name="CSRF_206"`))
+	req := w.approved(updateAsset(inputs{"insured": false}))
+	w.serve(showAsset(`name="csrf"`, `name="CSRF_207"`))
+	contains(t, "the body", w.sent(req).body, "CSRF_207="+formToken)
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/pagetoken"
+	"github.com/itda-go/itda/setup/internal/walk"
 	"github.com/itda-go/itda/types/screen"
 
 	"github.com/itda-go/itda/setup/internal/draft/recording"
@@ -57,6 +58,9 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	}
 	before := realReads(d)
 	v.findDescription(ctx, d, t)
+	if !isApplication {
+		v.draftDrawnRecords(ctx, d, t)
+	}
 	drafted := realReads(d) - before
 	if watched := v.draftTour(ctx, t); watched != nil {
 		empty := t.Listing()
@@ -80,6 +84,26 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	calls := text.Count(len(t.Found.Calls), "call")
 	person.Tell(v.person, "Watched %s load: %s, %s drafted.", loaded, calls, text.Count(drafted, "read"))
 	return ctx.Err()
+}
+
+// draftDrawnRecords adds to d the records and forms that the rows of t's tables link to.
+func (v *visit) draftDrawnRecords(ctx context.Context, d *draft.Draft, t *tour.Tour) {
+	w := walk.New(t.Pages, webpage.Landing)
+	w.Open, w.Trace, w.MayGoOn = v.openForWalk, v.explorer.Trace, v.mayGoOn
+	site := w.RunOnDrawn(ctx)
+	if site == nil {
+		return
+	}
+	records, err := webpage.DraftSite(site, v.options)
+	if err != nil {
+		return
+	}
+	for _, k := range site.Kinds {
+		t.Name(k.List.URL(), k.Many)
+	}
+	records.Header = nil
+	d.Merge(records)
+	v.signActions(d)
 }
 
 func (v *visit) newTour() *tour.Tour {

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/itda-go/itda/setup/internal/home"
 	"golang.org/x/net/html"
+
+	"github.com/itda-go/itda/setup/internal/home"
 )
 
 // routesIn returns the routes that a session learns from lines, a line each.

@@ -10,7 +10,7 @@ import (
 // Keys are listed as fold gives them, so that bo_table and boTable are one.
 var (
 	isRoutingKey = text.Set(`act action cmd command do operation method mode op controller module task route
-		restroute format jsonrpc apiversion`)
+		func function restroute format jsonrpc apiversion`)
 	isSectionKey = text.Set(`title r view option mid botable board boardid bbsid menu menuid menuno posttype feed`)
 	isSearchKey  = text.Set(`q s query search term terms text stx kw wd searchword searchwrd searchtext
 		searchterm searchquery`)

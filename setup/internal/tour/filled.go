@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -25,13 +26,29 @@ func FilledByScripts(pages []*extract.Answer) []*url.URL {
 	var found []*url.URL
 	seen := map[string]bool{}
 	for _, a := range pages {
-		shape := route.WithoutValues(a.URL(), nil)
+		shape := cmp.Or(emptyTablesOf(a), route.WithoutValues(a.URL(), nil))
 		isOfOneRecord := route.Parse(a.URL(), "").EndsInID()
 		if len(found) < maxFilled && !seen[shape] && !isOfOneRecord && isFilledByScripts(a) {
 			found, seen[shape] = append(found, a.URL()), true
 		}
 	}
 	return found
+}
+
+// emptyTablesOf returns the headings of a's empty tables. They tell pages apart even
+// where a site routes by its query.
+func emptyTablesOf(a *extract.Answer) string {
+	p, err := a.Page()
+	if err != nil {
+		return ""
+	}
+	var headings []string
+	for _, table := range p.Elements(atom.Table) {
+		if isEmptyTable(table) {
+			headings = append(headings, page.Text(table))
+		}
+	}
+	return strings.Join(headings, "\n")
 }
 
 // IsEmpty reports whether a page shows no more than a note that it is loading.

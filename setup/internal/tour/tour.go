@@ -162,7 +162,7 @@ func (t *Tour) inspect(p *tab, v view) {
 	drawn := extract.New(p.URL, htmlHeader(), p.Markup)
 	t.Pages = append(t.Pages, drawn)
 	if v.isButton() && p.URL.String() != p.from.String() { // a button that has an address after all
-		v = view{address: p.URL, key: v.key, label: v.label}
+		v = view{address: p.URL, key: v.key, label: v.label, rank: v.rank}
 	}
 	if !slices.ContainsFunc(t.Found.Calls[p.since:], application.AsksForList) {
 		t.misses[v.key]++
@@ -191,6 +191,15 @@ func (t *Tour) Listing() []*url.URL {
 		}
 	}
 	return addresses
+}
+
+// Name says what the server's own pages call the records that are listed at u.
+func (t *Tour) Name(u *url.URL, noun string) {
+	for i, l := range t.lists {
+		if l.address.String() == u.String() {
+			t.Found.Shown[i].Noun = noun
+		}
+	}
 }
 
 // noteList keeps, of the views that ask for one list, the one that does most with it.

@@ -3,6 +3,7 @@ package tour
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -121,7 +122,7 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 			continue
 		}
 		wantsRecord = wantsRecord && link.Role != page.Record
-		v := view{address: to, key: key, rank: rankOf(link.Label, false)}
+		v := view{address: to, key: key, rank: rankOf(cmp.Or(link.Label, path.Base(link.URL.Path)), false)}
 		if isEntry {
 			v.label = link.Label
 		}
@@ -187,7 +188,11 @@ func (t *Tour) buttonsOf(p *tab, from view) []view {
 			continue
 		}
 		presses := append(slices.Clone(from.presses), c.Label)
-		views = append(views, view{address: from.address, presses: presses, key: key, label: c.Label, rank: rankOf(c.Label, true)})
+		next := view{address: from.address, presses: presses, key: key, label: c.Label, rank: rankOf(c.Label, true)}
+		if from.rank == aside && !from.isButton() { // the parts of a page of settings
+			next.rank = aside
+		}
+		views = append(views, next)
 	}
 	if from.isButton() && len(views) > maxSubmenu { // such as the languages to choose from
 		for _, v := range views {

@@ -134,3 +134,21 @@ func TestAnEditButtonThatGivesAValueIsLeft(t *testing.T) {
 	site.draft(t)
 	site.wantNeverAsked(t, "owner=")
 }
+
+func TestTheOrderOfAListIsNoFilter(t *testing.T) {
+	s := taskList(func(query url.Values) string {
+		return `<form><input name=q><input type=checkbox name="sort[state]"><button>Search</button></form>` + table("tasks", taskRow, query)
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "q: {")
+	wantNotIn(t, s, "list-tasks", "sort[")
+}
+
+func TestAFormAtTheFrontIsNamedAfterItsButton(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return `<form method=post><input name=board><button>Create board</button></form>`
+		}
+		return table("tasks", taskRow, query)
+	}).draft(t)
+	wantActions(t, s, "list-tasks get-task create-board")
+}

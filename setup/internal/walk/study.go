@@ -13,7 +13,7 @@ import (
 // study opens what shows how to work with a kind of record. It comes back to a
 // kind once a better list of it has been found.
 func (w *Walk) study(ctx context.Context, k *kind) {
-	if w.widen(ctx, k) {
+	if !w.site.IsDrawn && w.widen(ctx, k) {
 		return
 	}
 	k.studied = k.list
@@ -36,6 +36,9 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 	}
 	if !k.editsByScript { // then so does its New page, and opening that may start a draft
 		w.findNewForm(ctx, k)
+	}
+	if w.site.IsDrawn {
+		return
 	}
 	w.findSecondPage(ctx, k)
 	w.studySearch(ctx, k)

@@ -47,8 +47,8 @@ func AsWritten(change *spec.Operation) []spec.Pair {
 }
 
 // placesIn returns where answer may have its record: at the top, or in an
-// envelope such as {"issue": …} or {"data": {"attributes": …}}. An object with an id
-// of its own is no envelope: its author's name is not its own name.
+// envelope such as {"issue": …}, {"issues": […]} with one record, or {"data": {"attributes": …}}.
+// An object with an id of its own is no envelope: its author's name is not its own name.
 func placesIn(answer jsontree.Value) []string {
 	top, isObject := answer.(jsontree.Object)
 	if !isObject {
@@ -60,8 +60,12 @@ func placesIn(answer jsontree.Value) []string {
 		holdsFields := m.Key == "fields" || m.Key == "attributes"
 		isEnvelope := !hasID && (len(top) == 1 || slices.Contains([]string{"data", "result", "item", "record"}, m.Key))
 		if holdsFields || isEnvelope {
-			for _, inner := range placesIn(m.Value) {
-				places = append(places, jsontree.Join("", m.Key)+inner)
+			value, at := m.Value, jsontree.Join("", m.Key)
+			if items, _ := value.(jsontree.Array); len(items) == 1 && len(top) == 1 {
+				value, at = items[0], at+"/0"
+			}
+			for _, inner := range placesIn(value) {
+				places = append(places, at+inner)
 			}
 		}
 	}
@@ -114,6 +118,9 @@ func fieldsOf(change *spec.Operation) []field {
 }
 
 func keysTo(template jsontree.Value, placeholder jsontree.String) []string {
+	if items, _ := template.(jsontree.Array); len(items) == 1 {
+		template = items[0]
+	}
 	object, _ := template.(jsontree.Object)
 	for _, m := range object {
 		if s, ok := m.Value.(jsontree.String); ok && s == placeholder {

@@ -148,6 +148,11 @@ func (c *change) openBody(body jsontree.Value) error {
 	}
 	recorded := c.op.Body.JSON
 	c.op.Body.JSON = nil
+	if record := c.onlyRecordIn(object); record != nil {
+		opened, err := c.openObject(record, nil, names)
+		c.op.Body.JSONTemplate = jsontree.Object{{Key: object[0].Key, Value: jsontree.Array{opened}}}
+		return err
+	}
 	template, err := c.openObject(object, recorded, names)
 	if slices.ContainsFunc(template, func(m jsontree.Member) bool { return jsontree.Kind(m.Value) == "object" }) {
 		c.op.Body.JSONTemplate = template
@@ -155,6 +160,20 @@ func (c *change) openBody(body jsontree.Value) error {
 		c.op.Body.JSONTemplate = nil
 	}
 	return err
+}
+
+// onlyRecordIn returns the record of a body such as {"members": [{…}]}, or nil. If the
+// site has no other, that body may as well be its whole list.
+func (c *change) onlyRecordIn(body jsontree.Object) jsontree.Object {
+	if len(body) != 1 || len(c.form.List.Records) < 2 || "/"+body[0].Key != c.form.List.Pointer {
+		return nil
+	}
+	items, _ := body[0].Value.(jsontree.Array)
+	if len(items) != 1 {
+		return nil
+	}
+	record, _ := items[0].(jsontree.Object)
+	return record
 }
 
 func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names draft.InputNames) (jsontree.Object, error) {

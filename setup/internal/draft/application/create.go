@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -36,7 +37,7 @@ func (c *change) settleCreate() error {
 		pick, isPicked := picks[in.Name]
 		switch {
 		case place == spec.InPath || in.Preset() != nil:
-		case !isSent || value == nil:
+		case !isSent || value == nil, entry == nil && !isPicked && holdsKeys(value):
 			in.Required = false
 		case isPicked:
 			in.Required, in.Desc = true, c.describePick(pick, value)
@@ -62,6 +63,12 @@ func (c *change) settleCreate() error {
 		c.kind.create = op.Name
 	}
 	return nil
+}
+
+// holdsKeys reports whether v is a list or an object with a part that looks like a
+// secret, as the ids of related records may. No definition may keep that.
+func holdsKeys(v jsontree.Value) bool {
+	return jsontree.Kind(v) != "string" && slices.ContainsFunc(textsIn(v), redact.LooksSecret)
 }
 
 // isMadeAnew reports whether the application made value up for this record. As a

@@ -24,7 +24,7 @@ import (
 // and [Evidence.Entered].
 type Evidence struct {
 	Calls  []har.Entry
-	Lists  []List    // in the answers to Calls; of one address, the latest that has records
+	Lists  []List    // in the answers to Calls; of one address, those of the latest step that gave records
 	Shown  []Shown   // the most used first
 	Opened []*Record // each from its list
 	Forms  []*Form
@@ -49,6 +49,8 @@ type Shown struct {
 	List  List
 	View  string // the view's path, if it has one
 	Label string // of the menu's entry that leads there, if known
+	// Noun is set if the server draws its records, whose actions go by this name.
+	Noun string
 }
 
 // A Record is one that was opened.
@@ -87,6 +89,7 @@ func (e *Evidence) Add(calls []har.Entry) {
 	if e.names == nil {
 		e.names = map[string]jsontree.Value{}
 	}
+	first := len(e.Calls)
 	for _, call := range calls {
 		e.Calls = append(e.Calls, call)
 		if call.Response.Status != http.StatusOK || onlyCounts(call) {
@@ -94,7 +97,9 @@ func (e *Evidence) Add(calls []har.Entry) {
 		}
 		for _, l := range listsOf(answerOf(call), "", 0) {
 			l.Call, l.request = len(e.Calls)-1, call.Request
-			e.Lists = append(slices.DeleteFunc(e.Lists, func(old List) bool { return old.Key() == l.Key() }), l)
+			// An application that loads more as one scrolls still shows the earlier page.
+			isReplaced := func(old List) bool { return old.Key() == l.Key() && old.Call < first }
+			e.Lists = append(slices.DeleteFunc(e.Lists, isReplaced), l)
 			for _, record := range l.Records {
 				e.names[titleIn(record)] = record
 			}
@@ -126,14 +131,16 @@ func answerOf(call har.Entry) jsontree.Value {
 }
 
 // onlyCounts reports whether call asked a list's address for no more than its length,
-// and was given one stub in place of records.
+// as by limit=1, or was given one stub in place of records.
 func onlyCounts(call har.Entry) bool {
 	lists := listsOf(answerOf(call), "", 0)
 	if len(lists) != 1 || len(lists[0].Records) != 1 {
 		return false
 	}
 	stub, _ := lists[0].Records[0].(jsontree.Object)
-	return len(stub) == 1 && titleIn(stub) == "" && len(sentBy(call.Request)) > 0
+	sent := sentBy(call.Request)
+	asksForOne := slices.ContainsFunc(sent, func(m jsontree.Member) bool { return route.IsPageSizeKey(m.Key) && spell(m.Value) == "1" })
+	return asksForOne || len(stub) == 1 && titleIn(stub) == "" && len(sent) > 0
 }
 
 // maxListDepth is how many objects may be around a list, as in data.search.issues.edges.

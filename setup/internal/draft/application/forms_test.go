@@ -1,6 +1,7 @@
 package application_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/itda-go/itda/setup/internal/draft/application"
@@ -47,4 +48,28 @@ func TestANewOfSomethingElseIsNotNamedAfterTheList(t *testing.T) {
 	rehearsed(e, `POST /api/bookmarks {"name":"itdaaax"}`, false)
 	yaml, _ := drafted(t, e, nil)
 	holds(t, yaml, "create-bookmark", "!create-lamp")
+}
+
+func TestARecordThatIsSentAsAListOfOne(t *testing.T) {
+	const (
+		berth = `{"id":"6b3864456e321539024adcba","name":"North"%s}`
+		lamp  = `{"lamps":[{"id":1,"name":%q,"fuel":"oil","berths":[%s]}]}`
+	)
+	brief, whole := fmt.Sprintf(berth, ""), fmt.Sprintf(berth, `,"depth":4`)
+	for name, c := range map[string]struct {
+		listed, berths string
+		want           []string
+	}{
+		"with its related records whole":   {lamps, "[" + whole + "]", []string{"update-lamp", "berths: /lamps/0/berths", "include: {default"}},
+		"with parts that have no list":     {lamps, "[]", []string{"!update-lamp", "it overwrites berths"}},
+		"where that may be the whole list": {oilLamps, "[" + whole + "]", []string{"!update-lamp"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := shown("GET /api/lamps", `{"lamps":`+c.listed+`}`)
+			e.Add([]har.Entry{call("GET /api/berths", c.berths)})
+			rehearsed(e, "PUT /api/lamps/1?include=berths "+fmt.Sprintf(lamp, "itdaaax", whole), true)
+			yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": fmt.Sprintf(lamp, "Anchor light", brief)})
+			holds(t, yaml, c.want...)
+		})
+	}
 }

@@ -38,7 +38,7 @@ func (d *drafter) findKinds() {
 		if op == nil || !isJSONRead(op) {
 			continue
 		}
-		k := &kind{Shown: shown, list: op.Name, many: nounOf(op, shown)}
+		k := &kind{Shown: shown, list: op.Name, many: cmp.Or(shown.Noun, nounOf(op, shown))}
 		if i := d.evidence.tableAt(shown.List); i >= 0 && route.IsID(shown.List.segments()[i]) {
 			k.many = draft.ID(shown.Label)
 		}

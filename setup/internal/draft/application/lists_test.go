@@ -109,3 +109,20 @@ func TestACallAboutOneRecordIsNoAction(t *testing.T) {
 	yaml, _ := drafted(t, e, nil)
 	holds(t, yaml, "list-lamps", "!anchor-light")
 }
+
+func TestAListOutlastsACountAndThePageThatIsLoadedAfterIt(t *testing.T) {
+	e := &application.Evidence{}
+	e.Add([]har.Entry{call("GET /api/lamps?page=1", lamps), call("GET /api/lamps?page=2", `[{"id":5,"name":"Flare"}]`)})
+	e.Add([]har.Entry{call("GET /api/lamps?limit=1", oilLamps)})
+	if len(e.Lists) != 2 || len(e.Lists[0].Records) != 4 {
+		t.Errorf("the lists are %v", e.Lists)
+	}
+}
+
+func TestATimeIsNotRequiredIfTheListDoesWithoutIt(t *testing.T) {
+	e := shown("GET /api/lamps?state=lit&before=2027-01-02", lamps)
+	yaml, _ := drafted(t, e, map[string]string{"/api/lamps?state=lit": lamps})
+	holds(t, yaml, "state: {default: lit}", "before: {desc:")
+	yaml, _ = drafted(t, e, nil)
+	holds(t, yaml, "before: {required: true")
+}

@@ -172,6 +172,21 @@ func (d *drafter) relax(op *spec.Operation, entered []string) {
 			in.Required = in.Default == nil
 		}
 	}
+	if !isLeftToSite && d.kindListedBy(op) != nil {
+		d.tryWithout(op, slices.DeleteFunc(loose, func(in *spec.Input) bool { return !in.Required }), needed)
+	}
+}
+
+// tryWithout makes inputs optional, if the list answers without them. They are those
+// whose values cannot be kept, such as a time or a token.
+func (d *drafter) tryWithout(list *spec.Operation, inputs []*spec.Input, needed jsontree.Object) {
+	for _, in := range inputs {
+		in.Required = false
+	}
+	isNeeded := len(inputs) > 0 && !isLikeList(d.try(*list, needed), d.firstCall(list))
+	for _, in := range inputs {
+		in.Required = isNeeded
+	}
 }
 
 // typed returns value as in takes it, or nil.

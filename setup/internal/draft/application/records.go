@@ -42,7 +42,7 @@ func (d *drafter) findRecordReads(lists []listing) {
 	for _, l := range lists {
 		k := cmp.Or(kindOf(l), &kind{})
 		i := slices.IndexFunc(l.records, func(record jsontree.Value) bool { return !IsUnread(record) })
-		if i < 0 {
+		if i < 0 || k.Noun != "" {
 			continue
 		}
 		record := l.records[i]
@@ -176,6 +176,9 @@ func idKey(record jsontree.Value, noun string) string {
 // isRecordWith reports whether data is the record that has id under key, bare or wrapped.
 func isRecordWith(data jsontree.Value, key string, id jsontree.Value) bool {
 	isRecord := func(v jsontree.Value) bool {
+		if items, _ := v.(jsontree.Array); len(items) == 1 {
+			v = items[0]
+		}
 		own, _ := jsontree.Child(v, key)
 		return isSame(own, id)
 	}

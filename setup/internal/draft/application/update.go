@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/types/redact"
 
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/spec"
@@ -46,9 +47,9 @@ func (c *change) settleUpdate() error {
 			pointer = cmp.Or(pointer, onlyPlaceOf(present, entry.Value))
 		}
 		switch {
-		case place == spec.InQuery && entry == nil && isSwitch(value):
+		case place == spec.InQuery && entry == nil && (isSwitch(value) || shapesAnswer(text.Fold(in.WireName()))):
 			in.Default, in.Required = typed(in, value), false
-		case pointer != "" && (isAsSent(valueAt(present, pointer), value) || isStamp(in)):
+		case pointer != "" && (c.isAsRead(value, valueAt(present, pointer)) || isStamp(in)):
 			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: pointer})
 			c.carry(in, valueAt(present, pointer))
 		case c.op.Method == http.MethodPatch && entry != nil:
@@ -213,6 +214,20 @@ func valueAt(data jsontree.Value, pointer string) jsontree.Value {
 	return value
 }
 
+// isAsRead is [isAsSent], also for a list of related records that the form sends with
+// more of their fields. They must have a list of their own, or those may be the record's.
+func (c *change) isAsRead(sent, present jsontree.Value) bool {
+	ids := jsontree.Array(jsontree.FindAll(sent, "/*/id"))
+	isElsewhere := func(id jsontree.Value) bool {
+		return slices.ContainsFunc(c.evidence.Lists, func(l List) bool {
+			isUnique := jsontree.Kind(id) == "string" && !route.IsNumber(spell(id)) // any list may have a number
+			return isUnique && l.Key() != c.form.List.Key() && slices.Contains(jsontree.FindAll(l.Records, "/*/id"), id)
+		})
+	}
+	areRelated := len(ids) > 0 && !slices.ContainsFunc(ids, func(id jsontree.Value) bool { return !isElsewhere(id) })
+	return isAsSent(present, sent) || areRelated && isSame(ids, jsontree.Array(jsontree.FindAll(present, "/*/id")))
+}
+
 // isAsSent reports whether a form sent a present value as it is. A form shows a
 // missing text as an empty one, and a field its line breaks in one way.
 func isAsSent(present, sent jsontree.Value) bool {
@@ -234,6 +249,9 @@ var isStampWord = text.Set(`updated modified`)
 func isStamp(in *spec.Input) bool { return isStampWord(text.Words(in.WireName())...) }
 
 func isBirthStamp(key string) bool { return slices.Contains(text.Words(key), "created") }
+
+// shapesAnswer knows the keys of a query that only say what the answer is to hold.
+var shapesAnswer = text.Set(`depth embed expand fields formats include populate select`)
 
 func isSwitch(v jsontree.Value) bool {
 	return spell(v) == "true" || spell(v) == "false" || spell(v) == ""

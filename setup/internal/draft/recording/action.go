@@ -175,7 +175,11 @@ func (r *drafter) addCall(samples []*call) {
 	}
 	common := shape.Common(answersOf(samples)...)
 	isRead := a.op.Method == http.MethodGet || a.onlySelects(named, common)
-	if a.op.Name = draft.NameOf(a.op.Method, named, isRead && shape.IsList(common)); isRead {
+	method := a.op.Method
+	if isRead && a.isWatched { // it only asks, which its name must say
+		method = http.MethodGet
+	}
+	if a.op.Name = draft.NameOf(method, named, isRead && shape.IsList(common)); isRead {
 		a.addResponse(common)
 	} else if a.op.Body != nil && a.op.Body.JSON == nil && !slices.ContainsFunc(samples, func(c *call) bool { return !c.redirected() }) {
 		a.op.Response = &spec.Response{Redirects: true}

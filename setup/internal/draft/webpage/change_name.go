@@ -44,6 +44,9 @@ func (a *formAction) changeName(page route.Route, edits bool) string {
 		return "post-" + noun
 	}
 	name := draft.NameOf(http.MethodPost, a.op.Path, false)
+	if said := draft.ID(a.label()); noun == "form" && strings.Contains(said, "-") && !isOnlyVerbs(said) && a.drafter.keepValues {
+		return said // its address names nothing, but its button does: "Create database"
+	}
 	if strings.HasPrefix(name, "update-") && !showsEditForm(page) && a.Has("text", "textarea") {
 		return "post-to-" + noun // such as a comment, sent to its record's address
 	}

@@ -153,6 +153,16 @@ func (k *kindDrafter) add() {
 	}
 }
 
+// addWithoutList adds the actions for one record of the kind.
+func (k *kindDrafter) addWithoutList() {
+	k.drafter.add(k.get.source, k.get.Operation)
+	k.draftChanges()
+	for _, result := range k.others {
+		result.Confirm = nil // it would look in the list
+		k.drafter.add(result.source, result.Operation)
+	}
+}
+
 // isSearchedBy reports whether r is a search that has found only records of the kind.
 func (k *kindDrafter) isSearchedBy(r *read) bool {
 	ours, results := k.list.source.records, r.source.list

@@ -31,7 +31,8 @@ type Section struct {
 // addSection drafts the list of the records in any one section.
 func (k *kindDrafter) addSection() {
 	section := k.Section
-	if slices.ContainsFunc(k.list.Query, func(in spec.Input) bool { return in.Const == nil && in.WireName() == section.Key }) {
+	isFilter := func(in spec.Input) bool { return in.Const == nil && in.WireName() == section.Key }
+	if slices.ContainsFunc(k.list.Query, isFilter) || namesOf(&k.list.Operation)[section.input()] {
 		return
 	}
 	part := &kindDrafter{drafter: k.drafter, Kind: &Kind{

@@ -19,6 +19,10 @@ func (k *kindDrafter) draftForms() {
 	if k.Section != nil {
 		k.addSection()
 	}
+	k.draftChanges()
+}
+
+func (k *kindDrafter) draftChanges() {
 	if k.New != nil {
 		k.addCreate()
 	}

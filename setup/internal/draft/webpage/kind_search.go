@@ -3,6 +3,7 @@ package webpage
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/form"
@@ -85,7 +86,7 @@ func (a *formAction) leadsTo(r *read) bool {
 	return samePath && !a.choosesOtherPage(r.route) && (a.isGET() || !contradicts(a.Form, r.route))
 }
 
-// isNeedless reports whether a hidden field only carries what the list shows anyway.
+// isNeedless reports whether a field only orders the list or, if hidden, carries what it shows anyway.
 func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == in.WireName() })
 	key := in.WireName()
@@ -93,6 +94,10 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
 	})
+	outer, _, isNested := strings.Cut(key, "[")
+	if isNested && outer == "sort" { // sort[name] would pass for a filter by name
+		return true
+	}
 	return in.Const != nil && !choosesPage && (isFilter || isInLinks || in.Const == literal("") || isListSetting(key))
 }
 

@@ -23,6 +23,8 @@ const maxSiteActions = 28
 type Site struct {
 	Given []*Page // that it started from
 	Entry Entry
+	// IsDrawn says that scripts have filled the lists of Given, so that no read of a page gives them.
+	IsDrawn bool
 
 	Kinds    []*Kind // the most useful first
 	Searches []SearchSample
@@ -78,6 +80,11 @@ type Kind struct {
 type Sample struct {
 	*Page
 	Record
+}
+
+// ShowsTitle reports whether the page has its record's title, which one that scripts fill lacks.
+func (s Sample) ShowsTitle() bool {
+	return s.source.tree != nil && s.Title != "" && strings.Contains(page.Text(s.source.page.Root), s.Title)
 }
 
 // A FoundForm is a form that creates or edits a record.
@@ -136,6 +143,12 @@ func DraftSite(site *Site, opts draft.Options) (*draft.Draft, error) {
 		return nil, err
 	}
 	kinds := d.readKinds(site.Kinds)
+	if site.IsDrawn {
+		for _, k := range kinds {
+			k.addWithoutList()
+		}
+		return d.Draft, nil
+	}
 	var given []*sourcePage
 	for _, p := range site.Given {
 		s := d.readGiven(p, site, kinds)
