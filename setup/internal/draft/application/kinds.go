@@ -107,7 +107,9 @@ func subjectOf(list *spec.Operation) string {
 
 // nameActions names the actions of each kind after it, and puts them first.
 func (d *drafter) nameActions() {
-	d.dropNamespace()
+	for range maxNamespace {
+		d.dropNamespace()
+	}
 	var order []string
 	for _, k := range d.kinds {
 		d.nameID(k)
@@ -123,7 +125,10 @@ func (d *drafter) nameActions() {
 	d.Spec.Operations = d.Spec.Operations[:min(len(d.Spec.Operations), maxActions)]
 }
 
-const maxActions = 30
+const (
+	maxActions   = 30
+	maxNamespace = 2 // words, as in /shop/api/admin
+)
 
 // nameID calls the input that says which record is meant id, in the read and in the update.
 func (d *drafter) nameID(k *kind) {

@@ -126,3 +126,12 @@ func TestATimeIsNotRequiredIfTheListDoesWithoutIt(t *testing.T) {
 	yaml, _ = drafted(t, e, nil)
 	holds(t, yaml, "before: {required: true")
 }
+
+func TestWordsThatEveryAddressHasAreNoPartOfAName(t *testing.T) {
+	e := shown("GET /shop/api/admin/lamps", lamps)
+	for _, noun := range strings.Fields("berths ropes sails flags") {
+		e.Add([]har.Entry{call("GET /shop/api/admin/"+noun, lamps)})
+	}
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "name: list-lamps", "name: list-ropes", "!-admin-")
+}
