@@ -7,7 +7,7 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// Keys are listed as fold gives them, so that bo_table and boTable are one.
+// Keys are listed as [text.Fold] gives them, so that bo_table and boTable are one.
 var (
 	isRoutingKey = text.Set(`act action cmd command do operation method mode op controller module task route
 		func function restroute format jsonrpc apiversion`)

@@ -141,7 +141,7 @@ func (r Route) Without(drop func(Part) bool) Route {
 
 // Inputs returns the parts of r that are inputs.
 func (r Route) Inputs() []Part {
-	return slices.DeleteFunc(slices.Concat(r.Segments, r.Query), func(p Part) bool { return p.Input == "" })
+	return slices.DeleteFunc(r.Parts(), func(p Part) bool { return p.Input == "" })
 }
 
 // Claim makes p, a part of r, an input called name. If r has one such already,
@@ -151,3 +151,6 @@ func (r Route) Claim(p *Part, name string) {
 		return slices.ContainsFunc(r.Inputs(), func(other Part) bool { return other.Input == name })
 	})
 }
+
+// Parts returns a copy of r's segments, and then of its query.
+func (r Route) Parts() []Part { return slices.Concat(r.Segments, r.Query) }

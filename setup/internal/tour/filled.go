@@ -26,9 +26,12 @@ func FilledByScripts(pages []*extract.Answer) []*url.URL {
 	var found []*url.URL
 	seen := map[string]bool{}
 	for _, a := range pages {
-		shape := cmp.Or(emptyTablesOf(a), route.WithoutValues(a.URL(), nil))
 		isOfOneRecord := route.Parse(a.URL(), "").EndsInID()
-		if len(found) < maxFilled && !seen[shape] && !isOfOneRecord && isFilledByScripts(a) {
+		if len(found) == maxFilled || isOfOneRecord {
+			continue
+		}
+		shape := cmp.Or(emptyTablesOf(a), route.WithoutValues(a.URL(), nil))
+		if !seen[shape] && isFilledByScripts(a) {
 			found, seen[shape] = append(found, a.URL()), true
 		}
 	}

@@ -53,7 +53,7 @@ func mayOpen(p *webpage.Page, link page.Evidence) bool {
 // wordsOf returns the words of an address's fixed parts, each in the singular.
 func wordsOf(r route.Route) []string {
 	var found []string
-	for _, p := range slices.Concat(r.Segments, r.Query) {
+	for _, p := range r.Parts() {
 		if p.Input == "" && !route.IsID(p.Value) {
 			found = append(found, singulars(p.Text())...)
 		}
@@ -228,7 +228,7 @@ func longNameIn(r route.Route, name string) string {
 // onlyNumber returns the one number in an address, or "".
 func onlyNumber(r route.Route) string {
 	isWord := func(p route.Part) bool { return !route.IsNumber(p.Value) }
-	numbers := slices.DeleteFunc(slices.Concat(r.Segments, r.Query), isWord)
+	numbers := slices.DeleteFunc(r.Parts(), isWord)
 	if len(numbers) != 1 {
 		return ""
 	}

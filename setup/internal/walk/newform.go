@@ -131,7 +131,7 @@ func (w *Walk) openNewPage(ctx context.Context, k *kind, link page.Evidence) (*w
 
 // isNewDraft reports whether a New link has led on to the editor of a numbered record.
 func isNewDraft(landed, asked route.Route) bool {
-	hasNewNumber := slices.ContainsFunc(slices.Concat(landed.Segments, landed.Query), func(p route.Part) bool {
+	hasNewNumber := slices.ContainsFunc(landed.Parts(), func(p route.Part) bool {
 		return route.IsNumber(p.Value) && asked.FindLast(p.Value) == nil
 	})
 	said := wordsOf(landed)

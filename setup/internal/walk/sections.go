@@ -23,7 +23,7 @@ func (w *Walk) sectionOf(k *kind) *webpage.Section {
 		if at < 0 {
 			continue
 		}
-		part := partsOf(l.route)[at]
+		part := l.route.Parts()[at]
 		section := &webpage.Section{List: l.page, Choices: w.sectionsLike(l.route, at)}
 		section.Scope = webpage.Scope{Name: k.sectionName(l.route, at), Key: part.Key, Value: part.Text()}
 		for _, scope := range w.scopesOf(l.route, k) {
@@ -39,8 +39,6 @@ func (w *Walk) sectionOf(k *kind) *webpage.Section {
 	return nil
 }
 
-func partsOf(r route.Route) []route.Part { return slices.Concat(r.Segments, r.Query) }
-
 // sectionPart returns the index of the one part in which l's address differs from
 // that of another list of k with other records, or -1.
 func (k *kind) sectionPart(l *list) int {
@@ -49,7 +47,7 @@ func (k *kind) sectionPart(l *list) int {
 		if at < 0 || other == k.list || other.listing.Fingerprint == l.listing.Fingerprint {
 			continue
 		}
-		p := partsOf(l.route)[at]
+		p := l.route.Parts()[at]
 		_, isPaged := l.route.Paged()
 		if !isPaged && !p.ChoosesPage() && !route.IsPageKey(p.Key) && !route.IsListSetting(p.Key) && !route.IsSearchKey(p.Key) {
 			return at
@@ -60,7 +58,7 @@ func (k *kind) sectionPart(l *list) int {
 
 // onlyDifference returns the index of the one part in whose value a and b differ, or -1.
 func onlyDifference(a, b route.Route) int {
-	ours, theirs := partsOf(a), partsOf(b)
+	ours, theirs := a.Parts(), b.Parts()
 	if len(ours) != len(theirs) || a.Shape() != b.Shape() {
 		return -1
 	}
@@ -86,7 +84,7 @@ func (w *Walk) sectionsLike(r route.Route, at int) []form.Choice {
 			if onlyDifference(r, to) != at && to.String() != r.String() {
 				continue
 			}
-			value := partsOf(to)[at].Text()
+			value := to.Parts()[at].Text()
 			isKnown := slices.ContainsFunc(choices, func(c form.Choice) bool { return c.Value == value })
 			if !isKnown && mayOpen(p, link) {
 				choices = append(choices, form.Choice{Value: value, Label: link.Label})
@@ -99,7 +97,7 @@ func (w *Walk) sectionsLike(r route.Route, at int) []form.Choice {
 // sectionName returns what the site calls that which the part at of r chooses.
 func (k *kind) sectionName(r route.Route, at int) string {
 	const minName = 4
-	parts := partsOf(r)
+	parts := r.Parts()
 	name := parts[at].Key
 	if name == "" && at > 0 {
 		name = parts[at-1].Value

@@ -101,7 +101,7 @@ func countsMany(label string) bool {
 
 // lastPart returns the part of an address that says most about its page.
 func lastPart(r route.Route) string {
-	for _, p := range slices.Backward(slices.Concat(r.Segments, r.Query)) {
+	for _, p := range slices.Backward(r.Parts()) {
 		isTelling := p.Key == "" || p.ChoosesPage()
 		if isTelling && p.Value != "" && !route.IsID(p.Value) {
 			return p.Text()

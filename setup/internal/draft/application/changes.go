@@ -201,7 +201,7 @@ func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names
 		named := names.Input(m.Key)
 		in.Name, in.Wire = named.Name, named.Wire
 		c.op.Body.JSON, c.values = append(c.op.Body.JSON, in), c.values.With(in.Name, m.Value)
-		template = append(template, jsontree.Member{Key: m.Key, Value: jsontree.String("{{" + in.Name + "}}")})
+		template = append(template, jsontree.Member{Key: m.Key, Value: placeholderOf(in)})
 	}
 	return template, nil
 }

@@ -55,7 +55,7 @@ func (d *drafter) findRecordReads(lists []listing) {
 		}
 		for _, at := range places {
 			if read := d.Spec.Operation(l.read); k.get == "" && d.tries < end && read != nil && !isGraphQL(read) {
-				k.get, k.ids = d.guess(*d.Spec.Operation(l.read), at, record)
+				k.get, k.ids = d.guess(*read, at, record)
 			}
 		}
 	}

@@ -60,7 +60,8 @@ func (d *drafter) wrapSearch(k *kind, in *spec.Input, sent, word string) {
 		q.Pattern, q.Desc = `[^'"\\]+`, searchDesc+", without quotes"
 	}
 	in.Desc = ""
-	d.addSearch(k, q, jsontree.Object{{Key: in.Name, Value: jsontree.String(strings.ReplaceAll(sent, word, "{{"+q.Name+"}}"))}})
+	template := strings.ReplaceAll(sent, word, string(placeholderOf(q)))
+	d.addSearch(k, q, jsontree.Object{{Key: in.Name, Value: jsontree.String(template)}})
 }
 
 // wrapSearchInObject drafts the search that call made, in which the object in had word.

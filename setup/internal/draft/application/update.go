@@ -217,15 +217,22 @@ func valueAt(data jsontree.Value, pointer string) jsontree.Value {
 // isAsRead is [isAsSent], also for a list of related records that the form sends with
 // more of their fields. They must have a list of their own, or those may be the record's.
 func (c *change) isAsRead(sent, present jsontree.Value) bool {
-	ids := jsontree.Array(jsontree.FindAll(sent, "/*/id"))
-	isElsewhere := func(id jsontree.Value) bool {
-		return slices.ContainsFunc(c.evidence.Lists, func(l List) bool {
-			isUnique := jsontree.Kind(id) == "string" && !route.IsNumber(spell(id)) // any list may have a number
-			return isUnique && l.Key() != c.form.List.Key() && slices.Contains(jsontree.FindAll(l.Records, "/*/id"), id)
-		})
+	if isAsSent(present, sent) {
+		return true
 	}
-	areRelated := len(ids) > 0 && !slices.ContainsFunc(ids, func(id jsontree.Value) bool { return !isElsewhere(id) })
-	return isAsSent(present, sent) || areRelated && isSame(ids, jsontree.Array(jsontree.FindAll(present, "/*/id")))
+	ids := idsIn(sent)
+	isUnrelated := func(id jsontree.Value) bool { return !c.isListedElsewhere(id) }
+	return len(ids) > 0 && isSame(ids, idsIn(present)) && !slices.ContainsFunc(ids, isUnrelated)
+}
+
+func idsIn(records jsontree.Value) jsontree.Array { return jsontree.FindAll(records, "/*/id") }
+
+// isListedElsewhere reports whether id is that of a record in another list than the form's.
+func (c *change) isListedElsewhere(id jsontree.Value) bool {
+	isUnique := jsontree.Kind(id) == "string" && !route.IsNumber(spell(id)) // any list may have a number
+	return isUnique && slices.ContainsFunc(c.evidence.Lists, func(l List) bool {
+		return l.Key() != c.form.List.Key() && slices.Contains(idsIn(l.Records), id)
+	})
 }
 
 // isAsSent reports whether a form sent a present value as it is. A form shows a

@@ -128,7 +128,7 @@ func (a *formAction) isInFrame(page route.Route) bool {
 
 // isAbout reports whether the form names the record of its page, as a form in the site's frame does not.
 func (a *formAction) isAbout(page route.Route) bool {
-	sent := slices.Concat(a.target.Segments, a.target.Query)
+	sent := a.target.Parts()
 	return slices.ContainsFunc(page.Inputs(), func(id route.Part) bool {
 		isInAddress := slices.ContainsFunc(sent, func(p route.Part) bool { return p.Text() == id.Text() })
 		isInField := slices.ContainsFunc(a.Fields, func(field *form.Field) bool { return field.Text() == id.Text() })
@@ -139,7 +139,7 @@ func (a *formAction) isAbout(page route.Route) bool {
 var isNewWord = text.Set(`new add create write compose copy reply`)
 
 func showsNewForm(page route.Route) bool {
-	return slices.ContainsFunc(slices.Concat(page.Segments, page.Query), func(p route.Part) bool {
+	return slices.ContainsFunc(page.Parts(), func(p route.Part) bool {
 		return p.Input == "" && isNewWord(text.Words(p.Value)...)
 	})
 }

@@ -88,16 +88,15 @@ func (a *formAction) leadsTo(r *read) bool {
 
 // isNeedless reports whether a field only orders the list or, if hidden, carries what it shows anyway.
 func (k *kindDrafter) isNeedless(in spec.Input) bool {
+	if strings.HasPrefix(in.WireName(), "sort[") { // sort[name] would pass for a filter by name
+		return true
+	}
 	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == in.WireName() })
 	key := in.WireName()
 	choosesPage := key == k.List.source.routingKey || route.Part{Key: key, Value: jsontree.Text(in.Const)}.ChoosesPage()
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
 	})
-	outer, _, isNested := strings.Cut(key, "[")
-	if isNested && outer == "sort" { // sort[name] would pass for a filter by name
-		return true
-	}
 	return in.Const != nil && !choosesPage && (isFilter || isInLinks || in.Const == literal("") || isListSetting(key))
 }
 

@@ -39,8 +39,8 @@ func (a *formAction) rowIDs(onPage route.Route) []rowID {
 		areRows := len(a.copies) > 2 || a.isInList() || route.IsID(ours) && route.IsID(theirs)
 		return areRows && ours != theirs && ours != ""
 	}
-	ours := slices.Concat(a.target.Segments, a.target.Query)
-	theirs := slices.Concat(other.target.Segments, other.target.Query)
+	ours := a.target.Parts()
+	theirs := other.target.Parts()
 	for i, p := range slices.Backward(ours[:min(len(ours), len(theirs))]) {
 		if !isSecret(p) && isOwn(p.Text(), theirs[i].Text()) {
 			return id(p.Text(), "")
