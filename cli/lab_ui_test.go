@@ -21,7 +21,7 @@ func TestLabUI(t *testing.T) {
 	v.inspect("lab-sign-in").fill("[type=password]", redmine.token).press("Continue").see("Signed in.")
 	v.press("Go to tracker").press("Check").see("Verdict: ok").inspect("lab-check")
 	v.press("Go to tracker").see("Accounts").inspect("lab-site")
-	v.press("list-issues").fill(`[name="input.project"]`, "vault").press("Run").see("record").inspect("lab-read")
+	v.press("list-issues").fill(`[name="input.project"]`, "vault").press("Run").see("As your agent gets it").inspect("lab-read")
 	v.press("Sites").see("1 account").inspect("lab-sites").press("Waiting")
 
 	var ids []string

@@ -162,6 +162,7 @@ func (v *viewer) resize(width, height int) {
 // has a name for each control. It saves pictures in ITDA_SCREENSHOTS, if that is set.
 func (v *viewer) inspect(name string) *viewer {
 	v.Helper()
+	v.until(name+" to load", func() bool { return v.eval("document.readyState") == "complete" })
 	tree, err := proto.AccessibilityGetFullAXTree{}.Call(v.page)
 	v.must(err)
 	for _, node := range tree.Nodes {
@@ -171,9 +172,9 @@ func (v *viewer) inspect(name string) *viewer {
 		}
 	}
 	v.resize(narrowWindow, 400)
-	if v.eval("document.documentElement.scrollWidth <= innerWidth") != "true" {
-		v.Errorf("%s is wider than a narrow window", name)
-	}
+	v.until(name+" to fit a narrow window", func() bool {
+		return v.eval(fmt.Sprintf("innerWidth == %d && document.documentElement.scrollWidth <= innerWidth", narrowWindow)) == "true"
+	})
 	v.photograph(name+"-narrow", "light")
 	v.resize(wideWindow, 400)
 	v.photograph(name+"-dark", "dark")
