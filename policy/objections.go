@@ -68,13 +68,21 @@ func (o opening) hasChangeWord() string {
 	}
 	picksRecord := o.hasID && (o.dataKeys == 1 || slices.ContainsFunc(o.fields, field.isID))
 	f, found := o.unknownVerb()
-	if found && picksRecord && !o.hasRole(page.Record) && !namesEditForm(strings.ToLower(f.value)) {
+	verb := strings.ToLower(f.value)
+	if found && picksRecord && !o.hasRole(page.Record) && !namesEditForm(verb) && !o.namesSignInForm(verb) {
 		return "its " + f.name() + " is not a reading word, and it names a record"
 	}
 	if word := o.wordInLabel(); word != "" && !namesEditForm(word) {
 		return fmt.Sprintf("its link has the change word %q", word)
 	}
 	return ""
+}
+
+// namesSignInForm reports whether verb asks for the sign-in over a page that has a
+// name, as on a wiki. With a number, it may sign in as that user.
+func (o opening) namesSignInForm(verb string) bool {
+	isNumber := func(f field) bool { return address.IsID(f.value) }
+	return (verb == "login" || verb == "signin") && !slices.ContainsFunc(o.fields, isNumber)
 }
 
 // isVouchedFor reports whether something says that the path's last segment is a
