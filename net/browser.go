@@ -52,6 +52,11 @@ func (c *Client) browserAgent(ctx context.Context) string {
 	return c.config.Browser.UserAgent(ctx)
 }
 
+func noBrowser() error {
+	return types.Errorf(types.BadRequest, "the page needs its scripts, and there is no browser to load it in").
+		Fix("install Chrome, Edge or Chromium, and leave ITDA_TRANSPORT unset")
+}
+
 // inBrowser makes one exchange through the browser.
 func (c *Client) inBrowser(ctx context.Context, way Way, req *Request, accept func(*Response) error) (*Response, error) {
 	x, err := c.begin(ctx, req, types.Read)

@@ -98,6 +98,9 @@ type Request struct {
 	Within []string
 	// Direct keeps this read off the browser.
 	Direct bool
+	// DrawsForms has the browser draw the page, and write into its markup what scripts
+	// have put in its controls.
+	DrawsForms bool
 	// Trial reports a refusal without pausing anything.
 	Trial bool
 	// Works, if set, is asked before the credential is paused. If it finds the

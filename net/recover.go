@@ -40,9 +40,17 @@ const waysSchema = `CREATE TABLE ways (
 // challenge, or a response_mismatch from accept, it tries the browser's ways,
 // once each. A refusal comes back beside its answer.
 func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) error) (*Response, error) {
-	if req.Direct || c.browserAgent(ctx) == "" {
-		resp, err := c.readBy(ctx, ByHTTP, req, accept)
+	only := func(way Way) (*Response, error) {
+		resp, err := c.readBy(ctx, way, req, accept)
 		return resp, c.PauseFor(ctx, req, err)
+	}
+	switch hasBrowser := c.browserAgent(ctx) != ""; {
+	case req.DrawsForms && !hasBrowser:
+		return nil, noBrowser()
+	case req.DrawsForms:
+		return only(ByRender)
+	case req.Direct || !hasBrowser:
+		return only(ByHTTP)
 	}
 	notes, err := c.recall(ctx, req)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"time"
 
-	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/screen"
 )
 
@@ -17,8 +16,7 @@ const stepLimit = 2 * time.Minute
 // gives no page, use is not called.
 func (c *Client) Watch(ctx context.Context, req *Request, use func(*Tab)) error {
 	if c.browserAgent(ctx) == "" {
-		return types.Errorf(types.BadRequest, "there is no browser to load it in").
-			Fix("install Chrome, Edge or Chromium, and leave ITDA_TRANSPORT unset")
+		return noBrowser()
 	}
 	tab := &Tab{}
 	nextStep, stop := iter.Pull(func(yield func(*screen.Step) bool) {

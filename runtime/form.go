@@ -28,6 +28,7 @@ type formTask struct {
 	button string
 	// namesRecord says that form has a record's id in it.
 	namesRecord bool
+	isScripted  bool            // the definition says that the form is whole only once its scripts have run
 	given       jsontree.Object // by input
 	// inputs pairs each input's name with its field's. If it is nil, every field
 	// that a person could fill in is an input, under the site's own name.
@@ -42,6 +43,7 @@ type formChange struct {
 	call    *call
 	title   string // of the page
 	found   *form.Form
+	isDrawn bool         // the page's scripts have run
 	pressed *form.Button // nil if the form has none
 }
 
@@ -64,7 +66,7 @@ func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 		return nil, types.Errorf(types.EffectChanged, "opening the form's page might change the site: %s", verdict.Reason).
 			Fix("set form.page to a page that only shows the form; nothing was sent")
 	}
-	task := formTask{page: page, inputs: []spec.Pair{}}
+	task := formTask{page: page, inputs: []spec.Pair{}, isScripted: declared.Scripted}
 	task.form, task.button = c.values.FormAndButton()
 	task.namesRecord = task.form != declared.Selector
 	set := func(input, field string, value jsontree.Value, isSet bool) {
@@ -94,9 +96,7 @@ func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 // lookAtForm fetches task's page. The cookies that come with it go with the change.
 func (c *call) lookAtForm(ctx context.Context, task formTask) (*snapshot, error) {
 	f := &formChange{formTask: task, call: c}
-	req := c.outgoing(task.page)
-	req.Direct = true // its token is good only for the connection that the change takes
-	resp, err := c.Net.Read(ctx, req, f.find)
+	resp, err := f.fetch(ctx)
 	if err = c.answered(resp, err); err != nil {
 		return nil, err
 	}

@@ -1,9 +1,11 @@
 package runtime
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
@@ -11,10 +13,36 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// unreadFields returns the fields that scripts may fill in, less those in set.
+// fetch finds the form on its page. That is drawn in the hidden browser if the
+// definition says so, or if saving it as it comes would surely lose a value.
+func (f *formChange) fetch(ctx context.Context) (*net.Response, error) {
+	if f.isScripted {
+		return f.read(ctx, true)
+	}
+	resp, err := f.read(ctx, false)
+	if err != nil || !slices.ContainsFunc(f.unreadFields(f.given), func(field form.Scripted) bool { return field.IsSure }) {
+		return resp, err
+	}
+	asItCame := *f
+	if drawn, err := f.read(ctx, true); err == nil {
+		return drawn, nil
+	}
+	*f = asItCame // the review refuses what that would lose
+	return resp, nil
+}
+
+func (f *formChange) read(ctx context.Context, isDrawn bool) (*net.Response, error) {
+	req := f.call.outgoing(f.page)
+	req.Direct = !isDrawn // its token may be good only for the connection that the change takes
+	req.DrawsForms, f.isDrawn = isDrawn, isDrawn
+	return f.call.Net.Read(ctx, req, f.find)
+}
+
+// unreadFields returns the fields that scripts may yet fill in, less those in set.
 func (f *formChange) unreadFields(set jsontree.Object) []form.Scripted {
 	return slices.DeleteFunc(f.found.FilledByScripts(), func(field form.Scripted) bool {
-		return slices.ContainsFunc(set, func(input jsontree.Member) bool { return f.fieldOf(input.Key) == field.Name })
+		isSet := slices.ContainsFunc(set, func(input jsontree.Member) bool { return f.fieldOf(input.Key) == field.Name })
+		return isSet || f.isDrawn && !field.IsLate
 	})
 }
 

@@ -50,7 +50,7 @@ func (v *visit) newWalk() *walk.Walk {
 
 func (v *visit) openForWalk(ctx context.Context, lead explore.Lead) (*net.Response, error) {
 	resp, err := v.explorer.OpenOnSite(ctx, lead)
-	if err == nil {
+	if err == nil && lead.Kind == explore.Page {
 		v.walked = append(v.walked, extract.New(resp.URL, resp.Header, resp.Body))
 	}
 	return resp, err

@@ -22,6 +22,7 @@ type control struct {
 	label    string
 	disabled bool
 	unseen   bool // it, or a part of the form around it, is hidden
+	takesID  bool // a script looks its value up by what a person types
 
 	form, wrapper *html.Node // the <form> and the <label> around it
 }

@@ -79,7 +79,7 @@ func (field *Field) add(c *control) {
 // isTrap reports whether c is a line of text that only a robot would fill in.
 // Other hidden controls are often shown through a script's own widget.
 func isTrap(c *control) bool {
-	isLine := c.kind == "text" || c.kind == "email" || c.kind == "url"
+	isLine := (c.kind == "text" || c.kind == "email" || c.kind == "url") && kindOf(c.node) != "hidden"
 	outOfReach := page.IsHidden(c.node) || page.Attr(c.node, "tabindex") == "-1"
 	outOfReach = outOfReach || c.unseen && words.Of(c.name).Has(trapWords)
 	return isLine && outOfReach && c.values[0] == ""

@@ -119,6 +119,10 @@ func (field *Field) takeTexts(items []string) ([]string, error) {
 			item = withLF(item)
 		case field.Type != "hidden" && strings.ContainsAny(item, "\r\n"):
 			return nil, errors.New("takes one line")
+		case item != "" && field.controls[i].takesID && item != field.Values[i]:
+			if err := checkID(item); err != nil {
+				return nil, err
+			}
 		case item != "" && !isValid(field.Type, item):
 			return nil, fmt.Errorf("must be written like %s", exampleOf(field.Type))
 		}

@@ -31,10 +31,28 @@ func TestHabitsOfSites(t *testing.T) {
 			`{"site": 7}`, "POST / site=7"},
 		{"goes only by its id", `<form method=post action=/><select name=site data-url=/api/sites><option></select>`,
 			`{"site": "Dock"}`, ""},
+		{"a box that suggests texts", lookup("Dock", "Dock"), `{"site": "Pier"}`, "POST / site=Pier"},
+		{"one that suggests records goes by their ids", lookup("Dock", "3"), `{"site": 7}`, "POST / site=7"},
+		{"and not by their names", lookup("Dock", "3"), `{"site": "Pier"}`, ""},
 	} {
 		if got, err := send(first(t, test.source), test.values, ""); got != test.want {
 			t.Errorf("%s: got %q, %v; want %q", test.name, got, err, test.want)
 		}
+	}
+}
+
+// lookup is a box in view that has no name, and the hidden control that is sent for it.
+func lookup(shown, sent string) string {
+	return `<form method=post action=/><label>Site <input id=site_box value="` + shown + `"></label>
+		<input type=hidden id=site name=site value="` + sent + `">`
+}
+
+func TestALookupIsAFieldForPeople(t *testing.T) {
+	if field := first(t, lookup("", "")).Field("site"); field.Hidden || field.Label != "Site" {
+		t.Errorf("got %+v", field)
+	}
+	if !first(t, `<form><input id=filter><input type=hidden id=step name=step>`).Field("step").Hidden {
+		t.Error("a hidden control beside another box is shown")
 	}
 }
 

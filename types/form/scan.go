@@ -119,6 +119,7 @@ func (s *scanner) visit(n *html.Node, in context) context {
 // build makes f's fields and buttons from its controls.
 func (f *Form) build() {
 	untickEarlierRadios(f.controls)
+	revealLookups(f.controls)
 	var enabled []*control
 	var names []string
 	byName := map[string][]*control{}

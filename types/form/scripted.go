@@ -20,6 +20,7 @@ var isBinding = text.Set(`v-model x-model ng-model data-ng-model wire:model :val
 type Scripted struct {
 	*Field
 	IsSure bool // its markup leaves little doubt of that
+	IsLate bool // it may be empty even once the page's scripts have run
 }
 
 // FilledByScripts returns the fields that may get their values from scripts.
@@ -36,9 +37,28 @@ func (f *Form) FilledByScripts() []Scripted {
 		}
 		holdsData := !field.IsToken() && field.Type != "password" && field.Type != "file"
 		isEvident := isBound || awaitsChoices && !field.Unseen && f.mayKnowChoice(field) || field == backing
-		fields = append(fields, Scripted{Field: field, IsSure: holdsData && isEvident})
+		// An editor copies its text as the form is sent, and a choice may have failed to load.
+		isLate := field == backing || awaitsChoices
+		fields = append(fields, Scripted{Field: field, IsSure: holdsData && isEvident, IsLate: isLate})
 	}
 	return append(fields, f.drawnByScripts()...)
+}
+
+// GainsIn reports whether drawn, which is f once its page's scripts have run, has more
+// of its record: fields for people, rows of a list, or values that f lacks.
+func (f *Form) GainsIn(drawn *Form) bool {
+	return slices.ContainsFunc(drawn.Fields, func(field *Field) bool {
+		plain := f.Field(field.Name)
+		switch {
+		case field.IsToken() || field.Type == "password" || field.Type == "file":
+			return false
+		case field.Hidden && !strings.Contains(field.Name, "["): // such as the window's width
+			return plain != nil && plain.IsEmpty() && !field.IsEmpty() && plain.isBound()
+		case plain == nil:
+			return !field.IsEmpty() || !field.Hidden && !field.Unseen
+		}
+		return !slices.Equal(plain.Values, field.Values) && (plain.IsEmpty() || field.HasChoices())
+	})
 }
 
 var (
@@ -65,7 +85,8 @@ func (f *Form) drawnByScripts() []Scripted {
 			}
 			if name := drawnList().FindStringSubmatch(settings); name != nil && f.Field(name[1]) == nil {
 				hasItems := strings.Contains(settings, `[{"id"`)
-				fields = append(fields, Scripted{Field: &Field{Node: n, Name: name[1], Hidden: true}, IsSure: hasItems})
+				list := &Field{Node: n, Name: name[1], Hidden: true}
+				fields = append(fields, Scripted{Field: list, IsSure: hasItems, IsLate: hasItems})
 			}
 		}
 	}

@@ -14,6 +14,7 @@ type Form struct {
 	Selector string `yaml:"selector,required" doc:"selects the form on it, or one of its controls; {x} in a string takes the input x"`
 	Button   string `yaml:"button" doc:"the submit button's name, name=value or label; the main one if unset"`
 	Preview  bool   `yaml:"preview" doc:"the button shows a preview, from which the form is then saved"`
+	Scripted bool   `yaml:"scripted" doc:"scripts draw or fill some of the form, so its page is loaded in the hidden browser"`
 }
 
 // Current names the read that shows the record that a change would replace.

@@ -2,6 +2,7 @@ package contain
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -22,15 +23,29 @@ const (
 	drawLimit  = 20 * time.Second
 )
 
-// snapshot waits until the document has not changed for 30 ms, or has kept
-// changing for half a second. It gives the address, a line break and the markup.
+// snapshot waits until the document has been still for a time, or has kept changing
+// for half a second more. It gives the address, a line break and an element's markup.
 const snapshot = `new Promise(done => {
-	let still = setTimeout(done, 30);
-	const watcher = new MutationObserver(() => { clearTimeout(still); still = setTimeout(done, 30) });
+	let still = setTimeout(done, %[1]d);
+	const watcher = new MutationObserver(() => { clearTimeout(still); still = setTimeout(done, %[1]d) });
 	watcher.observe(document, {subtree: true, childList: true, characterData: true});
-	setTimeout(() => { watcher.disconnect(); done() }, 500);
+	setTimeout(() => { watcher.disconnect(); done() }, %[1]d + 500);
 }).then(() => location.href + "\n" + (document.compatMode == "CSS1Compat" ? "<!doctype html>" : "") +
-	document.documentElement.outerHTML.slice(0, %d).toWellFormed())`
+	(%[2]s).outerHTML.slice(0, %[3]d).toWellFormed())`
+
+// How long a page must be still, in milliseconds. No check can tell that a form
+// lacks a value which a timer is about to fill in, so that waits longer.
+const pageStillness, formStillness = 30, 400
+
+//go:embed forms.js
+var withFormValues string
+
+func (r *read) snapshot() (string, error) {
+	if r.req.DrawsForms {
+		return r.evaluate(fmt.Sprintf(snapshot, formStillness, withFormValues, MaxAnswer+1))
+	}
+	return r.evaluate(fmt.Sprintf(snapshot, pageStillness, "document.documentElement", MaxAnswer+1))
+}
 
 // draw offers the page each time it settles on something new, and ends the read
 // when one is taken or no more is to be expected.
@@ -79,7 +94,7 @@ func (r *read) settled() *net.Response {
 	if document == nil || busy && !overdue {
 		return nil
 	}
-	drawn, err := r.evaluate(fmt.Sprintf(snapshot, MaxAnswer+1))
+	drawn, err := r.snapshot()
 	href, markup, _ := strings.Cut(drawn, "\n")
 	if _, overdue, after := r.activity.state(); err != nil || document != r.lastDocument() || after != before && !overdue {
 		return nil

@@ -64,6 +64,7 @@ const (
 	Page     Kind = iota
 	Document      // data or a description, for which no browser is started
 	Schema        // a GraphQL endpoint, which is asked what it offers
+	Forms         // a page as its scripts have drawn it, with their values in its forms
 )
 
 // A Lead is an address, and how it was come by. With neither Link nor Given, a
@@ -91,14 +92,14 @@ func (e *Explorer) InScope(u *url.URL) bool {
 // Request returns the request that opens l.
 func (e *Explorer) Request(l Lead) net.Request {
 	req := net.Request{
-		URL: l.URL, Header: http.Header{}, Direct: l.Kind != Page,
+		URL: l.URL, Header: http.Header{}, Direct: l.Kind == Document || l.Kind == Schema, DrawsForms: l.Kind == Forms,
 		Name: e.Name, Credential: e.Credential, Certificate: e.Certificate, PublicOnly: e.PublicOnly, Within: e.Scope,
 	}
 	if e.Lang != "" {
 		req.Header.Set("Accept-Language", e.Lang)
 	}
 	switch l.Kind {
-	case Page:
+	case Page, Forms:
 		req.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
 	case Document:
 		req.Header.Set("Accept", "application/json, application/yaml, application/linkset+json, */*;q=0.8")

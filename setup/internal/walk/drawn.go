@@ -25,5 +25,6 @@ func (w *Walk) RunOnDrawn(ctx context.Context) *webpage.Site {
 	if len(w.site.Kinds) == 0 {
 		return nil
 	}
+	w.drawForms(ctx)
 	return &w.site
 }

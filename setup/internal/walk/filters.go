@@ -33,8 +33,10 @@ type narrowing struct {
 }
 
 // filtersOf returns the keys with which the links of any page narrow a list of k.
-func (w *Walk) filtersOf(k *kind) []webpage.Filter {
-	var links []narrowing
+// Those that are overridden work only at another address than the list's.
+func (w *Walk) filtersOf(k *kind) (filters, overridden []webpage.Filter) {
+	var links, others []narrowing
+	isPart := k.lacksRecords() // such as a dashboard, which takes none of the full list's filters
 	for _, p := range w.opened {
 		for _, link := range p.Links() {
 			if link.URL.RawQuery == "" || link.Role == page.Pager || isColumnName(link) {
@@ -47,18 +49,20 @@ func (w *Walk) filtersOf(k *kind) []webpage.Filter {
 			})
 			leadsAway := slices.ContainsFunc(parts, func(part route.Part) bool { return w.pageKeys[part.Key] })
 			found := narrowing{link, parts, p == k.page && !p.InList(link)}
-			if len(parts) == 0 || leadsAway || k.isOverridden(r) {
+			if len(parts) == 0 || leadsAway || isPart && r.Path() != k.route.Path() {
 				continue
 			}
 			if !mayOpen(p, link) {
 				found = found.asButton()
 			}
-			if len(found.parts) > 0 {
+			if len(found.parts) > 0 && k.isOverridden(r) {
+				others = append(others, found)
+			} else if len(found.parts) > 0 {
 				links = append(links, found)
 			}
 		}
 	}
-	return filtersIn(links)
+	return filtersIn(links), filtersIn(others)
 }
 
 // isOverridden reports whether the list's address has a bare word, such as ?all, that

@@ -162,10 +162,17 @@ func (w *Walk) replacesValue(r route.Route) bool {
 	})
 }
 
+// minAlike is how long two lists must be for their ends not to be the same by chance.
+const minAlike = 3
+
 // sharesRecordsWith reports whether l's records are among k's, or k's among l's,
 // as one project's issues are among those of all.
 func (k *kind) sharesRecordsWith(l *list) bool {
 	theirs := l.listing.Records
+	isAtOnePath := l.route.Path() == k.route.Path()
+	if isAtOnePath && l.listing.Count >= minAlike && l.listing.Fingerprint == k.listing.Fingerprint {
+		return true
+	}
 	isSameTable := l.listing.Columns != "" && l.listing.Columns == k.listing.Columns
 	if isSameTable && (k.listing.Records == nil || theirs == nil) && k.narrowedBy(l.route) != nil {
 		return true
@@ -232,16 +239,18 @@ func (w *Walk) finishKinds() {
 	var finished []*webpage.Kind
 	taken := map[string]bool{}
 	for _, k := range kinds {
-		if finished != nil && k.finalWorth() < minFurtherKindWorth+crowdingCost*(len(finished)-1) {
-			break
+		isCrowdedOut := finished != nil && k.finalWorth() < minFurtherKindWorth+crowdingCost*(len(finished)-1)
+		if isCrowdedOut && !k.found.AreFolders {
+			continue
 		}
 		if k.isAdministration && k.listing.Count < minAdministered && finished != nil && !kinds[0].isAdministration {
 			continue
 		}
 		found := &k.found
-		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), w.filtersOf(k)
+		filters, overridden := w.filtersOf(k)
+		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), filters
 		found.SearchPage = k.searchPage
-		found.View, found.Section = k.view(), w.sectionOf(k)
+		found.View, found.IsPart, found.Section = k.view(), k.lacksRecords(), cmp.Or(w.sectionOf(k), k.sectionBy(overridden))
 		if k.studied != k.list {
 			found.SecondPage, found.PageMarker = nil, route.Part{}
 		}

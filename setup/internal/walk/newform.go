@@ -65,7 +65,7 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 		if p == nil {
 			continue
 		}
-		forms := slices.DeleteFunc(k.ownForms(p), func(f *form.Form) bool { return i >= sure && !k.isBlankTwin(f) })
+		forms := slices.DeleteFunc(k.ownForms(p), func(f *form.Form) bool { return i >= sure && !k.isCloseTwin(f) })
 		if k.takeNew(p, forms) {
 			k.found.New.Choice = choice
 			if i < sure && !saysSubmit(link, p.Route(link.URL)) {
@@ -132,7 +132,7 @@ func (w *Walk) openNewPage(ctx context.Context, k *kind, link page.Evidence) (*w
 // isNewDraft reports whether a New link has led on to the editor of a numbered record.
 func isNewDraft(landed, asked route.Route) bool {
 	hasNewNumber := slices.ContainsFunc(landed.Parts(), func(p route.Part) bool {
-		return route.IsNumber(p.Value) && asked.FindLast(p.Value) == nil
+		return route.IsNumber(p.Value) && asked.FindLast(p.Value) == nil && (p.Key == "" || p.MayBeID())
 	})
 	said := wordsOf(landed)
 	return hasNewNumber && (slices.Contains(said, "draft") || slices.Contains(said, "edit"))
@@ -187,6 +187,13 @@ func (k *kind) isBlankTwin(f *form.Form) bool {
 	}
 	isMoreThanAName := shared > 1 || max(len(asked(edit)), len(asked(f))) <= 2 // every kind has one
 	return lacksText && isMoreThanAName && 2*shared >= min(len(asked(f)), len(asked(edit)))
+}
+
+// isCloseTwin is [kind.isBlankTwin] for a form that nothing else shows to be of k.
+// Those of other kinds have a name and a description too.
+func (k *kind) isCloseTwin(f *form.Form) bool {
+	edit := k.found.Edit.Form
+	return k.isBlankTwin(f) && 4*likeness(f, edit) >= 3*min(len(asked(f)), len(asked(edit)))
 }
 
 // findNewWithoutID tries the Edit form's address less its id, where many sites

@@ -35,6 +35,9 @@ func nounIn(label string) string {
 
 // names returns what the site may call the records of k, the likeliest first.
 func (k *kind) names() []string {
+	if k.found.AreFolders {
+		return []string{"folder"}
+	}
 	byLabel, byKey := nounIn(k.label), k.nounByKey()
 	byRecords, byList := k.nounsByAddress()
 	if byRecords != "" && strings.HasPrefix(fold(byLabel), fold(byRecords)) { // "Work orders" spells /workorder/

@@ -24,6 +24,9 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 			continue
 		}
 		p := partWithin(r, k.listing.Records.Route)
+		if key := k.listing.Records.Route.ID().Key; k.found.AreFolders && key != "" {
+			p = r.Get(key) // whatever it is called, no other kind has it
+		}
 		if p == nil || p.Input != "" || !k.hasRecord(p.Text()) && !k.mayHaveRecord(p.Text()) {
 			continue
 		}

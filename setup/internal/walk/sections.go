@@ -3,7 +3,9 @@ package walk
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/form"
@@ -39,6 +41,21 @@ func (w *Walk) sectionOf(k *kind) *webpage.Section {
 	return nil
 }
 
+// sectionBy returns k's list at the address that the first of filters with a choice
+// leads to, or nil.
+func (k *kind) sectionBy(filters []webpage.Filter) *webpage.Section {
+	for _, f := range filters {
+		if len(f.Choices) > 1 && namesFilter(f.Key) {
+			chosen := route.Part{Key: f.Key, Value: f.Choices[0].Value}
+			return &webpage.Section{
+				Scope: webpage.Scope{Name: draft.ID(f.Key), Key: f.Key, Value: chosen.Value},
+				List:  k.page, Query: []route.Part{chosen}, Choices: f.Choices,
+			}
+		}
+	}
+	return nil
+}
+
 // sectionPart returns the index of the one part in which l's address differs from
 // that of another list of k with other records, or -1.
 func (k *kind) sectionPart(l *list) int {
@@ -49,7 +66,8 @@ func (k *kind) sectionPart(l *list) int {
 		}
 		p := l.route.Parts()[at]
 		_, isPaged := l.route.Paged()
-		if !isPaged && !p.ChoosesPage() && !route.IsPageKey(p.Key) && !route.IsListSetting(p.Key) && !route.IsSearchKey(p.Key) {
+		isPlainSearch := route.IsSearchKey(p.Key) && !strings.ContainsAny(p.Value, "=:") // else it is a query language
+		if !isPaged && !p.ChoosesPage() && !route.IsPageKey(p.Key) && !route.IsListSetting(p.Key) && !isPlainSearch {
 			return at
 		}
 	}

@@ -29,7 +29,7 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		if k.listing.Edits != nil && k.opensOverList() {
 			k.found.OpensByEdit, k.found.Records = true, w.sample(ctx, k, k.listing.Edits)
 		}
-		if w.takeForMenu(k) {
+		if w.takeForFolders(k) || w.takeForMenu(k) {
 			return
 		}
 		w.findEditForm(ctx, k)
@@ -121,6 +121,18 @@ func (w *Walk) findSecondPage(ctx context.Context, k *kind) {
 	if shown := second.Listing(); shown.Fingerprint != k.listing.Fingerprint && shown.Columns == k.listing.Columns {
 		k.found.SecondPage, k.found.PageMarker = second, guess
 	}
+}
+
+// takeForFolders reports whether the records of k are the folders of a tree. If so,
+// what they hold is a kind of its own.
+func (w *Walk) takeForFolders(k *kind) bool {
+	for _, record := range k.found.Records {
+		if listing := record.Listing(); listing != nil && listing.IsBranch {
+			k.found.AreFolders = true
+			w.noteList(record.Page, &lead{depth: k.depth})
+		}
+	}
+	return k.found.AreFolders
 }
 
 // takeForMenu reports whether the records of k are lists of other kinds, as the

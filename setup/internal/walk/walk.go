@@ -21,6 +21,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -39,6 +40,7 @@ type Walk struct {
 	site          webpage.Site
 	pages         map[string]*webpage.Page // by address; nil if it could not be had
 	opened        []*webpage.Page
+	links         map[*webpage.Page]*page.Evidence // that led to each, by which policy has judged it
 	frontier      frontier
 	kinds         []*kind
 	pageKeys      map[string]bool                  // of a query: those that lead to another page
@@ -57,7 +59,7 @@ func New(start []*extract.Answer, entry webpage.Entry) *Walk {
 	w := &Walk{
 		pages: map[string]*webpage.Page{}, searched: map[string]*webpage.SearchSample{},
 		viewKeys: map[string]bool{}, pageKeys: map[string]bool{},
-		frontier: newFrontier(),
+		links: map[*webpage.Page]*page.Evidence{}, frontier: newFrontier(),
 	}
 	w.site.Entry = entry
 	for _, answer := range start {
@@ -113,6 +115,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	w.findNewFormsElsewhere(ctx)
 	w.finishKinds()
 	w.addSiteSearch(ctx)
+	w.drawForms(ctx)
 	w.site.Others = w.opened[len(w.site.Given):]
 	return &w.site, w.ended
 }
@@ -168,7 +171,7 @@ func (w *Walk) open(ctx context.Context, l explore.Lead) *webpage.Page {
 	p := w.pages[key(resp.URL)]
 	if p == nil {
 		p = w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
-		w.opened = append(w.opened, p)
+		w.opened, w.links[p] = append(w.opened, p), l.Link
 	}
 	w.pages[key(l.URL)], w.pages[key(resp.URL)] = p, p
 	return p
@@ -182,8 +185,7 @@ func (w *Walk) send(ctx context.Context, l explore.Lead) *net.Response {
 		w.trace(l, decision.Reason)
 		return nil
 	}
-	w.ended = w.ended || ctx.Err() != nil || w.MayGoOn != nil && !w.MayGoOn()
-	if w.ended || w.spent >= Budget {
+	if !w.goesOn(ctx) || w.spent >= Budget {
 		return nil
 	}
 	resp, err := w.Open(ctx, l)
@@ -201,6 +203,11 @@ func (w *Walk) send(ctx context.Context, l explore.Lead) *net.Response {
 		return nil
 	}
 	return resp
+}
+
+func (w *Walk) goesOn(ctx context.Context) bool {
+	w.ended = w.ended || ctx.Err() != nil || w.MayGoOn != nil && !w.MayGoOn()
+	return !w.ended
 }
 
 func key(u *url.URL) string { return address.Origin(u) + u.RequestURI() }

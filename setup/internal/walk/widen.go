@@ -3,9 +3,11 @@ package walk
 import (
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/page"
@@ -81,6 +83,18 @@ var isPartWord = text.Set(`my recent latest newest last unanswered unread unassi
 
 // isPart reports whether l's label says that it has only some of the records.
 func (l *list) isPart() bool { return isPartWord(text.Words(l.label)...) }
+
+// lacksRecords reports whether k's list ends on its page, and another has records that it lacks.
+func (k *kind) lacksRecords() bool {
+	if k.listing.Records == nil || k.listing.HasPager || k.listing.IsBranch || k.found.SecondPage != nil {
+		return false
+	}
+	return slices.ContainsFunc(k.lists, func(other *list) bool {
+		theirs := other.listing.Records
+		return theirs != nil && theirs.Route.String() == k.listing.Records.Route.String() &&
+			slices.ContainsFunc(theirs.Links, func(link webpage.RecordLink) bool { return !k.hasRecord(link.ID) })
+	})
+}
 
 // view returns what the site calls k's list, if that has only some of the records.
 func (k *kind) view() string {

@@ -34,7 +34,7 @@ func (e *embeddedList) replaces(shown *list) bool {
 // isAboutSubject reports whether the page's list only accompanies its subject,
 // as comments and related links do.
 func (s *sourcePage) isAboutSubject() bool {
-	if s.subject == nil {
+	if s.subject == nil || s.list.isBranch {
 		return false
 	}
 	l, isNumbered := s.list, s.route.EndsInID()

@@ -38,7 +38,7 @@ func (d *drafter) readKind(kind *Kind) *kindDrafter {
 		return nil
 	}
 	d.reads = append(d.reads, k.list)
-	if k.list.source.records != nil {
+	if k.list.source.records != nil && !k.AreFolders {
 		k.readRecord()
 		d.reads = append(d.reads, k.get)
 	}
@@ -131,6 +131,9 @@ func (k *kindDrafter) describeScopes(op *spec.Operation) {
 	for _, scope := range k.Scopes {
 		if _, in := op.Input(scope.input()); in != nil {
 			in.Desc = "the " + spoken(scope.Name) + " that it is in, such as " + scope.Value
+			if k.List.listing.IsBranch { // no one folder stands for them all
+				in.Required, in.Default, in.Desc = true, nil, in.Desc+"; list-"+text.Plural(scope.Name)+" gives them"
+			}
 		}
 	}
 }
@@ -200,11 +203,17 @@ func (k *kindDrafter) listDesc() string {
 	var narrowing []string
 	for _, in := range k.list.Query {
 		isSetting := route.IsPageSizeKey(in.WireName()) || in.Name == cmp.Or(k.list.PageInput(), &spec.Input{}).Name
-		if in.Const == nil && !isSetting && in.Name != k.words {
+		isScope := slices.ContainsFunc(k.Scopes, func(s Scope) bool { return s.input() == in.Name })
+		if in.Const == nil && !isSetting && !isScope && in.Name != k.words {
 			narrowing = append(narrowing, in.Name)
 		}
 	}
 	desc := "List the " + spoken(k.Many)
+	if len(k.Scopes) > 0 {
+		desc += " of one " + spoken(k.Scopes[len(k.Scopes)-1].Name)
+	} else if k.IsPart && k.View == "" && len(narrowing) == 0 {
+		desc = "List some of the " + spoken(k.Many) + ", not all"
+	}
 	if k.View != "" {
 		desc += " under “" + text.Printable(text.Line(k.View, maxLabel)) + "”"
 	}

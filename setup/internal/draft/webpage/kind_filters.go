@@ -25,6 +25,7 @@ type Filter struct {
 type Section struct {
 	Scope   // the part of its address that chooses it
 	List    *Page
+	Query   []route.Part // if set, it replaces that of List, which only looks as the section does
 	Choices []form.Choice
 }
 
@@ -39,6 +40,10 @@ func (k *kindDrafter) addSection() {
 		Many: k.Many + "-by-" + section.Name, List: section.List, OpensByEdit: k.OpensByEdit,
 		Scopes: append([]Scope{section.Scope}, k.Scopes...),
 	}}
+	if section.Query != nil {
+		part.List = &Page{source: copyOf(section.List), listing: section.List.listing}
+		part.List.source.route.Query = section.Query
+	}
 	if !part.readList() {
 		return
 	}
@@ -89,10 +94,10 @@ func (f Filter) input() spec.Input {
 }
 
 func (f Filter) examples() string {
-	const maxExamples = 10
+	const maxExamples, maxExample = 10, 60
 	var examples []string
 	for _, choice := range f.Choices[:min(len(f.Choices), maxExamples)] {
-		example := text.Line(choice.Value, 30)
+		example := text.Line(choice.Value, maxExample)
 		if choice.Label != "" && text.Fold(choice.Label) != text.Fold(choice.Value) {
 			example += " (" + text.Line(choice.Label, 30) + ")"
 		}

@@ -32,7 +32,7 @@ func (k *kindDrafter) draftChanges() {
 			which = ", by the " + editID + " that get-" + k.One + " gives"
 		}
 		desc := "Change one " + spoken(k.One) + which + "; fields left out keep their values"
-		k.addChange(k.editPage(), k.Edit.Form, true, "update-"+k.One, desc)
+		k.Edit.markScripted(k.addChange(k.editPage(), k.Edit.Form, true, "update-"+k.One, desc))
 	}
 	if len(k.Records) > 0 {
 		k.addComment(k.recordPage(k.Records[0].Page, k.Records[0].Record, "id"))
@@ -55,6 +55,7 @@ func (k *kindDrafter) addCreate() {
 	if create == nil {
 		return
 	}
+	k.New.markScripted(create)
 	for _, parent := range parents {
 		if _, in := create.Input(parent.Input); in != nil {
 			in.Required, in.Default = false, literal(parent.Value)
@@ -66,6 +67,13 @@ func (k *kindDrafter) addCreate() {
 	}
 	if _, in := create.Input(choice.Name); in != nil {
 		in.Desc = text.Printable(text.Line("one of "+strings.Join(choice.offers, ", "), 300))
+	}
+}
+
+// markScripted has op, which may be nil, load f's page as exploring has.
+func (f *FoundForm) markScripted(op *spec.Operation) {
+	if op != nil && op.Form != nil {
+		op.Form.Scripted = f.IsScripted
 	}
 }
 

@@ -27,8 +27,7 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 		if a == nil || f.Purpose() != form.Search || shownFields(f) == nil {
 			continue
 		}
-		if !a.leadsTo(k.list) {
-			a.addFiltersToResults()
+		if a.addFiltersToResults() || !a.leadsTo(k.list) {
 			continue
 		}
 		k.drafter.searches[a.key()] = true
@@ -62,11 +61,17 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 	}
 }
 
-// addFiltersToResults gives the form's choices to the read of its results, if a trial has drafted one.
-func (a *formAction) addFiltersToResults() {
-	if results := a.results(); results != nil && results.isSearched && results.kind == nil && a.isGET() {
-		a.search()
+// addFiltersToResults gives the form's choices to the read of its results. It reports
+// whether a trial has drafted one.
+func (a *formAction) addFiltersToResults() bool {
+	results := a.results()
+	if results == nil || !results.isSearched || results.kind != nil || !a.isGET() {
+		return false
 	}
+	a.target.Query = nil // a browser replaces it
+	a.start()
+	a.extend(results, a.declaredInputs(a.withoutVisit(a.source.route), nil), false)
+	return true
 }
 
 // buttonOf returns the input for the button of a, if the site needs that.

@@ -31,6 +31,9 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 	if !label.isMarkedLabel() && slices.ContainsFunc(label.values(), p.leadsToAnother) { // "Next: …"
 		return
 	}
+	if label.within(atom.Form) != nil && page.Shown(page.After(label.Node)...) == "" { // it is a control's
+		return
+	}
 	f := spec.HTMLField{Label: page.Label(label.Node), Selector: label.labelSelector()}
 	f.Name = fieldName(f.Label)
 	p.take(label)

@@ -34,6 +34,8 @@ type list struct {
 	weight  float64
 	score   float64
 
+	isBranch bool // they are what one folder of a tree holds
+
 	finder *fieldFinder // made on demand
 }
 

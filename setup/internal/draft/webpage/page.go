@@ -47,6 +47,9 @@ func (p *Page) Route(u *url.URL) route.Route { return p.source.parse(u) }
 // Forms returns the page's forms.
 func (p *Page) Forms() []*form.Form { return p.source.forms }
 
+// HasScripts reports whether a browser would run any on the page.
+func (p *Page) HasScripts() bool { return len(p.source.page.Elements(atom.Script)) > 0 }
+
 // Name returns the part of the page's title that names it.
 func (p *Page) Name() string { return p.source.shortTitle() }
 
@@ -140,6 +143,7 @@ type Listing struct {
 	Noun     string // what the records' markup calls them, in the plural, or ""
 	HasPager bool
 	IsFaint  bool // it is little more than a few links
+	IsBranch bool // it is what one folder of a tree holds
 
 	Records  *RecordLinks   // nil if no link opens them
 	Edits    *RecordLinks   // to their Edit forms, if each row has one
@@ -197,10 +201,11 @@ func (s *sourcePage) listing() *Listing {
 	listing := &Listing{
 		Count:       len(s.list.records),
 		Size:        size,
-		Columns:     s.list.columnNames(),
+		Columns:     s.list.table.names(),
 		Noun:        s.list.noun(),
 		HasPager:    s.hasPager(),
 		IsFaint:     s.list.isFaint(),
+		IsBranch:    s.list.isBranch,
 		Records:     s.records.exported(),
 		Edits:       s.findEditLinks().exported(),
 		NextPage:    next,
@@ -220,12 +225,13 @@ func (l *recordLinks) exported() *RecordLinks {
 	return &RecordLinks{Route: l.route, Links: l.links}
 }
 
-func (l *list) columnNames() string {
-	if l.table == nil {
+// names returns the text of the header of t, which may be nil.
+func (t *table) names() string {
+	if t == nil {
 		return ""
 	}
 	var names []string
-	for _, row := range l.table.header {
+	for _, row := range t.header {
 		names = append(names, row.text())
 	}
 	return strings.Join(names, " ")

@@ -23,8 +23,12 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 	}
 	key := keyField(finder.fields)
 	at := location{sibling: key.Sibling, column: key.Column, selector: key.Selector}
-	items := selectorFor(l.records, l.endings(at)...)
+	tables, records := l.withTwinTables()
+	items := selectorFor(records, l.endings(at)...)
 	container := commonAncestor(l.records)
+	if l.isBranch {
+		container, items = l.wholeTree()
+	}
 	key.Required = all(container.tree.root().find(items), func(n *node) bool { return len(at.find(n)) > 0 })
 	if links != nil {
 		links.addFields(finder)
@@ -34,6 +38,9 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 		container = container.parent // an empty table has no tbody
 	}
 	check := container.selector()
+	if len(tables) > 1 {
+		check = selectorFor(tables, "")
+	}
 	if container.text() == "" { // a check needs something to show
 		check += " img"
 	}

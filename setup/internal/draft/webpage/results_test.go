@@ -83,3 +83,12 @@ func TestTotals(t *testing.T) {
 		equal(t, around+fmt.Sprint(count.Records, count.Pages), around+want)
 	}
 }
+
+func TestALinkThatNarrowsTheSearchIsNoTitle(t *testing.T) {
+	const hit = `<div class=hit><a href="/wiki?id=pier#">pier#</a> <a href="/wiki?do=search&q=harbour+in+berths#">@berths-of-dock#</a>
+		<p>… the harbour is closed on day # …</div>`
+	results := site("/wiki?do=search&q=harbour", repeat(1, 5, hit))
+	s, _ := finish(t, draftPages, results)
+	first, _ := jsontree.Find(call(t, s, s.Operations[0].Name, results), "/items/0/id")
+	equal(t, jsontree.Text(first), "pier1")
+}

@@ -52,6 +52,8 @@ type Kind struct {
 	PageMarker route.Part
 	// View is what the site calls List, if that has only some of the records.
 	View string
+	// IsPart says that other pages show records which List lacks.
+	IsPart bool
 	// SearchPage has the form that leads to List, if List lacks it.
 	SearchPage *Page
 	// IgnoresSearch says that the site answered the list's search with the whole list.
@@ -72,6 +74,8 @@ type Kind struct {
 	// OpensByEdit says that the records are read from their Edit forms, whose
 	// addresses have other ids than their own pages have.
 	OpensByEdit bool
+	// AreFolders says that the records only hold those of another kind, and have nothing to read.
+	AreFolders bool
 
 	New, Edit *FoundForm
 }
@@ -97,6 +101,8 @@ type FoundForm struct {
 	Link *page.Evidence
 	// Choice, if set, was asked on the way to it.
 	Choice *Choice
+	// IsScripted says that Page has been drawn by its scripts, without which the form is not whole.
+	IsScripted bool
 }
 
 // A Choice is what a site asks before it shows a New form, such as the product of a bug.
@@ -173,6 +179,9 @@ func DraftSite(site *Site, opts draft.Options) (*draft.Draft, error) {
 		k.add()
 		for i := range others {
 			others[i] = slices.DeleteFunc(others[i], k.onlyLeadsToNew)
+			if site.Entry == Front {
+				others[i] = slices.DeleteFunc(others[i], k.isShortcut)
+			}
 		}
 	}
 	d.addAll(given, others)
@@ -196,6 +205,32 @@ func (k *kindDrafter) onlyLeadsToNew(op spec.Operation) bool {
 		return false
 	}
 	return op.Path == k.New.Page.URL().RequestURI() && op.Path != k.List.URL().EscapedPath()
+}
+
+// isShortcut reports whether op is a dashboard's quick form for a record of k, or
+// one in its rows. k's own forms ask for all that it does.
+func (k *kindDrafter) isShortcut(op spec.Operation) bool {
+	const minShared = 3
+	asked := bodyNames(&op)
+	isInRows := op.Form != nil && strings.Contains(op.Form.Selector, "{id}")
+	if len(asked) < minShared && (!isInRows || asked == nil) {
+		return false
+	}
+	return slices.ContainsFunc(k.others, func(own formResult) bool {
+		names := bodyNames(&own.Operation)
+		return all(asked, func(name string) bool { return slices.Contains(names, name) })
+	})
+}
+
+// bodyNames returns what the site calls the fields that op takes.
+func bodyNames(op *spec.Operation) []string {
+	var names []string
+	for place, in := range op.Inputs() {
+		if place.Section() == "body" && in.Const == nil {
+			names = append(names, in.WireName())
+		}
+	}
+	return names
 }
 
 // readKinds drafts the reads of as many kinds as there is room for.

@@ -83,6 +83,7 @@ func (s *sourcePage) study(f frame) error {
 	adoptLooseFilters(p, s.route)
 	s.forms = form.All(p)
 	s.list, s.embedded = s.tree.mainList(s.pagerLinks()), findEmbedded(s.Answer)
+	s.list = cmp.Or(s.openBranch(), s.list)
 	s.subject = s.findSubject()
 	s.records = s.findRecordLinks()
 	s.settleWhatItIsAbout()

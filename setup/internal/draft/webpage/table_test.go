@@ -80,3 +80,20 @@ func TestARowOfTotalsIsNoRecord(t *testing.T) {
 	want := `{"items":[{"id":"7","subject":"Notice 7","hours":"2","link":"https://example.com/n/7"}]}`
 	equal(t, jsontree.Text(call(t, s, "list-board", site("/board", board(7, 1)))), want)
 }
+
+func TestTablesUnderOneHeaderAreOneList(t *testing.T) {
+	group := func(from, count int, place string) string {
+		return `<section><h2>Group</h2><table><thead><tr><th>Name<th>State<tbody>` +
+			repeat(from, count, `<tr><td><a href=/`+place+`/#>Berth #</a><td>free`) + `</table></section>`
+	}
+	s, _ := finish(t, draftPages, site("/board", group(1, 2, "berths")+group(3, 5, "berths")+group(8, 1, "berths")))
+	data := call(t, s, "list-board", site("/board", group(1, 1, "berths")+group(2, 2, "berths")))
+	items, _ := jsontree.Find(data, "/items")
+	equal(t, jsontree.Text(jsontree.Int(len(items.(jsontree.Array)))), "3")
+
+	// Another kind's table may have the same header.
+	both := site("/board", group(1, 5, "berths")+group(6, 2, "people"))
+	s, _ = finish(t, draftPages, both)
+	items, _ = jsontree.Find(call(t, s, "list-board", both), "/items")
+	equal(t, jsontree.Text(jsontree.Int(len(items.(jsontree.Array)))), "5")
+}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/itda-go/itda/setup/internal/route"
 )
 
 // markedTitleFactor is how much more a heading counts than a bare link.
@@ -116,12 +118,26 @@ func (n *node) prominence(record *node) float64 {
 	return 1
 }
 
-// titleWorth is how much n's text could pass for a title. A date, an image
-// or an email address does so only if there is nothing else.
+// titleWorth is how much n's text could pass for a title. A date, an image, an
+// email address or a further search does so only if there is nothing else.
 func (n *node) titleWorth() int {
 	const maxDate = 24
-	if n.hasDate && n.size < maxDate || n.pictured || !n.leadsToPage() {
+	if n.hasDate && n.size < maxDate || n.pictured || !n.leadsToPage() || n.narrowsSearch() {
 		return 1
 	}
 	return min(n.size, shortText)
+}
+
+// narrowsSearch reports whether n is a link that asks the page's own search for more words.
+func (n *node) narrowsSearch() bool {
+	here := n.tree.page.URL
+	if here.RawQuery == "" || !strings.Contains(n.href(), "?") {
+		return false
+	}
+	key, to := route.Parse(here, "").SearchKey(), n.tree.page.Resolve(n.href())
+	if key == "" || to == nil || to.Path != here.Path {
+		return false
+	}
+	asked := to.Query().Get(key)
+	return asked != "" && !strings.EqualFold(asked, here.Query().Get(key))
 }

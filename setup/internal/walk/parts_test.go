@@ -1,0 +1,133 @@
+package walk_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/spec"
+)
+
+// folderTree lists four folders, of which the one called open is unfolded to inner.
+func folderTree(open, inner string) string {
+	tree := "<div id=tree><ul>"
+	for _, name := range []string{"docks", "ferries", "lights", "moorings"} {
+		tree += `<li><a href="/index?open=` + name + `">` + name + `</a>`
+		if name == open {
+			tree += "<ul>" + inner + "</ul>"
+		}
+	}
+	return tree + "</ul></div>"
+}
+
+func notesFrom(first, count int) (items string) {
+	for n := first; n < first+count; n++ {
+		items += fmt.Sprintf(`<li><a class=note href=/notes/%d>%s</a>`, n, title(fmt.Sprint(n)))
+	}
+	return items
+}
+
+// idsIn returns the ids that an action reads from a page with content.
+func idsIn(t *testing.T, s *spec.Spec, action, content string) string {
+	t.Helper()
+	u, _ := url.Parse("https://example.com/index")
+	answer := extract.New(u, http.Header{"Content-Type": {"text/html"}}, []byte("<main>"+content+"</main>"))
+	data, err := answer.Data(extract.Want{Response: s.Operation(action).Response})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var ids []string
+	items, _ := jsontree.Find(data, "/items")
+	for _, item := range items.(jsontree.Array) {
+		id, _ := jsontree.Find(item, "/id")
+		ids = append(ids, jsontree.Text(id))
+	}
+	return strings.Join(ids, " ")
+}
+
+func TestATreeListsItsFoldersAndWhatEachHolds(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/index>Index</a>`, answer: func(path string, query url.Values) string {
+		if id, isNote := strings.CutPrefix(path, "/notes/"); isNote {
+			return recordPage(id, "")
+		} else if path == "/index" {
+			return folderTree(query.Get("open"), notesFrom(len(query.Get("open"))*10, 6))
+		}
+		return "<h1>Welcome</h1>"
+	}}).draft(t)
+	wantActions(t, s, "list-notes get-note list-folders")
+	wantIn(t, s, "list-notes", "List the notes of one folder", "folder: {required: true, wire: open")
+
+	inner := `<li><a href="/index?open=lights:north">north</a><ul>` + notesFrom(7, 2) + `</ul>` + notesFrom(1, 3)
+	if got := idsIn(t, s, "list-notes", folderTree("lights", inner)); got != "7 8" {
+		t.Errorf("a folder within a folder has %s", got)
+	}
+}
+
+func TestAListThatLacksRecordsSaysSo(t *testing.T) {
+	const queries = `<a href="/found?query=state%3Dopen">Open</a> <a href="/found?query=state%3Ddone">Done</a>`
+	s := withTasks(queries, func(path string, query url.Values) string {
+		switch {
+		case path == "/":
+			return firstRows(9)
+		case query.Get("query") == "state=open":
+			return strings.ReplaceAll(firstRows(2), "/tasks/", "/tasks/4")
+		case query.Get("query") == "state=done":
+			return strings.ReplaceAll(strings.ReplaceAll(firstRows(2), "/tasks/", "/tasks/5"), "note ", "note 5")
+		}
+		return ""
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "List some of the tasks, not all")
+	wantActions(t, s, "list-tasks get-task list-tasks-by-query")
+	wantIn(t, s, "list-tasks-by-query", "state=open", "state=done")
+}
+
+func TestAFilterThatAllWouldOverrideIsAListOfItsOwn(t *testing.T) {
+	const roles = `<p><a class=btn href="?role=owner">Owner</a> <a class=btn href="?role=member">Member</a></p>`
+	s := withTasks(`<a href="/tasks?all">All tasks</a>`, func(path string, _ url.Values) string {
+		if path == "/tasks" {
+			return roles + table("tasks", taskRow, nil)
+		}
+		return "<h1>Welcome</h1>"
+	}).draft(t)
+	wantActions(t, s, "list-tasks get-task list-tasks-by-role")
+	wantNotIn(t, s, "list-tasks-by-role", "all:")
+	wantIn(t, s, "list-tasks-by-role", "role: {default: owner")
+}
+
+const wholeForm = `<form method=post action=%s><input name=name value="%s"><input name=about><input name=%s><input name=%s>
+	<button>Save</button></form>`
+
+func TestAnotherKindsNewFormIsNotTaken(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/tasks>Tasks</a> <a href=/action/create>Create</a>`, answer: func(path string, _ url.Values) string {
+		switch id, isTask := strings.CutPrefix(path, "/tasks/"); {
+		case isTask:
+			return fmt.Sprintf(wholeForm, path, title(id), "due", "owner")
+		case path == "/tasks":
+			return table("tasks", taskRow, nil)
+		case path == "/action/create":
+			return fmt.Sprintf(wholeForm, path, "", "module", "argument")
+		}
+		return "<h1>Welcome</h1>"
+	}}).draft(t)
+	wantActions(t, s, "list-tasks get-task update-task")
+}
+
+func TestAFrontPagesQuickFormIsNoSecondAction(t *testing.T) {
+	const quick = `<form method=post action=/index.html><input name=name><input name=about><input name=due><button>Create</button></form>`
+	s := (&fakeSite{menu: `<a href=/tasks>Tasks</a>`, answer: func(path string, _ url.Values) string {
+		switch id, isTask := strings.CutPrefix(path, "/tasks/"); {
+		case id == "new":
+			return fmt.Sprintf(wholeForm, "/tasks", "", "due", "owner")
+		case isTask:
+			return recordPage(id, "")
+		case path == "/tasks":
+			return `<a href=/tasks/new>New task</a>` + table("tasks", taskRow, nil)
+		}
+		return "<h1>Welcome</h1>" + quick
+	}}).draft(t)
+	wantActions(t, s, "list-tasks get-task create-task")
+}
