@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ func (v *visit) newWalk() *walk.Walk {
 	hasLanded := len(v.sources.Pages) > 0 && v.sources.Pages[0] != v.sources.Explored
 	entry := webpage.Chosen
 	switch {
-	case hasLanded:
+	case hasLanded, isFront(given) && path.Dir(v.pages[0].URL().Path) != "/": // it leads on to a part of the site
 		entry = webpage.Landing
 	case isFront(given):
 		entry = webpage.Front

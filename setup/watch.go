@@ -36,7 +36,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	first, t := v.pages[0], v.newTour()
 	// The data in an empty page is most often the application's own settings.
 	isEmpty := tour.IsEmpty(first) && v.sources.Description == ""
-	isUnfilled := webpage.IsUnfilled(first)
+	isUnfilled := webpage.IsUnfilled(first) && !linksToRecords(d, first.URL())
 	isApplication := webpage.Summarize(first).Scripted && (realReads(d) == 0 || isUnfilled || isEmpty)
 	filled := tour.FilledByScripts(slices.Concat(v.pages, v.walked))
 	if !isApplication && filled == nil {
@@ -193,6 +193,15 @@ func (v *visit) findDescription(ctx context.Context, d *draft.Draft, t *tour.Tou
 	if v.sources.Description == "" && v.mayGoOn() {
 		v.mergeDescription(ctx, d, v.explorer.DescriptionBeside(ctx, v.pages[0].URL(), t.Found.Calls))
 	}
+}
+
+// linksToRecords reports whether d reads records with ids from the page at u, as no template has.
+func linksToRecords(d *draft.Draft, u *url.URL) bool {
+	return slices.ContainsFunc(d.Spec.Operations, func(op spec.Operation) bool {
+		_, fits := d.Spec.ArgsFor(&op, u)
+		isID := func(f spec.HTMLField) bool { return f.Name == "id" && f.Part != "" }
+		return fits && op.Response != nil && op.Response.HTML != nil && slices.ContainsFunc(op.Response.HTML.Fields, isID)
+	})
 }
 
 // dropPageReads takes out the reads of pages that hold none of their data until scripts run.

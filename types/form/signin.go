@@ -31,7 +31,11 @@ func (f *Form) Credentials() (user, password *Field) {
 	}
 	best := -1
 	for _, field := range f.fieldsOf("text", "email", "tel", "number") {
-		if rank := rankAsUser(field); rank > best {
+		rank := 2 * rankAsUser(field)
+		if !field.Unseen { // of two alike, the other is such a decoy too
+			rank++
+		}
+		if rank > best {
 			user, best = field, rank
 		}
 	}

@@ -141,8 +141,8 @@ func (d *Draft) identity(op *spec.Operation) string {
 		if fixed && !in.FromStep() {
 			constants = append(constants, in.WireName()+"="+jsontree.Text(in.Preset()))
 		}
-		picksPage := place == spec.InQuery && in.Name == "id" && op.Format() == spec.FormatHTML
-		if picksPage { // album.php lists them all, and with an id shows one
+		picksOne := in.Name == "id" || in.Name == "folder" && in.Required
+		if place == spec.InQuery && picksOne && op.Format() == spec.FormatHTML { // album.php lists them all, and with an id shows one
 			constants = append(constants, in.WireName())
 		}
 	}

@@ -157,14 +157,18 @@ func (t *tab) answerScheme(ctx context.Context, found *prompt) (*Way, *net.Respo
 	if err != nil {
 		return nil, nil, err
 	}
-	id := t.identity(&spec.Auth{
-		Name: found.scheme, Kind: spec.AuthHeader, Header: "Authorization", Scheme: found.scheme,
-		ValueFrom: "store:" + t.name + "/password", Login: &spec.Login{Path: pathOf(found.URL)},
-	}, found.URL)
+	id := t.identity(t.schemeAuth(found.scheme), found.URL)
+	id.Auth.Login = &spec.Login{Path: pathOf(found.URL)}
 	req := t.next
 	req.URL = found.URL
 	landing, err := t.openWith(ctx, id, value, req)
 	return wayOf(id, value), landing, err
+}
+
+func (t *tab) schemeAuth(scheme string) *spec.Auth {
+	return &spec.Auth{
+		Name: scheme, Kind: spec.AuthHeader, Header: "Authorization", Scheme: scheme, ValueFrom: "store:" + t.name + "/password",
+	}
 }
 
 // goesOnBySession reports whether the site asks for the password only at its

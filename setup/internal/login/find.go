@@ -56,6 +56,7 @@ type tab struct {
 	known *spec.Login // the form's fields, if a definition names them
 
 	scriptedPages []*url.URL // where scripts may ask for the password, likeliest first
+	withPasswords int        // how many of those have a box for it as they come
 }
 
 func (a *attempt) newTab(start net.Request, known *spec.Login) *tab {
@@ -213,6 +214,9 @@ func (s *search) lookAt(v *view) *prompt {
 	case v.page != nil && s.obstacle == nil && hasPasswordBox(v.page):
 		s.obstacle = s.cannot(types.AuthRequired, "the sign-in at %s is sent by scripts, not by a form that posts",
 			address.Bare(v.URL))
+		if address.IsSignIn(v.URL) { // a guess could only find a sign-in to something else
+			s.queue = nil
+		}
 	}
 	for _, u := range slices.Backward(links) {
 		s.lead(u)

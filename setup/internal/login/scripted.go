@@ -3,6 +3,7 @@ package login
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"maps"
 	"net/http"
 	"net/url"
@@ -167,12 +168,17 @@ func (s *scriptedSignIn) checkSession(asking *screen.Screen) error {
 	switch token := s.token(); {
 	case s.page.First(asksForCode) != nil:
 		return s.cannot(types.AuthRequired, "%s asks for a one-time code, in a form that scripts send", s.site.Host)
-	case token != nil && token.IsBasic():
-		return s.cannot(types.AuthRequired, "the scripts of %s send the password itself with each call", s.site.Host)
-	case s.failedStatus() != 0, token == nil && newCookie(s.before, s.page.Cookies) == "":
+	case s.failedStatus() != 0, token == nil && newCookie(s.before, s.page.Cookies) == "" && !s.isLetIn(asking):
 		return s.refusal(asking)
 	}
 	return nil
+}
+
+// isLetIn reports whether the site has led on from its sign-in page. Some keep the
+// session that they began there.
+func (s *scriptedSignIn) isLetIn(asking *screen.Screen) bool {
+	hasMoved := address.IsSignIn(asking.URL) && !address.IsSignIn(s.page.URL)
+	return hasMoved && len(s.page.Cookies) > 0 && s.page.First(isSignInButton) == nil
 }
 
 // failedStatus returns the status with which the site turned the password down, or 0.
@@ -222,7 +228,7 @@ func (s *scriptedSignIn) secretFor(auth *spec.Auth) string {
 	if auth.SendsCookies() {
 		return credential.Session{Cookies: s.page.Cookies}.Encode()
 	}
-	if token := s.token(); token != nil {
+	if token := s.token(); token != nil && !token.IsBasic() {
 		return token.Value
 	}
 	return ""
@@ -235,8 +241,13 @@ func (t *tab) discoverScripted(ctx context.Context, u *url.URL) (*Way, error) {
 		return nil, err
 	}
 	auth := &spec.Auth{Name: spec.SessionSecret, Login: &spec.Login{Path: pathOf(u), Scripted: true}}
-	if token := s.token(); token == nil {
-		auth.Kind, auth.ValueFrom = spec.AuthBrowser, "cookie:"+newCookie(s.before, s.page.Cookies)
+	if token := s.token(); token != nil && token.IsBasic() {
+		return s.keepPassword(ctx, token)
+	} else if token == nil {
+		auth.Kind = spec.AuthBrowser
+		if cookie := newCookie(s.before, s.page.Cookies); cookie != "" {
+			auth.ValueFrom = "cookie:" + cookie
+		}
 	} else {
 		auth.Kind, auth.Header, auth.Prefix = spec.AuthHeader, token.Header, token.Prefix
 		auth.ValueFrom = "store:" + t.name + "/token"
@@ -244,7 +255,25 @@ func (t *tab) discoverScripted(ctx context.Context, u *url.URL) (*Way, error) {
 			auth.ValueFrom = "storage:" + place
 		}
 	}
-	way := wayOf(t.identity(auth, s.page.URL), s.secretFor(auth))
+	return s.wayOf(auth, s.secretFor(auth)), nil
+}
+
+// keepPassword returns the way in to a site whose scripts send the password with
+// each call. The person gave that as one that is never saved, so they are asked.
+func (s *scriptedSignIn) keepPassword(ctx context.Context, token *pagetoken.Token) (*Way, error) {
+	pair, err := base64.StdEncoding.DecodeString(token.Value)
+	if err != nil {
+		return nil, s.cannot(types.AuthRequired, "the scripts of %s send a password that itda cannot read", s.site.Host)
+	}
+	person.Tell(s.person, "%s needs the password itself with each call, so it has to be stored.", s.site.Host)
+	if err := person.Proceed(ctx, s.person, false, "Store it?", false); err != nil {
+		return nil, err
+	}
+	return s.wayOf(s.schemeAuth(spec.SchemeBasic), string(pair)), nil
+}
+
+func (s *scriptedSignIn) wayOf(auth *spec.Auth, secret string) *Way {
+	way := wayOf(s.identity(auth, s.page.URL), secret)
 	way.Storage = s.page.Storage
 	if !auth.SendsCookies() {
 		way.Cookies = s.page.Cookies
@@ -253,7 +282,7 @@ func (t *tab) discoverScripted(ctx context.Context, u *url.URL) (*Way, error) {
 		way.Landing = new(*s.page.URL)
 		way.Landing.Fragment, way.Landing.RawFragment = "", ""
 	}
-	return way, nil
+	return way
 }
 
 // byScriptedForm signs in at the page that the definition names.
@@ -285,8 +314,8 @@ func (t *tab) noteScripts(v *view) {
 		return
 	}
 	at := len(t.scriptedPages)
-	if hasPasswordBox(v.page) {
-		at = 0
+	if hasPasswordBox(v.page) { // a later one may be for other people, such as a shop's customers
+		at, t.withPasswords = min(t.withPasswords, at), t.withPasswords+1
 	}
 	t.scriptedPages = slices.Insert(t.scriptedPages, at, v.URL)
 	t.scriptedPages = t.scriptedPages[:min(len(t.scriptedPages), maxScriptedPages)]

@@ -16,11 +16,11 @@ import (
 
 // rehearse fills in the form among controls, and keeps what its button would send.
 func (p *tab) rehearse(form *application.Form, controls []screen.Control) bool {
-	if first(controls, screen.Control.IsPassword) != nil {
+	isNew := form.Record == nil
+	if isNew && first(controls, screen.Control.IsPassword) != nil { // an Edit form can do without a new one
 		return true
 	}
 	form.Controls = controls
-	isNew := form.Record == nil
 	step := screen.Step{Seal: true}
 	for _, c := range controls {
 		if text := madeUp(c, len(form.Entries), isNew); text != "" {
@@ -170,7 +170,7 @@ func madeUp(c screen.Control, n int, isNew bool) string {
 	switch {
 	case c.Kind == screen.Choice && lacksValue:
 		return otherOption(c)
-	case !isFormField(c), takesDate(c) && !lacksValue:
+	case !isFormField(c), c.IsPassword(), takesDate(c) && !lacksValue:
 		return ""
 	case c.Type == "datetime-local":
 		return strconv.Itoa(firstYear+n) + "-03-17T12:00"

@@ -56,7 +56,9 @@ func (p *tab) unfoldSearch() bool {
 	if box := searchBox(p.Screen); box != nil && !box.InMenu {
 		return true
 	}
-	icon := p.First(func(c screen.Control) bool { return c.Kind == screen.Button && c.Row == 0 && hasIcon(c, searchIcons) })
+	icon := p.First(func(c screen.Control) bool {
+		return c.Kind == screen.Button && c.Row == 0 && (hasIcon(c, searchIcons) || words.Of(c.Label).Is(words.Search))
+	})
 	return icon == nil || !judge(*icon, page.Filter).Allowed || p.press(*icon)
 }
 

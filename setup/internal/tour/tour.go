@@ -25,6 +25,7 @@ const (
 	maxLinks   = 16
 	maxButtons = 12
 	maxLists   = 4
+	maxAsides  = 3 // pages of settings and the like, once a list has been found
 	// Of the entries that have one shape, no more are opened once this many have asked for no list.
 	maxMisses = 2
 	maxAlike  = 8
@@ -48,6 +49,7 @@ type Tour struct {
 	queue          []view
 	seen           map[string]bool // views and lists, by their keys
 	links, buttons int             // that were opened
+	asides         int             // among those
 	opened, misses map[string]int  // by the key of their views
 	lists          []list
 	isSignedOut    bool
@@ -218,7 +220,8 @@ func (t *Tour) pop(isWanted func(view) bool) (view, bool) {
 		if v.isButton() {
 			return t.buttons >= maxButtons || v.rank == aside && t.lists != nil
 		}
-		return t.links >= maxLinks || t.misses[v.key] >= maxMisses || t.opened[v.key] >= maxAlike
+		isSpare := v.rank == aside && t.asides >= maxAsides && t.lists != nil
+		return t.links >= maxLinks || t.misses[v.key] >= maxMisses || t.opened[v.key] >= maxAlike || isSpare
 	})
 	if len(t.queue) == 0 {
 		return view{}, false
@@ -232,6 +235,9 @@ func (t *Tour) pop(isWanted func(view) bool) (view, bool) {
 	next := t.queue[i]
 	t.queue = slices.Delete(t.queue, i, i+1)
 	t.opened[next.key]++
+	if next.rank == aside {
+		t.asides++
+	}
 	if t.Views++; next.isButton() {
 		t.buttons++
 	} else {

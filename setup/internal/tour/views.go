@@ -41,6 +41,9 @@ const (
 var asideWords = words.NewList(`setting* preference* profile account help about doc docs documentation support
 	feedback admin* plugin* config*`)
 
+// All below one of these in an address is an aside, whatever it is called.
+var asidePlaces = words.NewList(`settings preferences`)
+
 func rankOf(label string, isButton bool) int {
 	all := text.Words(label)
 	namesMany := len(all) > 0 && route.NamesMany(all[len(all)-1])
@@ -112,6 +115,9 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 		if !isWanted || !address.SameOrigin(link.URL, drawn.URL) || policy.ShowsForm(link) || screen.IsForNew(to.String()) {
 			continue
 		}
+		if turnsTo(to, p.URL) {
+			continue
+		}
 		key := route.WithoutValues(link.URL, &link)
 		decision := policy.MayOpenLink(link)
 		if decision.Allowed && to != link.URL { // the server gets the part before #
@@ -123,12 +129,21 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 		}
 		wantsRecord = wantsRecord && link.Role != page.Record
 		v := view{address: to, key: key, rank: rankOf(cmp.Or(link.Label, path.Base(link.URL.Path)), false)}
+		if words.Of(link.URL.Path).Has(asidePlaces) {
+			v.rank = aside
+		}
 		if isEntry {
 			v.label = link.Label
 		}
 		views = append(views, v)
 	}
 	return views
+}
+
+// turnsTo reports whether to is another page of the list at here. A pager is often marked as a menu.
+func turnsTo(to, here *url.URL) bool {
+	choosesPage := func(p route.Part) bool { return route.IsPageKey(p.Key) && route.IsNumber(p.Value) }
+	return to.Path == here.Path && to.Fragment == here.Fragment && slices.ContainsFunc(route.Parse(to, "").Query, choosesPage)
 }
 
 // mayBeTable reports whether a record that a menu lists may lead to records of its

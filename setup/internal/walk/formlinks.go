@@ -34,9 +34,15 @@ func best(links []rankedLink, most int) []page.Evidence {
 	return found
 }
 
+// Opening one of these may start a draft.
+var isEditorWord = text.Set(`builder composer customizer designer editor`)
+
 // showsForm reports whether a link leads to a form, and so to no list.
 func showsForm(link page.Evidence, r route.Route) bool {
 	if slices.Contains(text.Words(lastPart(r)+" "+path.Base(r.Path())), "new") && !isPlural(link.Label) {
+		return true
+	}
+	if said := text.Words(link.Label); len(said) > 0 && isEditorWord(said[len(said)-1]) {
 		return true
 	}
 	startsAsOne := len(text.Words(link.Label)) > 0 && words.Of(text.Words(link.Label)[0]).Is(words.New)

@@ -233,7 +233,8 @@ func (k *kind) hasRecord(id string) bool {
 // finishKinds gives the site the kinds that are worth actions, named, the best first.
 func (w *Walk) finishKinds() {
 	kinds := slices.DeleteFunc(slices.Clone(w.kinds), func(k *kind) bool {
-		return k.isMenu || k.worth() < minKindWorth || w.isReport(k.page, k.listing) || w.isFrame(k.page)
+		isReport := w.isReport(k.page, k.listing) && !k.found.AreFolders
+		return k.isMenu || k.worth() < minKindWorth || isReport || w.isFrame(k.page)
 	})
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return b.finalWorth() - a.finalWorth() })
 	var finished []*webpage.Kind

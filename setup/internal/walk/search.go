@@ -41,6 +41,9 @@ func showsList(a *extract.Answer) bool { return a != nil && webpage.Study(a).Lis
 // remembers it. If it remembers, the search is put back as it was.
 func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	search := cmp.Or(k.searchPage, k.page).SearchOf(k.page)
+	if k.found.SearchKey = ""; search == nil {
+		w.guessSearch(ctx, k)
+	}
 	sample := w.trySearch(ctx, search)
 	isIgnored := k.ignores(search, sample)
 	k.found.SearchButton, k.found.PostsAsQuery = route.Part{}, ""
@@ -70,6 +73,17 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	k.found.IsSticky = isStillSearching(webpage.Study(extract.New(again.URL, again.Header, again.Body)), search)
 	if k.found.IsSticky {
 		w.send(ctx, explore.Lead{URL: search.Clear})
+	}
+}
+
+// guessSearch tries the usual keys on a list whose search box only a script can send.
+func (w *Walk) guessSearch(ctx context.Context, k *kind) {
+	for _, guess := range k.page.GuessedSearches() {
+		sample := w.trySearch(ctx, guess)
+		if sample.Empty != nil && !k.ignores(guess, sample) && showsList(sample.Found) {
+			k.search, k.found.SearchKey = sample, guess.Key
+			return
+		}
 	}
 }
 

@@ -143,14 +143,14 @@ func (l *list) worth() int {
 	const manyRecords = 60
 	shown := l.listing
 	worth := kindWorth + int(doublingBonus*math.Log2(float64(1+min(shown.Count, manyRecords))))
-	worth += when(shown.HasPager, pagerBonus)
+	worth += when(shown.HasPager || shown.IsBranch, pagerBonus)
 	worth += when(shown.Columns != "", tableBonus)
 	worth += when(saysList(l.label) || shown.Columns != "" && isPlural(l.label), listingBonus)
 	worth += when(l.hasForms, formBonus)
 	worth += when(l.isPinned, givenWorth)
 	worth -= when(shown.Records == nil, closedCost)
 	worth -= when(shown.Records == nil && shown.Columns == "" && !isPlural(l.label), closedCost)
-	worth -= when(shown.IsFaint, faintCost)
+	worth -= when(shown.IsFaint && !shown.IsBranch, faintCost)
 	worth -= when(isMinor(l.label, l.route), minorCost)
 	worth -= when(l.isAdministration, adminCost)
 	return worth - depthCost*l.depth

@@ -65,6 +65,7 @@ func Draft(e *Evidence, o Options) (*recording.Result, error) {
 	d.findRecordReads(d.splitLists())
 	d.settleChanges()
 	d.findFilters()
+	d.dropSideReads()
 	d.nameActions()
 	return recorded, nil
 }

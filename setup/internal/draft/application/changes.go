@@ -3,6 +3,7 @@ package application
 import (
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -115,6 +116,9 @@ func (c *change) settle(req har.Request) error {
 	}
 	op.Current, op.Evidence = nil, "the application's own form asked for it; that request was held back"
 	op.Params, op.Query, op.Body = slices.Clone(op.Params), slices.Clone(op.Query), cloneBody(op.Body)
+	if err := c.openPath(); err != nil {
+		return err
+	}
 	c.values = valuesOf(op, req)
 	if op.Body.JSON != nil {
 		if err := c.openBody(bodyOf(req)); err != nil {
@@ -125,6 +129,31 @@ func (c *change) settle(req har.Request) error {
 		return c.settleCreate()
 	}
 	return c.settleUpdate()
+}
+
+// openPath makes an input of the name by which an Edit form's address knows its record.
+// One request cannot show that a word is a name, and left as it is, that address
+// would have every edit go to one record.
+func (c *change) openPath() error {
+	if c.form.Record == nil {
+		return nil
+	}
+	ofList := c.form.List.segments()
+	segments := strings.Split(c.op.Path, "/")
+	for i, segment := range segments {
+		name, _ := url.PathUnescape(segment)
+		if name == "" || slices.Contains(ofList, segment) || !slices.Contains(textsIn(c.form.Record.fields()), name) {
+			continue
+		}
+		id := slices.IndexFunc(c.kind.ids, func(m jsontree.Member) bool { return spell(m.Value) == name })
+		if id < 0 {
+			return errors.New("its address names the record in a way that no read does")
+		}
+		in := spec.Input{Name: namesOf(c.op).Input("id").Name, Required: true}
+		segments[i], c.op.Params = "{"+in.Name+"}", append(c.op.Params, in)
+	}
+	c.op.Path = strings.Join(segments, "/")
+	return nil
 }
 
 func cloneBody(b *spec.Body) *spec.Body {

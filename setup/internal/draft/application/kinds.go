@@ -2,6 +2,7 @@ package application
 
 import (
 	"cmp"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -42,8 +43,11 @@ func (d *drafter) findKinds() {
 		if i := d.evidence.tableAt(shown.List); i >= 0 && route.IsID(shown.List.segments()[i]) {
 			k.many = draft.ID(shown.Label)
 		}
+		if table := qualifiedTable(op); table != "" && shown.Noun == "" {
+			k.many = text.Plural(text.Singular(table))
+		}
 		if subject := subjectOf(op); k.many == "" && subject != "" {
-			k.many = text.Plural(subject)
+			k.many = text.Plural(text.Singular(subject))
 		}
 		k.one = text.Singular(k.many)
 		for _, record := range d.evidence.Opened {
@@ -95,10 +99,24 @@ func nounOf(list *spec.Operation, shown Shown) string {
 	return ""
 }
 
-// subjectOf returns the thing that a path such as /order/list is about, or "".
+// qualifiedTable returns the last word of a path that ends in a table's full name,
+// such as /tables/shop:stock.order, or "".
+func qualifiedTable(list *spec.Operation) string {
+	last := path.Base(list.Path)
+	if !strings.Contains(last, ":") || !strings.Contains(last, ".") || strings.Contains(last, "{") {
+		return ""
+	}
+	return draft.ID(path.Ext(last))
+}
+
+// subjectOf returns the thing that a path such as /order/list or /api/order is about, or "".
 func subjectOf(list *spec.Operation) string {
 	last, subject := path.Base(list.Path), draft.ID(path.Base(path.Dir(list.Path)))
 	isVerb := draft.SaysRead(last) && len(text.Words(last)) == 1 || last == "page"
+	isUnderPrefix := route.IsPrefix(subject, "") && len(text.Words(last)) == 1 && list.Method == http.MethodGet
+	if !isVerb && isUnderPrefix && !isAnyThings(text.Plural(last)) {
+		subject, isVerb = draft.ID(last), true
+	}
 	if !isVerb || list.Params != nil || route.IsPrefix(subject, "") {
 		return ""
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -55,6 +56,27 @@ func (d *drafter) dropNoise() {
 		)
 		isUseless := hasNoAnswer || spell(answer) == "{}" || isTexts || isOfForm || isAside || isFrameWord(words...)
 		return (isUseless || d.isOfOneRecord(&op)) && !shown[op.Name]
+	})
+}
+
+// dropSideReads takes out what is no list and no record, such as a version or a
+// layout, from an application whose records can be changed. One that only reports
+// may be for just those.
+func (d *drafter) dropSideReads() {
+	if d.kindWhere(func(k *kind) bool { return k.create != "" || k.update != "" }) == nil {
+		return
+	}
+	var needed []string
+	for _, k := range d.kinds {
+		needed = append(needed, k.list, k.search, k.get)
+	}
+	for i := range d.Spec.Operations {
+		needed = append(needed, d.Spec.Operations[i].Needs()...)
+	}
+	d.drop(func(op spec.Operation) bool {
+		samples := d.Samples[op.Name]
+		isSide := isJSONRead(&op) && len(samples) > 0 && op.RequiredInputs() == nil && !shape.IsList(answerOf(samples[0]))
+		return isSide && !slices.Contains(needed, op.Name)
 	})
 }
 

@@ -173,6 +173,11 @@ func (d *drafter) relax(op *spec.Operation, entered []string) {
 		}
 	}
 	if !isLeftToSite && d.kindListedBy(op) != nil {
+		// Without its page's number, such a site may answer in another shape.
+		if page := op.PageInput(); page != nil && len(loose) > 0 && op.Pagination.Style == spec.StylePage && page.Default == nil {
+			number, _ := sent.Get(page.Name)
+			page.Default = typed(page, number)
+		}
 		d.tryWithout(op, slices.DeleteFunc(loose, func(in *spec.Input) bool { return !in.Required }), needed)
 	}
 }

@@ -92,13 +92,26 @@ func (d *drafter) findShowingRead(k *kind) {
 		}
 		if _, isList := answer.(jsontree.Array); own >= 0 && !isList && len(texts) > most {
 			k.get, k.ids, most = op.Name, ids, len(texts)
-			_, in := op.Input(ids[own].Key)
-			in.Desc = idDesc(keyOf(record, ids[own].Value), k.one)
+			for _, id := range ids {
+				if key := cmp.Or(keyOf(record, id.Value), memberWith(record, id.Value)); key != "" {
+					_, in := op.Input(id.Key)
+					in.Desc = idDesc(key, k.one)
+				}
+			}
 		}
 	}
 	if k.get != "" {
 		d.dropTwinsOf(k.get)
 	}
+}
+
+// memberWith returns the first key of record that has value, or "".
+func memberWith(record, value jsontree.Value) string {
+	fields, _ := record.(jsontree.Object)
+	if i := slices.IndexFunc(fields, func(m jsontree.Member) bool { return isSame(m.Value, value) }); i >= 0 {
+		return fields[i].Key
+	}
+	return ""
 }
 
 // dropTwinsOf takes out the reads that were answered just as the one called name was,
@@ -163,7 +176,7 @@ func (d *drafter) guess(list spec.Operation, at string, record jsontree.Value) (
 // idKey returns the key that says which record one is, or "".
 func idKey(record jsontree.Value, noun string) string {
 	fields, _ := record.(jsontree.Object)
-	for _, wanted := range []string{"id", draft.ID(noun + " id"), "pk", "uuid", "uid", "key", "slug", "name"} {
+	for _, wanted := range []string{"id", draft.ID(noun + " id"), "pk", "uuid", "uid", "key", "slug", "username", "login", "name"} {
 		for _, m := range fields {
 			if kind := jsontree.Kind(m.Value); draft.ID(m.Key) == wanted && kind != "object" && kind != "array" {
 				return m.Key

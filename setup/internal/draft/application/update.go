@@ -52,6 +52,8 @@ func (c *change) settleUpdate() error {
 		case pointer != "" && (c.isAsRead(value, valueAt(present, pointer)) || isStamp(in)):
 			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: pointer})
 			c.carry(in, valueAt(present, pointer))
+		case isEmptyDelta(value) && pointer != "" && !isEmpty(valueAt(present, pointer)):
+			in.Default, in.Required, in.Desc = value, false, "What to add and take away; the default changes nothing"
 		case c.op.Method == http.MethodPatch && entry != nil:
 			in.Required = false
 		case c.op.Method == http.MethodPatch && place != spec.InQuery || !isSent:
@@ -79,6 +81,13 @@ func (c *change) settleUpdate() error {
 	current.Title = draft.TitleIn(present, found.At)
 	c.op.Current, c.kind.update = current, c.op.Name
 	return nil
+}
+
+// isEmptyDelta reports whether v is like {"add": [], "remove": []}. A form that sends
+// that for a value which its record has says what to change, and not what it is to be.
+func isEmptyDelta(v jsontree.Value) bool {
+	lists, _ := v.(jsontree.Object)
+	return len(lists) > 1 && !slices.ContainsFunc(lists, func(m jsontree.Member) bool { return spell(m.Value) != "[]" })
 }
 
 // addUntouched gives a PATCH the record's other fields that its form showed. Many

@@ -19,7 +19,13 @@ func (k *kindDrafter) addSearches() {
 		k.addSearchesOf(copyOf(k.SearchPage))
 	}
 	k.addSearchesOf(k.list.source)
+	if k.SearchKey != "" {
+		k.list.offer([]spec.Input{{Name: k.SearchKey, Desc: wordsDesc}})
+		k.words = k.SearchKey
+	}
 }
+
+const wordsDesc = "words to search for"
 
 func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 	for _, f := range s.forms {
@@ -122,7 +128,7 @@ func (k *kindDrafter) presetFrom(f *form.Form) {
 			in.Default = literal(field.Text())
 		}
 		if in.WireName() == wordsField(f) {
-			in.Desc = "words to search for"
+			in.Desc = wordsDesc
 			k.words = in.Name
 		}
 	}

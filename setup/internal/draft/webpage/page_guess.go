@@ -26,7 +26,7 @@ func (s *sourcePage) guessSecondPage(size int) route.Part {
 		return route.Part{}
 	}
 	keys := s.mentionedKeys()
-	if goesOn {
+	if goesOn || s.list.table != nil && s.records != nil {
 		keys = append(keys, route.Part{Key: "page"})
 	}
 	for _, p := range keys {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
@@ -71,6 +73,26 @@ func (s *sourcePage) search(list *sourcePage) *Search {
 		}
 	}
 	return best
+}
+
+// GuessedSearches returns what a script may ask for the page's list, if that has a
+// search box without a name. Only the site's answer shows whether one is right.
+func (p *Page) GuessedSearches() []*Search {
+	s := p.source
+	isBox := func(n *node) bool {
+		says := words.Of(n.attr("type"), n.attr("placeholder"), n.attr("aria-label"))
+		return n.is(atom.Input) && n.attr("name") == "" && !n.unseen && says.Has(words.Search)
+	}
+	word := s.commonWord()
+	if word == "" || !slices.ContainsFunc(s.tree.nodes, isBox) {
+		return nil
+	}
+	var guesses []*Search
+	for _, key := range []string{"search", "q"} {
+		asking := func(word string) *url.URL { return route.With(s.URL(), route.Part{Key: key, Value: word}) }
+		guesses = append(guesses, &Search{Key: key, Found: asking(word), Empty: asking(Unfindable), IsOwn: true})
+	}
+	return guesses
 }
 
 // searchBy returns the search for word in the field key of f, or nil.

@@ -60,6 +60,8 @@ type Kind struct {
 	IgnoresSearch bool
 	// SearchButton, if set, is the button without which the site ignores that search.
 	SearchButton route.Part
+	// SearchKey, if set, searches the list, though no form says so.
+	SearchKey string
 	// PostsAsQuery names the words' field of a search by POST that works by GET too.
 	PostsAsQuery string
 	Filters      []Filter
