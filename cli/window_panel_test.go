@@ -13,7 +13,7 @@ import (
 )
 
 // panelApplication is drawn as widget libraries draw: a submenu whose title listens, a
-// search behind a magnifier, buttons with only an icon, and a list to pick from that
+// search behind a magnifier, Edit behind three dots, and a list to pick from that
 // is no select. It asks for a range of records, with its filters in an object.
 const panelApplication = `<!doctype html><title>Panel</title><div id="app"></div><script>
 const api = (path, method, body) => fetch("/api" + path, {method, body: body && JSON.stringify(body),
@@ -26,8 +26,9 @@ const unfold = () => box.hidden = false;
 const list = filter => api("/lamps?range=[0,3]&filter=" + JSON.stringify(filter)).then(lamps => {
 	bar.innerHTML ||= icon("search", "unfold()") + '<input id="box" type="search" hidden onchange="window.list(this.value ? {q: this.value} : {})">' +
 		icon("plus", "edit({})");
-	rows.innerHTML = lamps.map(l => "<tr><td>" + l.name + "<td>" + icon("edit", "one(" + l.id + ")")).join("");
+	rows.innerHTML = lamps.map(l => "<tr><td>" + l.name + "<td>" + icon("ellipsis", "more(" + l.id + ")")).join("");
 });
+const more = id => sheet.innerHTML = '<button>Delete</button><button onclick="one(' + id + ')">Edit</button>';
 const one = id => api("/lamps/" + id).then(edit);
 const edit = record => sheet.innerHTML = icon("check", "save()") +
 	'<div><span class="label">Name</span><input id="called" value="' + ((window.lamp = record).name ?? "") + '"></div>' +

@@ -89,7 +89,9 @@ func TestAPasswordGoesOutOnceAndOnlyToTheSite(t *testing.T) {
 		await post("`+other.origin+`/api/keys", password); await post("/api/seen", "1");
 		await fetch("/api/check?p=" + encodeURIComponent(password)).catch(() => {});
 		new Image().src = "`+other.origin+`/api/" + btoa(password);
-		await post("/api/enter", JSON.stringify({password})); await post("/api/again", password) }</script>`)
+		await post("/api/enter", JSON.stringify({password})); await post("/api/again", password);
+		await post("/api/session", password); await post("/api/notes", "1");
+		await post("/api/session", "{}"); await post("/api/session", "{}") }</script>`)
 	s.serve("/api/", "application/json", `{}`)
 	other.serve("/api/", "application/json", `{}`)
 	const password = `paper "lantern" & co`
@@ -97,7 +99,7 @@ func TestAPasswordGoesOutOnceAndOnlyToTheSite(t *testing.T) {
 	req.SignsIn = true
 	r.watch(req, fillIn(screen.Step{Password: password}, password))
 	sent := slices.Concat(s.received("/api/"), other.received("/"))
-	if len(sent) != 1 || sent[0].URL.Path != "/api/enter" {
+	if len(sent) != 2 || sent[0].URL.Path != "/api/enter" || sent[1].URL.Path != "/api/session" || sent[1].ContentLength != 2 {
 		t.Errorf("the sites received %v", sent)
 	}
 }

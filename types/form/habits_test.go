@@ -65,10 +65,15 @@ func TestATableOfValuesNamesItsFieldsByTheirRows(t *testing.T) {
 }
 
 func TestDecoysAreNotTakenForCredentials(t *testing.T) {
-	user, password := first(t, `<form method=post><input name=user hidden value=x><input type=password name=a hidden>
-		<input name=who><input type=password name=b><button>Log in</button>`).Credentials()
-	if user.Name != "who" || password.Name != "b" {
-		t.Errorf("they go in %s and %s", user.Name, password.Name)
+	for _, decoys := range []string{
+		`<input name=user hidden value=x><input type=password name=a hidden>`,
+		`<div style="display: none"><input name=fake_email><input type=password name=a></div>`,
+	} {
+		user, password := first(t, `<form method=post>`+decoys+`<input name=login><input type=password name=b>
+			<button>Log in</button>`).Credentials()
+		if user.Name != "login" || password.Name != "b" {
+			t.Errorf("beside %s they go in %s and %s", decoys, user.Name, password.Name)
+		}
 	}
 }
 

@@ -96,7 +96,8 @@ globalThis.itda ??= (() => {
 		const parts = [e, icon, icon?.querySelector("i, svg, [role=img]")];
 		const own = parts.flatMap(part => names.map(name => part?.getAttribute(name)));
 		const sprite = icon?.querySelector("use")?.href.baseVal.split("#")[1];
-		return [...own, sprite, ...wrappersOf(e).map(outer => outer.getAttribute("class"))].map(line).filter(Boolean).join(" ");
+		const unfolds = e.matches("[aria-haspopup=menu], [aria-haspopup=true]") ? "has-menu" : "";
+		return [unfolds, ...own, sprite, ...wrappersOf(e).map(outer => outer.getAttribute("class"))].map(line).filter(Boolean).join(" ");
 	}
 
 	const describe = (e, kind) => ({

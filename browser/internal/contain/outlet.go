@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -80,8 +81,9 @@ func isCode(kind proto.NetworkResourceType) bool {
 	return kind == proto.NetworkResourceTypeScript || kind == proto.NetworkResourceTypeStylesheet
 }
 
-// takesPassword reports whether p is the one request that signs in. A page that
-// sends a digest of the password is known by its address.
+// takesPassword reports whether p is the one request that signs in, or the one after
+// it that trades its answer for a session. A page that sends a digest of the password
+// is known by its address.
 func (r *read) takesPassword(p *proto.FetchRequestPaused, u *url.URL) bool {
 	w := r.watch
 	isDowngrade := r.url.Scheme == "https" && u.Scheme != "https"
@@ -90,11 +92,15 @@ func (r *read) takesPassword(p *proto.FetchRequestPaused, u *url.URL) bool {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.password == "" || w.sentPassword || holds(u.RawQuery, w.password) {
+	if w.password == "" || w.startedSession || holds(u.RawQuery, w.password) {
 		return false
 	}
 	body, _ := chrome.PostData(p.Request)
 	sent := string(body) + " " + chrome.Header(p.Request.Headers).Get("Authorization")
+	if w.sentPassword {
+		w.startedSession = strings.HasSuffix(u.Path, "/session") && !holds(sent, w.password)
+		return w.startedSession
+	}
 	w.sentPassword = holds(sent, w.password) || address.IsSignIn(u)
 	return w.sentPassword
 }

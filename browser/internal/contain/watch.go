@@ -30,6 +30,8 @@ type watch struct {
 	byScript     bool   // as the last step says
 	password     string // that has been typed into the page
 	sentPassword bool
+	// startedSession says that the POST which may follow the password has gone too.
+	startedSession bool
 }
 
 // add records a call, with body if there is room for it.

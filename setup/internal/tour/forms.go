@@ -86,9 +86,14 @@ func (p *tab) rehearseNew(of application.List) bool {
 func (p *tab) rehearseEdit(record *application.Record, listed *screen.Screen, row int) bool {
 	holdsTitle := func(c screen.Control) bool { return isFormField(c) && c.Value == record.Title }
 	if first(p.added(listed), holdsTitle) == nil {
-		edits := func(c screen.Control) bool { return (says(c, editLabels) || hasIcon(c, editIcons)) && !c.Disabled }
-		inRow := func(c screen.Control) bool { return edits(c) && row != 0 && c.Row == row }
-		button := cmp.Or(first(p.added(listed), edits), p.First(inRow))
+		button := p.ofRecord(listed, row, edits)
+		if more := p.ofRecord(listed, row, unfoldsActions); button == nil && more != nil {
+			folded := p.Screen
+			if !p.press(*more) {
+				return false
+			}
+			button = first(p.added(folded), edits)
+		}
 		if button == nil || !mayShowForm(*button) {
 			return true
 		}
@@ -98,6 +103,27 @@ func (p *tab) rehearseEdit(record *application.Record, listed *screen.Screen, ro
 	}
 	record.EndCall = len(p.tour.Found.Calls)
 	return p.rehearse(&application.Form{List: record.List, Record: record}, p.added(listed))
+}
+
+// ofRecord returns the first wanted control of the record that has been opened from a
+// row of listed, or else of that row. It returns nil if there is none.
+func (p *tab) ofRecord(listed *screen.Screen, row int, isWanted func(screen.Control) bool) *screen.Control {
+	isInRow := func(c screen.Control) bool { return isWanted(c) && row != 0 && c.Row == row }
+	return cmp.Or(first(p.added(listed), isWanted), p.First(isInRow))
+}
+
+func edits(c screen.Control) bool {
+	return (says(c, editLabels) || hasIcon(c, editIcons)) && !c.Disabled
+}
+
+var (
+	moreLabels = words.NewList(`more actions more_actions more_options`)
+	moreIcons  = words.NewList(`has_menu ellipsis kebab dots more_vert more_horiz`)
+)
+
+// unfoldsActions reports whether c is the button behind which a record keeps its Edit.
+func unfoldsActions(c screen.Control) bool {
+	return c.Kind == screen.Button && !c.InMenu && !c.Disabled && (words.Of(c.Label).Is(moreLabels) || hasIcon(c, moreIcons))
 }
 
 // mayShowForm is [judge] for Edit or Rename. Such a button asks for a text before it acts.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
 )
 
@@ -255,6 +256,9 @@ func (w *Walk) finishKinds() {
 		if k.studied != k.list {
 			found.SecondPage, found.PageMarker = nil, route.Part{}
 		}
+		if slices.ContainsFunc(finished, k.sharesNewFormWith) {
+			found.New = nil
+		}
 		if !editsAlike(found, finished) && k.claimNouns(taken) {
 			finished = append(finished, found)
 			if k.search != nil && !slices.Contains(w.site.Searches, *k.search) {
@@ -270,6 +274,17 @@ func (k *kind) finalWorth() int {
 	opensEditor := k.editsByScript && k.listing.Edits != nil && k.listing.Edits.Route.String() == k.sampled
 	worth := k.worth() - when(opensEditor, 2*closedCost)
 	return worth + when(k.found.Edit != nil, formBonus) + when(k.found.New != nil, formBonus)
+}
+
+// sharesNewFormWith reports whether the lists of k and other each have a copy of one New form.
+func (k *kind) sharesNewFormWith(other *webpage.Kind) bool {
+	ours, theirs := k.found.New, other.New
+	if ours == nil || theirs == nil || ours.Page != k.page || theirs.Page != other.List {
+		return false
+	}
+	isSameField := func(a, b *form.Field) bool { return a.Name == b.Name && (a.IsToken() || a.Text() == b.Text()) }
+	return key(ours.Target(ours.MainButton()).URL) == key(theirs.Target(theirs.MainButton()).URL) &&
+		slices.EqualFunc(ours.Fields, theirs.Fields, isSameField)
 }
 
 // editsAlike reports whether one of others has the Edit form of k, and so its records.

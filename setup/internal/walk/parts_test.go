@@ -131,3 +131,21 @@ func TestAFrontPagesQuickFormIsNoSecondAction(t *testing.T) {
 	}}).draft(t)
 	wantActions(t, s, "list-tasks get-task create-task")
 }
+
+func TestAListThatOnlyScriptsSearchAndTurn(t *testing.T) {
+	for key, want := range map[string]string{"q": "search them with q", "term": "desc: List the tasks\n"} {
+		s := taskList(func(query url.Values) string {
+			return `<input placeholder="Search tasks">` + table("tasks", taskRow, url.Values{"q": query[key], "page": query["page"]}) +
+				`<button class=arrow></button>`
+		}).draft(t)
+		wantIn(t, s, "list-tasks", want, "style: page")
+	}
+}
+
+func TestAnEditorInTheMenuIsNotOpened(t *testing.T) {
+	site := withTasks(`<a href=/tasks>Tasks</a> <a href=/layout>Page Builder</a>`, func(string, url.Values) string {
+		return table("tasks", taskRow, nil)
+	})
+	site.draft(t)
+	site.wantNeverAsked(t, "/layout")
+}

@@ -73,3 +73,52 @@ func TestARecordThatIsSentAsAListOfOne(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEditGoesToTheRecordThatItIsAskedFor(t *testing.T) {
+	const first = `{"username":"anchor","name":"Anchor light","fuel":"oil"}`
+	const all = `[` + first + `,{"username":"storm","name":"Storm lantern","fuel":"gas"}]`
+	e := shown("GET /api/lamp", all)
+	rehearsed(e, `PUT /api/lamp/anchor {"username":"anchor","name":"itdaaax","fuel":"oil"}`, true)
+	yaml, _ := drafted(t, e, map[string]string{"/api/lamp/anchor": first})
+	holds(t, yaml, "update-lamp", "path: /api/lamp/{id}", "!/anchor")
+
+	e = shown("GET /api/lamp", all)
+	rehearsed(e, `PUT /api/oil/lamp/anchor {"name":"itdaaax"}`, true)
+	yaml, _ = drafted(t, e, map[string]string{"/api/lamp/anchor": first})
+	holds(t, yaml, "!update-lamp")
+}
+
+func TestARelationThatIsSentAsADifference(t *testing.T) {
+	for berth, want := range map[string]string{`{"count":1}`: "the default changes nothing", `null`: "!update-lamp"} {
+		e := shown("GET /api/lamps", lamps)
+		rehearsed(e, `PUT /api/lamps/1 {"name":"itdaaax","berth":{"add":[],"remove":[]}}`, true)
+		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": `{"id":1,"name":"Anchor light","berth":` + berth + `}`})
+		holds(t, yaml, want)
+	}
+}
+
+func TestSideReadsGoOnceRecordsCanBeChanged(t *testing.T) {
+	e := shown("GET /api/tables/shop::stock.lamp", lamps)
+	e.Add([]har.Entry{call("GET /api/version", `{"number":"1.2"}`)})
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "list-lamps", "get-version")
+	rehearsed(e, `POST /api/tables/shop::stock.lamp {"name":"itdaaax"}`, false)
+	yaml, _ = drafted(t, e, nil)
+	holds(t, yaml, "create-lamp", "!get-version")
+}
+
+func TestAListThatNeedsItsPagesNumberSendsIt(t *testing.T) {
+	e := shown("GET /api/lamps?page=1&paged=true", `{"items":`+lamps+`,"total_count":9}`)
+	yaml, _ := drafted(t, e, map[string]string{"/api/lamps": lamps})
+	holds(t, yaml, "page: {type: int, default: 1}")
+}
+
+func TestAnEmptyObjectIsSentOnlyIfNoRecordHasOne(t *testing.T) {
+	for other, want := range map[string]string{`[{"id":1,"name":"Oil"}]`: "update-lamp", `[{"id":1,"extra":{"a":1}}]`: "!update-lamp"} {
+		e := shown("GET /api/lamps", lamps)
+		e.Add([]har.Entry{call("GET /api/fuels", other)})
+		rehearsed(e, `PUT /api/lamps/1 {"name":"itdaaax","extra":{}}`, true)
+		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
+		holds(t, yaml, want)
+	}
+}

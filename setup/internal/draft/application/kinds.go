@@ -2,7 +2,6 @@ package application
 
 import (
 	"cmp"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -109,14 +108,10 @@ func qualifiedTable(list *spec.Operation) string {
 	return draft.ID(path.Ext(last))
 }
 
-// subjectOf returns the thing that a path such as /order/list or /api/order is about, or "".
+// subjectOf returns the thing that a path such as /order/list is about, or "".
 func subjectOf(list *spec.Operation) string {
 	last, subject := path.Base(list.Path), draft.ID(path.Base(path.Dir(list.Path)))
 	isVerb := draft.SaysRead(last) && len(text.Words(last)) == 1 || last == "page"
-	isUnderPrefix := route.IsPrefix(subject, "") && len(text.Words(last)) == 1 && list.Method == http.MethodGet
-	if !isVerb && isUnderPrefix && !isAnyThings(text.Plural(last)) {
-		subject, isVerb = draft.ID(last), true
-	}
 	if !isVerb || list.Params != nil || route.IsPrefix(subject, "") {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/redact"
 
 	"github.com/itda-go/itda/setup/internal/draft"
@@ -54,6 +56,8 @@ func (c *change) settleUpdate() error {
 			c.carry(in, valueAt(present, pointer))
 		case isEmptyDelta(value) && pointer != "" && !isEmpty(valueAt(present, pointer)):
 			in.Default, in.Required, in.Desc = value, false, "What to add and take away; the default changes nothing"
+		case spell(value) == "{}" && !c.isAnswered(in.WireName()): // room for extensions, of which the site has none
+			in.Default, in.Required = value, false
 		case c.op.Method == http.MethodPatch && entry != nil:
 			in.Required = false
 		case c.op.Method == http.MethodPatch && place != spec.InQuery || !isSent:
@@ -88,6 +92,13 @@ func (c *change) settleUpdate() error {
 func isEmptyDelta(v jsontree.Value) bool {
 	lists, _ := v.(jsontree.Object)
 	return len(lists) > 1 && !slices.ContainsFunc(lists, func(m jsontree.Member) bool { return spell(m.Value) != "[]" })
+}
+
+// isAnswered reports whether any answer has key, from which a form could have filled it.
+func (c *change) isAnswered(key string) bool {
+	return slices.ContainsFunc(c.evidence.Calls, func(call har.Entry) bool {
+		return bytes.Contains(call.Response.Body.Data, []byte(`"`+key+`"`))
+	})
 }
 
 // addUntouched gives a PATCH the record's other fields that its form showed. Many

@@ -1,0 +1,76 @@
+package cli_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// scriptedSignIn is a form without a method, which its page's function send sends.
+const scriptedSignIn = `<form onsubmit="event.preventDefault(); send()"><input id="user" name="user">` +
+	`<input id="word" name="word" type="password"><button>Sign in</button></form>`
+
+func serveHTML(mux *http.ServeMux, pattern, markup string) {
+	mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, markup) })
+}
+
+// The staff's sign-in keeps the session that it began, and the shop has another for its customers.
+func TestWindowThePasswordGoesToTheSignInThatTheAddressLeadsTo(t *testing.T) {
+	t.Parallel()
+	var isIn, wentToShop atomic.Bool
+	mux := http.NewServeMux()
+	serveHTML(mux, "GET /login", `<form method="post"><input name="email"><input name="word" type="password"><button>Sign in</button></form>`)
+	mux.HandleFunc("POST /login", func(http.ResponseWriter, *http.Request) { wentToShop.Store(true) })
+	mux.HandleFunc("GET /staff/login", func(w http.ResponseWriter, _ *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "5f3a9c01de77b2c4", Path: "/"})
+		_, _ = fmt.Fprint(w, "<!doctype html><title>Sign in</title>", scriptedSignIn,
+			`<script>const send = () => fetch("/staff/enter", {method: "POST", body: word.value}).then(() => location = "/staff")</script>`)
+	})
+	mux.HandleFunc("POST /staff/enter", func(http.ResponseWriter, *http.Request) { isIn.Store(true) })
+	mux.HandleFunc("GET /staff", func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("sid"); err != nil || !isIn.Load() {
+			http.Redirect(w, r, "/staff/login", http.StatusFound)
+			return
+		}
+		_, _ = fmt.Fprint(w, "<title>Staff</title><main><table><tr><th>Name<th>Post", strings.Repeat("<tr><td>Li Wei<td>Pilot", 5), "</table></main>")
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	setUp := d.start("setup", site.URL+"/staff", "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
+	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 5 records")
+	if wentToShop.Load() {
+		t.Error("the password went to the customers' sign-in")
+	}
+}
+
+func TestWindowAPasswordThatGoesWithEachCallIsStoredOnlyAfterAYes(t *testing.T) {
+	t.Parallel()
+	mux := http.NewServeMux()
+	serveHTML(mux, "GET /{$}", `<!doctype html><title>Stores</title><div id="app"></div><script>
+		const send = () => show(localStorage.pair = btoa(user.value + ":" + word.value));
+		const show = pair => fetch("/api/lamps", {headers: {Authorization: "Basic " + pair}}).then(r => r.json()).then(lamps =>
+			document.body.innerHTML = "<main><table>" + lamps.map(l => "<tr><td>" + l.name).join("") + "</table></main>");
+		localStorage.pair ? show(localStorage.pair) : app.innerHTML = '`+scriptedSignIn+`'</script>`)
+	mux.HandleFunc("GET /api/lamps", func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "paper-lantern" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprint(w, "[", strings.Join(lamps, ","), "]")
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	setUp := func(answer string) *sitting {
+		return d.start("setup", site.URL, "--name", "stores", "--user", "mina", "--no-template", "--client", "none", "-y").
+			answer("assword", "paper-lantern").answer("Store it?", answer)
+	}
+	d.holds(setUp("n").end(2), "you said no")
+	d.holds(setUp("y").end(0), "list-lamps")
+	d.holds(d.pipe(0, "call", "stores.list-lamps"), "Anchor light")
+}
