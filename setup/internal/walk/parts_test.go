@@ -135,7 +135,8 @@ func TestAFrontPagesQuickFormIsNoSecondAction(t *testing.T) {
 func TestAListThatOnlyScriptsSearchAndTurn(t *testing.T) {
 	for key, want := range map[string]string{"q": "search them with q", "term": "desc: List the tasks\n"} {
 		s := taskList(func(query url.Values) string {
-			return `<input placeholder="Search tasks">` + table("tasks", taskRow, url.Values{"q": query[key], "page": query["page"]}) +
+			row := taskRow + fmt.Sprintf("<td>asked with %d keys", len(query))
+			return `<input placeholder="Search tasks">` + table("tasks", row, url.Values{"q": query[key], "page": query["page"]}) +
 				`<button class=arrow></button>`
 		}).draft(t)
 		wantIn(t, s, "list-tasks", want, "style: page")

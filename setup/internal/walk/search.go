@@ -94,7 +94,12 @@ func (k *kind) ignores(search *webpage.Search, sample *webpage.SearchSample) boo
 		return false
 	}
 	nothing := webpage.Study(sample.Empty).Listing()
-	return nothing != nil && nothing.Fingerprint == k.listing.Fingerprint
+	if nothing == nil {
+		return false
+	}
+	// Its rows may repeat the address, or say how old they are.
+	isAsLong := nothing.Count == k.listing.Count && nothing.Count >= minAlike && nothing.Columns == k.listing.Columns
+	return isAsLong || nothing.Fingerprint == k.listing.Fingerprint
 }
 
 // isStillSearching reports whether the search form of p is filled in with what was last asked.

@@ -239,7 +239,7 @@ func (s *sourcePage) commonWord() string {
 	}
 	counts, best := map[string]int{}, ""
 	for _, word := range strings.FieldsFunc(strings.ToLower(said), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if width(word) >= minWord && width(word) <= maxWord && !isTooCommon(word) {
+		if width(word) >= minWord && width(word) <= maxWord && !isTooCommon(word) && !words.Of(word).Has(words.Edit) {
 			counts[word]++
 		}
 		if counts[word] > counts[best] {
