@@ -51,6 +51,7 @@ func TestWindowAnEditKeepsWhatScriptsPutInItsForm(t *testing.T) {
 
 	d := newComputer(t, "")
 	d.holds(d.pipe(0, "setup", site.URL, "--name", "port", "--no-template", "--client", "none", "-y"), "update-berth")
+	d.holds(d.pipe(0, "call", "port.get-berth", "--id", "4", "--json"), `"owner":"Zoë"`, `"lit":true`, `"state":"let"`)
 	d.change("port.update-berth", "--id", "4", "--name", "East")
 	const want = "/berths/4 name=East&owner=Zo%EB&lit=on&state=let&notes=%0D%0ADeep+water&groups%5B%5D=3&groups%5B%5D=5"
 	if got := <-sent; got != want || len(sent) > 0 {

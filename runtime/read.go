@@ -112,6 +112,7 @@ func (c *call) readRequest(ctx context.Context) (req *net.Request, isGraphQL boo
 	req.Action = c.op.Name
 	if c.op.Response != nil {
 		req.MaxBytes = c.op.Response.MaxBytes
+		req.DrawsForms = c.op.Response.HTML != nil && c.op.Response.HTML.Scripted && req.Method == http.MethodGet
 	}
 	return req, verdict.GraphQL, nil
 }

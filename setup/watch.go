@@ -90,7 +90,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 func (v *visit) draftDrawnRecords(ctx context.Context, d *draft.Draft, t *tour.Tour) {
 	w := walk.New(t.Pages, webpage.Landing)
 	w.Open, w.Trace, w.MayGoOn = v.openForWalk, v.explorer.Trace, v.mayGoOn
-	site := w.RunOnDrawn(ctx)
+	site := w.RunOnDrawn(ctx, len(v.walked))
 	if site == nil {
 		return
 	}

@@ -9,6 +9,8 @@ type HTML struct {
 	Fields []HTMLField `yaml:"fields"`
 	Page   []HTMLField `yaml:"page" doc:"fields of the whole page"`
 	Lists  []HTMLList  `yaml:"lists" doc:"further lists of the page, such as its comments"`
+
+	Scripted bool `yaml:"scripted" doc:"scripts fill in the page's controls, so a GET is loaded in the hidden browser"`
 }
 
 // An HTMLList is a list that a page may have beside its fields.

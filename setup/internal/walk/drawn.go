@@ -9,9 +9,10 @@ import (
 
 // RunOnDrawn is [Walk.Run] from pages whose tables scripts have filled. Such a site's
 // server often still draws each record and its forms, so only those are opened.
-// It returns nil if it finds none.
-func (w *Walk) RunOnDrawn(ctx context.Context) *webpage.Site {
-	w.site.IsDrawn = true
+// It goes on from the requests that a first walk has spent, and returns nil if it finds none.
+func (w *Walk) RunOnDrawn(ctx context.Context, spent int) *webpage.Site {
+	const reserve = 12 // enough for three kinds, whatever that walk has left
+	w.site.IsDrawn, w.spent = true, min(spent, Budget-reserve)
 	for _, p := range w.site.Given {
 		w.noteList(p, &lead{})
 	}

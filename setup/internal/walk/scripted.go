@@ -44,6 +44,6 @@ func (w *Walk) drawForm(ctx context.Context, f *webpage.FoundForm) bool {
 	if drawn == nil || !f.GainsIn(drawn) {
 		return false
 	}
-	f.Page, f.Form, f.IsScripted = p, drawn, true
+	f.Page, f.Form, f.Plain = p, drawn, f.Form
 	return true
 }

@@ -50,7 +50,7 @@ func nounOf(r route.Route) string {
 		return noun
 	}
 	for _, p := range slices.Backward(r.Segments) {
-		if noun := nounIn(strings.TrimSuffix(p.Text(), path.Ext(p.Text()))); p.Input == "" && noun != "" {
+		if noun := nounInPart(strings.TrimSuffix(p.Text(), path.Ext(p.Text()))); p.Input == "" && noun != "" {
 			return noun
 		}
 	}
@@ -60,7 +60,7 @@ func nounOf(r route.Route) string {
 // routedNoun is nounOf by the query alone, as in ?action=host.list.
 func routedNoun(r route.Route) string {
 	for _, p := range slices.Backward(r.Query) {
-		noun := nounIn(p.Value)
+		noun := nounInPart(p.Value)
 		isVerb := noun == "submit" || words.Of(noun).Has(words.Change)
 		choosesFormat := text.Fold(p.Key) == "format" || text.Fold(p.Key) == "feed"
 		isCode := strings.ToUpper(p.Value) == p.Value
@@ -71,8 +71,8 @@ func routedNoun(r route.Route) string {
 	return ""
 }
 
-// nounIn returns what a part of an address names, or "".
-func nounIn(part string) string {
+// nounInPart returns what a part of an address names, or "".
+func nounInPart(part string) string {
 	const maxWords = 3
 	said := slices.DeleteFunc(strings.Split(draft.ID(part), "-"), func(word string) bool { return isRouteFiller(word) })
 	if len(said) > 1 && (said[0] == "admin" || said[0] == "agent") { // whose part of the site it is in

@@ -21,7 +21,7 @@ func (a *formAction) formPage() route.Route {
 	// Of several numbers in a query, most choose a shop or a language.
 	takesAll := !a.drafter.keepValues || a.HasText() || showsEditForm(page) || len(page.Query) == 1
 	for i, p := range page.Query {
-		isID := route.IsID(p.Value) && !route.ChoosesPage(p.Key) && !isListSetting(p.Key) && !isSecret(p)
+		isID := route.IsID(p.Value) && !route.ChoosesPage(p.Key) && !isListPlace(p.Key) && !isSecret(p)
 		if p.Input == "" && (isID && takesAll || a.startsWith(p)) {
 			page.Claim(&page.Query[i], p.Key)
 		}
@@ -37,7 +37,7 @@ func (a *formAction) formPage() route.Route {
 
 // startsWith reports whether a part of the page's query is what one of the fields is filled in with.
 func (a *formAction) startsWith(p route.Part) bool {
-	if p.Value == "" || isListSetting(p.Key) || isSecret(p) {
+	if p.Value == "" || isListPlace(p.Key) || isSecret(p) {
 		return false
 	}
 	return slices.ContainsFunc(a.Fields, func(field *form.Field) bool {
@@ -45,7 +45,7 @@ func (a *formAction) startsWith(p route.Part) bool {
 	})
 }
 
-func isListSetting(key string) bool {
+func isListPlace(key string) bool {
 	return route.IsPageKey(key) || route.MayBeOffsetKey(key) || route.IsPageSizeKey(key) || route.IsSearchKey(key)
 }
 
@@ -55,7 +55,7 @@ func (a *formAction) withoutVisit(r route.Route) route.Route {
 		isRouting := p.ChoosesPage() && isWord(p.Value)
 		mayBePersonal := !a.drafter.keepValues && !isRouting && p.Value != ""
 		isSignedReturn := isReturn(p) && strings.Contains(p.Value, "?") // it may carry a time or a signature
-		return p.Input == "" && (isSecret(p) || isSignedReturn || isListSetting(p.Key) && !isRouting || mayBePersonal)
+		return p.Input == "" && (isSecret(p) || isSignedReturn || isListPlace(p.Key) && !isRouting || mayBePersonal)
 	})
 }
 

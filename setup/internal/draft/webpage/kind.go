@@ -88,6 +88,16 @@ func (k *kindDrafter) readRecord() {
 	k.describeScopes(&r.Operation)
 	k.get = r
 	k.addEditID()
+	r.Response.HTML.Scripted = k.scriptsFill(r.Response.HTML.Page)
+}
+
+// scriptsFill reports whether one of fields is a control of the Edit form that has
+// another value once the page's scripts have run.
+func (k *kindDrafter) scriptsFill(fields []spec.HTMLField) bool {
+	return k.Edit != nil && k.Edit.Plain != nil && slices.ContainsFunc(fields, func(f spec.HTMLField) bool {
+		plain, drawn := k.Edit.Plain.Field(f.Control), k.Edit.Field(f.Control)
+		return plain != nil && drawn != nil && !slices.Equal(plain.Values, drawn.Values)
+	})
 }
 
 // addEditID has a record's read return the id that its Edit form goes by, if that is another.

@@ -73,7 +73,7 @@ func (k *kindDrafter) addCreate() {
 // markScripted has op, which may be nil, load f's page as exploring has.
 func (f *FoundForm) markScripted(op *spec.Operation) {
 	if op != nil && op.Form != nil {
-		op.Form.Scripted = f.IsScripted
+		op.Form.Scripted = f.Plain != nil
 	}
 }
 

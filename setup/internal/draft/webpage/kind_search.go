@@ -108,7 +108,7 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
 	})
-	return in.Const != nil && !choosesPage && (isFilter || isInLinks || in.Const == literal("") || isListSetting(key))
+	return in.Const != nil && !choosesPage && (isFilter || isInLinks || in.Const == literal("") || isListPlace(key))
 }
 
 // presetFrom has the list send what its search form f starts with, where a browser

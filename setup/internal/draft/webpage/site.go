@@ -103,8 +103,8 @@ type FoundForm struct {
 	Link *page.Evidence
 	// Choice, if set, was asked on the way to it.
 	Choice *Choice
-	// IsScripted says that Page has been drawn by its scripts, without which the form is not whole.
-	IsScripted bool
+	// Plain, if set, is the form as it comes. It is whole only as scripts have drawn it, on Page.
+	Plain *form.Form
 }
 
 // A Choice is what a site asks before it shows a New form, such as the product of a bug.
