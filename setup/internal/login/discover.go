@@ -59,7 +59,11 @@ func Discover(ctx context.Context, h *home.Home, site Site, answers Answers, p p
 		return nil, err
 	}
 	way.Secret.User = a.User
-	person.Tell(p, "Signed in as %s.", a.User)
+	if a.User == "" { // the site asks only for a password
+		p.Tell("Signed in.")
+	} else {
+		person.Tell(p, "Signed in as %s.", a.User)
+	}
 	return way, nil
 }
 

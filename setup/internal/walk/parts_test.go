@@ -150,3 +150,33 @@ func TestAnEditorInTheMenuIsNotOpened(t *testing.T) {
 	site.draft(t)
 	site.wantNeverAsked(t, "/layout")
 }
+
+func TestATileIsNamedWithoutItsExplanation(t *testing.T) {
+	const tile = `<a href=/x><h3>Chores</h3><p>All that the crew has to do before the season starts</p></a>`
+	s := (&fakeSite{menu: tile, answer: func(path string, _ url.Values) string {
+		if id, isRecord := strings.CutPrefix(path, "/x/"); isRecord {
+			return recordPage(id, "")
+		} else if path == "/x" {
+			return table("name", `<td><a href=/x/@>TITLE</a><td>open<td>`, nil)
+		}
+		return "<h1>Welcome</h1>"
+	}}).draft(t)
+	wantActions(t, s, "list-chores get-chore")
+}
+
+func TestAShortListOfTheAdministrationIsASetting(t *testing.T) {
+	for rows, want := range map[int]string{2: "list-tasks get-task", 6: "list-tasks get-task list-mailers get-mailer update-mailer"} {
+		s := withTasks(`<a href=/tasks>Tasks</a> <a href=/admin/mailers>Mailers</a>`, func(path string, _ url.Values) string {
+			switch id, isMailer := strings.CutPrefix(path, "/admin/mailers/"); {
+			case isMailer:
+				return recordForm(path, title(id))
+			case path == "/admin/mailers":
+				return strings.ReplaceAll(firstRows(rows), "/tasks/", "/admin/mailers/")
+			case path == "/tasks":
+				return table("tasks", taskRow, nil) + `<b>1</b> <a href="?page=2">2</a> <a href="?page=3">3</a>`
+			}
+			return "<h1>Welcome</h1>"
+		}).draft(t)
+		wantActions(t, s, want)
+	}
+}

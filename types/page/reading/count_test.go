@@ -12,6 +12,7 @@ func TestCountIn(t *testing.T) {
 	records := func(n int) reading.Count { return reading.Count{Records: n, HasRecords: true} }
 	for markup, want := range map[string]reading.Count{
 		`Found 61`:                         records(61),
+		`Asset count: 58`:                  records(58),
 		`Results (<b>0</b>)`:               records(0),
 		`Showing 1–20 of 1,234`:            records(1234),
 		`(26-50/61)`:                       records(61),
