@@ -98,6 +98,9 @@ func (v *visit) draftWalk(ctx context.Context, w *walk.Walk) (*draft.Draft, erro
 	if v.isCut = isCut; isCut {
 		d.Notef("Exploring stopped early. To go on, %s.", remedy.Refresh(v.options.Name))
 	}
+	if !robots.Allows(v.pages[0].URL()) {
+		d.Notef("Its robots.txt keeps itda from exploring. To add a page yourself, %s.", remedy.Extend(v.options.Name, ""))
+	}
 	d.Spec.Site.Robots = describeRobots(robots, d)
 	if d.Spec.Site.Robots != "" {
 		d.Spec.Site.Robots += " (read on " + v.home.Clock.Now().Format(time.DateOnly) + ")"

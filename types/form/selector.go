@@ -30,10 +30,12 @@ func (f *Form) Selector() string {
 // selectors returns selectors that match f, the most telling first.
 func (f *Form) selectors(all []*Form) []string {
 	var selectors []string
-	if id := page.Attr(f.Node, "id"); isGeneral(id) {
+	id, name := page.Attr(f.Node, "id"), page.Attr(f.Node, "name")
+	mayBeMadeUp := name != "" && id != name && strings.HasPrefix(id, name) // to keep it apart from a copy
+	if isGeneral(id) && !mayBeMadeUp {
 		selectors = append(selectors, "#"+id)
 	}
-	if name := page.Attr(f.Node, "name"); isGeneral(name) {
+	if isGeneral(name) {
 		selectors = append(selectors, "form"+attributeIs("name", name))
 	}
 	selectors = append(selectors, f.controlSelectors(all)...)

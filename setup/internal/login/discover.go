@@ -118,6 +118,12 @@ func (t *tab) discoverForm(ctx context.Context, found *prompt, site Site) (*Way,
 		witness = witness.ResolveReference(&url.URL{Path: "/"})
 	}
 	landing, err := f.run(ctx, found, witness)
+	if err != nil && f.wentNowhere { // the page's scripts send it somewhere else
+		t.Read = func(context.Context, string) (string, error) { return f.password, nil }
+		if way, failure := t.discoverScripted(ctx, found.URL); way != nil || failure != nil {
+			return way, failure
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func (f *formSignIn) fill(ctx context.Context, blank *form.Form, target *url.URL
 			return nil, err
 		}
 		f.hidden.Add(value)
-		f.fields.Password, f.before = password.Name, f.next.Cookies
+		f.fields.Password, f.password, f.before = password.Name, value, f.next.Cookies
 		set(password, value)
 	} else if f.sentPassword() {
 		f.sentCode = true

@@ -225,20 +225,24 @@ func (s *search) lookAt(v *view) *prompt {
 	return nil
 }
 
-// waysInward returns the first few menu entries and records that v links to.
+// waysInward returns the first few menu entries and records that v links to. A form
+// comes first, since a site that anyone may read asks who is there only for that.
 func waysInward(v *view) []string {
 	if v.page == nil || v.refusal != nil {
 		return nil
 	}
-	var ways []string
+	var forms, ways []string
 	for _, link := range v.page.Evidence() {
-		isNavigation := link.Role == page.Menu || link.Role == page.Record
 		isOwn := address.SameOrigin(link.URL, v.URL) && !isSamePage(link.URL, v.URL)
-		if isNavigation && isOwn && len(ways) < maxLinksTried && policy.MayOpenLink(link).Allowed {
+		switch {
+		case !isOwn || !policy.MayOpenLink(link).Allowed:
+		case policy.ShowsForm(link) && forms == nil:
+			forms = append(forms, link.URL.String())
+		case (link.Role == page.Menu || link.Role == page.Record) && len(ways) < maxLinksTried:
 			ways = append(ways, link.URL.String())
 		}
 	}
-	return ways
+	return append(forms, ways...)
 }
 
 // lead has u opened next, if it is on the site.

@@ -33,6 +33,11 @@ type formSignIn struct {
 	unfilled []string // fields in view that nobody had an answer for
 	hidden   redact.Redactor
 
+	password string
+	// wentNowhere says that the password's form, on a page with scripts, went to an
+	// address that takes none. It has then not been tried.
+	wentNowhere bool
+
 	before net.Jar    // the cookies from before the password
 	trail  []*url.URL // where the site has redirected to since the last form
 	frames []*url.URL // of the answer to the last form, which has no address of its own
@@ -176,6 +181,8 @@ func (f *formSignIn) send(ctx context.Context, at *view, blank *form.Form) (*vie
 	case resp == nil || code == types.BlockedBySite || code == types.SiteRateLimited:
 		return nil, err
 	}
+	takesNone := resp.Status == http.StatusNotFound || resp.Status == http.StatusMethodNotAllowed
+	f.wentNowhere = takesNone && blank.Has("password") && !page.HasAttr(blank.Node, "action") && len(at.page.Elements(atom.Script)) > 0
 	return f.land(ctx, f.show(resp, err)), nil
 }
 

@@ -151,7 +151,8 @@ func (k *kind) takeEdit(p *webpage.Page, record webpage.Record) bool {
 	}
 	f := mainForm(k.ownForms(p), func(f *form.Form) int {
 		isFilled := slices.ContainsFunc(asked(f), func(field *form.Field) bool { return !field.IsEmpty() })
-		return when(isFilled, len(asked(f))+when(f.HasText(), filledFit)+when(holdsTitle(f, record.Title), titleFit))
+		addsPart := f.Adds() && !f.HasText() // such as a line of an order, with its choices preset
+		return when(isFilled && !addsPart, len(asked(f))+when(f.HasText(), filledFit)+when(holdsTitle(f, record.Title), titleFit))
 	})
 	k.editsByScript = f == nil
 	if f != nil {

@@ -6,7 +6,6 @@ import (
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
-	"github.com/itda-go/itda/types/form"
 )
 
 // Scripts may add to a form what its record has, such as its groups or its address
@@ -40,7 +39,7 @@ func (w *Walk) drawForm(ctx context.Context, f *webpage.FoundForm) bool {
 		return false
 	}
 	p := w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
-	drawn := mainForm(p.Forms(), func(other *form.Form) int { return when(other.ID == f.ID, 1+likeness(f.Form, other)) })
+	drawn := p.Form(f.Selector())
 	if drawn == nil || !f.GainsIn(drawn) {
 		return false
 	}

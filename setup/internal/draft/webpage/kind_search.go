@@ -37,7 +37,8 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 			continue
 		}
 		k.drafter.searches[a.key()] = true
-		if k.IgnoresSearch && wordsField(f) != "" {
+		isOfOtherTable := k.words != "" && k.list.isSearched && wordsField(f) != k.words
+		if (k.IgnoresSearch || isOfOtherTable && len(shownFields(f)) == 1) && wordsField(f) != "" {
 			continue
 		}
 		if a.isGET() {
@@ -108,6 +109,7 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
 	})
+	isFilter = isFilter || slices.ContainsFunc(k.list.Query, func(own spec.Input) bool { return own.WireName() == key && own.Const == nil })
 	return in.Const != nil && !choosesPage && (isFilter || isInLinks || in.Const == literal("") || isListPlace(key))
 }
 

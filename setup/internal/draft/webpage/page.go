@@ -47,6 +47,15 @@ func (p *Page) Route(u *url.URL) route.Route { return p.source.parse(u) }
 // Forms returns the page's forms.
 func (p *Page) Forms() []*form.Form { return p.source.forms }
 
+// Form returns the form that a change would find by selector, or nil.
+func (p *Page) Form(selector string) *form.Form {
+	if p.source.tree == nil {
+		return nil
+	}
+	found, _ := form.Find(p.source.page, selector)
+	return found
+}
+
 // HasScripts reports whether a browser would run any on the page.
 func (p *Page) HasScripts() bool { return len(p.source.page.Elements(atom.Script)) > 0 }
 
