@@ -13,6 +13,8 @@ import (
 const scriptedSignIn = `<form onsubmit="event.preventDefault(); send()"><input id="user" name="user">` +
 	`<input id="word" name="word" type="password"><button>Sign in</button></form>`
 
+var staffPage = "<title>Staff</title><main><table><tr><th>Name<th>Post" + strings.Repeat("<tr><td>Li Wei<td>Pilot", 5) + "</table></main>"
+
 func serveHTML(mux *http.ServeMux, pattern, markup string) {
 	mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, markup) })
 }
@@ -35,7 +37,7 @@ func TestWindowThePasswordGoesToTheSignInThatTheAddressLeadsTo(t *testing.T) {
 			http.Redirect(w, r, "/staff/login", http.StatusFound)
 			return
 		}
-		_, _ = fmt.Fprint(w, "<title>Staff</title><main><table><tr><th>Name<th>Post", strings.Repeat("<tr><td>Li Wei<td>Pilot", 5), "</table></main>")
+		_, _ = fmt.Fprint(w, staffPage)
 	})
 	site := httptest.NewServer(mux)
 	defer site.Close()
@@ -73,4 +75,31 @@ func TestWindowAPasswordThatGoesWithEachCallIsStoredOnlyAfterAYes(t *testing.T) 
 	d.holds(setUp("n").end(2), "you said no")
 	d.holds(setUp("y").end(0), "list-lamps")
 	d.holds(d.pipe(0, "call", "stores.list-lamps"), "Anchor light")
+}
+
+func TestWindowAFormWhoseOwnAddressTakesNoPasswordIsLeftToItsScripts(t *testing.T) {
+	t.Parallel()
+	var tries atomic.Int32
+	mux := http.NewServeMux()
+	serveHTML(mux, "GET /login", "<!doctype html><title>Sign in</title>"+strings.Replace(scriptedSignIn, "<form", "<form method=post", 1)+
+		`<script>const send = () => fetch("/enter", {method: "POST", body: word.value}).then(() => location = "/")</script>`)
+	mux.HandleFunc("POST /enter", func(w http.ResponseWriter, _ *http.Request) {
+		tries.Add(1)
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "5f3a9c01de77b2c4", Path: "/"})
+	})
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("sid"); err != nil {
+			http.Redirect(w, r, "/login", http.StatusFound)
+			return
+		}
+		_, _ = fmt.Fprint(w, staffPage)
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	setUp := d.start("setup", site.URL, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
+	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 5 records")
+	if tries.Load() != 1 {
+		t.Errorf("the password was tried %d times", tries.Load())
+	}
 }

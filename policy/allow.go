@@ -34,7 +34,7 @@ func routingInput(op *spec.Operation) string {
 		isPageNumber := in.Type == spec.Int && f.isRoute()
 		switch {
 		case in.Const != nil, isPageNumber:
-		case f.isVerb(), f.isMode(), f.isRoute() && place != spec.InPath, gradeOf(f.name()) >= verb:
+		case f.key == spec.NoKey, f.isVerb(), f.isMode(), f.isRoute() && place != spec.InPath, gradeOf(f.name()) >= verb:
 			return in.Name
 		case place == spec.InPath && in.Type != spec.Int && (in.Slashes || standsForRoute(op, in.Name)):
 			return in.Name

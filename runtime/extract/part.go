@@ -9,8 +9,8 @@ import (
 )
 
 // PartOf returns what link has in place of the placeholder of template, which
-// is like /notes/{id}.html or /view.do?no={id}. The link may go on after it. A
-// segment * ahead of the placeholder stands for any.
+// is like /notes/{id}.html, /view.do?no={id} or /wiki?{id}. The link may go on after it.
+// A segment * ahead of the placeholder stands for any.
 func PartOf(link *url.URL, template, charset string) (string, bool) {
 	before, rest, _ := strings.Cut(template, "{")
 	_, after, _ := strings.Cut(rest, "}")
@@ -18,6 +18,9 @@ func PartOf(link *url.URL, template, charset string) (string, bool) {
 		key := strings.TrimSuffix(query[strings.LastIndex(query, "&")+1:], "=")
 		key, _ = url.QueryUnescape(key) // a key that is not well escaped finds nothing
 		value := link.Query().Get(key)
+		if key == "" && !strings.ContainsAny(link.RawQuery, "=&") {
+			value, _ = url.QueryUnescape(link.RawQuery)
+		}
 		if !utf8.ValidString(value) {
 			value = string(page.Decode([]byte(value), "text/plain; charset="+charset))
 		}

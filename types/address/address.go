@@ -108,6 +108,12 @@ func hasDomain(u *url.URL) bool {
 // Bare returns u without its query, which may hold inputs or a session.
 func Bare(u *url.URL) string { return Origin(u) + WithoutSession(u).EscapedPath() }
 
+// HasBareName reports whether u's whole query is a page's name, as in /wiki?Front_Page.
+// A word in lower case is more often a switch, such as ?all.
+func HasBareName(u *url.URL) bool {
+	return !strings.ContainsAny(u.RawQuery, "=&") && u.RawQuery != strings.ToLower(u.RawQuery)
+}
+
 var signInNames = []string{
 	"login", "logon", "signin", "signon", "sso", "saml", "saml2", "cas", "adfs", "authorize", "authenticate",
 	"wplogin", "userlogin", "specialuserlogin", "loginform", "loginpage", "loginview", "memberlogin",

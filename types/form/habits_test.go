@@ -84,3 +84,9 @@ func TestAUserMayBeChosenFromAList(t *testing.T) {
 		t.Errorf("the user goes in %+v", user)
 	}
 }
+
+func TestAnIDThatGoesOnFromTheNameMayBeMadeUp(t *testing.T) {
+	if got := first(t, `<form id=role-vspuktzhycne name=role><input name=a>`).Selector(); got != "form[name=role]" {
+		t.Errorf("got %s", got)
+	}
+}

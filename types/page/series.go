@@ -179,6 +179,9 @@ func partsOf(u *url.URL) []part {
 	for segment := range strings.SplitSeq(strings.Trim(u.Path, "/"), "/") {
 		parts = append(parts, part{value: segment})
 	}
+	if address.HasBareName(u) {
+		return append(parts, part{"?", u.RawQuery})
+	}
 	query := u.Query()
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		parts = append(parts, part{key, query.Get(key)})

@@ -10,6 +10,10 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 )
 
+// NoKey is the wire name of a query's first input if that is sent bare, as the
+// page's name is in /wiki.cgi?Front_Page.
+const NoKey = "?"
+
 // A Place is where an input is declared, spelled as its path in an operation.
 type Place string
 

@@ -44,7 +44,7 @@ func (s *Spec) Render(v Values) (*Request, error) {
 	if req.URL, err = v.address(s.BaseOf(op), path); err != nil {
 		return nil, err
 	}
-	req.URL.RawQuery = formdata.Query(v.fields(op.Query), v.charset())
+	req.URL.RawQuery = strings.TrimPrefix(formdata.Query(v.fields(op.Query), v.charset()), url.QueryEscape(NoKey)+"=")
 	if op.AnyPage != "" {
 		req.Method = http.MethodGet
 		req.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")

@@ -91,6 +91,10 @@ func (a *attempt) discover(ctx context.Context, site Site) (*Way, error) {
 	if types.CodeOf(site.Refusal) == types.NotFound {
 		return nil, cmp.Or(obstacle, site.Refusal)
 	}
+	if obstacle == nil && site.Refusal == nil {
+		return nil, types.AsError(t.noForm()).
+			Fix("leave out --user to draft what anyone can see; or sign in yourself, in a browser window: %s", t.instead)
+	}
 	return nil, cmp.Or(obstacle, t.noForm())
 }
 

@@ -5,7 +5,7 @@
 // takes a password.
 //
 // A sign-in is the only change that itda sends without an approval: the person
-// has just typed the password for it. That password is sent once.
+// has just typed the password for it. That password is tried once.
 package login
 
 import (

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -48,6 +49,9 @@ func Parse(u *url.URL, charset string) Route {
 	}
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		key, value, _ := strings.Cut(pair, "=")
+		if address.HasBareName(u) {
+			key, value = spec.NoKey, key
+		}
 		p := Part{Key: unescape(key, charset), Value: unescape(value, charset)}
 		p.Legacy = p.Value != unescape(value, "")
 		if p.Key != "" && !isTrackingKey(text.Fold(p.Key)) && len(r.Query) < maxQuery {
@@ -104,7 +108,10 @@ func (r Route) String() string {
 		if p.Input != "" {
 			value = "{" + p.Input + "}"
 		}
-		pairs = append(pairs, url.QueryEscape(p.Key)+"="+value)
+		if p.Key != spec.NoKey {
+			value = url.QueryEscape(p.Key) + "=" + value
+		}
+		pairs = append(pairs, value)
 	}
 	return strings.TrimSuffix(r.Path()+"?"+strings.Join(pairs, "&"), "?")
 }

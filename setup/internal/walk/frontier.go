@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -266,7 +267,7 @@ func (w *Walk) shapeOf(r route.Route) string { return shapeOf(webpage.Claim(r, w
 func shapeOf(r route.Route) string {
 	r = r.WithIDs().Without(func(p route.Part) bool { return p.Value == "" || route.IsListSetting(p.Key) })
 	for i, p := range r.Query {
-		if route.IsID(p.Value) {
+		if route.IsID(p.Value) || p.Key == spec.NoKey && !saysList(p.Value) && !isPlural(p.Value) {
 			r.Query[i].Input = "id"
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/draft/drafttest"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -179,4 +180,39 @@ func TestAShortListOfTheAdministrationIsASetting(t *testing.T) {
 		}).draft(t)
 		wantActions(t, s, want)
 	}
+}
+
+func TestARecordWhoseWholeQueryIsItsName(t *testing.T) {
+	site := &fakeSite{menu: `<a href="/wiki?c=index">Index</a>`, answer: func(_ string, query url.Values) string {
+		if query.Has("c") {
+			return `<ul><li><a href="/wiki?NorthPier">NorthPier</a> changed today<li><a href="/wiki?TideTable">TideTable</a> changed today
+				<li><a href="/wiki?FerryTimes">FerryTimes</a> changed today<li><a href="/wiki?Caf%C3%A9Menu">CaféMenu</a> changed today</ul>`
+		}
+		for name := range query {
+			return recordPage(name, "")
+		}
+		return "<h1>Welcome</h1>"
+	}}
+	s := site.draft(t)
+	wantActions(t, s, "list-pages get-page")
+	if got := idsIn(t, s, "list-pages", site.answer("/wiki", url.Values{"c": {"index"}})); got != "NorthPier TideTable FerryTimes CaféMenu" {
+		t.Errorf("the ids are %s", got)
+	}
+	if got := drafttest.Request(t, s, "get-page", `{"id":"A&do=b"}`); !strings.Contains(got, "/wiki?A%26do%3Db") {
+		t.Errorf("it asks for %s", got)
+	}
+}
+
+func TestAFormThatAddsAPartIsNoEditForm(t *testing.T) {
+	const line = `<form method=post action=/add-line><select name=unit><option>kg</select><input name=amount><button>Save</button></form>`
+	s := (&fakeSite{menu: `<a href=/tasks>Tasks</a>`, answer: func(path string, _ url.Values) string {
+		id, isTask := strings.CutPrefix(path, "/tasks/")
+		if id, edits := strings.CutSuffix(id, "/edit"); edits {
+			return recordForm(path, title(id))
+		} else if isTask {
+			return recordPage(id, `<a href=`+path+`/edit>Edit</a>`+line)
+		}
+		return table("tasks", `<td>TITLE<td>open<td><a href=/tasks/@ title=Edit><i class=pencil></i></a>`, nil)
+	}}).draft(t)
+	wantIn(t, s, "update-task", "path: /tasks/{id}/edit")
 }
