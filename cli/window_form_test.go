@@ -15,11 +15,13 @@ const berthForm = `<!doctype html><title>Berth %[1]s</title><h1>Berth %[1]s</h1>
 <form id="berth" method="post"><label>Name <input name="name" value="Berth %[1]s"></label>
 <label>Owner <input name="owner"></label><label>Lit <input type="checkbox" name="lit"></label>
 <label>State <select name="state"><option>free<option>let</select></label>
+<select name="keys" multiple><option selected>gate<option>shed</select>
 <label>Notes <textarea name="notes">
 
 Deep water</textarea></label><button>Save</button></form>
 <script>setTimeout(() => {
 	berth.owner.value = "Zo\u00eb", berth.lit.checked = true, berth.state.value = "let";
+	berth.keys.selectedIndex = -1, berth.onsubmit = () => { berth.keys.selectedIndex = 0 };
 	for (const id of [3, 5]) berth.insertAdjacentHTML("beforeend", '<input type="hidden" name="groups[]" value="' + id + '">');
 }, 100)</script>`
 
@@ -53,7 +55,7 @@ func TestWindowAnEditKeepsWhatScriptsPutInItsForm(t *testing.T) {
 	d.holds(d.pipe(0, "setup", site.URL, "--name", "port", "--no-template", "--client", "none", "-y"), "update-berth")
 	d.holds(d.pipe(0, "call", "port.get-berth", "--id", "4", "--json"), `"owner":"Zoë"`, `"lit":true`, `"state":"let"`)
 	d.change("port.update-berth", "--id", "4", "--name", "East")
-	const want = "/berths/4 name=East&owner=Zo%EB&lit=on&state=let&notes=%0D%0ADeep+water&groups%5B%5D=3&groups%5B%5D=5"
+	const want = "/berths/4 name=East&owner=Zo%EB&lit=on&state=let&keys=gate&notes=%0D%0ADeep+water&groups%5B%5D=3&groups%5B%5D=5"
 	if got := <-sent; got != want || len(sent) > 0 {
 		t.Errorf("the site received %s, want only %s", got, want)
 	}

@@ -13,22 +13,24 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-// fetch finds the form on its page. That is drawn in the hidden browser if the
+// fetch finds the form on its page. That is also drawn in the hidden browser if the
 // definition says so, or if saving it as it comes would surely lose a value.
 func (f *formChange) fetch(ctx context.Context) (*net.Response, error) {
-	if f.isScripted {
-		return f.read(ctx, true)
-	}
 	resp, err := f.read(ctx, false)
-	if err != nil || !slices.ContainsFunc(f.unreadFields(f.given), func(field form.Scripted) bool { return field.IsSure }) {
+	isSure := func(field form.Scripted) bool { return field.IsSure }
+	if err != nil || !f.isScripted && !slices.ContainsFunc(f.unreadFields(f.given), isSure) {
 		return resp, err
 	}
-	asItCame := *f
-	if drawn, err := f.read(ctx, true); err == nil {
-		return drawn, nil
+	plain := *f
+	drawn, err := f.read(ctx, true)
+	if err == nil {
+		f.found, err = plain.found.KeptIn(f.found)
 	}
-	*f = asItCame // the review refuses what that would lose
-	return resp, nil
+	if err != nil && !f.isScripted {
+		*f = plain // the review refuses what that would lose
+		return resp, nil
+	}
+	return drawn, err
 }
 
 func (f *formChange) read(ctx context.Context, isDrawn bool) (*net.Response, error) {

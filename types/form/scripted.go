@@ -35,30 +35,12 @@ func (f *Form) FilledByScripts() []Scripted {
 		if !field.IsEmpty() || !isBound && !awaitsChoices && !mayAwaitEditor {
 			continue
 		}
-		holdsData := !field.IsToken() && field.Type != "password" && field.Type != "file"
 		isEvident := isBound || awaitsChoices && !field.Unseen && f.mayKnowChoice(field) || field == backing
 		// An editor copies its text as the form is sent, and a choice may have failed to load.
 		isLate := field == backing || awaitsChoices
-		fields = append(fields, Scripted{Field: field, IsSure: holdsData && isEvident, IsLate: isLate})
+		fields = append(fields, Scripted{Field: field, IsSure: field.holdsData() && isEvident, IsLate: isLate})
 	}
 	return append(fields, f.drawnByScripts()...)
-}
-
-// GainsIn reports whether drawn, which is f once its page's scripts have run, has more
-// of its record: fields for people, rows of a list, or values that f lacks.
-func (f *Form) GainsIn(drawn *Form) bool {
-	return slices.ContainsFunc(drawn.Fields, func(field *Field) bool {
-		plain := f.Field(field.Name)
-		switch {
-		case field.IsToken() || field.Type == "password" || field.Type == "file":
-			return false
-		case field.Hidden && !strings.Contains(field.Name, "["): // such as the window's width
-			return plain != nil && plain.IsEmpty() && !field.IsEmpty() && plain.isBound()
-		case plain == nil:
-			return !field.IsEmpty() || !field.Hidden && !field.Unseen
-		}
-		return !slices.Equal(plain.Values, field.Values) && (plain.IsEmpty() || field.HasChoices())
-	})
 }
 
 var (

@@ -43,6 +43,9 @@ func (w *Walk) drawForm(ctx context.Context, f *webpage.FoundForm) bool {
 	if drawn == nil || !f.GainsIn(drawn) {
 		return false
 	}
+	if _, err := f.KeptIn(drawn); err != nil { // then neither is whole, and the review says what it can
+		return false
+	}
 	f.Page, f.Form, f.Plain = p, drawn, f.Form
 	return true
 }

@@ -142,11 +142,12 @@ func (c *change) openPath() error {
 	segments := strings.Split(c.op.Path, "/")
 	for i, segment := range segments {
 		name, _ := url.PathUnescape(segment)
-		if name == "" || slices.Contains(ofList, segment) || !slices.Contains(textsIn(c.form.Record.fields()), name) {
+		isID := slices.ContainsFunc(c.kind.ids, func(m jsontree.Member) bool { return spell(m.Value) == name })
+		isOwn := isID || memberWith(c.form.Record.fields(), jsontree.String(name)) != ""
+		if name == "" || slices.Contains(ofList, segment) || !isOwn {
 			continue
 		}
-		id := slices.IndexFunc(c.kind.ids, func(m jsontree.Member) bool { return spell(m.Value) == name })
-		if id < 0 {
+		if !isID {
 			return errors.New("its address names the record in a way that no read does")
 		}
 		in := spec.Input{Name: namesOf(c.op).Input("id").Name, Required: true}

@@ -75,17 +75,17 @@ func TestARecordThatIsSentAsAListOfOne(t *testing.T) {
 }
 
 func TestAnEditGoesToTheRecordThatItIsAskedFor(t *testing.T) {
-	const first = `{"username":"anchor","name":"Anchor light","fuel":"oil"}`
+	const first = `{"username":"anchor","name":"Anchor light","fuel":"oil","actions":[{"name":"edit"}]}`
 	const all = `[` + first + `,{"username":"storm","name":"Storm lantern","fuel":"gas"}]`
 	e := shown("GET /api/lamp", all)
-	rehearsed(e, `PUT /api/lamp/anchor {"username":"anchor","name":"itdaaax","fuel":"oil"}`, true)
+	rehearsed(e, `PUT /api/lamp/anchor/edit {"username":"anchor","name":"itdaaax","fuel":"oil"}`, true)
 	yaml, _ := drafted(t, e, map[string]string{"/api/lamp/anchor": first})
-	holds(t, yaml, "update-lamp", "path: /api/lamp/{id}", "!/anchor")
+	holds(t, yaml, "path: /api/lamp/{id}/edit", "!/anchor")
 
 	e = shown("GET /api/lamp", all)
 	rehearsed(e, `PUT /api/oil/lamp/anchor {"name":"itdaaax"}`, true)
 	yaml, _ = drafted(t, e, map[string]string{"/api/lamp/anchor": first})
-	holds(t, yaml, "!update-lamp")
+	holds(t, yaml, "!method: PUT")
 }
 
 func TestARelationThatIsSentAsADifference(t *testing.T) {

@@ -109,7 +109,8 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
 	})
-	isFilter = isFilter || slices.ContainsFunc(k.list.Query, func(own spec.Input) bool { return own.WireName() == key && own.Const == nil })
+	isOpen := func(own spec.Input) bool { return own.WireName() == key && own.Const == nil }
+	isFilter = isFilter || slices.ContainsFunc(k.list.Query, isOpen)
 	return in.Const != nil && !choosesPage && (isFilter || isInLinks || in.Const == literal("") || isListPlace(key))
 }
 
