@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,7 +14,23 @@ import (
 const scriptedSignIn = `<form onsubmit="event.preventDefault(); send()"><input id="user" name="user">` +
 	`<input id="word" name="word" type="password"><button>Sign in</button></form>`
 
-var staffPage = "<title>Staff</title><main><table><tr><th>Name<th>Post" + strings.Repeat("<tr><td>Li Wei<td>Pilot", 5) + "</table></main>"
+// setUpStaff serves a list of staff at path, or else as the front page, behind the
+// sign-in at login. Setup must sign in and read it.
+func setUpStaff(t *testing.T, mux *http.ServeMux, path, login string, isIn func() bool) {
+	t.Helper()
+	mux.HandleFunc("GET "+cmp.Or(path, "/{$}"), func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("sid"); err != nil || !isIn() {
+			http.Redirect(w, r, login, http.StatusFound)
+			return
+		}
+		_, _ = fmt.Fprint(w, "<title>Staff</title><main><table><tr><th>Name<th>Post", strings.Repeat("<tr><td>Li Wei<td>Pilot", 5), "</table></main>")
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	setUp := d.start("setup", site.URL+path, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
+	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 5 records")
+}
 
 func serveHTML(mux *http.ServeMux, pattern, markup string) {
 	mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, markup) })
@@ -32,18 +49,7 @@ func TestWindowThePasswordGoesToTheSignInThatTheAddressLeadsTo(t *testing.T) {
 			`<script>const send = () => fetch("/staff/enter", {method: "POST", body: word.value}).then(() => location = "/staff")</script>`)
 	})
 	mux.HandleFunc("POST /staff/enter", func(http.ResponseWriter, *http.Request) { isIn.Store(true) })
-	mux.HandleFunc("GET /staff", func(w http.ResponseWriter, r *http.Request) {
-		if _, err := r.Cookie("sid"); err != nil || !isIn.Load() {
-			http.Redirect(w, r, "/staff/login", http.StatusFound)
-			return
-		}
-		_, _ = fmt.Fprint(w, staffPage)
-	})
-	site := httptest.NewServer(mux)
-	defer site.Close()
-	d := newComputer(t, "")
-	setUp := d.start("setup", site.URL+"/staff", "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
-	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 5 records")
+	setUpStaff(t, mux, "/staff", "/staff/login", isIn.Load)
 	if wentToShop.Load() {
 		t.Error("the password went to the customers' sign-in")
 	}
@@ -87,18 +93,7 @@ func TestWindowAFormWhoseOwnAddressTakesNoPasswordIsLeftToItsScripts(t *testing.
 		tries.Add(1)
 		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "5f3a9c01de77b2c4", Path: "/"})
 	})
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		if _, err := r.Cookie("sid"); err != nil {
-			http.Redirect(w, r, "/login", http.StatusFound)
-			return
-		}
-		_, _ = fmt.Fprint(w, staffPage)
-	})
-	site := httptest.NewServer(mux)
-	defer site.Close()
-	d := newComputer(t, "")
-	setUp := d.start("setup", site.URL, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
-	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 5 records")
+	setUpStaff(t, mux, "", "/login", func() bool { return tries.Load() > 0 })
 	if tries.Load() != 1 {
 		t.Errorf("the password was tried %d times", tries.Load())
 	}

@@ -44,12 +44,12 @@ func (c *Client) Read(ctx context.Context, req *Request, accept func(*Response) 
 		resp, err := c.readBy(ctx, way, req, accept)
 		return resp, c.PauseFor(ctx, req, err)
 	}
-	switch hasBrowser := c.browserAgent(ctx) != ""; {
-	case req.DrawsForms && !hasBrowser:
+	switch {
+	case req.DrawsForms && c.browserAgent(ctx) == "":
 		return nil, noBrowser()
 	case req.DrawsForms:
 		return only(ByRender)
-	case req.Direct || !hasBrowser:
+	case req.Direct || c.browserAgent(ctx) == "":
 		return only(ByHTTP)
 	}
 	notes, err := c.recall(ctx, req)

@@ -120,6 +120,9 @@ func (p *Page) Meta(name string) string {
 	return ""
 }
 
+// HasScripts reports whether the page has a script, written in it or loaded.
+func (p *Page) HasScripts() bool { return len(p.Elements(atom.Script)) > 0 }
+
 // Scripts returns the source of each script that is written in the page.
 func (p *Page) Scripts() []string {
 	var sources []string

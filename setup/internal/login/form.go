@@ -182,7 +182,7 @@ func (f *formSignIn) send(ctx context.Context, at *view, blank *form.Form) (*vie
 		return nil, err
 	}
 	takesNone := resp.Status == http.StatusNotFound || resp.Status == http.StatusMethodNotAllowed
-	mayGoByScript := !page.HasAttr(blank.Node, "action") && len(at.page.Elements(atom.Script)) > 0
+	mayGoByScript := !page.HasAttr(blank.Node, "action") && at.page.HasScripts()
 	f.wentNowhere = takesNone && mayGoByScript && blank.Has("password")
 	return f.land(ctx, f.show(resp, err)), nil
 }

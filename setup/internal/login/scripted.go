@@ -12,8 +12,6 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/setup/person"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/pagetoken"
 	"github.com/itda-go/itda/types"
@@ -205,7 +203,7 @@ const maxScriptedPages = 2
 
 // noteScripts remembers v if it has scripts, which may draw a form or send one.
 func (t *tab) noteScripts(v *view) {
-	if v.page == nil || len(v.page.Elements(atom.Script)) == 0 || v.Status == http.StatusNotFound {
+	if v.page == nil || !v.page.HasScripts() || v.Status == http.StatusNotFound {
 		return
 	}
 	at := len(t.scriptedPages)

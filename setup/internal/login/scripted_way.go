@@ -7,10 +7,9 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/itda-go/itda/setup/person"
-
 	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/setup/internal/pagetoken"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
@@ -54,14 +53,15 @@ func (t *tab) discoverScripted(ctx context.Context, u *url.URL) (*Way, error) {
 		return nil, err
 	}
 	auth := &spec.Auth{Name: spec.SessionSecret, Login: &spec.Login{Path: pathOf(u), Scripted: true}}
-	if token := s.token(); token != nil && token.IsBasic() {
-		return s.keepPassword(ctx, token)
-	} else if token == nil {
+	switch token := s.token(); {
+	case token == nil:
 		auth.Kind = spec.AuthBrowser
 		if cookie := newCookie(s.before, s.page.Cookies); cookie != "" {
 			auth.ValueFrom = "cookie:" + cookie
 		}
-	} else {
+	case token.IsBasic():
+		return s.keepPassword(ctx, token)
+	default:
 		auth.Kind, auth.Header, auth.Prefix = spec.AuthHeader, token.Header, token.Prefix
 		auth.ValueFrom = "store:" + t.name + "/token"
 		if place := pagetoken.PlaceOf(s.storage(), token.Value); place != "" {
@@ -112,8 +112,10 @@ func (s *signIn) byScriptedForm(ctx context.Context) (string, error) {
 	case done == nil:
 		return "", t.cannot(types.AuthRequired, "%s shows no sign-in form in the hidden browser, or there is no browser",
 			address.Bare(start.URL))
-	case done.secretFor(s.id.Auth) == "":
+	}
+	secret := done.secretFor(s.id.Auth)
+	if secret == "" {
 		return "", t.cannot(types.AuthRequired, "%s answered the sign-in, but its page sends no token", t.site.Host)
 	}
-	return done.secretFor(s.id.Auth), nil
+	return secret, nil
 }

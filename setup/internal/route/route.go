@@ -47,9 +47,10 @@ func Parse(u *url.URL, charset string) Route {
 		stem, extension := CutExtension(withoutSession(segment))
 		r.Segments = append(r.Segments, Part{Value: stem, Suffix: extension})
 	}
+	isBareName := address.HasBareName(u)
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		key, value, _ := strings.Cut(pair, "=")
-		if address.HasBareName(u) {
+		if isBareName {
 			key, value = spec.NoKey, key
 		}
 		p := Part{Key: unescape(key, charset), Value: unescape(value, charset)}

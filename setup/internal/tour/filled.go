@@ -66,7 +66,7 @@ const minLinks = 3
 
 func isFilledByScripts(a *extract.Answer) bool {
 	p, err := a.Page()
-	if err != nil || !a.IsHTML() || len(p.Elements(atom.Script)) == 0 {
+	if err != nil || !a.IsHTML() || !p.HasScripts() {
 		return false
 	}
 	hasMountPoint := false

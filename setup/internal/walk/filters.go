@@ -34,9 +34,9 @@ type narrowing struct {
 
 // filtersOf returns the keys with which the links of any page narrow a list of k.
 // Those that are overridden work only at another address than the list's.
-func (w *Walk) filtersOf(k *kind) (filters, overridden []webpage.Filter) {
+// A part of a list, such as a dashboard, takes none of the full list's filters.
+func (w *Walk) filtersOf(k *kind, isPart bool) (filters, overridden []webpage.Filter) {
 	var links, others []narrowing
-	isPart := k.lacksRecords() // such as a dashboard, which takes none of the full list's filters
 	for _, p := range w.opened {
 		for _, link := range p.Links() {
 			if link.URL.RawQuery == "" || link.Role == page.Pager || isColumnName(link) {

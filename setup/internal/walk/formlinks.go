@@ -42,10 +42,11 @@ func showsForm(link page.Evidence, r route.Route) bool {
 	if slices.Contains(text.Words(lastPart(r)+" "+path.Base(r.Path())), "new") && !isPlural(link.Label) {
 		return true
 	}
-	if said := text.Words(link.Label); len(said) > 0 && isEditorWord(said[len(said)-1]) {
+	said := text.Words(link.Label)
+	if len(said) > 0 && isEditorWord(said[len(said)-1]) {
 		return true
 	}
-	startsAsOne := len(text.Words(link.Label)) > 0 && words.Of(text.Words(link.Label)[0]).Is(words.New)
+	startsAsOne := len(said) > 0 && words.Of(said[0]).Is(words.New)
 	if startsAsOne && strings.HasPrefix(lastPart(r), "create") { // though it stands among others, as records do
 		return true
 	}

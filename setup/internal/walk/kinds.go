@@ -249,10 +249,12 @@ func (w *Walk) finishKinds() {
 			continue
 		}
 		found := &k.found
-		filters, overridden := w.filtersOf(k)
+		found.IsPart = k.lacksRecords()
+		filters, overridden := w.filtersOf(k, found.IsPart)
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), filters
 		found.SearchPage = k.searchPage
-		found.View, found.IsPart, found.Section = k.view(), k.lacksRecords(), cmp.Or(w.sectionOf(k), k.sectionBy(overridden))
+		found.View = k.view()
+		found.Section = cmp.Or(w.sectionOf(k), k.sectionBy(overridden))
 		if k.studied != k.list {
 			found.SecondPage, found.PageMarker = nil, route.Part{}
 		}

@@ -19,7 +19,10 @@ func (s *sourcePage) openBranch() *list {
 			continue
 		}
 		isMainList := s.list.holds(n) || n.parent.parent.holds(s.list.records[0])
-		if branch := s.listOfItems(n); branch != nil && isMainList {
+		if !isMainList {
+			continue
+		}
+		if branch := s.listOfItems(n); branch != nil {
 			return branch
 		}
 	}
@@ -30,7 +33,11 @@ func (s *sourcePage) openBranch() *list {
 // has folders beside it that are closed.
 func (s *sourcePage) isOwnFolder(folder, content *node) bool {
 	linksHere := slices.ContainsFunc(s.tree.nodes[folder.at:content.at], func(n *node) bool {
-		return n.is(atom.A) && s.target(n) != nil && s.target(n).RequestURI() == s.URL().RequestURI()
+		if !n.is(atom.A) {
+			return false
+		}
+		target := s.target(n)
+		return target != nil && target.RequestURI() == s.URL().RequestURI()
 	})
 	if !linksHere || len(folder.parent.children) < 2 || !folder.isContent() {
 		return false

@@ -103,15 +103,14 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	if strings.HasPrefix(in.WireName(), "sort[") { // sort[name] would pass for a filter by name
 		return true
 	}
-	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == in.WireName() })
 	key := in.WireName()
+	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == key })
+	isOpen := slices.ContainsFunc(k.list.Query, func(own spec.Input) bool { return own.WireName() == key && own.Const == nil })
 	choosesPage := key == k.List.source.routingKey || route.Part{Key: key, Value: jsontree.Text(in.Const)}.ChoosesPage()
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)
 	})
-	isOpen := func(own spec.Input) bool { return own.WireName() == key && own.Const == nil }
-	isFilter = isFilter || slices.ContainsFunc(k.list.Query, isOpen)
-	return in.Const != nil && !choosesPage && (isFilter || isInLinks || in.Const == literal("") || isListPlace(key))
+	return in.Const != nil && !choosesPage && (isFilter || isOpen || isInLinks || in.Const == literal("") || isListPlace(key))
 }
 
 // presetFrom has the list send what its search form f starts with, where a browser

@@ -57,7 +57,7 @@ func (p *Page) Form(selector string) *form.Form {
 }
 
 // HasScripts reports whether a browser would run any on the page.
-func (p *Page) HasScripts() bool { return len(p.source.page.Elements(atom.Script)) > 0 }
+func (p *Page) HasScripts() bool { return p.source.page.HasScripts() }
 
 // Name returns the part of the page's title that names it.
 func (p *Page) Name() string { return p.source.shortTitle() }
