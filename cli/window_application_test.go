@@ -44,7 +44,7 @@ func TestWindowSetupLoadsTheRoutesOfAnApplication(t *testing.T) {
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = fmt.Fprint(w, answers[r.URL.Path])
 		default:
-			isDescription := strings.HasSuffix(r.URL.Path, ".json") || r.URL.Path == "/api/schema/"
+			isDescription := strings.HasSuffix(r.URL.Path, ".json") || r.URL.Path == "/api/schema/" || r.URL.Path == "/api/_openapi"
 			if strings.HasPrefix(r.URL.Path, "/api/") && !isDescription {
 				unexpected = append(unexpected, r.Method+" "+r.URL.Path)
 			}

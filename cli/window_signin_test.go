@@ -98,3 +98,26 @@ func TestWindowAFormWhoseOwnAddressTakesNoPasswordIsLeftToItsScripts(t *testing.
 		t.Errorf("the password was tried %d times", tries.Load())
 	}
 }
+
+// Such a form's script says what is to be done, and the site keeps the session that it began.
+func TestWindowASignInFormWithoutAButtonIsSentByItsScript(t *testing.T) {
+	t.Parallel()
+	var tries atomic.Int32
+	var isIn atomic.Bool
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /login", func(w http.ResponseWriter, _ *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "5f3a9c01de77b2c4", Path: "/"})
+		_, _ = fmt.Fprint(w, `<!doctype html><title>Sign in</title><form method=post action=/login><input type=hidden name=deed>`,
+			`<input name=user><input name=word type=password><a href="javascript:send()">Log in</a></form>`,
+			`<script>const send = () => { document.forms[0].deed.value = "enter"; document.forms[0].submit() }</script>`)
+	})
+	mux.HandleFunc("POST /login", func(w http.ResponseWriter, r *http.Request) {
+		tries.Add(1)
+		isIn.Store(r.FormValue("deed") == "enter" && r.FormValue("word") == "paper-lantern")
+		_, _ = fmt.Fprint(w, `<p>Welcome. <a href=/logout>Log out</a>`)
+	})
+	setUpStaff(t, mux, "", "/login", isIn.Load)
+	if tries.Load() != 1 {
+		t.Errorf("the password was tried %d times", tries.Load())
+	}
+}

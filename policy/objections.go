@@ -101,8 +101,9 @@ func (o opening) isVouchedFor() bool {
 func (o opening) wordInOtherValues() string {
 	for _, f := range o.fields {
 		isFreeText := isSearchKey(f.name()) || strings.Contains(f.value, " ") || f.in == inBody
-		showsForm := o.dataKeys <= 1 && namesEditor(f.value) // as ?do=edit does
-		if isFreeText || showsForm || f.isContext() || f.isVerb() || f.isMode() || f.isRoute() || o.Target.Route != "" {
+		showsForm := o.dataKeys <= 1 && namesEditor(f.value)                                    // as ?do=edit does
+		isToken := redact.IsFormToken(strings.Join(words(f.key), "")) && redact.Opaque(f.value) // it spells words by chance
+		if isFreeText || showsForm || isToken || f.isContext() || f.isVerb() || f.isMode() || f.isRoute() || o.Target.Route != "" {
 			continue
 		}
 		isTitle := f.isID() || o.hasRole(page.Record) && o.labelSpells(f.value)

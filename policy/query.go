@@ -33,7 +33,7 @@ func IsQuery(r Request) bool {
 	if s.Method == http.MethodGet {
 		return s.asksForPage() && o.hasChangeWord() == ""
 	}
-	return s.Method == http.MethodPost && (s.isTableRequest() || s.namesQuery())
+	return s.Method == http.MethodPost && (s.isTableRequest() || s.namesQuery() || s.asksForView())
 }
 
 // namesQuery reports whether the path ends in a verb that asks, as in /runs/search,
@@ -47,6 +47,18 @@ func (s subject) namesQuery() bool {
 	}
 	last := words(path.Base(s.path))
 	return len(last) > 0 && isQueryVerb(last[0])
+}
+
+var (
+	isViewName = text.Set(`browse data grid index page rows table view`)
+	isOrderKey = text.Set(`order orderby sort sortby`)
+)
+
+// asksForView reports whether s names a view of records, and says which page of it or in what order.
+func (s subject) asksForView() bool {
+	saysOrder := slices.ContainsFunc(s.fields, func(f field) bool { return isOrderKey(strings.Join(words(f.key), "")) })
+	isOfOneRecord := placeIn(s.segments()).lastID >= 0
+	return isViewName(strings.ToLower(path.Base(s.path))) && (s.asksForPage() || saysOrder) && !isOfOneRecord
 }
 
 // isTableRequest knows the protocol with which DataTables asks for rows.

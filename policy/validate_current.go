@@ -44,6 +44,10 @@ func (c checker) current(op *spec.Operation) {
 		_, in := op.Input(name)
 		c.require(in != nil && in.Name == name, "notes", "must name inputs of this change")
 	}
+	for _, name := range current.Carry {
+		_, isMapped := current.Pointer(name)
+		c.require(isMapped, "carry", "must name inputs under values")
+	}
 	c.require(current.Version == "" || current.NextVersion == "", "next_version", "cannot go with version")
 	if _, ok := current.Pointer(current.Version); current.Version != "" && !ok {
 		c.fail("version", "must be one of the inputs under values")

@@ -61,7 +61,7 @@ var (
 var (
 	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
 		history index info inspect list lookup opensearch overview parse preview query raw read recent resolve
-		revisions search show view zoom`)
+		revisions search show statistics summary view zoom`)
 	isFormWord = text.Set(`add change create edit insert new`)
 	// These say which New form is meant.
 	isTypeKey = text.Set(`backend class kind model type`)

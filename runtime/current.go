@@ -110,7 +110,7 @@ func (r *recordChange) complete(set jsontree.Object, pick func(*presentValue) js
 		}
 		isVersion := in.Name == op.Current.VersionInput()
 		// A default would overwrite the present value, as leaving it out of a PUT would.
-		mustFill := in.Required || in.Default != nil || isVersion || replacesRecord(op)
+		mustFill := in.Required || in.Default != nil || isVersion || replacesRecord(op) || slices.Contains(op.Current.Carry, in.Name)
 		switch {
 		case spec.IsIfMatch(place, in):
 			if r.etag != "" {

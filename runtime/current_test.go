@@ -43,6 +43,12 @@ operations:
         version: {type: int, required: true}
         summary: {}
   - {name: patch-page, method: PATCH, path: "/wiki/{slug}", params: {slug: {}}, current: *current, body: *body}
+  - name: put-some
+    method: PUT
+    path: /wiki/{slug}
+    params: {slug: {}}
+    current: {read: get-page, args: {slug: "{{slug}}"}, values: {title: /title, text: /text, level: /level}, partial: true, carry: [level]}
+    body: {json: {title: {}, text: {}, level: {type: int}}}
   - name: count-up
     method: PUT
     path: /other/{slug}
@@ -125,6 +131,7 @@ func TestAChangeKeepsWhatItWasNotGiven(t *testing.T) {
 			onHome("patch-page", inputs{"due": nil, "text": nil}),
 			`{"title":"Harbour","due":null,"level":2,"version":3}`, `"v3"`,
 		},
+		"a partial PUT carries what it is told to": {onHome("put-some", inputs{"title": "Quay"}), `{"title":"Quay","level":2}`, `"v3"`},
 		"the caller's version stays": {
 			onHome("patch-page", inputs{"level": "low", "version": 2}),
 			`{"title":"Harbour","level":1,"version":2}`, `"v3"`,

@@ -2,9 +2,12 @@ package setup
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/openapi"
@@ -168,6 +171,23 @@ func (v *visit) askToTry(ctx context.Context) error {
 	return err
 }
 
+// nearnessToCalls returns how many segments u's path shares with one that the site's application has asked for.
+func (v *visit) nearnessToCalls(u *url.URL) int {
+	ours, most := strings.Split(u.Path, "/"), 0
+	for _, call := range v.calls {
+		asked, err := address.Parse(call.Request.URL)
+		if err != nil || call.Response.Status != http.StatusOK {
+			continue
+		}
+		theirs, shared := strings.Split(asked.Path, "/"), 0
+		for shared < min(len(ours), len(theirs)) && ours[shared] == theirs[shared] {
+			shared++
+		}
+		most = max(most, shared)
+	}
+	return most
+}
+
 // lendSignIn has the actions of an API description sign in as the visit does. One
 // that names a key of its own keeps it, unless the API takes the visit's sign-in too.
 func (v *visit) lendSignIn(ctx context.Context, d *draft.Draft) {
@@ -185,6 +205,8 @@ func (v *visit) lendSignIn(ctx context.Context, d *draft.Draft) {
 			closed = append(closed, u)
 		}
 	}
+	// An API may have other parts for machines, which take only keys.
+	slices.SortStableFunc(closed, func(a, b *url.URL) int { return v.nearnessToCalls(b) - v.nearnessToCalls(a) })
 	var admits, isKnown bool
 	if v.consent == trial.Given {
 		admits, isKnown = v.explorer.Admits(ctx, closed)

@@ -271,3 +271,9 @@ operations:
 	o.want("the refresh", o.refresh(), "~ post-add changed", "!no longer takes", "![POST /rooms/add]")
 	o.want("the definition", o.definition(), "form: {page: /rooms", "what: {")
 }
+
+func TestACopyOfADocumentThatNamesNoServerGivesWayToTheMountedOne(t *testing.T) {
+	bare := strings.Replace(describing("", shipPaths), `"servers": [{"url": ""}], `, "", 1)
+	o := newOffice(t, "/openapi.json", bare, "/api/openapi.json", describing("/api", shipPaths), "/api/ships", `[{"id": 7, "name": "Tern"}]`)
+	o.want("the list", o.call("list-ships", nil), "Tern")
+}

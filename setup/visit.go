@@ -16,6 +16,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -32,6 +33,7 @@ type visit struct {
 	explorer *explore.Explorer
 	pages    []*extract.Answer // to draft from
 	walked   []*extract.Answer // that exploring has opened besides
+	calls    []har.Entry       // that the site's scripts have made
 	last     *net.Response     // the latest answer to a page, a refusal included
 
 	consent trial.Consent // to opening more than the pages given, signed in

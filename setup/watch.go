@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ import (
 func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	first, t := v.pages[0], v.newTour()
 	// The data in an empty page is most often the application's own settings.
-	isEmpty := tour.IsEmpty(first) && v.sources.Description == ""
+	isEmpty := tour.IsEmpty(first) && (v.sources.Description == "" || listsByPost(d))
 	isUnfilled := webpage.IsUnfilled(first) && !linksToRecords(d, first.URL())
 	isApplication := webpage.Summarize(first).Scripted && (realReads(d) == 0 || isUnfilled || isEmpty)
 	filled := tour.FilledByScripts(slices.Concat(v.pages, v.walked))
@@ -56,6 +57,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	if len(t.Pages) == 0 {
 		return ctx.Err()
 	}
+	v.calls = t.Found.Calls
 	before := realReads(d)
 	v.findDescription(ctx, d, t)
 	if !isApplication {
@@ -68,9 +70,12 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 			empty = append(empty, first.URL())
 		}
 		dropPageReads(d, empty)
+		dropSeenToRead(d, watched.Draft)
 		before = realReads(d)
 		d.Merge(watched.Draft)
-		v.introspect(ctx, d, watched.GraphQL)
+		if t.Found.Shown == nil { // else the schema would bury the application's own queries
+			v.introspect(ctx, d, watched.GraphQL)
+		}
 		v.signActions(d)
 		drafted += realReads(d) - before
 	}
@@ -84,6 +89,19 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	calls := text.Count(len(t.Found.Calls), "call")
 	person.Tell(v.person, "Watched %s load: %s, %s drafted.", loaded, calls, text.Count(drafted, "read"))
 	return ctx.Err()
+}
+
+// listsByPost reports whether d's API is asked for its lists by POST. A description
+// makes those changes, and only the application's own calls show them to be reads.
+func listsByPost(d *draft.Draft) bool {
+	const enough = 3
+	asking := 0
+	for _, op := range d.Spec.Operations {
+		if op.Method == http.MethodPost && policy.IsQuery(policyRequest(op)) {
+			asking++
+		}
+	}
+	return asking >= enough
 }
 
 // draftDrawnRecords adds to d the records and forms that the rows of t's tables link to.
@@ -131,6 +149,7 @@ func (v *visit) draftTour(ctx context.Context, t *tour.Tour) *recording.Result {
 		return v.tryRead(ctx, s, read, inputs)
 	}
 	options := application.Options{Options: v.options, Page: v.pages[0].URL(), Sign: v.signWatched, Try: try}
+	options.IsDescribed = v.sources.Description != ""
 	watched, err := application.Draft(&t.Found, options)
 	if err != nil || realReads(watched.Draft) == 0 && watched.GraphQL == nil {
 		return nil
@@ -202,6 +221,21 @@ func linksToRecords(d *draft.Draft, u *url.URL) bool {
 		isID := func(f spec.HTMLField) bool { return f.Name == "id" && f.Part != "" }
 		return fits && op.Response != nil && op.Response.HTML != nil && slices.ContainsFunc(op.Response.HTML.Fields, isID)
 	})
+}
+
+// dropSeenToRead takes out the changes of a description that the application has sent as reads.
+func dropSeenToRead(d, watched *draft.Draft) {
+	isRead := map[string]bool{}
+	for _, op := range watched.Spec.Operations {
+		isRead[draft.Endpoint(watched.Spec, &op)] = op.Effect == types.Read && policy.IsQuery(policyRequest(op))
+	}
+	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
+		return op.Effect != types.Read && op.Form == nil && isRead[draft.Endpoint(d.Spec, &op)]
+	})
+}
+
+func policyRequest(op spec.Operation) policy.Request {
+	return policy.Request{Method: op.Method, URL: op.Path}
 }
 
 // dropPageReads takes out the reads of pages that hold none of their data until scripts run.

@@ -29,6 +29,7 @@ type Current struct {
 	Rest        string   `yaml:"rest" doc:"the members of the record, as in /*, that go back as they are if no input stands for them"`
 	Replaces    bool     `yaml:"replaces" doc:"like a PUT, this POST sends the whole record"`
 	Partial     bool     `yaml:"partial" doc:"like a PATCH, the change keeps what it leaves out, and never creates"`
+	Carry       []string `yaml:"carry,flow" doc:"the inputs that get their present values even in a partial change"`
 	IgnoreETag  bool     `yaml:"ignore_etag" doc:"the site refuses If-Match"`
 }
 

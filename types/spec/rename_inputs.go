@@ -44,6 +44,13 @@ func newRenaming(names map[string]string) renaming {
 
 func (r renaming) name(old string) string { return cmp.Or(r.names[old], old) }
 
+func (r renaming) each(old []string) (names []string) {
+	for _, name := range old {
+		names = append(names, r.name(name))
+	}
+	return names
+}
+
 // keys renames the inputs that pairs are keyed by.
 func (r renaming) keys(pairs []Pair) []Pair {
 	pairs = slices.Clone(pairs)
@@ -101,6 +108,7 @@ func (r renaming) within(op *Operation) {
 	}
 	if c := op.Current; c != nil {
 		c.Args, c.Values = r.values(c.Args), r.keys(c.Values)
+		c.Notes, c.Carry = r.each(c.Notes), r.each(c.Carry)
 		if c.NextVersion != "" {
 			c.NextVersion = r.name(c.NextVersion)
 		} else if version, isRenamed := r.names[c.VersionInput()]; isRenamed {

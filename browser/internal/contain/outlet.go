@@ -70,7 +70,8 @@ func (r *read) isUnhindered(p *proto.FetchRequestPaused, u *url.URL) bool {
 	switch {
 	case w.isSealed: // a form may still need its code, or a token that it has fetched before
 		isRepeated := isCall(p.ResourceType) && slices.Contains(w.answered, http.MethodGet+" "+p.Request.URL)
-		return isGet && (isRepeated || isCode(p.ResourceType))
+		isGraphQLQuery := p.Request.Method == http.MethodPost && isRead(p) && address.SameSite(u, r.url) // no other POST is a read
+		return isGet && (isRepeated || isCode(p.ResourceType)) || isGraphQLQuery
 	case w.password != "":
 		return (address.SameSite(u, r.url) || isCode(p.ResourceType)) && !holds(u.RawQuery, w.password)
 	}

@@ -157,9 +157,7 @@ func (d *Draft) identity(op *spec.Operation) string {
 	if op.Params != nil && op.Format() == spec.FormatHTML && op.Response.HTML != nil && op.Response.HTML.Items != "" {
 		constants = append(constants, "lists") // /jobs/{page} lists what /jobs/{id} shows
 	}
-	if part := PartOf(op); part != "" {
-		constants = append(constants, part)
-	}
+	constants = append(constants, PartOf(op), tableOf(op))
 	slices.Sort(constants)
 	return cmp.Or(op.Method, "GET") + " " + d.route(op) + "?" + strings.Join(constants, "&")
 }

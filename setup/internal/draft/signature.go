@@ -46,6 +46,17 @@ func sentFields(op *spec.Operation) string {
 	return strings.Join(names, ",")
 }
 
+// tableOf returns what tells the table that op lists from others on its page, or "".
+func tableOf(op *spec.Operation) string {
+	if op.Format() != spec.FormatHTML || op.Response.HTML == nil || len(op.Response.RequiredHTMLFields) == 0 {
+		return ""
+	}
+	if !strings.Contains(op.Response.HTML.Items, " tr") {
+		return ""
+	}
+	return op.Response.RequiredHTMLFields[0].Selector
+}
+
 // PartOf returns the pointer to the part of a JSON answer that op returns, or "" for all of it.
 func PartOf(op *spec.Operation) string {
 	if op.Format() != spec.FormatJSON {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -32,7 +33,12 @@ func (e *Explorer) Description(ctx context.Context, pages []*extract.Answer) *ex
 			return found
 		}
 	}
-	return e.openAPI(ctx, UsualDescription(pages[0].URL()))
+	usual := e.openAPI(ctx, UsualDescription(pages[0].URL()))
+	if usual == nil || openapi.SaysWhere(usual.Body()) {
+		return usual
+	}
+	// An API that is mounted below /api may leave that out of a copy at the root.
+	return cmp.Or(e.openAPI(ctx, usual.URL().ResolveReference(&url.URL{Path: "/api/openapi.json"})), usual)
 }
 
 // DescriptionBeside returns the description that the site at home keeps where the
@@ -42,7 +48,7 @@ func (e *Explorer) DescriptionBeside(ctx context.Context, home *url.URL, calls [
 	if root == nil {
 		return nil
 	}
-	for _, name := range []string{"openapi.json", "swagger.json", "schema/", "/api/openapi.json", "/v3/api-docs"} {
+	for _, name := range []string{"openapi.json", "swagger.json", "schema/", "_openapi", "/api/openapi.json", "/docs/openapi.json", "/v3/api-docs"} {
 		u := root.ResolveReference(&url.URL{Path: name})
 		if isRepeated := name[0] == '/' && u.Path == root.Path+"openapi.json"; isRepeated {
 			continue

@@ -116,6 +116,12 @@ func pathOf(u *url.URL) string {
 
 func (t *tab) discoverForm(ctx context.Context, found *prompt, site Site) (*Way, error) {
 	t.site = found.URL
+	// A browser sends no form of two fields that lacks a button, so a script does, in its own way.
+	if len(found.form.Buttons) == 0 && takesPassword(found.form) && found.page.HasScripts() {
+		if way, err := t.discoverScripted(ctx, found.URL); way != nil || err != nil {
+			return way, err
+		}
+	}
 	f := &formSignIn{tab: t, wasRefused: Wanted(site.Refusal)}
 	witness := site.Request.URL
 	if address.IsSignIn(witness) { // it may show its form to anyone

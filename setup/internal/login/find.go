@@ -211,6 +211,9 @@ func (s *search) lookAt(v *view) *prompt {
 		s.obstacle = v.UnsupportedScheme()
 	case v.Location() != nil:
 		s.lead(v.Location())
+	case v.Status >= http.StatusInternalServerError && address.IsSignIn(v.URL) && s.obstacle == nil && s.wasLedTo(v):
+		s.obstacle = types.Errorf(types.RequestFailed, "the sign-in page at %s fails with HTTP %d", address.Bare(v.URL), v.Status).
+			Fix("try again once that page opens in a browser")
 	case v.page != nil && s.obstacle == nil && hasPasswordBox(v.page):
 		s.obstacle = s.cannot(types.AuthRequired, "the sign-in at %s is sent by scripts, not by a form that posts",
 			address.Bare(v.URL))
@@ -224,6 +227,9 @@ func (s *search) lookAt(v *view) *prompt {
 	s.further = append(s.further, waysInward(v)...)
 	return nil
 }
+
+// wasLedTo reports whether the site has led to v, which was thus no guess.
+func (s *search) wasLedTo(v *view) bool { return !slices.Contains(usualPaths, v.URL.Path) }
 
 // waysInward returns the first few menu entries and records that v links to. A form
 // comes first, since a site that anyone may read asks who is there only for that.

@@ -175,6 +175,7 @@ func TestDiscoverSaysWhatTheSiteDid(t *testing.T) {
 		"single sign-on": {routes{"/{$}": reply{302, "", "http://localhost:1/sso"}, "/login": http.NotFoundHandler()}, "another site, localhost:1", 0},
 		"NTLM":           {routes{"/{$}": reply{401, "NTLM", ""}, "/login": reply{401, "NTLM", ""}}, "by NTLM, which itda does not support", 0},
 		"Basic":          {routes{"/{$}": reply{401, `Basic realm="x"`, ""}}, "did not accept that user name and password", 0},
+		"a broken page":  {routes{"/{$}": reply{302, "", "/users/sign_in"}, "/users/sign_in": reply{500, "", ""}, "/login": http.NotFoundHandler()}, "fails with HTTP 500", 0},
 		"no form":        {routes{"/{$}": page(article), "/login": http.NotFoundHandler()}, "shows no sign-in form", 0},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -173,7 +173,12 @@ func (s *scriptedSignIn) checkSession(asking *screen.Screen) error {
 // session that they began there.
 func (s *scriptedSignIn) isLetIn(asking *screen.Screen) bool {
 	hasMoved := address.IsSignIn(asking.URL) && !address.IsSignIn(s.page.URL)
-	return hasMoved && len(s.page.Cookies) > 0 && s.page.First(isSignInButton) == nil
+	offersSignOut := s.page.First(isSignOutButton) != nil && asking.First(isSignOutButton) == nil
+	return (hasMoved || offersSignOut) && len(s.page.Cookies) > 0 && s.page.First(isSignInButton) == nil
+}
+
+func isSignOutButton(c screen.Control) bool {
+	return c.IsPressed() && words.Of(c.Label).Has(words.SignOut)
 }
 
 // failedStatus returns the status with which the site turned the password down, or 0.

@@ -17,7 +17,8 @@ import (
 // rehearse fills in the form among controls, and keeps what its button would send.
 func (p *tab) rehearse(form *application.Form, controls []screen.Control) bool {
 	isNew := form.Record == nil
-	if isNew && first(controls, screen.Control.IsPassword) != nil { // an Edit form can do without a new one
+	needsPassword := func(c screen.Control) bool { return c.IsPassword() && c.Required }
+	if isNew && first(controls, needsPassword) != nil { // an Edit form can do without a new one
 		return true
 	}
 	form.Controls = controls
@@ -59,7 +60,7 @@ func (p *tab) save(form *application.Form) bool {
 	field := form.Entries[0]
 	form.Unsent = append(form.Unsent, p.Unsent...) // a page that saves as one types has no button
 	var steps []screen.Step
-	for _, button := range saveButtons(p.Controls, field.Control) {
+	for _, button := range saveButtons(p.Controls, form.Controls, field.Control) {
 		steps = append(steps, screen.Step{Press: button.ID})
 	}
 	if steps == nil {
@@ -82,12 +83,14 @@ func (p *tab) save(form *application.Form) bool {
 }
 
 var (
-	saveLabels = words.NewList(`create add update submit ok done apply rename confirm 确定 确认 提交 確定 확인`, words.Save)
-	saveIcons  = words.NewList(`save check done floppy`)
+	saveLabels      = words.NewList(`create add update submit ok done apply rename confirm 确定 确认 提交 確定 확인`, words.Save)
+	plainSaveLabels = words.NewList(`create update`)
+	saveIcons       = words.NewList(`save check done floppy`)
 )
 
-// saveButtons returns the buttons that may save the form that field is in, the likeliest first.
-func saveButtons(controls []screen.Control, field screen.Control) []screen.Control {
+// saveButtons returns the buttons that may save the form that field is in, the likeliest
+// first. own are the controls that came with that form.
+func saveButtons(controls, own []screen.Control, field screen.Control) []screen.Control {
 	at := max(slices.IndexFunc(controls, func(c screen.Control) bool { return c.ID == field.ID }), 0)
 	// "Add" may as well add a row to the form, so the last such button comes first.
 	after := slices.Clone(controls[at:])
@@ -101,6 +104,10 @@ func saveButtons(controls []screen.Control, field screen.Control) []screen.Contr
 	}
 	isInForm := func(c screen.Control) bool { return c.Form == field.Form }
 	add(controls, func(c screen.Control) bool { return says(c, words.Save) && isInForm(c) })
+	add(controls, func(c screen.Control) bool { // it may stand above the form
+		cameWithIt := slices.ContainsFunc(own, func(other screen.Control) bool { return other.ID == c.ID })
+		return cameWithIt && c.Kind == screen.Button && c.Row == 0 && words.Of(c.Label).Is(plainSaveLabels)
+	})
 	add(after, func(c screen.Control) bool { return says(c, saveLabels) && isInForm(c) })
 	add(controls, func(c screen.Control) bool { return says(c, words.Save) })
 	add(after, func(c screen.Control) bool { return says(c, saveLabels) })

@@ -106,7 +106,8 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 	for _, link := range drawn.Evidence() {
 		to := cmp.Or(inFragment[link.Node], link.URL)
 		// Its place may show what its markup does not.
-		isPlaced := inMenu[to.String()] && (link.Role == page.Loose || link.Role == page.Record)
+		isDrawnAsButton := link.Role == page.Button && len(link.Text) >= minEntry && isPlain(link.URL)
+		isPlaced := inMenu[to.String()] && (link.Role == page.Loose || link.Role == page.Record || isDrawnAsButton)
 		if (isPlaced || link.Role == page.Menu) && !t.Found.NamesRecord(link.Label) {
 			link.Role, link.Sibling = page.Menu, nil
 		}
@@ -115,7 +116,7 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 		if !isWanted || !address.SameOrigin(link.URL, drawn.URL) || policy.ShowsForm(link) || screen.IsForNew(to.String()) {
 			continue
 		}
-		if turnsTo(to, p.URL) {
+		if turnsTo(to, p.URL) || to == link.URL && to.Fragment != "" && to.RequestURI() == p.URL.RequestURI() {
 			continue
 		}
 		key := route.WithoutValues(link.URL, &link)
@@ -138,6 +139,11 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 		views = append(views, v)
 	}
 	return views
+}
+
+// isPlain reports whether u names no record and gives no value, so that it has nothing to act on.
+func isPlain(u *url.URL) bool {
+	return u.RawQuery == "" && len(route.Parse(u, "").WithIDs().Inputs()) == 0
 }
 
 // turnsTo reports whether to is another page of the list at here. A pager is often marked as a menu.
@@ -172,7 +178,7 @@ const maxSubmenu = 10
 
 // These work the application's own frame, or start something.
 var notAPlace = words.NewList(`collapse expand hide dark light theme language english deutsch français español
-	fullscreen zoom refresh reload back
+	fullscreen sort zoom refresh reload back
 	deploy run start play pause resume scan rescan sync send export download print copy apply undo redo skip
 	ok yes no next previous`, words.Change, words.New, words.SignIn, words.Search)
 

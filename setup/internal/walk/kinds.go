@@ -253,7 +253,7 @@ func (w *Walk) finishKinds() {
 		filters, overridden := w.filtersOf(k, found.IsPart)
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), filters
 		found.SearchPage = k.searchPage
-		found.View = k.view()
+		found.View, found.Views = k.view(), k.otherViews()
 		found.Section = cmp.Or(w.sectionOf(k), k.sectionBy(overridden))
 		if k.studied != k.list {
 			found.SecondPage, found.PageMarker = nil, route.Part{}

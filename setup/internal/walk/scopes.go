@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 		if k == own || k.isMenu || !isSampled || len(k.listing.Records.Route.Inputs()) > 1 {
 			continue
 		}
-		p := partWithin(r, k.listing.Records.Route)
+		p := cmp.Or(partWithin(r, k.listing.Records.Route), partWithin(r, k.titleRoute()))
 		if key := k.listing.Records.Route.ID().Key; k.found.AreFolders && key != "" {
 			p = r.Get(key) // whatever it is called, no other kind has it
 		}
@@ -40,6 +41,9 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 	return scopes
 }
 
+// titleRoute returns where the titles of k's records lead, even if their forms stand for them.
+func (k *kind) titleRoute() route.Route { return k.page.Listing().Records.Route }
+
 // partWithin returns the part of r that stands where records has its id, if r
 // goes on from such an address, or else nil.
 func partWithin(r, records route.Route) *route.Part {
@@ -52,7 +56,14 @@ func partWithin(r, records route.Route) *route.Part {
 	}
 	at := slices.IndexFunc(records.Segments, func(p route.Part) bool { return p.Input != "" })
 	sameValue := func(a, b route.Part) bool { return a.Value == b.Value }
-	if len(r.Segments) <= at || !slices.EqualFunc(r.Segments[:at], records.Segments[:at], sameValue) {
+	if len(r.Segments) <= at {
+		return nil
+	}
+	shared := at
+	if at > 1 && !route.IsID(r.Segments[at].Value) { // a verb may come first: /lists/members/staff is within /lists/admin/staff
+		shared--
+	}
+	if !slices.EqualFunc(r.Segments[:shared], records.Segments[:shared], sameValue) {
 		return nil
 	}
 	return &r.Segments[at]

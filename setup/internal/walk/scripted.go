@@ -2,10 +2,12 @@ package walk
 
 import (
 	"context"
+	"slices"
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/types/page"
 )
 
 // Scripts may add to a form what its record has, such as its groups or its address
@@ -32,13 +34,32 @@ func (w *Walk) drawForms(ctx context.Context) {
 	}
 }
 
+// draw returns p as its scripts leave it, or nil.
+func (w *Walk) draw(ctx context.Context, p *webpage.Page) *webpage.Page {
+	resp, err := w.Open(ctx, explore.Lead{URL: p.URL(), Kind: explore.Forms, Link: w.links[p], Given: p == w.site.Given[0]})
+	if err != nil || key(resp.URL) != key(p.URL()) {
+		return nil
+	}
+	return w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
+}
+
+// drawMenu takes in the menu of a first page that leaves only that to its scripts.
+func (w *Walk) drawMenu(ctx context.Context) {
+	if !w.site.Given[0].AwaitsMenu() || !w.goesOn(ctx) {
+		return
+	}
+	if p := w.draw(ctx, w.site.Given[0]); p != nil {
+		isOther := func(link page.Evidence) bool { return link.Role != page.Menu }
+		w.addLeads(p, slices.DeleteFunc(slices.Clone(p.Links()), isOther), 1)
+	}
+}
+
 // drawForm reports whether scripts add to f, and if so makes it the form as they leave it.
 func (w *Walk) drawForm(ctx context.Context, f *webpage.FoundForm) bool {
-	resp, err := w.Open(ctx, explore.Lead{URL: f.Page.URL(), Kind: explore.Forms, Link: w.links[f.Page]})
-	if err != nil || key(resp.URL) != key(f.Page.URL()) {
+	p := w.draw(ctx, f.Page)
+	if p == nil {
 		return false
 	}
-	p := w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
 	drawn := p.Form(f.Selector())
 	if drawn == nil || !f.GainsIn(drawn) {
 		return false

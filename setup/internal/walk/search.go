@@ -62,7 +62,8 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	if search.IsPost && search.IsOwn {
 		k.found.PostsAsQuery = search.Key
 	}
-	k.search = sample
+	k.search = new(*sample)
+	k.search.Table = k.page.TableName()
 	if !search.IsOwn || search.Clear == nil || k.searchPage != nil {
 		return
 	}

@@ -41,6 +41,28 @@ func (w *Walk) sectionOf(k *kind) *webpage.Section {
 	return nil
 }
 
+// maxViews is how many lists such as "Starred" one kind gets, besides its main one.
+const maxViews = 2
+
+// A list with one of these in its label only starts with other records than the main one.
+var isOrderWord = text.Set(`recent latest newest last popular top`)
+
+// otherViews returns the lists that a label shows to have some of k's records, and
+// that no input of k's own list can ask for.
+func (k *kind) otherViews() []webpage.View {
+	var views []webpage.View
+	for _, l := range k.lists {
+		word := l.partWord()
+		isKnown := slices.ContainsFunc(views, func(v webpage.View) bool { return v.Word == word })
+		isElsewhere := l.route.Path() != k.route.Path() && !l.route.EndsInID() && len(l.route.WithIDs().Inputs()) == 0
+		isState := word != "" && !isOrderWord(word) && len(text.Words(l.title())) <= maxLabelWords
+		if isState && word != k.partWord() && isElsewhere && !isKnown && l.listing.Records != nil && len(views) < maxViews {
+			views = append(views, webpage.View{Word: word, Label: l.title(), List: l.page})
+		}
+	}
+	return views
+}
+
 // sectionBy returns k's list at the address that the first of filters with a choice
 // leads to, or nil.
 func (k *kind) sectionBy(filters []webpage.Filter) *webpage.Section {

@@ -107,14 +107,14 @@ func (w *Walk) sample(ctx context.Context, k *kind, links *webpage.RecordLinks) 
 func (w *Walk) findSecondPage(ctx context.Context, k *kind) {
 	k.found.SecondPage, k.found.PageMarker = nil, route.Part{}
 	if next := k.listing.NextPage; next != nil {
-		k.found.SecondPage = w.open(ctx, explore.Follow(*next))
+		k.found.SecondPage = w.open(ctx, explore.Follow(*next)).Like(k.page)
 		return
 	}
 	guess := k.listing.PageGuess
 	if guess.Key == "" {
 		return
 	}
-	second := w.open(ctx, explore.Lead{URL: route.With(k.page.URL(), guess)})
+	second := w.open(ctx, explore.Lead{URL: route.With(k.page.URL(), guess)}).Like(k.page)
 	if second == nil || second.Listing() == nil {
 		return
 	}
@@ -165,7 +165,9 @@ func (w *Walk) takeForMenu(k *kind) bool {
 // visitRecord goes on from a record's page, which may list or lead to records within it.
 func (w *Walk) visitRecord(record webpage.Sample, k *kind) {
 	if listing := record.Listing(); listing != nil && listing.Columns != "" && listing.Records != nil {
-		w.noteList(record.Page, &lead{depth: k.depth + 1 + when(k.found.Edit != nil, minorDepth)})
+		for _, table := range append([]*webpage.Page{record.Page}, record.OtherTables()...) {
+			w.noteList(table, &lead{depth: k.depth + 1 + when(k.found.Edit != nil, minorDepth)})
+		}
 	}
 	// The record's own address with more in it is a switch, such as &bookmark=1.
 	isSwitch := func(link page.Evidence) bool { return record.IsAnsweredBy(link.URL) && link.Role != page.Record }

@@ -101,6 +101,9 @@ func (w *Walk) Preview(exact bool) []string {
 	for l := preview.nextLead(0); l != nil; l = preview.nextLead(0) {
 		add(l)
 	}
+	if w.site.Given[0].AwaitsMenu() {
+		paths = append(paths, "the menu that the page's scripts draw")
+	}
 	return slices.Compact(paths)
 }
 
@@ -110,6 +113,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	for _, p := range w.site.Given {
 		w.visit(p, &lead{})
 	}
+	w.drawMenu(ctx)
 	for w.spent < Budget-searchCost && !w.ended && w.step(ctx) {
 	}
 	w.findNewFormsElsewhere(ctx)
@@ -147,6 +151,9 @@ func (w *Walk) follow(ctx context.Context, l *lead) {
 func (w *Walk) visit(p *webpage.Page, l *lead) bool {
 	w.learnViewKeys(p)
 	isNew := w.noteList(p, l)
+	for _, table := range p.OtherTables() {
+		isNew = w.noteList(table, &lead{depth: l.depth}) || isNew
+	}
 	depth := l.depth + 1 + when(isMinor(l.label, l.route), minorDepth)
 	w.addLeads(p, p.Links(), depth)
 	if !w.hasListOn(p) {

@@ -30,7 +30,7 @@ func (w *Walk) widen(ctx context.Context, k *kind) bool {
 			continue
 		}
 		if p := w.open(ctx, explore.Lead{URL: u}); p != nil {
-			w.noteList(p, &lead{label: nounIn(before.label), depth: before.depth, searchPage: before.searchPage})
+			w.noteList(p.Like(before.page), &lead{label: nounIn(before.label), depth: before.depth, searchPage: before.searchPage})
 		}
 	}
 	return k.list != before
@@ -84,6 +84,27 @@ var isPartWord = text.Set(`my recent latest newest last unanswered unread unassi
 // isPart reports whether l's label says that it has only some of the records.
 func (l *list) isPart() bool { return isPartWord(text.Words(l.label)...) }
 
+// partWord returns the word by which l's title says that, or "".
+func (l *list) partWord() string {
+	said := text.Words(l.title())
+	if i := slices.IndexFunc(said, func(word string) bool { return isPartWord(word) }); i >= 0 {
+		return said[i]
+	}
+	return ""
+}
+
+// title returns the label of the link that led to l, or else of its own entry in the menu.
+func (l *list) title() string {
+	isOwnEntry := func(link page.Evidence) bool {
+		return link.Role == page.Menu && key(link.URL) == key(l.page.URL()) && isPartWord(text.Words(link.Label)...)
+	}
+	if i := slices.IndexFunc(l.page.Links(), isOwnEntry); l.label == "" && i >= 0 {
+		label, _, _ := strings.Cut(l.page.Links()[i].Label, "(") // a count
+		return strings.TrimSpace(label)
+	}
+	return l.label
+}
+
 // lacksRecords reports whether k's list ends on its page, and another has records that it lacks.
 func (k *kind) lacksRecords() bool {
 	if k.listing.Records == nil || k.listing.HasPager || k.listing.IsBranch || k.found.SecondPage != nil {
@@ -100,10 +121,10 @@ func (k *kind) lacksRecords() bool {
 func (k *kind) view() string {
 	namesKind := strings.Contains(fold(draft.ID(k.label)), fold(k.names()[0]))
 	isNarrowed := k.filters() > 0 && k.searchPage == nil && !namesKind
-	if saysAll(k.label) || !k.isPart() && !isNarrowed {
+	if saysAll(k.label) || k.partWord() == "" && !isNarrowed {
 		return ""
 	}
-	return k.label
+	return k.title()
 }
 
 // isWidenedBy reports whether l may have all the records of k's list and more, though

@@ -25,6 +25,8 @@ import (
 type Options struct {
 	draft.Options
 	Page *url.URL // where the application is
+	// IsDescribed says that a description of its API gives its changes.
+	IsDescribed bool
 	// Sign has the actions of a draft sign in.
 	Sign func(*draft.Draft)
 	// Try sends a read of s, and returns its data, or nil if it failed.

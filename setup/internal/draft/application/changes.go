@@ -177,14 +177,19 @@ func (c *change) openBody(body jsontree.Value) error {
 		names[in.Name] = true
 	}
 	recorded := c.op.Body.JSON
+	isLifted := func(in spec.Input) bool { _, isSent := c.values.Get(in.Name); return in.Required && !isSent }
+	if isGraphQL(c.op) && slices.ContainsFunc(recorded, isLifted) {
+		return errors.New("its values are written into its GraphQL document")
+	}
 	c.op.Body.JSON = nil
+	c.values = slices.DeleteFunc(c.values, func(m jsontree.Member) bool { _, in := c.op.Input(m.Key); return in == nil })
 	if record := c.onlyRecordIn(object); record != nil {
 		opened, err := c.openObject(record, nil, names)
 		c.op.Body.JSONTemplate = jsontree.Object{{Key: object[0].Key, Value: jsontree.Array{opened}}}
 		return err
 	}
 	template, err := c.openObject(object, recorded, names)
-	if slices.ContainsFunc(template, func(m jsontree.Member) bool { return jsontree.Kind(m.Value) == "object" }) {
+	if slices.ContainsFunc(template, func(m jsontree.Member) bool { return jsontree.Kind(m.Value) != "string" }) {
 		c.op.Body.JSONTemplate = template
 	} else {
 		c.op.Body.JSONTemplate = nil
@@ -198,12 +203,17 @@ func (c *change) onlyRecordIn(body jsontree.Object) jsontree.Object {
 	if len(body) != 1 || len(c.form.List.Records) < 2 || "/"+body[0].Key != c.form.List.Pointer {
 		return nil
 	}
-	items, _ := body[0].Value.(jsontree.Array)
+	return onlyObjectIn(body[0].Value)
+}
+
+// onlyObjectIn returns the object of a list of one, or nil.
+func onlyObjectIn(list jsontree.Value) jsontree.Object {
+	items, _ := list.(jsontree.Array)
 	if len(items) != 1 {
 		return nil
 	}
-	record, _ := items[0].(jsontree.Object)
-	return record
+	object, _ := items[0].(jsontree.Object)
+	return object
 }
 
 func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names draft.InputNames) (jsontree.Object, error) {
@@ -216,6 +226,14 @@ func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names
 				return nil, err
 			}
 			template = append(template, jsontree.Member{Key: m.Key, Value: opened})
+			continue
+		}
+		if part := onlyObjectIn(m.Value); isTyped && part != nil && c.form.Record == nil { // a new record has no others to lose
+			opened, err := c.openObject(part, nil, names)
+			if err != nil {
+				return nil, err
+			}
+			template = append(template, jsontree.Member{Key: m.Key, Value: jsontree.Array{opened}})
 			continue
 		}
 		in := inputFor(m.Key, m.Value)

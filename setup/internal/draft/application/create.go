@@ -144,6 +144,9 @@ func (c *change) describePick(pick Entry, value jsontree.Value) string {
 // isOfKind reports whether the form makes a record of its list. A page may have a New for something else too.
 func (c *change) isOfKind() bool {
 	list := c.Spec.Operation(c.kind.list)
+	if isGraphQL(c.op) { // all have one address
+		return c.kind.one != "" && strings.HasSuffix(c.op.Name, c.kind.one)
+	}
 	isNamed := c.kind.one != "" && strings.Contains(draft.ID(c.op.Path), c.kind.one)
 	isBeside := strings.HasPrefix(c.op.Path, list.Path) || path.Dir(c.op.Path) == path.Dir(list.Path) && !route.NamesMany(path.Base(c.op.Path))
 	return isNamed || isBeside || path.Dir(list.Path) == c.op.Path && draft.SaysRead(path.Base(list.Path))

@@ -122,3 +122,39 @@ func TestAnEmptyObjectIsSentOnlyIfNoRecordHasOne(t *testing.T) {
 		holds(t, yaml, want)
 	}
 }
+
+func TestAGraphQLMutationIsAChange(t *testing.T) {
+	const (
+		list = `POST /gql {"query":"query Lamps {lamps {id name}}"}`
+		get  = `POST /gql {"query":"query Lamp($id: ID!) {lamp(id: $id) {id name fuel}}","variables":{"id":"1"}}`
+		lamp = `{"data":{"lamp":{"id":"1","name":"Anchor light","fuel":"oil"}}}`
+	)
+	mutation := func(name, input string) string {
+		return `POST /gql {"query":"mutation ` + name + `($input: In!) {save(input: $input) {id}}","variables":{"input":` + input + `}}`
+	}
+	for name, c := range map[string]struct {
+		edits  bool
+		unsent string
+		want   []string
+	}{
+		"an edit": {true, mutation("UpdateLamp", `{"id":"1","name":"itdaaax","fuel":"oil"}`),
+			[]string{"name: update-lamp\n", "fuel: /data/lamp/fuel", `input: `, `name: "{{name}}"`}},
+		"a new record, with one part": {false, mutation("AddLamp", `{"texts":[{"language":"en","name":"itdaaax"}]}`),
+			[]string{"name: create-lamp\n", "language: {default: en}", "name: {required: true}"}},
+		"an edit of one part, which might drop the others": {true, mutation("UpdateLamp", `{"id":"1","texts":[{"name":"itdaaax"}]}`),
+			[]string{"!update-lamp", "a whole list"}},
+		"values in the document": {false, `POST /gql {"query":"mutation AddLamp {save(name: \"itdaaax\") {id}}"}`,
+			[]string{"!create-lamp", "written into its GraphQL document"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := shown(list, `{"data":{"lamps":`+lamps+`}}`)
+			form := rehearsed(e, c.unsent, c.edits)
+			if c.edits {
+				e.Add([]har.Entry{call(get, lamp)})
+				form.Record.FirstCall, form.Record.EndCall = 1, 2
+			}
+			yaml, _ := drafted(t, e, map[string]string{"/gql": lamp})
+			holds(t, yaml, append(c.want, "!itdaaax")...)
+		})
+	}
+}

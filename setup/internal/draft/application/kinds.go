@@ -69,7 +69,7 @@ func (d *drafter) kindWhere(isWanted func(*kind) bool) *kind {
 	return nil
 }
 
-var isAnyThings = text.Set(`actions apis docs edges elements entries hits items nodes objects records results rows values`)
+var isAnyThings = text.Set(`actions apis docs edges elements entries headers hits items nodes objects records results rows values`)
 
 // nounOf returns what the answer, the address or the view calls the records of a list, or "".
 func nounOf(list *spec.Operation, shown Shown) string {
@@ -79,7 +79,10 @@ func nounOf(list *spec.Operation, shown Shown) string {
 		strings.FieldsFunc(shown.View, func(r rune) bool { return strings.ContainsRune(`/?&"`, r) }),
 		{shown.Label},
 	}
-	for _, names := range places {
+	if table, isOfTable := strings.CutSuffix(list.Path, "/records"); isOfTable && list.Params == nil {
+		places = [][]string{{shown.Label, path.Base(table)}} // all else names the tables
+	}
+	for i, names := range places {
 		for _, name := range slices.Backward(names) {
 			name, _ = route.CutExtension(name)
 			noun := draft.ID(name)
@@ -90,7 +93,7 @@ func nounOf(list *spec.Operation, shown Shown) string {
 			if route.NamesMany(noun) && !isAnyThings(noun) {
 				return noun
 			}
-			if isAnyThings(noun) && len(list.Params) > 0 { // the records of what stands before it
+			if isAnyThings(noun) && len(list.Params) > 0 && i > 0 { // the records of what stands before it
 				return ""
 			}
 		}

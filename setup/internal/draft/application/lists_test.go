@@ -135,3 +135,41 @@ func TestWordsThatEveryAddressHasAreNoPartOfAName(t *testing.T) {
 	yaml, _ := drafted(t, e, nil)
 	holds(t, yaml, "name: list-lamps", "name: list-ropes", "!-admin-")
 }
+
+// opened adds that the application has shown the first record of its latest list by a request.
+func opened(e *application.Evidence, title, request, answer string) {
+	record := &application.Record{List: e.Lists[len(e.Lists)-1], Title: title, FirstCall: len(e.Calls)}
+	e.Add([]har.Entry{call(request, answer)})
+	record.EndCall = len(e.Calls)
+	e.Opened = append(e.Opened, record)
+}
+
+func TestARecordOfTheSecondPageShowsHowOneIsRead(t *testing.T) {
+	const beacon = `{"name":"Beacon","fuel":"oil"}`
+	e := shown("GET /api/lamps/search?page=1", lamps)
+	e.Add([]har.Entry{call("GET /api/lamps/search?page=2", "["+beacon+"]")})
+	opened(e, "Beacon", "GET /api/lamps/get?name=Beacon", beacon)
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "name: get-lamp\n", "!default: Beacon")
+}
+
+func TestRecordsMayBeNamedLikeAPartOfAnApplicationsFrame(t *testing.T) {
+	e := shown("GET /api/search/features", lamps)
+	opened(e, "Anchor light", "GET /api/features/1", firstLamp)
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "name: get-feature\n")
+}
+
+func TestTheCallThatRenewsASessionIsNoRead(t *testing.T) {
+	e := shown("GET /api/lamps", lamps)
+	e.Add([]har.Entry{call("GET /api/keepers/7/auth-refresh", `{"token":"a.b.c","record":{"id":7}}`)})
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "!refresh")
+}
+
+func TestATablesRecordsAreNotNamedAfterAllTables(t *testing.T) {
+	e := shown("GET /api/collections/stock/records", lamps)
+	e.Shown[0].Label = "Lamps"
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "name: list-lamps\n")
+}

@@ -31,8 +31,10 @@ var (
 // only look like changes: none of them was one, or it would not have been sent.
 func (d *drafter) dropNoise() {
 	shown := map[string]bool{}
+	var nouns []string // one application's flags or themes are its records
 	for _, s := range d.evidence.Shown {
 		shown[d.actionNameOf(s.List)] = true
+		nouns = slices.Concat(nouns, s.List.segments(), jsontree.Split(s.List.Pointer))
 	}
 	d.drop(func(op spec.Operation) bool {
 		if op.Effect == types.Read && op.Format() == spec.FormatHTML {
@@ -54,16 +56,26 @@ func (d *drafter) dropNoise() {
 			isOfForm    = listsOf(answer, "", 0) == nil && slices.ContainsFunc(d.evidence.ForForms, isCall(samples[0]))
 			isAside     = len(shown) > 0 && isSideWord(words...) && op.Params == nil
 		)
+		words = slices.DeleteFunc(words, func(word string) bool { return op.Params != nil && slices.Contains(nouns, word) })
 		isUseless := hasNoAnswer || spell(answer) == "{}" || isTexts || isOfForm || isAside || isFrameWord(words...)
+		isUseless = isUseless || isSessionWord(words...) && listsOf(answer, "", 0) == nil && holdsToken(answer)
 		return (isUseless || d.isOfOneRecord(&op)) && !shown[op.Name]
 	})
+}
+
+var isSessionWord = text.Set(`auth refresh session token`)
+
+// holdsToken reports whether an answer hands out a credential, as one that renews a session does.
+func holdsToken(answer jsontree.Value) bool {
+	members, _ := answer.(jsontree.Object)
+	return slices.ContainsFunc(members, func(m jsontree.Member) bool { return redact.IsCredentialName(m.Key) })
 }
 
 // dropSideReads takes out what is no list and no record, such as a version or a
 // layout, from an application whose records can be changed. One that only reports
 // may be for just those.
 func (d *drafter) dropSideReads() {
-	if d.kindWhere(func(k *kind) bool { return k.create != "" || k.update != "" }) == nil {
+	if d.kindWhere(func(k *kind) bool { return d.Options.IsDescribed || k.create != "" || k.update != "" }) == nil {
 		return
 	}
 	var needed []string

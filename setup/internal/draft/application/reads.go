@@ -31,10 +31,25 @@ func (d *drafter) settleReads() {
 		k.needs = slices.DeleteFunc(valuesOf(list, k.List.request), func(m jsontree.Member) bool {
 			return !slices.Contains(list.RequiredInputs(), m.Key)
 		})
+		d.presetPlace(k)
 		d.pageByRange(k)
 		d.openSearch(k)
 		d.pageInText(k)
 	}
+}
+
+// presetPlace has k's list default to the one folder or project in which the
+// application has shown it, if no other list gives those.
+func (d *drafter) presetPlace(k *kind) {
+	list := d.Spec.Operation(k.list)
+	k.needs = slices.DeleteFunc(k.needs, func(m jsontree.Member) bool {
+		place, in := list.Input(m.Key)
+		if place != spec.InPath || d.isListedID(m.Value) || route.IsID(spell(m.Value)) || d.wasEntered(m.Value) {
+			return false
+		}
+		in.Required, in.Default = false, m.Value
+		return true
+	})
 }
 
 // firstCall returns the call of op that shows best how it is used: the one whose
@@ -242,9 +257,9 @@ func (d *drafter) picksRecord(in *spec.Input, value jsontree.Value) bool {
 
 // isListedID reports whether a record that was in view goes by value.
 func (d *drafter) isListedID(value jsontree.Value) bool {
-	return slices.ContainsFunc(d.evidence.Shown, func(s Shown) bool {
-		return slices.ContainsFunc(s.List.Records, func(record jsontree.Value) bool { return keyOf(record, value) != "" })
-	})
+	hasIt := func(record jsontree.Value) bool { return keyOf(record, value) != "" }
+	return slices.ContainsFunc(d.evidence.Shown, func(s Shown) bool { return slices.ContainsFunc(s.List.Records, hasIt) }) ||
+		slices.ContainsFunc(d.evidence.Opened, func(r *Record) bool { return hasIt(r.fields()) }) // from a later page
 }
 
 // keyOf returns the key under which record has id, or "".

@@ -71,7 +71,10 @@ func (d *drafter) wrapSearchInObject(k *kind, in *spec.Input, call har.Entry, wo
 	q, listed := wordsInput(list), valuesOf(list, k.List.request)
 	var fixed jsontree.Object
 	for _, m := range valuesOf(list, call.Request) {
-		if old, _ := listed.Get(m.Key); m.Key == in.Name || old == nil && !strings.Contains(spell(m.Value), "{{") {
+		old, _ := listed.Get(m.Key)
+		_, sent := list.Input(m.Key)
+		goesWithIt := old == nil && !strings.Contains(spell(m.Value), "{{") && sent != list.PageInput() && !isPageSize(sent)
+		if m.Key == in.Name || goesWithIt {
 			fixed = fixed.With(m.Key, replaced(m.Value, jsontree.String(word), placeholderOf(q)))
 		}
 	}

@@ -49,7 +49,7 @@ func (c *change) settleUpdate() error {
 			pointer = cmp.Or(pointer, onlyPlaceOf(present, entry.Value))
 		}
 		switch {
-		case place == spec.InQuery && entry == nil && (isSwitch(value) || shapesAnswer(text.Fold(in.WireName()))):
+		case place == spec.InQuery && entry == nil && (isSwitch(value) || shapesAnswer(text.Fold(in.WireName())) || isSentAlike(read, in, value)):
 			in.Default, in.Required = typed(in, value), false
 		case pointer != "" && (c.isAsRead(value, valueAt(present, pointer)) || isStamp(in)):
 			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: pointer})
@@ -85,6 +85,12 @@ func (c *change) settleUpdate() error {
 	current.Title = draft.TitleIn(present, found.At)
 	c.op.Current, c.kind.update = current, c.op.Name
 	return nil
+}
+
+// isSentAlike reports whether the record's read has value as its default for in, as it has a language.
+func isSentAlike(read *spec.Operation, in *spec.Input, value jsontree.Value) bool {
+	place, same := read.Input(in.Name)
+	return same != nil && place == spec.InQuery && same.Default != nil && isSame(same.Default, value)
 }
 
 // isEmptyDelta reports whether v is like {"add": [], "remove": []}. A form that sends

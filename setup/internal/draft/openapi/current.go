@@ -9,7 +9,7 @@ import (
 	"github.com/itda-go/itda/types/text"
 )
 
-var promisesToKeep = text.Pattern(`(?i)\bonly (the |those )?\w+ (provided|given|specified|supplied|sent|passed)\b` +
+var promiseToKeep = text.Pattern(`(?i)\bonly (the |those )?\w+ (provided|given|specified|supplied|sent|passed)\b` +
 	`[^.]* (updated|changed|modified)` +
 	`|\b(remain|remains|left|stay|stays) (unchanged|untouched)`)
 
@@ -18,19 +18,36 @@ func (r *drafter) addCurrent() {
 	r.draft.AddCurrent(func(read string) jsontree.Value { return r.added[read].recordSample() })
 	for _, op := range r.draft.Spec.Operations {
 		if op.Current != nil && op.Method == http.MethodPut {
-			op.Current.Partial = r.added[op.Name].isPartial()
+			r.added[op.Name].settlePartial(op.Current)
 		}
 	}
 }
 
-// isPartial reports whether a PUT keeps the fields that it is not sent. Its
-// description may say so, and an input such as remove_labels makes no sense otherwise.
-func (a *action) isPartial() bool {
+// settlePartial says whether a PUT keeps the fields that it is not sent. A server may
+// break that promise by giving switches and choices their defaults, so those go back.
+func (a *action) settlePartial(current *spec.Current) {
+	if current.Partial = a.removesFromList(); current.Partial || !a.promisesToKeep() {
+		return
+	}
+	current.Partial = true
+	for _, value := range current.Values {
+		if _, in := a.op.Input(value.Name); !in.List && (in.Type == spec.Bool || in.Type == spec.Any || in.Enum != nil) {
+			current.Carry = append(current.Carry, in.Name)
+		}
+	}
+}
+
+// removesFromList finds an input such as remove_labels, which makes sense only in a partial change.
+func (a *action) removesFromList() bool {
 	for place, in := range a.op.Inputs() {
 		words := text.Words(in.WireName())
 		if place != spec.InPath && in.List && len(words) > 1 && words[0] == "remove" {
 			return true
 		}
 	}
-	return promisesToKeep().MatchString(strings.Join(strings.Fields(a.written.Summary+". "+a.written.Description), " "))
+	return false
+}
+
+func (a *action) promisesToKeep() bool {
+	return promiseToKeep().MatchString(strings.Join(strings.Fields(a.written.Summary+". "+a.written.Description), " "))
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/yamltree"
 )
 
@@ -143,3 +144,9 @@ func (r *drafter) baseOf(e endpoint) (*url.URL, error) {
 	}
 	return nil, errors.New("its server is not a web address")
 }
+
+var serverKey = text.Pattern(`"?(servers|basePath)"?\s*:|["\s]/api/`)
+
+// SaysWhere reports whether the document in data names a server, or has paths that
+// start at the site's root by their looks. It does not parse it.
+func SaysWhere(data []byte) bool { return serverKey().Match(data) }

@@ -149,19 +149,20 @@ func TestARequiredKeyInTheBodyIsFilledFromTheVault(t *testing.T) {
 
 func TestAPutThatSaysSoKeepsWhatItLeavesOut(t *testing.T) {
 	const paths = `{/a: {get: {}, put: {operationId: update, description: %q,
-	  requestBody: {content: {application/json: {schema: {properties: {title: {}, %s: {type: array}}}}}}}}}`
+	  requestBody: {content: {application/json: {schema: {properties: {title: {type: string}, done: {type: boolean}, %s: {type: array}}}}}}}}}`
 	for _, c := range []struct {
 		description, input string
 		isPartial          bool
+		carried            string
 	}{
-		{"Replaces the task.", "note", false},
-		{"Only the fields provided will be updated.", "note", true},
-		{"Fields that are left out remain unchanged.", "note", true},
-		{"Partial updates are not supported.", "note", false},
-		{"Updates the task.", "remove_labels", true},
+		{"Replaces the task.", "note", false, ""},
+		{"Only the fields provided will be updated.", "note", true, "done"},
+		{"Fields that are left out remain unchanged.", "note", true, "done"},
+		{"Partial updates are not supported.", "note", false, ""},
+		{"Updates the task.", "remove_labels", true, ""},
 	} {
 		s, _ := draftOf(t, "openapi: 3.0.3", strings.ReplaceAll(fmt.Sprintf(paths, c.description, c.input), "\t", ""))
-		if s.Operation("update").Current.Partial != c.isPartial {
+		if got := s.Operation("update").Current; got.Partial != c.isPartial || strings.Join(got.Carry, " ") != c.carried {
 			t.Errorf("%+v does not hold", c)
 		}
 	}

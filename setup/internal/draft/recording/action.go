@@ -103,7 +103,7 @@ func ownFields(form []har.Param) map[string]bool {
 
 func (op operation) failed() bool {
 	data, _ := jsontree.Child(op.answer, "data")
-	return op.answer != nil && data == nil
+	return op.answer != nil && data == nil && op.call.Response.Status != http.StatusNoContent
 }
 
 // method returns the method that the site takes c for, which a form can only name in a field.

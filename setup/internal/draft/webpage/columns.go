@@ -101,6 +101,13 @@ func (c column) holdsCommands(values *candidate) bool {
 	return !isNamed && len(controls) > 0 && c.cell.size > 0 && hasOnlyDividers && repeats
 }
 
+// selectsRow reports whether c has the boxes that are ticked for an action on several
+// rows. Its header then has one that ticks them all.
+func (c column) selectsRow() bool {
+	const box = "input[type=checkbox]"
+	return len(c.cell.find(box)) == 1 && slices.ContainsFunc(c.names, func(n *node) bool { return len(n.find(box)) == 1 })
+}
+
 // isDeleteButton reports whether the link in c would delete its record.
 func (c column) isDeleteButton() bool {
 	link := c.cell.find("a[href]")[0]
@@ -126,7 +133,7 @@ func (r *fieldFinder) readTable() (placed []*node) {
 		values, byPlace := r.valuesIn(c)
 		values = r.besideEditor(c, values)
 		isNamed := slices.ContainsFunc(c.names, func(n *node) bool { return n.size > 0 })
-		if c.name() == "" || values.filled == 0 && !isNamed || c.holdsCommands(values) {
+		if c.name() == "" || values.filled == 0 && !isNamed || c.holdsCommands(values) || c.selectsRow() {
 			continue
 		}
 		f := values.field(c.name())

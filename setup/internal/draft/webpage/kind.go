@@ -156,6 +156,7 @@ func (k *kindDrafter) add() {
 		if r != k.list && r.kind == nil && k.isSearchedBy(r) {
 			r.Name, r.Desc, r.kind = "search-"+k.Many, "Search for "+spoken(k.Many)+" by words", k.Kind
 			k.giveIDs(r)
+			k.lendPaging(r)
 		}
 		if r.kind == k.Kind {
 			d.add(r.source, r.Operation)
@@ -208,6 +209,23 @@ func (k *kindDrafter) giveIDs(r *read) {
 	h.Fields = slices.Insert(h.Fields, 0, id)
 }
 
+// lendPaging has a search whose trial found one page turn its pages as the list does, if
+// it shows the same table.
+func (k *kindDrafter) lendPaging(r *read) {
+	paging, marker := k.list.Pagination, k.list.PageInput()
+	isSameTable := k.List.listing.Columns != "" && r.source.list.table.names() == k.List.listing.Columns
+	if r.Pagination != nil || !isSameTable || marker == nil || namesOf(&r.Operation)[marker.Name] {
+		return
+	}
+	if paging.Send.Query != "" && paging.First == "" && paging.Next != "" {
+		r.Query, r.Pagination = append(r.Query, *marker), new(*paging)
+	}
+}
+
+func viewDesc(desc, label string) string {
+	return desc + " under “" + text.Printable(text.Line(label, maxLabel)) + "”"
+}
+
 func (k *kindDrafter) listDesc() string {
 	const maxNamed = 5
 	var narrowing []string
@@ -225,7 +243,7 @@ func (k *kindDrafter) listDesc() string {
 		desc = "List some of the " + spoken(k.Many) + ", not all"
 	}
 	if k.View != "" {
-		desc += " under “" + text.Printable(text.Line(k.View, maxLabel)) + "”"
+		desc = viewDesc(desc, k.View)
 	}
 	if k.words != "" {
 		desc += "; search them with " + k.words

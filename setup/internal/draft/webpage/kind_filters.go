@@ -52,9 +52,30 @@ func (k *kindDrafter) addSection() {
 		return
 	}
 	in.Desc = Filter{Choices: section.Choices}.examples()
-	part.list.Desc = "List the " + spoken(k.Many) + " of one " + spoken(section.Name)
-	part.list.expectEmpty()
-	k.others = append(k.others, formResult{part.list.Operation, part.list.source})
+	k.addPart(part.list, "List the "+spoken(k.Many)+" of one "+spoken(section.Name))
+}
+
+// A View is a list of some of a kind's records at an address of its own, such as the starred ones.
+type View struct {
+	Word  string // as in list-starred-entries
+	Label string
+	List  *Page
+}
+
+func (k *kindDrafter) addView(view View) {
+	part := &kindDrafter{drafter: k.drafter, Kind: &Kind{
+		Many: view.Word + "-" + k.Many, List: view.List, OpensByEdit: k.OpensByEdit, Scopes: k.Scopes,
+	}}
+	if part.readList() {
+		k.addPart(part.list, viewDesc("List the "+spoken(k.Many), view.Label))
+	}
+}
+
+// addPart adds the read of some of the kind's records, which may be none.
+func (k *kindDrafter) addPart(r *read, desc string) {
+	r.Desc = desc
+	r.expectEmpty()
+	k.others = append(k.others, formResult{r.Operation, r.source})
 }
 
 // addFilters gives the list an input for each of the kind's filters that no form has given it.

@@ -19,6 +19,9 @@ func (k *kindDrafter) draftForms() {
 	if k.Section != nil {
 		k.addSection()
 	}
+	for _, view := range k.Views {
+		k.addView(view)
+	}
 	k.draftChanges()
 }
 

@@ -52,7 +52,7 @@ func (t *tree) mainList(pagers []*node) *list {
 			return
 		}
 		l := newList(elements)
-		if l == nil {
+		if l == nil || t.columns != "" && l.table.names() != t.columns {
 			return
 		}
 		l.rate(pagers)

@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
 )
 
 // A Page is an answer that has been studied once, to choose what to open next
@@ -31,7 +32,7 @@ func (p *Page) StudyOther(a *extract.Answer) *Page {
 	if p.frame == nil && p.source.tree != nil {
 		p.frame = frameOf(p.source.tree)
 	}
-	return newPage(newFramedPage(a, p.frame, p.source.routingKey))
+	return newPage(newPageIn(setting{frame: p.frame, routingKey: p.source.routingKey}, a))
 }
 
 func newPage(s *sourcePage) *Page {
@@ -131,12 +132,16 @@ func (p *Page) InList(link page.Evidence) bool {
 // MarksUnread reports whether the record that has a link is drawn as not yet read.
 func (p *Page) MarksUnread(link page.Evidence) bool {
 	for n := p.source.tree.byHTML[link.Node]; n != nil && p.source.list.holds(n); n = n.parent {
-		if strings.Contains(strings.ToLower(n.attr("class")), "unread") {
+		class := strings.ToLower(n.attr("class"))
+		if strings.Contains(class, "unread") && !holdsUnread().MatchString(class) {
 			return true
 		}
 	}
 	return false
 }
+
+// holdsUnread matches the class of a folder or a feed, of which only some entries are unread.
+var holdsUnread = text.Pattern(`(has|with)[-_]?unread`)
 
 // InContent reports whether a link is in the page's content, and not in the site's frame.
 func (p *Page) InContent(link page.Evidence) bool {
@@ -181,7 +186,9 @@ func (l *RecordLinks) Overlaps(other *RecordLinks) bool {
 	}
 	shared := 0
 	for _, link := range l.Links {
-		shared += int(oneIf(link.Title != link.ID && titles[link.ID] == link.Title))
+		ours, theirs := link.Title, titles[link.ID]
+		isSame := theirs != "" && (strings.HasSuffix(ours, theirs) || strings.HasSuffix(theirs, ours)) // one may name its folder first
+		shared += int(oneIf(ours != link.ID && ours != "" && isSame))
 	}
 	return shared >= enough && nounOf(l.Route) == nounOf(other.Route)
 }

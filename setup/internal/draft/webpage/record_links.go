@@ -17,6 +17,7 @@ import (
 // recordLinks are the links with which a list opens its records.
 type recordLinks struct {
 	route     route.Route // with the input id, and one for each record that they lie within
+	page      *sourcePage
 	at        *candidate
 	attribute string
 	oddKeys   []string     // of the links in that place that lead to something else
@@ -40,8 +41,9 @@ func (s *sourcePage) findEditLinks() *recordLinks {
 	return s.findLinks(func(c *candidate, _ route.Route) float64 { return oneIf(c.distinct <= 1 && c.saysEdit()) })
 }
 
-func (c *candidate) saysEdit() bool {
-	n := c.example
+func (c *candidate) saysEdit() bool { return c.example.saysEdit() }
+
+func (n *node) saysEdit() bool {
 	label := words.Of(n.text(), n.attr("title"), n.attr("aria-label"))
 	return label.Has(words.Edit) || words.Of(n.href()).Has(words.Edit) && !label.Has(words.New)
 }
@@ -65,7 +67,7 @@ func (s *sourcePage) findLinks(worth func(*candidate, route.Route) float64) *rec
 	if at == nil {
 		return nil
 	}
-	found := &recordLinks{at: at}
+	found := &recordLinks{page: s, at: at}
 	found.route, _ = s.routeOfRecords(at.matches)
 	usualKeys := s.usualKeys(at.matches)
 	for i, record := range s.list.records {
@@ -164,6 +166,9 @@ func parentsIn(r route.Route) []Scope {
 func (s *sourcePage) openingWorth(c *candidate, to route.Route) float64 {
 	noun := text.Singular(nounOf(s.route))
 	worth := s.list.fieldFinder().openingWorth(c)
+	if worth == 0 && s.standsInForTitle(c, to) {
+		return editLinkWorth
+	}
 	if noun == "" || noun != text.Singular(nounOf(to)) {
 		return worth
 	}
@@ -171,6 +176,17 @@ func (s *sourcePage) openingWorth(c *candidate, to route.Route) float64 {
 		worth = viewLinkWorth
 	}
 	return worth * akinFactor
+}
+
+// standsInForTitle reports whether each of c's links names its record as the title's
+// link does, which may not be opened.
+func (s *sourcePage) standsInForTitle(c *candidate, to route.Route) bool {
+	titles, key := s.list.fieldFinder().titles, to.ID().Key
+	return titles != nil && key != "" && c.share(func(i int, n *node) bool {
+		own, other := s.target(titles[i]), s.target(n)
+		isNamed := own != nil && other != nil && own.Query().Has(key) && own.Query().Get(key) == other.Query().Get(key)
+		return isNamed && s.navigation(titles[i]) == nil
+	}) > nearlyAll
 }
 
 // variety is 1 if each record's link leads to another address, and far less if
@@ -243,8 +259,10 @@ func (l *recordLinks) toSample() []page.Evidence {
 
 // addFields gives each record its link, and the id that its read takes.
 func (l *recordLinks) addFields(r *fieldFinder) {
-	if !r.has("link") {
+	if own := r.field("link"); own == nil {
 		r.add(l.at.link(l.attribute))
+	} else if r.table != nil && !l.mayOpen(r, own) {
+		*own = l.at.link(l.attribute)
 	}
 	id := l.at.field("id")
 	id.Attribute = l.attribute
@@ -275,6 +293,12 @@ func (l *recordLinks) addFields(r *fieldFinder) {
 		*shown = id
 		r.add(other)
 	}
+}
+
+// mayOpen reports whether f gives a link that only opens something, as a row's switch does not.
+func (l *recordLinks) mayOpen(r *fieldFinder, f *spec.HTMLField) bool {
+	link := r.try(location{sibling: f.Sibling, column: f.Column, selector: f.Selector}).example
+	return link == nil || l.page.target(link) == nil || l.page.navigation(link) != nil
 }
 
 // isShownBy reports whether a field shows the ids that the links have.

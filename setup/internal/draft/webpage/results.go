@@ -22,7 +22,7 @@ func (d *drafter) learnSearch(sample SearchSample) {
 	if sample.Empty == nil || !sample.Empty.IsHTML() {
 		return
 	}
-	empty := newSourcePage(sample.Empty)
+	empty := newPageIn(setting{columns: sample.Table}, sample.Empty)
 	if empty.tree == nil {
 		return
 	}
@@ -54,6 +54,7 @@ func (d *drafter) listAt(results *sourcePage, key string) *read {
 	asked := results.parse(results.URL())
 	for _, r := range d.reads {
 		_, isThere := r.route.Without(func(p route.Part) bool { return p.Key == key }).Match(asked)
+		isThere = isThere && r.source.columns == results.columns
 		if isThere && r.source.list != nil && r.Response.HTML != nil && r.Response.HTML.Items != "" {
 			return r
 		}
@@ -64,7 +65,7 @@ func (d *drafter) listAt(results *sourcePage, key string) *read {
 // newResultsPage studies a page that is known to be results. What it has in common
 // with the empty one is none, and however few they are, they are what it is about.
 func newResultsPage(a *extract.Answer, empty *sourcePage) *sourcePage {
-	s := newSourcePage(a)
+	s := newPageIn(setting{columns: empty.columns}, a)
 	if s.tree == nil {
 		return s
 	}

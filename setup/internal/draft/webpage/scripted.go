@@ -94,6 +94,21 @@ func isLooseFilter(p *page.Page, control *html.Node) bool {
 	return isFilter && !page.HasAttr(control, "form")
 }
 
+var isMenuWord = text.Set(`menu appmenu nav navbar navigation sidebar`)
+
+// AwaitsMenu reports whether the server has drawn the page's content, and left an
+// empty place in which scripts may draw its menu.
+func (p *Page) AwaitsMenu() bool {
+	s := p.source
+	if s.tree == nil || !s.isScripted() || s.tree.text < shortText || len(s.links()) < minRecords {
+		return false
+	}
+	return slices.ContainsFunc(s.tree.nodes, func(n *node) bool {
+		isForMenu := n.is(atom.Nav, atom.Aside) || n.is(atom.Div, atom.Ul) && isMenuWord(text.Words(n.attr("id"))...)
+		return isForMenu && n.size == 0 && len(n.children) == 0
+	})
+}
+
 // element makes an element with attributes, each a name and then its value.
 func element(tag atom.Atom, attributes ...string) *html.Node {
 	n := &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}

@@ -63,7 +63,7 @@ func (a *formAction) search() *spec.Operation {
 // can narrow its list without words.
 func (a *formAction) mayFilterAlone() bool {
 	return slices.ContainsFunc(shownFields(a.Form), func(field *form.Field) bool {
-		return field.Type == "select" && field.IsEmpty()
+		return (field.Type == "select" || field.Type == "radio") && field.IsEmpty()
 	})
 }
 

@@ -50,6 +50,8 @@ type SearchSample struct {
 	Found, Empty *extract.Answer
 	// Asked is the address that gave Found, if the site passes each search on to another.
 	Asked *url.URL
+	// Table is the [Page.TableName] of the list that was searched.
+	Table string
 }
 
 // Unfindable is a word that no site has, nor anything spelled like it.

@@ -67,6 +67,8 @@ type Kind struct {
 	Filters      []Filter
 	// Section, if set, lists some of the records, at an address that List cannot be narrowed to.
 	Section *Section
+	// Views are further lists of some of the records, which the menu names.
+	Views []View
 	// IsSticky says that the site remembers the last search, and applies it to List again.
 	IsSticky bool
 	// Scopes are the records of other kinds that List lies within.
@@ -255,7 +257,7 @@ func (d *drafter) readKinds(found []*Kind) []*kindDrafter {
 }
 
 func (k *Kind) actions() int {
-	return int(1 + oneIf(k.Section != nil) + oneIf(k.Records != nil) + oneIf(k.New != nil) + oneIf(k.Edit != nil))
+	return len(k.Views) + int(1+oneIf(k.Section != nil)+oneIf(k.Records != nil)+oneIf(k.New != nil)+oneIf(k.Edit != nil))
 }
 
 // readGiven drafts the read of a page that exploring started from, unless a

@@ -22,12 +22,11 @@ import (
 // embedded and subject, the first that is not nil is what the page is about.
 type sourcePage struct {
 	*extract.Answer
+	setting
 	err   error
 	route route.Route
 	tree  *tree // nil unless the answer is HTML
 	forms []*form.Form
-	// routingKey chooses the site's pages, if its links show that of a key. See [route.Part.ChoosesPage].
-	routingKey string
 
 	allLinks    []page.Evidence
 	evidence    map[*html.Node]page.Evidence // of its links, once one has been judged
@@ -47,17 +46,23 @@ type sourcePage struct {
 	listedTitle string      // what that list calls it
 }
 
-func newSourcePage(a *extract.Answer) *sourcePage { return newFramedPage(a, nil, "") }
+// A setting is what is known of a page before it is studied. All of it may be missing.
+type setting struct {
+	frame frame // of another page of the site
+	// routingKey chooses the site's pages, if its links show that of a key. See [route.Part.ChoosesPage].
+	routingKey string
+	columns    string // of the table that is to be its list
+}
 
-// newFramedPage studies a page of a site of which another has been seen, with that
-// one's frame and routing key. f may be nil.
-func newFramedPage(a *extract.Answer, f frame, routingKey string) *sourcePage {
+func newSourcePage(a *extract.Answer) *sourcePage { return newPageIn(setting{}, a) }
+
+func newPageIn(known setting, a *extract.Answer) *sourcePage {
 	a = a.InOwnCharset()
-	s := &sourcePage{Answer: a, routingKey: routingKey, navigations: map[*node]*url.URL{}}
+	s := &sourcePage{Answer: a, setting: known, navigations: map[*node]*url.URL{}}
 	s.route = s.parse(a.URL())
 	_, notJSON := a.Data(extract.Want{}) // some servers call their JSON HTML
 	if a.IsHTML() && notJSON != nil {
-		s.err = s.study(f)
+		s.err = s.study()
 	}
 	if s.list == nil && s.embedded == nil && s.route.EndsInID() {
 		s.route = s.route.WithIDs()
@@ -65,7 +70,7 @@ func newFramedPage(a *extract.Answer, f frame, routingKey string) *sourcePage {
 	return s
 }
 
-func (s *sourcePage) study(f frame) error {
+func (s *sourcePage) study() error {
 	p, err := s.Page()
 	if err != nil {
 		return err
@@ -74,8 +79,8 @@ func (s *sourcePage) study(f frame) error {
 		return err
 	}
 	s.page, s.tree, s.pager = p, newTree(p), reading.Pager(p)
-	s.tree.frame = f
-	if f == nil {
+	s.tree.setting = s.setting
+	if s.frame == nil {
 		s.routingKey = s.findRoutingKey()
 		s.route = s.parse(s.URL())
 	}

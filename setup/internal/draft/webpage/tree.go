@@ -22,6 +22,7 @@ const maxSearched = 40_000_000
 
 // A tree is a page's elements in order, each measured once.
 type tree struct {
+	setting
 	nodes   []*node
 	byHTML  map[*html.Node]*node
 	classes map[string]class // by class name
@@ -29,7 +30,6 @@ type tree struct {
 	hints       hint.Cache
 	page        *page.Page
 	tables      map[*node]*table // by their element; nil for one without a header
-	frame       frame            // of another page of the site; may be nil
 	expectsList bool             // the page is known to be a search's results
 
 	text      int // how much has been measured
