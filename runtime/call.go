@@ -59,13 +59,15 @@ type call struct {
 	referer     string
 	lastPage    *net.Response // the last that was read before a change
 	replaced    *snapshot     // what a change that looks first found just before it left
-	leaving     func() bool   // is asked just before a change leaves; false calls it off
-	verified    *verification
-	kept        jsontree.Value // what jq and find have left of the data
-	redactor    *redact.Redactor
-	record      audit.Record // filled in on the way
-	attempted   bool
-	wantsPage   bool // it is an opening that needed an approval, and returns the page
+	// wasAnswerSilent says that nothing but its status speaks for a change's success.
+	wasAnswerSilent bool
+	leaving         func() bool // is asked just before a change leaves; false calls it off
+	verified        *verification
+	kept            jsontree.Value // what jq and find have left of the data
+	redactor        *redact.Redactor
+	record          audit.Record // filled in on the way
+	attempted       bool
+	wantsPage       bool // it is an opening that needed an approval, and returns the page
 
 	giveRoomBack func() // see [call.readInRoom]
 }

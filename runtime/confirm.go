@@ -10,6 +10,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/internal/paging"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -197,6 +198,22 @@ func (c *call) confirmByRecord(ctx context.Context) *types.OutcomeCheck {
 		return &types.OutcomeCheck{Read: c.op.Current.Read, Result: types.Landed}
 	}
 	return &types.OutcomeCheck{Read: "form", Result: types.Landed}
+}
+
+// leftFormAsItWas reports whether a record's form has all the values that it had before an edit.
+func (c *call) leftFormAsItWas(ctx context.Context) bool {
+	if c.replaced == nil || c.replaced.has(c.edited) {
+		return false
+	}
+	before, isForm := c.replaced.composer.(*formChange)
+	if !isForm || !before.found.Overwrites(before.pressed) {
+		return false
+	}
+	again := *c // looking resets what the log is told
+	now, err := again.look(ctx)
+	return err == nil && slices.EqualFunc(before.found.Fields, now.composer.(*formChange).found.Fields, func(was, is *form.Field) bool {
+		return was.IsToken() || slices.Equal(was.Values, is.Values)
+	})
 }
 
 // has reports whether s has each of the given values that it shows at all.

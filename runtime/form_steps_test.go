@@ -119,6 +119,36 @@ func TestTheSameFormAgainIsNoSuccessUntilTheRecordShowsIt(t *testing.T) {
 	}
 }
 
+func TestAnAnswerThatSaysNothingIsCheckedAgainstTheForm(t *testing.T) {
+	saved := strings.Replace(assetPage, `"Hangar"`, `"Shed"`, 1)
+	for name, c := range map[string]struct {
+		answer, afterwards string
+		want               types.Code
+	}{
+		"applied":       {"<h1>Assets</h1>", saved, types.OK},
+		"passed over":   {"<h1>Assets</h1>", assetPage, types.OutcomeUnknown},
+		"said to be so": {"<p>Your changes were saved.</p>", assetPage, types.OK},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, assetActions, showAsset())
+			req := w.approved(updateAsset(inputs{"name": "Shed"}))
+			shown := assetPage
+			w.serve(routes(map[string]http.HandlerFunc{
+				"POST /": answer(200, c.answer),
+				"GET /": func(out http.ResponseWriter, r *http.Request) {
+					answer(200, shown)(out, r)
+					shown = c.afterwards
+				},
+			}))
+			if c.want == types.OK {
+				w.ok(req)
+				return
+			}
+			equal(t, "the reason", w.fails(req, c.want).Reason, "not_confirmed")
+		})
+	}
+}
+
 func TestAnEditThatWouldDropAWidgetsListIsRefused(t *testing.T) {
 	const settings = `{"name": "groups[]", "data": [{"id": "4"}]}`
 	for _, widget := range []string{

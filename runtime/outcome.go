@@ -45,6 +45,7 @@ func (c *call) conclude(
 	} else if data, verdict, err = c.judgeAnswer(change, resp, isGraphQL); err != nil {
 		return nil, c.answered(resp, err)
 	}
+	c.wasAnswerSilent = verdict.IsSilent
 	err = c.answered(resp, c.errorFor(ctx, verdict, sent, resp))
 	if err != nil && types.CodeOf(err) != types.OutcomeUnknown {
 		return nil, err

@@ -15,6 +15,8 @@ func (c *call) settle(ctx context.Context, before *observation, result *Result, 
 	switch {
 	case e == nil && c.op.Confirm != nil && c.op.Confirm.Always, e != nil && e.Code == types.OutcomeUnknown:
 		check = c.confirm(ctx, before, e)
+	case e == nil && c.wasAnswerSilent && c.leftFormAsItWas(ctx):
+		check = &types.OutcomeCheck{Read: "form", Result: types.NotLanded}
 	case e != nil && e.UpstreamStatus < http.StatusBadRequest && c.lands(ctx, before):
 		// Without a status that refuses, the record itself counts for more than the answer.
 		check = &types.OutcomeCheck{Read: c.op.Confirm.Read, Result: types.Landed}

@@ -108,8 +108,14 @@ func (c Change) JudgePage(p *page.Page) Verdict {
 	case kept == nil && formAgain && c.startsOver(a):
 		return doubt("it showed the form again, and neither what was sent nor a word of success", a.news())
 	}
-	return a.judgeSameForm()
+	verdict := a.judgeSameForm()
+	verdict.IsSilent = verdict.Kind == Accepted && !a.showsMainText() && !slices.ContainsFunc(a.messages, saysSaved)
+	return verdict
 }
+
+var savedWords = words.NewList(`saved updated success* done ok thank* gespeichert enregistré* guardado*`)
+
+func saysSaved(m notice.Message) bool { return words.Of(m.Text).Has(savedWords) }
 
 // startsOver reports whether a form for a new record has come back without its
 // text. A site does that when it refuses, and when it has saved and waits for the next.
