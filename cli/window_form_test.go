@@ -63,3 +63,50 @@ func TestWindowAnEditKeepsWhatScriptsPutInItsForm(t *testing.T) {
 	d.system.Environ = append(d.system.Environ, "ITDA_TRANSPORT=http")
 	d.holds(d.pipe(2, "call", "port.update-berth", "--id", "4", "--name", "West"), "needs its scripts")
 }
+
+// craneForm is enabled by its script, which sends it as JSON with a token and a value
+// that no field has. Its editor overwrites the field notes.
+const craneForm = `<!doctype html><title>Crane %[1]s</title><h1>Crane %[1]s</h1>
+<form id="crane"><label>Name <input name="title" value="Crane %[1]s" disabled></label><input name="owner" value="Li Wei" disabled>
+<label>Lit <input type="checkbox" name="lit" checked disabled></label><select name="state" disabled><option>free<option>let</select>
+<textarea name="notes" disabled>Tall</textarea><button type="button" id="save">Save</button></form>
+<script>for (const e of crane.elements) e.disabled = false;
+const fields = crane.elements;
+save.onclick = () => fields.title.value && fetch("/api/cranes/%[1]s", {
+	method: "PUT", headers: {"X-CSRF-Token": "9f8e7d6c5b4a3f2e1d0c", "Content-Type": "application/json"},
+	body: JSON.stringify({name: fields.title.value, owner: fields.owner.value, lit: fields.lit.checked, state: fields.state.value, notes: "Tall", reach: 40}),
+})</script>`
+
+func TestWindowAFormThatAScriptSendsIsRehearsed(t *testing.T) {
+	t.Parallel()
+	sent := make(chan string, 4)
+	mux := http.NewServeMux()
+	rows := ""
+	for id := range 6 {
+		rows += fmt.Sprintf(`<tr><td><a href="/cranes/%[1]d">Crane %[1]d</a><td>let`, id+1)
+	}
+	serveHTML(mux, "GET /{$}", "<title>Cranes</title><main><table><tr><th>Name<th>State"+rows+"</table></main>")
+	mux.HandleFunc("GET /cranes/{id}", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, craneForm, strings.Trim(r.PathValue("id"), "<>"))
+	})
+	mux.HandleFunc("PUT /", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		sent <- r.URL.Path + " " + r.Header.Get("X-CSRF-Token") + " " + string(body)
+		w.WriteHeader(http.StatusNoContent)
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+
+	d := newComputer(t, "")
+	d.holds(d.pipe(0, "setup", site.URL, "--name", "port", "--no-template", "--client", "none", "-y"), "update-crane")
+	d.holds(d.pipe(2, "call", "port.update-crane", "--id", "4", "--notes", "Rusty"), "do not take notes")
+	d.holds(d.pipe(2, "call", "port.update-crane", "--id", "4", "--title", ""), "send 0 requests")
+	if len(sent) > 0 {
+		t.Fatalf("before any approval, the site received %s", <-sent)
+	}
+	d.change("port.update-crane", "--id", "4", "--title", "East", "--lit", "false", "--state", "let")
+	const want = `/api/cranes/4 9f8e7d6c5b4a3f2e1d0c {"name":"East","owner":"Li Wei","lit":false,"state":"let","notes":"Tall","reach":40}`
+	if got := <-sent; got != want || len(sent) > 0 {
+		t.Errorf("the site received %s, want only %s", got, want)
+	}
+}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
@@ -19,6 +20,10 @@ func (c checker) form(op *spec.Operation) {
 	c.references("button", op, spec.PathPlaceholders(op.Form.Button), nil)
 	c.require(op.Current == nil, "", "cannot go with current: the form shows the present values")
 	c.require(op.Preflight == nil, "", "cannot go with preflight: the form brings its own tokens")
+	if op.Form.Rehearsed {
+		c.require(op.Form.Button != "", "button", "must be the label of what saves a rehearsed form")
+		c.require(!op.Form.Preview && op.File() == nil && op.Method != http.MethodGet, "rehearsed", "cannot go with a preview, a file or a GET")
+	}
 	sendsJSON := op.Body != nil && (op.Body.JSON != nil || op.Body.JSONTemplate != nil)
 	c.require(!sendsJSON, "", "takes its inputs from body.form or body.multipart, not from JSON")
 }

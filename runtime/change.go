@@ -100,7 +100,7 @@ func (c *call) send(ctx context.Context, binding approval.Binding, upload *files
 	if err != nil {
 		return nil, net.NotSent(err)
 	}
-	rendered, isGraphQL, err := s.request(want.sent)
+	rendered, isGraphQL, err := s.request(ctx, want.sent)
 	if err != nil {
 		return nil, net.NotSent(err)
 	}

@@ -197,7 +197,7 @@ func (c *call) confirmByRecord(ctx context.Context) *types.OutcomeCheck {
 	if c.op.Current != nil {
 		return &types.OutcomeCheck{Read: c.op.Current.Read, Result: types.Landed}
 	}
-	return &types.OutcomeCheck{Read: "form", Result: types.Landed}
+	return &types.OutcomeCheck{Read: formRead, Result: types.Landed}
 }
 
 // leftFormAsItWas reports whether a record's form has all the values that it had before an edit.

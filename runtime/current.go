@@ -160,7 +160,7 @@ func (r *recordChange) guard(req *spec.Request) {
 	}
 }
 
-func (r *recordChange) request(sent jsontree.Object) (*spec.Request, bool, error) {
+func (r *recordChange) request(_ context.Context, sent jsontree.Object) (*spec.Request, bool, error) {
 	values, err := r.complete(sent, func(v *presentValue) jsontree.Value { return v.value })
 	if err != nil {
 		return nil, false, err

@@ -29,6 +29,7 @@ type formTask struct {
 	// namesRecord says that form has a record's id in it.
 	namesRecord bool
 	isScripted  bool            // the definition says that the form is whole only once its scripts have run
+	isRehearsed bool            // a script sends it, on a press of what button labels
 	given       jsontree.Object // by input
 	// inputs pairs each input's name with its field's. If it is nil, every field
 	// that a person could fill in is an input, under the site's own name.
@@ -66,7 +67,8 @@ func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 		return nil, types.Errorf(types.EffectChanged, "opening the form's page might change the site: %s", verdict.Reason).
 			Fix("set form.page to a page that only shows the form; nothing was sent")
 	}
-	task := formTask{page: page, inputs: []spec.Pair{}, isScripted: declared.Scripted}
+	task := formTask{page: page, inputs: []spec.Pair{}, isScripted: declared.Scripted || declared.Rehearsed}
+	task.isRehearsed = declared.Rehearsed
 	task.form, task.button = c.values.FormAndButton()
 	task.namesRecord = task.form != declared.Selector
 	set := func(input, field string, value jsontree.Value, isSet bool) {
@@ -102,6 +104,9 @@ func (c *call) lookAtForm(ctx context.Context, task formTask) (*snapshot, error)
 	}
 	c.cookies, c.referer = resp.Cookies, address.Bare(resp.URL)
 	f.followRenames()
+	if task.isRehearsed { // the definition says where it goes
+		return &snapshot{composer: f, given: task.given, values: f.presentValues(), outline: f.outline(form.Target{URL: task.page.URL})}, nil
+	}
 	if f.pressed, err = f.found.Button(task.button); err != nil {
 		return nil, err
 	}
@@ -221,7 +226,7 @@ func (f *formChange) outline(target form.Target) string {
 
 func (f *formChange) buttonLabel() string {
 	if f.pressed == nil {
-		return ""
+		return f.button
 	}
 	return cmp.Or(f.pressed.Label, f.pressed.ID)
 }
@@ -234,8 +239,8 @@ func (f *formChange) fieldOf(input string) string {
 	return input
 }
 
-// fill returns the form with the caller's values in it, and what a browser sends for that.
-func (f *formChange) fill(set jsontree.Object) (*form.Form, *form.Submission, error) {
+// fill returns the form with the caller's values in it.
+func (f *formChange) fill(set jsontree.Object) (*form.Form, error) {
 	var lacking []string
 	for _, input := range f.required {
 		_, isSet := set.Get(input)
@@ -244,18 +249,22 @@ func (f *formChange) fill(set jsontree.Object) (*form.Form, *form.Submission, er
 		}
 	}
 	if lacking != nil {
-		return nil, nil, needsInputs(f.call.op, lacking)
+		return nil, needsInputs(f.call.op, lacking)
 	}
 	values := make(jsontree.Object, len(set))
 	for i, input := range set {
 		values[i] = jsontree.Member{Key: f.fieldOf(input.Key), Value: input.Value}
 	}
-	filled, err := f.found.Fill(values)
+	return f.found.Fill(values)
+}
+
+// submit returns what a browser sends for the form with set in it.
+func (f *formChange) submit(set jsontree.Object) (*form.Submission, error) {
+	filled, err := f.fill(set)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	submission, err := filled.Submit(f.pressed)
-	return filled, submission, err
+	return filled.Submit(f.pressed)
 }
 
 // addressed returns a submission as a request, with the headers that the definition adds.
@@ -273,8 +282,12 @@ func (f *formChange) addressed(submission *form.Submission) (*spec.Request, erro
 	return req, nil
 }
 
-func (f *formChange) request(sent jsontree.Object) (*spec.Request, bool, error) {
-	_, submission, err := f.fill(sent)
+func (f *formChange) request(ctx context.Context, sent jsontree.Object) (*spec.Request, bool, error) {
+	if f.isRehearsed {
+		req, err := f.rehearse(ctx, sent)
+		return req, false, err
+	}
+	submission, err := f.submit(sent)
 	if err != nil {
 		return nil, false, err
 	}

@@ -37,7 +37,7 @@ func (c *call) savingSubmission(sent *net.Request, preview *net.Response) *form.
 		return nil
 	}
 	first := c.replaced.composer.(*formChange)
-	approved, _, err := first.fill(c.edited)
+	approved, err := first.fill(c.edited)
 	if err != nil {
 		return nil
 	}

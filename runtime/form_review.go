@@ -14,8 +14,8 @@ import (
 	"github.com/itda-go/itda/types/redact"
 )
 
-func (f *formChange) review(_ context.Context, want wanted) (*approval.Difference, approval.Request, error) {
-	filled, submission, err := f.fill(want.sent)
+func (f *formChange) review(ctx context.Context, want wanted) (*approval.Difference, approval.Request, error) {
+	filled, err := f.fill(want.sent)
 	if err != nil {
 		return nil, approval.Request{}, err
 	}
@@ -38,7 +38,8 @@ func (f *formChange) review(_ context.Context, want wanted) (*approval.Differenc
 	for _, field := range unread {
 		d.Unread = append(d.Unread, hide(cmp.Or(field.Label, field.Name)))
 	}
-	request, err := f.describe(submission)
+	request, err := f.describe(ctx, want.sent)
+	request.Steps = []string{http.MethodGet + " " + f.page.URL.String()}
 	return d, request, err
 }
 
@@ -88,8 +89,19 @@ func (f *formChange) hide(field *form.Field, v jsontree.Value) jsontree.Value {
 	return named.(jsontree.Object)[0].Value
 }
 
-// describe returns a submission as a review shows it: a field a line, and no secrets.
-func (f *formChange) describe(submission *form.Submission) (approval.Request, error) {
+// describe returns the request for set as a review shows it: a field a line, and no secrets.
+func (f *formChange) describe(ctx context.Context, set jsontree.Object) (approval.Request, error) {
+	if f.isRehearsed {
+		req, err := f.rehearse(ctx, set)
+		if err != nil {
+			return approval.Request{}, err
+		}
+		return f.describeRehearsed(req), nil
+	}
+	submission, err := f.submit(set)
+	if err != nil {
+		return approval.Request{}, err
+	}
 	shown := *submission
 	shown.Entries = slices.Clone(submission.Entries)
 	for i, entry := range shown.Entries {
@@ -102,7 +114,6 @@ func (f *formChange) describe(submission *form.Submission) (approval.Request, er
 	}
 	described := describeHead(req)
 	described.URL = f.call.redactor.Text(described.URL)
-	described.Steps = []string{http.MethodGet + " " + f.page.URL.String()}
 	if req.Method != http.MethodGet {
 		described.Body = formdata.Lines(shown.Entries)
 	}

@@ -16,6 +16,9 @@ import (
 // fetch finds the form on its page. That is also drawn in the hidden browser if the
 // definition says so, or if saving it as it comes would surely lose a value.
 func (f *formChange) fetch(ctx context.Context) (*net.Response, error) {
+	if f.isRehearsed { // its scripts put back whatever they take out
+		return f.read(ctx, true)
+	}
 	resp, err := f.read(ctx, false)
 	isSure := func(field form.Scripted) bool { return field.IsSure }
 	if err != nil || !f.isScripted && !slices.ContainsFunc(f.unreadFields(f.given), isSure) {
@@ -44,7 +47,7 @@ func (f *formChange) read(ctx context.Context, isDrawn bool) (*net.Response, err
 func (f *formChange) unreadFields(set jsontree.Object) []form.Scripted {
 	return slices.DeleteFunc(f.found.FilledByScripts(), func(field form.Scripted) bool {
 		isSet := slices.ContainsFunc(set, func(input jsontree.Member) bool { return f.fieldOf(input.Key) == field.Name })
-		return isSet || f.isDrawn && !field.IsLate
+		return isSet || f.isRehearsed || f.isDrawn && !field.IsLate
 	})
 }
 

@@ -31,7 +31,7 @@ type snapshot struct {
 // There is one for a page's form, and one for a record that a read gives.
 type composer interface {
 	// request returns the change to send, and whether it is GraphQL.
-	request(sent jsontree.Object) (req *spec.Request, isGraphQL bool, err error)
+	request(ctx context.Context, sent jsontree.Object) (req *spec.Request, isGraphQL bool, err error)
 	// review returns the same change as a person sees it.
 	review(ctx context.Context, want wanted) (*approval.Difference, approval.Request, error)
 }

@@ -16,7 +16,7 @@ func (c *call) settle(ctx context.Context, before *observation, result *Result, 
 	case e == nil && c.op.Confirm != nil && c.op.Confirm.Always, e != nil && e.Code == types.OutcomeUnknown:
 		check = c.confirm(ctx, before, e)
 	case e == nil && c.wasAnswerSilent && c.leftFormAsItWas(ctx):
-		check = &types.OutcomeCheck{Read: "form", Result: types.NotLanded}
+		check = &types.OutcomeCheck{Read: formRead, Result: types.NotLanded}
 	case e != nil && e.UpstreamStatus < http.StatusBadRequest && c.lands(ctx, before):
 		// Without a status that refuses, the record itself counts for more than the answer.
 		check = &types.OutcomeCheck{Read: c.op.Confirm.Read, Result: types.Landed}
@@ -56,15 +56,25 @@ func applyCheck(check *types.OutcomeCheck, result *Result, err error) (*Result, 
 		result.Meta.OutcomeCheck = check
 		return result, nil
 	case err == nil:
-		cause := types.Errorf(types.OutcomeUnknown, "it reported success, but %s does not show the change", check.Read)
+		cause := types.Errorf(types.OutcomeUnknown, "it reported success, but %s does not show the change", witnessOf(check))
 		err = net.OutcomeUnknown(cause.With(types.Details{Reason: "not_confirmed"}))
 	}
 	e := types.AsError(err)
 	switch e.OutcomeCheck = check; check.Result {
 	case types.Landed:
-		e.Fix("%s shows that it landed: tell the person, and do not ask for it again", check.Read)
+		e.Fix("%s shows that it landed: tell the person, and do not ask for it again", witnessOf(check))
 	case types.NotLanded:
-		e.Fix("%s shows no trace of it yet: tell the person, who may look at the site and ask for it again", check.Read)
+		e.Fix("%s shows no trace of it yet: tell the person, who may look at the site and ask for it again", witnessOf(check))
 	}
 	return nil, e
+}
+
+// formRead stands for the read in a check that has looked at the change's own form.
+const formRead = "form"
+
+func witnessOf(check *types.OutcomeCheck) string {
+	if check.Read == formRead {
+		return "its form"
+	}
+	return check.Read
 }

@@ -16,9 +16,11 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
+	"github.com/itda-go/itda/setup/internal/tour"
 	"github.com/itda-go/itda/setup/internal/walk"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/remedy"
 )
 
@@ -42,7 +44,7 @@ func (v *visit) newWalk() *walk.Walk {
 	}
 	w := walk.New(v.pages, entry)
 	w.Open, w.Tell, w.Trace = v.openForWalk, v.person.Tell, v.explorer.Trace
-	w.MayGoOn = v.mayGoOn
+	w.MayGoOn, w.Rehearse = v.mayGoOn, v.rehearse
 	if hasLanded && isFront(given) && !v.sources.FrontSignsIn && address.SameOrigin(given, v.pages[0].URL()) {
 		w.Also(given)
 	}
@@ -55,6 +57,13 @@ func (v *visit) openForWalk(ctx context.Context, lead explore.Lead) (*net.Respon
 		v.walked = append(v.walked, extract.New(resp.URL, resp.Header, resp.Body))
 	}
 	return resp, err
+}
+
+func (v *visit) rehearse(ctx context.Context, at *url.URL, f *form.Form, edits bool) (sending *webpage.Sending) {
+	v.restoreToken()
+	// A page that does not load sends nothing.
+	_ = v.explorer.Load(ctx, at, func(tab *net.Tab) { sending = tour.Rehearse(tab, f, edits) })
+	return sending
 }
 
 func isFront(u *url.URL) bool { return strings.Trim(u.Path, "/") == "" && u.RawQuery == "" }

@@ -107,7 +107,7 @@ func listsByPost(d *draft.Draft) bool {
 // draftDrawnRecords adds to d the records and forms that the rows of t's tables link to.
 func (v *visit) draftDrawnRecords(ctx context.Context, d *draft.Draft, t *tour.Tour) {
 	w := walk.New(t.Pages, webpage.Landing)
-	w.Open, w.Trace, w.MayGoOn = v.openForWalk, v.explorer.Trace, v.mayGoOn
+	w.Open, w.Trace, w.MayGoOn, w.Rehearse = v.openForWalk, v.explorer.Trace, v.mayGoOn, v.rehearse
 	site := w.RunOnDrawn(ctx, len(v.walked))
 	if site == nil {
 		return

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/css"
@@ -117,3 +118,6 @@ func (f *Form) fieldsOf(types ...string) []*Field {
 	}
 	return fields
 }
+
+// Place returns how many forms stand before f on its page.
+func (f *Form) Place() int { return slices.Index(f.page.Elements(atom.Form), f.Node) }

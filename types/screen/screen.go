@@ -92,6 +92,7 @@ func (c Control) IsPassword() bool { return c.Kind == Password }
 // A Step types, and then presses a control or the Enter key.
 type Step struct {
 	Typed []Typing
+	Fill  *Filling
 	Press int  // the control to click, if not 0
 	Enter bool // in the last field of Typed
 
@@ -110,6 +111,18 @@ type Step struct {
 func IsForNew(address string) bool {
 	end := path.Base(address)
 	return end == "+" || words.Of(end).Is(words.New)
+}
+
+// A Filling gives values to the fields of one form, whether or not they are in view.
+type Filling struct {
+	Form   int // its place among the page's forms
+	Fields []Setting
+}
+
+// A Setting is what the controls that have a name are to send.
+type Setting struct {
+	Name   string
+	Values []string
 }
 
 // A Typing replaces the text of a field.

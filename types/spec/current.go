@@ -10,11 +10,12 @@ import (
 // A Form is the form on a page that a change fills in. The page is fetched at
 // each call, so every field that the caller leaves out goes as the site has it.
 type Form struct {
-	Page     string `yaml:"page,required" doc:"the path of the page, with any query; {x} takes the input x"`
-	Selector string `yaml:"selector,required" doc:"selects the form on it, or one of its controls; {x} in a string takes the input x"`
-	Button   string `yaml:"button" doc:"the submit button's name, name=value or label; the main one if unset"`
-	Preview  bool   `yaml:"preview" doc:"the button shows a preview, from which the form is then saved"`
-	Scripted bool   `yaml:"scripted" doc:"scripts draw or fill some of the form, so its page is loaded in the hidden browser"`
+	Page      string `yaml:"page,required" doc:"the path of the page, with any query; {x} takes the input x"`
+	Selector  string `yaml:"selector,required" doc:"selects the form on it, or one of its controls; {x} in a string takes the input x"`
+	Button    string `yaml:"button" doc:"the submit button's name, name=value or label; the main one if unset"`
+	Preview   bool   `yaml:"preview" doc:"the button shows a preview, from which the form is then saved"`
+	Scripted  bool   `yaml:"scripted" doc:"scripts draw or fill some of the form, so its page is loaded in the hidden browser"`
+	Rehearsed bool   `yaml:"rehearsed" doc:"a script sends the form when button is pressed, so itda takes the request from the hidden browser"`
 }
 
 // Current names the read that shows the record that a change would replace.

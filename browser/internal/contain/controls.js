@@ -85,6 +85,7 @@ globalThis.itda ??= (() => {
 		if (e.matches("[role=menuitem], [role=treeitem]") && e.querySelector("ul, [role=menu], [role=group]")) {
 			return ownText(e) || e.firstElementChild.innerText; // without the entries that it has unfolded
 		}
+		if (kind == "button" && e.matches("input")) return e.value || named || e.alt || e.title;
 		if (kind == "button" && isInput(e)) return labelAround(e) || named;
 		if (kind == "link" || kind == "button" || e.matches("[role=option]")) return e.innerText?.trim() || named || e.title || e.value || e.querySelector("[alt]")?.alt;
 		return e.labels?.[0]?.innerText || named || e.placeholder || labelAround(e);
@@ -114,7 +115,7 @@ globalThis.itda ??= (() => {
 		Disabled: !!within(e, ":disabled, [aria-disabled=true], .disabled"),
 		InMenu: !!closest(e, isMenu),
 		Row: idOf(within(e, "tr, [role=row], li, [role=listitem], article")),
-		Form: idOf(within(e, "form, dialog, [role=dialog], .modal")),
+		Form: idOf(within(e, "form, dialog, [role=dialog], .modal") ?? e.form), // old pages open a form amid a table's rows
 	});
 
 	return {
@@ -162,6 +163,24 @@ globalThis.itda ??= (() => {
 			e.dispatchEvent(new KeyboardEvent("keyup", {bubbles: true, composed: true}));
 			e.dispatchEvent(new Event("change", {bubbles: true}));
 			return hasFocus;
+		},
+
+		fill({Form, Fields}) {
+			for (const {Name, Values} of Fields ?? []) {
+				const values = Values ?? [], texts = [...values];
+				const named = [...document.forms[Form]?.elements ?? []].filter(e => e.name == Name && !e.disabled);
+				for (const e of named.filter(e => e.type != "hidden" || named.length == 1)) {
+					if (e.matches("select")) {
+						for (const option of e.options) option.selected = values.includes(option.value);
+						for (const name of ["input", "change"]) e.dispatchEvent(new Event(name, {bubbles: true}));
+					} else if (e.type == "checkbox" || e.type == "radio") {
+						if (e.checked != values.includes(e.value) && (e.type == "checkbox" || !e.checked)) e.click();
+					} else {
+						this.type(idOf(e), texts.shift() ?? "");
+					}
+				}
+			}
+			this.blur();
 		},
 
 		blur() {

@@ -43,6 +43,7 @@ func (r *read) judge(p *proto.FetchRequestPaused) proto.Request {
 	case isTop && answered:
 		return r.topAnswer(p, u)
 	case isTop && r.render && (!r.isUnhindered(p, u) || r.watch.mayMakeRecord(u)):
+		r.holdBack(p)
 		return refusal(p)
 	case isTop:
 		return r.topRequest(p, u)

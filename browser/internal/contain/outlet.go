@@ -46,9 +46,16 @@ func (r *read) letsOut(p *proto.FetchRequestPaused, u *url.URL) bool {
 	}
 	isLetOut := r.takesPassword(p, u) || r.isUnhindered(p, u) && (isRead(p) || r.showsView(p, u))
 	if !isLetOut && isCall(p.ResourceType) {
-		r.watch.holdBack(r.entryOf(p))
+		r.holdBack(p)
 	}
 	return isLetOut
+}
+
+// holdBack notes a request of a watched page that was not let out, if all of it is known.
+func (r *read) holdBack(p *proto.FetchRequestPaused) {
+	if _, whole := chrome.PostData(p.Request); whole {
+		r.watch.holdBack(r.entryOf(p))
+	}
 }
 
 // showsView reports whether p is one that an application needs to show its data, though it is no plain read.

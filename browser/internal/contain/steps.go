@@ -125,6 +125,10 @@ func (r *read) take(step *screen.Step) {
 	for _, typed := range step.Typed {
 		hasFocus, _ = r.control(fmt.Sprintf("type(%d, %s)", typed.Field, literal(typed.Text)))
 	}
+	if step.Fill != nil {
+		filling, _ := json.Marshal(step.Fill) // strings always marshal
+		_, _ = r.control(fmt.Sprintf("fill(%s)", filling))
+	}
 	if step.Typed != nil && !step.Enter {
 		_, _ = r.control("blur()") // some fields take their text only as they are left
 	}

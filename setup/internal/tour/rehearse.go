@@ -4,8 +4,12 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/words"
 )
@@ -13,6 +17,31 @@ import (
 // A form is rehearsed: the page is sealed, the form is filled in with made-up words,
 // and its button is pressed. What the page then tries to send never leaves the
 // browser, and shows how the change is made.
+
+// Rehearse returns how scripts send f, a form of the page that is loaded, or nil if they do not.
+func Rehearse(loaded *net.Tab, f *form.Form, edits bool) *webpage.Sending {
+	p, rehearsal := &tab{Tab: loaded, tour: &Tour{}}, &application.Form{}
+	if edits {
+		rehearsal.Record = &application.Record{}
+	}
+	field := p.First(func(c screen.Control) bool { return madeUp(c, 0, false) != "" && c.Form != 0 && f.Field(c.Name) != nil })
+	if field == nil {
+		return nil
+	}
+	p.rehearse(rehearsal, p.Where(func(c screen.Control) bool {
+		return c.ID == field.ID || c.Kind == screen.Button || c.Form == field.Form && !edits // a record has all else that it needs
+	}))
+	call := rehearsal.Sent()
+	addsPart := edits && words.Of(rehearsal.Button).Has(words.New)
+	if call == nil || rehearsal.Button == "" || addsPart {
+		return nil
+	}
+	to, err := address.Parse(call.Request.URL)
+	if err != nil {
+		return nil
+	}
+	return &webpage.Sending{Button: rehearsal.Button, Method: call.Request.Method, URL: to}
+}
 
 // rehearse fills in the form among controls, and keeps what its button would send.
 func (p *tab) rehearse(form *application.Form, controls []screen.Control) bool {
@@ -69,6 +98,9 @@ func (p *tab) save(form *application.Form) bool {
 	for i, step := range steps[:min(len(steps), maxButtons)] {
 		if i > 0 && !p.refuses(form) {
 			break
+		}
+		if button := p.First(func(c screen.Control) bool { return c.ID == step.Press }); button != nil {
+			form.Button = button.Label
 		}
 		if !p.do(step) {
 			return false
@@ -161,6 +193,7 @@ func isOption(c screen.Control) bool {
 var (
 	emailWords = words.NewList(`email e_mail`)
 	urlWords   = words.NewList(`url`)
+	slugWords  = words.NewList(`key slug`)
 	dateWords  = words.NewList(`date datepicker datetime flatpickr`)
 )
 
@@ -185,7 +218,7 @@ func madeUp(c screen.Control, n int, isNew bool) string {
 		return strconv.Itoa(firstYear+n) + "-03-17"
 	case c.Type == "email" || words.Of(c.Name, c.Label).Has(emailWords):
 		return word + "@example.com"
-	case c.Type == "url" || words.Of(c.Name, c.Label).Has(urlWords):
+	case c.Type == "url" || words.Of(c.Name, c.Label).Has(urlWords) && !words.Of(c.Name, c.Label).Has(slugWords):
 		return "https://example.com/" + word
 	case isNew && !c.Required && words.Of(c.Label).Is(idWords): // the site makes one
 		return ""

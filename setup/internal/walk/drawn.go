@@ -26,6 +26,7 @@ func (w *Walk) RunOnDrawn(ctx context.Context, spent int) *webpage.Site {
 	if len(w.site.Kinds) == 0 {
 		return nil
 	}
+	w.rehearseNewForms(ctx)
 	w.drawForms(ctx)
 	return &w.site
 }

@@ -27,8 +27,12 @@ func (w *Walk) findEditForm(ctx context.Context, k *kind) {
 			return
 		}
 	}
-	if !k.takeFormOnRecord(true) {
-		k.takeFormOnRecord(false) // a script may show it
+	if k.takeFormOnRecord(true) || k.takeFormOnRecord(false) || len(k.found.Records) == 0 { // a script may show it
+		return
+	}
+	record := k.found.Records[0]
+	if drawn := w.withFields(ctx, record.Page); drawn != record.Page {
+		k.takeEdit(drawn, record.Record)
 	}
 }
 
@@ -99,7 +103,7 @@ func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
 		return false
 	}
 	link := samples[0]
-	if !k.takeEdit(w.open(ctx, explore.Follow(link.Evidence)), link.Record) {
+	if !k.takeEdit(w.withFields(ctx, w.open(ctx, explore.Follow(link.Evidence))), link.Record) {
 		return false
 	}
 	if !k.hasSameIDs(edits) { // one id must do for reading and editing
@@ -131,7 +135,7 @@ func (w *Walk) followEdit(ctx context.Context, k *kind, sample webpage.Sample, l
 	if hasOwnID {
 		record.ID = cmp.Or(longName, onlyNumber(to))
 	}
-	if !k.takeEdit(w.open(ctx, explore.Follow(link)), record) {
+	if !k.takeEdit(w.withFields(ctx, w.open(ctx, explore.Follow(link))), record) {
 		return false
 	}
 	if hasOwnID && longName == "" && !holdsTitle(k.found.Edit.Form, record.Title) { // it edits something else
@@ -173,10 +177,8 @@ func (k *kind) formThatHolds(record webpage.Sample, mustBeInView bool) *form.For
 		return nil
 	}
 	return mainForm(k.ownForms(record.Page), func(f *form.Form) int {
-		seen := slices.DeleteFunc(asked(f), func(field *form.Field) bool { return field.Unseen })
-		isInView := 2*len(seen) > len(asked(f))
 		holdsRecord := holdsTitle(f, record.Title) || k.differsByRecord(f)
-		return when(holdsRecord && (isInView || !mustBeInView) && len(asked(f)) > when(!isInView, 1), len(asked(f)))
+		return when(holdsRecord && (isInView(f) || !mustBeInView) && len(asked(f)) > when(!isInView(f), 1), len(asked(f)))
 	})
 }
 
@@ -214,20 +216,35 @@ func mainForm(forms []*form.Form, fit func(*form.Form) int) *form.Form {
 }
 
 // changeForms returns the forms of p that ask for something and save it.
-func changeForms(p *webpage.Page) []*form.Form {
+func changeForms(p *webpage.Page) []*form.Form { return slices.DeleteFunc(savingForms(p), needsScript) }
+
+// savingForms is [changeForms] with those that only a script can send.
+func savingForms(p *webpage.Page) []*form.Form {
 	return slices.DeleteFunc(slices.Clone(p.Forms()), func(f *form.Form) bool {
 		button := f.MainButton()
 		to := f.Target(button).URL
 		saves := button == nil || button.Kind == form.Save || button.Kind == form.Preview
 		isOwn := to != nil && address.SameOrigin(to, p.URL())
-		goesByScript := !page.HasAttr(f.Node, "method") && !page.HasAttr(f.Node, "action") && !f.Target(button).ByHTMX
-		return goesByScript || f.Purpose() != form.Change || !saves || !isOwn || len(asked(f)) == 0 || f.NeedsScript()
+		return f.Purpose() != form.Change || !saves || !isOwn && to != nil || len(asked(f)) == 0
 	})
 }
 
-// ownForms is [changeForms] without those of the site's frame, which the list's page has too.
+// ownForms is [changeForms] without those of the site's frame, which the list's page has
+// too. If p has none, it returns those in view that a script may send.
 func (k *kind) ownForms(p *webpage.Page) []*form.Form {
-	return slices.DeleteFunc(changeForms(p), func(f *form.Form) bool {
+	if plain := k.withoutFrame(changeForms(p)); len(plain) > 0 || !p.HasScripts() {
+		return plain
+	}
+	return slices.DeleteFunc(k.withoutFrame(savingForms(p)), func(f *form.Form) bool { return !isInView(f) })
+}
+
+func isInView(f *form.Form) bool {
+	seen := slices.DeleteFunc(asked(f), func(field *form.Field) bool { return field.Unseen })
+	return 2*len(seen) > len(asked(f))
+}
+
+func (k *kind) withoutFrame(forms []*form.Form) []*form.Form {
+	return slices.DeleteFunc(forms, func(f *form.Form) bool {
 		return slices.ContainsFunc(k.page.Forms(), func(other *form.Form) bool {
 			sameValues := func(a, b *form.Field) bool { return a.Name == b.Name && slices.Equal(a.Values, b.Values) }
 			sameAction := page.Attr(f.Node, "action") == page.Attr(other.Node, "action")

@@ -126,7 +126,7 @@ func (w *Walk) openNewPage(ctx context.Context, k *kind, link page.Evidence) (*w
 	if first, choice := choiceOn(p); choice != nil && !slices.ContainsFunc(k.ownForms(p), takesText) {
 		return w.open(ctx, explore.Follow(first)), choice
 	}
-	return p, nil
+	return w.withFields(ctx, p), nil
 }
 
 // isNewDraft reports whether a New link has led on to the editor of a numbered record.

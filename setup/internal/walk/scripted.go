@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,7 +22,7 @@ const maxDrawnForms = 6
 func (w *Walk) drawForms(ctx context.Context) {
 	left := maxDrawnForms
 	draw := func(f *webpage.FoundForm) bool {
-		if f == nil || left == 0 || !f.Page.HasScripts() || !w.goesOn(ctx) {
+		if f == nil || left == 0 || f.IsDrawn() || !f.Page.HasScripts() || !w.goesOn(ctx) {
 			return false
 		}
 		left--
@@ -40,7 +41,17 @@ func (w *Walk) draw(ctx context.Context, p *webpage.Page) *webpage.Page {
 	if err != nil || key(resp.URL) != key(p.URL()) {
 		return nil
 	}
-	return w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
+	drawn := w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
+	drawn.IsDrawn, w.links[drawn] = true, w.links[p]
+	return drawn
+}
+
+// withFields returns p, as its scripts leave it if its form is nothing without them. p may be nil.
+func (w *Walk) withFields(ctx context.Context, p *webpage.Page) *webpage.Page {
+	if p == nil || !p.AwaitsFields() || w.rehearsals == maxRehearsals || !w.goesOn(ctx) {
+		return p
+	}
+	return cmp.Or(w.draw(ctx, p), p)
 }
 
 // drawMenu takes in the menu of a first page that leaves only that to its scripts.

@@ -33,6 +33,9 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 			return
 		}
 		w.findEditForm(ctx, k)
+		if !w.maySend(ctx, k.found.Edit, true) {
+			k.found.Edit, k.editsByScript = nil, true
+		}
 	}
 	if !k.editsByScript { // then so does its New page, and opening that may start a draft
 		w.findNewForm(ctx, k)

@@ -21,6 +21,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/words"
 )
@@ -32,6 +33,8 @@ const Budget = 75
 type Walk struct {
 	// Open fetches a page.
 	Open func(context.Context, explore.Lead) (*net.Response, error)
+	// Rehearse, if set, returns how scripts send a form of the page at an address, or nil.
+	Rehearse func(ctx context.Context, at *url.URL, f *form.Form, edits bool) *webpage.Sending
 	// MayGoOn, if set, is asked before each request, and ends the walk with false.
 	MayGoOn func() bool
 	// Tell and Trace, if set, are told what was found, and why a link was left.
@@ -50,6 +53,7 @@ type Walk struct {
 	searchPage    *webpage.Page                    // that the menu offers for searching
 	otherSearches int                              // those that led away from their list
 	draftStarters []string                         // the ends of New links that make a record as they are opened
+	rehearsals    int
 	spent         int
 	ended         bool
 }
@@ -118,6 +122,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	}
 	w.findNewFormsElsewhere(ctx)
 	w.finishKinds()
+	w.rehearseNewForms(ctx)
 	w.addSiteSearch(ctx)
 	w.drawForms(ctx)
 	w.site.Others = w.opened[len(w.site.Given):]

@@ -96,7 +96,7 @@ func (l *list) partWord() string {
 // title returns the label of the link that led to l, or else of its own entry in the menu.
 func (l *list) title() string {
 	isOwnEntry := func(link page.Evidence) bool {
-		return link.Role == page.Menu && key(link.URL) == key(l.page.URL()) && isPartWord(text.Words(link.Label)...)
+		return link.Role == page.Menu && link.URL.String() == l.page.URL().String() && isPartWord(text.Words(link.Label)...)
 	}
 	if i := slices.IndexFunc(l.page.Links(), isOwnEntry); l.label == "" && i >= 0 {
 		label, _, _ := strings.Cut(l.page.Links()[i].Label, "(") // a count

@@ -20,10 +20,18 @@ import (
 var isCheckWord = text.Set(`autocomplete check exists preview render search suggest validate validation`)
 
 // IsSent reports whether the page has tried to send what was typed.
-func (f *Form) IsSent() bool { return f.request() != nil }
+func (f *Form) IsSent() bool { return f.Sent() != nil }
 
-// request returns the call that carries most of what was typed, or nil.
+// request is [Form.Sent], unless that loads a page. An application's API has no such call.
 func (f *Form) request() *har.Entry {
+	if call := f.Sent(); call != nil && call.Kind != "document" {
+		return call
+	}
+	return nil
+}
+
+// Sent returns the request that carries most of what was typed, or nil.
+func (f *Form) Sent() *har.Entry {
 	var best *har.Entry
 	most := 0
 	for _, call := range f.Unsent {

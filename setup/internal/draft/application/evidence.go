@@ -76,6 +76,7 @@ type Form struct {
 	Entries  []Entry
 	Picks    []Entry // in lists that scripts draw, which show their options' labels and not their values
 	Unsent   []har.Entry
+	Button   string // the label of the last that was pressed to save it
 }
 
 // entered is an entry in a search or a filter, with the calls that followed.

@@ -35,7 +35,7 @@ func (k *kindDrafter) draftChanges() {
 			which = ", by the " + editID + " that get-" + k.One + " gives"
 		}
 		desc := "Change one " + spoken(k.One) + which + "; fields left out keep their values"
-		k.Edit.markScripted(k.addChange(k.editPage(), k.Edit.Form, true, "update-"+k.One, desc))
+		k.addChange(k.editPage(), k.Edit, true, "update-"+k.One, desc)
 	}
 	if len(k.Records) > 0 {
 		k.addComment(k.recordPage(k.Records[0].Page, k.Records[0].Record, "id"))
@@ -54,11 +54,10 @@ func (k *kindDrafter) addCreate() {
 	if k.New.Record.ID != "" {
 		s, desc = k.recordPage(k.New.Page, k.New.Record, "id"), desc+", whose id is a name that you choose"
 	}
-	create := k.addChange(s, k.New.Form, false, "create-"+k.One, desc)
+	create := k.addChange(s, k.New, false, "create-"+k.One, desc)
 	if create == nil {
 		return
 	}
-	k.New.markScripted(create)
 	for _, parent := range parents {
 		if _, in := create.Input(parent.Input); in != nil {
 			in.Required, in.Default = false, literal(parent.Value)
@@ -73,10 +72,11 @@ func (k *kindDrafter) addCreate() {
 	}
 }
 
-// markScripted has op, which may be nil, load f's page as exploring has.
-func (f *FoundForm) markScripted(op *spec.Operation) {
-	if op != nil && op.Form != nil {
-		op.Form.Scripted = f.Plain != nil
+// markScripted has declared load and send f as exploring has.
+func (f *FoundForm) markScripted(declared *spec.Form) {
+	declared.Scripted = f.IsDrawn() && f.Sending == nil
+	if f.Sending != nil {
+		declared.Rehearsed, declared.Button, declared.Preview = true, f.Sending.Button, false
 	}
 }
 
@@ -114,8 +114,16 @@ func (k *kindDrafter) recordPage(p *Page, record Record, input string) *sourcePa
 
 // mainAction returns the action that presses the main button of f, or nil if it goes elsewhere.
 func (d *drafter) mainAction(s *sourcePage, f *form.Form) *formAction {
-	a := &formAction{Form: f, button: f.MainButton(), drafter: d, source: s, parsed: s.page}
+	return d.foundAction(s, &FoundForm{Form: f})
+}
+
+// foundAction is [drafter.mainAction] for a form that a script may send.
+func (d *drafter) foundAction(s *sourcePage, f *FoundForm) *formAction {
+	a := &formAction{Form: f.Form, button: f.MainButton(), drafter: d, source: s, parsed: s.page}
 	a.sent, a.copies = f.Target(a.button), []*formAction{a}
+	if f.Sending != nil {
+		a.button, a.sent.Method, a.sent.URL = nil, f.Sending.Method, f.Sending.URL
+	}
 	if a.sent.URL == nil || !isOrdinary(a.sent.URL) || !address.SameOrigin(a.sent.URL, s.URL()) {
 		return nil
 	}
@@ -124,8 +132,8 @@ func (d *drafter) mainAction(s *sourcePage, f *form.Form) *formAction {
 }
 
 // addChange returns the action that it has added, or nil.
-func (k *kindDrafter) addChange(s *sourcePage, f *form.Form, edits bool, name, desc string) *spec.Operation {
-	a := k.drafter.mainAction(s, f)
+func (k *kindDrafter) addChange(s *sourcePage, f *FoundForm, edits bool, name, desc string) *spec.Operation {
+	a := k.drafter.foundAction(s, f)
 	if a == nil {
 		return nil
 	}
@@ -135,8 +143,11 @@ func (k *kindDrafter) addChange(s *sourcePage, f *form.Form, edits bool, name, d
 	}
 	k.drafter.isFirstChange(a.key(), edits) // so that a page that was given does not draft it again
 	op := a.changeAt(a.withoutVisit(s.route), edits)
-	if op == nil {
+	if op == nil || op.Form == nil && f.Sending != nil {
 		return nil
+	}
+	if op.Form != nil {
+		f.markScripted(op.Form)
 	}
 	op.Name, op.Desc = name, desc
 	k.describeScopes(op)
@@ -156,7 +167,7 @@ func (k *kindDrafter) addComment(s *sourcePage) {
 			continue
 		}
 		if !s.tree.byHTML[f.Node].unseen && a.saysComment() {
-			k.addChange(s, f, false, "comment-on-"+k.One, "Add a comment to one "+spoken(k.One)+k.byID())
+			k.addChange(s, &FoundForm{Form: f, Page: k.Records[0].Page}, false, "comment-on-"+k.One, "Add a comment to one "+spoken(k.One)+k.byID())
 			return
 		}
 	}

@@ -17,6 +17,9 @@ import (
 // A Page is an answer that has been studied once, to choose what to open next
 // and then to draft from.
 type Page struct {
+	// IsDrawn says that the page was studied once its scripts had run.
+	IsDrawn bool
+
 	source  *sourcePage
 	listing *Listing
 	ways    []page.Evidence

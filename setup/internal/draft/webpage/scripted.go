@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/hint"
 	"github.com/itda-go/itda/types/text"
@@ -106,6 +107,15 @@ func (p *Page) AwaitsMenu() bool {
 	return slices.ContainsFunc(s.tree.nodes, func(n *node) bool {
 		isForMenu := n.is(atom.Nav, atom.Aside) || n.is(atom.Div, atom.Ul) && isMenuWord(text.Words(n.attr("id"))...)
 		return isForMenu && n.size == 0 && len(n.children) == 0
+	})
+}
+
+// AwaitsFields reports whether the page has a form whose fields are all disabled until its scripts have run.
+func (p *Page) AwaitsFields() bool {
+	const fewest = 2
+	return p.source.tree != nil && p.HasScripts() && slices.ContainsFunc(p.Forms(), func(f *form.Form) bool {
+		disabled := p.source.tree.byHTML[f.Node].find("input[name][disabled], textarea[name][disabled]")
+		return len(disabled) >= fewest && len(shownFields(f)) == 0
 	})
 }
 

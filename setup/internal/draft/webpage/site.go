@@ -3,6 +3,7 @@ package webpage
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -107,6 +108,18 @@ type FoundForm struct {
 	Choice *Choice
 	// Plain, if set, is the form as it comes. It is whole only as scripts have drawn it, on Page.
 	Plain *form.Form
+	// Sending, if set, says that a script sends it.
+	Sending *Sending
+}
+
+// IsDrawn reports whether f is as its page's scripts have left it.
+func (f *FoundForm) IsDrawn() bool { return f.Page.IsDrawn }
+
+// A Sending is what a script has tried to send for a form.
+type Sending struct {
+	Button string // the label of what was pressed
+	Method string
+	URL    *url.URL
 }
 
 // A Choice is what a site asks before it shows a New form, such as the product of a bug.
