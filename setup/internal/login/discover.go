@@ -116,8 +116,7 @@ func pathOf(u *url.URL) string {
 
 func (t *tab) discoverForm(ctx context.Context, found *prompt, site Site) (*Way, error) {
 	t.site = found.URL
-	// A browser sends no form of two fields that lacks a button, so a script does, in its own way.
-	if len(found.form.Buttons) == 0 && takesPassword(found.form) && found.page.HasScripts() {
+	if isLeftToScripts(found.form) && found.page.HasScripts() {
 		if way, err := t.discoverScripted(ctx, found.URL); way != nil || err != nil {
 			return way, err
 		}

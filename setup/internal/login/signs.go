@@ -62,6 +62,13 @@ func takesPassword(f *form.Form) bool {
 	return password != nil && posts(f) && f.Purpose() == form.SignIn
 }
 
+// isLeftToScripts reports whether a script sends the password of f in its own way. A
+// browser sends no form of two fields that lacks a button.
+func isLeftToScripts(f *form.Form) bool {
+	hasOnlyHandler := page.HasAttr(f.Node, "onsubmit") && !page.HasAttr(f.Node, "action")
+	return takesPassword(f) && (len(f.Buttons) == 0 || hasOnlyHandler)
+}
+
 // isOutOfView reports whether f, or its password, waits for a script to show it.
 func isOutOfView(p *page.Page, f *form.Form) bool {
 	_, password := f.Credentials()

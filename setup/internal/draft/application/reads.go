@@ -44,7 +44,7 @@ func (d *drafter) presetPlace(k *kind) {
 	list := d.Spec.Operation(k.list)
 	k.needs = slices.DeleteFunc(k.needs, func(m jsontree.Member) bool {
 		place, in := list.Input(m.Key)
-		if place != spec.InPath || d.isListedID(m.Value) || route.IsID(spell(m.Value)) || d.wasEntered(m.Value) {
+		if place != spec.InPath || d.isListedID(m.Value) || redact.LooksSecret(spell(m.Value)) || d.wasEntered(m.Value) {
 			return false
 		}
 		in.Required, in.Default = false, m.Value
