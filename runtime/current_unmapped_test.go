@@ -23,6 +23,7 @@ func TestAPutKeepsWhatItsDefinitionDoesNotMap(t *testing.T) {
 	for name, c := range map[string]struct{ record, body, unknown string }{
 		"under its name":   {`{"name":"Gull","berth":"B2","hullColour":"red","owner":{"id":7},"reason":"old"}`, whole, ""},
 		"in an envelope":   {`{"boat":{"name":"Gull","berth":"B2","hull_colour":"red","owner_id":7}}`, whole, ""},
+		"beside its id":    {`{"id":3,"result":{"name":"Gull","berth":"B2","hull_colour":"red","owner_id":7}}`, whole, ""},
 		"known to be none": {`{"name":"Gull","berth":null,"hull_colour":null,"owner_id":null}`, `{"name":"Tern"}`, ""},
 		"not shown":        {`{"owner_id":7}`, `{"name":"Tern","owner_id":7}`, "berth, hull_colour"},
 	} {

@@ -217,4 +217,5 @@ func (v *visit) lendSignIn(ctx context.Context, d *draft.Draft) {
 			d.Spec.Operations[i].Auth = v.auth.Name
 		}
 	}
+	v.guardChanges(d)
 }

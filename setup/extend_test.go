@@ -277,3 +277,14 @@ func TestACopyOfADocumentThatNamesNoServerGivesWayToTheMountedOne(t *testing.T) 
 	o := newOffice(t, "/openapi.json", bare, "/api/openapi.json", describing("/api", shipPaths), "/api/ships", `[{"id": 7, "name": "Tern"}]`)
 	o.want("the list", o.call("list-ships", nil), "Tern")
 }
+
+func TestADocumentsChangesTakeThePagesTokenAlongWithTheSession(t *testing.T) {
+	o := newOffice(t, "/rooms", `<meta name=csrf-token content=9f8e7d6c5b4a3f2e>`+listPage("Rooms", "Seats"),
+		"/openapi.json", describing("/api", shipPaths), "/api/ships", `[{"id": 7, "name": "Tern"}]`)
+	installed, err := o.Sites().Load("office")
+	o.must(err)
+	o.want("a change", string(installed.Spec.Operation("create-ship").YAML()),
+		"path: /api/ships\n", "path: /rooms\n", "meta[name=csrf-token]@content", `X-CSRF-Token: "{{step.page.csrf}}"`, "!9f8e7d")
+	o.want("a read", string(installed.Spec.Operation("list-ships").YAML()), "!csrf")
+	o.want("a refresh", o.refresh(), "!create-ship")
+}

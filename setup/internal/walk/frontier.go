@@ -141,7 +141,7 @@ func (w *Walk) addLead(link page.Evidence, r route.Route, depth int) {
 	}
 	l := &lead{Lead: explore.Follow(link), route: r, label: nameOf(link), depth: depth, family: familyOf(r)}
 	link.Label = l.label
-	l.worth = leadWorth(link, r, depth) - when(w.isAdministration(r), adminCost)
+	l.worth = leadWorth(link, r, depth) - when(w.isAdministration(r), adminCost) - when(w.isInPart(r, isManualWord), minorCost)
 	w.frontier.add(l)
 }
 
@@ -229,9 +229,12 @@ func (l *lead) mentions(noun string) bool {
 
 // isAdministration reports whether r lies in a part of the site for those who run
 // it, and the first page does not.
-func (w *Walk) isAdministration(r route.Route) bool {
+func (w *Walk) isAdministration(r route.Route) bool { return w.isInPart(r, isAdminWord) }
+
+// isInPart reports whether r has a word that names a part of the site, and the first page has none.
+func (w *Walk) isInPart(r route.Route, namesPart func(...string) bool) bool {
 	first := w.site.Given[0]
-	return isAdminWord(wordsOf(r)...) && !isAdminWord(wordsOf(first.Route(first.URL()))...)
+	return namesPart(wordsOf(r)...) && !namesPart(wordsOf(first.Route(first.URL()))...)
 }
 
 // namesRecord reports whether r has an id, or lies within a known record.

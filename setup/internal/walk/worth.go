@@ -62,6 +62,7 @@ const (
 var (
 	saysListing     = text.Set(`all list listing browse manage overview index directory catalog catalogue sitemap`)
 	isAdminWord     = text.Set(`admin administration administrator`)
+	isManualWord    = text.Set(`help manual`)
 	isSettingsPlace = text.Set(`settings config configuration preferences prefs`)
 
 	isMinorWord = text.Set(`settings setting setup preferences prefs options config configuration profile account

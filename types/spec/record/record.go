@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -56,6 +57,8 @@ func placesIn(answer jsontree.Value) []string {
 	}
 	places := []string{""}
 	_, hasID := top.Get("id")
+	_, hasResult := top.Get("result")
+	hasID = hasID && (!hasResult || len(shape.NamingKeys(top)) > 1) // {"id": 7, "result": …} only repeats it
 	for _, m := range top {
 		holdsFields := m.Key == "fields" || m.Key == "attributes"
 		isEnvelope := !hasID && (len(top) == 1 || slices.Contains([]string{"data", "result", "item", "record"}, m.Key))

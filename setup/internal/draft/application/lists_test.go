@@ -173,3 +173,8 @@ func TestATablesRecordsAreNotNamedAfterAllTables(t *testing.T) {
 	yaml, _ := drafted(t, e, nil)
 	holds(t, yaml, "name: list-lamps\n")
 }
+
+func TestAListStaysInTheOnePlaceWhereItWasShown(t *testing.T) {
+	yaml, _ := drafted(t, shown("GET /api/sheds/7/lamps", lamps), map[string]string{"/api/sheds/7/lamps/1": firstLamp})
+	holds(t, yaml, "shed_id: {type: int, default: 7}", "path: /api/sheds/{shed_id}/lamps/{id}")
+}

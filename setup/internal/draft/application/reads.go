@@ -44,10 +44,11 @@ func (d *drafter) presetPlace(k *kind) {
 	list := d.Spec.Operation(k.list)
 	k.needs = slices.DeleteFunc(k.needs, func(m jsontree.Member) bool {
 		place, in := list.Input(m.Key)
-		if place != spec.InPath || d.isListedID(m.Value) || redact.LooksSecret(spell(m.Value)) || d.wasEntered(m.Value) {
+		isOther := func(call har.Entry) bool { sent, _ := valuesOf(list, call.Request).Get(m.Key); return !isSame(sent, m.Value) }
+		if place != spec.InPath || slices.ContainsFunc(d.Samples[list.Name], isOther) || d.isListedID(m.Value) || redact.LooksSecret(spell(m.Value)) || d.wasEntered(m.Value) {
 			return false
 		}
-		in.Required, in.Default = false, m.Value
+		in.Required, in.Default = false, typed(in, m.Value)
 		return true
 	})
 }

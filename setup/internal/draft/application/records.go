@@ -156,7 +156,7 @@ func (d *drafter) guess(list spec.Operation, at string, record jsontree.Value) (
 	read := spec.Operation{
 		Name: name, Desc: draft.Phrase(name), Method: http.MethodGet, Effect: types.Read,
 		BaseURL: list.BaseURL, Path: at,
-		Params: []spec.Input{{Name: "id", Required: true, Desc: idDesc(key, noun)}},
+		Params: append(placesIn(list, at), spec.Input{Name: "id", Required: true, Desc: idDesc(key, noun)}),
 		Auth:   list.Auth, Preflight: list.Preflight, Headers: list.Headers,
 		Response: &spec.Response{Format: spec.FormatJSON},
 		Evidence: "it answered with a record that " + list.Method + " " + list.Path + " lists",
@@ -171,6 +171,11 @@ func (d *drafter) guess(list spec.Operation, at string, record jsontree.Value) (
 		return "", nil
 	}
 	return d.Add(read), ids
+}
+
+// placesIn returns the inputs of list that the path at has too.
+func placesIn(list spec.Operation, at string) []spec.Input {
+	return slices.DeleteFunc(slices.Clone(list.Params), func(in spec.Input) bool { return !strings.Contains(at, "{"+in.Name+"}") })
 }
 
 // idKey returns the key that says which record one is, or "".
