@@ -67,3 +67,29 @@ func TestWindowSetupLoadsTheRoutesOfAnApplication(t *testing.T) {
 		t.Errorf("the site received %q", unexpected)
 	}
 }
+
+// choresApplication has no New form, but a box that sends on Enter and is emptied as it is left.
+const choresApplication = `<!doctype html><title>Chores</title><div id="app"></div><script>
+fetch("/api/chores").then(r => r.json()).then(chores => {
+	app.innerHTML = '<main><input id="box" placeholder="Add a chore"><ul>' + chores.map(c => "<li>" + c.title).join("") + "</ul></main>";
+	box.onblur = () => box.value = "";
+	box.onkeydown = e => e.key == "Enter" && box.value &&
+		fetch("/api/chores", {method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify({title: box.value})});
+});
+</script>`
+
+func TestWindowSetupDraftsTheBoxThatAddsARecord(t *testing.T) {
+	t.Parallel()
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, choresApplication) })
+	mux.HandleFunc("GET /api/chores", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprint(w, `[{"id": 1, "title": "Sweep the pier"}, {"id": 2, "title": "Oil the crane"}, {"id": 3, "title": "Count the ropes"}]`)
+	})
+	mux.HandleFunc("POST /", func(http.ResponseWriter, *http.Request) { t.Error("the site received a change") })
+	site := httptest.NewServer(mux)
+	defer site.Close()
+
+	d := newDesktop(t)
+	d.holds(d.pipe(0, "setup", site.URL, "--name", "chores", "--client", "none", "-y"), "create-chore: Create chore [POST /api/chores]")
+}

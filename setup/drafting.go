@@ -118,6 +118,7 @@ func (v *visit) draftPages(ctx context.Context) (*draft.Draft, error) {
 	}
 	if goesOn && !v.isCut {
 		v.mergeDescription(ctx, d, v.explorer.Description(ctx, v.pages))
+		v.mergeIndex(ctx, d)
 		v.introspect(ctx, d, summary.GraphQL)
 	}
 	v.signActions(d)
@@ -135,6 +136,9 @@ func (v *visit) further(summary webpage.Summary) []string {
 	}
 	for _, endpoint := range summary.GraphQL {
 		lines = append(lines, endpoint.EscapedPath()+", for its GraphQL schema")
+	}
+	if v.mayHaveIndex() {
+		lines = append(lines, "the lists that its API's index names, with a record of each")
 	}
 	description := explore.UsualDescription(v.pages[0].URL())
 	if pointers := webpage.Descriptions(v.pages); len(pointers) > 0 {

@@ -27,7 +27,7 @@ var tokenPlaces = []struct{ source, header string }{
 
 // guardChanges has the changes of d that go with the visit's session fetch the token of its first page.
 func (v *visit) guardChanges(d *draft.Draft) {
-	if !v.auth.IsSession() || len(v.pages) == 0 {
+	if v.auth == nil || !v.auth.IsSession() || len(v.pages) == 0 {
 		return
 	}
 	first := v.pages[0]

@@ -64,7 +64,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 		v.draftDrawnRecords(ctx, d, t)
 	}
 	drafted := realReads(d) - before
-	if watched := v.draftTour(ctx, t); watched != nil {
+	if watched := v.draftCalls(ctx, &t.Found); watched != nil {
 		empty := t.Listing()
 		if isUnfilled || isEmpty && t.Found.Shown != nil {
 			empty = append(empty, first.URL())
@@ -143,14 +143,14 @@ func (v *visit) restoreToken() {
 	}
 }
 
-// draftTour drafts what t has shown. It returns nil if that holds no read.
-func (v *visit) draftTour(ctx context.Context, t *tour.Tour) *recording.Result {
+// draftCalls drafts what an application or an API has shown. It returns nil if that holds no read.
+func (v *visit) draftCalls(ctx context.Context, found *application.Evidence) *recording.Result {
 	try := func(s *spec.Spec, read spec.Operation, inputs jsontree.Object) jsontree.Value {
 		return v.tryRead(ctx, s, read, inputs)
 	}
 	options := application.Options{Options: v.options, Page: v.pages[0].URL(), Sign: v.signWatched, Try: try}
 	options.IsDescribed = v.sources.Description != ""
-	watched, err := application.Draft(&t.Found, options)
+	watched, err := application.Draft(found, options)
 	if err != nil || realReads(watched.Draft) == 0 && watched.GraphQL == nil {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/application"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/screen"
+	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -48,6 +49,14 @@ func newButton(controls []screen.Control) *screen.Control {
 	return cmp.Or(first(controls, isOwn), first(controls, leadsToNew), first(controls, saysNew), first(controls, isPlus))
 }
 
+// quickBox returns the field above a list that says "Add a task…", or nil.
+func quickBox(controls []screen.Control) *screen.Control {
+	return first(controls, func(c screen.Control) bool {
+		said := text.Words(c.Label)
+		return isFormField(c) && c.Value == "" && c.Row == 0 && len(said) > 1 && words.Of(said[0]).Is(words.New)
+	})
+}
+
 // added returns the controls of p that were not on an earlier screen.
 func (p *tab) added(earlier *screen.Screen) []screen.Control {
 	old := map[int]bool{}
@@ -65,6 +74,9 @@ func isFormField(c screen.Control) bool {
 func (p *tab) rehearseNew(of application.List) bool {
 	listed := p.Screen
 	button := newButton(p.Controls)
+	if box := quickBox(p.Controls); box != nil && button == nil {
+		return p.rehearse(&application.Form{List: of}, []screen.Control{*box})
+	}
 	// The first button may only unfold a menu.
 	for range 2 {
 		if button == nil || !judge(*button, page.Menu).Allowed {

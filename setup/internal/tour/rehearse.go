@@ -65,6 +65,8 @@ func (p *tab) rehearse(form *application.Form, controls []screen.Control) bool {
 	if isNew && !p.pickEach(form, func(c screen.Control) bool { return c.Required }) {
 		return false
 	}
+	// A box for a quick new record may close as it is left.
+	step.Enter = isNew && len(form.Entries) == 1 && first(controls, func(c screen.Control) bool { return says(c, saveLabels) }) == nil
 	if !p.do(step) || !p.save(form) { // a button may show only once there is something to save
 		return false
 	}
@@ -96,7 +98,7 @@ func (p *tab) save(form *application.Form) bool {
 		steps = []screen.Step{{Typed: []screen.Typing{{Field: field.ID, Text: field.Text}}, Enter: true}}
 	}
 	for i, step := range steps[:min(len(steps), maxButtons)] {
-		if i > 0 && !p.refuses(form) {
+		if i > 0 && !p.refuses(form) || i == 0 && form.Record == nil && form.IsSent() {
 			break
 		}
 		if button := p.First(func(c screen.Control) bool { return c.ID == step.Press }); button != nil {

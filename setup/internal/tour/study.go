@@ -26,7 +26,7 @@ func (t *Tour) studyLists(ctx context.Context) {
 			t.Tell("Studying the list at " + l.key)
 			// A list that does not load again keeps what its first call showed.
 			_ = t.open(ctx, l.view, func(p *tab) {
-				hasMore = filtersOf(p.Screen) != nil || newButton(p.Controls) != nil && !t.SkipsForms
+				hasMore = filtersOf(p.Screen) != nil || cmp.Or(newButton(p.Controls), quickBox(p.Controls)) != nil && !t.SkipsForms
 				_ = p.search() && p.turnPage() && t.goesOn(ctx) && p.openRecord()
 			})
 		}

@@ -66,6 +66,9 @@ func Draft(e *Evidence, o Options) (*recording.Result, error) {
 	d.settleReads()
 	d.findRecordReads(d.splitLists())
 	d.settleChanges()
+	if e.isIndexed {
+		d.addAllowedChanges()
+	}
 	d.findFilters()
 	d.dropSideReads()
 	d.nameActions()

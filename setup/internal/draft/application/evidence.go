@@ -31,8 +31,9 @@ type Evidence struct {
 	// ForForms are the calls that were made to show a form for a new record.
 	ForForms []har.Entry
 
-	entered []entered
-	names   map[string]jsontree.Value // all records, by their titles
+	isIndexed bool // its lists are those of an API's index
+	entered   []entered
+	names     map[string]jsontree.Value // all records, by their titles
 }
 
 // A List is a list of records in an answer.

@@ -158,3 +158,12 @@ func TestAGraphQLMutationIsAChange(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatIsTypedIntoACodeEditorJoinsItsText(t *testing.T) {
+	for sent, want := range map[string]string{"itdaaaxAnchor light": "name: /name", "itdaaaxANCHOR": "!update-lamp"} {
+		e := shown("GET /api/lamps", lamps)
+		rehearsed(e, `PUT /api/lamps/1 {"name":"`+sent+`"}`, true).Entries[0].Value = ""
+		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
+		holds(t, yaml, want)
+	}
+}

@@ -2,6 +2,7 @@ package application
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +45,10 @@ func (d *drafter) presetPlace(k *kind) {
 	list := d.Spec.Operation(k.list)
 	k.needs = slices.DeleteFunc(k.needs, func(m jsontree.Member) bool {
 		place, in := list.Input(m.Key)
-		isOther := func(call har.Entry) bool { sent, _ := valuesOf(list, call.Request).Get(m.Key); return !isSame(sent, m.Value) }
+		isOther := func(call har.Entry) bool {
+			sent, _ := valuesOf(list, call.Request).Get(m.Key)
+			return !isSame(sent, m.Value)
+		}
 		if place != spec.InPath || slices.ContainsFunc(d.Samples[list.Name], isOther) || d.isListedID(m.Value) || redact.LooksSecret(spell(m.Value)) || d.wasEntered(m.Value) {
 			return false
 		}
@@ -271,6 +275,9 @@ func keyOf(record, id jsontree.Value) string {
 			found = key
 		}
 	})
+	if own := ownAddress(record); found == "" && own != "" && path.Base(own) == spell(id) {
+		return "last part of the address"
+	}
 	return found
 }
 

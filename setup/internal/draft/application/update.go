@@ -45,8 +45,8 @@ func (c *change) settleUpdate() error {
 		entry := c.form.entryIn(value)
 		if entry != nil {
 			describe(in, entry)
-			value = jsontree.String(entry.Value)
-			pointer = cmp.Or(pointer, onlyPlaceOf(present, entry.Value))
+			was := entry.before(value, valueAt(present, pointer))
+			value, pointer = jsontree.String(was), cmp.Or(pointer, onlyPlaceOf(present, was))
 		}
 		switch {
 		case place == spec.InQuery && entry == nil && (isSwitch(value) || shapesAnswer(text.Fold(in.WireName())) || isSentAlike(read, in, value)):
@@ -85,6 +85,16 @@ func (c *change) settleUpdate() error {
 	current.Title = draft.TitleIn(present, found.At)
 	c.op.Current, c.kind.update = current, c.op.Name
 	return nil
+}
+
+// before returns what e's field held, given what was sent for it and the record's present
+// value. A code editor's own field is empty, and what is typed there joins its text.
+func (e *Entry) before(sent, present jsontree.Value) string {
+	rest := strings.Replace(jsontree.Text(sent), e.Text, "", 1)
+	if e.Value == "" && isAsSent(present, jsontree.String(rest)) {
+		return rest
+	}
+	return e.Value
 }
 
 // isSentAlike reports whether the record's read has value as its default for in, as it has a language.
