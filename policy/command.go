@@ -108,7 +108,7 @@ func (c command) counts(w changeWord, all []string, p place) bool {
 	endsAfterID := p.isLast() && (c.hasID || p.followsID() && !c.hasDate)
 	besideID := endsAfterID || p.precedesID()
 	switch {
-	case c.excused(w.text), c.showsForm(w, p):
+	case c.excused(w.text), c.showsForm(w, p), w.isAskedAbout(all):
 		return false
 	case s.isName:
 		return c.countsInName(w, all, p)

@@ -128,7 +128,7 @@ var (
 		"GET /index.php?action=dashboard", "GET /commit/5f3a9c01de", "GET /x?q=delete&id=1",
 		"GET /api/savedsearches", "GET /api/uploadlimits", "GET /followers", "GET /articles/pay-gap", "GET /wiki/Update",
 		"GET /files/a.pdf?token=5f3a9c01de", "GET /api/items?page_token=5f3a9c01de", "GET /api/csrf-token",
-		"GET /wiki.php?id=start&do=login&sectok=",
+		"GET /wiki.php?id=start&do=login&sectok=", "GET /api/db/is-db-empty", "GET /api/tasks/7/canEdit",
 		"GET /oauth/authorize?client_id=1&nonce=5f3a9c01de", "POST /graphql " + document("{ a }"),
 	}
 	left = []string{
@@ -137,7 +137,7 @@ var (
 		"GET /t?id=1&csrf_token=5f3a9c01de", "GET /settings/tokens", "GET /w/index.php?title=Special:UserLogout",
 		"GET /emptytrash", "GET /admin/flushqueue.php", "GET /loggaut", "GET /is/7/sil", "GET /articles/publish-all",
 		"GET /articles/publish", "GET /news/delete-old", "GET /articles/pay-gap?id=7", "GET /7/pay-bills",
-		"GET /users?id=7&do=login", "GET /payments?id=rent&do=authorize",
+		"GET /tasks/7/can-delete", "GET /users?id=7&do=login", "GET /payments?id=rent&do=authorize",
 		"GET /7/edit?title=x", "GET /x?query=mutation{a}", "GET /x?_method=PUT", "POST /search q=1", "DELETE /x",
 		"POST /graphql [" + document("{ a }") + "]", "POST /logout " + document("{ a }"),
 	}

@@ -258,6 +258,11 @@ func (w changeWord) namesThings(all []string) bool {
 	return w.at == 0 && len(all) == 2 && isVerbOfMoney(w.text) && text.Singular(last) != last
 }
 
+// isAskedAbout reports whether w is part of a question, as in is-empty and canEdit.
+func (w changeWord) isAskedAbout(all []string) bool {
+	return w.grade < firmVerb && slices.Contains([]string{"is", "has", "can"}, all[0])
+}
+
 // isPreposition reports whether w is the Spanish and Italian "del", between two words.
 func (w changeWord) isPreposition(all []string) bool {
 	return w.text == "del" && w.at > 0 && w.at < len(all)-1

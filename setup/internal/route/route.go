@@ -36,6 +36,7 @@ type Part struct {
 	Suffix string // of a segment, the ending that only says its format: .html
 	Input  string // the name of the input that stands for Value, if one does
 	Legacy bool   // Value was sent in a charset other than UTF-8
+	IsBare bool   // Key stands without a "=", as in ?edit, and a site may know it only so
 	Routes bool   // the site's links show that Key chooses its pages
 }
 
@@ -49,11 +50,11 @@ func Parse(u *url.URL, charset string) Route {
 	}
 	isBareName := address.HasBareName(u)
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		key, value, _ := strings.Cut(pair, "=")
+		key, value, hasValue := strings.Cut(pair, "=")
 		if isBareName {
 			key, value = spec.NoKey, key
 		}
-		p := Part{Key: unescape(key, charset), Value: unescape(value, charset)}
+		p := Part{Key: unescape(key, charset), Value: unescape(value, charset), IsBare: !hasValue}
 		p.Legacy = p.Value != unescape(value, "")
 		if p.Key != "" && !isTrackingKey(text.Fold(p.Key)) && len(r.Query) < maxQuery {
 			r.Query = append(r.Query, p)
@@ -109,7 +110,11 @@ func (r Route) String() string {
 		if p.Input != "" {
 			value = "{" + p.Input + "}"
 		}
-		if p.Key != spec.NoKey {
+		switch {
+		case p.Key == spec.NoKey:
+		case p.IsBare && value == "":
+			value = url.QueryEscape(p.Key)
+		default:
 			value = url.QueryEscape(p.Key) + "=" + value
 		}
 		pairs = append(pairs, value)

@@ -62,6 +62,14 @@ func (f *Form) entryIn(v jsontree.Value) *Entry {
 	return nil
 }
 
+// untyped returns v as the form would have sent it, had nothing been typed.
+func (f *Form) untyped(v jsontree.Value) jsontree.Value {
+	if _, isText := v.(jsontree.String); isText && f.entryIn(v) != nil {
+		return jsontree.String(f.entryIn(v).Value)
+	}
+	return jsontree.Map(v, func(_ string, child jsontree.Value) jsontree.Value { return f.untyped(child) })
+}
+
 // A change is the action that one form sends.
 type change struct {
 	*drafter
@@ -246,7 +254,10 @@ func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names
 		}
 		in := inputFor(m.Key, m.Value)
 		if isTyped && in.Type == spec.JSON {
-			return nil, errors.New("it saves a whole list at once")
+			if c.form.Record == nil {
+				return nil, errors.New("it saves a whole list at once")
+			}
+			m.Value = c.form.untyped(m.Value) // the record's parts are one input, which its read must give
 		}
 		isPreset := func(r spec.Input) bool { return r.WireName() == m.Key && r.Preset() != nil }
 		if i := slices.IndexFunc(recorded, isPreset); i >= 0 {

@@ -155,16 +155,18 @@ func (c *change) isOfKind() bool {
 // lendFields gives create, as optional inputs, the further fields of update. A blank
 // form sends only what was filled in, and a record's form all that it has.
 func lendFields(create, update *spec.Operation, of List) {
-	if create == nil || update == nil || create.Body.JSONTemplate != nil || update.Body.JSONTemplate != nil {
+	if create == nil || update == nil {
 		return
 	}
 	ours, theirs := fieldsOf(create), *fieldsOf(update)
 	has := func(fields []spec.Input, name string) bool {
 		return slices.ContainsFunc(fields, func(in spec.Input) bool { return in.Name == name })
 	}
-	if slices.ContainsFunc(*ours, func(in spec.Input) bool { return in.Required && !has(theirs, in.Name) }) {
+	shared := slices.IndexFunc(*ours, func(in spec.Input) bool { return in.Preset() == nil && has(theirs, in.Name) })
+	if shared < 0 || slices.ContainsFunc(*ours, func(in spec.Input) bool { return in.Required && !has(theirs, in.Name) }) {
 		return // it is another form
 	}
+	anchor := (*ours)[shared].Name
 	listed := of.fields()
 	for _, in := range theirs {
 		_, isOfRecord := update.Current.Pointer(in.Name)
@@ -172,8 +174,9 @@ func lendFields(create, update *spec.Operation, of List) {
 		in.Required, in.Nullable = false, false
 		switch {
 		case !isOfRecord && !listed[in.WireName()] || isOwnID(&in) || isStamp(&in) || isBirthStamp(in.WireName()):
+		case !areSiblings(update, anchor, in.Name):
 		case own == nil:
-			*ours = append(*ours, in)
+			addBeside(create, anchor, in)
 		case in.List && !own.List && spell(own.Default) == "": // a blank form cannot show that it takes several
 			*own = in
 		}

@@ -142,7 +142,7 @@ func TestAGraphQLMutationIsAChange(t *testing.T) {
 		"a new record, with one part": {false, mutation("AddLamp", `{"texts":[{"language":"en","name":"itdaaax"}]}`),
 			[]string{"name: create-lamp\n", "language: {default: en}", "name: {required: true}"}},
 		"an edit of one part, which might drop the others": {true, mutation("UpdateLamp", `{"id":"1","texts":[{"name":"itdaaax"}]}`),
-			[]string{"!update-lamp", "a whole list"}},
+			[]string{"!update-lamp", "it overwrites texts"}},
 		"values in the document": {false, `POST /gql {"query":"mutation AddLamp {save(name: \"itdaaax\") {id}}"}`,
 			[]string{"!create-lamp", "written into its GraphQL document"}},
 	} {
@@ -165,5 +165,35 @@ func TestWhatIsTypedIntoACodeEditorJoinsItsText(t *testing.T) {
 		rehearsed(e, `PUT /api/lamps/1 {"name":"`+sent+`"}`, true).Entries[0].Value = ""
 		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": firstLamp})
 		holds(t, yaml, want)
+	}
+}
+
+func TestAnEditOfARecordWithMoreThanItsFormSent(t *testing.T) {
+	const lamp = `{"id":1,"name":"Anchor light","note":"Aft","fuel":"oil","lit":true,"wicks":[{"text":"Spare","cut":true}]}`
+	for name, c := range map[string]struct {
+		unsent string
+		shown  []screen.Control
+		want   []string
+	}{
+		"its parts go back as they are": {`PUT /api/lamps/1 {"name":"itdaaax","wicks":[{"text":"itdaabx","cut":true}]}`, nil,
+			[]string{"wicks: /wicks"}},
+		"but not if the form has reshaped them": {`PUT /api/lamps/1 {"name":"itdaaax","wicks":[{"text":"itdaabx"}]}`, nil,
+			[]string{"!update-lamp"}},
+		"a form that sends only what was changed": {`POST /api/lamps/1 {"data":{"name":"itdaaax"}}`, []screen.Control{{Label: "Fuel"}, {Label: "Lit"}},
+			[]string{"partial: true", "carry: [name]", "        data:\n          name: \"{{name}}\"\n          fuel: \"{{fuel}}\"", "lit: /lit"}},
+		"an empty field that the read leaves out": {`PUT /api/lamps/1 {"name":"itdaaax","fuel":"oil","note":"Aft","plan":"itdaacx"}`, nil,
+			[]string{"plan: /plan"}},
+		"but not if the read has other names": {`PUT /api/lamps/1 {"new_name":"itdaaax","fuel":"oil","note":"Aft","plan":"itdaacx"}`, nil,
+			[]string{"!update-lamp"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := shown("GET /api/lamps", lamps)
+			form := rehearsed(e, c.unsent, true)
+			form.Controls = c.shown
+			form.Entries = append(form.Entries,
+				application.Entry{Control: screen.Control{Value: "Spare"}, Text: "itdaabx"}, application.Entry{Text: "itdaacx"})
+			yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": lamp})
+			holds(t, yaml, append(c.want, "!itdaa")...)
+		})
 	}
 }

@@ -121,6 +121,16 @@ func subjectOf(list *spec.Operation) string {
 	return subject
 }
 
+// thingAt returns what a path such as /api/task/{id} calls one record, or "".
+func thingAt(recordPath string) string {
+	above, isOfOne := strings.CutSuffix(strings.TrimSuffix(recordPath, "/"), "/{id}")
+	noun := draft.ID(path.Base(above))
+	if !isOfOne || strings.HasSuffix(above, "}") || route.IsPrefix(noun, "") || draft.SaysRead(noun) || isAnyThings(text.Plural(noun)) {
+		return ""
+	}
+	return text.Singular(noun)
+}
+
 // nameActions names the actions of each kind after it, and puts them first.
 func (d *drafter) nameActions() {
 	for range maxNamespace {
@@ -129,6 +139,11 @@ func (d *drafter) nameActions() {
 	var order []string
 	for _, k := range d.kinds {
 		d.nameID(k)
+		if get := d.Spec.Operation(k.get); k.many == "" && get != nil {
+			if k.one = thingAt(get.Path); k.one != "" {
+				k.many = text.Plural(k.one)
+			}
+		}
 		order = append(order,
 			d.rename(k.list, "list", k.many), d.rename(k.search, "search", k.many), d.rename(k.get, "get", k.one),
 			d.rename(k.create, "create", k.one), d.rename(k.update, "update", k.one))

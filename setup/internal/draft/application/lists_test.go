@@ -178,3 +178,12 @@ func TestAListStaysInTheOnePlaceWhereItWasShown(t *testing.T) {
 	yaml, _ := drafted(t, shown("GET /api/sheds/7/lamps", lamps), map[string]string{"/api/sheds/7/lamps/1": firstLamp})
 	holds(t, yaml, "shed_id: {type: int, default: 7}", "path: /api/sheds/{shed_id}/lamps/{id}")
 }
+
+func TestARecordsReadNeedsOnlyWhatTellsRecordsApart(t *testing.T) {
+	const list = `[{"id":1,"name":"Anchor light","type":"Lamp"},{"id":2,"name":"Deck light","type":"Lamp"}]`
+	e := shown("GET /api/search", list)
+	e.Add([]har.Entry{call("GET /api/lamp/1?class=Lamp", firstLamp)})
+	e.Opened = []*application.Record{{List: e.Lists[0], Title: "Anchor light", FirstCall: 1, EndCall: 2}}
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "name: list-lamps", "name: get-lamp", "class: {default: Lamp")
+}

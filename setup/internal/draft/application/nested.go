@@ -62,6 +62,36 @@ func (d *drafter) membersSent(op *spec.Operation, input string) jsontree.Object 
 
 func placeholderOf(in spec.Input) jsontree.String { return jsontree.String("{{" + in.Name + "}}") }
 
+// addBeside adds in to op's body, in the object that has the input called other.
+func addBeside(op *spec.Operation, other string, in spec.Input) {
+	*fieldsOf(op) = append(*fieldsOf(op), in)
+	var add func(string, jsontree.Value) jsontree.Value
+	add = func(_ string, v jsontree.Value) jsontree.Value {
+		if object := holding(v, other); object != nil {
+			return object.With(in.WireName(), placeholderOf(in))
+		}
+		return jsontree.Map(v, add)
+	}
+	op.Body.JSONTemplate = add("", op.Body.JSONTemplate)
+}
+
+// areSiblings reports whether one object of op's body has both inputs.
+func areSiblings(op *spec.Operation, a, b string) bool {
+	found := op.Body.JSONTemplate == nil
+	jsontree.Walk(op.Body.JSONTemplate, func(_ string, v jsontree.Value) {
+		found = found || holding(v, a) != nil && holding(v, b) != nil
+	})
+	return found
+}
+
+// holding returns part of a template, if that is an object of which an input is a member. Otherwise it returns nil.
+func holding(part jsontree.Value, input string) jsontree.Object {
+	if object, _ := part.(jsontree.Object); memberWith(object, placeholderOf(spec.Input{Name: input})) != "" {
+		return object
+	}
+	return nil
+}
+
 // templateOf returns the template of b, or the one that its inputs amount to.
 func templateOf(b *spec.Body) jsontree.Value {
 	if b.JSONTemplate != nil {

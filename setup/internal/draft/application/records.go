@@ -91,6 +91,7 @@ func (d *drafter) findShowingRead(k *kind) {
 			}
 		}
 		if _, isList := answer.(jsontree.Array); own >= 0 && !isList && len(texts) > most {
+			ids = slices.DeleteFunc(ids, func(id jsontree.Member) bool { return presetShared(op, id, k.List) })
 			k.get, k.ids, most = op.Name, ids, len(texts)
 			for _, id := range ids {
 				if key := cmp.Or(keyOf(record, id.Value), memberWith(record, id.Value)); key != "" {
@@ -103,6 +104,18 @@ func (d *drafter) findShowingRead(k *kind) {
 	if k.get != "" {
 		d.dropTwinsOf(k.get)
 	}
+}
+
+// presetShared makes sent the default of its input, if it is no id and each of
+// list's records has it, as they do the name of their type.
+func presetShared(read *spec.Operation, sent jsontree.Member, list List) bool {
+	differs := func(r jsontree.Value) bool { return memberWith(r, sent.Value) == "" || keyOf(r, sent.Value) != "" }
+	if len(list.Records) < 2 || slices.ContainsFunc(list.Records, differs) {
+		return false
+	}
+	_, in := read.Input(sent.Key)
+	in.Required, in.Default = false, typed(in, sent.Value)
+	return true
 }
 
 // memberWith returns the first key of record that has value, or "".

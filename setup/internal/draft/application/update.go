@@ -36,6 +36,7 @@ func (c *change) settleUpdate() error {
 	found := c.findRecord(present)
 	byName := spec.Current{Values: found.Values}
 	var unsent []string
+	var blank []*spec.Input
 	for place, in := range c.op.Inputs() {
 		value, isSent := c.values.Get(in.Name)
 		if place == spec.InPath || in.Preset() != nil || c.identifies(current, in) {
@@ -62,9 +63,19 @@ func (c *change) settleUpdate() error {
 			in.Required = false
 		case c.op.Method == http.MethodPatch && place != spec.InQuery || !isSent:
 			unsent = append(unsent, in.Name)
+		case entry != nil && entry.Value == "" && pointer == "":
+			blank = append(blank, in)
 		default:
-			return fmt.Errorf("it overwrites %s, which %s does not give as it is sent", in.WireName(), read.Name)
+			return overwrites(in, read)
 		}
+	}
+	// Many a read leaves out an empty field, and names it as it does the others once it is filled.
+	if blank != nil && !c.sharesNames(current, found.At) {
+		return overwrites(blank[0], read)
+	}
+	for _, in := range blank {
+		in.Required = false
+		current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: jsontree.Join(found.At, in.WireName())})
 	}
 	if current.Values == nil {
 		return errors.New("its record's read gives none of its fields")
@@ -73,18 +84,25 @@ func (c *change) settleUpdate() error {
 		_, in := c.op.Input(name)
 		in.Required = false
 	}
-	if c.op.Method == http.MethodPatch {
-		c.addUntouched(current, present, found.At)
-	} else {
-		c.carryUnseen(current, present, found.At)
-		if c.sendsBack(present, found.At) {
-			current.Rest = found.At + "/*"
-		}
-	}
-	current.Replaces = c.op.Method == http.MethodPost
+	c.addUnsent(current, present, found.At)
 	current.Title = draft.TitleIn(present, found.At)
 	c.op.Current, c.kind.update = current, c.op.Name
 	return nil
+}
+
+func overwrites(in *spec.Input, read *spec.Operation) error {
+	return fmt.Errorf("it overwrites %s, which %s does not give as it is sent", in.WireName(), read.Name)
+}
+
+// sharesNames reports whether the record at a pointer has what was typed under the
+// names that the form sends, and has several fields in common with that form.
+func (c *change) sharesNames(current *spec.Current, at string) bool {
+	const fewest = 3
+	return len(current.Values) >= fewest && !slices.ContainsFunc(current.Values, func(p spec.Pair) bool {
+		_, in := c.op.Input(p.Name)
+		sent, _ := c.values.Get(p.Name)
+		return c.form.entryIn(sent) != nil && p.Value != jsontree.Join(at, in.WireName())
+	})
 }
 
 // before returns what e's field held, given what was sent for it and the record's present
@@ -117,11 +135,44 @@ func (c *change) isAnswered(key string) bool {
 	})
 }
 
-// addUntouched gives a PATCH the record's other fields that its form showed. Many
-// forms send only what was changed, and a rehearsal changes only texts.
-func (c *change) addUntouched(current *spec.Current, present jsontree.Value, at string) {
-	if c.op.Body.JSON == nil || c.op.Body.JSONTemplate != nil {
+// addUnsent gives the change the fields that its form did not send, of the record at a pointer.
+func (c *change) addUnsent(current *spec.Current, present jsontree.Value, at string) {
+	const fewestOfPartial = 2 // one field may be saved by a request of its own
+	untouched := c.untouched(present, at)
+	switch {
+	case c.op.Method == http.MethodPatch:
+	case len(untouched) >= fewestOfPartial && c.sentOnlyTyped(current):
+		current.Partial = true
+		for _, sent := range current.Values { // nothing has shown that the site can do without these
+			current.Carry = append(current.Carry, sent.Name)
+		}
+	default:
+		c.carryUnseen(current, present, at)
+		if c.sendsBack(present, at) {
+			current.Rest = at + "/*"
+		}
+		current.Replaces = c.op.Method == http.MethodPost
 		return
+	}
+	for _, in := range untouched {
+		addBeside(c.op, current.Values[0].Name, in)
+		current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: jsontree.Join(at, in.WireName())})
+	}
+}
+
+// sentOnlyTyped reports whether the form sent none of the record's values but those that were changed.
+func (c *change) sentOnlyTyped(current *spec.Current) bool {
+	return !slices.ContainsFunc(current.Values, func(p spec.Pair) bool {
+		sent, _ := c.values.Get(p.Name)
+		return c.form.entryIn(sent) == nil
+	})
+}
+
+// untouched returns inputs for the record's other fields that its form showed. Many
+// forms send only what was changed, and a rehearsal changes only texts.
+func (c *change) untouched(present jsontree.Value, at string) (inputs []spec.Input) {
+	if c.op.Body.JSON == nil {
+		return nil
 	}
 	found, _ := jsontree.Find(present, at)
 	members, _ := found.(jsontree.Object)
@@ -137,10 +188,10 @@ func (c *change) addUntouched(current *spec.Current, present jsontree.Value, at 
 		isSites := isOwnID(&in) || isStamp(&in) || isBirthStamp(m.Key)
 		// A related record is read whole, and written in a way that only the form knows.
 		if isShown && !isSent && !isSites && in.Type != spec.JSON && !redact.IsSecretName(m.Key) {
-			c.op.Body.JSON = append(c.op.Body.JSON, in)
-			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: jsontree.Join(at, m.Key)})
+			inputs = append(inputs, in)
 		}
 	}
+	return inputs
 }
 
 // sendsBack reports whether the form sent every member of the record at a pointer. It
