@@ -97,7 +97,8 @@ func (c column) holdsCommands(values *candidate) bool {
 		return len(name) > 1 && !isCommandsName(name)
 	})
 	hasOnlyDividers := rest <= 3*len(controls)
-	repeats := values.distinct <= min(maxWordings, values.filled-1) || words.Of(c.cell.text()).Has(words.Delete) && len(controls) > 1
+	eachDeletes := values.share(func(i int, _ *node) bool { return words.Of(values.texts[i]).Has(words.Delete) }) == 1
+	repeats := values.distinct <= min(maxWordings, values.filled-1) || eachDeletes
 	return !isNamed && len(controls) > 0 && c.cell.size > 0 && hasOnlyDividers && repeats
 }
 

@@ -36,6 +36,12 @@ func TestTables(t *testing.T) {
 				`{"id":"72","team":"70","name":"Bo 7","phone":"2","link":"https://example.com/n/72"}]`,
 		},
 		{
+			name:   "a button that says what it would delete",
+			header: `<tr><th><th>Name<th>Phone`,
+			rows:   `<tr><td><a href=/go>Delete <span>row # of people</span></a><td>Ada #<td>1`,
+			want:   `[{"name":"Ada 7","phone":"1"}]`,
+		},
+		{
 			name:   "a header of two rows",
 			header: `<tr><th colspan=4>Fees<tr><th rowspan=2>Berth<th colspan=2>Price<th rowspan=2>Free<tr><th>Net<th>Gross`,
 			rows:   `<tr><td>B#<td>10<td>12<td><img src=y.gif alt=Yes>`,
