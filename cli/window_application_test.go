@@ -93,3 +93,32 @@ func TestWindowSetupDraftsTheBoxThatAddsARecord(t *testing.T) {
 	d := newDesktop(t)
 	d.holds(d.pipe(0, "setup", site.URL, "--name", "chores", "--client", "none", "-y"), "create-chore: Create chore [POST /api/chores]")
 }
+
+// bookingsApplication comes with the frames of its views, and its records have no names.
+const bookingsApplication = `<!doctype html><title>Berths</title><div id="app"></div>
+<ul><li><a href="#all">Overview</a><li><a href="#upload">Upload</a><li><a href="#jobs">Jobs</a></ul><main id="view"></main><script>
+fetch("/api/bookings").then(r => r.json()).then(all => view.innerHTML = "<table>" +
+	all.map(b => '<tr><td><a href="#/booking/' + b.ID + '">' + b.Berth + "</a>").join("") + "</table>");
+onhashchange = () => location.hash.startsWith("#/") && fetch("/api/detail?booking_id=" + location.hash.slice(10));
+</script>`
+
+func TestWindowSetupOpensARecordThatOnlyItsAddressTellsApart(t *testing.T) {
+	t.Parallel()
+	mux := http.NewServeMux()
+	serveHTML(mux, "GET /{$}", bookingsApplication)
+	for path, answer := range map[string]string{
+		"/api/bookings": `[{"ID": 71, "Berth": "North"}, {"ID": 72, "Berth": "North"}, {"ID": 73, "Berth": "North"}]`,
+		"/api/detail":   `{"ID": 71, "Berth": "North", "Nights": 4}`,
+	} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = fmt.Fprint(w, answer)
+		})
+	}
+	site := httptest.NewServer(mux)
+	defer site.Close()
+
+	d := newDesktop(t)
+	d.holds(d.pipe(0, "setup", site.URL, "--name", "berths", "--client", "none", "-y"), "list-bookings")
+	d.holds(d.pipe(0, "call", "berths.get-booking", "--id", "71"), "Nights")
+}

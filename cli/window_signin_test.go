@@ -121,3 +121,65 @@ func TestWindowASignInFormWithoutAButtonIsSentByItsScript(t *testing.T) {
 		t.Errorf("the password was tried %d times", tries.Load())
 	}
 }
+
+func TestWindowAnApplicationsOwnSignInComesBeforeThatOfItsAPI(t *testing.T) {
+	t.Parallel()
+	mux := http.NewServeMux()
+	serveHTML(mux, "GET /{$}", `<!doctype html><title>Staff</title><div id=app></div><script>
+		const show = () => fetch("/api/staff").then(r => r.json()).then(staff => app.innerHTML = staff.map(s => "<p>" + s.name).join(""),
+			() => app.innerHTML = '`+scriptedSignIn+`');
+		const send = () => fetch("/enter", {method: "POST", body: word.value}).then(show);
+		show()</script>`)
+	mux.HandleFunc("GET /login", func(w http.ResponseWriter, r *http.Request) {
+		if _, _, hasPassword := r.BasicAuth(); hasPassword {
+			t.Error("the password went to the API")
+		}
+		w.Header().Set("WWW-Authenticate", "Basic")
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	mux.HandleFunc("POST /enter", func(w http.ResponseWriter, _ *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "5f3a9c01de77b2c4", Path: "/"})
+	})
+	mux.HandleFunc("GET /api/staff", func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("sid"); err == nil {
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = fmt.Fprint(w, `[{"id": 1, "name": "Li Wei"}, {"id": 2, "name": "Ada Okafor"}]`)
+		}
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	setUp := d.start("setup", site.URL, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
+	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 2 records")
+}
+
+// The site takes its cookie only from the browser that signed in. The page first fetches much code ahead.
+func TestWindowASessionGoesWithTheNameThatThePageGaveItsBrowser(t *testing.T) {
+	t.Parallel()
+	var device atomic.Value
+	mux := http.NewServeMux()
+	serveHTML(mux, "GET /{$}", `<!doctype html><title>Staff</title><div id=app></div><script>
+		const headers = {"Browser-Id": localStorage.browser ??= crypto.randomUUID()};
+		const show = () => fetch("/api/staff", {headers}).then(r => r.json()).then(staff => app.innerHTML = staff.map(s => "<p>" + s.name).join(""),
+			() => app.innerHTML = '`+scriptedSignIn+`');
+		const send = () => fetch("/enter", {method: "POST", headers, body: word.value}).then(show);
+		Promise.all(Array.from({length: 210}, (_, i) => fetch("/part" + i + ".js"))).then(show)</script>`)
+	mux.HandleFunc("POST /enter", func(w http.ResponseWriter, r *http.Request) {
+		device.Store(r.Header.Get("Browser-Id"))
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "5f3a9c01de77b2c4", Path: "/"})
+	})
+	mux.HandleFunc("GET /api/staff", func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("sid"); err != nil || device.Load() != r.Header.Get("Browser-Id") {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprint(w, `[{"id": 1, "name": "Li Wei"}, {"id": 2, "name": "Ada Okafor"}]`)
+	})
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	setUp := d.start("setup", site.URL, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
+	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 2 records")
+	d.holds(d.pipe(0, "call", "staff.list-staff"), "Ada Okafor")
+}

@@ -60,8 +60,8 @@ var (
 // The words that say a request only shows something.
 var (
 	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
-		history index info inspect list lookup opensearch overview parse preview query raw read recent resolve
-		revisions search show statistics summary view zoom`)
+		history index info inspect list lookup opensearch overview parse preview query raw rc read recent resolve
+		revisions rss search show statistics summary view zoom`)
 	isFormWord = text.Set(`add change create edit insert new`)
 	// These say which New form is meant.
 	isTypeKey = text.Set(`backend class kind model type`)

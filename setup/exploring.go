@@ -39,7 +39,7 @@ func (v *visit) newWalk() *walk.Walk {
 	switch {
 	case hasLanded, isFront(given) && path.Dir(v.pages[0].URL().Path) != "/": // it leads on to a part of the site
 		entry = webpage.Landing
-	case isFront(given):
+	case isFront(given), len(v.pages) > len(v.sources.Pages): // a frameset is a way in, whatever its address
 		entry = webpage.Front
 	}
 	w := walk.New(v.pages, entry)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/pagetoken"
 	"github.com/itda-go/itda/setup/internal/walk"
 	"github.com/itda-go/itda/types/screen"
@@ -38,7 +39,10 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	// The data in an empty page is most often the application's own settings.
 	isEmpty := tour.IsEmpty(first) && (v.sources.Description == "" || listsByPost(d))
 	isUnfilled := webpage.IsUnfilled(first) && !linksToRecords(d, first.URL())
-	isApplication := webpage.Summarize(first).Scripted && (realReads(d) == 0 || isUnfilled || isEmpty)
+	summary := webpage.Summarize(first)
+	// Such a page holds the frames of all its views, and its menu leads only to those.
+	isEmpty = isEmpty || !summary.HasProse && explore.HasMenuWithin(first) && !linksToRecords(d, first.URL())
+	isApplication := summary.Scripted && (realReads(d) == 0 || isUnfilled || isEmpty)
 	filled := tour.FilledByScripts(slices.Concat(v.pages, v.walked))
 	if !isApplication && filled == nil {
 		return nil

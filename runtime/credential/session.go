@@ -22,6 +22,10 @@ const (
 type Session struct {
 	Cookies net.Jar `json:"cookies,omitempty"`
 	Query   string  `json:"query,omitempty"` // the value of a query: session
+	// Header and Device are the name that a page gave its browser as it signed in, where
+	// the site takes the cookies only beside that.
+	Header string `json:"header,omitempty"`
+	Device string `json:"device,omitempty"`
 }
 
 // Encode returns s as the value of a secret.
@@ -62,7 +66,7 @@ func (s *liveSession) Expires() time.Time { return s.expires }
 
 func (s *liveSession) Hide(r *redact.Redactor) {
 	_, named := s.id.Auth.Source()
-	r.Add(s.Query, s.Cookies.Value(named))
+	r.Add(s.Query, s.Device, s.Cookies.Value(named))
 	for _, cookie := range s.Cookies {
 		r.AddCookie(cookie.Name, cookie.Value)
 	}
@@ -77,8 +81,11 @@ func (s *liveSession) Apply(req *net.Request, now time.Time) error {
 	if len(cookies) == 0 && req.Credential.Value == "" {
 		return errors.New("has no cookie left")
 	}
+	if s.Header != "" {
+		req.Credential.Header, req.Credential.Value = s.Header, s.Device
+	}
 	req.Cookies = req.Cookies.With(cookies...)
-	return token(cookies.Header() + s.Query).check()
+	return token(cookies.Header() + s.Query + s.Device).check()
 }
 
 func (s *liveSession) absorb(sent, now net.Jar, at time.Time) bool {

@@ -14,6 +14,7 @@ func TestPurpose(t *testing.T) {
 	for want, sources := range map[form.Purpose][]string{
 		form.Search: {
 			`<form action=/x><input name=q>`,
+			`<form action=/x><h3>Search and filter</h3><label>Host <input name=a></label><label>Path <input name=b></label><button>Submit</button>`,
 			`<form action=/x role=search><input name=a><button>Go</button>`,
 			`<search><form action=/x><input name=a></form></search>`,
 			`<form action=/x><input name=a><button>Hľadať</button>`,
@@ -29,6 +30,7 @@ func TestPurpose(t *testing.T) {
 		form.Change: {
 			`<form><input type=hidden name=id value=7><button>Delete</button>`,
 			`<form><input name=q><button>Löschen</button>`,
+			`<form action=/x><h3>Search and replace</h3><label>Old <input name=a></label><label>New <input name=b></label><button>Submit</button>`,
 			`<form><input name=q><button name=remove><svg></svg></button>`,
 			`<form action=/lists><input name=address placeholder="Your e-mail"><button>Go</button>`,
 			`<form action=/lists><input type=email name=q>`,

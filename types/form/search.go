@@ -63,7 +63,19 @@ func (p *press) showsSearch() bool {
 	case !p.isPlainButton() && !p.label.Has(filterWords) && !p.label.Has(showWords): // it may be a verb in another language
 		return saysSearch || p.isSearchBox() || hasQueryBox && p.Field("q") != nil
 	}
-	return saysSearch || hasQueryBox || p.narrowsList(fields)
+	return saysSearch || hasQueryBox || p.narrowsList(fields) || p.isCaptionedSearch()
+}
+
+// isCaptionedSearch reports whether the form starts with a few words such as "Search and filter".
+func (p *press) isCaptionedSearch() bool {
+	const maxWords = 4
+	for n := range p.Node.Descendants() {
+		if said := strings.Fields(n.Data); n.Type == html.TextNode && len(said) > 0 {
+			goesOnToFilter := len(said) <= maxWords && words.Of(said[len(said)-1]).Has(filterWords)
+			return words.Of(said[0]).Has(words.Search) && (len(said) <= 2 || goesOnToFilter)
+		}
+	}
+	return false
 }
 
 // askedFields returns the fields that say what is wanted. Settings do not.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -214,6 +215,8 @@ func (l *placedLink) namesRecord() bool {
 		return true
 	case Is(l.block.node, atom.P) && l.block.words >= minProseWords:
 		return false
+	case l.row != nil && l.row.marked && l.isCalledName():
+		return true
 	case l.row == nil: // lines of links
 		isSentence := l.block.words >= minProseWords*len(s.addresses)
 		return !isSentence && (len(s.byRecord) > 1 || len(s.addresses) >= minVariedRows && l.isSpelledInAddress())
@@ -224,6 +227,13 @@ func (l *placedLink) namesRecord() bool {
 	}
 	fillsRow := len(l.Text) >= l.row.longest && l.record != ""
 	return l.row.marked && (fillsRow || l.isSpelledInAddress() || l.isUnderName())
+}
+
+// isCalledName reports whether l's class says that it is a name, and its address spells that name.
+func (l *placedLink) isCalledName() bool {
+	label, last := text.Words(l.Text), text.Words(path.Base(l.URL.Path))
+	isSpelled := len(label) <= len(last) && slices.Equal(label, last[:len(label)])
+	return isSpelled && slices.Contains(text.Words(Attr(l.Node, "class")), "name")
 }
 
 var isActionsName = text.Set(`action actions aktion aktionen operations options tools`)

@@ -2,6 +2,7 @@ package page
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -82,6 +83,7 @@ func (p *Page) placeLinks() []*placedLink {
 		links, w.links[link.Node] = append(links, l), l
 	}
 	w.walk(p.Root, surroundings{block: &block{}}, nil)
+	markFrameMenu(links)
 	isUnique := func(said string) bool { return w.repeats[said] == 1 }
 	for _, l := range links {
 		if l.row == nil {
@@ -92,6 +94,29 @@ func (p *Page) placeLinks() []*placedLink {
 		l.besideName = !isEchoed && slices.ContainsFunc(l.row.texts, isUnique)
 	}
 	return links
+}
+
+// markFrameMenu finds the menu of a frameset: links that load several programs or
+// pages into one named frame. A list's links load one, with different records.
+func markFrameMenu(links []*placedLink) {
+	byFrame := map[string][]*placedLink{}
+	for _, l := range links {
+		if name := Attr(l.Node, "target"); name != "" && !strings.Contains(name, "blank") && name[0] != '_' {
+			byFrame[name] = append(byFrame[name], l)
+		}
+	}
+	for _, entries := range byFrame {
+		files := map[string]bool{}
+		for _, l := range entries {
+			if path.Ext(l.URL.Path) != "" && recordOf(&url.URL{Path: l.URL.Path}) == "" {
+				files[l.URL.Path] = true
+			}
+		}
+		const maxPerFile = 4 // more are the buttons of many rows
+		for _, l := range entries {
+			l.inMenu = l.inMenu || len(files) >= minPlainMenu && len(entries) <= maxPerFile*len(files) && 2*len(entries) > len(links)
+		}
+	}
 }
 
 // walk visits n's children. within is the link that holds them, if one does.

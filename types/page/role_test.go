@@ -20,8 +20,13 @@ func TestTheRoleOfALinkOnAnOldPage(t *testing.T) {
 	}
 	at, _ := url.Parse("https://example.com/")
 	for markup, want := range map[string]page.Role{
-		"<table>" + row("20260011", "1") + row("20260029", "2") + row("20260037", "3"): page.Record,
-		"<table>" + row("12", "1") + row("29", "2") + row("37", "3"):                   page.Loose,
+		"<table>" + row("20260011", "1") + row("20260029", "2") + row("20260037", "3"):                      page.Record,
+		"<table>" + row("12", "1") + row("29", "2") + row("37", "3"):                                        page.Loose,
+		`<table><tr><td><b>new</b> <a class=list-name href=/l/office@example.org/>Office</a> for all staff`: page.Record,
+		`<table><tr><td><b>new</b> <a href=/l/office@example.org/>Office</a> for all staff`:                 page.Prose,
+		`<ul><li><a target=main href=a.cgi>Boats</a><li><a target=main href=b.cgi>Crew</a></ul>
+			<ul><li><a target=main href=c.cgi>Docks</a></ul>`: page.Menu,
+		`<ul><li><a target=main href=a.cgi?n=a>Tern</a><li><a target=main href=a.cgi?n=b>Skua</a><li><a target=main href=a.cgi?n=c>Auk</a>`: page.Record,
 		gallery("/thumbs/@.jpg"): page.Record,
 		gallery("/icons/x.png"):  page.Button,
 		"<title>The old harbour intranet of Leeds</title><b>Menu</b><hr>» <a href=a.asp>Boats</a><br>» <a href=b.asp>Crew</a><br><a href=c.asp>Docks</a>": page.Menu,

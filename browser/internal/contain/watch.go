@@ -3,6 +3,7 @@ package contain
 import (
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -79,11 +80,21 @@ func (r *read) noteCall(p *proto.FetchRequestPaused) {
 		return
 	}
 	call := r.entryOf(p)
+	if isAsset(call) { // an application may fetch hundreds ahead, which would leave no room for its data
+		return
+	}
 	var body []byte
 	if chrome.IsWorthCopying(call.Response, maxWatchedBytes) {
 		body = chrome.AnswerBody(r.page.Session(""), p.RequestID)
 	}
 	r.watch.add(call, body)
+}
+
+func isAsset(call har.Entry) bool {
+	file, _, _ := strings.Cut(call.Request.URL, "?")
+	return slices.ContainsFunc([]string{".css", ".js", ".mjs", ".png", ".svg", ".woff2"}, func(ending string) bool {
+		return strings.HasSuffix(file, ending)
+	})
 }
 
 // entryOf returns a call as its page made it, without the header that itda added.

@@ -74,6 +74,12 @@ func (a *attempt) discover(ctx context.Context, site Site) (*Way, error) {
 	case found != nil && found.form != nil:
 		return t.discoverForm(ctx, found, site)
 	case found != nil:
+		// An API beside an application may ask too, for a password that the application itself does not go by.
+		if isGuess(found.URL) && found.page == nil && site.Refusal == nil && t.scriptedPages != nil {
+			if way, err := t.discoverScripted(ctx, t.scriptedPages[0]); way != nil || err != nil {
+				return way, err
+			}
+		}
 		return t.discoverScheme(ctx, found)
 	case obstacle != nil && !Wanted(obstacle):
 		return nil, obstacle

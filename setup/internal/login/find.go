@@ -211,7 +211,7 @@ func (s *search) lookAt(v *view) *prompt {
 		s.obstacle = v.UnsupportedScheme()
 	case v.Location() != nil:
 		s.lead(v.Location())
-	case v.Status >= http.StatusInternalServerError && address.IsSignIn(v.URL) && s.obstacle == nil && s.wasLedTo(v):
+	case v.Status >= http.StatusInternalServerError && address.IsSignIn(v.URL) && s.obstacle == nil && !isGuess(v.URL):
 		s.obstacle = types.Errorf(types.RequestFailed, "the sign-in page at %s fails with HTTP %d", address.Bare(v.URL), v.Status).
 			Fix("try again once that page opens in a browser")
 	case v.page != nil && s.obstacle == nil && hasPasswordBox(v.page):
@@ -228,8 +228,8 @@ func (s *search) lookAt(v *view) *prompt {
 	return nil
 }
 
-// wasLedTo reports whether the site has led to v, which was thus no guess.
-func (s *search) wasLedTo(v *view) bool { return !slices.Contains(usualPaths, v.URL.Path) }
+// isGuess reports whether u is tried even if nothing leads there.
+func isGuess(u *url.URL) bool { return slices.Contains(usualPaths, u.Path) }
 
 // waysInward returns the first few menu entries and records that v links to. A form
 // comes first, since a site that anyone may read asks who is there only for that.

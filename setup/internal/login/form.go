@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -182,7 +183,7 @@ func (f *formSignIn) send(ctx context.Context, at *view, blank *form.Form) (*vie
 		return nil, err
 	}
 	takesNone := resp.Status == http.StatusNotFound || resp.Status == http.StatusMethodNotAllowed
-	mayGoByScript := !page.HasAttr(blank.Node, "action") && at.page.HasScripts()
+	mayGoByScript := strings.Trim(page.Attr(blank.Node, "action"), "# ") == "" && at.page.HasScripts()
 	f.wentNowhere = takesNone && mayGoByScript && blank.Has("password")
 	return f.land(ctx, f.show(resp, err)), nil
 }

@@ -9,10 +9,12 @@ import (
 
 	"github.com/itda-go/itda/runtime/credential"
 	"github.com/itda-go/itda/setup/internal/pagetoken"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // token returns the one that the page has sent to its own origin since the password, or nil.
@@ -35,10 +37,27 @@ func (s *scriptedSignIn) storage() map[string]string {
 	return both
 }
 
+var isDeviceWord = text.Set(`browser client device fingerprint`)
+
+// device returns the header by which the page names its browser, if it keeps that name.
+func (s *scriptedSignIn) device() (header, value string) {
+	for _, call := range s.calls {
+		for _, name := range slices.Sorted(maps.Keys(call.Request.Header)) {
+			value := call.Request.Header.Get(name)
+			if isDeviceWord(text.Words(name)...) && route.IsID(value) && pagetoken.PlaceOf(s.storage(), value) != "" {
+				return name, value
+			}
+		}
+	}
+	return "", ""
+}
+
 // secretFor returns what auth sends, or "".
 func (s *scriptedSignIn) secretFor(auth *spec.Auth) string {
 	if auth.SendsCookies() {
-		return credential.Session{Cookies: s.page.Cookies}.Encode()
+		session := credential.Session{Cookies: s.page.Cookies}
+		session.Header, session.Device = s.device()
+		return session.Encode()
 	}
 	if token := s.token(); token != nil && !token.IsBasic() {
 		return token.Value

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/types/address"
-	"github.com/itda-go/itda/types/jsontree"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/draft/application"
@@ -56,8 +56,11 @@ type title struct {
 // shownList returns the list that has the most records in view, or nil. One that the
 // view has just asked for counts even if none of its records can be made out.
 func (p *tab) shownList() *shownList {
-	byLabel := map[string]screen.Control{}
+	byLabel, byID := map[string]screen.Control{}, map[string]screen.Control{}
 	for _, c := range p.Controls {
+		if id := path.Base(c.Href); c.Row != 0 && !c.InMenu && c.Href != "" && c.Label != "" && byID[id].ID == 0 {
+			byID[id] = c
+		}
 		known, isKnown := byLabel[c.Label]
 		if (c.Kind == screen.Text || c.IsPressed()) && (!isKnown || known.InMenu && !c.InMenu) {
 			byLabel[c.Label] = c
@@ -70,14 +73,19 @@ func (p *tab) shownList() *shownList {
 		shown := &shownList{List: l}
 		names, score := l.Names(), 0
 		for _, i := range l.FullestFirst() {
+			t := title{record: i}
 			if at := slices.IndexFunc(names[i], isShown); at >= 0 {
-				t := title{byLabel[names[i][at]], i}
+				t.Control = byLabel[names[i][at]]
+			} else if l.Call >= p.since { // a record without a name of its own, such as a booking
+				t.Control = byID[l.ID(i)]
+			}
+			if t.ID != 0 {
 				shown.titles = append(shown.titles, t)
 				score += scoreOf(t)
 			}
 		}
-		if score == 0 && l.Call >= p.since && l.IsPaged() {
-			score = 1
+		if score == 0 && l.Call >= p.since && l.IsPaged() { // it may be drawn on a canvas
+			score = min(len(l.Records), inContent+1) // one title in view may be there by chance
 		}
 		if score > bestScore {
 			best, bestScore = shown, score
@@ -86,9 +94,10 @@ func (p *tab) shownList() *shownList {
 	return best
 }
 
+const inContent = 20
+
 // scoreOf prefers the records of a view's own content to those that its menu lists.
 func scoreOf(t title) int {
-	const inContent = 20
 	if t.InMenu {
 		return 1
 	}
@@ -99,9 +108,8 @@ func scoreOf(t title) int {
 // may be a link beside it, such as its number.
 func (p *tab) wayTo(shown *shownList, t title) screen.Control {
 	names := shown.Names()[t.record]
-	id, _ := jsontree.Child(shown.Records[t.record], "id")
 	isOwnLink := func(c screen.Control) bool {
-		isNamed := slices.Contains(names, c.Label) || strings.TrimPrefix(c.Label, "#") == jsontree.Text(id)
+		isNamed := slices.Contains(names, c.Label) || strings.TrimPrefix(c.Label, "#") == shown.ID(t.record)
 		return c.Kind == screen.Link && t.Row != 0 && c.Row == t.Row && isNamed && strings.HasPrefix(c.Href, address.Origin(p.URL))
 	}
 	if t.Kind == screen.Link {

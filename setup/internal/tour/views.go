@@ -187,7 +187,17 @@ func isMenuButton(c screen.Control) bool {
 	_, fragment, hasFragment := strings.Cut(c.Href, "#")
 	isRoute := strings.HasPrefix(strings.TrimPrefix(fragment, "!"), "/")
 	isButton := c.Kind == screen.Button || hasFragment && !isRoute || strings.HasPrefix(c.Href, "javascript:")
-	return isButton && (c.InMenu || c.Type == "tab") && !c.Disabled
+	return isButton && (isInMenu(c) || namesList(c)) && !c.Disabled
+}
+
+func isInMenu(c screen.Control) bool { return c.InMenu || c.Type == "tab" }
+
+var isListTool = text.Set(`actions columns details filters options tools`)
+
+// namesList reports whether c says no more than "Queries" or "All patients".
+func namesList(c screen.Control) bool {
+	said := text.Words(strings.TrimPrefix(strings.ToLower(c.Label), "all "))
+	return c.Row == 0 && len(said) == 1 && route.NamesMany(said[0]) && !isListTool(said[0])
 }
 
 // buttonsOf returns the views behind the buttons of the menu that from shows.
@@ -197,7 +207,8 @@ func (t *Tour) buttonsOf(p *tab, from view) []view {
 		isShort := len(c.Label) >= minEntry && len(strings.Fields(c.Label)) <= maxEntryWords
 		isPersonal := words.Of(c.Name, c.Hints).Has(preferenceWords) || strings.Contains(c.Label, "@")
 		isEntry := isShort && !isPersonal && !words.Of(c.Label).Has(notAPlace) && !words.Of(c.Hints).Has(plusIcon)
-		if !isEntry || t.Found.NamesRecord(c.Label) {
+		mayBeTable := namesList(screen.Control{Label: c.Label}) && !t.Found.NamesUnread(c.Label)
+		if !isEntry || t.Found.NamesRecord(c.Label) && !mayBeTable || !isInMenu(c) && t.lists != nil {
 			continue
 		}
 		key := "the menu's " + strconv.Quote(text.Line(c.Label, 40))

@@ -210,10 +210,10 @@ func (w *Walk) worthNow(l *lead, sought string, floor int) int {
 		return worth
 	}
 	// What is about one record is seldom a list, and is where an unknown verb would act.
-	isOfRecord := w.isKnownRecord(l.route) || !l.hasRole(page.Record) && w.namesRecord(l.route)
 	namesMany := isPlural(l.label) || countsMany(l.label)
+	isOfRecord := w.isKnownRecord(l.route) || !l.hasRole(page.Record) && w.namesRecord(l.route) && !namesMany
 	mayBeOtherKind := l.hasRole(page.Menu) && isPlural(l.label) && w.replacesValue(l.route)
-	if !saysList(l.label) && (isOfRecord && !namesMany || w.narrowsKnownList(l.route) && !mayBeOtherKind) {
+	if !saysList(l.label) && (isOfRecord || w.narrowsKnownList(l.route) && !mayBeOtherKind) {
 		return 0
 	}
 	return worth

@@ -138,7 +138,8 @@ func isOnePath(p *webpage.Page) bool {
 // isReport reports whether the rows of a list only lead to views of a known
 // list, as those of a report or a tag cloud do.
 func (w *Walk) isReport(p *webpage.Page, listing *webpage.Listing) bool {
-	return listing.Edits == nil && w.leadsToViews(p, listing)
+	isLongTable := listing.HasPager && listing.Columns != ""
+	return listing.Edits == nil && !isLongTable && w.leadsToViews(p, listing)
 }
 
 func (w *Walk) leadsToViews(p *webpage.Page, listing *webpage.Listing) bool {

@@ -14,6 +14,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -58,6 +59,13 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 		links = append(links, slices.DeleteFunc(possibleNewLinks(k.list, pages), k.namesSample)...)
 	}
 	for i, link := range links {
+		if r := k.page.Route(link.URL); missingPage(link, r) != nil {
+			missingPage(link, r).Value = webpage.Unfindable
+			if w.takeNewByName(ctx, k, r.On(link.URL)) {
+				return true
+			}
+			continue
+		}
 		if k.isOfOtherType(link) {
 			continue
 		}
@@ -75,6 +83,20 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 		}
 	}
 	return false
+}
+
+var holdsPageName = text.Set(`id name p page pagename title topic`)
+
+// missingPage returns the part of r that names the page which a wiki's link would
+// make, or nil. Such a link is that name, or a question mark beside it.
+func missingPage(link page.Evidence, r route.Route) *route.Part {
+	for i, p := range slices.Backward(r.Query) {
+		isName := p.Value != "" && !route.IsID(p.Value) && !words.Of(p.Value).Has(words.New)
+		if isName && (link.Label == "?" || link.Label == strings.ReplaceAll(p.Value, "_", " ")) && holdsPageName(p.Key) {
+			return &r.Query[i]
+		}
+	}
+	return nil
 }
 
 // lacksName reports whether records go by names, and f has no line to type one in. It
@@ -218,20 +240,30 @@ func (w *Walk) findNewWithoutID(ctx context.Context, k *kind) {
 // taken, as a wiki's pages are.
 func (w *Walk) findNewByName(ctx context.Context, k *kind) {
 	edit := k.found.Edit
-	if edit == nil || edit.Link != nil || route.IsNumber(edit.Record.ID) || !edit.Has("textarea") {
+	if edit == nil || edit.Link != nil {
 		return
 	}
 	r := edit.Page.Route(edit.Page.URL())
 	r.FindLast(edit.Record.ID).Value = webpage.Unfindable
-	p := w.open(ctx, explore.Lead{URL: r.On(edit.Page.URL())})
-	if p == nil || p.Route(p.URL()).FindLast(webpage.Unfindable) == nil {
-		return
+	w.takeNewByName(ctx, k, r.On(edit.Page.URL()))
+}
+
+// takeNewByName takes the form at u, an address with a name that is not taken, if it is k's Edit form.
+func (w *Walk) takeNewByName(ctx context.Context, k *kind, u *url.URL) bool {
+	edit := k.found.Edit
+	if edit == nil || route.IsNumber(edit.Record.ID) || !edit.Has("textarea") {
+		return false
 	}
-	isEditForm := func(f *form.Form) int { return when(f.Has("textarea"), likeness(f, edit.Form)) }
-	if f := mainForm(k.ownForms(p), isEditForm); f != nil {
+	p := w.open(ctx, explore.Lead{URL: u})
+	if p == nil || p.Route(p.URL()).FindLast(webpage.Unfindable) == nil {
+		return false
+	}
+	f := mainForm(k.ownForms(p), func(f *form.Form) int { return when(f.Has("textarea"), likeness(f, edit.Form)) })
+	if f != nil {
 		record := webpage.Record{ID: webpage.Unfindable, Parents: edit.Record.Parents}
 		k.found.New = &webpage.FoundForm{Form: f, Page: p, Record: record}
 	}
+	return f != nil
 }
 
 func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {

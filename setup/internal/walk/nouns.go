@@ -52,7 +52,11 @@ func (k *kind) names() []string {
 			names = append(names, name)
 		}
 	}
-	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun, nounIn(k.page.Name()), "item")
+	names = append(names, byRecords, byKey, byLabel, byList, k.listing.Noun)
+	if byHeading := nounIn(k.page.Heading()); isPlural(byHeading) {
+		names = append(names, byHeading)
+	}
+	names = append(names, nounIn(k.page.Name()), "item")
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
@@ -110,8 +114,11 @@ func (k *kind) nounsByAddress() (byRecords, byList string) {
 		return nounOf(records.Route), byList
 	case k.numbersAfter(stem): // /issue7
 		return nounIn(stem), byList
-	case strings.HasSuffix(records.Route.Path(), "/page/{id}"): // for once, no filler
-		return "page", byList
+	}
+	for _, noun := range []string{"page", "list"} { // for once, no filler
+		if strings.HasSuffix(strings.TrimSuffix(records.Route.Path(), "/"), "/"+noun+"/{id}") {
+			return noun, byList
+		}
 	}
 	return cmp.Or(nounOf(records.Route), nounIn(lastValue(records.Route))), byList // edit.php?table=alias&edit=7
 }

@@ -95,7 +95,8 @@ func TestAPageThatIsEditedByItsLongName(t *testing.T) {
 		}
 		return "<h1>Welcome</h1>"
 	}}).draft(t)
-	wantActions(t, s, "list-notes get-note update-note") // the link to a missing page makes no other
+	wantActions(t, s, "list-notes get-note create-note update-note")
+	wantIn(t, s, "create-note", "do=create&page={id}") // and not the missing page that its link names
 	wantIn(t, s, "update-note", "page={edit_id}")
 }
 

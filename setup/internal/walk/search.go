@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
@@ -116,6 +117,24 @@ func isStillSearching(p *webpage.Page, search *webpage.Search) bool {
 
 // searchCost is how many requests the trial of a search takes.
 const searchCost = 2
+
+// lookAboveResults is for a site whose menu leads to no records that can be edited. If
+// its search finds some in a folder, that folder's own page is a lead.
+func (w *Walk) lookAboveResults(ctx context.Context) bool {
+	first := w.site.Given[0]
+	sample := w.trySearch(ctx, first.SearchOf(first))
+	if sample == nil || !showsList(sample.Found) {
+		return false
+	}
+	records := first.StudyOther(sample.Found).Listing().Records
+	if records == nil || records.Route.Query != nil || len(records.Route.Inputs()) > 1 {
+		return false
+	}
+	folder, _, _ := strings.Cut(records.Route.Path(), "{")
+	u := first.URL().ResolveReference(&url.URL{Path: folder})
+	w.frontier.add(&lead{Lead: explore.Lead{URL: u}, route: first.Route(u), worth: menuWorth, depth: 1})
+	return true
+}
 
 // addSiteSearch tries the first page's search, or else that of a page for searching,
 // unless it is a kind's.

@@ -118,7 +118,9 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 		w.visit(p, &lead{})
 	}
 	w.drawMenu(ctx)
-	for w.spent < Budget-searchCost && !w.ended && w.step(ctx) {
+	w.goOn(ctx)
+	if !w.hasEditForm() && w.lookAboveResults(ctx) {
+		w.goOn(ctx)
 	}
 	w.findNewFormsElsewhere(ctx)
 	w.finishKinds()
@@ -127,6 +129,11 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	w.drawForms(ctx)
 	w.site.Others = w.opened[len(w.site.Given):]
 	return &w.site, w.ended
+}
+
+func (w *Walk) goOn(ctx context.Context) {
+	for w.spent < Budget-searchCost && !w.ended && w.step(ctx) {
+	}
 }
 
 // step does what is worth most, and reports whether there was anything.

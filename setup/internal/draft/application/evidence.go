@@ -172,6 +172,11 @@ func (l List) Key() string {
 	if err != nil {
 		return l.Pointer
 	}
+	for _, p := range route.Parse(u, "").Query {
+		if route.IsRoutingKey(p.Key) {
+			u.Path += "&" + p.Value
+		}
+	}
 	return l.request.Method + " " + u.Path + "#" + l.Pointer
 }
 
@@ -218,6 +223,12 @@ func (l List) Names() [][]string {
 		})
 	}
 	return names
+}
+
+// ID returns that of l's ith record, or "".
+func (l List) ID(i int) string {
+	id, _ := jsontree.Child(l.Records[i], idKey(l.Records[i], ""))
+	return jsontree.Text(id)
 }
 
 var (

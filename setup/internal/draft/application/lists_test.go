@@ -187,3 +187,8 @@ func TestARecordsReadNeedsOnlyWhatTellsRecordsApart(t *testing.T) {
 	yaml, _ := drafted(t, e, nil)
 	holds(t, yaml, "name: list-lamps", "name: get-lamp", "class: {default: Lamp")
 }
+
+func TestAFlagIsKeptIfTheListIsOnlyIDsWithoutIt(t *testing.T) {
+	yaml, _ := drafted(t, shown("GET /api/lamps?expand", lamps), map[string]string{"/api/lamps": `["1","2"]`})
+	holds(t, yaml, `expand: {default: ""}`)
+}

@@ -163,10 +163,10 @@ func (d *drafter) relax(op *spec.Operation, entered []string) {
 		case in.Preset() != nil:
 		case spell(m.Value) == "" && place == spec.InJSON: // a server may insist on each key of a body
 			in.Required, in.Default = false, typed(in, m.Value)
-		case spell(m.Value) == "" && !isColumnKey(in):
+		case spell(m.Value) == "" && !isColumnKey(in) && !isFlag(first, in):
 		case place == spec.InPath, in.Required && (isSearch || d.picksRecord(in, m.Value)):
 			needed = append(needed, m)
-		case in.Required || isPageSize(in) || isColumnKey(in):
+		case in.Required || isPageSize(in) || isColumnKey(in) || isFlag(first, in):
 			loose = append(loose, in)
 		}
 	}
@@ -202,6 +202,12 @@ func (d *drafter) relax(op *spec.Operation, entered []string) {
 	}
 }
 
+// isFlag reports whether call has in's key in its query without a "=", as in ?expand.
+func isFlag(call har.Entry, in *spec.Input) bool {
+	_, query, _ := strings.Cut(call.Request.URL, "?")
+	return slices.Contains(strings.Split(query, "&"), in.WireName())
+}
+
 // tryWithout makes inputs optional, if the list answers without them. They are those
 // whose values cannot be kept, such as a time or a token.
 func (d *drafter) tryWithout(list *spec.Operation, inputs []*spec.Input, needed jsontree.Object) {
@@ -235,8 +241,8 @@ func typed(in *spec.Input, value jsontree.Value) jsontree.Value {
 // isLikeList reports whether data, which may be nil, is a list like the one that call was given.
 func isLikeList(data jsontree.Value, call har.Entry) bool {
 	records, at, isList := shape.Records(data)
-	_, known, _ := shape.Records(answerOf(call))
-	return isList && len(records) > 0 && at == known
+	given, known, _ := shape.Records(answerOf(call))
+	return isList && len(records) > 0 && at == known && (len(given) == 0 || jsontree.Kind(records[0]) == jsontree.Kind(given[0]))
 }
 
 var timeLike = text.Pattern(`\b\d{4}-\d\d-\d\d|\b1\d{9}(\d{3})?\b`)

@@ -143,7 +143,7 @@ func idDesc(key, noun string) string { return "The " + key + " of a listed " + c
 // placesOfRecord returns where an API usually has the records that it lists at a path.
 func placesOfRecord(list string) []string {
 	at, hasSlash := strings.CutSuffix(list, "/")
-	if draft.SaysRead(path.Base(at)) { // /runs/search
+	if last := path.Base(at); draft.SaysRead(last) || strings.HasPrefix(last, "_") { // /runs/search, /runs/_all
 		at = path.Dir(at)
 	}
 	if noun := draft.ID(path.Base(at)); path.Ext(at) != "" || noun == "" || noun == "actions" {

@@ -193,7 +193,8 @@ func (a *formAction) draft() *spec.Operation {
 // needsPassword is false for the form of an account, in which a new password may be left out.
 func (a *formAction) needsPassword() bool {
 	isRequired := func(field *form.Field) bool { return field.Type == "password" && field.Required }
-	return a.Has("password") && (!a.HasText() || slices.ContainsFunc(a.Fields, isRequired))
+	isInView := func(field *form.Field) bool { return field.Type == "password" && !field.Unseen }
+	return slices.ContainsFunc(a.Fields, isInView) && !a.HasText() || slices.ContainsFunc(a.Fields, isRequired)
 }
 
 func (a *formAction) addSignIn() {

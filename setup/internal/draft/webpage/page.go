@@ -66,6 +66,20 @@ func (p *Page) HasScripts() bool { return p.source.page.HasScripts() }
 // Name returns the part of the page's title that names it.
 func (p *Page) Name() string { return p.source.shortTitle() }
 
+// Heading returns the nearest one above the page's list, or "".
+func (p *Page) Heading() string {
+	heading, s := "", p.source
+	if s.list == nil {
+		return ""
+	}
+	for _, n := range s.tree.nodes[:s.list.records[0].at] {
+		if n.isHeading() && n.isContent() && !n.unseen {
+			heading = n.text()
+		}
+	}
+	return heading
+}
+
 // IsEnglish reports whether the page is in English, or does not say.
 func (p *Page) IsEnglish() bool {
 	lang := page.Attr(p.source.page.Elements(atom.Html)[0], "lang")

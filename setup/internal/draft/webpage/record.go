@@ -78,7 +78,12 @@ func (r *read) opensRecordsOf(s *sourcePage) bool {
 		return false
 	}
 	ours := r.kind.List.source.records
-	return ours != nil && (ours.route.String() == s.records.route.String() || ours.exported().Overlaps(s.records.exported()))
+	if ours == nil {
+		return false
+	}
+	_, areAmongOurs := ours.route.Match(s.records.route) // as those of one folder are
+	isWithin := areAmongOurs && len(ours.route.Inputs()) > 1
+	return isWithin || ours.route.String() == s.records.route.String() || ours.exported().Overlaps(s.records.exported())
 }
 
 // recordRead drafts the read of the records that s lists, whose addresses are like at.

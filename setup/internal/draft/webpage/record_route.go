@@ -15,6 +15,9 @@ import (
 // the id and for whatever else a record is not found without. A link may be nil.
 func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
 	groups := route.Group(s.routesOf(links), route.Route.Shape)
+	if filed := slices.Concat(groups...); areFiledByFolder(groups) && 2*len(filed) > len(links) {
+		return withParents(filed)
+	}
 	if len(groups) == 0 || 2*len(groups[0]) <= len(links) {
 		return route.Route{}, false
 	}
@@ -36,6 +39,18 @@ func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
 		}
 	}
 	return withParents(routes)
+}
+
+// areFiledByFolder reports whether groups are like /sales/price-list and /support/night-shifts:
+// pages with titles for names, in folders at the root, of which none has most.
+func areFiledByFolder(groups [][]route.Route) bool {
+	routes := slices.Concat(groups...)
+	isFiled := func(r route.Route) bool { return len(r.Segments) == 2 && r.Query == nil }
+	if len(groups) < 2 || len(routes) < minRecords*len(groups) || 2*len(groups[0]) > len(routes) || !all(routes, isFiled) {
+		return false
+	}
+	oneWord := slices.DeleteFunc(slices.Clone(routes), func(r route.Route) bool { return strings.Contains(r.Segments[1].Value, "-") })
+	return 2*len(oneWord) < len(routes)
 }
 
 var isWayBack = text.Set(`back destination next redirect referrer return url`)

@@ -21,6 +21,7 @@ type Summary struct {
 	OtherFrames []*url.URL // on other origins
 
 	TitleOnly bool // it shows no list, data or subject
+	HasProse  bool // it has the text of an article
 	Scripted  bool // it has scripts that could fetch data
 
 	GraphQL []*url.URL // endpoints on its origin that it names
@@ -40,6 +41,7 @@ func Summarize(a *extract.Answer) Summary {
 	}
 	summary := Summary{
 		TitleOnly: s.list == nil && s.embedded == nil && s.subject == nil,
+		HasProse:  s.hasProse(),
 		Scripted:  s.isScripted(),
 		GraphQL:   s.graphQL(),
 		Records:   s.records.toSample(),
@@ -99,9 +101,10 @@ func appendNew(list []*url.URL, u *url.URL) []*url.URL {
 
 // isBare reports whether the page has no more than a menu and a few words.
 func (s *sourcePage) isBare() bool {
-	return s.embedded == nil && (s.list == nil || s.list.isFaint()) &&
-		(s.subject == nil || s.subject.prose < articleText)
+	return s.embedded == nil && (s.list == nil || s.list.isFaint()) && !s.hasProse()
 }
+
+func (s *sourcePage) hasProse() bool { return s.subject != nil && s.subject.prose >= articleText }
 
 func (s *sourcePage) isSignIn() bool { return s.page != nil && notice.AsksToSignIn(s.page) }
 

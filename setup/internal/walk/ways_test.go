@@ -1,0 +1,100 @@
+package walk_test
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
+)
+
+func TestAWikiWhoseMenuLeadsToNoPage(t *testing.T) {
+	const menu = `<a href=/changes/>Changes</a> <a href="/w.cgi?do=create&page=Discussion">?</a>
+		<form action=/w.cgi role=search><input type=search name=q></form>`
+	pages := func(count int) (list string) {
+		for _, name := range strings.Fields("Tides Ropes Lamps Berths Cranes")[:count] {
+			list += fmt.Sprintf(`<li><a href="/notes/Harbour%s/">Harbour%[1]s</a>`, name)
+		}
+		return "<ul>" + list + "</ul>"
+	}
+	site := &fakeSite{menu: menu, answer: func(path string, query url.Values) string {
+		name, isNote := strings.CutPrefix(strings.TrimSuffix(path, "/"), "/notes/")
+		switch {
+		case path == "/notes/":
+			return "<h1>Notes</h1>" + pages(5)
+		case isNote:
+			return "<h1>" + name + "</h1><p>All about " + name + `.</p><a href="/w.cgi?do=edit&page=` + name + `">Edit</a>`
+		case query.Get("q") == webpage.Unfindable:
+			return "<p>Nothing found.</p>"
+		case query.Has("q"):
+			return pages(4)
+		case query.Has("do"):
+			text := strings.Repeat("All about it", strings.Count(query.Get("do"), "edit"))
+			return "<form method=post><textarea name=text>" + text + "</textarea><input name=why><button>Save</button></form>"
+		}
+		return "<h1>Harbour</h1><p>The harbour keeps its harbour notes in this wiki.</p>"
+	}}
+	s := site.draft(t)
+	wantActions(t, s, "list-notes get-note search-notes create-note update-note")
+	wantIn(t, s, "list-notes", "path: /notes/")
+	wantIn(t, s, "create-note", "do=create&page={id}")
+	site.wantNeverAsked(t, "Discussion")
+}
+
+func TestALongTableIsNoReportOnTheListThatItsRecordsShareAPathWith(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/info.cgi>Commands</a> <a href=/status.cgi>Hosts</a>`, answer: func(path string, query url.Values) string {
+		switch {
+		case path == "/status.cgi":
+			return table("hosts", `<td><a href="/info.cgi?host=@">TITLE</a><td>Up<td>1`, query) + `<div class=pager><a href="?page=2">Next</a></div>`
+		case query.Has("host"):
+			return recordPage(query.Get("host"), "")
+		case path == "/info.cgi":
+			return `<ul><li><a href="/help.cgi?id=1">First aid</a><li><a href="/help.cgi?id=2">Fire drill</a><li><a href="/help.cgi?id=3">Lost keys</a></ul>`
+		}
+		return "<h1>Welcome</h1>"
+	}}).draft(t)
+	if s.Operation("get-host") == nil {
+		t.Errorf("the hosts are missing:\n%s", s.YAML())
+	}
+}
+
+func TestAListThatNothingElseNamesGoesByItsHeading(t *testing.T) {
+	site := &fakeSite{answer: func(_ string, query url.Values) string {
+		return "<h2>Berths</h2>" + table("Name", "<td>TITLE<td>Free<td>1", query)
+	}}
+	wantActions(t, site.draft(t), "list-berths")
+}
+
+func TestPagesInFoldersAtTheRoot(t *testing.T) {
+	var list string
+	for _, folder := range strings.Fields("sales support docks") {
+		for _, name := range strings.Fields("price night spare") {
+			list += fmt.Sprintf(`<li><a href="/%s/%[2]s-lists">%[2]s lists of %[1]s</a>`, folder, name)
+		}
+	}
+	site := &fakeSite{answer: func(path string, _ url.Values) string {
+		if path == "/" {
+			return "<h1>Guides</h1><ul>" + list + "</ul>"
+		}
+		return recordPage(path, "")
+	}}
+	s := site.draft(t)
+	wantActions(t, s, "list-guides get-guide")
+	wantIn(t, s, "get-guide", "path: /{parent}/{id}")
+}
+
+func TestAPasswordOutOfViewDoesNotRuleOutANewForm(t *testing.T) {
+	for style, want := range map[string]string{"display:none": "list-groups get-group create-group", "": "list-groups get-group"} {
+		s := (&fakeSite{menu: `<a href=/groups>Groups</a>`, answer: func(path string, query url.Values) string {
+			switch path {
+			case "/groups":
+				return table("groups", `<td><a href=/groups/@>TITLE</a><td>Open<td>1`, query) + `<a href=/groups/new>New group</a>`
+			case "/groups/new":
+				return `<form method=post><input name=name><input name=room><div style="` + style + `"><input type=password name=word></div><button>Save</button></form>`
+			}
+			return recordPage(path, "")
+		}}).draft(t)
+		wantActions(t, s, want)
+	}
+}
