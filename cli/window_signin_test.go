@@ -87,7 +87,7 @@ func TestWindowAFormWhoseOwnAddressTakesNoPasswordIsLeftToItsScripts(t *testing.
 	t.Parallel()
 	var tries atomic.Int32
 	mux := http.NewServeMux()
-	serveHTML(mux, "GET /login", "<!doctype html><title>Sign in</title>"+strings.Replace(scriptedSignIn, "<form", "<form method=post", 1)+
+	serveHTML(mux, "GET /login", "<!doctype html><title>Sign in</title>"+strings.Replace(scriptedSignIn, "<form", `<form method=post action=""`, 1)+
 		`<script>const send = () => fetch("/enter", {method: "POST", body: word.value}).then(() => location = "/")</script>`)
 	mux.HandleFunc("POST /enter", func(w http.ResponseWriter, _ *http.Request) {
 		tries.Add(1)

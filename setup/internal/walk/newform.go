@@ -208,7 +208,12 @@ func (k *kind) isBlankTwin(f *form.Form) bool {
 		}
 	}
 	isMoreThanAName := shared > 1 || max(len(asked(edit)), len(asked(f))) <= 2 // every kind has one
-	return lacksText && isMoreThanAName && 2*shared >= min(len(asked(f)), len(asked(edit)))
+	lacksID := slices.ContainsFunc(edit.Fields, func(id *form.Field) bool {    // then its text is a suggestion, as "Camera-61" is
+		ours := f.Field(id.Name)
+		return id.Hidden && id.Text() == k.found.Edit.Record.ID && strings.HasSuffix(text.Fold(id.Name), "id") &&
+			ours != nil && strings.Trim(ours.Text(), "0") == ""
+	})
+	return (lacksText || lacksID) && isMoreThanAName && 2*shared >= min(len(asked(f)), len(asked(edit)))
 }
 
 // isCloseTwin is [kind.isBlankTwin] for a form that nothing else shows to be of k.

@@ -127,6 +127,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	w.rehearseNewForms(ctx)
 	w.addSiteSearch(ctx)
 	w.drawForms(ctx)
+	w.clearFilters(ctx)
 	w.site.Others = w.opened[len(w.site.Given):]
 	return &w.site, w.ended
 }

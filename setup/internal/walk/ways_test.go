@@ -1,6 +1,7 @@
 package walk_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -96,5 +97,43 @@ func TestAPasswordOutOfViewDoesNotRuleOutANewForm(t *testing.T) {
 			return recordPage(path, "")
 		}}).draft(t)
 		wantActions(t, s, want)
+	}
+}
+
+func TestAFilterThatAnotherPageLeavesInTheSessionIsCleared(t *testing.T) {
+	chosen := ""
+	site := &fakeSite{menu: `<a href=/cameras>Cameras</a> <a href="/charts?camera=3">Charts</a>`}
+	site.answer = func(path string, query url.Values) string {
+		if query.Has("camera") {
+			chosen = query.Get("camera")
+		}
+		rows := table("cameras", `<td><a href=/cameras/@>TITLE</a><td>On<td>1`, nil)
+		switch {
+		case path == "/cameras" && chosen != "":
+			return strings.Join(strings.SplitAfter(rows, "<tr>")[:3], "") + "</table>"
+		case path == "/cameras":
+			return `<form method=post><select name=camera><option value="">All<option value=3>Gate</select></form>` + rows
+		}
+		return recordPage(path, "")
+	}
+	wantIn(t, site.draft(t), "list-cameras", `camera: {const: ""}`)
+	if chosen != "" {
+		t.Errorf("the session still has the camera %s", chosen)
+	}
+}
+
+func TestANewFormThatSuggestsAName(t *testing.T) {
+	for id, want := range map[string]string{"0": " create-camera", "30": ""} { // a site may show the last one again
+		s := (&fakeSite{menu: `<a href=/cameras>Cameras</a>`, answer: func(path string, query url.Values) string {
+			if path == "/cameras" {
+				return table("cameras", `<td><a href="/camera?id=@">TITLE</a><td>On<td>1`, query)
+			}
+			if path == "/" {
+				return "<h1>Welcome</h1>"
+			}
+			shown := cmp.Or(query.Get("id"), id)
+			return strings.Replace(recordForm("/save", title(shown)), "<label>", "<input type=hidden name=id value="+shown+"><label>", 1)
+		}}).draft(t)
+		wantActions(t, s, "list-cameras get-camera"+want+" update-camera")
 	}
 }

@@ -16,6 +16,7 @@ import (
 func (k *kindDrafter) draftForms() {
 	k.addSearches()
 	k.addFilters()
+	k.addBlanks()
 	if k.Section != nil {
 		k.addSection()
 	}

@@ -25,6 +25,19 @@ func (k *kindDrafter) addSearches() {
 	}
 }
 
+// addBlanks has the list send them, unless its caller gives a filter another value.
+func (k *kindDrafter) addBlanks() {
+	for _, p := range k.Blanks {
+		if i := slices.IndexFunc(k.list.Query, func(in spec.Input) bool { return in.WireName() == p.Key }); i >= 0 {
+			k.list.Query[i].Default = literal(p.Value)
+			continue
+		}
+		in := namesOf(&k.list.Operation).Field(p.Key)
+		in.Const = literal(p.Value)
+		k.list.Query = append(k.list.Query, in)
+	}
+}
+
 const wordsDesc = "words to search for"
 
 func (k *kindDrafter) addSearchesOf(s *sourcePage) {

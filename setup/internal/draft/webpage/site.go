@@ -72,6 +72,8 @@ type Kind struct {
 	Views []View
 	// IsSticky says that the site remembers the last search, and applies it to List again.
 	IsSticky bool
+	// Blanks clear a filter that the site remembers from other pages.
+	Blanks []route.Part
 	// Scopes are the records of other kinds that List lies within.
 	Scopes []Scope
 
