@@ -211,9 +211,11 @@ func (w *Walk) worthNow(l *lead, sought string, floor int) int {
 	}
 	// What is about one record is seldom a list, and is where an unknown verb would act.
 	namesMany := isPlural(l.label) || countsMany(l.label)
-	isOfRecord := w.isKnownRecord(l.route) || !l.hasRole(page.Record) && w.namesRecord(l.route) && !namesMany
+	owner := w.kindOfRecord(l.route)
+	isOfRecord := owner != nil || !l.hasRole(page.Record) && w.namesRecord(l.route)
+	mayBeList := namesMany && (owner == nil || owner.recordsHaveLists())
 	mayBeOtherKind := l.hasRole(page.Menu) && isPlural(l.label) && w.replacesValue(l.route)
-	if !saysList(l.label) && (isOfRecord || w.narrowsKnownList(l.route) && !mayBeOtherKind) {
+	if !saysList(l.label) && (isOfRecord && !mayBeList || w.narrowsKnownList(l.route) && !mayBeOtherKind) {
 		return 0
 	}
 	return worth

@@ -215,16 +215,26 @@ func (w *Walk) nextKind() *kind {
 	return best
 }
 
-// isKnownRecord reports whether r is the address of a record of a kind that has been sampled.
-func (w *Walk) isKnownRecord(r route.Route) bool {
-	return slices.ContainsFunc(w.kinds, func(k *kind) bool {
+// kindOfRecord returns the sampled kind that has a record at r, or nil.
+func (w *Walk) kindOfRecord(r route.Route) *kind {
+	for _, k := range w.kinds {
 		if k.sampled == "" || k.isMenu || k.listing.Records == nil {
-			return false
+			continue
 		}
 		records := k.listing.Records.Route
 		own, fits := records.Match(r)
 		isAsLong := len(r.Query) <= len(records.Query)
-		return fits && isAsLong && (route.IsID(own.ID().Value) || k.hasRecord(own.ID().Text()))
+		if fits && isAsLong && (route.IsID(own.ID().Value) || k.hasRecord(own.ID().Text())) {
+			return k
+		}
+	}
+	return nil
+}
+
+// recordsHaveLists reports whether a sampled record's page has a table, as a database's has.
+func (k *kind) recordsHaveLists() bool {
+	return slices.ContainsFunc(k.found.Records, func(record webpage.Sample) bool {
+		return record.Listing() != nil && record.Listing().Columns != ""
 	})
 }
 

@@ -124,11 +124,11 @@ func subjectOf(list *spec.Operation) string {
 // thingAt returns what a path such as /api/task/{id} calls one record, or "".
 func thingAt(recordPath string) string {
 	above, isOfOne := strings.CutSuffix(strings.TrimSuffix(recordPath, "/"), "/{id}")
-	noun := draft.ID(path.Base(above))
+	noun := text.Singular(draft.ID(path.Base(above)))
 	if !isOfOne || strings.HasSuffix(above, "}") || route.IsPrefix(noun, "") || draft.SaysRead(noun) || isAnyThings(text.Plural(noun)) {
 		return ""
 	}
-	return text.Singular(noun)
+	return noun
 }
 
 // nameActions names the actions of each kind after it, and puts them first.
