@@ -122,14 +122,17 @@ func (s *gapFinder) tries(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	suppliers, err := s.Suppliers(ctx, s.def)
-	fed := map[string]Supplier{}
-	for _, f := range suppliers {
-		fed[f.To] = f // of several inputs the last is the most particular
-	}
+	needs, err := s.Needs(ctx, s.def)
 	for i := range s.def.Operations {
-		op := &s.def.Operations[i]
-		s.judge(op, histories[op.Name], fed[op.Name])
+		op, supplier := &s.def.Operations[i], Supplier{}
+		for _, need := range needs[op.Name] { // of several inputs the last is the most particular
+			best := need.Sources[0]
+			isListOfIt := supplier.Pointer == "" && !IsSearch(s.actions[best.Action]) // a search may find anything
+			if best.Pointer != "" || isListOfIt {
+				supplier = Supplier{From: best.Action, Pointer: best.Pointer, Input: need.Input}
+			}
+		}
+		s.judge(op, histories[op.Name], supplier)
 	}
 	return err
 }
@@ -155,9 +158,11 @@ func (s *gapFinder) judge(op *spec.Operation, h history, supplier Supplier) {
 		if given == needs {
 			given = "it"
 		}
+		if supplier.Pointer != "" {
+			given += " at " + supplier.Pointer
+		}
 		callList := callStep(s.site, s.actions[supplier.From])
-		s.report(readNeedsInput, Untried, op.Name, callList,
-			"needs %s; %s gives %s at %s", needs, supplier.From, given, supplier.Pointer)
+		s.report(readNeedsInput, Untried, op.Name, callList, "needs %s; %s gives %s", needs, supplier.From, given)
 		s.markRoutine()
 	case needs != "":
 		s.report(readNeedsInput, Untried, op.Name, callStep(s.site, op),

@@ -111,7 +111,7 @@ func TestGapsOfANewSite(t *testing.T) {
 	s := install(t, board)
 	s.try("post-notice", "h")
 	equal(t, s.gaps(""), `2 endpoint_untried: list-notices has never been tried > itda check board
-2 read_needs_input: get-notice needs notice_id, which no list read is known to give > itda call board.get-notice --notice_id NOTICE_ID --json
+2 read_needs_input: get-notice needs notice_id; list-notices gives it > itda call board.list-notices --json
 3 endpoint_untried: post-notice has never been tried > itda describe board.post-notice`)
 
 	s.answer("list-notices", notices)

@@ -127,7 +127,8 @@ func isOwnID(in *spec.Input) bool { return isOwnIDName(draft.ID(in.WireName())) 
 
 func (c *change) settle(req har.Request) error {
 	op := c.op
-	if op.Body == nil || c.form.entryIn(jsontree.String(req.URL)) != nil {
+	isByName := c.isCreateByName(req)
+	if op.Body == nil || c.form.entryIn(jsontree.String(req.URL)) != nil && !isByName {
 		return errors.New("its address depends on what is typed")
 	}
 	op.Current, op.Evidence = nil, "the application's own form asked for it; that request was held back"
@@ -141,10 +142,17 @@ func (c *change) settle(req har.Request) error {
 			return err
 		}
 	}
-	if c.form.Record == nil {
-		return c.settleCreate()
+	switch {
+	case c.form.Record != nil:
+		return c.settleUpdate()
+	case isByName:
+		if err := c.settleName(); err != nil {
+			return err
+		}
+	case op.Method != http.MethodPost:
+		return errors.New("it makes a record by replacing what is at its address")
 	}
-	return c.settleUpdate()
+	return c.settleCreate()
 }
 
 // openPath makes an input of the name by which an Edit form's address knows its record.
@@ -235,6 +243,9 @@ func onlyObjectIn(list jsontree.Value) jsontree.Object {
 func (c *change) openObject(object jsontree.Object, recorded []spec.Input, names draft.InputNames) (jsontree.Object, error) {
 	var template jsontree.Object
 	for _, m := range object {
+		if pairs, _ := m.Value.(jsontree.Object); c.form.Record == nil && c.form.entryIn(jsontree.Strings(pairs.Keys())) != nil {
+			m.Value = jsontree.Object{} // a person names its members too
+		}
 		isTyped := c.form.entryIn(m.Value) != nil
 		if inner, _ := m.Value.(jsontree.Object); isTyped && inner != nil {
 			opened, err := c.openObject(inner, nil, names)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -26,9 +25,6 @@ const maxDefaults = 2048
 // settleCreate requires what the form does, and sends the rest as the blank form would.
 func (c *change) settleCreate() error {
 	op := c.op
-	if op.Method != http.MethodPost {
-		return errors.New("it makes a record by replacing what is at its address")
-	}
 	copied := 0
 	picks, isSure := c.pickedInputs()
 	for place, in := range op.Inputs() {

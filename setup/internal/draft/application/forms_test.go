@@ -197,3 +197,17 @@ func TestAnEditOfARecordWithMoreThanItsFormSent(t *testing.T) {
 		})
 	}
 }
+
+func TestARecordThatIsMadeByAPutToItsName(t *testing.T) {
+	for unsent, want := range map[string][]string{
+		`PUT /api/lamps/itdaaax {"name":"itdaaax","fuel":"oil","extra":{"itdaaax":"1"}}`: {
+			"name: create-lamp", "read: get-lamp", `name: {const: "{{id}}"}`, "fuel: {default: oil}", "extra: {type: json, default: {}}",
+		},
+		`PUT /api/berths/itdaaax {"name":"itdaaax"}`: {"!method: PUT"},
+	} {
+		e := shown("GET /api/lamps", `[{"name":"anchor","fuel":"oil"},{"name":"deck","fuel":"gas"}]`)
+		rehearsed(e, unsent, false)
+		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/anchor": `{"name":"anchor","fuel":"oil"}`})
+		holds(t, yaml, append(want, "!itdaaax")...)
+	}
+}
