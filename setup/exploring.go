@@ -11,7 +11,6 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
-
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"

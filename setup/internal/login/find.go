@@ -9,11 +9,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/itda-go/itda/setup/internal/route"
-	"github.com/itda-go/itda/setup/person"
-
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"

@@ -2,6 +2,7 @@ package route
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/itda-go/itda/types/text"
@@ -95,3 +96,10 @@ func (r Route) Paged() (PagedPath, bool) {
 
 // IsProgram reports whether p is a segment that names a script, as list.php does.
 func IsProgram(p Part) bool { return isProgramExtension(strings.ToLower(p.Suffix)) }
+
+var isSettingsPlace = text.Set(`settings config configuration preferences prefs`)
+
+// IsInSettings reports whether r's path lies among a site's or a person's settings.
+func (r Route) IsInSettings() bool {
+	return slices.ContainsFunc(r.Segments, func(p Part) bool { return isSettingsPlace(strings.ToLower(p.Value)) })
+}

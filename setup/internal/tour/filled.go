@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/itda-go/itda/types/page/notice"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/words"
 )
 

@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/types/address"
-
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/screen"
 )
 

@@ -41,9 +41,6 @@ const (
 var asideWords = words.NewList(`setting* preference* profile account help about doc docs documentation support
 	feedback admin* plugin* config*`)
 
-// All below one of these in an address is an aside, whatever it is called.
-var asidePlaces = words.NewList(`settings preferences`)
-
 func rankOf(label string, isButton bool) int {
 	all := text.Words(label)
 	namesMany := len(all) > 0 && route.NamesMany(all[len(all)-1])
@@ -130,7 +127,7 @@ func (t *Tour) linksOf(p *tab, wantsRecord bool) []view {
 		}
 		wantsRecord = wantsRecord && link.Role != page.Record
 		v := view{address: to, key: key, rank: rankOf(cmp.Or(link.Label, path.Base(link.URL.Path)), false)}
-		if words.Of(link.URL.Path).Has(asidePlaces) {
+		if route.Parse(link.URL, "").IsInSettings() { // whatever it is called
 			v.rank = aside
 		}
 		if isEntry {

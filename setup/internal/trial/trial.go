@@ -12,12 +12,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/itda-go/itda/setup/person"
-
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime"
 	"github.com/itda-go/itda/runtime/vault"
 	"github.com/itda-go/itda/setup/internal/home"
+	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/shape"

@@ -60,10 +60,9 @@ const (
 )
 
 var (
-	saysListing     = text.Set(`all list listing browse manage overview index directory catalog catalogue sitemap`)
-	isAdminWord     = text.Set(`admin administration administrator`)
-	isManualWord    = text.Set(`help manual`)
-	isSettingsPlace = text.Set(`settings config configuration preferences prefs`)
+	saysListing  = text.Set(`all list listing browse manage overview index directory catalog catalogue sitemap`)
+	isAdminWord  = text.Set(`admin administration administrator`)
+	isManualWord = text.Set(`help manual`)
 
 	isMinorWord = text.Set(`settings setting setup preferences prefs options config configuration profile account
 		password help about faq docs documentation manual license licence privacy terms disclaimer disclaimers
@@ -113,8 +112,7 @@ func lastPart(r route.Route) string {
 
 // isMinor reports whether a page is about the site or the account, and not about records.
 func isMinor(label string, r route.Route) bool {
-	inSettings := slices.ContainsFunc(r.Segments, func(p route.Part) bool { return isSettingsPlace(strings.ToLower(p.Value)) })
-	return inSettings || isMinorWord(text.Words(label+" "+lastPart(r))...)
+	return r.IsInSettings() || isMinorWord(text.Words(label+" "+lastPart(r))...)
 }
 
 func leadWorth(link page.Evidence, r route.Route, depth int) int {

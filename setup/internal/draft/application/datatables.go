@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/itda-go/itda/types/jsontree"
-
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )

@@ -10,14 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/itda-go/itda/types/text"
-
 	"github.com/itda-go/itda/setup/internal/draft"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/shape"
+	"github.com/itda-go/itda/types/text"
 )
 
 // Evidence is what an application showed of itself. Add to it with [Evidence.Add]

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/pagetoken"
-
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )

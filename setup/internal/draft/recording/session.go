@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/pagetoken"
-
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
