@@ -65,13 +65,17 @@ func TestWindowAnEditKeepsWhatScriptsPutInItsForm(t *testing.T) {
 }
 
 // craneForm is enabled by its script, which sends it as JSON with a token and a value
-// that no field has. Its editor overwrites the field notes.
-const craneForm = `<!doctype html><title>Crane %[1]s</title><h1>Crane %[1]s</h1>
+// that no field has. Its editor overwrites the field notes. One crane has another form above it.
+const craneForm = `<!doctype html><title>Crane %[1]s</title><h1>Crane %[1]s</h1><template><form></form></template><div id="more"></div>
 <form id="crane"><label>Name <input name="title" value="Crane %[1]s" disabled></label><input name="owner" value="Li Wei" disabled>
 <label>Lit <input type="checkbox" name="lit" checked disabled></label><select name="state" disabled><option>free<option>let</select>
 <textarea name="notes" disabled>Tall</textarea><button type="button" id="save">Save</button></form>
 <script>for (const e of crane.elements) e.disabled = false;
 const fields = crane.elements;
+if (%[1]s == 4) {
+	more.innerHTML = '<form><input name="title" value="Monthly check"><button type="button" id="plan">Save</button></form>';
+	plan.onclick = () => fetch("/api/cranes/4/jobs", {method: "PUT", body: "Monthly check"});
+}
 save.onclick = () => fields.title.value && fetch("/api/cranes/%[1]s", {
 	method: "PUT", headers: {"X-CSRF-Token": "9f8e7d6c5b4a3f2e1d0c", "Content-Type": "application/json"},
 	body: JSON.stringify({name: fields.title.value, owner: fields.owner.value, lit: fields.lit.checked, state: fields.state.value, notes: "Tall", reach: 40}),
@@ -99,7 +103,7 @@ func TestWindowAFormThatAScriptSendsIsRehearsed(t *testing.T) {
 
 	d := newComputer(t, "")
 	d.holds(d.pipe(0, "setup", site.URL, "--name", "port", "--no-template", "--client", "none", "-y"), "update-crane")
-	d.holds(d.pipe(2, "call", "port.update-crane", "--id", "4", "--notes", "Rusty"), "do not take notes")
+	d.holds(d.pipe(2, "call", "port.update-crane", "--id", "4", "--notes", "녹슬었음"), "do not take notes")
 	d.holds(d.pipe(2, "call", "port.update-crane", "--id", "4", "--title", ""), "send 0 requests")
 	if len(sent) > 0 {
 		t.Fatalf("before any approval, the site received %s", <-sent)
@@ -109,4 +113,19 @@ func TestWindowAFormThatAScriptSendsIsRehearsed(t *testing.T) {
 	if got := <-sent; got != want || len(sent) > 0 {
 		t.Errorf("the site received %s, want only %s", got, want)
 	}
+}
+
+func TestWindowAFormThatSavesAQueryIsNotTakenForOne(t *testing.T) {
+	t.Parallel()
+	mux := http.NewServeMux()
+	serveHTML(mux, "GET /{$}", `<title>Reports</title><main><table><tr><th>Name<th>State
+		<tr><td><a href=/reports/1>Tides</a><td>new<tr><td><a href=/reports/2>Ropes</a><td>old<tr><td><a href=/reports/3>Lamps</a><td>old</table></main>`)
+	serveHTML(mux, "GET /reports/{id}", `<!doctype html><title>Tides</title><form id="report"><input name="title" value="Tides">
+		<textarea name="query">{ cranes { id } }</textarea><button type="button" id="save">Save</button></form><script>save.onclick = () =>
+		fetch("/api/reports/1", {method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify(Object.fromEntries(new FormData(report)))})</script>`)
+	mux.HandleFunc("POST /", func(http.ResponseWriter, *http.Request) { t.Error("the rehearsal reached the site") })
+	site := httptest.NewServer(mux)
+	defer site.Close()
+	d := newComputer(t, "")
+	d.holds(d.pipe(0, "setup", site.URL, "--name", "port", "--no-template", "--client", "none", "-y"), "update-report")
 }

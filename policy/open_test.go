@@ -137,7 +137,7 @@ var (
 		"GET /t?id=1&csrf_token=5f3a9c01de", "GET /settings/tokens", "GET /w/index.php?title=Special:UserLogout",
 		"GET /emptytrash", "GET /admin/flushqueue.php", "GET /loggaut", "GET /is/7/sil", "GET /articles/publish-all",
 		"GET /articles/publish", "GET /news/delete-old", "GET /articles/pay-gap?id=7", "GET /7/pay-bills",
-		"GET /tasks/7/can-delete", "GET /users?id=7&do=login", "GET /payments?id=rent&do=authorize",
+		"GET /is_approve.php?id=7", "GET /products/is_featured_update/7", "GET /tasks/7/can-delete", "GET /users?id=7&do=login", "GET /payments?id=rent&do=authorize",
 		"GET /7/edit?title=x", "GET /x?query=mutation{a}", "GET /x?_method=PUT", "POST /search q=1", "DELETE /x",
 		"POST /graphql [" + document("{ a }") + "]", "POST /logout " + document("{ a }"),
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -46,19 +47,30 @@ func (s subject) namesQuery() bool {
 		}
 	}
 	last := words(path.Base(s.path))
-	return len(last) > 0 && isQueryVerb(last[0])
+	return len(last) > 0 && isQueryVerb(last[0]) && (len(last) > 1 || last[0] != "list" || !s.mayMakeRecord())
+}
+
+// mayMakeRecord reports whether s gives a name and asks for no page, as a New button's request may.
+func (s subject) mayMakeRecord() bool {
+	isName := func(f field) bool { return (f.name() == "name" || f.name() == "title") && f.value != "" }
+	return slices.ContainsFunc(s.fields, isName) && !s.asksForPage()
 }
 
 var (
 	isViewName = text.Set(`browse data grid index page rows table view`)
 	isOrderKey = text.Set(`order orderby sort sortby`)
+	// How a view looks is stored below one of these.
+	isSettingWord = text.Set(`config options preference preferences prefs setting settings state`)
 )
 
 // asksForView reports whether s names a view of records, and says which page of it or in what order.
 func (s subject) asksForView() bool {
-	saysOrder := slices.ContainsFunc(s.fields, func(f field) bool { return isOrderKey(strings.Join(words(f.key), "")) })
+	saysOrder := slices.ContainsFunc(s.fields, func(f field) bool { // a number is a new record's place
+		return isOrderKey(strings.Join(words(f.key), "")) && !address.IsID(f.value)
+	})
 	isOfOneRecord := placeIn(s.segments()).lastID >= 0
-	return isViewName(strings.ToLower(path.Base(s.path))) && (s.asksForPage() || saysOrder) && !isOfOneRecord
+	isKept := s.mayMakeRecord() || isSettingWord(words(s.path)...)
+	return isViewName(strings.ToLower(path.Base(s.path))) && (s.asksForPage() || saysOrder) && !isOfOneRecord && !isKept
 }
 
 // isTableRequest knows the protocol with which DataTables asks for rows.

@@ -260,7 +260,10 @@ func (w changeWord) namesThings(all []string) bool {
 
 // isAskedAbout reports whether w is part of a question, as in is-empty and canEdit.
 func (w changeWord) isAskedAbout(all []string) bool {
-	return w.grade < firmVerb && slices.Contains([]string{"is", "has", "can"}, all[0])
+	if all[0] == "is" { // is_active_toggle is a command
+		return w.text == "empty"
+	}
+	return all[0] == "can" && len(all) == 2 && w.grade < firmVerb
 }
 
 // isPreposition reports whether w is the Spanish and Italian "del", between two words.

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy/approval"
@@ -35,7 +37,10 @@ func (f *formChange) rehearse(ctx context.Context, set jsontree.Object) (*spec.R
 	if err != nil {
 		return nil, err
 	}
-	filling := &screen.Filling{Form: filled.Place()}
+	filling := &screen.Filling{Place: filled.Place()}
+	for _, field := range filled.Fields {
+		filling.Names = append(filling.Names, field.Name)
+	}
 	for _, input := range set {
 		field := filled.Field(f.fieldOf(input.Key))
 		filling.Fields = append(filling.Fields, screen.Setting{Name: field.Name, Values: field.Values})
@@ -54,7 +59,7 @@ func (f *formChange) rehearse(ctx context.Context, set jsontree.Object) (*spec.R
 		return nil, types.Errorf(types.BadRequest, format, f.button, text.Count(len(held), "request"), declared.URL.Path).
 			Fix("check the inputs, which the page may have refused, or make this change in a browser; nothing was sent")
 	}
-	if lost := f.lostIn(held[0].Request.Body.Data, filled, set); lost != "" {
+	if lost := f.lostIn(held[0].Request.Body, filled, set); lost != "" {
 		return nil, types.Errorf(types.BadRequest, "the page's scripts do not take %s from its field", lost).
 			Fix("make this change in a browser; nothing was sent")
 	}
@@ -67,10 +72,11 @@ func (f *formChange) save(tab *net.Tab, filling *screen.Filling, isChange func(h
 		return nil
 	}
 	isNamed := func(c screen.Control) bool { return c.IsPressed() && !c.Disabled && c.Label == f.button }
-	field := tab.First(func(c screen.Control) bool { return c.Form != 0 && f.found.Field(c.Name) != nil })
-	isInForm := func(c screen.Control) bool { return isNamed(c) && field != nil && c.Form == field.Form }
-	button := cmp.Or(tab.First(isInForm), tab.First(isNamed))
-	if button == nil || !tab.Do(screen.Step{Press: button.ID}) {
+	field := tab.First(func(c screen.Control) bool { return c.InFilled })
+	isInForm := func(c screen.Control) bool { return isNamed(c) && c.InFilled }
+	isInNoForm := func(c screen.Control) bool { return isNamed(c) && c.Form == 0 }
+	button := cmp.Or(tab.First(isInForm), tab.First(isInNoForm))
+	if field == nil || button == nil || !tab.Do(screen.Step{Press: button.ID}) {
 		return nil
 	}
 	held := slices.DeleteFunc(tab.Unsent, func(call har.Entry) bool { return !isChange(call) })
@@ -85,23 +91,57 @@ func isSentAs(declared *spec.Request, req har.Request) bool {
 		return false
 	}
 	// A definition's path ends before a part that is new each time.
-	return u.Path == declared.URL.Path || strings.HasPrefix(u.Path, strings.TrimSuffix(declared.URL.Path, "/")+"/")
+	rest, goesOn := strings.CutPrefix(u.Path, strings.TrimSuffix(declared.URL.Path, "/")+"/")
+	next, _, _ := strings.Cut(rest, "/")
+	return u.Path == declared.URL.Path || goesOn && strings.ContainsAny(next, "0123456789")
 }
 
-var plainWord = text.Pattern(`[A-Za-z]{3,}`)
-
-// lostIn returns an input of set whose new text is not in body, or "". It goes by plain
-// words, which read the same in any encoding. An editor may overwrite its field as it is sent.
-func (f *formChange) lostIn(body []byte, filled *form.Form, set jsontree.Object) string {
+// lostIn returns an input of set whose new value is not in body, or "". An editor may overwrite
+// its field as it is sent. It goes by words, since a script may wrap a text in markup of its own.
+func (f *formChange) lostIn(body har.Body, filled *form.Form, set jsontree.Object) string {
+	sent := wordsIn(decoded(body))
 	for _, input := range set {
-		was, is := f.found.Field(f.fieldOf(input.Key)), filled.Field(f.fieldOf(input.Key))
-		for _, word := range plainWord().FindAllString(is.Text(), -1) {
-			if !is.HasChoices() && !strings.Contains(was.Text(), word) && !bytes.Contains(body, []byte(word)) {
+		field := filled.Field(f.fieldOf(input.Key))
+		if field.IsToggle() || strings.Contains(field.Type, "date") { // each script has its own way to say these
+			continue
+		}
+		old := wordsIn(strings.Join(f.found.Field(field.Name).Values, " "))
+		for word := range wordsIn(strings.Join(field.Values, " ")) {
+			if !old[word] && !sent[word] {
 				return input.Key
 			}
 		}
 	}
 	return ""
+}
+
+// decoded returns the text of a request's body, without the escapes of its format.
+func decoded(body har.Body) string {
+	data, err := jsontree.Parse(body.Data)
+	if err != nil {
+		plain, err := url.QueryUnescape(string(body.Data))
+		if err != nil || strings.HasPrefix(body.Type, "multipart/") {
+			return string(body.Data)
+		}
+		return plain
+	}
+	var texts []string
+	jsontree.Walk(data, func(_ string, v jsontree.Value) {
+		if kind := jsontree.Kind(v); kind != "object" && kind != "array" {
+			texts = append(texts, jsontree.Text(v))
+		}
+	})
+	return strings.Join(texts, " ")
+}
+
+// wordsIn returns the words and numbers of s. A number has no zeros at its ends, as 5.50 may go as 5.5.
+func wordsIn(s string) map[string]bool {
+	words := map[string]bool{"": true}
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(s), isGap) {
+		words[strings.Trim(word, "0")] = true
+	}
+	return words
 }
 
 // These start the names of the headers that say what a browser is, or that itda sends itself.

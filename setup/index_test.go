@@ -19,7 +19,7 @@ func TestAnAPIIsExploredFromItsIndex(t *testing.T) {
 		want           []string
 	}{
 		"that allows changes": {`{"ships": "/ships/"}`, "GET, POST, PATCH", []string{"create-ship", "get-ship", "list-ships", "update-ship"}},
-		"that does not":       {`{"ships": "/ships/", "docs": "https://docs.example/"}`, "GET", []string{"get-ship", "list-ships"}},
+		"that does not":       {`{"ships": "/ships/", "docs": "https://docs.example/", "sync": "/act", "delete_ships": "/act"}`, "GET", []string{"get-ship", "list-ships"}},
 		"in HAL":              {`{"_links": {"ships": {"href": "/ships/{?page}"}}}`, "", []string{"get-ship", "list-ships"}},
 		"that is a record":    {`{"name": "Fleet", "ships": "/ships/"}`, "", nil},
 	} {
@@ -28,7 +28,7 @@ func TestAnAPIIsExploredFromItsIndex(t *testing.T) {
 				"/": c.index, "/ships/7/": ship, "/ships/": `[` + ship + `, {"id": 8, "name": "Grey Petrel"}, {"id": 9, "name": "Great Skua"}]`,
 			}
 			api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if r.Method != http.MethodGet {
+				if r.Method != http.MethodGet || r.URL.Path == "/act" {
 					t.Errorf("the site received %s %s", r.Method, r.URL)
 				}
 				if answers[r.URL.Path] == "" {

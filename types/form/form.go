@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/css"
@@ -119,5 +118,16 @@ func (f *Form) fieldsOf(types ...string) []*Field {
 	return fields
 }
 
-// Place returns how many forms stand before f on its page.
-func (f *Form) Place() int { return slices.Index(f.page.Elements(atom.Form), f.Node) }
+// Place returns how many forms that have all of f's fields stand before it on its page.
+func (f *Form) Place() int {
+	place := 0
+	for _, other := range All(f.page) {
+		if other.Node == f.Node {
+			break
+		}
+		if !slices.ContainsFunc(f.Fields, func(field *Field) bool { return other.Field(field.Name) == nil }) {
+			place++
+		}
+	}
+	return place
+}

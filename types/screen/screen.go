@@ -58,6 +58,7 @@ type Control struct {
 
 	Required, Disabled bool
 	InMenu             bool
+	InFilled           bool // it is of the form that the last [Filling] has filled
 	// Row and Form are the ids of the row, and of the form or dialog, that it is in. 0 is none.
 	Row, Form int
 }
@@ -115,7 +116,8 @@ func IsForNew(address string) bool {
 
 // A Filling gives values to the fields of one form, whether or not they are in view.
 type Filling struct {
-	Form   int // its place among the page's forms
+	Names  []string // of all the form's fields, by which it is found
+	Place  int      // among the page's forms that have those
 	Fields []Setting
 }
 

@@ -3,7 +3,7 @@
 globalThis.itda ??= (() => {
 	const maxControls = 3000, maxOptions = 100, maxLabel = 200, maxValue = 10000;
 	const ids = new WeakMap(), elements = new Map();
-	let lastID = 0;
+	let lastID = 0, filled;
 
 	const idOf = e => {
 		if (e && !ids.has(e)) {
@@ -113,6 +113,7 @@ globalThis.itda ??= (() => {
 		Options: e.matches("select") ? [...e.options].slice(0, maxOptions).map(o => ({Value: line(o.value), Label: line(o.text)})) : null,
 		Required: isRequired(e),
 		Disabled: !!within(e, ":disabled, [aria-disabled=true], .disabled"),
+		InFilled: !!filled && (filled.contains(e) || e.form == filled),
 		InMenu: !!closest(e, isMenu),
 		Row: idOf(within(e, "tr, [role=row], li, [role=listitem], article")),
 		Form: idOf(within(e, "form, dialog, [role=dialog], .modal") ?? e.form), // old pages open a form amid a table's rows
@@ -165,10 +166,15 @@ globalThis.itda ??= (() => {
 			return hasFocus;
 		},
 
-		fill({Form, Fields}) {
+		fill({Names, Place, Fields}) {
+			const wanted = new Set(Names);
+			const shared = form => new Set([...form.elements].map(e => e.name).filter(name => wanted.has(name))).size;
+			const most = Math.max(1, ...[...document.forms].map(shared));
+			const form = filled = [...document.forms].filter(form => shared(form) == most)[Place];
 			for (const {Name, Values} of Fields ?? []) {
 				const values = Values ?? [], texts = [...values];
-				const named = [...document.forms[Form]?.elements ?? []].filter(e => e.name == Name && !e.disabled);
+				const named = [...form?.elements ?? []].filter(e => e.name == Name && !e.disabled);
+				if (!named.length) filled = null;
 				for (const e of named.filter(e => e.type != "hidden" || named.length == 1)) {
 					if (e.matches("select")) {
 						for (const option of e.options) option.selected = values.includes(option.value);

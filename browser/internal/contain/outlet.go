@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/browser/internal/chrome"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/screen"
 )
@@ -77,12 +78,24 @@ func (r *read) isUnhindered(p *proto.FetchRequestPaused, u *url.URL) bool {
 	switch {
 	case w.isSealed: // a form may still need its code, or a token that it has fetched before
 		isRepeated := isCall(p.ResourceType) && slices.Contains(w.answered, http.MethodGet+" "+p.Request.URL)
-		isGraphQLQuery := p.Request.Method == http.MethodPost && isRead(p) && address.SameSite(u, r.url) // no other POST is a read
-		return isGet && (isRepeated || isCode(p.ResourceType)) || isGraphQLQuery
+		// A form may save a query as its record's text, so the address must be one that has only been asked.
+		isEndpoint := slices.Contains(w.answered, http.MethodPost+" "+p.Request.URL) || strings.HasSuffix(u.Path, "/graphql")
+		return isGet && (isRepeated || isCode(p.ResourceType)) || isEndpoint && address.SameSite(u, r.url) && isOnlyGraphQL(p)
 	case w.password != "":
 		return (address.SameSite(u, r.url) || isCode(p.ResourceType)) && !holds(u.RawQuery, w.password)
 	}
 	return true
+}
+
+// isOnlyGraphQL reports whether p posts a GraphQL query, and nothing beside it.
+func isOnlyGraphQL(p *proto.FetchRequestPaused) bool {
+	data, _ := chrome.PostData(p.Request)
+	parsed, _ := jsontree.Parse(data) // what is no JSON has no members
+	body, _ := parsed.(jsontree.Object)
+	isOther := func(m jsontree.Member) bool {
+		return !slices.Contains([]string{"query", "variables", "operationName", "extensions"}, m.Key)
+	}
+	return p.Request.Method == http.MethodPost && body != nil && !slices.ContainsFunc(body, isOther) && isRead(p)
 }
 
 func isCode(kind proto.NetworkResourceType) bool {

@@ -4,12 +4,13 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
@@ -86,7 +87,9 @@ func addressesIn(a *extract.Answer) []indexEntry {
 		if u == nil || !strings.HasPrefix(written, "/") && !strings.HasPrefix(written, "http") {
 			return nil
 		}
-		if address.SameOrigin(u, a.URL()) && !slices.Contains([]string{"self", "profile"}, m.Key) && len(entries) < maxIndexed {
+		// An index may name commands too. A router's lists end in a slash.
+		isList := (route.NamesMany(m.Key) || strings.HasSuffix(u.Path, "/"+m.Key+"/")) && policy.ChangeWord(m.Key) == ""
+		if address.SameOrigin(u, a.URL()) && isList && len(entries) < maxIndexed {
 			entries = append(entries, indexEntry{m.Key, u})
 		}
 	}

@@ -53,7 +53,7 @@ func (w *Walk) blanksFor(list *webpage.Page) []route.Part {
 			continue
 		}
 		for _, field := range f.Fields {
-			saysItFilters := field.Hidden && strings.Contains(strings.ToLower(field.Name), "filter")
+			saysItFilters := field.Hidden && !field.IsToken() && strings.Contains(strings.ToLower(field.Name), "filter")
 			if saysItFilters || !field.Multiple && isSetElsewhere(field) {
 				blanks = append(blanks, route.Part{Key: field.Name, Value: field.Text()})
 			}

@@ -2,12 +2,16 @@ package walk_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
+	"github.com/itda-go/itda/setup/internal/explore"
 )
 
 func TestAWikiWhoseMenuLeadsToNoPage(t *testing.T) {
@@ -112,11 +116,12 @@ func TestAFilterThatAnotherPageLeavesInTheSessionIsCleared(t *testing.T) {
 		case path == "/cameras" && chosen != "":
 			return strings.Join(strings.SplitAfter(rows, "<tr>")[:3], "") + "</table>"
 		case path == "/cameras":
-			return `<form method=post><select name=camera><option value="">All<option value=3>Gate</select></form>` + rows
+			return `<form method=post><input type=hidden name="filter[_token]" value=Hh27dKq9Zx01Pw83Lm55aBcD><select name=camera><option value="">All<option value=3>Gate</select></form>` + rows
 		}
 		return recordPage(path, "")
 	}
 	wantIn(t, site.draft(t), "list-cameras", `camera: {const: ""}`)
+	site.wantNeverAsked(t, "token")
 	if chosen != "" {
 		t.Errorf("the session still has the camera %s", chosen)
 	}
@@ -135,5 +140,22 @@ func TestANewFormThatSuggestsAName(t *testing.T) {
 			return strings.Replace(recordForm("/save", title(shown)), "<label>", "<input type=hidden name=id value="+shown+"><label>", 1)
 		}}).draft(t)
 		wantActions(t, s, "list-cameras get-camera"+want+" update-camera")
+	}
+}
+
+func TestRecordsThatAreNoOrdinaryPages(t *testing.T) {
+	for kind, body := range map[string]string{
+		"application/json": `{"id": 1}`,
+		"text/html":        `<h1>Invoice</h1><script src=a.js></script><svg><foreignObject><form method=post><input name=a></form></foreignObject></svg>`,
+	} {
+		site := &fakeSite{answer: func(_ string, query url.Values) string {
+			return table("invoices", `<td><a href=/invoices/@>TITLE</a><td>Paid<td>1`, query)
+		}}
+		w := site.newWalk(t, "/", webpage.Front)
+		w.Open = func(_ context.Context, l explore.Lead) (*net.Response, error) {
+			return &net.Response{URL: l.URL, Status: http.StatusOK, Header: http.Header{"Content-Type": {kind}}, Body: []byte(body)}, nil
+		}
+		found, _ := w.Run(t.Context())
+		wantActions(t, draftOf(t, found), "list-invoices get-invoice")
 	}
 }

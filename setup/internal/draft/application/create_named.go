@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/spec"
@@ -39,7 +40,8 @@ func (c *change) settleName() error {
 		op.Current.Args = append(op.Current.Args, spec.Pair{Name: get.Params[i].Name, Value: string(placeholderOf(place))})
 		sent, _ := c.values.Get(op.Params[i].Name)
 		for j, in := range *fieldsOf(op) {
-			if value, _ := c.values.Get(in.Name); isSame(value, sent) {
+			isByChance := route.IsNumber(spell(sent)) && !namesID(in.WireName())
+			if value, _ := c.values.Get(in.Name); isSame(value, sent) && !isByChance {
 				(*fieldsOf(op))[j] = spec.Input{Name: in.Name, Wire: in.Wire, Const: placeholderOf(place)}
 			}
 		}

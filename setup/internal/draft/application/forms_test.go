@@ -2,6 +2,7 @@ package application_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/itda-go/itda/setup/internal/draft/application"
@@ -169,7 +170,7 @@ func TestWhatIsTypedIntoACodeEditorJoinsItsText(t *testing.T) {
 }
 
 func TestAnEditOfARecordWithMoreThanItsFormSent(t *testing.T) {
-	const lamp = `{"id":1,"name":"Anchor light","note":"Aft","fuel":"oil","lit":true,"wicks":[{"text":"Spare","cut":true}]}`
+	const lamp = `{"id":1,"name":"Anchor light","note":"Aft","fuel":"oil","lit":true,"dim":false,"berth":null,"wicks":[{"text":"Spare","cut":true}]}`
 	for name, c := range map[string]struct {
 		unsent string
 		shown  []screen.Control
@@ -183,6 +184,10 @@ func TestAnEditOfARecordWithMoreThanItsFormSent(t *testing.T) {
 			[]string{"partial: true", "carry: [name]", "        data:\n          name: \"{{name}}\"\n          fuel: \"{{fuel}}\"", "lit: /lit"}},
 		"an empty field that the read leaves out": {`PUT /api/lamps/1 {"name":"itdaaax","fuel":"oil","note":"Aft","plan":"itdaacx"}`, nil,
 			[]string{"plan: /plan"}},
+		"nor if it lies in an object that the read lacks": {
+			`PUT /api/lamps/1 {"name":"itdaaax","fuel":"oil","note":"Aft","address":{"city":"itdaacx"}}`, nil, []string{"!update-lamp"}},
+		"a form that may only have left out what is empty": {`PUT /api/lamps/1 {"name":"itdaaax"}`, []screen.Control{{Label: "Dim"}, {Label: "Berth"}},
+			[]string{"!partial"}},
 		"but not if the read has other names": {`PUT /api/lamps/1 {"new_name":"itdaaax","fuel":"oil","note":"Aft","plan":"itdaacx"}`, nil,
 			[]string{"!update-lamp"}},
 	} {
@@ -209,5 +214,15 @@ func TestARecordThatIsMadeByAPutToItsName(t *testing.T) {
 		rehearsed(e, unsent, false)
 		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/anchor": `{"name":"anchor","fuel":"oil"}`})
 		holds(t, yaml, append(want, "!itdaaax")...)
+	}
+}
+
+func TestAnEditReadsTheRecordOfTheParentThatItWritesTo(t *testing.T) {
+	for _, project := range []string{"7", "1"} {
+		at := "/api/projects/" + project + "/lamps"
+		e := shown("GET "+at, strings.ReplaceAll(lamps, `"id":1`, `"id":5`))
+		rehearsed(e, "PUT "+at+`/5 {"name":"itdaaax","fuel":"oil"}`, true)
+		yaml, _ := drafted(t, e, map[string]string{at + "/5": strings.Replace(firstLamp, "1", "5", 1)})
+		holds(t, yaml, `args: {project_id: "{{project_id}}", id: "{{id}}"}`)
 	}
 }

@@ -174,7 +174,9 @@ func (d *drafter) nameID(k *kind) {
 		d.Spec.RenameInputs(action, renamed)
 	}
 	if k.update != "" {
-		renameToID(k.update, spec.Placeholders(d.Spec.Operation(k.update).Current.Args[0].Value)[0])
+		args := d.Spec.Operation(k.update).Current.Args
+		own := slices.IndexFunc(args, func(arg spec.Pair) bool { return arg.Name == k.ids[0].Key })
+		renameToID(k.update, spec.Placeholders(args[own].Value)[0])
 	}
 	renameToID(k.get, k.ids[0].Key)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,8 +27,11 @@ func (c *change) settleUpdate() error {
 		return errors.New("no read gives the record that it would overwrite")
 	}
 	present := c.try(*read, c.kind.ids)
-	current := &spec.Current{Read: read.Name, Args: c.argsOfRead()}
-	if present == nil || len(current.Args) < len(c.kind.ids) {
+	current := &spec.Current{Read: read.Name, Args: c.argsOfRead(read)}
+	isUnbound := func(id jsontree.Member) bool {
+		return !slices.ContainsFunc(current.Args, func(arg spec.Pair) bool { return arg.Name == id.Key })
+	}
+	if present == nil || slices.ContainsFunc(c.kind.ids, isUnbound) {
 		return errors.New("its record could not be read with the same id")
 	}
 	found := c.findRecord(present)
@@ -67,10 +71,14 @@ func (c *change) settleUpdate() error {
 		}
 	}
 	// Many a read leaves out an empty field, and names it as it does the others once it is filled.
-	if blank != nil && !c.sharesNames(current, found.At) {
-		return overwrites(blank[0], read)
-	}
+	sharesNames := c.sharesNames(current, found.At)
 	for _, in := range blank {
+		isBeside := func(p spec.Pair) bool {
+			return path.Dir(p.Value) == cmp.Or(found.At, "/") && areSiblings(c.op, p.Name, in.Name)
+		}
+		if !sharesNames || !slices.ContainsFunc(current.Values, isBeside) {
+			return overwrites(in, read)
+		}
 		in.Required = false
 		current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: jsontree.Join(found.At, in.WireName())})
 	}
@@ -141,17 +149,25 @@ func namesOf(op *spec.Operation) draft.InputNames {
 }
 
 // argsOfRead finds, for each input of the record's read, the input of the change that had its value.
-func (c *change) argsOfRead() []spec.Pair {
+// That includes a parent for which the read has a default.
+func (c *change) argsOfRead(read *spec.Operation) []spec.Pair {
 	var args []spec.Pair
 	taken := map[string]bool{}
-	for _, id := range c.kind.ids {
+	for ownPlace, own := range read.Inputs() {
+		value, isID := c.kind.ids.Get(own.Name)
+		if !isID {
+			value = own.Default
+		}
 		for _, sent := range c.values {
 			place, in := c.op.Input(sent.Key)
 			mayBeID := place == spec.InPath || namesID(in.WireName())
-			if mayBeID && !taken[in.Name] && isSame(sent.Value, id.Value) {
-				_, own := c.Spec.Operation(c.kind.get).Input(id.Key)
-				taken[in.Name], in.Required, in.Desc = true, true, own.Desc
-				args = append(args, spec.Pair{Name: id.Key, Value: "{{" + in.Name + "}}"})
+			isParent := place == spec.InPath && ownPlace == spec.InPath || in.WireName() == own.WireName()
+			if mayBeID && (isID || isParent) && value != nil && !taken[in.Name] && isSame(sent.Value, value) {
+				taken[in.Name], in.Required, in.Desc = true, isID, own.Desc
+				if !isID {
+					in.Default = typed(in, value)
+				}
+				args = append(args, spec.Pair{Name: own.Name, Value: "{{" + in.Name + "}}"})
 				break
 			}
 		}

@@ -16,9 +16,11 @@ import (
 func (c *change) addUnsent(current *spec.Current, present jsontree.Value, at string) {
 	const fewestOfPartial = 2 // one field may be saved by a request of its own
 	untouched := c.untouched(present, at)
+	// A form that replaces its record may leave out what is empty.
+	isBlank := func(in spec.Input) bool { return isEmpty(valueAt(present, jsontree.Join(at, in.WireName()))) }
 	switch {
 	case c.op.Method == http.MethodPatch:
-	case len(untouched) >= fewestOfPartial && c.sentOnlyTyped(current):
+	case len(slices.DeleteFunc(slices.Clone(untouched), isBlank)) >= fewestOfPartial && c.sentOnlyTyped(current):
 		current.Partial = true
 		for _, sent := range current.Values { // nothing has shown that the site can do without these
 			current.Carry = append(current.Carry, sent.Name)

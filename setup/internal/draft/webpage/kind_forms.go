@@ -167,7 +167,7 @@ func (k *kindDrafter) addComment(s *sourcePage) {
 		if !takesText || isEdit || a == nil || f.Purpose() != form.Change || a.deletes() || !a.isAbout(s.route) {
 			continue
 		}
-		if !s.tree.byHTML[f.Node].unseen && a.saysComment() {
+		if n := s.tree.byHTML[f.Node]; n != nil && !n.unseen && a.saysComment() {
 			k.addChange(s, &FoundForm{Form: f, Page: k.Records[0].Page}, false, "comment-on-"+k.One, "Add a comment to one "+spoken(k.One)+k.byID())
 			return
 		}

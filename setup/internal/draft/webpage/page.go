@@ -61,7 +61,7 @@ func (p *Page) Form(selector string) *form.Form {
 }
 
 // HasScripts reports whether a browser would run any on the page.
-func (p *Page) HasScripts() bool { return p.source.page.HasScripts() }
+func (p *Page) HasScripts() bool { return p.source.page != nil && p.source.page.HasScripts() }
 
 // Name returns the part of the page's title that names it.
 func (p *Page) Name() string { return p.source.shortTitle() }

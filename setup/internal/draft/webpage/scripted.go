@@ -114,8 +114,8 @@ func (p *Page) AwaitsMenu() bool {
 func (p *Page) AwaitsFields() bool {
 	const fewest = 2
 	return p.source.tree != nil && p.HasScripts() && slices.ContainsFunc(p.Forms(), func(f *form.Form) bool {
-		disabled := p.source.tree.byHTML[f.Node].find("input[name][disabled], textarea[name][disabled]")
-		return len(disabled) >= fewest && len(shownFields(f)) == 0
+		n := p.source.tree.byHTML[f.Node]
+		return n != nil && len(n.find("input[name][disabled], textarea[name][disabled]")) >= fewest && len(shownFields(f)) == 0
 	})
 }
 
