@@ -161,6 +161,7 @@ func (f *formChange) find(resp *net.Response) error {
 	f.title = recordTitle(page.TitleParts())
 	f.found, err = form.Find(page, f.form)
 	if err == nil && f.found.Purpose() != form.SignIn {
+		f.found = f.found.AsWritten()
 		return nil
 	}
 	if refusal := resp.RefusalInBody(); refusal != nil {

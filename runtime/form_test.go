@@ -85,6 +85,13 @@ func TestAFormGoesAsTheSiteHasItWithOnlyTheInputsReplaced(t *testing.T) {
 	equal(t, "the referer", got.header.Get("Referer"), w.server.URL+"/assets/21/change/")
 }
 
+func TestAnEditKeepsWhatABrowserWouldDrop(t *testing.T) {
+	const fields = `<input type=color name=hull value=red><input type=number name=draught value="1,5"><input type=date name=sold value=0000-00-00>`
+	w := newWorld(t, assetActions, showAsset("</form>", fields+"</form>"))
+	got := w.sent(w.approved(updateAsset(inputs{"name": "Shed"})))
+	contains(t, "the body", got.body+";", "&hull=red&draught=1%2C5&sold=;")
+}
+
 func TestAFormThatHasMovedIsNotSent(t *testing.T) {
 	for name, replacement := range map[string][]string{
 		"the value":     {" checked", ""},

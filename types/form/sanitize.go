@@ -3,6 +3,7 @@ package form
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,6 +45,22 @@ func sanitize(n *html.Node, kind, value string) string {
 		return ""
 	}
 	return value
+}
+
+// AsWritten returns a copy of f with the values that a browser would drop, such as the colour
+// "red" or the number "1,5", so that an edit keeps them. One such as 0000-00-00 stands for nothing.
+func (f *Form) AsWritten() *Form {
+	kept := *f
+	kept.Fields = slices.Clone(f.Fields)
+	for i, field := range f.Fields {
+		written := page.Attr(field.Node, "value")
+		isDropped := !isValid(field.Type, written) && strings.ContainsAny(written, "123456789")
+		if len(field.controls) == 1 && (isDropped || field.Type == "color" && written != "") {
+			kept.Fields[i] = new(*field)
+			kept.Fields[i].Values, kept.Fields[i].filled = []string{written}, true
+		}
+	}
+	return &kept
 }
 
 func withoutLineBreaks(s string) string { return strings.ReplaceAll(withLF(s), "\n", "") }
