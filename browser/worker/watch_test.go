@@ -1,10 +1,13 @@
 package worker_test
 
 import (
+	"io"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/itda-go/itda/browser/browsertest"
 	"github.com/itda-go/itda/net"
@@ -40,6 +43,24 @@ func TestWatchScrollsOnceAndReturnsThePageAsDrawn(t *testing.T) {
 	resp := r.watch(get(s.origin + "/"))
 	if len(resp.Calls) != 2 || !strings.Contains(string(resp.Markup), "<title>The second page") {
 		t.Errorf("%d calls drew %s", len(resp.Calls), resp.Markup)
+	}
+}
+
+func TestWatchWaitsForNumberedCallsMadeTogetherButNotForAPoll(t *testing.T) {
+	r, s := newRig(t, browsertest.Installed(t)), newSite(t, "http://shop.test")
+	s.serve("/{$}", "text/html", page(`setInterval(() => fetch("/api/news?at=" + Date.now()), 300);
+		Promise.all([1, 2].map(n => fetch("/api/part/" + n).then(r => r.text()))).then(parts => document.title = parts.join(" "))`))
+	s.serve("/api/", "text/plain", "quick")
+	s.HandleFunc("/api/part/2", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(2 * time.Second) // longer than the silence that counts as drawn
+		_, _ = io.WriteString(w, "slow")
+	})
+	shown := r.watch(get(s.origin + "/"))
+	if !strings.Contains(string(shown.Markup), "<title>quick slow") {
+		t.Errorf("drew %s", shown.Markup)
+	}
+	if polls := len(s.received("/api/news")); polls > 100 { // as many as fit in the wait for a page that is never quiet
+		t.Errorf("waited through %d polls", polls)
 	}
 }
 

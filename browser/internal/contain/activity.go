@@ -17,13 +17,13 @@ const patience = 5 * time.Second
 
 // An activity follows what a page is waiting for.
 type activity struct {
-	mu      sync.Mutex
-	loading bool
-	pending map[proto.NetworkRequestID]proto.NetworkResourceType
-	began   time.Time       // when the document was asked for
-	asked   map[string]bool // the paths called since began, if a watch counts each only once
-	changed time.Time
-	changes int // counts the events that may change the page
+	mu       sync.Mutex
+	loading  bool
+	pending  map[proto.NetworkRequestID]*proto.NetworkRequestWillBeSent
+	began    time.Time       // when the document was asked for
+	answered map[string]bool // the shapes of the calls answered since began, if a watch leaves polls out
+	changed  time.Time
+	changes  int // counts the events that may change the page
 }
 
 func (a *activity) notice(e chrome.Event, top proto.PageFrameID) {
@@ -36,10 +36,13 @@ func (a *activity) notice(e chrome.Event, top proto.PageFrameID) {
 	} else if moved, ok := chrome.As[proto.PageFrameNavigated](e); ok && moved.Frame.ID == top {
 		clear(a.pending)
 	} else if sent, ok := chrome.As[proto.NetworkRequestWillBeSent](e); ok && drawsPage(&sent) && !a.isPoll(&sent) {
-		a.pending[sent.RequestID] = sent.Type
-	} else if done, ok := chrome.As[proto.NetworkLoadingFinished](e); ok && a.pending[done.RequestID] != "" {
+		a.pending[sent.RequestID] = &sent
+	} else if answer, ok := chrome.As[proto.NetworkResponseReceived](e); ok && a.pending[answer.RequestID] != nil {
+		a.noteAnswer(answer.RequestID)
+	} else if done, ok := chrome.As[proto.NetworkLoadingFinished](e); ok && a.pending[done.RequestID] != nil {
 		delete(a.pending, done.RequestID)
-	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok && a.pending[failed.RequestID] != "" {
+	} else if failed, ok := chrome.As[proto.NetworkLoadingFailed](e); ok && a.pending[failed.RequestID] != nil {
+		a.noteAnswer(failed.RequestID)
 		delete(a.pending, failed.RequestID)
 	} else {
 		return
@@ -52,19 +55,25 @@ func (a *activity) notice(e chrome.Event, top proto.PageFrameID) {
 func (a *activity) restart() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.began, a.changed, a.asked = time.Now(), time.Now(), map[string]bool{}
+	a.began, a.changed, a.answered = time.Now(), time.Now(), map[string]bool{}
 	clear(a.pending)
 }
 
-// isPoll reports whether a watched page calls an address again, as one that never goes quiet does.
+// isPoll reports whether a watched page asks again after an answer, as one that never
+// goes quiet does. Calls that are made together, such as for numbered parts, are no poll.
 func (a *activity) isPoll(sent *proto.NetworkRequestWillBeSent) bool {
-	if a.asked == nil || !isCall(sent.Type) {
-		return false
+	return isCall(sent.Type) && a.answered[shapeOf(sent)]
+}
+
+func (a *activity) noteAnswer(id proto.NetworkRequestID) {
+	if a.answered != nil {
+		a.answered[shapeOf(a.pending[id])] = true
 	}
-	withoutNumbers := strings.Join(strings.FieldsFunc(sent.Request.URL+sent.Request.PostData, unicode.IsDigit), "")
-	wasAsked := a.asked[withoutNumbers]
-	a.asked[withoutNumbers] = true
-	return wasAsked
+}
+
+// shapeOf leaves out numbers, since a poll often carries the time.
+func shapeOf(sent *proto.NetworkRequestWillBeSent) string {
+	return strings.Join(strings.FieldsFunc(sent.Request.URL+sent.Request.PostData, unicode.IsDigit), "")
 }
 
 // isQuiet reports whether the page has done nothing for some time. A long poll never
@@ -72,8 +81,8 @@ func (a *activity) isPoll(sent *proto.NetworkRequestWillBeSent) bool {
 func (a *activity) isQuiet(some time.Duration) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, kind := range a.pending {
-		if !isCall(kind) { // its code
+	for _, sent := range a.pending {
+		if !isCall(sent.Type) { // its code
 			return false
 		}
 	}

@@ -85,7 +85,7 @@ func (s *Session) run(ctx context.Context, way net.Way, req *net.Request, rules 
 		tab: s.tab, page: s.process.Browser(ctx).Session(s.tab.session), ended: make(chan ending, 1),
 		elsewhere: make(chan struct{}, maxElsewhere),
 		network:   &network{tls: s.tls, origins: map[string]*path{}},
-		activity:  activity{pending: map[proto.NetworkRequestID]proto.NetworkResourceType{}},
+		activity:  activity{pending: map[proto.NetworkRequestID]*proto.NetworkRequestWillBeSent{}},
 	}
 	if way == net.ByWatch {
 		r.watch = &watch{}
