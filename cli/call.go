@@ -61,6 +61,7 @@ func (a *app) callingCommands() []*cli.Command {
 			option("find", "keep, of long texts, the passages that hold these `words`"),
 			toggle("text", "add a file's text"),
 			option("edits", "change passages of a text: a JSON `list` of {input, old, new}"),
+			option("confirm", "say yes if the site asks this `question` before it takes a form"),
 			option("each", "call it for each of a JSON `list` of input objects, under one approval"),
 			option("wait", "wait these `seconds` for the person's answer, and send on a yes"),
 			option("out", "save the file, or the data, in this `folder`"),

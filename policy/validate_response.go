@@ -120,6 +120,7 @@ func (c checker) htmlFields(fields []spec.HTMLField) {
 		c.require(f.Sibling >= 0, f.Name+".sibling", "must not be negative")
 		c.selector(f.Name+".selector", f.Selector)
 		c.require(f.Column >= 0, f.Name+".column", "must be 1 or more")
+		c.require(f.Heading == "" || f.Column > 0, f.Name+".heading", "needs the column in which it is expected")
 		c.require(!f.Markdown || f.Attribute == "", f.Name+".markdown", "cannot go with attribute")
 		c.require(f.Label == "" || f.Selector != "", f.Name+".label", "needs a selector for the label")
 		c.require(f.Control == "" || f.Selector != "", f.Name+".control", "needs a selector for the form")

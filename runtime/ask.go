@@ -19,7 +19,7 @@ import (
 // ask records a change for a person to review.
 func (c *call) ask(ctx context.Context, binding approval.Binding, upload *files.Upload) error {
 	a := approval.Approval{Desc: c.op.Desc, Reclassified: c.record.Reclassified}
-	a.Inputs = c.withEdits(c.values.Visible())
+	a.Inputs = c.withChangeOptions(c.values.Visible())
 	s, err := c.look(ctx)
 	if err != nil {
 		return err

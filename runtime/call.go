@@ -151,8 +151,8 @@ func (c *call) bind(ctx context.Context) error {
 		return err
 	}
 	c.values = spec.Values{Op: c.op, Given: c.given}
-	c.record.Inputs = c.withEdits(c.given).Keys()
-	inputs := jsontree.Encode(c.withEdits(c.values.Visible()))
+	c.record.Inputs = c.withChangeOptions(c.given).Keys()
+	inputs := jsontree.Encode(c.withChangeOptions(c.values.Visible()))
 	c.record.InputsDigest = c.DB.Digest(c.spec.Site.Name, c.op.Name, string(inputs))
 	if c.req.Next == "" {
 		return nil

@@ -130,8 +130,8 @@ func (c *call) sendOnce(
 	if upload != nil && upload.Err() != nil {
 		return nil, net.OutcomeUnknown(upload.Err())
 	}
-	if err == nil && c.op.Form != nil && c.op.Form.Preview {
-		return c.saveFromPreview(ctx, &change.Request, resp)
+	if step := c.secondStep(&change.Request, resp, err); step != nil {
+		return c.sendSecondStep(ctx, step, resp)
 	}
 	if err == nil && c.endsInPage(rendered, resp) {
 		return c.concludeOpening(ctx, rendered, resp)

@@ -94,7 +94,7 @@ func (b *batch) add(inputs map[string]any) error {
 	if err := c.bindAsGiven(); err != nil {
 		return err
 	}
-	digest := c.DB.Digest(c.spec.Site.Name, c.op.Name, jsontree.Text(c.withEdits(c.values.Visible())))
+	digest := c.DB.Digest(c.spec.Site.Name, c.op.Name, jsontree.Text(c.withChangeOptions(c.values.Visible())))
 	if twin := slices.Index(b.digests, digest); twin >= 0 {
 		return approval.Duplicate(twin + 1)
 	}
@@ -158,6 +158,9 @@ func (b *batch) overlay(inputs map[string]any) (Request, error) {
 	req.Each, req.Next = nil, ""
 	if own.Edits != nil {
 		req.Edits = nil
+	}
+	if own.Confirm != "" {
+		req.Confirm = ""
 	}
 	req.Inputs = maps.Clone(req.Inputs)
 	maps.Copy(req.Inputs, inputs)

@@ -73,15 +73,6 @@ func setEdits(r *Request, list jsontree.Value) error {
 	return nil
 }
 
-// withEdits returns inputs and the call's edits, which an approval is bound to as well.
-func (c *call) withEdits(inputs jsontree.Object) jsontree.Object {
-	if len(c.req.Edits) == 0 {
-		return inputs
-	}
-	edits, _ := jsontree.From(c.req.Edits) // strings always marshal
-	return inputs.With(editsOption().nameAmong(c.op.CallerInputs()), edits)
-}
-
 func (c *call) isEdited(input string) bool {
 	return slices.ContainsFunc(c.req.Edits, func(e Edit) bool { return e.Input == input })
 }

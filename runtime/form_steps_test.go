@@ -83,6 +83,53 @@ func TestAPreviewOfSomethingElseIsNotSaved(t *testing.T) {
 	}
 }
 
+func TestOnlyTheApprovedQuestionGetsAYes(t *testing.T) {
+	const (
+		question = "Do you really want to add Leak?"
+		buttons  = `<input type=submit name=a value=No><input type=submit name=a value=Yes>`
+		first    = "title=Leak"
+	)
+	for name, c := range map[string]struct{ confirm, action, controls, sent string }{
+		"unasked":            {"", "/new", buttons, first},
+		"its question":       {question, "/new", buttons, first + " ticket=Leak&a=Yes"},
+		"its whole message":  {question + " [Next: Yes]", "/new", buttons, first + " ticket=Leak&a=Yes"},
+		"another question":   {"Do you really want to add Rust?", "/new", buttons, first},
+		"another origin":     {question, "//other.test/new", buttons, first},
+		"with a password":    {question, "/new", "<input type=password name=p>" + buttons, first},
+		"two ways to say so": {question, "/new", buttons + `<input type=submit name=a value="Yes to all">`, first},
+	} {
+		t.Run(name, func(t *testing.T) {
+			posts := 0
+			w := newWorld(t, `operations: [{name: create-ticket, method: POST, path: /new, form: {page: /new, selector: form}, body: {form: {title: {}}}}]`,
+				routes(map[string]http.HandlerFunc{
+					"GET /new": answer(200, `<!doctype html><form method=post><input name=title><button>Add</button></form>`),
+					"POST /new": func(out http.ResponseWriter, r *http.Request) {
+						shown := `<p class="flash success">Added.`
+						if posts++; posts == 1 {
+							shown = "<p>" + question + "</p><form method=post action=" + c.action + "><input type=hidden name=ticket value=Leak>" + c.controls
+						}
+						answer(200, "<!doctype html>"+shown)(out, r)
+					},
+				}))
+			req := createTicket()
+			req.Confirm = c.confirm
+			equal(t, "whether the review shows it", strings.Contains(w.reviewOf(req).Review(), "asks “Do you really"), c.confirm != "")
+			_, err := w.call(runtime.Request{Action: req.Action, Approval: w.approved(req).Approval})
+			equal(t, "whether it says ok", err == nil, c.sent != first)
+			equal(t, "what was sent", strings.Join(w.posted(), " "), c.sent)
+		})
+	}
+}
+
+func TestAnApprovalCoversNoQuestionThatItDidNotShow(t *testing.T) {
+	w := newWorld(t, previewActions, previewDesk())
+	req := w.approved(createTicket())
+	req.Confirm = "Are you sure?"
+	_, err := w.call(req)
+	equal(t, "whether it says ok", err == nil, false)
+	equal(t, "the changes sent", len(w.posted()), 0)
+}
+
 func TestTheSameFormAgainIsNoSuccessUntilTheRecordShowsIt(t *testing.T) {
 	const complaint = `<div class="text-danger"><span class="invalid-feedback">The name is taken.</span></div>`
 	withName := func(name, more string) string {
@@ -97,6 +144,7 @@ func TestTheSameFormAgainIsNoSuccessUntilTheRecordShowsIt(t *testing.T) {
 		"saved in its way":    {withName("7.5", ""), withName("7.50", ""), types.OK, ""},
 		"refused":             {withName("7.5", complaint), assetPage, types.SiteRejected, "is taken"},
 		"refused in no style": {withName("7.5", "<p>Use a word here.</p>"), assetPage, types.OutcomeUnknown, "Use a word"},
+		"refused for a gap":   {withName("7.5", "<input name=why><p>The reason cannot be empty.</p>"), assetPage, types.SiteRejected, "reason"},
 		"ignored":             {assetPage, assetPage, types.OutcomeUnknown, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

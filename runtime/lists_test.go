@@ -148,13 +148,45 @@ func TestAListIsWholeOrSaysThatItIsNot(t *testing.T) {
 	}
 }
 
-func TestAPageThatLinksOnwardIsIncompleteWithoutPagination(t *testing.T) {
+const webList = `operations: [{name: list, effect: read, path: /x, query: {room: {const: dock}%s},
+  response: {format: html, html: {items: li, fields: {id: {}}}}%s}]`
+
+func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, "", nil)
-	w.define("operations: [{name: list, effect: read, path: /x, response: {format: html, html: {items: li, fields: {id: {}}}}}]")
-	list := "<ul><li>1<li>2<li>3<li>4<li>5</ul>"
-	for pager, want := range map[string]string{"": "5 whole", `<a href="/x?page=2">Next page</a>`: "5 incomplete"} {
-		w.serve(answer(200, list+pager, "Content-Type", "text/html"))
+	w := newWorld(t, fmt.Sprintf(webList, "", ""), nil)
+	for link, want := range map[string]string{
+		``:                                            "5 whole in 1",
+		`href="?room=dock&page=2"`:                    "7 whole in 2",
+		`href="/x/2/name?room=dock" rel=next`:         "7 whole in 2",
+		`href="?page=2"`:                              "5 incomplete in 1",
+		`href="?room=yard&page=2"`:                    "5 incomplete in 1",
+		`href="/y?room=dock&page=2"`:                  "5 incomplete in 1",
+		`href="/x/y?room=dock&page=2"`:                "5 incomplete in 1",
+		`href="?room=dock&page=2&do=delete"`:          "5 incomplete in 1",
+		`href="?room=dock&page=2" data-method="post"`: "5 incomplete in 1",
+	} {
+		w.serve(func(out http.ResponseWriter, r *http.Request) {
+			shown := "<ul><li>1<li>2<li>3<li>4<li>5</ul>"
+			if r.URL.RequestURI() != "/x?room=dock" {
+				shown = "<ul><li>6<li>7</ul>"
+			} else if link != "" {
+				shown += "<a " + link + ">Next page</a>"
+			}
+			answer(200, shown, "Content-Type", "text/html")(out, r)
+		})
+		got := ending(w, runtime.Request{Action: "list"})
+		equal(t, "the list with <a "+link+">", fmt.Sprint(got, " in ", len(w.take())), want)
+	}
+}
+
+func TestAFailureAfterAShortPageIsTheEndOfAGuessedList(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, fmt.Sprintf(webList, ", page: {type: int}", ", pagination: {style: page, send: {query: page}}"), nil)
+	for second, want := range map[string]string{"<li>4": "4 whole", "<li>4<li>5<li>6": "6 request_failed"} {
+		w.serve(byNumber(func(page int, _ *http.Request) http.HandlerFunc {
+			pages := []string{"<li>1<li>2<li>3", second, `<p class="error">Error: the query failed</p>`}
+			return answer(200, pages[min(page, 3)-1], "Content-Type", "text/html")
+		}))
 		equal(t, "the ending", ending(w, runtime.Request{Action: "list"}), want)
 	}
 }

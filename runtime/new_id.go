@@ -7,6 +7,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
 )
 
 // addNewID gives the result of a form that has made a record that record's id.
@@ -47,7 +48,7 @@ func (c *call) idInRedirect(data jsontree.Object) string {
 }
 
 // isNumber tells an id from a word such as "new". A site may spell other ids in several ways.
-func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" && s != "0" }
+func isNumber(s string) bool { return text.IsDigits(s) && s != "0" }
 
 // idInList returns the id of the one record with the change's subject that the list has gained, or "".
 func (c *call) idInList(ctx context.Context, before *observation) string {

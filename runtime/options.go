@@ -21,7 +21,7 @@ type option struct {
 }
 
 func allOptions() []option {
-	return []option{editsOption(), eachOption(), waitOption(), pagesOption(), jqOption(), findOption(), textOption()}
+	return []option{editsOption(), confirmOption(), eachOption(), waitOption(), pagesOption(), jqOption(), findOption(), textOption()}
 }
 
 // AllOptions describes every option, for an interface that learns the action later.
@@ -53,6 +53,19 @@ func (o option) nameAmong(own []spec.Input) string {
 		return spec.OptionPrefix + o.input.Name
 	}
 	return o.input.Name
+}
+
+// withChangeOptions returns inputs and the options that say what the call changes,
+// which an approval is bound to as well.
+func (c *call) withChangeOptions(inputs jsontree.Object) jsontree.Object {
+	if len(c.req.Edits) > 0 {
+		edits, _ := jsontree.From(c.req.Edits) // strings always marshal
+		inputs = inputs.With(editsOption().nameAmong(c.op.CallerInputs()), edits)
+	}
+	if c.req.Confirm != "" {
+		inputs = inputs.With(confirmOption().nameAmong(c.op.CallerInputs()), jsontree.String(c.req.Confirm))
+	}
+	return inputs
 }
 
 // takeOptions moves the options among args into r, and returns op's own inputs.

@@ -175,5 +175,8 @@ func (c *call) errorFor(ctx context.Context, v outcome.Verdict, sent *net.Reques
 	if v.Reason == "" {
 		return e.Fix("check the inputs, then ask for a new approval")
 	}
+	if o := confirmOption(); v.Yes != nil && o.appliesTo(c.op, false) {
+		return e.Fix("to say yes, call again with the same inputs and the site's message as %s", o.nameAmong(c.op.CallerInputs()))
+	}
 	return e.Fix("send the next step that the site's message names, by another action or with those values added")
 }

@@ -20,7 +20,7 @@ const (
 func pagesOption() option {
 	return option{
 		input:     spec.Input{Name: "pages", Type: spec.Int, Desc: "Pages to join, up to 50"},
-		appliesTo: func(op *spec.Operation, isRead bool) bool { return op.Pagination != nil && isRead },
+		appliesTo: func(op *spec.Operation, isRead bool) bool { return op.HasPages() && isRead },
 		isFor:     "a list with pages",
 		isSet:     func(r *Request) bool { return r.Pages != 0 },
 		set: func(r *Request, given jsontree.Value) error {

@@ -42,6 +42,8 @@ func (c *call) readPage(ctx context.Context) (*paging.Page, paging.Sequel, error
 		return c.noRecords(), at.Missing("HTTP 404"), nil
 	case status == http.StatusBadRequest:
 		return c.noRecords(), at.Unclear("HTTP 400"), nil
+	case c.isPastTheEnd(err):
+		return c.noRecords(), at.Missing("a page that lacks the list"), nil
 	case err != nil:
 		return nil, paging.Sequel{}, err
 	case p.Repeats():
@@ -68,6 +70,13 @@ func (c *call) refusalOfGuess(err error) int {
 		return 0
 	}
 	return e.UpstreamStatus
+}
+
+// isPastTheEnd reports whether err is how the site answers a guess at the page after a short one.
+func (c *call) isPastTheEnd(err error) bool {
+	at, code := c.position, types.CodeOf(err)
+	wasAnswered := c.record.HTTPStatus == http.StatusOK && (code == types.RequestFailed || code == types.ResponseMismatch)
+	return wasAnswered && at.Guessed && at.AfterShort && !at.Promised
 }
 
 // noRecords returns a page with an empty list where the pages before had theirs.
@@ -128,9 +137,11 @@ func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	asked := req.URL
+	req.URL = cmp.Or(c.position.Link(c.op), asked)
 	var p, doubted *paging.Page
 	resp, err := c.readInRoom(ctx, req, func(resp *net.Response) (err error) {
-		p = &paging.Page{Values: c.values, Asked: req.URL, At: c.position}
+		p = &paging.Page{Values: c.values, Asked: asked, At: c.position}
 		p.Answer = answerOf(resp)
 		if p.Data, err = c.check(resp, p.Answer, isGraphQL); err != nil {
 			return err

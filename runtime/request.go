@@ -30,6 +30,9 @@ type Request struct {
 	// Edits change passages of the present texts, in order. They are for a change
 	// with form or current.
 	Edits []Edit
+	// Confirm is the question that the site asks before it takes a form, as the
+	// SiteMessage of its refusal gave it. If the site asks just that, itda says yes.
+	Confirm string
 	// Each calls the action once for each of up to 100 sets of inputs, which are laid
 	// over Inputs. One approval covers all. Data is then a list of [Item], in an error too.
 	Each []map[string]any

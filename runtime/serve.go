@@ -45,7 +45,7 @@ func (c *call) completeRequest(ctx context.Context) error {
 		return err
 	}
 	hasInputs := slices.ContainsFunc(args, func(arg jsontree.Member) bool { return arg.Value != nil })
-	if c.req.Approval != "" && !hasInputs && len(c.req.Edits) == 0 && c.req.Each == nil {
+	if c.req.Approval != "" && !hasInputs && c.withChangeOptions(nil) == nil && c.req.Each == nil {
 		if args, err = c.approvedArguments(ctx); err != nil {
 			return err
 		}
@@ -85,7 +85,7 @@ func (c *call) approvedArguments(ctx context.Context) (jsontree.Object, error) {
 func (c *call) arguments() (jsontree.Object, error) {
 	args, err := c.req.args()
 	if err != nil || c.req.Each == nil {
-		return c.withEdits(args), err
+		return c.withChangeOptions(args), err
 	}
 	each := make(jsontree.Array, len(c.req.Each))
 	for i, inputs := range c.req.Each {
@@ -93,7 +93,7 @@ func (c *call) arguments() (jsontree.Object, error) {
 			return nil, err
 		}
 	}
-	return c.withEdits(args).With(eachOption().nameAmong(c.op.CallerInputs()), each), nil
+	return c.withChangeOptions(args).With(eachOption().nameAmong(c.op.CallerInputs()), each), nil
 }
 
 // refuse logs a request that ends before any run of its action, and returns err.

@@ -23,8 +23,10 @@ type Difference struct {
 	Deletes bool     `json:"deletes,omitempty"`
 	Button  string   `json:"button,omitempty"` // the label of the form's button
 	// SavesNext says that the button shows a preview, from which the form is then saved.
-	SavesNext bool    `json:"saves_next,omitempty"`
-	Fields    []Field `json:"fields"`
+	SavesNext bool `json:"saves_next,omitempty"`
+	// Confirms is a question to which the change says yes, if the site asks it.
+	Confirms string  `json:"confirms,omitempty"`
+	Fields   []Field `json:"fields"`
 	// Unread names the form's fields that go empty, though its scripts would fill them in.
 	Unread []string `json:"unread,omitempty"`
 }

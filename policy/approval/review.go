@@ -78,6 +78,9 @@ func (a *Approval) Warnings() []string {
 				warnings = append(warnings, shrinking(f))
 			}
 		}
+		if question := a.Difference.Confirms; question != "" {
+			warnings = append(warnings, "this also says yes when the site asks “"+question+"”")
+		}
 		if unread := a.Difference.Unread; unread != nil {
 			const format = "the page's scripts fill in %s, and itda does not run them; what the record has there may be cleared"
 			warnings = append(warnings, fmt.Sprintf(format, text.Line(strings.Join(unread, ", "), 4*maxLabel)))
@@ -231,6 +234,7 @@ func (w *writer) fields(a *Approval) {
 	} else if d.Button != "" {
 		w.line("  presses “%s”", text.Line(d.Button, maxLabel))
 	}
+
 }
 
 func (w *writer) warnings(a *Approval) {

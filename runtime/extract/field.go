@@ -73,6 +73,14 @@ func nextElement(n *html.Node) *html.Node {
 
 // cell returns the cell that covers a column of row, counted from 1, or nil.
 func (p *pageReader) cell(row *html.Node, column int) *html.Node {
+	if line := p.cells(row); column <= len(line) {
+		return line[column-1]
+	}
+	return nil
+}
+
+// cells returns the cell that covers each column of row.
+func (p *pageReader) cells(row *html.Node) []*html.Node {
 	if !page.Is(row, atom.Tr) || page.IsHidden(row) || page.IsHidden(row.Parent) {
 		return nil
 	}
@@ -84,10 +92,7 @@ func (p *pageReader) cell(row *html.Node, column int) *html.Node {
 			p.columns[rows[y]] = line
 		}
 	}
-	if line := p.columns[row]; column <= len(line) {
-		return line[column-1]
-	}
-	return nil
+	return p.columns[row]
 }
 
 // value returns what f takes from the element n.

@@ -52,8 +52,11 @@ type pageReader struct {
 	selectors map[string]*css.Selector
 	forms     map[string]*form.Form       // by selector; nil if the page has none such
 	columns   map[*html.Node][]*html.Node // of each row of the tables laid out so far
-	work      int
-	err       error
+	// mayLackColumns says that the list is filtered, which may take away a column.
+	mayLackColumns bool
+
+	work int
+	err  error
 }
 
 // pageReader returns a reader and the page, which is nil if it does not parse.
@@ -79,6 +82,7 @@ func (p *pageReader) fail(err error) {
 
 func (p *pageReader) read(doc *html.Node, w Want) jsontree.Object {
 	h := w.Response.HTML
+	p.mayLackColumns = w.Filtered
 	if hit := p.onlyHit(w); hit != nil {
 		return jsontree.Object{{Key: "items", Value: jsontree.Array{hit}}}
 	}
@@ -141,10 +145,14 @@ func (p *pageReader) shows(doc *html.Node, selector, attribute string) bool {
 // in every record and say something in at least one.
 func (p *pageReader) records(nodes []*html.Node, fields []spec.HTMLField, strict bool) jsontree.Array {
 	records, filled := make(jsontree.Array, len(nodes)), make([]bool, len(fields))
+	placed := fields
 	for i, n := range nodes {
+		if i == 0 || page.Is(n, atom.Tr) && n.Parent.Parent != nodes[i-1].Parent.Parent { // another table
+			placed = p.underHeadings(n, fields)
+		}
 		p.charge(fieldWork * len(fields))
 		record := make(jsontree.Object, len(fields))
-		for j, f := range fields {
+		for j, f := range placed {
 			value := p.field(n, f)
 			if value == nil && f.Required && strict {
 				p.fail(mismatch("record %d has no match for the required field %s (%q)", i+1, f.Name, f.Selector))

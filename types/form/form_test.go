@@ -180,13 +180,15 @@ func TestLabels(t *testing.T) {
 	f := first(t, `<form><input id=a name=a><label for=a>Subject <i>*</i></label>
 		<label><b>State</b> <select name=b><option>Open</select></label><input name=c placeholder=Words>
 		<table><tr><th>Due:<td><input name=d><tr><th>Size<td><input type=radio name=e value=s>Small <input type=radio name=e value=l>Large</table>
-		<table><thead><tr><th>Row<th>Hours<th>Delete?<tbody><tr><td>Row 11<td><input name=f><td><input type=checkbox name=g></table>`)
-	for i, want := range []string{"Subject", "State", "Words", "Due", "Size", "Hours", "Delete?"} {
+		<table><thead><tr><th>Row<th>Hours<th>Delete?<tbody><tr><td>Row 11<td><input name=f><td><input type=checkbox name=g></table>
+		<p>Price <span><span>$</span><input name=h></span>
+		<p><label for=i>Listed</label><span><label><input type=radio id=i name=i value=1>Yes</label><label><input type=radio name=i value=0>No</label></span>`)
+	for i, want := range []string{"Subject", "State", "Words", "Due", "Size", "Hours", "Delete?", "Price", "Listed"} {
 		if got := f.Fields[i].Label; got != want {
 			t.Errorf("field %d is called %q, want %q", i, got, want)
 		}
 	}
-	if got := fmt.Sprint(f.Field("e").Choices); got != "[{s Small} {l Large}]" {
+	if got := fmt.Sprint(f.Field("e").Choices, f.Field("i").Choices); got != "[{s Small} {l Large}] [{1 Yes} {0 No}]" {
 		t.Errorf("the choices are %s", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -44,15 +45,17 @@ func (s *scanner) labelOf(c *control) string {
 }
 
 func (s *scanner) labelElementText(c *control) string {
-	if id := page.Attr(c.node, "id"); s.byID[id] == c.node && s.labelFor[id] != nil {
+	around := ""
+	if s.wrapped[c.wrapper] == c.node {
+		around, _ = shortText(c.wrapper)
+	}
+	// The label of a group of radio buttons often points at the first of them.
+	isOwn := c.kind == "radio" && around != ""
+	if id := page.Attr(c.node, "id"); !isOwn && s.byID[id] == c.node && s.labelFor[id] != nil {
 		label, _ := shortText(s.labelFor[id])
 		return label
 	}
-	if s.wrapped[c.wrapper] == c.node {
-		label, _ := shortText(c.wrapper)
-		return label
-	}
-	return ""
+	return around
 }
 
 func (s *scanner) labelledBy(n *html.Node) string {
@@ -177,7 +180,7 @@ func textBeside(n *html.Node, step func(*html.Node) *html.Node) string {
 				if holdsControl {
 					return ""
 				}
-				if tidy(label) != "" {
+				if strings.ContainsFunc(label, isLetterOrDigit) { // not a sign such as $
 					return label
 				}
 			}
@@ -213,6 +216,8 @@ func shortText(n *html.Node) (label string, holdsControl bool) {
 	}
 	return strings.TrimSpace(words.String()), holdsControl
 }
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func isVisibleControl(n *html.Node) bool {
 	return page.Is(n, atom.Input, atom.Select, atom.Textarea, atom.Button) && kindOf(n) != "hidden"

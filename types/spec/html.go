@@ -25,6 +25,7 @@ type HTMLList struct {
 type HTMLField struct {
 	Name        string `yaml:",key"`
 	Column      int    `yaml:"column" doc:"looks in the row's nth column, counting cells that span rows or columns"`
+	Heading     string `yaml:"heading" doc:"is above that column, and finds it if it has moved"`
 	Selector    string `yaml:"selector" doc:"the record itself if unset"`
 	Label       string `yaml:"label" doc:"takes what follows the match that says this"`
 	Control     string `yaml:"control" doc:"takes the present value of this field of the form that selector matches"`

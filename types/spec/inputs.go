@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"iter"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,12 @@ func (op *Operation) Input(name string) (Place, *Input) {
 		}
 	}
 	return place, found
+}
+
+// HasPages reports whether op's list may go on: as its pagination says, or by its page's own link.
+func (op *Operation) HasPages() bool {
+	isWebList := op.Response != nil && op.Response.HTML != nil && op.Response.HTML.Items != ""
+	return op.Pagination != nil || isWebList && op.Method == http.MethodGet
 }
 
 // PageInput returns the input that takes op's page marker, or nil.

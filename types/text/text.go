@@ -36,6 +36,9 @@ func Count(n int, noun string) string {
 // Fold returns a name's words as one, so that page_size and pageSize are equal.
 func Fold(name string) string { return strings.Join(Words(name), "") }
 
+// IsDigits reports whether s is one or more of 0 to 9.
+func IsDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
 // Words splits s into lower-case words at punctuation, digits and camelCase
 // humps, after folding look-alike characters (NFKC).
 func Words(s string) []string {

@@ -120,7 +120,7 @@ func (index *Index) parseStep(clause []token) (s step, unknown []string) {
 		s.words = append(s.words, w)
 	}
 	for _, w := range typed {
-		if !slices.ContainsFunc(queryTerms(w), index.knows) && terms(w) != nil && !isPicking(w) && !isNumber(w) {
+		if !slices.ContainsFunc(queryTerms(w), index.knows) && terms(w) != nil && !isPicking(w) && !text.IsDigits(w) {
 			unknown = append(unknown, w)
 		}
 	}
@@ -133,8 +133,6 @@ func (index *Index) parseStep(clause []token) (s step, unknown []string) {
 	s.noteNumber(typed)
 	return s, unknown
 }
-
-func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 // withoutPreamble drops an opening such as "give me" or "I need", which is about
 // neither giving nor the person's own account.

@@ -52,6 +52,8 @@ type Verdict struct {
 	Reason string // one of the Reason constants, or ""
 	Why    string // a clause in itda's words
 	Said   string // the site's words, not yet redacted
+	// Yes is what answers a site that asks whether one is sure, or nil.
+	Yes *form.Submission
 	// IsSilent says that an accepted page shows neither what was sent nor a word of success.
 	IsSilent bool
 }

@@ -55,7 +55,23 @@ func (c Change) read(p *page.Page) *answerPage {
 	a.forms = slices.DeleteFunc(form.All(p), func(f *form.Form) bool {
 		return f.Purpose() != form.Change || notice.InPopup(f.Node)
 	})
+	if slices.ContainsFunc(a.forms, a.isSentFormWithGap) {
+		for _, m := range a.messages {
+			if c.ownWords(m.Text).Has(emptyFieldWords) {
+				a.errors = append(a.errors, notice.Alert{Kind: notice.Error, Text: m.Text, Node: m.Node})
+			}
+		}
+	}
 	return a
+}
+
+var emptyFieldWords = words.NewList(`cannot_be_empty cannot_be_blank can_t_be_blank must_not_be_empty may_not_be_empty
+	must_not_be_blank is_required is_mandatory must_be_filled`)
+
+// isSentFormWithGap reports whether f is the form that was sent, with those values and a field left empty.
+func (c Change) isSentFormWithGap(f *form.Form) bool {
+	isGap := func(field *form.Field) bool { return !field.Hidden && field.IsEmpty() }
+	return c.isSentForm(f) && c.holdsValues(f) && slices.ContainsFunc(f.Fields, isGap)
 }
 
 func (c Change) wasSent(field string) bool {

@@ -28,6 +28,7 @@ var (
 	reviewWords = words.NewList(`confirm review check_your bestätigen confirmer confirmar conferma 確認`, questions)
 	yesWords    = words.NewList(`yes confirm* sure proceed continue ja oui sí sim да 예 확인 はい 确定`,
 		words.Delete)
+	noWords = words.NewList(`no not back nein non nee нет 아니오 いいえ 戻る 否`)
 )
 
 // furtherStep recognises a preview or a question. With the form that would finish
@@ -52,6 +53,9 @@ func (a *answerPage) furtherStep(kept *form.Form) Verdict {
 		}
 		if next != nil {
 			step.Kind, step.Said = Refused, m.Text+buttonsOf(next)
+			if step.Reason == ReasonConfirmation {
+				step.Yes = yesTo(next)
+			}
 			return step
 		}
 		if isProminent {
@@ -99,6 +103,33 @@ func (a *answerPage) answeringForm(kept *form.Form, isProminent bool) *form.Form
 	return nil
 }
 
+// yesTo returns what agrees to the question above f. It is nil if f asks for more, or no button clearly agrees.
+func yesTo(f *form.Form) *form.Submission {
+	asksMore := func(field *form.Field) bool {
+		return !field.Hidden && (field.Required && field.IsEmpty() || field.Type == "password")
+	}
+	buttons := slices.DeleteFunc(slices.Clone(f.Buttons), func(b *form.Button) bool {
+		return b.Kind != form.Save && b.Kind != form.Delete || words.Of(b.Label).Has(noWords)
+	})
+	if len(buttons) > 1 {
+		buttons = slices.DeleteFunc(buttons, func(b *form.Button) bool { return !words.Of(b.Label).Has(yesWords) })
+	}
+	if len(buttons) != 1 || slices.ContainsFunc(f.Fields, asksMore) {
+		return nil
+	}
+	submission, _ := f.Submit(buttons[0]) // nil if only a script can send it
+	return submission
+}
+
+// nextMark parts a question from what [buttonsOf] says.
+const nextMark = " [Next: "
+
+// QuestionIn returns the site's own words in what a [Verdict] has it say.
+func QuestionIn(said string) string {
+	question, _, _ := strings.Cut(said, nextMark)
+	return question
+}
+
 // buttonsOf tells what a person would press next.
 func buttonsOf(f *form.Form) string {
 	button := f.MainButton()
@@ -115,7 +146,7 @@ func buttonsOf(f *form.Form) string {
 		sends = append(sends, button.Name+"="+button.Value)
 	}
 	if sends == nil {
-		return " [Next: " + button.Label + "]"
+		return nextMark + button.Label + "]"
 	}
-	return " [Next: " + button.Label + ", which sends " + strings.Join(sends, ", ") + "]"
+	return nextMark + button.Label + ", which sends " + strings.Join(sends, ", ") + "]"
 }

@@ -123,10 +123,15 @@ func (p Page) Next() Sequel {
 
 func (p Page) unpaged(says claims) Sequel {
 	const cause = ", and the action's definition has no pagination"
-	switch records := len(p.Records()); {
-	case says.total != nil && *says.total > records:
-		return Sequel{Incomplete: shortOf(records, *says.total) + cause}
-	case says.more && (says.total == nil || *says.total < records):
+	next := p.after(says.total)
+	if link := p.nextLink(); link != nil {
+		next.Marker, next.Promised = link.String(), !next.AfterShort
+		return Sequel{Page: &next}
+	}
+	switch total := next.Total; {
+	case total != nil && *total > next.Seen:
+		return Sequel{Incomplete: shortOf(next.Seen, *total) + cause}
+	case says.more && (total == nil || *total < next.Seen):
 		return Sequel{Incomplete: "the site says that the list goes on" + cause}
 	}
 	return Sequel{}
@@ -188,6 +193,14 @@ func (p Page) number() int {
 	return p.origin()
 }
 
+// pagesOrRecordsBefore returns how far into the list p's marker says that it is.
+func (p Page) pagesOrRecordsBefore() int {
+	if p.Values.Op.Pagination == nil {
+		return 0
+	}
+	return max(p.number()-p.origin(), 0)
+}
+
 // countOn returns the page or the offset after p's.
 func (p Page) countOn() string {
 	if p.Values.Op.Pagination.Style == spec.StylePage {
@@ -198,7 +211,7 @@ func (p Page) countOn() string {
 
 // after returns the position behind p, still without a marker.
 func (p Page) after(total *int) Position {
-	records, style := identities(p.Records()), p.Values.Op.Pagination.Style
+	records, style := identities(p.Records()), cmp.Or(p.Values.Op.Pagination, &spec.Pagination{}).Style
 	next := Position{
 		List: p.List, Total: cmp.Or(total, p.At.Total), Shrank: p.At.Shrank,
 		First: p.At.First, Previous: records, AfterShort: len(records) < len(p.At.Previous),
@@ -209,7 +222,7 @@ func (p Page) after(total *int) Position {
 	if style != spec.StyleCursor && total != nil && p.At.Total != nil && *total < *p.At.Total {
 		next.Shrank = true // each later record has moved up, perhaps to a page already read
 	}
-	switch before := max(p.number()-p.origin(), 0); {
+	switch before := p.pagesOrRecordsBefore(); {
 	case style == spec.StyleOffset:
 		next.Seen = before + len(records)
 	case style == spec.StylePage && p.At.Marker == "" && before > 0:
@@ -271,6 +284,9 @@ func (p Page) Repeats() bool {
 
 func (p Page) wasRedirectedAway() bool {
 	landed := p.Answer.URL()
+	if link := p.At.Link(p.Values.Op); link != nil {
+		return landed.RequestURI() != link.RequestURI()
+	}
 	return p.Values.Op.Method == http.MethodGet && landed.String() != p.Asked.String() && p.markerIn(landed) != p.At.Marker
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // IsNumber reports whether s is digits and nothing else.
-func IsNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+func IsNumber(s string) bool { return text.IsDigits(s) }
 
 // IsID reports whether s names one record by its looks alone. It takes more for an
 // id than [address.IsID], by which links are judged safe. Words of routes

@@ -274,7 +274,8 @@ func (w *Walk) finishKinds() {
 		}
 		if !editsAlike(found, finished) && k.claimNouns(taken) {
 			finished = append(finished, found)
-			if k.search != nil && !slices.Contains(w.site.Searches, *k.search) {
+			isItsSearch := func(s webpage.SearchSample) bool { return s.Empty == k.search.Empty && s.Table == k.search.Table }
+			if k.search != nil && !slices.ContainsFunc(w.site.Searches, isItsSearch) {
 				w.site.Searches = append(w.site.Searches, *k.search)
 			}
 		}

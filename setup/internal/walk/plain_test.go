@@ -49,7 +49,7 @@ func TestATableWhoseHeaderIsNotMarked(t *testing.T) {
 			<table><tr><td>No<td>Subject<td>State` + rows
 	}).draft(t)
 	wantActions(t, s, "list-tasks get-task")
-	wantIn(t, s, "list-tasks", "subject: {column: 2", "state: {column: 3}", "wire: tasks_page")
+	wantIn(t, s, "list-tasks", "subject: {column: 2", "state: {column: 3, heading: State}", "wire: tasks_page")
 }
 
 func TestACellsEditorIsNoPartOfItsValue(t *testing.T) {

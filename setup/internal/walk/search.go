@@ -64,7 +64,7 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 		k.found.PostsAsQuery = search.Key
 	}
 	k.search = new(*sample)
-	k.search.Table = k.page.TableName()
+	k.search.Table, k.search.Scopes = k.page.TableName(), w.scopesOf(k.route, k)
 	if !search.IsOwn || search.Clear == nil || k.searchPage != nil {
 		return
 	}

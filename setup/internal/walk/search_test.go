@@ -2,6 +2,7 @@ package walk_test
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -90,5 +91,58 @@ func TestALookThatTheSiteMayRememberIsNotChosen(t *testing.T) {
 	site.wantNeverAsked(t, "view=")
 	if strings.Contains(string(s.YAML()), "compact") {
 		t.Errorf("an action chooses a look:\n%s", s.YAML())
+	}
+}
+
+func TestASearchIsTriedWithAWordAndNotWithPartOfAHash(t *testing.T) {
+	site := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		return `<form><input type=search name=q><button>Search</button></form>` +
+			table("tasks", `<td><a href=/tasks/@>@cfbfcab03</a><td>open<td>TITLE`, query)
+	})
+	site.draft(t)
+	if !slices.Contains(site.asked, "/tasks?q=harbour") {
+		t.Errorf("asked %q", site.asked)
+	}
+}
+
+func TestWordsAreLookedForWithinAValue(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		return `<form><select name=how><option value=eq>=<option value=lt>&lt;<option value=has>contains</select>
+			<input type=search name=q><button>Search</button></form>` + table("tasks", taskRow, query)
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "default: has")
+}
+
+func TestASearchWithinARecordTakesItsName(t *testing.T) {
+	site := &fakeSite{menu: `<a href=/projects>Projects</a>`, answer: func(path string, query url.Values) string {
+		switch parts := strings.Split(path, "/")[1:]; {
+		case path == "/":
+			return "<h1>Welcome</h1>"
+		case path == "/find" && query.Get("q") == "harbour": // one hit, in a striped table
+			return `<table><tr><th>Task<th>State<tr class=color0><td><a href=/projects/dock/tasks/1>Harbour note 1</a><td>open</table>`
+		case path == "/find":
+			return "<p>No tasks found.</p>"
+		case len(parts) == 1:
+			return `<table><tr><th>Project<th>Lead<tr><td><a href=/projects/dock>Dock</a><td>Ann
+				<tr><td><a href=/projects/pier>Pier</a><td>Bo<tr><td><a href=/projects/yard>Yard</a><td>Cy</table>`
+		case len(parts) == 2:
+			return "<h1>" + parts[1] + "</h1><dl><dt>Lead<dd>Lead of " + parts[1] + "</dl><ul class=tabs><li><a href=" + path + "/tasks>Tasks</a></ul>"
+		case len(parts) == 3:
+			return `<form action=/find><input type=hidden name=within value=` + parts[1] + `><input type=search name=q><button>Search</button></form>` +
+				table("tasks", "<td><a href="+path+"/@>TITLE</a><td>open<td>", query)
+		default:
+			return recordPage(parts[3], "")
+		}
+	}}
+	s := site.draft(t)
+	wantIn(t, s, "search-tasks", "project: {required: true", "wire: within")
+	if items := s.Operation("search-tasks").Response.HTML.Items; strings.Contains(items, "color0") {
+		t.Errorf("only every other row is %s", items)
 	}
 }

@@ -38,7 +38,10 @@ const (
 )
 
 var (
-	errorNames   = words.NewList(`error* *error *errors invalid danger failure negative`)
+	errorNames = words.NewList(`error* *error *errors invalid danger failure`)
+	// By itself, "negative" colours an amount.
+	negativeNames, messageNames = words.NewList(`negative`), words.NewList(`message msg`, alertNames)
+
 	successNames = words.NewList(`success* updated positive`)
 	alertNames   = words.NewList(`alert flash notice warning toast messagelist notification`)
 	// These colour a value or a control, and say nothing of the request.
@@ -86,7 +89,7 @@ func kindOf(n *html.Node) (kind Kind, marked bool) {
 	switch {
 	case names.Has(notAlertNames) && !names.Has(alertNames):
 		return Info, false
-	case names.Has(errorNames):
+	case names.Has(errorNames), names.Has(negativeNames) && names.Has(messageNames):
 		return Error, true
 	case names.Has(successNames):
 		return Success, names.Has(alertNames) || !page.Is(n, atom.Span, atom.Td, atom.Time)

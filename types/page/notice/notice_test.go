@@ -106,6 +106,7 @@ func TestAlerts(t *testing.T) {
 			<div><label>Name</label><input name=name></div></div>
 		<div class=form-row><input name=berth></div></form>
 		<pre><span class=error>in a listing</span></pre><span class="label label-danger">bug</span>
+		<span class="negative amount">EUR -21.00</span>
 		<div role=alert>Read-only on Sunday</div>`)
 	var got []string
 	for _, a := range notice.Alerts(p) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -30,6 +32,9 @@ var (
 	isThing         = text.Set(`list item items entry card title name label post posts table`)
 )
 
+// stripe matches a class that every other row has, such as color0 or rowLight.
+var stripe = text.Pattern(`(?i)([012]|light|dark)$`)
+
 func (t *tree) classesOf(n *node) []class {
 	var classes []class
 	for _, name := range []string{"itemprop", "data-testid"} {
@@ -46,7 +51,8 @@ func (t *tree) classesOf(n *node) []class {
 			c = parseClass(name)
 			t.classes[name] = c
 		}
-		if c.selector != "" && len(classes) < maxClasses {
+		isStripe := n.is(atom.Tr) && stripe().MatchString(name)
+		if c.selector != "" && !isStripe && len(classes) < maxClasses {
 			classes = append(classes, c)
 		}
 	}

@@ -210,23 +210,3 @@ func (r *fieldFinder) besideEditor(c column, cells *candidate) *candidate {
 	}
 	return cells
 }
-
-// maxHeaderChecks keeps the check of a wide table within a selector's limits.
-const maxHeaderChecks = 8
-
-// headerCheck returns the ending of a selector for container that stops matching
-// when the columns under the header's cells have moved.
-func headerCheck(container *node, cells []*node) string {
-	var checks []string
-	for _, cell := range slices.Compact(cells) {
-		check := fmt.Sprintf("%s:nth-child(%d):contains(%s)", cell.Data, cell.place, quoted(cell.text()))
-		isUsable := cell.parent == cells[0].parent && !slices.Contains(checks, check) && len(container.find(check)) > 0
-		if isUsable && len(checks) < maxHeaderChecks {
-			checks = append(checks, check)
-		}
-	}
-	if checks == nil {
-		return ""
-	}
-	return ":has(" + strings.Join(checks, " ~ ") + ")"
-}

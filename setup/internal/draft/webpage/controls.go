@@ -139,7 +139,8 @@ func nameField(taken draft.InputNames, f *form.Form, field *form.Field) spec.Inp
 // choices and labels are today's records.
 func (a *formAction) picksRecords(field *form.Field) bool {
 	n := a.source.tree.byHTML[field.Node]
-	isInRow := a.source.list != nil && n != nil && a.source.list.holds(n)
+	l := a.source.list
+	isInRow := l != nil && n != nil && l.holds(n) && (l.table != nil || l.titles != nil) // and not only beside its label
 	isColumn := isInRow && !a.isInList() || words.Of(field.Name).Has(words.Delete)
 	return isColumn && field.Type == "checkbox" && field.Multiple && route.IsID(field.Choices[0].Value)
 }

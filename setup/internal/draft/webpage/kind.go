@@ -140,7 +140,7 @@ func (k *kindDrafter) byID() string { return ", by the id that " + k.list.Name +
 func (k *kindDrafter) describeScopes(op *spec.Operation) {
 	for _, scope := range k.Scopes {
 		if _, in := op.Input(scope.input()); in != nil {
-			in.Desc = "the " + spoken(scope.Name) + " that it is in, such as " + scope.Value
+			in.Desc = scope.desc()
 			if k.List.listing.IsBranch { // no one folder stands for them all
 				in.Required, in.Default, in.Desc = true, nil, in.Desc+"; list-"+text.Plural(scope.Name)+" gives them"
 			}

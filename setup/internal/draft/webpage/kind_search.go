@@ -10,6 +10,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // addSearches gives the list the inputs of the forms that narrow it. A form
@@ -126,6 +127,17 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	return in.Const != nil && !choosesPage && (isFilter || isOpen || isInLinks || in.Const == literal("") || isListPlace(key))
 }
 
+var containsLabel = text.Pattern(`(?i)^(contains?|like %\W*%|enthält|contient|포함)$`)
+
+// containsChoice returns the operator that finds words within a value, if field starts at "equals".
+func containsChoice(field *form.Field) string {
+	i := slices.IndexFunc(field.Choices, func(c form.Choice) bool { return containsLabel().MatchString(c.Label) })
+	if i < 0 || !slices.Contains([]string{"=", "==", "is", "equals"}, strings.ToLower(jsontree.Text(field.Shown()))) {
+		return ""
+	}
+	return field.Choices[i].Value
+}
+
 // presetFrom has the list send what its search form f starts with, where a browser
 // could not leave that out. If the site remembers its last search, that is all of f.
 func (k *kindDrafter) presetFrom(f *form.Form) {
@@ -139,6 +151,8 @@ func (k *kindDrafter) presetFrom(f *form.Form) {
 				in.Default = jsontree.Int(1)
 			}
 		case field == nil || field.Multiple:
+		case containsChoice(field) != "":
+			in.Default = literal(containsChoice(field))
 		case field.HasChoices() && !field.IsEmpty(), k.IsSticky && !field.HasChoices():
 			in.Default = literal(field.Text())
 		}

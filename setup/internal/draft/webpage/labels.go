@@ -171,7 +171,14 @@ func (p *recordPage) isLabel(n *node) bool {
 		shown := width(page.Shown(page.After(n.Node)...))
 		return shown > 0 && shown <= shortText && !n.inNamedBody()
 	}
-	return stays
+	return stays || hasColon && p.hasLastingLabelLike(n) // the other record may lack this value
+}
+
+// hasLastingLabelLike reports whether a label that the other record has too is built as n is.
+func (p *recordPage) hasLastingLabelLike(n *node) bool {
+	return !n.inNamedBody() && slices.ContainsFunc(p.tree.nodes, func(other *node) bool {
+		return other.path == n.path && other.attr("class") == n.attr("class") && other.endsInColon() && !p.frame.differsIn(other)
+	})
 }
 
 // opensPair reports whether n is the first of two parts, or of two cells in a row of pairs.

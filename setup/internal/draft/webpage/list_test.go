@@ -190,8 +190,8 @@ func TestAnEmptyListIsNotAChangedPage(t *testing.T) {
 	want := extract.Want{Response: s.Operations[0].Response, Filtered: true}
 	for body, code := range map[string]types.Code{
 		header + `</table>`: types.OK,
-		header + `<tr><td colspan=2>Nothing found</table>`:                 types.OK,
-		`<table class=board><tr><th>By<th>Subject<tr><td>Mina<td>Notice 1`: types.ResponseMismatch,
+		header + `<tr><td colspan=2>Nothing found</table>`:               types.OK,
+		`<table class=board><tr><th>By<th>Topic<tr><td>Mina<td>Notice 1`: types.ResponseMismatch,
 		`<p>We have moved`: types.ResponseMismatch,
 	} {
 		data, err := site("/board", body).Data(want)

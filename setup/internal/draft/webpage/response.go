@@ -44,9 +44,15 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 	if container.text() == "" { // a check needs something to show
 		check += " img"
 	}
+	header := headerCheck(container, headerCells)
+	if header != "" && len(tables) <= 1 {
+		if named := l.table.addHeadings(finder.fields); named != nil {
+			header = named.headingCheck()
+		}
+	}
 	r = &spec.Response{
 		Format:             spec.FormatHTML,
-		RequiredHTMLFields: []spec.HTMLCheck{{Selector: check + headerCheck(container, headerCells)}},
+		RequiredHTMLFields: []spec.HTMLCheck{{Selector: check + header}},
 		HTML:               &spec.HTML{Items: items, Fields: finder.fields},
 	}
 	if l.lines > 0 && container.own > 0 { // no selector reaches the text between the links

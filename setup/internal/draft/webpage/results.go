@@ -100,7 +100,19 @@ func (d *drafter) readResults(s *sourcePage, sample SearchSample) *read {
 		return nil
 	}
 	s.route.Claim(words, sample.Key)
+	for _, scope := range sample.Scopes { // a form may send it by a key of its own
+		namesIt := func(p route.Part) bool { return p.Input == "" && p.Text() == scope.Value }
+		if i := slices.IndexFunc(s.route.Query, namesIt); i >= 0 && (scope.Key == s.route.Query[i].Key || !route.IsNumber(scope.Value)) {
+			scope.Key = s.route.Query[i].Key
+		}
+		s.route = Claim(s.route, []Scope{scope})
+	}
 	r := &read{source: s, route: s.route, Operation: d.operation(s, s.route, false)}
+	for _, scope := range sample.Scopes {
+		if _, in := r.Input(scope.input()); in != nil {
+			in.Desc = scope.desc()
+		}
+	}
 	d.readList(r)
 	r.Name, r.Desc = searchName(cmp.Or(nounOf(s.route), "site")), "Search, and list the records found at "+s.route.Path()
 	if !r.reads(s) {

@@ -52,6 +52,8 @@ type SearchSample struct {
 	Asked *url.URL
 	// Table is the [Page.TableName] of the list that was searched.
 	Table string
+	// Scopes are the records that this list lies within.
+	Scopes []Scope
 }
 
 // Unfindable is a word that no site has, nor anything spelled like it.
@@ -168,7 +170,8 @@ var (
 // fitForWords ranks the fields of a search. Setup sends it unasked, so it is 0
 // unless the field or the button says so too.
 func fitForWords(f *form.Form, field *form.Field) int {
-	if field.Type != "text" && field.Type != "search" || field.Hidden || field.Unseen {
+	namesColumn := field.Name == "key" && f.Field("value") != nil
+	if field.Type != "text" && field.Type != "search" || field.Hidden || field.Unseen || namesColumn {
 		return 0
 	}
 	said := text.Words(field.Name)
@@ -232,9 +235,12 @@ func (s *sourcePage) commonWord() string {
 		r := s.list.fieldFinder()
 		areNames := r.titles != nil && (len(r.titles) == 1 || !sayTheSame(r.titles)) // and no buttons
 		for i, n := range r.records {
-			if areNames && !strings.Contains(r.titles[i].text(), "@") {
+			switch {
+			case areNames && address.IsID(r.titles[i].text()):
+				said += " " + n.longestWords()
+			case areNames && !strings.Contains(r.titles[i].text(), "@"):
 				said += " " + r.titles[i].text()
-			} else {
+			default:
 				said += " " + n.firstWords()
 			}
 		}
@@ -249,6 +255,19 @@ func (s *sourcePage) commonWord() string {
 		}
 	}
 	return best
+}
+
+// longestWords returns the text of a record that has the most words, which is most often its subject.
+func (n *node) longestWords() (longest string) {
+	count := func(s string) int {
+		return len(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) }))
+	}
+	for d := range n.visible(outlineLimit) {
+		if said := d.ownText(); !address.IsID(said) && count(said) > count(longest) {
+			longest = said
+		}
+	}
+	return longest
 }
 
 // firstWords returns the first text of a record that has words, which is most often its name.

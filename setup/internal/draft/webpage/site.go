@@ -149,6 +149,8 @@ type Scope struct {
 
 func (s Scope) input() string { return strings.ReplaceAll(s.Name, "-", "_") }
 
+func (s Scope) desc() string { return "the " + spoken(s.Name) + " that it is in, such as " + s.Value }
+
 // Claim returns r with an input for each part that names one of scopes.
 func Claim(r route.Route, scopes []Scope) route.Route {
 	r = r.Clone()

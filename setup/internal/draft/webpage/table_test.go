@@ -1,8 +1,11 @@
 package webpage_test
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/itda-go/itda/runtime/extract"
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -102,4 +105,31 @@ func TestTablesUnderOneHeaderAreOneList(t *testing.T) {
 	s, _ = finish(t, draftPages, both)
 	items, _ = jsontree.Find(call(t, s, "list-board", both), "/items")
 	equal(t, jsontree.Text(jsontree.Int(len(items.(jsontree.Array)))), "5")
+}
+
+func TestAColumnIsFollowedByItsHeading(t *testing.T) {
+	table := func(header, row string) *extract.Answer {
+		return site("/staff", `<table class=staff><tr>`+header+repeat(1, 3, `<tr>`+row)+`</table>`)
+	}
+	s, _ := finish(t, draftPages, table(`<th>Name<th>City<th>Phone<th>`, `<td>Ada #<td>Oslo #<td>55#<td>seen #`))
+	const whole = `{"name":"Ada 1","city":"Oslo 1","phone":"551","column_4":"seen 1"}`
+	for name, c := range map[string]struct {
+		header, row string
+		isFiltered  bool
+		want        string
+	}{
+		"marked as sorted": {`<th>Name ▲<th>City sorted<th>Phone<th>`, `<td>Ada #<td>Oslo #<td>55#<td>seen #`, false, whole},
+		"moved":            {`<th>Name<th>Phone<th>Desk<th>City<th>`, `<td>Ada #<td>55#<td>9<td>Oslo #<td>seen #`, false, whole},
+		"gone":             {`<th>Name<th>Phone<th>`, `<td>Ada #<td>55#<td>seen #`, false, "response_mismatch"},
+		"filtered away":    {`<th>Name<th>Phone<th>`, `<td>Ada #<td>55#<td>seen #`, true, strings.Replace(whole, `"Oslo 1"`, "null", 1)},
+	} {
+		data, err := table(c.header, c.row).Data(extract.Want{Response: s.Operations[0].Response, Filtered: c.isFiltered})
+		got := string(types.CodeOf(err))
+		if first, found := jsontree.Find(data, "/items/0"); found {
+			got = jsontree.Text(first)
+		}
+		if got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
 }
