@@ -157,7 +157,7 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 	for link, want := range map[string]string{
 		``:                                            "5 whole in 1",
 		`href="?room=dock&page=2"`:                    "7 whole in 2",
-		`href="/x/2/name?room=dock" rel=next`:         "7 whole in 2",
+		`href="/x/2/name?room=dock"`:                  "7 whole in 2",
 		`href="?page=2"`:                              "5 incomplete in 1",
 		`href="?room=yard&page=2"`:                    "5 incomplete in 1",
 		`href="/y?room=dock&page=2"`:                  "5 incomplete in 1",
@@ -177,6 +177,15 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 		got := ending(w, runtime.Request{Action: "list"})
 		equal(t, "the list with <a "+link+">", fmt.Sprint(got, " in ", len(w.take())), want)
 	}
+}
+
+func TestPagesInHandAreKeptWhenTheNextLacksTheList(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, fmt.Sprintf(webList, "", ""), byNumber(func(page int, _ *http.Request) http.HandlerFunc {
+		pages := []string{`<ul><li>1<li>2</ul><a href="?room=dock&page=2">Next page</a>`, "<p>Another table goes on here."}
+		return answer(200, pages[page-1], "Content-Type", "text/html")
+	}))
+	equal(t, "the ending", ending(w, runtime.Request{Action: "list", Pages: 3}), "2 incomplete")
 }
 
 func TestAFailureAfterAShortPageIsTheEndOfAGuessedList(t *testing.T) {

@@ -59,6 +59,10 @@ func (c *call) readJoined(ctx context.Context) (*paging.Page, paging.Rest, error
 			rest.Incomplete = "the next page failed with " + string(types.CodeOf(err)) + "; go on with next later"
 			break
 		}
+		if types.CodeOf(err) == types.ResponseMismatch { // the pager may be that of another table
+			rest.Page, rest.Incomplete = nil, "the site's next page lacks the list, or shows it in another way"
+			break
+		}
 		if err != nil {
 			return nil, rest, err
 		}

@@ -95,7 +95,7 @@ func (f *Form) Has(types ...string) bool { return len(f.fieldsOf(types...)) > 0 
 // HasText reports whether f shows text that is filled in already, as a form that edits does.
 func (f *Form) HasText() bool {
 	return slices.ContainsFunc(f.Fields, func(field *Field) bool {
-		return !field.Hidden && !field.HasChoices() && !field.IsEmpty()
+		return !field.Hidden && !field.HasChoices() && !field.IsEmpty() && field.Type != "password" // which holds stars at most
 	})
 }
 

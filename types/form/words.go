@@ -12,7 +12,7 @@ var (
 		avbryt annuller peruuta iptal mégse отмена отменить назад скасувати batal hủy إلغاء ביטול
 		취소 닫기 뒤로 キャンセル 戻る 取消 返回`)
 	// These finish a form, where its other buttons add a row or look something up.
-	finishWords = words.NewList(`update store apply ok finish done`, sendWords, words.Save)
+	finishWords = words.NewList(`update modify store apply ok finish done`, sendWords, words.Save)
 	sendWords   = words.NewList(`submit create send post save`)
 	detourWords = words.NewList(`another draft entwurf brouillon borrador черновик 임시 下書き 草稿`)
 	// These say only "go on", and leave it to the form to say where.

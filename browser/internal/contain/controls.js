@@ -58,7 +58,8 @@ globalThis.itda ??= (() => {
 	}
 
 	const inputs = "input:not([type=hidden], [aria-hidden=true]), textarea:not([aria-hidden=true]), select, [contenteditable=true]";
-	const isInput = e => e.matches(inputs + ", [role=combobox]");
+	const pickers = "[role=combobox], button[aria-haspopup=listbox]";
+	const isInput = e => e.matches(inputs + ", " + pickers);
 
 	// Widgets keep a field's label and marks on the elements that hold only that field.
 	function wrappersOf(e) {
@@ -74,19 +75,21 @@ globalThis.itda ??= (() => {
 	const labelAround = e => wrappersOf(e).map(outer => outer.querySelector("label, [class*=label]")?.innerText?.trim()).find(Boolean);
 
 	function isRequired(e) {
-		const marks = "[required], [aria-required=true], .required, [class*=-required]";
+		const marks = "[required], [aria-required=true], .required, [class*=-required]:not(.ng-valid-required, [class*=not-required])";
 		const outer = wrappersOf(e).at(-1);
 		return e.matches(marks) || !!outer && (outer.matches(marks) || !!outer.querySelector(marks) || /\*$/.test(labelAround(e)));
 	}
 
 	function labelOf(e, kind) {
 		if (kind == "text") return ownText(e);
-		const named = e.getAttribute("aria-label") || e.getRootNode().getElementById(e.getAttribute("aria-labelledby"))?.innerText;
+		const namers = (e.getAttribute("aria-labelledby") ?? "").split(" ").map(id => e.getRootNode().getElementById(id));
+		const namer = namers.find(other => other && !e.contains(other)) ?? namers[0]; // a picker names its value too
+		const named = e.getAttribute("aria-label") || namer?.innerText;
 		if (e.matches("[role=menuitem], [role=treeitem]") && e.querySelector("ul, [role=menu], [role=group]")) {
 			return ownText(e) || e.firstElementChild.innerText; // without the entries that it has unfolded
 		}
 		if (kind == "button" && e.matches("input")) return e.value || named || e.alt || e.title;
-		if (kind == "button" && isInput(e)) return labelAround(e) || named;
+		if (kind == "button" && isInput(e)) return (namers.length > 1 && named) || labelAround(e) || named;
 		if (kind == "link" || kind == "button" || e.matches("[role=option]")) return e.innerText?.trim() || named || e.title || e.value || e.querySelector("[alt]")?.alt;
 		return e.labels?.[0]?.innerText || named || e.placeholder || labelAround(e);
 	}
@@ -104,7 +107,7 @@ globalThis.itda ??= (() => {
 	const describe = (e, kind) => ({
 		ID: idOf(e),
 		Kind: kind,
-		Type: line(e.getAttribute("role") || e.type || e.localName),
+		Type: e.matches(pickers) ? "combobox" : line(e.getAttribute("role") || e.type || e.localName),
 		Name: line(e.getAttribute("name") || e.id),
 		Label: line(labelOf(e, kind)),
 		Hints: kind == "text" ? "" : hintsOf(e),

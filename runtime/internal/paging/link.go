@@ -36,7 +36,11 @@ func (p Page) nextLink() *url.URL {
 	if next == nil || next.URL == nil || next.URL.RequestURI() == p.Answer.URL().RequestURI() || !isPageOf(p.Asked, next.URL) {
 		return nil
 	}
-	isAllowed := func(link page.Evidence) bool { return link.Node == next.Node && policy.MayOpenLink(link).Allowed }
+	isAllowed := func(link page.Evidence) bool {
+		isWritten := link.Role == page.Prose
+		link.Role = page.Pager // which its markup need not say
+		return link.Node == next.Node && !isWritten && policy.MayOpenLink(link).Allowed
+	}
 	if !slices.ContainsFunc(shown.Evidence(), isAllowed) {
 		return nil
 	}

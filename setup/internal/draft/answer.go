@@ -52,6 +52,7 @@ var (
 	nextFields    = strings.Fields("next nextpage nexturl nextlink nextpageurl nexthref")
 	moreFields    = strings.Fields("hasnextpage hasmore hasnext")
 	totalFields   = strings.Fields("total totalcount totalresults totalelements totalitems")
+	matchesFields = strings.Fields("filteredcount filteredtotal totalfiltered recordsfiltered") // beside a total that ignores the search
 	pagingParents = strings.Fields("meta metadata responsemetadata pagination paging page pageinfo links next nextpage cursor cursors info")
 	totalHeaders  = strings.Fields("xtotalcount xtotal xwptotal")
 )
@@ -61,7 +62,7 @@ var (
 func Paginate(op *spec.Operation, sample jsontree.Value, headers []string) {
 	p := &spec.Pagination{
 		Next:  findField(sample, nextFields, "string", "null"),
-		Total: findField(sample, totalFields, "number"),
+		Total: cmp.Or(findField(sample, matchesFields, "number"), findField(sample, totalFields, "number")),
 	}
 	for _, name := range headers {
 		if strings.EqualFold(name, "link") {

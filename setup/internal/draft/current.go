@@ -107,7 +107,11 @@ func currentIn(sample jsontree.Value, change *spec.Operation, current spec.Curre
 // TitleIn returns the pointer to the name of the record that sample has at a pointer, or "".
 func TitleIn(sample jsontree.Value, at string) string {
 	fields, _ := jsontree.Find(sample, at)
-	for _, name := range titleKeys {
+	names := titleKeys
+	if _, _, isPerson := record.Member(fields, "email"); isPerson { // whose title is their job
+		names = slices.Concat(titleKeys[1:], titleKeys[:1])
+	}
+	for _, name := range names {
 		if key, value, ok := record.Member(fields, name); ok && jsontree.Kind(value) == "string" {
 			return jsontree.Join(at, key)
 		}

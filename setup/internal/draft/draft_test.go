@@ -162,6 +162,7 @@ func TestPaginate(t *testing.T) {
 		{"page:int", `[{"next": ""}]`, "page page  "},
 		{"page per_page", `{"links": {"next": ""}, "meta": {"total": 0}}`, "page page /links/next /meta/total"},
 		{"page:int", `{"files": [], "stats": {"total": 0}}`, "page page  "},
+		{"page:int", `{"total_count": 0, "filtered_count": 0}`, "page page  /filtered_count"},
 		{"page", `{}`, ""},
 		{"start:int", `[]`, ""},
 		{"start:int rows:int", `[]`, "offset start  "},

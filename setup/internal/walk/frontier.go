@@ -271,6 +271,9 @@ func (w *Walk) shapeOf(r route.Route) string { return shapeOf(webpage.Claim(r, w
 // shapeOf returns r without its ids and its list's settings.
 func shapeOf(r route.Route) string {
 	r = r.WithIDs().Without(func(p route.Part) bool { return p.Value == "" || route.IsListSetting(p.Key) })
+	if last := len(r.Segments) - 1; len(r.Query) > 0 && last >= 0 && indexFile().MatchString(r.Segments[last].Value+r.Segments[last].Suffix) {
+		r.Segments = append(r.Segments[:last:last], route.Part{})
+	}
 	for i, p := range r.Query {
 		if route.IsID(p.Value) || p.Key == spec.NoKey && !saysList(p.Value) && !isPlural(p.Value) {
 			r.Query[i].Input = "id"
@@ -279,6 +282,9 @@ func shapeOf(r route.Route) string {
 	slices.SortStableFunc(r.Query, func(a, b route.Part) int { return strings.Compare(a.Key, b.Key) })
 	return r.String()
 }
+
+// indexFile matches the file that answers for its folder.
+var indexFile = text.Pattern(`(?i)^(index|default)\.\w+$`)
 
 // familyOf returns r without the values of its query, or if it has none, the start of its path.
 func familyOf(r route.Route) string {

@@ -261,6 +261,7 @@ func (w *Walk) finishKinds() {
 		}
 		found := &k.found
 		found.IsPart = k.lacksRecords()
+		found.HasUnread = k.listing.Records != nil && slices.ContainsFunc(k.listing.Records.Links, k.isUnread)
 		filters, overridden := w.filtersOf(k, found.IsPart)
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), filters
 		found.SearchPage = k.searchPage

@@ -222,8 +222,33 @@ func TestWhatIsUnreadStaysSo(t *testing.T) {
 		}
 		return table("tasks", taskRow, query)
 	})
-	wantActions(t, site.draft(t), "list-tasks get-task")
+	s := site.draft(t)
+	wantActions(t, s, "list-tasks get-task")
+	wantIn(t, s, "get-task", "may then mark it as read")
 	site.wantNeverAsked(t, "/tasks/")
+}
+
+func TestAListOfRecentRecordsSaysThatItIsNotAll(t *testing.T) {
+	for caption, want := range map[string]string{"Recent tasks": "desc: List some of the tasks, not all", "Tasks": "desc: List the tasks"} {
+		s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, _ url.Values) string {
+			if path == "/" {
+				return "<h1>Welcome</h1>"
+			}
+			return "<h2>" + caption + "</h2>" + table("tasks", taskRow, nil)
+		}).draft(t)
+		wantIn(t, s, "list-tasks", want)
+	}
+}
+
+func TestAFolderAndItsIndexFileAreOnePage(t *testing.T) {
+	site := withTasks(`<a href="/?view=tasks">Tasks</a> <a href="/index.php?view=tasks">Work</a>`, func(_ string, query url.Values) string {
+		if !query.Has("view") {
+			return "<h1>Welcome</h1>"
+		}
+		return table("tasks", taskRow, query)
+	})
+	wantActions(t, site.draft(t), "list-tasks get-task")
+	site.wantNeverAsked(t, "/index.php")
 }
 
 func TestARecordsStateInASidebar(t *testing.T) {

@@ -96,7 +96,7 @@ func TestAPasswordOutOfViewDoesNotRuleOutANewForm(t *testing.T) {
 			case "/groups":
 				return table("groups", `<td><a href=/groups/@>TITLE</a><td>Open<td>1`, query) + `<a href=/groups/new>New group</a>`
 			case "/groups/new":
-				return `<form method=post><input name=name><input name=room><div style="` + style + `"><input type=password name=word></div><button>Save</button></form>`
+				return `<form method=post><input name=name><input name=room><div style="` + style + `"><input type=password name=word value="****"></div><button>Save</button></form>`
 			}
 			return recordPage(path, "")
 		}}).draft(t)

@@ -105,12 +105,12 @@ func (l *list) title() string {
 	return l.label
 }
 
-// lacksRecords reports whether k's list ends on its page, and another has records that it lacks.
+// lacksRecords reports whether k's list ends on its page, and says or is shown to lack records.
 func (k *kind) lacksRecords() bool {
 	if k.listing.Records == nil || k.listing.HasPager || k.listing.IsBranch || k.found.SecondPage != nil {
 		return false
 	}
-	return slices.ContainsFunc(k.lists, func(other *list) bool {
+	return k.listing.IsRecent || slices.ContainsFunc(k.lists, func(other *list) bool {
 		theirs := other.listing.Records
 		return theirs != nil && theirs.Route.String() == k.listing.Records.Route.String() &&
 			slices.ContainsFunc(theirs.Links, func(link webpage.RecordLink) bool { return !k.hasRecord(link.ID) })

@@ -16,8 +16,8 @@ var byWord = sync.OnceValue(func() map[string]Set {
 	for hint, words := range map[Set]string{
 		Menu:       `nav navbar navigation menu menus submenu subnav megamenu menubar topnav sidenav gnb lnb toolbar`,
 		Dropdown:   `dropdown`,
-		Header:     `header masthead topbar announcement`,
-		Footer:     `footer foot colophon`,
+		Header:     `header pageheader siteheader wikiheader masthead topbar announcement`,
+		Footer:     `footer pagefooter sitefooter wikifooter foot colophon`,
 		Sidebar:    `sidebar aside rail sidebox secondary side`,
 		Widget:     `widget`,
 		Breadcrumb: `breadcrumb breadcrumbs crumbs crumb`,

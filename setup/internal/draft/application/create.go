@@ -33,7 +33,10 @@ func (c *change) settleCreate() error {
 		pick, isPicked := picks[in.Name]
 		switch {
 		case place == spec.InPath || in.Preset() != nil:
-		case !isSent || value == nil, entry == nil && !isPicked && holdsKeys(value):
+		case !isSent || value == nil:
+			in.Required = false
+			c.typeAsListed(in)
+		case entry == nil && !isPicked && holdsKeys(value):
 			in.Required = false
 		case isPicked:
 			in.Required, in.Desc = true, c.describePick(pick, value)
@@ -59,6 +62,16 @@ func (c *change) settleCreate() error {
 		c.kind.create = op.Name
 	}
 	return nil
+}
+
+// typeAsListed gives in, which the blank form left empty, the type of its number or flag in the listed records.
+func (c *change) typeAsListed(in *spec.Input) {
+	for _, record := range c.form.List.Records {
+		value, _ := jsontree.Child(record, in.WireName())
+		if kind := jsontree.Kind(value); in.Type == spec.Any && (kind == "number" || kind == "boolean") {
+			in.Type = inputFor(in.WireName(), value).Type
+		}
+	}
 }
 
 // holdsKeys reports whether v is a list or an object with a part that looks like a

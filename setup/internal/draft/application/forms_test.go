@@ -37,6 +37,13 @@ func TestWhatWasPickedIsNoDefault(t *testing.T) {
 	}
 }
 
+func TestANumberThatTheBlankFormSendsAsNullIsStillANumber(t *testing.T) {
+	e := shown("GET /api/lamps", strings.ReplaceAll(lamps, `"fuel"`, `"watts":40,"fuel"`))
+	rehearsed(e, `POST /api/lamps {"name":"itdaaax","watts":null}`, false)
+	yaml, _ := drafted(t, e, nil)
+	holds(t, yaml, "watts: {type: float")
+}
+
 func TestAPatchTakesTheFieldsThatItsFormShowed(t *testing.T) {
 	e := shown("GET /api/lamps", lamps)
 	rehearsed(e, `PATCH /api/lamps/1 {"name":"itdaaax"}`, true).Controls = []screen.Control{{Label: "Fuel"}, {Label: "Id"}}

@@ -153,7 +153,7 @@ func (p *recordPage) isProse(n *node) bool {
 	if n.own < shortText/2 && 2*n.linked >= n.own && !n.is(atom.P) { // the words between a few links
 		return false
 	}
-	if n.hasDate && n.size <= shortText && !n.inNamedBody() { // "Last edited on …"
+	if n.size <= shortText && mentionsDate(n.ownText()) && !n.inNamedBody() { // "Last edited on …"
 		return false
 	}
 	if p.compared && page.IsBlock(n.Node) && n.own >= shortText/4 { // a few words that differ, in a block of their own

@@ -69,14 +69,16 @@ func (c column) name() string {
 	return cmp.Or(className(c.cell.words(), nil), "column_"+strconv.Itoa(c.number))
 }
 
-// textBesideControls returns the text of a header's cell, less the choices of its filter.
+// textBesideControls returns the text of a header's cell, less its icons and the choices of its filter.
 func (n *node) textBesideControls() string {
-	if !n.hasControl() {
+	const iconFont = "[class*=material-icons], [class*=material-symbols]" // which draws a word as a picture
+	icons := n.find(iconFont)
+	if !n.hasControl() && len(icons) == 0 {
 		return n.text()
 	}
 	var said []string
 	for d := range n.visible(outlineLimit) {
-		if d.own > 0 {
+		if d.own > 0 && (!slices.Contains(icons, d) || d.size == n.size) {
 			said = append(said, d.ownText())
 		}
 	}

@@ -33,7 +33,8 @@ func (a *formAction) fieldInputs() []spec.Input {
 			break
 		}
 		in := a.inputOf(field)
-		if madeUpName().MatchString(in.Name) { // no caller could tell what it is for
+		isOfTrial := func(c form.Choice) bool { return strings.Contains(c.Value, Unfindable) }
+		if madeUpName().MatchString(in.Name) || slices.ContainsFunc(field.Choices, isOfTrial) { // no caller could use it
 			continue
 		}
 		if field.IsToggle() {

@@ -85,6 +85,9 @@ func (k *kindDrafter) readRecord() {
 	}
 	r := d.recordRead(s, Claim(s.records.route, k.Scopes))
 	r.Name, r.Desc, r.kind = "get-"+k.One, "Read one "+spoken(k.One)+k.byID(), k.Kind
+	if k.HasUnread {
+		r.Desc += "; the site may then mark it as read"
+	}
 	k.describeScopes(&r.Operation)
 	k.get = r
 	k.addEditID()

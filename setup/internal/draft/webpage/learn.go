@@ -43,6 +43,7 @@ func (d *drafter) learnRecord(samples []*sourcePage) *spec.Response {
 	l.addUnmarkedHeadline()
 	l.addDate()
 	l.addAuthor()
+	l.addTags()
 	l.addBody(comments)
 	l.addSideList()
 	l.addNamedParts()
@@ -251,6 +252,18 @@ func (n *node) isAuthor() bool {
 	const maxByline = 60
 	isMarked := n.role() == "author" || n.hasRel("author") || n.is(atom.A) && n.has(".user")
 	return isMarked && n.size > 0 && n.size <= maxByline
+}
+
+// addTags adds the links that are marked as tags, unless they are the whole site's.
+func (l *learner) addTags() {
+	const tags = "a[rel~=tag]"
+	areOwn := func(p *recordPage) bool {
+		found := p.tree.root().find(tags)
+		return len(found) > 0 && !slices.ContainsFunc(found, func(n *node) bool { return !p.isFree(n) || p.listFrame.has(n) })
+	}
+	if !l.has("tags") && slices.ContainsFunc(l.pages, areOwn) {
+		l.add(spec.HTMLField{Name: "tags", Selector: tags, List: true})
+	}
 }
 
 // addSideList adds a list that belongs to the record, such as an order's lines.

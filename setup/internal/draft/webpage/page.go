@@ -175,6 +175,7 @@ type Listing struct {
 	HasPager bool
 	IsFaint  bool // it is little more than a few links
 	IsBranch bool // it is what one folder of a tree holds
+	IsRecent bool // the words above it say that it has only the latest records
 
 	Records  *RecordLinks   // nil if no link opens them
 	Edits    *RecordLinks   // to their Edit forms, if each row has one
@@ -239,6 +240,7 @@ func (s *sourcePage) listing() *Listing {
 		HasPager:    s.hasPager(),
 		IsFaint:     s.list.isFaint(),
 		IsBranch:    s.list.isBranch,
+		IsRecent:    s.list.isCalledRecent(),
 		Records:     s.records.exported(),
 		Edits:       s.findEditLinks().exported(),
 		NextPage:    next,
@@ -249,6 +251,16 @@ func (s *sourcePage) listing() *Listing {
 		listing.PageGuess = s.guessSecondPage(size)
 	}
 	return listing
+}
+
+var recentCaption = text.Pattern(`(?i)^(recent|latest|newest) \pL+$`)
+
+func (l *list) isCalledRecent() bool {
+	const nodesAbove = 12
+	first := l.records[0]
+	return slices.ContainsFunc(first.tree.nodes[max(first.at-nodesAbove, 0):first.at], func(n *node) bool {
+		return n.own > 0 && n.within(atom.A, atom.Option) == nil && recentCaption().MatchString(n.ownText())
+	})
 }
 
 func (l *recordLinks) exported() *RecordLinks {

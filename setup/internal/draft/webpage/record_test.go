@@ -218,15 +218,16 @@ func BenchmarkLearnRecord(b *testing.B) {
 	}
 }
 
-func TestALabelThatOneSampleLacksIsKept(t *testing.T) {
+func TestALabelThatOneSampleLacksIsKeptAndSoAreTags(t *testing.T) {
 	const (
 		phone = `<li><span class=name>Phone:</span> 555 010#`
-		rest  = `<li><span class=name>Berth:</span> North #<li><span class=name>Hours:</span> # to 9</ul><div id=version>Last edited 2026-03-0# (version #)</div>`
+		rest  = `<li><span class=name>Berth:</span> North #<li><span class=name>Hours:</span> # to 9</ul>
+			<span>10.0.1.4#</span> <a rel=tag href=/tags/#>Pier #</a><div id=version>Last edited 2026-03-0# (version #)</div>`
 	)
 	record := func(n int, first string) *extract.Answer {
 		return site(fmt.Sprint("/board/", n), repeat(n, 1, `<h1>Harbour notice number #</h1><ul>`+first+rest))
 	}
 	s, text := finish(t, draftPages, site("/board", notices(1, 5)), record(1, ""), record(2, phone))
-	contains(t, jsontree.Text(call(t, s, "get-post", record(3, phone))), `"phone":"555 0103"`)
+	contains(t, jsontree.Text(call(t, s, "get-post", record(3, phone))), `"phone":"555 0103"`, `"tags":["Pier 3"]`, `!"published_at":"10.`)
 	contains(t, text, `!body: {selector: "#version"`)
 }

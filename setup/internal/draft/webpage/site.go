@@ -53,8 +53,10 @@ type Kind struct {
 	PageMarker route.Part
 	// View is what the site calls List, if that has only some of the records.
 	View string
-	// IsPart says that other pages show records which List lacks.
+	// IsPart says that the site has records which List lacks.
 	IsPart bool
+	// HasUnread says that List shows some records as unread.
+	HasUnread bool
 	// SearchPage has the form that leads to List, if List lacks it.
 	SearchPage *Page
 	// IgnoresSearch says that the site answered the list's search with the whole list.

@@ -17,8 +17,11 @@ var (
 )
 
 func mentionsDate(s string) bool {
-	return hasDigit(s) && datePattern().MatchString(s)
+	return hasDigit(s) && datePattern().MatchString(dottedQuad().ReplaceAllString(s, ""))
 }
+
+// dottedQuad matches a computer's address or a version, whose end looks like a date.
+var dottedQuad = text.Pattern(`\d+\.\d+\.\d+\.\d+`)
 
 // roles are the usual fields of a record, and the words that sites use for them.
 var roles = []struct {
