@@ -1,7 +1,6 @@
 package webpage
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,32 +10,39 @@ import (
 )
 
 // addHeadings gives the fields of t the headings above their columns, so that a read
-// follows a column that moves. It returns one of those cells, or nil if they would not tell the columns apart.
-func (t *table) addHeadings(fields []spec.HTMLField) (named *node) {
+// follows a column that moves. It returns the ending of a selector for a table with one
+// of them, or "" if they would not tell the columns apart.
+func (t *table) addHeadings(fields []spec.HTMLField) (check string) {
 	if t.byRole || len(t.header) > 1 || t.rowsPerRecord > 1 {
-		return nil
+		return ""
 	}
 	var names []string
 	for _, cell := range t.cells[t.header[0]] {
 		if cell == nil || cell.hasControl() || hasDigit(cell.text()) || cell.size > 0 && slices.Contains(names, cell.text()) {
-			return nil
+			return ""
 		}
 		names = append(names, cell.text())
+		own := fmt.Sprintf("%s:contains(%s)", cell.Data, quoted(cell.text()))
+		if check == "" && cell.isHeadingText() && len(t.element.find(own)) > 0 {
+			check = ":has(" + own + ")"
+		}
+	}
+	if check == "" {
+		return ""
 	}
 	for i, f := range fields {
 		if f.Column == 0 || f.Column > len(names) || f.Sibling > 0 {
 			continue
 		}
-		if name := names[f.Column-1]; strings.ContainsFunc(name, unicode.IsLetter) && quoted(name) != "" {
-			fields[i].Heading, named = name, cmp.Or(named, t.cell(t.header[0], f.Column))
+		if t.cell(t.header[0], f.Column).isHeadingText() {
+			fields[i].Heading = names[f.Column-1]
 		}
 	}
-	return named
+	return check
 }
 
-// headingCheck returns the ending of a selector for a table that has the heading n, in any column.
-func (n *node) headingCheck() string {
-	return fmt.Sprintf(":has(%s:contains(%s))", n.Data, quoted(n.text()))
+func (n *node) isHeadingText() bool {
+	return strings.ContainsFunc(n.text(), unicode.IsLetter) && quoted(n.text()) != ""
 }
 
 // maxHeaderChecks keeps the check of a wide table within a selector's limits.

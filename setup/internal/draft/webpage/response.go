@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,9 +47,7 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 	}
 	header := headerCheck(container, headerCells)
 	if header != "" && len(tables) <= 1 {
-		if named := l.table.addHeadings(finder.fields); named != nil {
-			header = named.headingCheck()
-		}
+		header = cmp.Or(l.table.addHeadings(finder.fields), header)
 	}
 	r = &spec.Response{
 		Format:             spec.FormatHTML,
