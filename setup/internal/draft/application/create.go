@@ -64,12 +64,13 @@ func (c *change) settleCreate() error {
 	return nil
 }
 
-// typeAsListed gives in, which the blank form left empty, the type of its number or flag in the listed records.
+// typeAsListed gives in, which the blank form left empty, the type that it has in the listed records.
 func (c *change) typeAsListed(in *spec.Input) {
 	for _, record := range c.form.List.Records {
 		value, _ := jsontree.Child(record, in.WireName())
-		if kind := jsontree.Kind(value); in.Type == spec.Any && (kind == "number" || kind == "boolean") {
-			in.Type = inputFor(in.WireName(), value).Type
+		// A related record is read whole, and written in a way that only the form knows.
+		if listed := inputFor(in.WireName(), value); in.Type == spec.Any && listed.Type != spec.JSON {
+			in.Type, in.List = listed.Type, listed.List
 		}
 	}
 }

@@ -39,9 +39,9 @@ func TestWhatWasPickedIsNoDefault(t *testing.T) {
 
 func TestANumberThatTheBlankFormSendsAsNullIsStillANumber(t *testing.T) {
 	e := shown("GET /api/lamps", strings.ReplaceAll(lamps, `"fuel"`, `"watts":40,"fuel"`))
-	rehearsed(e, `POST /api/lamps {"name":"itdaaax","watts":null}`, false)
+	rehearsed(e, `POST /api/lamps {"name":"itdaaax","watts":null,"tags":null}`, false)
 	yaml, _ := drafted(t, e, nil)
-	holds(t, yaml, "watts: {type: float")
+	holds(t, yaml, "watts: {type: float", "tags: {list: true")
 }
 
 func TestAPatchTakesTheFieldsThatItsFormShowed(t *testing.T) {

@@ -18,12 +18,12 @@ func (t *table) addHeadings(fields []spec.HTMLField) (check string) {
 	}
 	var names []string
 	for _, cell := range t.cells[t.header[0]] {
-		if cell == nil || cell.hasControl() || hasDigit(cell.text()) || cell.size > 0 && slices.Contains(names, cell.text()) {
+		if cell == nil || cell.hasControl() || hasDigit(cell.text()) || cell.heading() != "" && slices.Contains(names, cell.heading()) {
 			return ""
 		}
-		names = append(names, cell.text())
-		own := fmt.Sprintf("%s:contains(%s)", cell.Data, quoted(cell.text()))
-		if check == "" && cell.isHeadingText() && len(t.element.find(own)) > 0 {
+		names = append(names, cell.heading())
+		own := fmt.Sprintf("%s:contains(%s)", cell.Data, quoted(cell.heading()))
+		if check == "" && cell.heading() != "" && len(t.element.find(own)) > 0 {
 			check = ":has(" + own + ")"
 		}
 	}
@@ -31,18 +31,20 @@ func (t *table) addHeadings(fields []spec.HTMLField) (check string) {
 		return ""
 	}
 	for i, f := range fields {
-		if f.Column == 0 || f.Column > len(names) || f.Sibling > 0 {
-			continue
-		}
-		if t.cell(t.header[0], f.Column).isHeadingText() {
+		if f.Column > 0 && f.Column <= len(names) && f.Sibling == 0 {
 			fields[i].Heading = names[f.Column-1]
 		}
 	}
 	return check
 }
 
-func (n *node) isHeadingText() bool {
-	return strings.ContainsFunc(n.text(), unicode.IsLetter) && quoted(n.text()) != ""
+// heading returns what the header's cell n says, less an arrow that shows the order, or "".
+func (n *node) heading() string {
+	said := strings.TrimFunc(n.text(), func(r rune) bool { return !unicode.IsLetter(r) && r != ')' })
+	if quoted(said) == "" || !strings.ContainsFunc(said, unicode.IsLetter) {
+		return ""
+	}
+	return said
 }
 
 // maxHeaderChecks keeps the check of a wide table within a selector's limits.

@@ -119,7 +119,7 @@ func TestAColumnIsFollowedByItsHeading(t *testing.T) {
 	table := func(header, row string) *extract.Answer {
 		return site("/staff", `<table class=staff><tr>`+header+repeat(1, 3, `<tr>`+row)+`</table>`)
 	}
-	s, _ := finish(t, draftPages, table(`<th>Name<th>City<th>Phone<th>`, `<td>Ada #<td>Oslo #<td>55#<td>seen #`))
+	s, _ := finish(t, draftPages, table(`<th>Name ▼<th>City<th>Phone<th>`, `<td>Ada #<td>Oslo #<td>55#<td>seen #`))
 	const whole = `{"name":"Ada 1","city":"Oslo 1","phone":"551","column_4":"seen 1"}`
 	for name, c := range map[string]struct {
 		header, row string
