@@ -77,7 +77,7 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	k.isNarrowable = k.isNarrowable || narrows
 	k.lists = append(k.lists, l)
 	mayHaveAll := !narrows || k.isWidenedBy(l)
-	if l.fitness() > k.fitness() && mayHaveAll || k.isMenu {
+	if l.fitness() > k.fitness() && mayHaveAll && !k.outnumbers(l) || l.outnumbers(k.list) || k.isMenu {
 		k.list, k.isMenu = l, false
 	}
 	return k.list == l

@@ -216,3 +216,41 @@ func TestAFormThatAddsAPartIsNoEditForm(t *testing.T) {
 	}}).draft(t)
 	wantIn(t, s, "update-task", "path: /tasks/{id}/edit")
 }
+
+func TestAListCalledAllGivesWayToOneWithMoreRecords(t *testing.T) {
+	s := withTasks(`<a href="/tasks?state=open,new">Show All</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		count := "<p class=count>1..10 out of 30</p>"
+		if query.Has("state") {
+			count = "<p class=count>1..10 out of 24</p>"
+		}
+		return "<div>" + count + "</div>" + table("tasks", taskRow, query) + "<div>" + count + "</div>"
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "total: main p.count")
+	if list := string(s.Operation("list-tasks").YAML()); strings.Contains(list, "const") {
+		t.Errorf("the list keeps a filter:\n%s", list)
+	}
+}
+
+func TestARecordInADialogOverItsList(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/tasks>Tasks</a>`, answer: func(path string, query url.Values) string {
+		list := table("tasks", `<td><a href="/tasks?details=@">TITLE</a><td>open<td>1`, nil)
+		if id := query.Get("details"); id != "" {
+			return list + `<div class=modal><div role=dialog><h2>` + title(id) + `</h2><p>Mend rope ` + id + `.</p></div></div>`
+		}
+		return list
+	}}).draft(t)
+	wantIn(t, s, "get-task", "body: {selector: div.modal > div,")
+}
+
+func TestTheFirstStepOfSeveralSaysSo(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/new-task" {
+			return strings.Replace(recordForm(path, ""), "Save", "Next: Add files", 1)
+		}
+		return table("tasks", taskRow, query) + `<a href=/new-task>New task</a>`
+	}).draft(t)
+	wantIn(t, s, "create-task", "only the first step")
+}

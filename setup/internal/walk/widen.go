@@ -70,6 +70,12 @@ func (l *list) filters() int {
 	return len(l.route.Query) - len(l.route.Without(isFilter).Query)
 }
 
+// outnumbers reports whether l is other with fewer filters, and has more records. A link called "All" may leave out the closed ones.
+func (l *list) outnumbers(other *list) bool {
+	isWider := l.route.Path() == other.route.Path() && l.filters() < other.filters() && !other.isPinned
+	return isWider && l.listing.Columns == other.listing.Columns && l.listing.Size > other.listing.Size
+}
+
 // withoutFilters returns l's address less all that may narrow it, or nil if nothing does.
 func (l *list) withoutFilters() *url.URL {
 	if l.filters() == 0 || l.searchPage != nil {

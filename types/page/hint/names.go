@@ -30,7 +30,7 @@ var byWord = sync.OnceValue(func() map[string]Set {
 		Advert:     `ad ads advert advertisement advertising sponsor sponsored promo promotion cta banner`,
 		SignUp:     `newsletter subscribe subscription signup optin login register paywall donate`,
 		Share:      `share sharing social socials follow likes reactions print`,
-		Related: `related recommended recommendations recommendation recommend similar popular trending recent latest
+		Related: `related recommended recommendations recommendation recommend similar random popular trending recent latest
 			upsell upsells crosssell recirc suggested also readmore morestories readnext relatedposts mostread`,
 		Legal:  `copyright disclaimer disclosure legal`,
 		Unseen: `hidden hide sronly visuallyhidden screenreader skip invisible`,

@@ -34,7 +34,7 @@ const (
 var (
 	// The most telling first. Each captures the number of records last.
 	recordsPatterns = []func() *regexp.Regexp{
-		text.Pattern(`(?i)\d` + gap + `(?:-|–|—|to|bis|à|a)` + gap + amount + outOf + amount),
+		text.Pattern(`(?i)\d` + gap + `(?:-|–|—|\.\.|to|bis|à|a)` + gap + amount + outOf + amount),
 		text.Pattern(`(?i)` + amount + gap + foundNoun + `(?:\PL|$)`),
 		text.Pattern(`(?i)(?:^|\PL)` + foundLead + gap + `[:：(]?` + gap + amount),
 	}

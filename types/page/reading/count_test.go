@@ -16,6 +16,7 @@ func TestCountIn(t *testing.T) {
 		`Results (<b>0</b>)`:               records(0),
 		`Showing 1–20 of 1,234`:            records(1234),
 		`(26-50/61)`:                       records(61),
+		`1..50 out of 64`:                  records(64),
 		`1&nbsp;234 résultats`:             records(1234),
 		`총 <b>61</b>건`:                     records(61),
 		`3 results (<a>64 total</a>)`:      records(3),

@@ -93,6 +93,11 @@ func (a *formAction) buttonVerb() string {
 	case isMain && !hasChoice && !namesChange: // such as "Yes" or "Update profile"
 		return ""
 	}
+	// A switch may show its state, "Unread", and be named for its deed, mark_as_read.
+	deed := text.Words(a.button.Name)
+	if rest == "" && len(deed) > 1 && words.Of(deed[0]).Has(words.Change) && !isFormVerb(deed[0]) && !slices.Contains(deed, first) {
+		return draft.ID(a.button.Name)
+	}
 	return cmp.Or(verb, draft.ID(withoutID(a.button.Value)), draft.ID(a.button.Name))
 }
 

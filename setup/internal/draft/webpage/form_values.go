@@ -31,7 +31,7 @@ func (l *learner) editForm() *form.Form {
 	first := l.pages[0]
 	for _, f := range first.forms {
 		n := first.tree.byHTML[f.Node]
-		if n == nil || n.unseen || f.Purpose() != form.Change {
+		if n == nil || n.unseen || f.Purpose() != form.Change || n.weight < asideWeight && !f.HasText() { // as a choice of language is
 			continue
 		}
 		if !first.compared {

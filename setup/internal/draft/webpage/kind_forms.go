@@ -150,6 +150,9 @@ func (k *kindDrafter) addChange(s *sourcePage, f *FoundForm, edits bool, name, d
 	if op.Form != nil {
 		f.markScripted(op.Form)
 	}
+	if said := text.Words(a.label()); len(said) > 0 && said[0] == "next" {
+		desc += "; this is only the first step, “" + a.label() + "”, so open the page that it leads to"
+	}
 	op.Name, op.Desc = name, desc
 	k.describeScopes(op)
 	k.others = append(k.others, formResult{*a.named(op), s})

@@ -36,6 +36,9 @@ type recordPage struct {
 // learnRecord says how to read any page like samples.
 func (d *drafter) learnRecord(samples []*sourcePage) *spec.Response {
 	l := &learner{keepValues: d.keepValues, pages: recordPages(samples[:min(len(samples), maxSamples)])}
+	if r := l.readOverList(); r != nil {
+		return r
+	}
 	l.addHeadline()
 	comments := l.findComments()
 	l.addFormValues()

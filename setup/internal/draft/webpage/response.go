@@ -22,7 +22,7 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 	} else {
 		finder.readParts()
 	}
-	key := keyField(finder.fields)
+	key := finder.keyField()
 	at := location{sibling: key.Sibling, column: key.Column, selector: key.Selector}
 	tables, records := l.withTwinTables()
 	items := selectorFor(records, l.endings(at)...)
@@ -61,11 +61,17 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 }
 
 // keyField returns the field that a record is nothing without.
-func keyField(fields []spec.HTMLField) *spec.HTMLField {
-	key := slices.IndexFunc(fields, func(f spec.HTMLField) bool {
-		return roleOf([]string{f.Name}) == "title" || f.Name == "name"
+func (r *fieldFinder) keyField() *spec.HTMLField {
+	isFilled := func(f spec.HTMLField) bool {
+		return f.Attribute != "" || r.try(location{sibling: f.Sibling, column: f.Column, selector: f.Selector}).filled > 0
+	}
+	key := slices.IndexFunc(r.fields, func(f spec.HTMLField) bool {
+		return (roleOf([]string{f.Name}) == "title" || f.Name == "name") && isFilled(f)
 	})
-	return &fields[max(key, 0)]
+	if key < 0 {
+		key = slices.IndexFunc(r.fields, isFilled)
+	}
+	return &r.fields[max(key, 0)]
 }
 
 // endings returns the endings of a selector that could set l's records apart from

@@ -41,7 +41,10 @@ func (s *sourcePage) totalSelectors() []string {
 	slices.SortStableFunc(counts, func(a, b *node) int { return worth[b] - worth[a] })
 	var selectors []string
 	for _, n := range counts {
-		selector := selectorFor([]*node{n}, "", ":contains("+quoted(countWord(n))+")")
+		isElse := func(other *node) bool { // a list may have its count above and below
+			return other.Data != n.Data || other.size != n.size || other.attr("class") != n.attr("class") || other.text() != n.text()
+		}
+		selector := selectorFor(slices.DeleteFunc(slices.Clone(s.tree.nodes), isElse), "", ":contains("+quoted(countWord(n))+")")
 		// Found by its place, it could be another number on another page.
 		if own, _ := reading.CountIn(n.Node); s.count(selector) == own && !strings.Contains(selector, ":nth-") {
 			selectors = append(selectors, selector)

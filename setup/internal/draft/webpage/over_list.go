@@ -1,0 +1,48 @@
+package webpage
+
+import (
+	"slices"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/itda-go/itda/types/spec"
+)
+
+// readOverList returns the read of a record whose page is its list again, with a dialog
+// or a panel for the record. The page's main content would be other records. It is nil for any other page.
+func (l *learner) readOverList() *spec.Response {
+	panels := l.each((*recordPage).panelOverList)
+	if f := l.editForm(); slices.Contains(panels, nil) || f != nil && f.HasText() {
+		return nil
+	}
+	selector, inAll := l.selectorOf(panels)
+	if !inAll {
+		return nil
+	}
+	body := spec.HTMLField{Name: "body", Selector: selector, Markdown: true, Required: true}
+	return &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: []spec.HTMLField{body}}}
+}
+
+// panelOverList returns the block with all that p has beyond its list's page, or nil
+// unless p has that list as its content.
+func (p *recordPage) panelOverList() *node {
+	again := p.sideList
+	if p.parent == nil || p.parent.list == nil || again == nil || !again.records[0].isContent() {
+		return nil
+	}
+	isSame := func(a, b *node) bool { return a.text() == b.text() }
+	own := slices.DeleteFunc(slices.Clone(p.tree.nodes), func(n *node) bool {
+		return n.own == 0 || n.unseen || n.is(atom.Title) || p.listFrame.has(n) || again.holds(n)
+	})
+	if len(own) == 0 || len(again.records) != len(p.parent.list.records) || !isSame(again.records[0], p.parent.list.records[0]) {
+		return nil
+	}
+	panel := commonAncestor(own)
+	if panel.holds(again.records[0]) {
+		return nil
+	}
+	for !panel.parent.holds(again.records[0]) && panel.attr("role") != "dialog" && panel.id() == "" { // another record may fill more of it
+		panel = panel.parent
+	}
+	return panel
+}
