@@ -179,6 +179,19 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 	}
 }
 
+func TestAnEmptyWebPageEndsAListThatStillLinksOnward(t *testing.T) {
+	t.Parallel()
+	const paged = `, pagination: {style: page, next: "css:a@href", send: {query: page}}`
+	w := newWorld(t, strings.Replace(fmt.Sprintf(webList, ", page: {type: int}", paged), "items: li", "items: li, empty: ul", 1),
+		byNumber(func(page int, _ *http.Request) http.HandlerFunc {
+			records := []string{"<li>1<li>2", "<li>3", ""}[min(page, 3)-1]
+			return answer(200, fmt.Sprintf(`<ul>%s</ul><a class=disabled href="?page=%d">Next</a>`, records, page+1), "Content-Type", "text/html")
+		}))
+	result := w.ok(runtime.Request{Action: "list", Pages: 9})
+	equal(t, "what follows", result.Meta.Next+result.Meta.Incomplete, "")
+	equal(t, "the requests", len(w.take()), 3)
+}
+
 func TestPagesInHandAreKeptWhenTheNextLacksTheList(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, fmt.Sprintf(webList, "", ""), byNumber(func(page int, _ *http.Request) http.HandlerFunc {

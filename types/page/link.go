@@ -23,6 +23,9 @@ func (p *Page) Links() []Link {
 		u, _ := p.Target(n)
 		if u == nil && Is(n, atom.A, atom.Area) && HasAttr(n, "href") { // to a place on this page
 			u = p.Resolve(Attr(n, "href"))
+			if Attr(n, "href") == "#" { // a script's, which a <base> does not make a link to another page
+				u = Resolve(p.URL, "#")
+			}
 		}
 		if u != nil {
 			links = append(links, Link{Node: n, URL: u, Text: Text(n)})

@@ -154,6 +154,8 @@ func (p Page) follow(next Position, says claims) Sequel {
 	case allGiven && !says.more, allGiven && says.declaredTotal:
 		return Sequel{}
 	case says.ended:
+	case len(p.Records()) == 0 && p.Answer.IsHTML() && p.At.Marker != "": // a last page's Next may be a link that only looks disabled
+		return p.At.Missing("no records")
 	case marker != "":
 		next.Marker = marker
 		return Sequel{Page: &next}

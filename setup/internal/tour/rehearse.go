@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/screen"
+	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -225,8 +226,8 @@ func madeUp(c screen.Control, n int, isNew bool) string {
 	case isNew && !c.Required && words.Of(c.Label).Is(idWords): // the site makes one
 		return ""
 	case c.Type == "text" || c.Type == "textarea" || c.Type == "textbox" || c.Type == "div":
-		if _, err := strconv.ParseFloat(c.Value, 64); err == nil {
-			return "" // it may take only numbers
+		if _, err := strconv.ParseFloat(c.Value, 64); err == nil || timeValue().MatchString(c.Value) {
+			return "" // it may take only values like that
 		}
 		return word
 	case lacksValue && (c.Type == "number" || c.Type == "spinbutton"):
@@ -234,5 +235,8 @@ func madeUp(c screen.Control, n int, isNew bool) string {
 	}
 	return ""
 }
+
+// timeValue matches a date, a time of day or a duration.
+var timeValue = text.Pattern(`^(\d{4}-\d\d-\d\d[T \d:.Z+-]*|\d\d?:\d\d[:\d]*|(\d+[wdhms] ?)+)$`)
 
 var idWords = words.NewList(`id uuid`)

@@ -78,7 +78,7 @@ func singulars(s string) []string {
 
 var (
 	isRouteFiller = text.Set(`index php admin all view show action do form page cgi aspx asp jsp html htm controller`)
-	isPlainWord   = text.Set(`a an the item entry object record row`)
+	isPlainWord   = text.Set(`a an the more addmore another item entry object record row`)
 )
 
 // What makes a link the one to a list's New form.

@@ -113,15 +113,17 @@ func (w *Walk) isFrame(p *webpage.Page) bool {
 }
 
 // areMenuEntries reports whether links lead to the parts of a site, as /files and
-// /users.php do. The name of a record at the root is a number or several words.
+// /users.php do. The name of a record at the root is a number, several words or a code of one length.
 func areMenuEntries(links *webpage.RecordLinks) bool {
 	id := links.Route.ID()
 	isAtRoot := strings.Trim(links.Route.String(), "/") == "{id}"+id.Suffix || id.ChoosesPage()
-	words := 0
+	words, lengths := 0, map[int]bool{}
 	for _, link := range links.Links {
 		words += when(!route.IsID(link.ID) && !strings.Contains(link.ID, "-") && link.Title != link.ID, 1)
+		lengths[len(link.ID)] = true
 	}
-	return route.IsProgram(id) || isAtRoot && 2*words > len(links.Links)
+	areCodes := len(lengths) == 1 && len(links.Links) >= 2*minAlike
+	return route.IsProgram(id) || isAtRoot && 2*words > len(links.Links) && !areCodes
 }
 
 // isOnePath reports whether most of the menu of p leads to its own path.

@@ -170,7 +170,7 @@ func addedPart(from, to route.Route) *route.Part {
 		return &added[0]
 	}
 	rest, goesOn := strings.CutPrefix(strings.TrimSuffix(to.Path(), "/"), strings.TrimSuffix(from.Path(), "/")+"/")
-	if !goesOn || strings.Contains(rest, "/") {
+	if !goesOn || strings.Contains(rest, "/") || from.Path() == "/" { // every entry of a menu goes on from there
 		return nil
 	}
 	return &to.Segments[len(strings.Split(strings.Trim(from.Path(), "/"), "/"))]

@@ -15,7 +15,7 @@ import (
 
 var isFiller = text.Set(`a an the all my our your list lists of browse manage view show recent latest home index
 	overview dashboard start data item items row entry record this changes sitemap main to select see more
-	find search results special detail details welcome review`)
+	find search results special detail details summary welcome review`)
 
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {
@@ -75,6 +75,8 @@ func (k *kind) nounByNewLink(plain ...string) string {
 	return noun
 }
 
+var idEnding = text.Pattern(`(?i)id$`)
+
 // nounByKey returns what the key of a record's id names, as task_id does, or "".
 func (k *kind) nounByKey() string {
 	records := k.listing.Records
@@ -82,9 +84,9 @@ func (k *kind) nounByKey() string {
 		return ""
 	}
 	key := records.Route.ID().Key
-	noun := nounIn(strings.TrimSuffix(strings.TrimSuffix(key, "id"), "ID"))
+	noun := nounIn(idEnding().ReplaceAllString(key, ""))
 	switch {
-	case len(noun) > 1 && !route.IsIDKey(key) && !route.ChoosesPage(key):
+	case len(noun) > 1 && noun != "entity" && !route.IsIDKey(key) && !route.ChoosesPage(key):
 		return noun
 	case k.isOnePath && !route.IsID(records.Links[0].ID):
 		return "page"

@@ -28,6 +28,9 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 		if key := k.listing.Records.Route.ID().Key; k.found.AreFolders && key != "" {
 			p = r.Get(key) // whatever it is called, no other kind has it
 		}
+		if id := k.listing.Records.Route.ID(); p == nil && id.Key != "" && w.choosesList(r, id.Key) && !route.IsID(r.Get(id.Key).Value) {
+			p = r.Get(id.Key)
+		}
 		if p == nil || p.Input != "" || !k.hasRecord(p.Text()) && !k.mayHaveRecord(p.Text()) {
 			continue
 		}
@@ -39,6 +42,21 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 		}
 	}
 	return scopes
+}
+
+// choosesList reports whether the address r, with another value for key, has given other records of one shape.
+func (w *Walk) choosesList(r route.Route, key string) bool {
+	var lists []*webpage.Listing
+	for _, p := range w.opened {
+		other := p.Route(p.URL())
+		isAlike := other.Path() == r.Path() && !slices.ContainsFunc(differingKeys(r, other), func(k string) bool { return k != key })
+		if isAlike && r.Get(key) != nil && other.Get(key) != nil && p.Listing() != nil && p.Listing().Records != nil {
+			lists = append(lists, p.Listing())
+		}
+	}
+	return slices.ContainsFunc(lists, func(l *webpage.Listing) bool {
+		return l.Fingerprint != lists[0].Fingerprint && l.Records.Route.Get(key) != nil && l.Records.Route.Get(key).Input == ""
+	})
 }
 
 // titleRoute returns where the titles of k's records lead, even if their forms stand for them.

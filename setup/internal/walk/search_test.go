@@ -108,6 +108,19 @@ func TestASearchIsTriedWithAWordAndNotWithPartOfAHash(t *testing.T) {
 	}
 }
 
+func TestWordsAreSentUnderTheKeyThatThePagerHasForThem(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		words := query.Get("SearchString") + query.Get("currentFilter")
+		return `<form><input type=search name=SearchString><button>Search</button></form>` +
+			table("tasks", taskRow, url.Values{"q": {words}, "page": query["page"]}) +
+			`<a rel=next href="/tasks?page=2&currentFilter=` + words + `">Next</a>`
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "SearchString: {wire: currentFilter")
+}
+
 func TestWordsAreLookedForWithinAValue(t *testing.T) {
 	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
 		if path == "/" {
@@ -141,7 +154,7 @@ func TestASearchWithinARecordTakesItsName(t *testing.T) {
 		}
 	}}
 	s := site.draft(t)
-	wantIn(t, s, "search-tasks", "project: {required: true", "wire: within")
+	wantIn(t, s, "search-tasks", "project: {required: true", "wire: within", "/projects/*/tasks/{id}")
 	if items := s.Operation("search-tasks").Response.HTML.Items; strings.Contains(items, "color0") {
 		t.Errorf("only every other row is %s", items)
 	}

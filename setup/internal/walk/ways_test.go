@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -158,4 +159,53 @@ func TestRecordsThatAreNoOrdinaryPages(t *testing.T) {
 		found, _ := w.Run(t.Context())
 		wantActions(t, draftOf(t, found), "list-invoices get-invoice")
 	}
+}
+
+func TestANewLinkThatLeadsToTheFrontPageGivesNoAction(t *testing.T) {
+	site := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return `<h1>Welcome</h1><p><a href=/budgets>Budgets</a>`
+		}
+		return table("tasks", taskRow, query) + `<a href="/?new=task">New task</a>`
+	})
+	wantActions(t, site.draft(t), "list-tasks get-task")
+}
+
+func TestRecordsWithCodesAtTheRoot(t *testing.T) {
+	codes := strings.Fields("aWdXnFqF PtYioKXb WZgnAwcd KubZpWhx cnvYDTtu kRnJhEkh")
+	s := (&fakeSite{menu: `<a href=/files/all>Files</a>`, answer: func(path string, _ url.Values) string {
+		if path != "/files/all" {
+			return recordPage(path, "")
+		}
+		list := "<table><tr><th>File<th>Size"
+		for i, code := range codes {
+			list += "<tr><td><a href=/" + code + ">" + title(strconv.Itoa(i)) + "</a><td>31"
+		}
+		return list + "</table>"
+	}}).draft(t)
+	wantActions(t, s, "list-files get-file")
+}
+
+func TestAParentThatAShortKeyOfTheQueryNames(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/>Projects</a>`, answer: func(_ string, query url.Values) string {
+		project := query.Get("p")
+		if query.Has("a") && project == "" {
+			return ""
+		}
+		switch query.Get("a") {
+		case "summary":
+			return "<h1>" + project + "</h1><dl><dt>Lead<dd>Lead of " + project + `</dl><ul class=tabs><li><a href="/?p=` + project + `&a=commits">Commits</a></ul>`
+		case "commits":
+			return table("commits", `<td><a href="/?p=`+project+`&a=commit&h=@">TITLE of `+project+`</a><td>open<td>`, query)
+		case "commit":
+			return recordPage(query.Get("h"), "")
+		}
+		list := "<table><tr><th>Project<th>Lead"
+		for _, name := range []string{"dock.git", "pier.git", "yard.git"} {
+			list += `<tr><td><a href="/?p=` + name + `&a=summary">` + name + "</a><td>Ann"
+		}
+		return list + "</table>"
+	}}).draft(t)
+	wantIn(t, s, "list-commits", "wire: p", "that it is in")
+	wantIn(t, s, "get-commit", "wire: p")
 }

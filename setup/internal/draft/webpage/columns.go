@@ -139,17 +139,20 @@ func (r *fieldFinder) readTable() (placed []*node) {
 		if c.name() == "" || values.filled == 0 && !isNamed || c.holdsCommands(values) || c.selectsRow() {
 			continue
 		}
-		f := values.field(c.name())
+		f, beside := values.field(c.name()), r.besideAnchor(values, anchor)
 		switch {
 		case c.cell.text() == "" && len(c.cell.find("a[href]")) > 0: // an icon that leads somewhere
 			if c.isDeleteButton() {
 				continue
 			}
 			f.Selector, f.Attribute, f.AbsoluteURL = strings.TrimSpace(f.Selector+" a"), "href", true
-		case r.isMostly(values, anchor): // beside a title's link there are often badges and counts
+		case beside != nil, r.isMostly(values, anchor): // beside a title's link there are often badges and counts
 			f = anchor.field(f.Name)
 		}
 		r.add(f)
+		if beside != nil {
+			r.add(beside.field(f.Name + "_details"))
+		}
 		if byPlace {
 			placed = append(placed, c.names...)
 		}
@@ -178,6 +181,32 @@ func (r *fieldFinder) isMostly(cells, anchor *candidate) bool {
 	return cells.share(func(i int, n *node) bool {
 		return n.holds(anchor.matches[i]) && n.size < 2*anchor.matches[i].size
 	}) > most
+}
+
+// besideAnchor returns the one block of words that the cells of a column have beside
+// the anchor, such as a record's tags, or nil.
+func (r *fieldFinder) besideAnchor(cells, anchor *candidate) *candidate {
+	if anchor == nil || anchor.filled < len(r.records) || slices.Contains(cells.matches, nil) {
+		return nil
+	}
+	var other *node
+	for i, cell := range cells.matches {
+		own := anchor.matches[i]
+		rest := slices.DeleteFunc(slices.Clone(cell.children), func(n *node) bool { return n.size == 0 || n.unseen || n == own })
+		if own.parent != cell || cell.own > 0 || len(rest) > 1 || len(rest) == 1 && (rest[0].linked > 0 || rest[0].Data == own.Data) {
+			return nil
+		}
+		other = cmp.Or(other, cmp.Or(rest...))
+	}
+	if other == nil {
+		return nil
+	}
+	at := cells.location
+	at.selector = strings.TrimSpace(at.selector + " > " + other.Data)
+	if found := r.try(at); found.distinct > 1 && !found.several {
+		return found
+	}
+	return nil
 }
 
 // valuesIn finds a column's cells: by a class that only they have, or else by their place.

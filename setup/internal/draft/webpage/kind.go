@@ -59,7 +59,7 @@ func (k *kindDrafter) readList() bool {
 		return false
 	}
 	k.describeScopes(&r.Operation)
-	k.findIDsInAnyScope()
+	r.findIDsInAnyScope(k.Scopes)
 	if k.SecondPage != nil && !r.reads(k.SecondPage.source) {
 		d.Notef("The second page of %s is not built like the first, so %s may fail there.", s.route.Path(), r.Name)
 	}
@@ -67,13 +67,13 @@ func (k *kindDrafter) readList() bool {
 }
 
 // findIDsInAnyScope has the list take ids from its links whichever record it lies within.
-func (k *kindDrafter) findIDsInAnyScope() {
-	records, fields := k.list.source.records, k.list.Response.HTML.Fields
+func (r *read) findIDsInAnyScope(scopes []Scope) {
+	records, fields := r.source.records, r.Response.HTML.Fields
 	i := slices.IndexFunc(fields, func(f spec.HTMLField) bool { return f.Name == "id" && f.Part != "" })
 	if i < 0 {
 		return
 	}
-	fields[i].Part = Claim(records.route, k.Scopes).Pattern("id")
+	fields[i].Part = Claim(records.route, scopes).Pattern("id")
 }
 
 func (k *kindDrafter) readRecord() {

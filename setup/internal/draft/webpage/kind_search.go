@@ -24,6 +24,19 @@ func (k *kindDrafter) addSearches() {
 		k.list.offer([]spec.Input{{Name: k.SearchKey, Desc: wordsDesc}})
 		k.words = k.SearchKey
 	}
+	k.list.sendWordsAsPager()
+}
+
+// sendWordsAsPager has r send the words to search for as its site's pager does.
+func (r *read) sendWordsAsPager() {
+	sentAs := func(key string) func(spec.Input) bool {
+		return func(in spec.Input) bool { return in.WireName() == key }
+	}
+	if !slices.ContainsFunc(r.Query, sentAs(r.wordsKeys.Name)) {
+		return
+	}
+	r.Query = slices.DeleteFunc(r.Query, sentAs(r.wordsKeys.Value))
+	r.Query[slices.IndexFunc(r.Query, sentAs(r.wordsKeys.Name))].Wire = r.wordsKeys.Value
 }
 
 // addBlanks has the list send them, unless its caller gives a filter another value.

@@ -44,12 +44,32 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 	// Some field must show when the page has changed.
 	holdsTitle := p.compared && p.listedTitle != "" && page.Shown(page.After(label.Node)...) == p.listedTitle
 	stays := p.frame != nil && !p.frame.differsIn(label)
-	f.Required = stays && (len(l.fields) == 0 || holdsTitle)
+	if stays && !slices.Contains(l.labels, f) {
+		l.labels = append(l.labels, f)
+	}
+	f.Required = stays && holdsTitle && (roleOf([]string{f.Name}) == "title" || f.Name == "name")
 	if known := l.field(f.Name); known != nil {
 		known.Markdown = known.Markdown || f.Markdown && known.Label == f.Label
 	} else if f.Name != "" && quoted(f.Label) != "" {
 		l.add(f)
 	}
+}
+
+// labelCheck returns a check that the page has one of the first labels, or nil. A
+// page may leave out any one of them with its value.
+func (l *learner) labelCheck() []spec.HTMLCheck {
+	const maxLabels = 4
+	var selectors []string
+	for _, f := range l.labels[:min(len(l.labels), maxLabels)] {
+		selector := f.Selector + ":contains(" + quoted(f.Label) + ")"
+		if quoted(f.Label) != "" && l.pages[0].tree.has(selector) {
+			selectors = append(selectors, selector)
+		}
+	}
+	if selectors == nil {
+		return nil
+	}
+	return []spec.HTMLCheck{{Selector: strings.Join(selectors, ", ")}}
 }
 
 // labelSelector returns a selector among whose matches n is the first with its text.

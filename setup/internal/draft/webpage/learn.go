@@ -19,6 +19,7 @@ const maxSamples = 2
 type learner struct {
 	fieldSet
 	lists      []spec.HTMLList
+	labels     []spec.HTMLField // that each of the pages has
 	pages      []*recordPage
 	keepValues bool
 }
@@ -54,6 +55,10 @@ func (d *drafter) learnRecord(samples []*sourcePage) *spec.Response {
 
 	r := &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: l.fields, Lists: l.lists}}
 	isChecked := slices.ContainsFunc(l.fields, func(f spec.HTMLField) bool { return f.Required })
+	if !isChecked {
+		r.RequiredHTMLFields = l.labelCheck()
+		isChecked = r.RequiredHTMLFields != nil
+	}
 	readsAll := all(l.pages, func(p *recordPage) bool {
 		_, err := p.Data(extract.Want{Response: r})
 		return err == nil

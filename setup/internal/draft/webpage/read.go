@@ -21,6 +21,8 @@ type read struct {
 
 	kind       *Kind // that it is an action of, if exploring found one
 	isSearched bool  // it is known to read a search's results
+	// wordsKeys pairs the key of its search form with the one that its pager has for that, if they differ.
+	wordsKeys spec.Pair
 }
 
 // readPage drafts the read of s itself.

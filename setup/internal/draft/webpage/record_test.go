@@ -231,3 +231,15 @@ func TestALabelThatOneSampleLacksIsKeptAndSoAreTags(t *testing.T) {
 	contains(t, jsontree.Text(call(t, s, "get-post", record(3, phone))), `"phone":"555 0103"`, `"tags":["Pier 3"]`, `!"published_at":"10.`)
 	contains(t, text, `!body: {selector: "#version"`)
 }
+
+func TestARecordMayLackTheLabelThatBothSamplesHave(t *testing.T) {
+	const firm, rest = `<tr><th>Firm<td>Harbour notice number #`, `<tr><th>Berth<td>North #<tr><th>Phone<td>55#</table>`
+	record := func(n int, first string) *extract.Answer {
+		return site(fmt.Sprint("/board/", n), repeat(n, 1, `<table>`+first+rest))
+	}
+	s, _ := finish(t, draftPages, site("/board", notices(1, 5)), record(1, firm), record(2, firm))
+	contains(t, jsontree.Text(call(t, s, "get-post", record(3, ""))), `"firm":null`, `"berth":"North 3"`)
+	if _, err := site("/board/4", "<p>We have moved").Data(extract.Want{Response: s.Operation("get-post").Response}); err == nil {
+		t.Error("another page passes for a record")
+	}
+}

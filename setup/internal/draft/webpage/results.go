@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/page/reading"
+	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -44,6 +45,8 @@ func (d *drafter) learnSearch(sample SearchSample) {
 	}
 	if r != nil {
 		r.isSearched = true
+		r.learnWordsKey(found, sample.Key)
+		r.learnWordsKey(empty, sample.Key)
 		r.learnTotal(found, empty)
 		r.learnEmpty(found, empty)
 	}
@@ -118,8 +121,23 @@ func (d *drafter) readResults(s *sourcePage, sample SearchSample) *read {
 	if !r.reads(s) {
 		return nil
 	}
+	r.findIDsInAnyScope(sample.Scopes)
 	d.reads = append(d.reads, r)
 	return r
+}
+
+// learnWordsKey notes under which other key the pager of results sends the words that key
+// asked for. Such a site starts at its first page whenever it is sent the form's key.
+func (r *read) learnWordsKey(results *sourcePage, key string) {
+	asked := results.URL().Query().Get(key)
+	for _, link := range results.page.Links() {
+		to := results.parse(link.URL)
+		turnsPage := link.URL.Path == results.URL().Path && slices.ContainsFunc(to.Query, route.Part.NumbersPage)
+		i := slices.IndexFunc(to.Query, func(p route.Part) bool { return p.Value == asked })
+		if turnsPage && asked != "" && i >= 0 && to.Get(key) == nil {
+			r.wordsKeys = spec.Pair{Name: key, Value: to.Query[i].Key}
+		}
+	}
 }
 
 // learnTotal keeps the totals that follow the search. One that stays the same

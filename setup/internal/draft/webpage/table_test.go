@@ -141,3 +141,10 @@ func TestAColumnIsFollowedByItsHeading(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatStandsBesideATitleIsAFieldOfItsOwn(t *testing.T) {
+	const row = `<tr><td><a href=/n/#>Harbour notice number #</a><br><small>pier #</small><td>Mina`
+	list := site("/board", `<table><tr><th>Subject<th>By`+repeat(1, 3, row)+`</table>`)
+	s, _ := finish(t, draftPages, list)
+	contains(t, jsontree.Text(call(t, s, "list-board", list)), `"subject":"Harbour notice number 1","subject_details":"pier 1"`)
+}
