@@ -19,6 +19,9 @@ func (c *call) checkEmpty(resp *net.Response, p *paging.Page) error {
 	}
 	switch p.Emptiness(resp.Rendered) {
 	case paging.Failed:
+		if at := c.position; at.Guessed && at.AfterShort && !at.Promised { // so some sites answer past the end
+			return nil
+		}
 		return types.Errorf(types.RequestFailed, "the site reports a failure in place of the list's records").
 			Fix("check the inputs, or try again later")
 	case paging.SignedOut:

@@ -15,10 +15,12 @@ import (
 
 func confirmOption() option {
 	return option{
-		input:     spec.Input{Name: "confirm", Type: spec.String, Desc: "The site's question, to say yes to it"},
-		appliesTo: func(op *spec.Operation, _ bool) bool { return op.LooksFirst() && op.Current == nil },
-		isFor:     "a change that sends a page's form",
-		isSet:     func(r *Request) bool { return r.Confirm != "" },
+		input: spec.Input{Name: "confirm", Type: spec.String, Desc: "The site's question, to say yes to it"},
+		appliesTo: func(op *spec.Operation, _ bool) bool {
+			return op.LooksFirst() && op.Current == nil && !savesFromPreview(op)
+		},
+		isFor: "a change that sends a page's form with no preview",
+		isSet: func(r *Request) bool { return r.Confirm != "" },
 		set: func(r *Request, given jsontree.Value) error {
 			r.Confirm = jsontree.Text(given)
 			return nil
@@ -26,12 +28,14 @@ func confirmOption() option {
 	}
 }
 
+func savesFromPreview(op *spec.Operation) bool { return op.Form != nil && op.Form.Preview }
+
 // question returns the one that the person approves a yes to, as the review shows it, or "".
 func (c *call) question() string { return outcome.QuestionIn(c.quote(c.req.Confirm)) }
 
 // secondStep returns the approved form with which the site's answer lets a change be finished, or nil.
 func (c *call) secondStep(sent *net.Request, resp *net.Response, err error) *form.Submission {
-	savesNext := c.op.Form != nil && c.op.Form.Preview
+	savesNext := savesFromPreview(c.op)
 	if err != nil || resp.Status != http.StatusOK || !savesNext && c.question() == "" {
 		return nil
 	}
@@ -43,8 +47,7 @@ func (c *call) secondStep(sent *net.Request, resp *net.Response, err error) *for
 		return c.savingSubmission(sent, shown)
 	}
 	verdict := c.describeChange(sent).JudgePage(shown)
-	isApproved := verdict.Yes != nil && outcome.QuestionIn(c.quote(verdict.Said)) == c.question()
-	if !isApproved || !address.SameOrigin(verdict.Yes.URL, sent.URL) {
+	if c.quote(verdict.Question) != c.question() {
 		return nil
 	}
 	return verdict.Yes
@@ -59,7 +62,9 @@ func (c *call) sendSecondStep(ctx context.Context, step *form.Submission, from *
 	}
 	rendered.Header.Set("Referer", address.Bare(from.URL))
 	c.hide(from.Cookies)
-	c.cookies, c.lastPage = from.Cookies, from
+	if c.cookies = from.Cookies; c.question() == "" { // a question that comes again must count as new
+		c.lastPage = from
+	}
 	second := &net.Change{Request: *c.outgoing(rendered)}
 	resp, err := c.Net.SendOnce(ctx, second)
 	return c.conclude(ctx, &second.Request, false, resp, err)

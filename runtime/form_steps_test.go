@@ -83,6 +83,11 @@ func TestAPreviewOfSomethingElseIsNotSaved(t *testing.T) {
 	}
 }
 
+const (
+	ticketForm  = `operations: [{name: create-ticket, method: POST, path: /new, form: {page: /new, selector: form}, body: {form: {title: {}}}}]`
+	blankTicket = `<!doctype html><form method=post><input name=title><button>Add</button></form>`
+)
+
 func TestOnlyTheApprovedQuestionGetsAYes(t *testing.T) {
 	const (
 		question = "Do you really want to add Leak?"
@@ -95,14 +100,18 @@ func TestOnlyTheApprovedQuestionGetsAYes(t *testing.T) {
 		"its whole message":  {question + " [Next: Yes]", "/new", buttons, first + " ticket=Leak&a=Yes"},
 		"another question":   {"Do you really want to add Rust?", "/new", buttons, first},
 		"another origin":     {question, "//other.test/new", buttons, first},
+		"another path":       {question, "/account", buttons, first},
+		"other values":       {question, "/new", "<input type=hidden name=title value=Rust>" + buttons, first},
+		"no word of a yes":   {question, "/new", `<input type=submit name=a value="Leave it">`, first},
+		"a delete":           {question, "/new", `<input type=submit name=a value="Delete all">`, first},
 		"with a password":    {question, "/new", "<input type=password name=p>" + buttons, first},
 		"two ways to say so": {question, "/new", buttons + `<input type=submit name=a value="Yes to all">`, first},
 	} {
 		t.Run(name, func(t *testing.T) {
 			posts := 0
-			w := newWorld(t, `operations: [{name: create-ticket, method: POST, path: /new, form: {page: /new, selector: form}, body: {form: {title: {}}}}]`,
+			w := newWorld(t, ticketForm,
 				routes(map[string]http.HandlerFunc{
-					"GET /new": answer(200, `<!doctype html><form method=post><input name=title><button>Add</button></form>`),
+					"GET /new": answer(200, blankTicket),
 					"POST /new": func(out http.ResponseWriter, r *http.Request) {
 						shown := `<p class="flash success">Added.`
 						if posts++; posts == 1 {
@@ -121,8 +130,20 @@ func TestOnlyTheApprovedQuestionGetsAYes(t *testing.T) {
 	}
 }
 
+func TestAQuestionThatComesAgainIsNoSuccess(t *testing.T) {
+	const question = "Do you really want to add it?"
+	w := newWorld(t, ticketForm, routes(map[string]http.HandlerFunc{
+		"GET /new":  answer(200, blankTicket),
+		"POST /new": answer(200, "<!doctype html><p>"+question+"</p><form method=post><input type=checkbox name=sure><button>Yes</button></form>"),
+	}))
+	req := createTicket()
+	req.Confirm = question
+	w.fails(w.approved(req), types.SiteRejected)
+	equal(t, "the changes sent", len(w.posted()), 2)
+}
+
 func TestAnApprovalCoversNoQuestionThatItDidNotShow(t *testing.T) {
-	w := newWorld(t, previewActions, previewDesk())
+	w := newWorld(t, ticketForm, answer(200, blankTicket))
 	req := w.approved(createTicket())
 	req.Confirm = "Are you sure?"
 	_, err := w.call(req)
@@ -144,7 +165,8 @@ func TestTheSameFormAgainIsNoSuccessUntilTheRecordShowsIt(t *testing.T) {
 		"saved in its way":    {withName("7.5", ""), withName("7.50", ""), types.OK, ""},
 		"refused":             {withName("7.5", complaint), assetPage, types.SiteRejected, "is taken"},
 		"refused in no style": {withName("7.5", "<p>Use a word here.</p>"), assetPage, types.OutcomeUnknown, "Use a word"},
-		"refused for a gap":   {withName("7.5", "<input name=why><p>The reason cannot be empty.</p>"), assetPage, types.SiteRejected, "reason"},
+		"refused for a gap":   {withName("7.5", "<input name=reason><p>The reason cannot be empty.</p>"), assetPage, types.SiteRejected, "reason"},
+		"saved with a remark": {withName("7.5", "<input name=reason><p>A restart is required.</p>"), withName("7.5", ""), types.OK, ""},
 		"ignored":             {assetPage, assetPage, types.OutcomeUnknown, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -158,6 +158,9 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 		``:                                            "5 whole in 1",
 		`href="?room=dock&page=2"`:                    "7 whole in 2",
 		`href="/x/2/name?room=dock"`:                  "7 whole in 2",
+		`href="?room=dock&start=5"`:                   "7 whole in 2",
+		`href="?room=dock&bump=9"`:                    "5 incomplete in 1",
+		`href="/x/7/bump?room=dock"`:                  "5 incomplete in 1",
 		`href="?page=2"`:                              "5 incomplete in 1",
 		`href="?room=yard&page=2"`:                    "5 incomplete in 1",
 		`href="/y?room=dock&page=2"`:                  "5 incomplete in 1",
@@ -177,6 +180,14 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 		got := ending(w, runtime.Request{Action: "list"})
 		equal(t, "the list with <a "+link+">", fmt.Sprint(got, " in ", len(w.take())), want)
 	}
+}
+
+func TestALinkWithinARecordIsNoPager(t *testing.T) {
+	t.Parallel()
+	const list = `<ul><li>1<li>2 <a href="?room=dock&page=2&poke=7">Next page</a></ul>`
+	w := newWorld(t, fmt.Sprintf(webList, "", ""), answer(200, list, "Content-Type", "text/html"))
+	w.ok(runtime.Request{Action: "list", Pages: 2})
+	equal(t, "the requests", len(w.take()), 1)
 }
 
 func TestAnEmptyWebPageEndsAListThatStillLinksOnward(t *testing.T) {

@@ -153,7 +153,7 @@ func (c *call) readPages(ctx context.Context, op *spec.Operation, args jsontree.
 		}
 		pages = append(pages, c.redactor.JSON(page.Data))
 		next := page.Next().Page
-		if next == nil || op.Pagination.Style == spec.StyleCursor { // a cursor is no argument
+		if next == nil || op.Pagination == nil || op.Pagination.Style == spec.StyleCursor { // a link or a cursor is no argument
 			break
 		}
 		args, err = next.Apply(op, args)

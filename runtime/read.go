@@ -42,8 +42,7 @@ func (c *call) readPage(ctx context.Context) (*paging.Page, paging.Sequel, error
 		return c.noRecords(), at.Missing("HTTP 404"), nil
 	case status == http.StatusBadRequest:
 		return c.noRecords(), at.Unclear("HTTP 400"), nil
-	case c.isPastTheEnd(err):
-		return c.noRecords(), at.Missing("a page that lacks the list"), nil
+
 	case err != nil:
 		return nil, paging.Sequel{}, err
 	case p.Repeats():
@@ -70,13 +69,6 @@ func (c *call) refusalOfGuess(err error) int {
 		return 0
 	}
 	return e.UpstreamStatus
-}
-
-// isPastTheEnd reports whether err is how the site answers a guess at the page after a short one.
-func (c *call) isPastTheEnd(err error) bool {
-	at, code := c.position, types.CodeOf(err)
-	wasAnswered := c.record.HTTPStatus == http.StatusOK && (code == types.RequestFailed || code == types.ResponseMismatch)
-	return wasAnswered && at.Guessed && at.AfterShort && !at.Promised
 }
 
 // noRecords returns a page with an empty list where the pages before had theirs.

@@ -3,13 +3,12 @@ package extract
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 const (
@@ -21,36 +20,44 @@ const (
 
 // underHeadings returns fields with the columns that they have in the table of row.
 func (p *pageReader) underHeadings(row *html.Node, fields []spec.HTMLField) []spec.HTMLField {
-	hasHeading := func(f spec.HTMLField) bool { return f.Heading != "" }
-	if !page.Is(row, atom.Tr) || !slices.ContainsFunc(fields, hasHeading) {
-		return fields
-	}
 	header := p.headerOf(row, fields)
 	placed := slices.Clone(fields)
-	first, last, lastNow, hasMoved := noColumn, 0, 0, false
+	hasMoved := false
 	for i, f := range fields {
 		if !hasHeading(f) {
 			continue
 		}
-		now := columnUnder(header, f)
-		if now != noColumn {
-			lastNow = max(lastNow, now)
-		} else if f.Required || !p.mayLackColumns {
+		now := columnUnder(header, f, fields)
+		if now == noColumn && (f.Required || !p.mayLackColumns) {
 			p.fail(mismatch("the table has no column %q, for the field %s", f.Heading, f.Name))
 		}
-		first, last, hasMoved = min(first, f.Column), max(last, f.Column), hasMoved || now != f.Column
-		placed[i].Column = now
+
+		placed[i].Column, hasMoved = now, hasMoved || now != f.Column
 	}
-	for i, f := range fields { // a column without a name keeps its side of the others
-		switch {
-		case hasHeading(f), f.Column < first, !hasMoved:
-		case f.Column > last:
-			placed[i].Column += lastNow - last
-		default:
-			placed[i].Column = noColumn
+	for _, f := range fields {
+		if hasMoved && !hasHeading(f) && f.Column > 0 && !isAmidKept(f.Column, fields, placed) {
+			p.fail(mismatch("the table's columns have moved, and the field %s has no heading to find its own by", f.Name))
 		}
 	}
 	return placed
+}
+
+func hasHeading(f spec.HTMLField) bool { return f.Heading != "" }
+
+// isAmidKept reports whether the headings before column, and the next one after it, are where they were.
+func isAmidKept(column int, fields, placed []spec.HTMLField) bool {
+	next := noColumn
+	for _, f := range fields {
+		if hasHeading(f) && f.Column > column {
+			next = min(next, f.Column)
+		}
+	}
+	for i, f := range fields {
+		if hasHeading(f) && f.Column <= next && placed[i].Column != f.Column {
+			return false
+		}
+	}
+	return true
 }
 
 // headerOf returns, by column, what the row above row says that has the most of the fields' headings.
@@ -64,13 +71,13 @@ func (p *pageReader) headerOf(row *html.Node, fields []spec.HTMLField) (header [
 		for _, cell := range p.cells(above) {
 			name := ""
 			if cell != nil && p.walk(cell, 1) {
-				name = letters(page.Shown(cell))
+				name = wordsOf(page.Shown(cell))
 			}
 			names = append(names, name)
 		}
 		found := 0
 		for _, f := range fields {
-			if f.Heading != "" && columnUnder(names, f) != noColumn {
+			if hasHeading(f) && columnUnder(names, f, fields) != noColumn {
 				found++
 			}
 		}
@@ -81,22 +88,24 @@ func (p *pageReader) headerOf(row *html.Node, fields []spec.HTMLField) (header [
 	return header
 }
 
-// columnUnder finds f's heading in header. In its own column that may have more beside it, such as "sorted".
-func columnUnder(header []string, f spec.HTMLField) int {
-	heading, own := letters(f.Heading), ""
+// columnUnder finds the heading of f, one of fields, in header. In its own column it may
+// have more words after it, such as "sorted", unless they make it the heading of another.
+func columnUnder(header []string, f spec.HTMLField, fields []spec.HTMLField) int {
+	heading, own := wordsOf(f.Heading), ""
 	if f.Column <= len(header) {
 		own = header[f.Column-1]
 	}
+	isAnothers := func(other spec.HTMLField) bool { return hasHeading(other) && wordsOf(other.Heading) == own }
 	switch at := slices.Index(header, heading); {
-	case own != heading && at >= 0:
+	case own == heading:
+		return f.Column
+	case at >= 0:
 		return at + 1
-	case strings.Contains(own, heading):
+	case strings.HasPrefix(own, heading+" ") && !slices.ContainsFunc(fields, isAnothers):
 		return f.Column
 	}
 	return noColumn
 }
 
-// letters leaves out the arrows and counts that come and go beside a heading.
-func letters(s string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) }), "")
-}
+// wordsOf leaves out the arrows that come and go beside a heading.
+func wordsOf(s string) string { return strings.Join(text.Words(s), " ") }

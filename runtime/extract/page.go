@@ -145,10 +145,15 @@ func (p *pageReader) shows(doc *html.Node, selector, attribute string) bool {
 // in every record and say something in at least one.
 func (p *pageReader) records(nodes []*html.Node, fields []spec.HTMLField, strict bool) jsontree.Array {
 	records, filled := make(jsontree.Array, len(nodes)), make([]bool, len(fields))
-	placed := fields
+	hasHeadings, byTable := slices.ContainsFunc(fields, hasHeading), map[*html.Node][]spec.HTMLField{}
 	for i, n := range nodes {
-		if i == 0 || page.Is(n, atom.Tr) && n.Parent.Parent != nodes[i-1].Parent.Parent { // another table
-			placed = p.underHeadings(n, fields)
+		placed := fields
+		if hasHeadings && page.Is(n, atom.Tr) {
+			table := n.Parent.Parent
+			if byTable[table] == nil {
+				byTable[table] = p.underHeadings(n, fields)
+			}
+			placed = byTable[table]
 		}
 		p.charge(fieldWork * len(fields))
 		record := make(jsontree.Object, len(fields))

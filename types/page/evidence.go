@@ -122,8 +122,7 @@ func (l *placedLink) role(page *url.URL) Role {
 		return Prose
 	case l.inPager || hint.HasWord(Attr(l.Node, "rel"), "next", "prev", "previous") || l.saysPage(page):
 		return Pager
-	case hint.HasWord(Attr(l.Node, "rel"), "tag"):
-		return Filter
+
 	case l.isRepeated(), l.actsOnOneRecord(page):
 		return Button
 	case l.inMenu && !l.inHeading:

@@ -52,8 +52,9 @@ type Verdict struct {
 	Reason string // one of the Reason constants, or ""
 	Why    string // a clause in itda's words
 	Said   string // the site's words, not yet redacted
-	// Yes is what answers a site that asks whether one is sure, or nil.
-	Yes *form.Submission
+	// Question is how the site asks whether one is sure, and Yes is what agrees to that, or nil.
+	Question string
+	Yes      *form.Submission
 	// IsSilent says that an accepted page shows neither what was sent nor a word of success.
 	IsSilent bool
 }

@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -55,12 +56,8 @@ func (c Change) read(p *page.Page) *answerPage {
 	a.forms = slices.DeleteFunc(form.All(p), func(f *form.Form) bool {
 		return f.Purpose() != form.Change || notice.InPopup(f.Node)
 	})
-	if slices.ContainsFunc(a.forms, a.isSentFormWithGap) {
-		for _, m := range a.messages {
-			if c.ownWords(m.Text).Has(emptyFieldWords) {
-				a.errors = append(a.errors, notice.Alert{Kind: notice.Error, Text: m.Text, Node: m.Node})
-			}
-		}
+	if !slices.ContainsFunc(a.messages, saysSaved) {
+		a.errors = append(a.errors, a.complaintsOfGaps()...)
 	}
 	return a
 }
@@ -68,10 +65,21 @@ func (c Change) read(p *page.Page) *answerPage {
 var emptyFieldWords = words.NewList(`cannot_be_empty cannot_be_blank can_t_be_blank must_not_be_empty may_not_be_empty
 	must_not_be_blank is_required is_mandatory must_be_filled`)
 
-// isSentFormWithGap reports whether f is the form that was sent, with those values and a field left empty.
-func (c Change) isSentFormWithGap(f *form.Form) bool {
-	isGap := func(field *form.Field) bool { return !field.Hidden && field.IsEmpty() }
-	return c.isSentForm(f) && c.holdsValues(f) && slices.ContainsFunc(f.Fields, isGap)
+// complaintsOfGaps returns the lines, which no markup calls errors, that name an empty
+// field of the form that was sent and say that it must be filled in.
+func (a *answerPage) complaintsOfGaps() (complaints []notice.Alert) {
+	i := slices.IndexFunc(a.forms, func(f *form.Form) bool { return a.isSentForm(f) && a.holdsValues(f) })
+	for _, m := range a.messages {
+		own := a.ownWords(m.Text)
+		isNamedGap := func(field *form.Field) bool {
+			called := text.Words(cmp.Or(field.Label, field.Name))
+			return !field.Hidden && field.IsEmpty() && len(called) > 0 && holds(own, words.Of(called[0]))
+		}
+		if i >= 0 && own.Has(emptyFieldWords) && slices.ContainsFunc(a.forms[i].Fields, isNamedGap) {
+			complaints = append(complaints, notice.Alert{Kind: notice.Error, Text: m.Text, Node: m.Node})
+		}
+	}
+	return complaints
 }
 
 func (c Change) wasSent(field string) bool {

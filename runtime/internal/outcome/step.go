@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/notice"
 	"github.com/itda-go/itda/types/text"
@@ -54,7 +56,7 @@ func (a *answerPage) furtherStep(kept *form.Form) Verdict {
 		if next != nil {
 			step.Kind, step.Said = Refused, m.Text+buttonsOf(next)
 			if step.Reason == ReasonConfirmation {
-				step.Yes = yesTo(next)
+				step.Question, step.Yes = m.Text, a.yesTo(m.Text)
 			}
 			return step
 		}
@@ -103,22 +105,33 @@ func (a *answerPage) answeringForm(kept *form.Form, isProminent bool) *form.Form
 	return nil
 }
 
-// yesTo returns what agrees to the question above f. It is nil if f asks for more, or no button clearly agrees.
-func yesTo(f *form.Form) *form.Submission {
+// yesTo returns what agrees to question. It is nil unless the page has just one button
+// that says so, in a form that goes where the change went, keeps its values and asks for no more.
+func (a *answerPage) yesTo(question string) *form.Submission {
 	asksMore := func(field *form.Field) bool {
-		return !field.Hidden && (field.Required && field.IsEmpty() || field.Type == "password")
+		given, isSet := a.values.Get(field.Name)
+		isAltered := isSet && !field.HasChoices() && !isSameText(field.Text(), jsontree.Text(given))
+		return isAltered || !field.Hidden && (field.Required && field.IsEmpty() || field.Type == "password")
 	}
-	buttons := slices.DeleteFunc(slices.Clone(f.Buttons), func(b *form.Button) bool {
-		return b.Kind != form.Save && b.Kind != form.Delete || words.Of(b.Label).Has(noWords)
-	})
-	if len(buttons) > 1 {
-		buttons = slices.DeleteFunc(buttons, func(b *form.Button) bool { return !words.Of(b.Label).Has(yesWords) })
+	var yeses []*form.Submission
+	for _, f := range a.forms {
+		for _, b := range f.Buttons {
+			label := words.Of(b.Label)
+			agrees := label.Has(yesWords) && !label.Has(noWords) && (!label.Has(words.Delete) || words.Of(question).Has(words.Delete))
+			submission, err := f.Submit(b)
+			if !agrees || err != nil || address.Bare(submission.URL) != address.Bare(a.url) {
+				continue
+			}
+			if slices.ContainsFunc(f.Fields, asksMore) {
+				return nil
+			}
+			yeses = append(yeses, submission)
+		}
 	}
-	if len(buttons) != 1 || slices.ContainsFunc(f.Fields, asksMore) {
+	if len(yeses) != 1 {
 		return nil
 	}
-	submission, _ := f.Submit(buttons[0]) // nil if only a script can send it
-	return submission
+	return yeses[0]
 }
 
 // nextMark parts a question from what [buttonsOf] says.

@@ -3,14 +3,17 @@ package paging
 import (
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/net/html"
 
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types/address"
+	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/spec"
-	"github.com/itda-go/itda/types/text"
 )
 
 // Link returns the address of the page at p, if op goes there by the site's own link.
@@ -22,45 +25,64 @@ func (p Position) Link(op *spec.Operation) *url.URL {
 	return link
 }
 
-// nextLink returns the pager's link to the next page of a list that declares no
+// nextLink returns the pager's link to the page at next, of a list that declares no
 // pagination, as one that was short when it was drafted. It is nil if there is none to follow.
-func (p Page) nextLink() *url.URL {
-	if !p.Values.Op.HasPages() || len(p.Records()) == 0 {
+func (p Page) nextLink(next Position) *url.URL {
+	if !p.Values.Op.HasPages() || len(p.Records()) == 0 || p.Answer.HTML() == nil {
 		return nil
 	}
 	shown := p.Answer.HTML()
-	if shown == nil {
+	onward := reading.Pager(shown).Next
+	if onward == nil || onward.URL == nil || onward.URL.RequestURI() == p.Answer.URL().RequestURI() {
 		return nil
 	}
-	next := reading.Pager(shown).Next
-	if next == nil || next.URL == nil || next.URL.RequestURI() == p.Answer.URL().RequestURI() || !isPageOf(p.Asked, next.URL) {
+	if !next.isAskedBy(onward.URL, p.Asked) || p.isInRecord(onward.Node) {
 		return nil
 	}
 	isAllowed := func(link page.Evidence) bool {
 		isWritten := link.Role == page.Prose
 		link.Role = page.Pager // which its markup need not say
-		return link.Node == next.Node && !isWritten && policy.MayOpenLink(link).Allowed
+		return link.Node == onward.Node && !isWritten && policy.MayOpenLink(link).Allowed
 	}
 	if !slices.ContainsFunc(shown.Evidence(), isAllowed) {
 		return nil
 	}
-	return next.URL
+	return onward.URL
 }
 
-// isPageOf reports whether link asks for the same list as first: it keeps each of
-// its values, and has its path, or that with a page's number after it.
-func isPageOf(first, link *url.URL) bool {
-	rest, isBelow := strings.CutPrefix(plainPath(link)+"/", strings.TrimSuffix(plainPath(first), "/")+"/")
-	isNumbered := rest == "" || slices.ContainsFunc(strings.Split(rest, "/"), text.IsDigits)
-	if !address.SameOrigin(first, link) || !isBelow || !isNumbered {
-		return false
+// isInRecord reports whether n is where anyone may have written it.
+func (p Page) isInRecord(n *html.Node) bool {
+	items, err := css.Compile(p.Values.Op.Response.HTML.Items)
+	if err != nil {
+		return true
 	}
-	theirs := link.Query()
-	for key, values := range first.Query() {
-		isOffset := values[0] == "0" && text.IsDigits(theirs.Get(key))
+	around := append(slices.Collect(n.Ancestors()), n)
+	return slices.ContainsFunc(items.All(p.Answer.HTML().Root), func(record *html.Node) bool { return slices.Contains(around, record) })
+}
+
+// isAskedBy reports whether link asks for the page at p of the list at first. It keeps
+// that list's path and values, and adds the page's number or offset.
+func (p Position) isAskedBy(link, first *url.URL) bool {
+	offset, number := strconv.Itoa(p.Seen), strconv.Itoa(p.PagesSeen+1)
+	ours, theirs := first.Query(), link.Query()
+	for key, values := range ours {
+		isOffset := values[0] == "0" && theirs.Get(key) == offset
 		if values[0] != "" && !isOffset && !slices.Equal(values, theirs[key]) {
 			return false
 		}
 	}
-	return true
+	rest, isBelow := strings.CutPrefix(plainPath(link)+"/", strings.TrimSuffix(plainPath(first), "/")+"/")
+	switch {
+	case !isBelow || !address.SameOrigin(first, link):
+		return false
+	case rest != "" && rest != "/":
+		return strings.HasPrefix(strings.TrimPrefix(rest, "page/"), number+"/")
+	}
+	markers := []string{number, strconv.Itoa(p.PagesSeen), offset, strconv.Itoa(p.Seen + 1)} // counted from 1 or from 0
+	for key := range theirs {
+		if theirs.Get(key) != ours.Get(key) && slices.Contains(markers, theirs.Get(key)) {
+			return true
+		}
+	}
+	return false
 }

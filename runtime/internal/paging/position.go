@@ -10,6 +10,7 @@ import (
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -25,10 +26,11 @@ type Position struct {
 	// as the last page has.
 	AfterShort bool `json:"after_short,omitempty"`
 
-	Seen    int  `json:"seen,omitempty"`     // records on the pages before
-	AtLeast bool `json:"at_least,omitempty"` // Seen may be too low
-	Total   *int `json:"total,omitempty"`
-	Shrank  bool `json:"shrank,omitempty"` // the total has fallen on the way
+	Seen      int  `json:"seen,omitempty"`     // records on the pages before
+	AtLeast   bool `json:"at_least,omitempty"` // Seen may be too low
+	PagesSeen int  `json:"pages_seen,omitempty"`
+	Total     *int `json:"total,omitempty"`
+	Shrank    bool `json:"shrank,omitempty"` // the total has fallen on the way
 	// Counted is a number that the site calls its count. It may be that of one page,
 	// so it neither ends the list nor promises a page.
 	Counted int `json:"counted,omitempty"`
@@ -107,24 +109,24 @@ const shrankOnTheWay = "the list shrank while it was read, so records between it
 // Next returns what follows p.
 func (p Page) Next() Sequel {
 	says := p.claims()
-	if p.Values.Op.Pagination == nil {
-		return p.unpaged(says)
-	}
 	next := p.after(says.total)
 	if says.counted != nil && !p.wasAskedFor(*says.counted) {
 		next.Counted = *says.counted
 	}
-	sequel := p.follow(next, says)
+	follow := p.follow
+	if p.Values.Op.Pagination == nil {
+		follow = p.unpaged
+	}
+	sequel := follow(next, says)
 	if next.Shrank {
 		sequel.Incomplete = cmp.Or(sequel.Incomplete, shrankOnTheWay)
 	}
 	return sequel
 }
 
-func (p Page) unpaged(says claims) Sequel {
+func (p Page) unpaged(next Position, says claims) Sequel {
 	const cause = ", and the action's definition has no pagination"
-	next := p.after(says.total)
-	if link := p.nextLink(); link != nil {
+	if link := p.nextLink(next); link != nil {
 		next.Marker, next.Promised = link.String(), !next.AfterShort
 		return Sequel{Page: &next}
 	}
@@ -154,7 +156,7 @@ func (p Page) follow(next Position, says claims) Sequel {
 	case allGiven && !says.more, allGiven && says.declaredTotal:
 		return Sequel{}
 	case says.ended:
-	case len(p.Records()) == 0 && p.Answer.IsHTML() && p.At.Marker != "": // a last page's Next may be a link that only looks disabled
+	case len(p.Records()) == 0 && p.At.Marker != "" && p.isLastWebPage():
 		return p.At.Missing("no records")
 	case marker != "":
 		next.Marker = marker
@@ -172,6 +174,12 @@ func (p Page) follow(next Position, says claims) Sequel {
 		return Sequel{Incomplete: shortOf(next.Seen, next.Counted) + ", and offers no further page"}
 	}
 	return Sequel{}
+}
+
+// isLastWebPage reports whether p's pager has no live link onward. A disabled one may keep its address.
+func (p Page) isLastWebPage() bool {
+	shown := p.Answer.HTML()
+	return shown != nil && reading.Pager(shown).Next == nil
 }
 
 // isShortOfCount reports whether a site that gives no total counts more records than it has given.
@@ -216,7 +224,7 @@ func (p Page) after(total *int) Position {
 	records, style := identities(p.Records()), cmp.Or(p.Values.Op.Pagination, &spec.Pagination{}).Style
 	next := Position{
 		List: p.List, Total: cmp.Or(total, p.At.Total), Shrank: p.At.Shrank,
-		First: p.At.First, Previous: records, AfterShort: len(records) < len(p.At.Previous),
+		PagesSeen: p.At.PagesSeen + 1, First: p.At.First, Previous: records, AfterShort: len(records) < len(p.At.Previous),
 	}
 	if p.At.Marker == "" {
 		next.First = records
@@ -256,7 +264,7 @@ func (p Page) mayBePageSize(n int) bool { return isRound(n) || p.wasAskedFor(n) 
 func (p Page) wasAskedFor(n int) bool {
 	op := p.Values.Op
 	return slices.ContainsFunc(op.CallerInputs(), func(in spec.Input) bool {
-		return in.Name != op.PageInput().Name && jsontree.Text(p.Values.Of(&in)) == strconv.Itoa(n)
+		return in.Name != cmp.Or(op.PageInput(), &spec.Input{}).Name && jsontree.Text(p.Values.Of(&in)) == strconv.Itoa(n)
 	})
 }
 

@@ -18,7 +18,8 @@ import (
 // sectionOf returns such a page of k, with the others that links name, or nil.
 func (w *Walk) sectionOf(k *kind) *webpage.Section {
 	for _, l := range k.lists {
-		if l == k.list || l.listing.Records == nil || l.searchPage != nil {
+		mayBeOtherKind := l.listing.Count == 1 && l.listing.Columns != k.listing.Columns // any link of a lone row may pass for its own
+		if l == k.list || l.listing.Records == nil || l.searchPage != nil || mayBeOtherKind {
 			continue
 		}
 		at := k.sectionPart(l)

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // addHeadings gives the fields of t the headings above their columns, so that a read
@@ -18,7 +19,8 @@ func (t *table) addHeadings(fields []spec.HTMLField) (check string) {
 	}
 	var names []string
 	for _, cell := range t.cells[t.header[0]] {
-		if cell == nil || cell.hasControl() || hasDigit(cell.text()) || cell.heading() != "" && slices.Contains(names, cell.heading()) {
+		isTwin := func(name string) bool { return name != "" && text.Fold(name) == text.Fold(cell.heading()) }
+		if cell == nil || cell.hasControl() || hasDigit(cell.text()) || slices.ContainsFunc(names, isTwin) {
 			return ""
 		}
 		names = append(names, cell.heading())

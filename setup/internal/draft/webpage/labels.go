@@ -47,7 +47,7 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 	if stays && !slices.Contains(l.labels, f) {
 		l.labels = append(l.labels, f)
 	}
-	f.Required = stays && holdsTitle && (roleOf([]string{f.Name}) == "title" || f.Name == "name")
+	f.Required = stays && (holdsTitle || len(l.fields) == 0) && (roleOf([]string{f.Name}) == "title" || f.Name == "name")
 	if known := l.field(f.Name); known != nil {
 		known.Markdown = known.Markdown || f.Markdown && known.Label == f.Label
 	} else if f.Name != "" && quoted(f.Label) != "" {
@@ -194,11 +194,23 @@ func (p *recordPage) isLabel(n *node) bool {
 	return stays || hasColon && p.hasLastingLabelLike(n) // the other record may lack this value
 }
 
+// A build is where an element stands, and its classes.
+type build struct {
+	path  uint32
+	class string
+}
+
 // hasLastingLabelLike reports whether a label that the other record has too is built as n is.
 func (p *recordPage) hasLastingLabelLike(n *node) bool {
-	return !n.inNamedBody() && slices.ContainsFunc(p.tree.nodes, func(other *node) bool {
-		return other.path == n.path && other.attr("class") == n.attr("class") && other.endsInColon() && !p.frame.differsIn(other)
-	})
+	if p.lastingLabels == nil {
+		p.lastingLabels = map[build]bool{}
+		for _, other := range p.tree.nodes {
+			if other.mayBeLabel() && other.endsInColon() && !p.frame.differsIn(other) {
+				p.lastingLabels[build{other.path, other.attr("class")}] = true
+			}
+		}
+	}
+	return p.lastingLabels[build{n.path, n.attr("class")}] && !n.inNamedBody()
 }
 
 // opensPair reports whether n is the first of two parts, or of two cells in a row of pairs.

@@ -32,6 +32,8 @@ type recordPage struct {
 	compared  bool  // frame is another record's
 	headline  *node // may be nil
 	taken     []bool
+
+	lastingLabels map[build]bool // made on demand
 }
 
 // learnRecord says how to read any page like samples.

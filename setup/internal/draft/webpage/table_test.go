@@ -119,17 +119,18 @@ func TestAColumnIsFollowedByItsHeading(t *testing.T) {
 	table := func(header, row string) *extract.Answer {
 		return site("/staff", `<table class=staff><tr>`+header+repeat(1, 3, `<tr>`+row)+`</table>`)
 	}
-	s, _ := finish(t, draftPages, table(`<th>Name ▼<th>City<th>Phone<th>`, `<td>Ada #<td>Oslo #<td>55#<td>seen #`))
-	const whole = `{"name":"Ada 1","city":"Oslo 1","phone":"551","column_4":"seen 1"}`
+	s, _ := finish(t, draftPages, table(`<th>%<th>Name ▼<th>City<th>City code`, `<td>#0<td>Ada #<td>Oslo #<td>55#`))
+	const whole = `{"column_1":"10","name":"Ada 1","city":"Oslo 1","city_code":"551"}`
 	for name, c := range map[string]struct {
 		header, row string
 		isFiltered  bool
 		want        string
 	}{
-		"marked as sorted": {`<th>Name ▲<th>City sorted<th>Phone<th>`, `<td>Ada #<td>Oslo #<td>55#<td>seen #`, false, whole},
-		"moved":            {`<th>Name<th>Phone<th>Desk<th>City<th>`, `<td>Ada #<td>55#<td>9<td>Oslo #<td>seen #`, false, whole},
-		"gone":             {`<th>Name<th>Phone<th>`, `<td>Ada #<td>55#<td>seen #`, false, "response_mismatch"},
-		"filtered away":    {`<th>Name<th>Phone<th>`, `<td>Ada #<td>55#<td>seen #`, true, strings.Replace(whole, `"Oslo 1"`, "null", 1)},
+		"marked as sorted":        {`<th>%<th>Name ▲<th>City sorted<th>City code`, `<td>#0<td>Ada #<td>Oslo #<td>55#`, false, whole},
+		"moved":                   {`<th>%<th>Name<th>City code<th>Desk<th>City`, `<td>#0<td>Ada #<td>55#<td>9<td>Oslo #`, false, whole},
+		"gone":                    {`<th>%<th>Name<th>City code`, `<td>#0<td>Ada #<td>55#`, false, "response_mismatch"},
+		"filtered away":           {`<th>%<th>Name<th>City code`, `<td>#0<td>Ada #<td>55#`, true, strings.Replace(whole, `"Oslo 1"`, "null", 1)},
+		"past one without a name": {`<th>Desk<th>%<th>Name<th>City<th>City code`, `<td>9<td>#0<td>Ada #<td>Oslo #<td>55#`, true, "response_mismatch"},
 	} {
 		data, err := table(c.header, c.row).Data(extract.Want{Response: s.Operations[0].Response, Filtered: c.isFiltered})
 		got := string(types.CodeOf(err))
