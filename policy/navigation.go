@@ -13,7 +13,10 @@ import (
 // judgeRole decides on a link that shows no sign of a change.
 func (o opening) judgeRole() Decision {
 	link := o.Target.Link
+	_, hasUnknownVerb := o.unknownVerb()
 	switch {
+	case link.Role == page.Record && o.saysAdd() && hasUnknownVerb && !o.hasID: // one of a page's tools, in a list
+		return Decision{false, "it may add its page to something"}
 	case link.Role == page.Record:
 		return Decision{true, "it is a record's own title or id"}
 	case link.Role == page.Menu && o.hasID && o.saysAdd():

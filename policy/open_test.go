@@ -72,6 +72,7 @@ func TestMayOpenLink(t *testing.T) {
 		"not quite a form":              table(`<td>TITLE<td><a href=/c/@>Add to cart</a> <a href=/s/@>Change status</a> <a href=/o/@>Open</a>`),
 		"Update beside a POST":          table(`<td>TITLE<td><a yes href=/update/@>Update</a> <a href=/d/@ data-method=post>Weg</a><td><a href=/update/@/>Update</a>`),
 		"New within a parent":           `<a yes class=btn href="/t?project_id=1">Add a new task</a><a yes class=btn href="/t/add?type=bug">Add</a><a class=btn href="/t/add?name=x">Add</a><a yes class=btn href=/t/insert>Insert</a><a class=btn href=/t/7/x>Insert</a>`,
+		"tools that pass for records":   `<ul><li><a yes href="/Home?action=info">Info</a><li><a href="/Home?action=quicklink">Add Link</a><li><a yes href="/Home?action=history">History</a></ul>`,
 		"a title that changes":          table(`<td><a href=/t/@/toggle>TITLE</a><td><a href="/t?archive=@">TITLE</a>`),
 		"handlers":                      table(`<td><a href=/a/@ onclick="return confirm('?')">TITLE</a><td><a href=/b/@ data-method=post>View</a><td><a href=/c/@ hx-delete=/c>Edit</a>`),
 		"a token":                       table(`<td><a href="/a?id=@&_wpnonce=5f3a9c01de">TITLE</a>`),

@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"strconv"
 	"strings"
 	"testing"
@@ -159,6 +160,7 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 		`href="?room=dock&page=2"`:                    "7 whole in 2",
 		`href="/x/2/name?room=dock"`:                  "7 whole in 2",
 		`href="?room=dock&start=5"`:                   "7 whole in 2",
+		`href="/x/5?room=dock"`:                       "7 whole in 2",
 		`href="?room=dock&bump=9"`:                    "5 incomplete in 1",
 		`href="/x/7/bump?room=dock"`:                  "5 incomplete in 1",
 		`href="?page=2"`:                              "5 incomplete in 1",
@@ -180,6 +182,19 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 		got := ending(w, runtime.Request{Action: "list"})
 		equal(t, "the list with <a "+link+">", fmt.Sprint(got, " in ", len(w.take())), want)
 	}
+}
+
+func TestAnOffsetAtTheEndOfThePathIsFollowedToTheEnd(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, fmt.Sprintf(webList, "", ""), func(out http.ResponseWriter, r *http.Request) {
+		from, _ := strconv.Atoi(path.Base(r.URL.Path))
+		shown := "<ul>" + listPage{from: from, to: min(from+5, 12)}.records("<li>%d", "") + "</ul>"
+		if from+5 < 12 {
+			shown += fmt.Sprintf(`<div class=pager><a href="/x/%d?room=dock" title=Next></a></div>`, from+5)
+		}
+		answer(200, shown, "Content-Type", "text/html")(out, r)
+	})
+	equal(t, "the ending", ending(w, runtime.Request{Action: "list"}), "12 whole")
 }
 
 func TestALinkWithinARecordIsNoPager(t *testing.T) {

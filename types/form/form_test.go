@@ -182,8 +182,9 @@ func TestLabels(t *testing.T) {
 		<table><tr><th>Due:<td><input name=d><tr><th>Size<td><input type=radio name=e value=s>Small <input type=radio name=e value=l>Large</table>
 		<table><thead><tr><th>Row<th>Hours<th>Delete?<tbody><tr><td>Row 11<td><input name=f><td><input type=checkbox name=g></table>
 		<p>Price <span><span>$</span><input name=h></span>
-		<p><label for=i>Listed</label><span><label><input type=radio id=i name=i value=1>Yes</label><label><input type=radio name=i value=0>No</label></span>`)
-	for i, want := range []string{"Subject", "State", "Words", "Due", "Size", "Hours", "Delete?", "Price", "Listed"} {
+		<p><label for=i>Listed</label><span><label><input type=radio id=i name=i value=1>Yes</label><label><input type=radio name=i value=0>No</label></span>
+		<div><input type=checkbox id=j name=j><label for=j>Minor</label><textarea name=k></textarea></div>`)
+	for i, want := range []string{"Subject", "State", "Words", "Due", "Size", "Hours", "Delete?", "Price", "Listed", "Minor", ""} {
 		if got := f.Fields[i].Label; got != want {
 			t.Errorf("field %d is called %q, want %q", i, got, want)
 		}

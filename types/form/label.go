@@ -177,7 +177,7 @@ func textBeside(n *html.Node, step func(*html.Node) *html.Node) string {
 			}
 			if !page.IsHidden(sibling) {
 				label, holdsControl := shortText(sibling)
-				if holdsControl {
+				if holdsControl || labelsOneBefore(sibling, n) {
 					return ""
 				}
 				if strings.ContainsFunc(label, isLetterOrDigit) { // not a sign such as $
@@ -215,6 +215,15 @@ func shortText(n *html.Node) (label string, holdsControl bool) {
 		}
 	}
 	return strings.TrimSpace(words.String()), holdsControl
+}
+
+// labelsOneBefore reports whether label is for the control just ahead of it, and that is not own.
+func labelsOneBefore(label, own *html.Node) bool {
+	if !page.Is(label, atom.Label) || page.Attr(label, "for") == "" {
+		return false
+	}
+	before := elementBeside(label, previous)
+	return before != nil && before != own && page.Attr(before, "id") == page.Attr(label, "for")
 }
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

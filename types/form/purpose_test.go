@@ -14,6 +14,7 @@ func TestPurpose(t *testing.T) {
 	for want, sources := range map[form.Purpose][]string{
 		form.Search: {
 			`<form action=/x><input name=q>`,
+			`<div role=search><form method=post action=/x><input name=a placeholder="Search people"><button>Submit</button></form><form action=/y><input name=q></form></div>`,
 			`<form action=/x><h3>Search and filter</h3><label>Host <input name=a></label><label>Path <input name=b></label><button>Submit</button>`,
 			`<form action=/x role=search><input name=a><button>Go</button>`,
 			`<search><form action=/x><input name=a></form></search>`,
@@ -28,6 +29,7 @@ func TestPurpose(t *testing.T) {
 			`<form method=post id=search-block-form><input name=keys placeholder=Search><input type=submit id=edit-submit value=OK>`,
 		},
 		form.Change: {
+			`<div role=search><form method=post action=/returns><input name=a id=in_search placeholder="Check in"><button>Submit</button></form><form action=/x><input name=q></form></div>`,
 			`<form><input type=hidden name=id value=7><button>Delete</button>`,
 			`<form><input name=q><button>Löschen</button>`,
 			`<form action=/x><h3>Search and replace</h3><label>Old <input name=a></label><label>New <input name=b></label><button>Submit</button>`,

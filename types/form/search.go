@@ -100,10 +100,40 @@ func (p *press) postsSearch(fields []*Field, saysSearch bool) bool {
 	if sharesForm && !p.buttonMarkup.Has(words.Search) {
 		return false
 	}
-	if p.command.Has(words.Search) || p.isSearchBox() {
+	if p.command.Has(words.Search) {
 		return true
 	}
-	return saysSearch && (len(p.typedFields()) == 1 || slices.ContainsFunc(fields, isQueryBox))
+	// A bar of searches may also have a box that checks a book in, and call them all alike.
+	if p.sharesSearchBar() && !slices.ContainsFunc(fields, tellsPersonItSearches) {
+		return false
+	}
+	return p.isSearchBox() || saysSearch && (len(p.typedFields()) == 1 || slices.ContainsFunc(fields, isQueryBox))
+}
+
+// sharesSearchBar reports whether what closely wraps the form is marked as a search, and has other forms too.
+func (p *press) sharesSearchBar() bool {
+	bar := p.Node
+	for range maxLevels {
+		if bar = bar.Parent; bar == nil || bar.Type != html.ElementNode {
+			return false
+		}
+		if isMarkedAsSearch(bar) || markupOf(bar).Has(words.Search) {
+			for n := range bar.Descendants() {
+				if page.Is(n, atom.Form) && n != p.Node {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func tellsPersonItSearches(field *Field) bool {
+	return field.Type == "search" || words.Of(field.Label, page.Attr(field.Node, "placeholder")).Has(words.Search)
+}
+
+func isMarkedAsSearch(n *html.Node) bool {
+	return n.Data == "search" || strings.EqualFold(page.Attr(n, "role"), "search")
 }
 
 // narrowsList reports whether fields filter or sort a list, or jump to a part of it.
@@ -149,7 +179,7 @@ func saysItSearches(field *Field) bool {
 func (p *press) hasSearchRole() bool {
 	n := p.Node
 	for level := 0; level < maxLevels && n != nil && n.Type == html.ElementNode; level++ {
-		if n.Data == "search" || strings.EqualFold(page.Attr(n, "role"), "search") {
+		if isMarkedAsSearch(n) {
 			return true
 		}
 		n = n.Parent

@@ -18,7 +18,8 @@ func Text(n *html.Node) string {
 // A lineWriter collapses white space.
 type lineWriter struct {
 	strings.Builder
-	gap bool
+	gap        bool
+	skipsIcons bool
 }
 
 func (w *lineWriter) node(n *html.Node) {
@@ -26,13 +27,19 @@ func (w *lineWriter) node(n *html.Node) {
 		w.text(n.Data)
 	}
 	for child := range n.ChildNodes() {
-		if !IsHidden(child) {
+		if !IsHidden(child) && (!w.skipsIcons || !isIconWord(child)) {
 			apart := IsBlock(child)
 			w.gap = w.gap || apart
 			w.node(child)
 			w.gap = w.gap || apart
 		}
 	}
+}
+
+// isIconWord reports whether n has a word that a font draws as a picture.
+func isIconWord(n *html.Node) bool {
+	class := Attr(n, "class")
+	return strings.Contains(class, "material-icons") || strings.Contains(class, "material-symbols")
 }
 
 func (w *lineWriter) text(s string) {

@@ -16,13 +16,15 @@ import (
 // yes, a no or a state. A tick, a cross or a box that only shows one is "yes" or "no".
 func Shown(nodes ...*html.Node) string {
 	var w lineWriter
-	for _, n := range nodes {
-		w.gap = w.gap || IsBlock(n)
-		w.node(n)
-		w.gap = w.gap || IsBlock(n)
-	}
-	if w.Len() > 0 {
-		return w.String()
+	for _, w.skipsIcons = range []bool{true, false} {
+		for _, n := range nodes {
+			w.gap = w.gap || IsBlock(n)
+			w.node(n)
+			w.gap = w.gap || IsBlock(n)
+		}
+		if w.Len() > 0 {
+			return w.String()
+		}
 	}
 	for _, n := range nodes {
 		w.imageName(n)

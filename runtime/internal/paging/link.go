@@ -76,7 +76,8 @@ func (p Position) isAskedBy(link, first *url.URL) bool {
 	case !isBelow || !address.SameOrigin(first, link):
 		return false
 	case rest != "" && rest != "/":
-		return strings.HasPrefix(strings.TrimPrefix(rest, "page/"), number+"/")
+		marker, _, _ := strings.Cut(strings.TrimPrefix(rest, "page/"), "/")
+		return marker == number || rest == offset+"/"
 	}
 	markers := []string{number, strconv.Itoa(p.PagesSeen), offset, strconv.Itoa(p.Seen + 1)} // counted from 1 or from 0
 	for key := range theirs {

@@ -115,6 +115,7 @@ func rankNewLinks(l *list, pages []*webpage.Page) []rankedLink {
 			if !saysNew(link, r) && !saysSubmit(link, r) || !mayOpen(p, link) || p.InList(link) {
 				continue
 			}
+
 			fit := when(p == l.page && link.Role != page.Menu && p.InContent(link), inContentFit)
 			said := slices.DeleteFunc(wordsOf(r), func(word string) bool { return isRouteFiller(word) })
 			fit += wordFit(append(said, singulars(link.Label)...), ours, l)
@@ -169,7 +170,7 @@ func wordFit(theirs, ours []string, l *list) int {
 	fit := 0
 	for _, word := range slices.Compact(theirs) {
 		switch {
-		case slices.Contains(own, word):
+		case slices.Contains(own, word), slices.Contains(own, strings.TrimPrefix(strings.TrimPrefix(word, "new"), "add")):
 			fit += sharedWordFit
 		case slices.Contains(ours, word), isPlainWord(word), isSubmitVerb(word):
 		case words.Of(word).Has(words.New), words.Of(word).Has(words.Edit):

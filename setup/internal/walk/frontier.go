@@ -83,13 +83,15 @@ type frontier struct {
 	tries  map[string]int   // by shape, how many addresses have been opened
 	retry  map[string]bool  // the shapes that are worth a second one
 	misses map[string]int   // by family and by program, the pages that showed no new list
-	traced map[string]bool
+	// leadsOff has the families whose records lead to other sites, as short links do. Those may count each visit.
+	leadsOff map[string]bool
+	traced   map[string]bool
 }
 
 func newFrontier() frontier {
 	return frontier{
 		known: map[string]*lead{}, tries: map[string]int{}, retry: map[string]bool{},
-		misses: map[string]int{}, traced: map[string]bool{},
+		misses: map[string]int{}, leadsOff: map[string]bool{}, traced: map[string]bool{},
 	}
 }
 
@@ -254,7 +256,7 @@ func (w *Walk) claimShape(l *lead) bool {
 	f := &w.frontier
 	l.shape = w.shapeOf(l.route)
 	isBarren := f.misses[l.family] >= maxFamilyMisses && len(l.route.Query) > 0 && w.hasEditForm()
-	if isBarren || f.misses[l.program()] >= maxProgramMisses && !l.hasRole(page.Menu) {
+	if isBarren || l.hasRole(page.Record) && f.leadsOff[l.family] || f.misses[l.program()] >= maxProgramMisses && !l.hasRole(page.Menu) {
 		return false
 	}
 	if !l.Given && f.tries[l.shape] > 0 && !f.retry[l.shape] {

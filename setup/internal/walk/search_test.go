@@ -159,3 +159,17 @@ func TestASearchWithinARecordTakesItsName(t *testing.T) {
 		t.Errorf("only every other row is %s", items)
 	}
 }
+
+func TestABoxThatSavesTheSearchIsNeverFilledIn(t *testing.T) {
+	site := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		return `<form><input name=string><input name=search_name placeholder="Save search as"><button>Search</button></form>` +
+			table("tasks", taskRow, url.Values{"q": query["string"]})
+	})
+	if list := string(site.draft(t).Operation("list-tasks").YAML()); strings.Contains(list, "search_name") || !strings.Contains(list, "string") {
+		t.Errorf("got %s", list)
+	}
+	site.wantNeverAsked(t, "search_name")
+}

@@ -9,6 +9,7 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -219,7 +220,11 @@ func (w *Walk) send(ctx context.Context, l explore.Lead) *net.Response {
 	if w.spent/progressEvery > before/progressEvery {
 		w.tell("Opened %d pages of %d at most.", w.spent, Budget)
 	}
-	if err != nil || !address.SameOrigin(resp.URL, l.URL) {
+	if resp != nil && !address.SameOrigin(cmp.Or(resp.Location(), resp.URL), l.URL) {
+		w.frontier.leadsOff[familyOf(route.Parse(l.URL, ""))] = true
+		return nil
+	}
+	if err != nil {
 		return nil
 	}
 	return resp

@@ -209,3 +209,32 @@ func TestAParentThatAShortKeyOfTheQueryNames(t *testing.T) {
 	wantIn(t, s, "list-commits", "wire: p", "that it is in")
 	wantIn(t, s, "get-commit", "wire: p")
 }
+
+func TestShortLinksAreLeftOnceOneHasLedOffTheSite(t *testing.T) {
+	site := &fakeSite{answer: func(path string, _ url.Values) string {
+		list := "<table><tr><th>Link<th>Clicks"
+		for _, name := range strings.Fields("map ferries tides rota menu") {
+			list += "<tr><td><a href=/" + name + ">The " + name + " page</a><td>3"
+		}
+		return list + "</table>"
+	}}
+	w, visits := site.newWalk(t, "/admin/", webpage.Front), 0
+	w.Open = func(_ context.Context, l explore.Lead) (*net.Response, error) {
+		visits += strings.Count(l.URL.Path, "/") % 2
+		return &net.Response{URL: l.URL, Status: http.StatusMovedPermanently, Header: http.Header{"Location": {"https://other.example/"}}}, nil
+	}
+	if w.Run(t.Context()); visits != 1 {
+		t.Errorf("%d short links were opened", visits)
+	}
+}
+
+func TestAFormThatOnlyShowsItsRecordIsNoEditForm(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/tasks>Tasks</a>`, answer: func(path string, query url.Values) string {
+		if id, isTask := strings.CutPrefix(path, "/tasks/"); isTask {
+			return "<h1>" + title(id) + `</h1><form method=post action=/tasks><input type=hidden name=id value=` + id + `>
+				<textarea name=notes readonly>` + title(id) + `</textarea><button>OK</button></form>`
+		}
+		return table("tasks", taskRow, query)
+	}}).draft(t)
+	wantActions(t, s, "list-tasks get-task")
+}

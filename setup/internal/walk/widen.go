@@ -111,8 +111,11 @@ func (l *list) title() string {
 	return l.label
 }
 
-// lacksRecords reports whether k's list ends on its page, and says or is shown to lack records.
+// lacksRecords reports whether k's list is a dashboard's, or ends on its page and says or is shown to lack records.
 func (k *kind) lacksRecords() bool {
+	if lastPart(k.route) == "dashboard" {
+		return true
+	}
 	if k.listing.Records == nil || k.listing.HasPager || k.listing.IsBranch || k.found.SecondPage != nil {
 		return false
 	}

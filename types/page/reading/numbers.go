@@ -175,6 +175,17 @@ func stepBetween(from, to *url.URL) int {
 	return is - was
 }
 
+// offsetStep returns the size of a page if two paths end in offsets, as /all/15 and /all/30 do, or 0.
+func offsetStep(from, to string) int {
+	const smallestPage = 5
+	was, _ := strconv.Atoi(path.Base(from))
+	is, _ := strconv.Atoi(path.Base(to))
+	if step := is - was; was > 0 && step >= smallestPage && was%step == 0 && path.Dir(from) == path.Dir(to) {
+		return step
+	}
+	return 0
+}
+
 // differInNumbers reports whether two paths are alike but for numbers, as /news.html and /news_2.html are.
 // From a path such as /issues/7, another number is another record.
 func differInNumbers(a, b string) bool {

@@ -209,6 +209,9 @@ func (c *candidate) weighAddress(present *url.URL) {
 		return
 	}
 	step := stepBetween(present, c.URL)
+	if c.inPager && step == 0 {
+		step = offsetStep(present.Path, c.URL.Path)
+	}
 	c.stepsOn = step > 0
 	c.stepsBack = step < 0
 	c.samePath = c.URL.Path == present.Path

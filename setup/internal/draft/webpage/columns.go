@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 	"github.com/itda-go/itda/types/words"
@@ -71,14 +72,15 @@ func (c column) name() string {
 
 // textBesideControls returns the text of a header's cell, less its icons and the choices of its filter.
 func (n *node) textBesideControls() string {
-	const iconFont = "[class*=material-icons], [class*=material-symbols]" // which draws a word as a picture
-	icons := n.find(iconFont)
-	if !n.hasControl() && len(icons) == 0 {
-		return n.text()
+	if n.size == 0 {
+		return ""
+	}
+	if !n.hasControl() {
+		return page.Shown(n.Node)
 	}
 	var said []string
 	for d := range n.visible(outlineLimit) {
-		if d.own > 0 && (!slices.Contains(icons, d) || d.size == n.size) {
+		if d.own > 0 {
 			said = append(said, d.ownText())
 		}
 	}

@@ -45,7 +45,7 @@ func (a *formAction) declaredInputs(page route.Route, ids []rowID) []spec.Input 
 			if in, isSent := a.hiddenInput(field, page, ids); isSent {
 				add(field.Name, in)
 			}
-		} else if a.isInput(field) {
+		} else if a.isInput(field) && (!savesSearch(field) || a.PurposeOf(a.button) != form.Search) {
 			inputs = append(inputs, a.presetInput(field))
 		}
 	}

@@ -42,7 +42,7 @@ func (t *table) addHeadings(fields []spec.HTMLField) (check string) {
 
 // heading returns what the header's cell n says, less an arrow that shows the order, or "".
 func (n *node) heading() string {
-	said := strings.TrimFunc(n.text(), func(r rune) bool { return !unicode.IsLetter(r) && r != ')' })
+	said := strings.TrimFunc(n.textBesideControls(), func(r rune) bool { return !unicode.IsLetter(r) && r != ')' })
 	if quoted(said) == "" || !strings.ContainsFunc(said, unicode.IsLetter) {
 		return ""
 	}

@@ -138,6 +138,9 @@ func (k *kindDrafter) addChange(s *sourcePage, f *FoundForm, edits bool, name, d
 	if a == nil {
 		return nil
 	}
+	if edits && !slices.ContainsFunc(a.Fields, func(field *form.Field) bool { return !field.Hidden && !field.ReadOnly }) {
+		return nil // it only shows the record
+	}
 	if a.needsPassword() {
 		k.drafter.LeaveOut(name, "its form asks for a password")
 		return nil

@@ -184,7 +184,7 @@ func (s *sourcePage) withoutCommands(f *form.Form, isGET bool) *form.Form {
 		n := s.tree.byHTML[field.Node]
 		isInRow := s.list != nil && n != nil && s.list.holds(n)
 		isOfVisit := field.IsToken() || field.Hidden && strings.HasPrefix(field.Name, "_")
-		return isInRow || choosesAction(field) || isGET && isOfVisit
+		return isInRow || choosesAction(field) || savesSearch(field) || isGET && isOfVisit
 	})
 	return &plain
 }

@@ -171,7 +171,7 @@ var (
 // unless the field or the button says so too.
 func fitForWords(f *form.Form, field *form.Field) int {
 	namesColumn := field.Name == "key" && f.Field("value") != nil
-	if field.Type != "text" && field.Type != "search" || field.Hidden || field.Unseen || namesColumn {
+	if field.Type != "text" && field.Type != "search" || field.Hidden || field.Unseen || namesColumn || savesSearch(field) {
 		return 0
 	}
 	said := text.Words(field.Name)
@@ -189,6 +189,12 @@ func fitForWords(f *form.Form, field *form.Field) int {
 		return 2
 	}
 	return 1
+}
+
+// savesSearch reports whether field is like "Save search as", which makes a search a change.
+func savesSearch(field *form.Field) bool {
+	said := text.Words(field.Label)
+	return len(said) > 0 && words.Of(said[0]).Is(words.Save)
 }
 
 // searchAddress returns the address that has all that f sends with values and the

@@ -107,10 +107,10 @@ func TestTablesUnderOneHeaderAreOneList(t *testing.T) {
 	equal(t, jsontree.Text(jsontree.Int(len(items.(jsontree.Array)))), "5")
 }
 
-func TestAnIconInAHeadingIsNoPartOfItsName(t *testing.T) {
+func TestAWordThatIsDrawnAsAnIconIsNoPartOfAHeadingOrAValue(t *testing.T) {
 	const header = `<tr><th><i class=material-icons>videocam</i>
 		Name<th>City`
-	list := site("/staff", `<table class=staff>`+header+repeat(1, 3, `<tr><td>Ada #<td>Oslo #`)+`</table>`)
+	list := site("/staff", `<table class=staff>`+header+repeat(1, 3, `<tr><td>Ada #<td><i class=material-icons>place</i>Oslo #`)+`</table>`)
 	s, _ := finish(t, draftPages, list)
 	contains(t, jsontree.Text(call(t, s, "list-staff", list)), `{"name":"Ada 1","city":"Oslo 1"}`)
 }
