@@ -190,7 +190,7 @@ func TestAnOffsetAtTheEndOfThePathIsFollowedToTheEnd(t *testing.T) {
 		from, _ := strconv.Atoi(path.Base(r.URL.Path))
 		shown := "<ul>" + listPage{from: from, to: min(from+5, 12)}.records("<li>%d", "") + "</ul>"
 		if from+5 < 12 {
-			shown += fmt.Sprintf(`<div class=pager><a href="/x/%d?room=dock" title=Next></a></div>`, from+5)
+			shown += fmt.Sprintf(`<div class=pager>Shown here are some of the rooms <a href="/x/%d?room=dock" title=Next></a></div>`, from+5)
 		}
 		answer(200, shown, "Content-Type", "text/html")(out, r)
 	})

@@ -40,7 +40,7 @@ func (p Page) nextLink(next Position) *url.URL {
 		return nil
 	}
 	isAllowed := func(link page.Evidence) bool {
-		isWritten := link.Role == page.Prose
+		isWritten := link.Role == page.Prose && link.Text != "" // an arrow beside "page 1 of 3" is in no sentence
 		link.Role = page.Pager // which its markup need not say
 		return link.Node == onward.Node && !isWritten && policy.MayOpenLink(link).Allowed
 	}
