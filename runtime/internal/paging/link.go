@@ -41,7 +41,7 @@ func (p Page) nextLink(next Position) *url.URL {
 	}
 	isAllowed := func(link page.Evidence) bool {
 		isWritten := link.Role == page.Prose && link.Text != "" // an arrow beside "page 1 of 3" is in no sentence
-		link.Role = page.Pager // which its markup need not say
+		link.Role = page.Pager                                  // which its markup need not say
 		return link.Node == onward.Node && !isWritten && policy.MayOpenLink(link).Allowed
 	}
 	if !slices.ContainsFunc(shown.Evidence(), isAllowed) {
