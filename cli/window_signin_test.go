@@ -25,11 +25,18 @@ func setUpStaff(t *testing.T, mux *http.ServeMux, path, login string, isIn func(
 		}
 		_, _ = fmt.Fprint(w, "<title>Staff</title><main><table><tr><th>Name<th>Post", strings.Repeat("<tr><td>Li Wei<td>Pilot", 5), "</table></main>")
 	})
+	setUpAsMina(t, mux, path, "ok, 5 records")
+}
+
+// setUpAsMina signs in to the site at path and installs it as staff. Setup must say want.
+func setUpAsMina(t *testing.T, mux *http.ServeMux, path, want string) *desktop {
+	t.Helper()
 	site := httptest.NewServer(mux)
-	defer site.Close()
+	t.Cleanup(site.Close)
 	d := newComputer(t, "")
 	setUp := d.start("setup", site.URL+path, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
-	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 5 records")
+	d.holds(setUp.answer("assword", "paper-lantern").end(0), want)
+	return d
 }
 
 func serveHTML(mux *http.ServeMux, pattern, markup string) {
@@ -146,11 +153,7 @@ func TestWindowAnApplicationsOwnSignInComesBeforeThatOfItsAPI(t *testing.T) {
 			_, _ = fmt.Fprint(w, `[{"id": 1, "name": "Li Wei"}, {"id": 2, "name": "Ada Okafor"}]`)
 		}
 	})
-	site := httptest.NewServer(mux)
-	defer site.Close()
-	d := newComputer(t, "")
-	setUp := d.start("setup", site.URL, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
-	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 2 records")
+	setUpAsMina(t, mux, "", "ok, 2 records")
 }
 
 // The site takes its cookie only from the browser that signed in. The page first fetches much code ahead.
@@ -176,10 +179,6 @@ func TestWindowASessionGoesWithTheNameThatThePageGaveItsBrowser(t *testing.T) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = fmt.Fprint(w, `[{"id": 1, "name": "Li Wei"}, {"id": 2, "name": "Ada Okafor"}]`)
 	})
-	site := httptest.NewServer(mux)
-	defer site.Close()
-	d := newComputer(t, "")
-	setUp := d.start("setup", site.URL, "--name", "staff", "--user", "mina", "--no-template", "--client", "none", "-y")
-	d.holds(setUp.answer("assword", "paper-lantern").end(0), "ok, 2 records")
+	d := setUpAsMina(t, mux, "", "ok, 2 records")
 	d.holds(d.pipe(0, "call", "staff.list-staff"), "Ada Okafor")
 }

@@ -13,9 +13,8 @@ import (
 // judgeRole decides on a link that shows no sign of a change.
 func (o opening) judgeRole() Decision {
 	link := o.Target.Link
-	_, hasUnknownVerb := o.unknownVerb()
 	switch {
-	case link.Role == page.Record && o.saysAdd() && hasUnknownVerb && !o.hasID: // one of a page's tools, in a list
+	case link.Role == page.Record && o.mayAddItsPage():
 		return Decision{false, "it may add its page to something"}
 	case link.Role == page.Record:
 		return Decision{true, "it is a record's own title or id"}
@@ -56,6 +55,15 @@ func (o opening) keepsRobotsOff() bool {
 	}
 	showsForm := o.labelShowsForm() || o.addressShowsForm() || address.IsSignIn(link.URL)
 	return !showsForm && !hasReadingWord(link.Label+" "+link.URL.RequestURI())
+}
+
+// mayAddItsPage reports whether the link is like "Add link" in a list of a page's tools.
+func (o opening) mayAddItsPage() bool {
+	if o.hasID || !o.saysAdd() {
+		return false
+	}
+	_, hasUnknownVerb := o.unknownVerb()
+	return hasUnknownVerb
 }
 
 func (o opening) saysAdd() bool {

@@ -25,7 +25,7 @@ func (f *formChange) review(ctx context.Context, want wanted) (*approval.Differe
 	}
 	hide := f.call.redactor.Text
 	d := &approval.Difference{Record: hide(f.title), Keys: f.keys, Button: hide(f.buttonLabel())}
-	d.SavesNext = f.call.op.Form != nil && f.call.op.Form.Preview
+	d.SavesNext = savesFromPreview(f.call.op)
 	d.Confirms = f.call.question()
 	d.Deletes = f.pressed != nil && f.pressed.Kind == form.Delete
 	for _, input := range want.shown {

@@ -42,7 +42,6 @@ func (c *call) readPage(ctx context.Context) (*paging.Page, paging.Sequel, error
 		return c.noRecords(), at.Missing("HTTP 404"), nil
 	case status == http.StatusBadRequest:
 		return c.noRecords(), at.Unclear("HTTP 400"), nil
-
 	case err != nil:
 		return nil, paging.Sequel{}, err
 	case p.Repeats():

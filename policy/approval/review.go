@@ -234,7 +234,6 @@ func (w *writer) fields(a *Approval) {
 	} else if d.Button != "" {
 		w.line("  presses “%s”", text.Line(d.Button, maxLabel))
 	}
-
 }
 
 func (w *writer) warnings(a *Approval) {

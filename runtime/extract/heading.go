@@ -31,7 +31,6 @@ func (p *pageReader) underHeadings(row *html.Node, fields []spec.HTMLField) []sp
 		if now == noColumn && (f.Required || !p.mayLackColumns) {
 			p.fail(mismatch("the table has no column %q, for the field %s", f.Heading, f.Name))
 		}
-
 		placed[i].Column, hasMoved = now, hasMoved || now != f.Column
 	}
 	for _, f := range fields {

@@ -122,7 +122,6 @@ func (l *placedLink) role(page *url.URL) Role {
 		return Prose
 	case l.inPager || hint.HasWord(Attr(l.Node, "rel"), "next", "prev", "previous") || l.saysPage(page):
 		return Pager
-
 	case l.isRepeated(), l.actsOnOneRecord(page):
 		return Button
 	case l.inMenu && !l.inHeading:
@@ -259,7 +258,7 @@ func (l *placedLink) isUnderName() bool {
 func (l *placedLink) isOwnID() bool {
 	const minSerial = 5 // a count of votes is shorter
 	label, s := strings.Trim(l.Text, "#. "), l.series
-	isSerial := len(label) >= minSerial && strings.Trim(label, "0123456789") == "" &&
+	isSerial := len(label) >= minSerial && text.IsDigits(label) &&
 		len(s.rows) >= minVariedRows && len(s.byWording) == len(s.addresses)
 	isListedID := len(s.rows) >= minVariedRows && len(s.byWording) == len(s.addresses) &&
 		slices.Contains(strings.Split(l.record, "/"), label) // beside a year's or a shop's

@@ -69,13 +69,16 @@ var emptyFieldWords = words.NewList(`cannot_be_empty cannot_be_blank can_t_be_bl
 // field of the form that was sent and say that it must be filled in.
 func (a *answerPage) complaintsOfGaps() (complaints []notice.Alert) {
 	i := slices.IndexFunc(a.forms, func(f *form.Form) bool { return a.isSentForm(f) && a.holdsValues(f) })
+	if i < 0 {
+		return nil
+	}
 	for _, m := range a.messages {
 		own := a.ownWords(m.Text)
 		isNamedGap := func(field *form.Field) bool {
 			called := text.Words(cmp.Or(field.Label, field.Name))
 			return !field.Hidden && field.IsEmpty() && len(called) > 0 && holds(own, words.Of(called[0]))
 		}
-		if i >= 0 && own.Has(emptyFieldWords) && slices.ContainsFunc(a.forms[i].Fields, isNamedGap) {
+		if own.Has(emptyFieldWords) && slices.ContainsFunc(a.forms[i].Fields, isNamedGap) {
 			complaints = append(complaints, notice.Alert{Kind: notice.Error, Text: m.Text, Node: m.Node})
 		}
 	}

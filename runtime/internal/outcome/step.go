@@ -118,8 +118,11 @@ func (a *answerPage) yesTo(question string) *form.Submission {
 		for _, b := range f.Buttons {
 			label := words.Of(b.Label)
 			agrees := label.Has(yesWords) && !label.Has(noWords) && (!label.Has(words.Delete) || words.Of(question).Has(words.Delete))
+			if !agrees {
+				continue
+			}
 			submission, err := f.Submit(b)
-			if !agrees || err != nil || address.Bare(submission.URL) != address.Bare(a.url) {
+			if err != nil || address.Bare(submission.URL) != address.Bare(a.url) {
 				continue
 			}
 			if slices.ContainsFunc(f.Fields, asksMore) {

@@ -27,8 +27,8 @@ func (p Position) Link(op *spec.Operation) *url.URL {
 
 // nextLink returns the pager's link to the page at next, of a list that declares no
 // pagination, as one that was short when it was drafted. It is nil if there is none to follow.
-func (p Page) nextLink(next Position) *url.URL {
-	if !p.Values.Op.HasPages() || len(p.Records()) == 0 || p.Answer.HTML() == nil {
+func (p Page) nextLink(next Position, says claims) *url.URL {
+	if !says.more || !p.Values.Op.HasPages() || len(p.Records()) == 0 || p.Answer.HTML() == nil {
 		return nil
 	}
 	shown := p.Answer.HTML()

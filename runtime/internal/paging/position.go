@@ -109,6 +109,9 @@ const shrankOnTheWay = "the list shrank while it was read, so records between it
 // Next returns what follows p.
 func (p Page) Next() Sequel {
 	says := p.claims()
+	if !p.Values.Op.HasPages() { // no page follows, so its records need not be told apart
+		return p.unpaged(Position{Seen: len(p.Records()), Total: says.total}, says)
+	}
 	next := p.after(says.total)
 	if says.counted != nil && !p.wasAskedFor(*says.counted) {
 		next.Counted = *says.counted
@@ -126,7 +129,7 @@ func (p Page) Next() Sequel {
 
 func (p Page) unpaged(next Position, says claims) Sequel {
 	const cause = ", and the action's definition has no pagination"
-	if link := p.nextLink(next); link != nil {
+	if link := p.nextLink(next, says); link != nil {
 		next.Marker, next.Promised = link.String(), !next.AfterShort
 		return Sequel{Page: &next}
 	}

@@ -115,7 +115,6 @@ func rankNewLinks(l *list, pages []*webpage.Page) []rankedLink {
 			if !saysNew(link, r) && !saysSubmit(link, r) || !mayOpen(p, link) || p.InList(link) {
 				continue
 			}
-
 			fit := when(p == l.page && link.Role != page.Menu && p.InContent(link), inContentFit)
 			said := slices.DeleteFunc(wordsOf(r), func(word string) bool { return isRouteFiller(word) })
 			fit += wordFit(append(said, singulars(link.Label)...), ours, l)

@@ -59,8 +59,9 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 		links = append(links, slices.DeleteFunc(possibleNewLinks(k.list, pages), k.namesSample)...)
 	}
 	for i, link := range links {
-		if r := k.page.Route(link.URL); missingPage(link, r) != nil {
-			missingPage(link, r).Value = webpage.Unfindable
+		r := k.page.Route(link.URL)
+		if name := missingPage(link, r); name != nil {
+			name.Value = webpage.Unfindable
 			if w.takeNewByName(ctx, k, r.On(link.URL)) {
 				return true
 			}

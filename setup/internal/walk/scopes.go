@@ -46,11 +46,14 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 
 // choosesList reports whether the address r, with another value for key, has given other records of one shape.
 func (w *Walk) choosesList(r route.Route, key string) bool {
+	if r.Get(key) == nil {
+		return false
+	}
 	var lists []*webpage.Listing
 	for _, p := range w.opened {
 		other := p.Route(p.URL())
 		isAlike := other.Path() == r.Path() && !slices.ContainsFunc(differingKeys(r, other), func(k string) bool { return k != key })
-		if isAlike && r.Get(key) != nil && other.Get(key) != nil && p.Listing() != nil && p.Listing().Records != nil {
+		if isAlike && other.Get(key) != nil && p.Listing() != nil && p.Listing().Records != nil {
 			lists = append(lists, p.Listing())
 		}
 	}

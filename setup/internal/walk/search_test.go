@@ -133,26 +133,19 @@ func TestWordsAreLookedForWithinAValue(t *testing.T) {
 }
 
 func TestASearchWithinARecordTakesItsName(t *testing.T) {
-	site := &fakeSite{menu: `<a href=/projects>Projects</a>`, answer: func(path string, query url.Values) string {
-		switch parts := strings.Split(path, "/")[1:]; {
-		case path == "/":
-			return "<h1>Welcome</h1>"
+	site := withProjects(func(path string, parts []string, query url.Values) string {
+		switch {
 		case path == "/find" && query.Get("q") == "harbour": // one hit, in a striped table
 			return `<table><tr><th>Task<th>State<tr class=color0><td><a href=/projects/dock/tasks/1>Harbour note 1</a><td>open</table>`
 		case path == "/find":
 			return "<p>No tasks found.</p>"
-		case len(parts) == 1:
-			return `<table><tr><th>Project<th>Lead<tr><td><a href=/projects/dock>Dock</a><td>Ann
-				<tr><td><a href=/projects/pier>Pier</a><td>Bo<tr><td><a href=/projects/yard>Yard</a><td>Cy</table>`
-		case len(parts) == 2:
-			return "<h1>" + parts[1] + "</h1><dl><dt>Lead<dd>Lead of " + parts[1] + "</dl><ul class=tabs><li><a href=" + path + "/tasks>Tasks</a></ul>"
 		case len(parts) == 3:
 			return `<form action=/find><input type=hidden name=within value=` + parts[1] + `><input type=search name=q><button>Search</button></form>` +
 				table("tasks", "<td><a href="+path+"/@>TITLE</a><td>open<td>", query)
 		default:
 			return recordPage(parts[3], "")
 		}
-	}}
+	})
 	s := site.draft(t)
 	wantIn(t, s, "search-tasks", "project: {required: true", "wire: within", "/projects/*/tasks/{id}")
 	if items := s.Operation("search-tasks").Response.HTML.Items; strings.Contains(items, "color0") {

@@ -111,22 +111,30 @@ func TestAWikiMakesAPageByEditingANewName(t *testing.T) {
 	wantIn(t, s, "create-page", "/w.php?id={id}&do=edit")
 }
 
-func TestRecordsWithinARecordTakeItsName(t *testing.T) {
-	site := &fakeSite{menu: `<a href=/projects>Projects</a>`, answer: func(path string, query url.Values) string {
+// withProjects returns a site of three projects. beyond answers for their tasks, and for /find.
+func withProjects(beyond func(path string, parts []string, query url.Values) string) *fakeSite {
+	return &fakeSite{menu: `<a href=/projects>Projects</a>`, answer: func(path string, query url.Values) string {
 		switch parts := strings.Split(path, "/")[1:]; {
 		case path == "/":
 			return "<h1>Welcome</h1>"
+		case path == "/find", len(parts) > 2:
+			return beyond(path, parts, query)
 		case len(parts) == 1:
 			return `<table><tr><th>Project<th>Lead<tr><td><a href=/projects/dock>Dock</a><td>Ann
 				<tr><td><a href=/projects/pier>Pier</a><td>Bo<tr><td><a href=/projects/yard>Yard</a><td>Cy</table>`
-		case len(parts) == 2:
-			return "<h1>" + parts[1] + "</h1><dl><dt>Lead<dd>Lead of " + parts[1] + "</dl><ul class=tabs><li><a href=" + path + "/tasks>Tasks</a></ul>"
-		case len(parts) == 3:
-			return table("tasks", "<td><a href="+path+"/@>TITLE</a><td>open<td>", query)
 		default:
-			return recordForm(path, title(parts[3]))
+			return "<h1>" + parts[1] + "</h1><dl><dt>Lead<dd>Lead of " + parts[1] + "</dl><ul class=tabs><li><a href=" + path + "/tasks>Tasks</a></ul>"
 		}
 	}}
+}
+
+func TestRecordsWithinARecordTakeItsName(t *testing.T) {
+	site := withProjects(func(path string, parts []string, query url.Values) string {
+		if len(parts) > 3 {
+			return recordForm(path, title(parts[3]))
+		}
+		return table("tasks", "<td><a href="+path+"/@>TITLE</a><td>open<td>", query)
+	})
 	s := site.draft(t)
 	wantActions(t, s, "list-tasks get-task update-task list-projects get-project")
 	wantIn(t, s, "list-tasks", "path: /projects/{project}/tasks", "default: dock", `/projects/*/tasks/{id}`)

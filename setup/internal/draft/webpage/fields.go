@@ -22,6 +22,15 @@ type location struct {
 	selector        string
 }
 
+func locationOf(f spec.HTMLField) location {
+	return location{sibling: f.Sibling, column: f.Column, selector: f.Selector}
+}
+
+// isTitleField reports whether f is what its record is called.
+func isTitleField(f spec.HTMLField) bool {
+	return roleOf([]string{f.Name}) == "title" || f.Name == "name"
+}
+
 // find returns the elements at l in record.
 func (l location) find(record *node) []*node {
 	for i := 0; i < l.sibling && record != nil; i++ {

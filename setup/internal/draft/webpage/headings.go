@@ -19,13 +19,16 @@ func (t *table) addHeadings(fields []spec.HTMLField) (check string) {
 	}
 	var names []string
 	for _, cell := range t.cells[t.header[0]] {
-		isTwin := func(name string) bool { return name != "" && text.Fold(name) == text.Fold(cell.heading()) }
-		if cell == nil || cell.hasControl() || hasDigit(cell.text()) || slices.ContainsFunc(names, isTwin) {
+		if cell == nil || cell.hasControl() || hasDigit(cell.text()) {
 			return ""
 		}
-		names = append(names, cell.heading())
-		own := fmt.Sprintf("%s:contains(%s)", cell.Data, quoted(cell.heading()))
-		if check == "" && cell.heading() != "" && len(t.element.find(own)) > 0 {
+		heading := cell.heading()
+		if slices.ContainsFunc(names, func(name string) bool { return name != "" && text.Fold(name) == text.Fold(heading) }) {
+			return ""
+		}
+		names = append(names, heading)
+		own := fmt.Sprintf("%s:contains(%s)", cell.Data, quoted(heading))
+		if check == "" && heading != "" && len(t.element.find(own)) > 0 {
 			check = ":has(" + own + ")"
 		}
 	}

@@ -47,7 +47,7 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 	if stays && !slices.Contains(l.labels, f) {
 		l.labels = append(l.labels, f)
 	}
-	f.Required = stays && (holdsTitle || len(l.fields) == 0) && (roleOf([]string{f.Name}) == "title" || f.Name == "name")
+	f.Required = stays && (holdsTitle || len(l.fields) == 0) && isTitleField(f)
 	if known := l.field(f.Name); known != nil {
 		known.Markdown = known.Markdown || f.Markdown && known.Label == f.Label
 	} else if f.Name != "" && quoted(f.Label) != "" {

@@ -12,7 +12,10 @@ import (
 // or a panel for the record. The page's main content would be other records. It is nil for any other page.
 func (l *learner) readOverList() *spec.Response {
 	panels := l.each((*recordPage).panelOverList)
-	if f := l.editForm(); slices.Contains(panels, nil) || f != nil && f.HasText() {
+	if slices.Contains(panels, nil) {
+		return nil
+	}
+	if f := l.editForm(); f != nil && f.HasText() {
 		return nil
 	}
 	selector, inAll := l.selectorOf(panels)
@@ -30,11 +33,13 @@ func (p *recordPage) panelOverList() *node {
 	if p.parent == nil || p.parent.list == nil || again == nil || !again.records[0].isContent() {
 		return nil
 	}
-	isSame := func(a, b *node) bool { return a.text() == b.text() }
+	if listed := p.parent.list.records; len(again.records) != len(listed) || again.records[0].text() != listed[0].text() {
+		return nil
+	}
 	own := slices.DeleteFunc(slices.Clone(p.tree.nodes), func(n *node) bool {
 		return n.own == 0 || n.unseen || n.is(atom.Title) || p.listFrame.has(n) || again.holds(n)
 	})
-	if len(own) == 0 || len(again.records) != len(p.parent.list.records) || !isSame(again.records[0], p.parent.list.records[0]) {
+	if len(own) == 0 {
 		return nil
 	}
 	panel := commonAncestor(own)

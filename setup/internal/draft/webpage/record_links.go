@@ -297,13 +297,13 @@ func (l *recordLinks) addFields(r *fieldFinder) {
 
 // mayOpen reports whether f gives a link that only opens something, as a row's switch does not.
 func (l *recordLinks) mayOpen(r *fieldFinder, f *spec.HTMLField) bool {
-	link := r.try(location{sibling: f.Sibling, column: f.Column, selector: f.Selector}).example
+	link := r.try(locationOf(*f)).example
 	return link == nil || l.page.target(link) == nil || l.page.navigation(link) != nil
 }
 
 // isShownBy reports whether a field shows the ids that the links have.
 func (l *recordLinks) isShownBy(r *fieldFinder, f *spec.HTMLField) bool {
-	c := r.try(location{sibling: f.Sibling, column: f.Column, selector: f.Selector})
+	c := r.try(locationOf(*f))
 	return c.share(func(i int, n *node) bool {
 		link := l.at.matches[i]
 		return link != nil && slices.Contains(text.Words(link.attr(l.attribute)), strings.TrimPrefix(c.texts[i], "#"))

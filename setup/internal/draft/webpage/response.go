@@ -23,7 +23,7 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 		finder.readParts()
 	}
 	key := finder.keyField()
-	at := location{sibling: key.Sibling, column: key.Column, selector: key.Selector}
+	at := locationOf(*key)
 	tables, records := l.withTwinTables()
 	items := selectorFor(records, l.endings(at)...)
 	container := commonAncestor(l.records)
@@ -63,10 +63,10 @@ func (l *list) response(links *recordLinks) (r *spec.Response, refused []string)
 // keyField returns the field that a record is nothing without.
 func (r *fieldFinder) keyField() *spec.HTMLField {
 	isFilled := func(f spec.HTMLField) bool {
-		return f.Attribute != "" || r.try(location{sibling: f.Sibling, column: f.Column, selector: f.Selector}).filled > 0
+		return f.Attribute != "" || r.try(locationOf(f)).filled > 0
 	}
 	key := slices.IndexFunc(r.fields, func(f spec.HTMLField) bool {
-		return (roleOf([]string{f.Name}) == "title" || f.Name == "name") && isFilled(f)
+		return isTitleField(f) && isFilled(f)
 	})
 	if key < 0 {
 		key = slices.IndexFunc(r.fields, isFilled)
