@@ -206,7 +206,7 @@ func (s subject) askedChange(queries int) string {
 	command := s.command()
 	isEditPage := s.OfForm && command.dataKeys == 0
 	if isEditPage {
-		command.excused = func(word string) bool { return mayNameEditForm(word) }
+		command.excused = func(word string) bool { return mayNameEditForm(word) || command.namesNewForm(word) }
 	}
 	if namedAsRead {
 		// A list may be where its records are edited, as edit.php is.
@@ -255,11 +255,12 @@ func (s subject) unknownVerb() (field, bool) {
 	return field{}, false
 }
 
-// namesForm reports whether a verb's value is like "edit", "edit_ticket" or "login_form".
+// namesForm reports whether a verb's value is like "edit", "newtask" or "login_form".
 // Whether that only shows the form is for [command.showsForm] to say.
 func namesForm(value string) bool {
 	all := words(value)
-	return len(all) <= 2 && (isFormWord(all...) || slices.Contains(all, "form"))
+	isJoined := len(all) == 1 && strings.HasPrefix(all[0], "new") && isCommonObject(all[0][len("new"):])
+	return isJoined || len(all) <= 2 && (isFormWord(all...) || slices.Contains(all, "form"))
 }
 
 // isDeclaredList reports whether c is named as a list, and picks no record.

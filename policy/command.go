@@ -93,6 +93,13 @@ func (p place) followsID() bool  { return p.at > 0 && p.segments[p.at-1].isID() 
 // fix-roof and ABC-1 are in /tasks/fix-roof/close.
 func (p place) followsSlug() bool { return p.at > 1 && strings.Contains(p.segments[p.at-1].text, "-") }
 
+// precedesType reports whether the path has no id and ends in one plain word right
+// after the segment, as /accounts/create/expense does.
+func (p place) precedesType() bool {
+	last := p.segments[len(p.segments)-1]
+	return p.at == len(p.segments)-2 && p.lastID < 0 && slices.Equal(last.words(), []string{last.text})
+}
+
 // precedesID reports whether the path ends in a number right after the segment.
 func (p place) precedesID() bool {
 	if p.at != len(p.segments)-2 {
@@ -206,7 +213,19 @@ func (c command) showsForm(w changeWord, p place) bool {
 		picksByName := (c.dataKeys == 1 || c.dataKeys == 2 && givesType) && p.lastID < 0 && !c.picksByID() // ?title=Boats
 		return endsPath && (c.dataKeys == 0 || picksByName)
 	}
+	if w.text == "create" && len(all) == 1 && p.precedesType() {
+		return !c.hasData
+	}
 	return p.isLast() && (c.dataKeys == 0 || c.dataKeys == 1 && givesType && !c.hasID) && !c.picksByID()
+}
+
+// namesNewForm reports whether word may end the address of a New form, as in
+// /tickets/submit. With no record and no value, it has nothing to act on.
+func (c command) namesNewForm(word string) bool {
+	p := placeIn(splitPath(c.path))
+	p.at = len(p.segments) - 1
+	isBare := len(c.fields) == 0 && p.lastID < 0 && !strings.Contains(c.Route, "{") && !p.followsSlug()
+	return mayNameNewForm(word) && c.mayShow && isBare && p.at >= 0 && p.segment().stem() == word
 }
 
 // picksByID reports whether a field is named as an id. One whose name says whose

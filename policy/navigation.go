@@ -18,7 +18,7 @@ func (o opening) judgeRole() Decision {
 		return Decision{false, "it may add its page to something"}
 	case link.Role == page.Record:
 		return Decision{true, "it is a record's own title or id"}
-	case link.Role == page.Menu && o.hasID && o.saysAdd():
+	case link.Role == page.Menu && o.hasID && o.saysAdd() && !o.labelShowsForm():
 		return Decision{false, "it may add the record that it names to something"}
 	case link.Role == page.Menu && o.keepsRobotsOff():
 		return Decision{false, "the site marks it nofollow, as it may a link that acts"}
@@ -71,6 +71,15 @@ func (o opening) saysAdd() bool {
 	return len(all) > 0 && all[0] == "add"
 }
 
+// saysNew reports whether the link is like "New ticket" or "Add feed", and not "Add to feeds".
+func (o opening) saysNew() bool {
+	if o.Target.Link == nil || o.hasRole(page.Prose) {
+		return false
+	}
+	all := words(o.Target.Link.Label)
+	return len(all) > 1 && len(all) <= 3 && slices.Contains([]string{"add", "create", "new"}, all[0]) && all[1] != "to" && all[1] != "me"
+}
+
 // labelShowsForm reports whether the link says no more than "Edit" or "New task".
 // "Change status" and "Add to cart" may act at once on the record that they name.
 func (o opening) labelShowsForm() bool {
@@ -79,7 +88,8 @@ func (o opening) labelShowsForm() bool {
 	case len(all) == 0 || !isFormLabel(all[0]) || o.dataKeys > 1:
 		return false
 	case all[0] == "add" && slices.Contains(all, "new"): // what is new is not the record that it names
-		return o.dataKeys == 0 || !o.namesRecord()
+		asksForForm := func(f field) bool { return f.isVerb() && namesForm(f.value) }
+		return o.dataKeys == 0 || !o.namesRecord() || slices.ContainsFunc(o.fields, asksForForm)
 	case all[0] == "add" || all[0] == "insert" || all[0] == "change" && len(all) > 1:
 		return !o.namesRecord()
 	}
@@ -152,7 +162,7 @@ func (o opening) labelShowsAll() bool {
 func (o opening) addressShowsForm() bool {
 	namesForm := func(s segment) bool { return isFormWord(s.words()...) && len(s.words()) <= 2 }
 	byField := slices.ContainsFunc(o.fields, func(f field) bool {
-		return (f.isVerb() || f.isMode()) && isFormWord(strings.ToLower(f.value))
+		return (f.isVerb() || f.isMode() || f.name() == "tab") && isFormWord(strings.ToLower(f.value))
 	})
 	tail := o.segments[max(len(o.segments)-2, 0):]
 	return byField || o.dataKeys == 0 && slices.ContainsFunc(tail, namesForm)

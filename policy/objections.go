@@ -55,7 +55,9 @@ func (o opening) hasChangeWord() string {
 	c := o.command
 	isList := o.hasRole(page.Menu, page.Record, page.Filter, page.Pager) && !o.namesRecord()
 	namesEditForm := func(word string) bool { return mayNameEditForm(word) && o.promisesEditForm() }
-	c.excused = func(word string) bool { return isShownNoun(word) || isList && word == "edit" || namesEditForm(word) }
+	c.excused = func(word string) bool {
+		return isShownNoun(word) || isList && word == "edit" || namesEditForm(word) || o.saysNew() && o.namesNewForm(word)
+	}
 	c.isUnvouched = !o.isVouchedFor()
 	if word := c.wordIn(o.segments); word != "" {
 		return fmt.Sprintf("its path has the change word %q", word)

@@ -67,7 +67,9 @@ var (
 	isTypeKey = text.Set(`backend class kind model type`)
 	// These are what some sites call an Edit form's address, and others the saving of it.
 	mayNameEditForm = text.Set(`modify update`)
-	isEditIcon      = text.Set(`edit pen pencil`)
+	// These are the same for a New form.
+	mayNameNewForm = text.Set(`invite submit subscribe`)
+	isEditIcon     = text.Set(`edit pen pencil`)
 	// These are what a link that shows a form or a record says.
 	isFormLabel = text.Set(`add change create edit insert new bearbeiten neu neue neuer neues ajouter modifier nouveau nouvelle
 		editar nueva nuevo nova novo modifica bewerken edytuj редактировать 編集 新規 编辑 新建 편집 글쓰기`)
@@ -215,7 +217,7 @@ var (
 	// These start other words too often: address, editor, payload, dropdown.
 	isShortVerb = text.Set(`add del drop edit like pay set`)
 	// commonObjects follow a short verb in the names of old scripts.
-	isCommonObject = text.Set(`all comment entry file item msg note page post rec record row task topic user`)
+	isCommonObject = text.Set(`all comment entry file item msg note page post rec record row task ticket topic user`)
 )
 
 // isSecondWord reports whether rest, after verb, is a word and not an ending.

@@ -27,10 +27,11 @@ type formTask struct {
 	form   string        // its id or a selector
 	button string
 	// namesRecord says that form has a record's id in it.
-	namesRecord bool
-	isScripted  bool            // the definition says that the form is whole only once its scripts have run
-	isRehearsed bool            // a script sends it, on a press of what button labels
-	given       jsontree.Object // by input
+	namesRecord  bool
+	isScripted   bool            // the definition says that the form is whole only once its scripts have run
+	isRehearsed  bool            // a script sends it, on a press of what button labels
+	makesAccount bool            // which gets a made-up password
+	given        jsontree.Object // by input
 	// inputs pairs each input's name with its field's. If it is nil, every field
 	// that a person could fill in is an input, under the site's own name.
 	inputs   []spec.Pair
@@ -41,11 +42,12 @@ type formTask struct {
 // A formChange is a form as the site has just shown it.
 type formChange struct {
 	formTask
-	call    *call
-	title   string // of the page
-	found   *form.Form
-	isDrawn bool         // the page's scripts have run
-	pressed *form.Button // nil if the form has none
+	call      *call
+	title     string // of the page
+	found     *form.Form
+	isDrawn   bool            // the page's scripts have run
+	pressed   *form.Button    // nil if the form has none
+	passwords jsontree.Object // by field, if it makes an account
 }
 
 // lookAtDeclaredForm fetches the form that the action's definition names.
@@ -68,7 +70,7 @@ func (c *call) lookAtDeclaredForm(ctx context.Context) (*snapshot, error) {
 			Fix("set form.page to a page that only shows the form; nothing was sent")
 	}
 	task := formTask{page: page, inputs: []spec.Pair{}, isScripted: declared.Scripted || declared.Rehearsed}
-	task.isRehearsed = declared.Rehearsed
+	task.isRehearsed, task.makesAccount = declared.Rehearsed, declared.NewPassword
 	task.form, task.button = c.values.FormAndButton()
 	task.namesRecord = task.form != declared.Selector
 	set := func(input, field string, value jsontree.Value, isSet bool) {
@@ -104,6 +106,11 @@ func (c *call) lookAtForm(ctx context.Context, task formTask) (*snapshot, error)
 	}
 	c.cookies, c.referer = resp.Cookies, address.Bare(resp.URL)
 	f.followRenames()
+	if task.makesAccount {
+		if err := f.makeUpPassword(); err != nil {
+			return nil, err
+		}
+	}
 	if task.isRehearsed { // the definition says where it goes
 		return &snapshot{composer: f, given: task.given, values: f.presentValues(), outline: f.outline(form.Target{URL: task.page.URL})}, nil
 	}
@@ -256,7 +263,7 @@ func (f *formChange) fill(set jsontree.Object) (*form.Form, error) {
 	for i, input := range set {
 		values[i] = jsontree.Member{Key: f.fieldOf(input.Key), Value: input.Value}
 	}
-	return f.found.Fill(values)
+	return f.found.Fill(append(values, f.passwords...))
 }
 
 // submit returns what a browser sends for the form with set in it.

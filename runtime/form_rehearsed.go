@@ -41,7 +41,7 @@ func (f *formChange) rehearse(ctx context.Context, set jsontree.Object) (*spec.R
 	for _, field := range filled.Fields {
 		filling.Names = append(filling.Names, field.Name)
 	}
-	for _, input := range set {
+	for _, input := range slices.Concat(set, f.passwords) {
 		field := filled.Field(f.fieldOf(input.Key))
 		filling.Fields = append(filling.Fields, screen.Setting{Name: field.Name, Values: field.Values})
 	}

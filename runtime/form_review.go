@@ -36,6 +36,9 @@ func (f *formChange) review(ctx context.Context, want wanted) (*approval.Differe
 		label := hide(cmp.Or(before.Label, input.Key))
 		d.Fields = append(d.Fields, f.compare(label, before, after, input.Value))
 	}
+	if f.makesAccount {
+		d.Fields = append(d.Fields, f.reviewPassword())
+	}
 	for _, field := range unread {
 		d.Unread = append(d.Unread, hide(cmp.Or(field.Label, field.Name)))
 	}

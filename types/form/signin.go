@@ -47,6 +47,9 @@ func (f *Form) Credentials() (user, password *Field) {
 	return user, password
 }
 
+// namedUser is the rank of a field whose name or type says that it takes a user's name.
+const namedUser = 2
+
 // rankAsUser is higher the likelier field is to take the user's name.
 func rankAsUser(field *Field) int {
 	called := words.Of(field.Name, field.Label)
@@ -58,7 +61,7 @@ func rankAsUser(field *Field) int {
 	case called.Has(tenantWords):
 		return 0
 	case field.Type == "email", called.Has(userWords):
-		return 2
+		return namedUser
 	}
 	return 1
 }

@@ -48,10 +48,12 @@ var (
 	userWords        = words.NewList(`user username userid login log id email mail account member name 아이디`)
 	tenantWords      = words.NewList(`company tenant domain *captcha* otp totp code`)
 
-	captchaWords = words.NewList(`*captcha*`)
-	trapWords    = words.NewList(`*spam* *honeypot*`)
-	stateWords   = words.NewList(`token viewstate eventvalidation lock_version`)
-	intentNames  = words.NewList(`act action cmd command do operation mode op method task`)
+	ownPasswordWords = words.NewList(`current old your`)
+	serverWords      = words.NewList(`host hostname server port endpoint dsn uri feed_url`)
+	captchaWords     = words.NewList(`*captcha*`)
+	trapWords        = words.NewList(`*spam* *honeypot*`)
+	stateWords       = words.NewList(`token viewstate eventvalidation lock_version`)
+	intentNames      = words.NewList(`act action cmd command do operation mode op method task`)
 )
 
 // storingWords mark a form that stores what is typed, however much it looks like a search.

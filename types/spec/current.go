@@ -16,6 +16,8 @@ type Form struct {
 	Preview   bool   `yaml:"preview" doc:"the button shows a preview, from which the form is then saved"`
 	Scripted  bool   `yaml:"scripted" doc:"scripts draw or fill some of the form, so its page is loaded in the hidden browser"`
 	Rehearsed bool   `yaml:"rehearsed" doc:"a script sends the form when button is pressed, so itda takes the request from the hidden browser"`
+	// NewPassword keeps a password out of the inputs, where an agent would know it.
+	NewPassword bool `yaml:"new_password" doc:"the form makes an account, which gets a random password that no one is told"`
 }
 
 // Current names the read that shows the record that a change would replace.

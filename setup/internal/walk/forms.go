@@ -248,8 +248,9 @@ func (k *kind) withoutFrame(forms []*form.Form) []*form.Form {
 		return slices.ContainsFunc(k.page.Forms(), func(other *form.Form) bool {
 			sameValues := func(a, b *form.Field) bool { return a.Name == b.Name && slices.Equal(a.Values, b.Values) }
 			sameAction := page.Attr(f.Node, "action") == page.Attr(other.Node, "action")
-			isPanel := len(asked(f)) > maxQuickFields // of settings, which goes back to the page that it is on
-			return (sameAction || isPanel) && slices.EqualFunc(asked(f), asked(other), sameValues)
+			isPanel := len(asked(f)) > maxQuickFields                          // of settings, which goes back to the page that it is on
+			isShownHere := page.IsHidden(other.Node) && !page.IsHidden(f.Node) // then this is its own page
+			return (sameAction || isPanel) && !isShownHere && slices.EqualFunc(asked(f), asked(other), sameValues)
 		})
 	})
 }

@@ -2,6 +2,7 @@ package walk_test
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -187,4 +188,27 @@ func TestAPageIsEditedAtAnotherPathThanItIsRead(t *testing.T) {
 	if s := site.draft(t); s.Operation("update-page") == nil {
 		t.Errorf("no page can be edited:\n%s", s.YAML())
 	}
+}
+
+func TestANewFormWithOneField(t *testing.T) {
+	const quick = `<form method=post action=/new-boat style="%s"><input type=url name=plan><button>Add</button></form>`
+	site := yard("", `<a href=/boats/@/edit>Edit</a>`)
+	site.menu += `<a href=/new>Add</a>` + fmt.Sprintf(quick, "display:none")
+	answer := site.answer
+	site.answer = func(path string, query url.Values) string {
+		if path == "/new" {
+			return fmt.Sprintf(quick, "")
+		}
+		return answer(path, query)
+	}
+	wantActions(t, site.draft(t), "list-boats get-boat create-boat update-boat")
+}
+
+func TestAnEditFormOnATab(t *testing.T) {
+	site := yard("", `<div><a href="/boats/@?tab=edit">Properties</a></div>`)
+	answer := site.answer
+	site.answer = func(path string, query url.Values) string {
+		return answer(path, url.Values{"do": query["tab"]})
+	}
+	wantActions(t, site.draft(t), "list-boats get-boat update-boat")
 }

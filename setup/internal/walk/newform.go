@@ -74,7 +74,7 @@ func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Pag
 		if p == nil {
 			continue
 		}
-		forms := slices.DeleteFunc(k.ownForms(p), func(f *form.Form) bool { return i >= sure && !k.isCloseTwin(f) })
+		forms := slices.DeleteFunc(k.ownForms(p), func(f *form.Form) bool { return i >= sure && !k.isCloseTwin(f) && !k.isSentToKind(f) })
 		if k.takeNew(p, forms) {
 			k.found.New.Choice = choice
 			if i < sure && !saysSubmit(link, p.Route(link.URL)) {
@@ -204,6 +204,14 @@ func (k *kind) isCloseTwin(f *form.Form) bool {
 	return k.isBlankTwin(f) && 4*likeness(f, edit) >= 3*min(len(asked(f)), len(asked(edit)))
 }
 
+// isSentToKind reports whether the address that f goes to says no more than /new-entry does.
+func (k *kind) isSentToKind(f *form.Form) bool {
+	one, _ := k.nouns()
+	to := f.Target(f.MainButton()).URL
+	isNew := func(word string) bool { return words.Of(word).Has(words.New) }
+	return to != nil && slices.Equal(slices.DeleteFunc(wordsOf(k.page.Route(to)), isNew), singulars(one))
+}
+
 // findNewWithoutID tries the Edit form's address less its id, where many sites
 // have their New form. It is for those whose New button only a script can press.
 func (w *Walk) findNewWithoutID(ctx context.Context, k *kind) {
@@ -228,7 +236,7 @@ func (k *kind) takeNew(p *webpage.Page, forms []*form.Form) bool {
 			return when(takesText(f), len(asked(f))+filledFit*k.columnsIn(f))
 		}
 		shared := likeness(f, k.found.Edit.Form)
-		isOfKind := shared > 0 || takesText(f) && len(forms) == 1 && k.columnsIn(f) > 0
+		isOfKind := shared > 0 || takesText(f) && len(forms) == 1 && (k.columnsIn(f) > 0 || k.isSentToKind(f))
 		return when(isOfKind, len(asked(f))+filledFit*shared)
 	})
 	if f != nil {

@@ -90,18 +90,36 @@ func TestPagesInFoldersAtTheRoot(t *testing.T) {
 	wantIn(t, s, "get-guide", "path: /{parent}/{id}")
 }
 
-func TestAPasswordOutOfViewDoesNotRuleOutANewForm(t *testing.T) {
-	for style, want := range map[string]string{"display:none": "list-groups get-group create-group", "": "list-groups get-group"} {
+func TestANewFormWithAPassword(t *testing.T) {
+	const (
+		twice = `<input type=password name=word required><input type=password name=again>`
+		once  = `<input type=password name=word>`
+	)
+	for fields, want := range map[string]string{
+		twice: "made up",
+		once:  "made up",
+		`<div style="display:none">` + once + `</div>`:     "left empty",
+		`<div class=modal>` + once + `</div>`:              "left empty",
+		`<input name=host>` + once:                         "left empty",
+		`<input name=host>` + twice:                        "no action",
+		`<input type=password name=current_word required>`: "no action",
+	} {
 		s := (&fakeSite{menu: `<a href=/groups>Groups</a>`, answer: func(path string, query url.Values) string {
 			switch path {
 			case "/groups":
 				return table("groups", `<td><a href=/groups/@>TITLE</a><td>Open<td>1`, query) + `<a href=/groups/new>New group</a>`
 			case "/groups/new":
-				return `<form method=post><input name=name><input name=room><div style="` + style + `"><input type=password name=word value="****"></div><button>Save</button></form>`
+				return `<form method=post><input name=name><input name=room>` + fields + `<button>Save</button></form>`
 			}
 			return recordPage(path, "")
 		}}).draft(t)
-		wantActions(t, s, want)
+		got := "no action"
+		if create := s.Operation("create-group"); create != nil {
+			got = map[bool]string{true: "made up", false: "left empty"}[create.Form.NewPassword]
+		}
+		if got != want {
+			t.Errorf("with %s, the password: %s, want %s", fields, got, want)
+		}
 	}
 }
 

@@ -192,9 +192,12 @@ func (a *formAction) draft() *spec.Operation {
 
 // needsPassword is false for the form of an account, in which a new password may be left out.
 func (a *formAction) needsPassword() bool {
-	isRequired := func(field *form.Field) bool { return field.Type == "password" && field.Required }
 	isInView := func(field *form.Field) bool { return field.Type == "password" && !field.Unseen }
-	return slices.ContainsFunc(a.Fields, isInView) && !a.HasText() || slices.ContainsFunc(a.Fields, isRequired)
+	return slices.ContainsFunc(a.Fields, isInView) && !a.HasText() || a.requiresPassword()
+}
+
+func (a *formAction) requiresPassword() bool {
+	return slices.ContainsFunc(a.Fields, func(field *form.Field) bool { return field.Type == "password" && field.Required })
 }
 
 func (a *formAction) addSignIn() {

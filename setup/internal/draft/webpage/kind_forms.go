@@ -141,17 +141,22 @@ func (k *kindDrafter) addChange(s *sourcePage, f *FoundForm, edits bool, name, d
 	if edits && !slices.ContainsFunc(a.Fields, func(field *form.Field) bool { return !field.Hidden && !field.ReadOnly }) {
 		return nil // it only shows the record
 	}
-	if a.needsPassword() {
+	makesAccount := f == k.New && a.NewPasswords() != nil
+	if a.requiresPassword() && !makesAccount {
 		k.drafter.LeaveOut(name, "its form asks for a password")
 		return nil
 	}
 	k.drafter.isFirstChange(a.key(), edits) // so that a page that was given does not draft it again
 	op := a.changeAt(a.withoutVisit(s.route), edits)
-	if op == nil || op.Form == nil && f.Sending != nil {
+	if op == nil || op.Form == nil && (f.Sending != nil || makesAccount) {
 		return nil
 	}
 	if op.Form != nil {
 		f.markScripted(op.Form)
+		op.Form.NewPassword = makesAccount
+	}
+	if makesAccount {
+		desc += "; it gets a random password that no one is told"
 	}
 	if said := text.Words(a.label()); len(said) > 0 && said[0] == "next" {
 		desc += "; this is only the first step, “" + a.label() + "”, so open the page that it leads to"

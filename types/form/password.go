@@ -1,0 +1,40 @@
+package form
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/itda-go/itda/types/page/hint"
+	"github.com/itda-go/itda/types/words"
+)
+
+// NewPasswords returns the fields in which f takes the password of the account
+// that it makes: one that is typed twice, or one beside a user's name. It returns
+// nil if the password may be another server's, or that of whoever sends the form.
+func (f *Form) NewPasswords() []*Field {
+	user, _ := f.Credentials()
+	isAside := func(field *Field) bool { return field.Unseen || user != nil && dialogOf(field) != dialogOf(user) }
+	fields := slices.DeleteFunc(f.fieldsOf("password"), isAside)
+	namesServer := func(field *Field) bool { return words.Of(field.Name, field.Label).Has(serverWords) }
+	isOwn := func(field *Field) bool { return words.Of(field.Name, field.Label).Has(ownPasswordWords) }
+	switch {
+	case slices.ContainsFunc(f.typedFields(), namesServer), slices.ContainsFunc(fields, isOwn):
+		return nil
+	case len(fields) == 2 && f.repeatsPassword():
+		return fields
+	case len(fields) == 1 && user != nil && rankAsUser(user) >= namedUser:
+		return fields
+	}
+	return nil
+}
+
+// dialogOf returns the dialog that field is in, or nil.
+func dialogOf(field *Field) *html.Node {
+	for n := range field.Node.Ancestors() {
+		if hint.Of(n).Has(hint.Popup) {
+			return n
+		}
+	}
+	return nil
+}
