@@ -3,9 +3,11 @@ package runtime
 import (
 	"cmp"
 	"crypto/rand"
+	"slices"
 
 	"github.com/itda-go/itda/policy/approval"
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -15,8 +17,9 @@ import (
 // makeUpPassword chooses it. It is sent with the form, and kept nowhere.
 func (f *formChange) makeUpPassword() error {
 	fields := f.found.NewPasswords()
-	if fields == nil {
-		return types.Errorf(types.ResponseMismatch, "the form no longer asks for a new account's password").
+	isAsked := func(field *form.Field) bool { return field.Type == "password" && !field.Unseen }
+	if fields == nil && slices.ContainsFunc(f.found.Fields, isAsked) { // its scripts may have hidden an optional one
+		return types.Errorf(types.ResponseMismatch, "the form asks for another password than a new account's").
 			Fix("refresh the site's definition; nothing was sent")
 	}
 	// Its start meets the usual rules for a password, and few sites take more than 20 characters.

@@ -36,7 +36,7 @@ func (f *formChange) review(ctx context.Context, want wanted) (*approval.Differe
 		label := hide(cmp.Or(before.Label, input.Key))
 		d.Fields = append(d.Fields, f.compare(label, before, after, input.Value))
 	}
-	if f.makesAccount {
+	if f.passwords != nil {
 		d.Fields = append(d.Fields, f.reviewPassword())
 	}
 	for _, field := range unread {

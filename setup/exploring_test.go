@@ -44,6 +44,20 @@ func TestAFrontAddressThatOnlyLeadsToTheSignInIsOpenedOnce(t *testing.T) {
 	}
 }
 
+func TestASearchByPOSTIsKeptOnlyIfWordsNarrowIt(t *testing.T) {
+	for button, isKept := range map[string]bool{`<button name=go>Search</button>`: true, `<button>Search</button>`: false} {
+		site := &taskSite{cell: titleCell, search: `<form method=post><input name=q>` + button + `</form>`}
+		m, _ := site.start(t)
+		if _, err := m.Setup(t.Context(), site.options(true), &listener{}); err != nil {
+			t.Fatal(err)
+		}
+		installed, _ := m.Sites().Load("tasks")
+		if (installed.Spec.Operation("search-tasks") != nil) != isKept {
+			t.Errorf("with %s:\n%s", button, installed.Spec.YAML())
+		}
+	}
+}
+
 // An interrupter presses Ctrl-C as soon as a walk begins, and gives one answer to every question.
 type interrupter struct {
 	listener

@@ -28,6 +28,7 @@ type taskSite struct {
 	redirects map[string]string
 	robots    string // its robots.txt, if it has one
 	isPrivate bool
+	search    string // a form above the list; the site heeds it if it sends the key "go"
 
 	mu       sync.Mutex
 	received []string
@@ -39,6 +40,7 @@ func (s *taskSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.received = append(s.received, r.URL.RequestURI())
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	_, signedOut := r.Cookie("session")
+	_ = r.ParseForm()
 	switch {
 	case r.URL.Path == "/login" && r.Method == http.MethodPost:
 		http.SetCookie(w, &http.Cookie{Name: "session", Value: "4f9a1c7e22b04d6e8a55"})
@@ -56,8 +58,11 @@ func (s *taskSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/openapi.json" || r.URL.Path == "/robots.txt":
 		http.NotFound(w, r)
 	case r.URL.RequestURI() == "/tasks", r.URL.Path == "/wiki/Update":
-		_, _ = fmt.Fprint(w, `<title>Tasks</title><h1>Tasks</h1><table><tr><th>Task<th>Due<th>`)
+		_, _ = fmt.Fprint(w, `<title>Tasks</title><h1>Tasks</h1>`, s.search, `<table><tr><th>Task<th>Due<th>`)
 		for i, title := range strings.Fields("Sweep Paint Mend Oil Wash Pack Load Weigh Count Label Seal Ship") {
+			if r.PostForm.Has("go") && !strings.Contains(title, r.PostForm.Get("q")) {
+				continue
+			}
 			cell := strings.NewReplacer("@", fmt.Sprint(i+1), "TITLE", title+" the north pier").Replace(s.cell)
 			_, _ = fmt.Fprintf(w, "<tr>%s<td>2026-11-%02d", cell, i+1)
 		}

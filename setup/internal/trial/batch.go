@@ -130,7 +130,7 @@ func (b *Batch) TryOne(ctx context.Context, op *spec.Operation) {
 		return
 	}
 	b.attempts++
-	r := Read(ctx, b.Home, trial)
+	r := b.readWithWords(ctx, trial, op)
 	Trace(b.Person, op, r, "tried, as it is "+op.Name)
 	switch {
 	case r.Status == types.OK:

@@ -298,3 +298,16 @@ func TestOneAddressThatListsAndShows(t *testing.T) {
 	}}
 	wantActions(t, site.draft(t), "list-albums get-album search-albums update-album")
 }
+
+func TestAKindIsNotNamedAfterTheKeyOfItsID(t *testing.T) {
+	s := (&fakeSite{menu: `<a href=/pim/start>PIM</a>`, answer: func(path string, query url.Values) string {
+		if id, isRecord := strings.CutPrefix(path, "/pim/viewEmployee/empNumber/"); isRecord {
+			return recordPage(id, "")
+		}
+		if path == "/pim/start" {
+			return table("results", `<td><a href=/pim/viewEmployee/empNumber/@>TITLE</a><td>Open<td>1`, query)
+		}
+		return "<h1>Welcome</h1>"
+	}}).draft(t)
+	wantActions(t, s, "list-employees get-employee")
+}

@@ -209,7 +209,8 @@ func (k *kind) isSentToKind(f *form.Form) bool {
 	one, _ := k.nouns()
 	to := f.Target(f.MainButton()).URL
 	isNew := func(word string) bool { return words.Of(word).Has(words.New) }
-	return to != nil && slices.Equal(slices.DeleteFunc(wordsOf(k.page.Route(to)), isNew), singulars(one))
+	goesElsewhere := to != nil && page.HasAttr(f.Node, "action") // the page's own address has said that already
+	return goesElsewhere && slices.Equal(slices.DeleteFunc(wordsOf(k.page.Route(to)), isNew), singulars(one))
 }
 
 // findNewWithoutID tries the Edit form's address less its id, where many sites

@@ -57,11 +57,8 @@ func (k *kind) names() []string {
 		names = append(names, byHeading)
 	}
 	names = append(names, nounIn(k.page.Name()), "item")
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" || namesID().MatchString(name) })
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
-
-// namesID matches what stands before an id in a path such as /view/empNumber/7.
-var namesID = text.Pattern(`-(id|no|nr|number)$`)
 
 // nounByNewLink returns the noun of the link to k's New form, or the one of plain
 // that it ends in: "New phone ticket" makes one sort of ticket.

@@ -34,7 +34,7 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		}
 		w.findEditForm(ctx, k)
 		if !w.maySend(ctx, k.found.Edit, true) {
-			k.found.Edit, k.editsByScript = nil, true
+			k.found.Edit = nil
 		}
 	}
 	if !k.editsByScript { // then so does its New page, and opening that may start a draft

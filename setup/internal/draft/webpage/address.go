@@ -50,12 +50,16 @@ func nounOf(r route.Route) string {
 		return noun
 	}
 	for _, p := range slices.Backward(r.Segments) {
-		if noun := nounInPart(strings.TrimSuffix(p.Text(), path.Ext(p.Text()))); p.Input == "" && noun != "" {
+		noun := nounInPart(strings.TrimSuffix(p.Text(), path.Ext(p.Text())))
+		if p.Input == "" && noun != "" && !namesID().MatchString(noun) {
 			return noun
 		}
 	}
 	return ""
 }
+
+// namesID matches what stands before an id in a path such as /viewEmployee/empNumber/7.
+var namesID = text.Pattern(`-(id|no|nr|number)$`)
 
 // routedNoun is nounOf by the query alone, as in ?action=host.list.
 func routedNoun(r route.Route) string {

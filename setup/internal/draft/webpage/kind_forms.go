@@ -73,11 +73,16 @@ func (k *kindDrafter) addCreate() {
 	}
 }
 
-// markScripted has declared load and send f as exploring has.
-func (f *FoundForm) markScripted(declared *spec.Form) {
+// markScripted has op load and send f as exploring has.
+func (f *FoundForm) markScripted(op *spec.Operation) {
+	declared := op.Form
 	declared.Scripted = f.IsDrawn() && f.Sending == nil
-	if f.Sending != nil {
-		declared.Rehearsed, declared.Button, declared.Preview = true, f.Sending.Button, false
+	if f.Sending == nil {
+		return
+	}
+	declared.Rehearsed, declared.Button, declared.Preview = true, f.Sending.Button, false
+	if file := op.File(); file != nil && file.Optional { // a rehearsal picks no file
+		op.Body.Multipart.File = nil
 	}
 }
 
@@ -152,11 +157,11 @@ func (k *kindDrafter) addChange(s *sourcePage, f *FoundForm, edits bool, name, d
 		return nil
 	}
 	if op.Form != nil {
-		f.markScripted(op.Form)
+		f.markScripted(op)
 		op.Form.NewPassword = makesAccount
 	}
 	if makesAccount {
-		desc += "; it gets a random password that no one is told"
+		desc += "; if it needs a password, it gets a random one that no one is told"
 	}
 	if said := text.Words(a.label()); len(said) > 0 && said[0] == "next" {
 		desc += "; this is only the first step, “" + a.label() + "”, so open the page that it leads to"

@@ -76,7 +76,10 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 		a.target = Claim(a.target, k.Scopes)
 		a.start()
 		a.Form = s.withoutCommands(f, a.isGET())
-		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), k.isNeedless)
+		inputs := slices.DeleteFunc(a.declaredInputs(a.withoutVisit(s.route), nil), func(in spec.Input) bool {
+			isPressed := !a.isGET() && a.button != nil && in.WireName() == a.button.Name // the site goes by it
+			return !isPressed && k.isNeedless(in)
+		})
 		k.list.expectEmpty()
 		if a.extend(k.list, inputs, k.IsSticky) {
 			k.presetFrom(f)
