@@ -40,6 +40,35 @@ func (p *pageReader) field(record *html.Node, f spec.HTMLField) jsontree.Value {
 	return values
 }
 
+// fieldAmong is [pageReader.field] for one that may take what the record's other fields leave.
+func (p *pageReader) fieldAmong(record *html.Node, f spec.HTMLField, others []spec.HTMLField) jsontree.Value {
+	if f.Label != spec.OtherLabels {
+		return p.field(record, f)
+	}
+	taken := map[string]bool{"": true}
+	for _, other := range others {
+		taken[strings.ToLower(other.Label)] = true
+	}
+	var values jsontree.Object
+	for _, n := range p.all(record, f.Selector) {
+		if !p.walk(n, 1) {
+			return nil
+		}
+		label := page.Label(n)
+		if taken[strings.ToLower(label)] || redact.IsCredentialName(label) {
+			continue
+		}
+		taken[strings.ToLower(label)] = true
+		if s, _ := p.value(n, spec.HTMLField{Label: label}); s != "" {
+			values = append(values, jsontree.Member{Key: label, Value: jsontree.String(s)})
+		}
+	}
+	if values == nil {
+		return nil
+	}
+	return values
+}
+
 // elements returns the elements of a record that f leads to.
 func (p *pageReader) elements(record *html.Node, f spec.HTMLField) []*html.Node {
 	for i := 0; i < f.Sibling && record != nil; i++ {

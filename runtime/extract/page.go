@@ -156,13 +156,16 @@ func (p *pageReader) records(nodes []*html.Node, fields []spec.HTMLField, strict
 			placed = byTable[table]
 		}
 		p.charge(fieldWork * len(fields))
-		record := make(jsontree.Object, len(fields))
+		record := make(jsontree.Object, 0, len(fields))
 		for j, f := range placed {
-			value := p.field(n, f)
+			value := p.fieldAmong(n, f, fields)
 			if value == nil && f.Required && strict {
 				p.fail(mismatch("record %d has no match for the required field %s (%q)", i+1, f.Name, f.Selector))
 			}
-			record[j], filled[j] = jsontree.Member{Key: f.Name, Value: value}, filled[j] || !isBlank(value)
+			filled[j] = filled[j] || !isBlank(value)
+			if value != nil || f.Label != spec.OtherLabels { // most records have no others
+				record = append(record, jsontree.Member{Key: f.Name, Value: value})
+			}
 		}
 		if records[i] = record; p.err != nil {
 			break

@@ -48,6 +48,10 @@ func TestPage(t *testing.T) {
 			`{"a":"2 3","b":"Mina P.","c":""}`,
 		},
 		{
+			"the other labels", `html: {page: {a: {selector: dt, label: date}, b: {selector: dt, label: "*"}, c: {selector: th, label: "*"}}}`,
+			`<dl><dt>Date:<dd>2<dt>Phone:<dd>3<dt>Fax<dd><dt>Password<dd>tide<dt>Phone<dd>4</dl>`, `{"a":"2","b":{"Phone":"3"}}`,
+		},
+		{
 			"a secret beside its label", `html: {page: {a: {selector: dt, label: API key}}}`,
 			`<dl><dt>API key<dd>9f8e7d6c5b4a39281706f5e4d3c2b1a0`, `{"a":"[private]"}`,
 		},

@@ -20,6 +20,9 @@ type HTMLList struct {
 	Fields []HTMLField `yaml:"fields"`
 }
 
+// OtherLabels is the Label of a field that takes the values whose labels no other field names.
+const OtherLabels = "*"
+
 // An HTMLField is the text or an attribute of an element. Sibling, Column,
 // Selector and Label lead to that element, in this order.
 type HTMLField struct {
@@ -27,7 +30,7 @@ type HTMLField struct {
 	Column      int    `yaml:"column" doc:"looks in the row's nth column, counting cells that span rows or columns"`
 	Heading     string `yaml:"heading" doc:"is above that column, and finds it if it has moved"`
 	Selector    string `yaml:"selector" doc:"the record itself if unset"`
-	Label       string `yaml:"label" doc:"takes what follows the match that says this"`
+	Label       string `yaml:"label" doc:"takes what follows the match that says this; * takes, by label, what follows those that no other field names"`
 	Control     string `yaml:"control" doc:"takes the present value of this field of the form that selector matches"`
 	Attribute   string `yaml:"attribute"`
 	Sibling     int    `yaml:"sibling" doc:"reads from the nth element after the record"`

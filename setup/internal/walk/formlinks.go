@@ -88,18 +88,20 @@ const (
 	inContentFit   = 3
 	bareEditFit    = 8 // it is the address of a record's form, without the record
 	minNewFit      = 1
+	// minFarFit is for a link on the page of another kind, which it must not name too.
+	minFarFit      = sharedWordFit
 	minPossibleFit = 2 * strangeWordFit
 )
 
 // newLinks returns the links of pages that lead to the form for a new record of l, the likeliest first.
-func newLinks(l *list, pages []*webpage.Page) []page.Evidence {
-	isUnlikely := func(link rankedLink) bool { return link.fit < minNewFit }
+func newLinks(l *list, pages []*webpage.Page, minFit int) []page.Evidence {
+	isUnlikely := func(link rankedLink) bool { return link.fit < minFit }
 	return best(slices.DeleteFunc(rankNewLinks(l, pages), isUnlikely), 2)
 }
 
 // possibleNewLinks returns those whose words do not say what they make.
-func possibleNewLinks(l *list, pages []*webpage.Page) []page.Evidence {
-	isOther := func(link rankedLink) bool { return link.fit >= minNewFit || link.fit < minPossibleFit }
+func possibleNewLinks(l *list, pages []*webpage.Page, minFit int) []page.Evidence {
+	isOther := func(link rankedLink) bool { return link.fit >= minFit || link.fit < minPossibleFit }
 	return best(slices.DeleteFunc(rankNewLinks(l, pages), isOther), 1)
 }
 
@@ -154,8 +156,11 @@ func saysNew(link page.Evidence, r route.Route) bool {
 		return false
 	}
 	hasPlus := link.Label == "+" || slices.Contains(text.Words(link.Classes), "plus")
-	return hasPlus || words.Of(link.Label, link.Classes).Has(words.New) || words.Of(wordsOf(r)...).Has(words.New)
+	return hasPlus || words.Of(link.Label, link.Classes).Has(words.New) || words.Of(wordsOf(r.Without(isState))...).Has(words.New)
 }
+
+// isState reports whether p may pick the records that are new, rather than a form for one.
+func isState(p route.Part) bool { return namesFilter(p.Key) }
 
 // wordFit weighs a link's words. Those of the list's own name count for it, and
 // those that name something else against it.

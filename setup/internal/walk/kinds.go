@@ -93,7 +93,7 @@ func (w *Walk) newList(p *webpage.Page, from *lead) *list {
 	isWikiIndex := listing.Records != nil && l.route.Get(listing.Records.Route.ID().Key) != nil
 	l.isOnePath = (isRouted || isWikiIndex) && isOnePath(p)
 	l.isAdministration = w.isAdministration(l.route)
-	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p})) > 0
+	l.hasForms = listing.Edits != nil || len(newLinks(l, []*webpage.Page{p}, minNewFit)) > 0
 	return l
 }
 

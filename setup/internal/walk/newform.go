@@ -29,7 +29,7 @@ func (w *Walk) findNewForm(ctx context.Context, k *kind) {
 		pages = append(pages, record.Page)
 	}
 	hasOne := k.found.New != nil // of the list that it was studied by before
-	if w.followNewLinks(ctx, k, pages) || hasOne {
+	if w.followNewLinks(ctx, k, pages, minNewFit) || hasOne {
 		return
 	}
 	isOther := func(f *form.Form) bool { return !k.addsToList(f) || w.isOnOtherPages(k, f) && k.columnsIn(f) == 0 }
@@ -47,16 +47,16 @@ func (w *Walk) findNewFormsElsewhere(ctx context.Context) {
 	for _, k := range w.kinds {
 		isUseful := k.studied != nil && !k.isMenu && k.finalWorth() >= minFurtherKindWorth
 		if isUseful && k.found.New == nil && !k.editsByScript {
-			w.followNewLinks(ctx, k, w.opened)
+			w.followNewLinks(ctx, k, w.opened, minFarFit)
 		}
 	}
 }
 
-func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Page) bool {
-	links := slices.DeleteFunc(newLinks(k.list, pages), k.namesSample)
+func (w *Walk) followNewLinks(ctx context.Context, k *kind, pages []*webpage.Page, minFit int) bool {
+	links := slices.DeleteFunc(newLinks(k.list, pages, minFit), k.namesSample)
 	sure := len(links)
 	if k.found.Edit != nil { // which tells a wrong form from the right one
-		links = append(links, slices.DeleteFunc(possibleNewLinks(k.list, pages), k.namesSample)...)
+		links = append(links, slices.DeleteFunc(possibleNewLinks(k.list, pages, minFit), k.namesSample)...)
 	}
 	for i, link := range links {
 		r := k.page.Route(link.URL)

@@ -41,6 +41,32 @@ func (k *kindDrafter) draftChanges() {
 	if len(k.Records) > 0 {
 		k.addComment(k.recordPage(k.Records[0].Page, k.Records[0].Record, "id"))
 	}
+	if k.Edit == nil {
+		k.addButtons()
+	}
+}
+
+// maxButtonActions is how many of a record's buttons become actions.
+const maxButtonActions = 3
+
+// addButtons drafts the buttons that change a record's state, such as Close. They
+// are all the editing that some sites offer.
+func (k *kindDrafter) addButtons() {
+	var names []string
+	for _, record := range k.Records {
+		s := k.recordPage(record.Page, record.Record, "id")
+		for _, f := range s.forms {
+			a := k.drafter.mainAction(s, f)
+			if a == nil || a.isGET() || a.asksAnything() || a.deletes() || a.signsOut() || !a.isAbout(s.route) {
+				continue
+			}
+			verb := a.buttonVerb()
+			if name := withNoun(verb, k.One); verb != "" && !slices.Contains(names, name) && len(names) < maxButtonActions {
+				names = append(names, name)
+				k.addChange(s, &FoundForm{Form: f, Page: record.Page}, false, name, "Press “"+a.label()+"” on one "+spoken(k.One)+k.byID())
+			}
+		}
+	}
 }
 
 func (k *kindDrafter) addCreate() {

@@ -27,6 +27,26 @@ func (l *learner) addLabelled() {
 	}
 }
 
+// addOtherLabels adds a field for the values that only other records have. Many
+// pages leave out the row of an empty one.
+func (l *learner) addOtherLabels() {
+	byPath := map[uint32][]*node{}
+	var most []*node
+	for _, n := range l.pages[0].labels {
+		if byPath[n.path] = append(byPath[n.path], n); len(byPath[n.path]) > len(most) {
+			most = byPath[n.path]
+		}
+	}
+	if body := l.field("body"); len(most) < minRecords || body != nil && body.Selector == "" { // that has them all
+		return
+	}
+	selector := selectorFor(most, "")
+	isOther := func(n *node) bool { return !n.marksValue() }
+	if selector != "" && !slices.ContainsFunc(l.pages[0].tree.root().find(selector), isOther) {
+		l.add(spec.HTMLField{Name: "other", Selector: selector, Label: spec.OtherLabels})
+	}
+}
+
 func (l *learner) addLabel(p *recordPage, label *node) {
 	if !label.isMarkedLabel() && slices.ContainsFunc(label.values(), p.leadsToAnother) { // "Next: …"
 		return
@@ -37,6 +57,9 @@ func (l *learner) addLabel(p *recordPage, label *node) {
 	f := spec.HTMLField{Label: page.Label(label.Node), Selector: label.labelSelector()}
 	f.Name = fieldName(f.Label)
 	p.take(label)
+	if label.isMarkedLabel() {
+		p.labels = append(p.labels, label)
+	}
 	for _, value := range label.values() {
 		p.take(value)
 		f.Markdown = f.Markdown || value.size > longValue || len(value.find("> p + p, > ul, > ol, > pre")) > 0
@@ -220,7 +243,7 @@ func (n *node) opensPair() bool {
 		return false
 	}
 	if n.is(atom.Td) {
-		return n.place%2 == 1 && siblings%2 == 0 && n.parent.tableOf() == nil
+		return n.place%2 == 1 && (siblings == 2 || siblings%2 == 0 && n.parent.tableOf() == nil) // its header may say Field and Value
 	}
 	return siblings == 2 && n.parent.own == 0 && value.size <= longValue
 }

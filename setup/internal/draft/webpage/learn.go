@@ -32,6 +32,7 @@ type recordPage struct {
 	compared  bool  // frame is another record's
 	headline  *node // may be nil
 	taken     []bool
+	labels    []*node // the marked ones that have fields
 
 	lastingLabels map[build]bool // made on demand
 }
@@ -53,6 +54,7 @@ func (d *drafter) learnRecord(samples []*sourcePage) *spec.Response {
 	l.addBody(comments)
 	l.addSideList()
 	l.addNamedParts()
+	l.addOtherLabels()
 	d.refuse(l.refused, samples[0])
 
 	r := &spec.Response{Format: spec.FormatHTML, HTML: &spec.HTML{Page: l.fields, Lists: l.lists}}
