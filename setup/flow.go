@@ -9,7 +9,9 @@ import (
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
+	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/openapi"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/install"
 	"github.com/itda-go/itda/setup/internal/software"
@@ -147,7 +149,11 @@ func (v *visit) draftSite(ctx context.Context, u *url.URL, o Options) (*Candidat
 	unread := v.openAsUser(ctx, u)
 	if v.description != nil && v.auth != nil && o.Template == "" {
 		v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
-		return v.draftDescription()
+		return v.draftDescription(ctx, v.description)
+	}
+	if unread == nil && openapi.Is(v.last.Body) && (o.Template == "" || o.Template == NoTemplate) {
+		v.person.Step(install.StepDraft, install.StepSave, "Drafting actions")
+		return v.draftDescription(ctx, extract.New(v.last.URL, v.last.Header, v.last.Body))
 	}
 	isRefused := v.failedToSignIn() && types.CodeOf(unread) != types.NotFound
 	if o.Template != NoTemplate && !isRefused && !v.isStopped() && (v.last != nil || o.Template != "") {

@@ -61,3 +61,27 @@ func TestAnAPIIsExploredFromItsIndex(t *testing.T) {
 		})
 	}
 }
+
+func TestTheAddressMayBeThatOfAnOpenAPIDocument(t *testing.T) {
+	answers := map[string]string{
+		"/docs/fleet.json": `{"openapi": "3.0.3", "info": {"title": "Fleet"}, "paths": {"/ships": {"get": {"operationId": "listShips"}}}}`,
+		"/ships":           `[{"id": 7, "name": "Arctic Tern"}]`,
+	}
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprint(w, answers[r.URL.Path])
+	}))
+	defer api.Close()
+	m, _ := (&taskSite{}).start(t)
+	o := setup.Options{URL: api.URL + "/docs/fleet.json", Name: "fleet", Window: setup.Never, Consent: person.Consent{Yes: true}}
+	if _, err := m.Setup(t.Context(), o, &listener{}); err != nil {
+		t.Fatal(err)
+	}
+	installed, _ := m.Sites().Load("fleet")
+	if got := installed.Spec.OperationNames(); !slices.Equal(got, []string{"list-ships"}) {
+		t.Errorf("got %q", got)
+	}
+	if _, err := m.PlanRefresh(t.Context(), "fleet", o.Consent, &listener{}); err != nil {
+		t.Error(err)
+	}
+}

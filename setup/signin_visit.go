@@ -181,13 +181,21 @@ func (v *visit) passwordFlow(ctx context.Context) *spec.Auth {
 	return auth
 }
 
-// draftDescription drafts from the description that the visit signed in by.
-func (v *visit) draftDescription() (*Candidate, error) {
-	v.pages, v.sources.Pages, v.sources.Auth = nil, nil, ""
-	v.sources.Description = install.Shareable(v.description.URL())
-	d, err := openapi.Draft(v.description.Body(), v.sources.Description, v.options)
+// draftDescription drafts from the description that was given, or that the visit signed in by.
+func (v *visit) draftDescription(ctx context.Context, description *extract.Answer) (*Candidate, error) {
+	v.pages, v.sources.Pages = nil, nil
+	v.sources.Description = install.Shareable(description.URL())
+	d, err := openapi.Draft(description.Body(), v.sources.Description, v.options)
 	if err != nil {
 		return nil, err
+	}
+	switch {
+	case description == v.description: // it declares that sign-in itself
+		v.sources.Auth = ""
+	case address.SameOrigin(install.BaseOf(d.Spec), description.URL()):
+		v.lendSignIn(ctx, d)
+	default: // the sign-in is not for that server
+		v.sources.Auth, v.session = "", nil
 	}
 	return v.finish(d)
 }

@@ -20,6 +20,27 @@ func (r *drafter) addCurrent() {
 		if op.Current != nil && op.Method == http.MethodPut {
 			r.added[op.Name].settlePartial(op.Current)
 		}
+		if op.Current != nil && op.Method == http.MethodPatch {
+			r.added[op.Name].carryDueDates(op.Current)
+		}
+	}
+}
+
+var isDueWord = text.Set(`due deadline`)
+
+// carryDueDates has a PATCH send the dates that a record may be without. Many servers
+// cannot tell such a date that is left out from one that is to be cleared.
+func (a *action) carryDueDates(current *spec.Current) {
+	for _, in := range a.op.Inputs() {
+		if in.Type == spec.Bool && isDueWord(text.Words(in.WireName())...) { // such as unset_due_date, so this one can
+			return
+		}
+	}
+	for _, value := range current.Values {
+		_, in := a.op.Input(value.Name)
+		if (in.Type == "" || in.Type == spec.String) && isDueWord(text.Words(in.WireName())...) {
+			current.Carry = append(current.Carry, in.Name)
+		}
 	}
 }
 

@@ -167,3 +167,16 @@ func TestAPutThatSaysSoKeepsWhatItLeavesOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchCarriesADueDateUnlessASwitchUnsetsIt(t *testing.T) {
+	for other, want := range map[string]string{"is_open": "due_on", "unset_due_on": ""} {
+		task := "{type: object, properties: {title: {type: string}, due_on: {type: string}, " + other + ": {type: boolean}}}"
+		s, written := draftOf(t, "openapi: 3.0.3", `
+  /tasks/{id}:
+    get: {operationId: show, responses: {200: {content: {application/json: {schema: `+task+`}}}}}
+    patch: {operationId: update, requestBody: {content: {application/json: {schema: `+task+`}}}}`)
+		if carried := strings.Join(s.Operation("update").Current.Carry, " "); carried != want {
+			t.Error(written)
+		}
+	}
+}
