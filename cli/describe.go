@@ -120,7 +120,7 @@ func (a *app) showAction(action health.Action) {
 	fact("returns", strings.Join(action.Returns, ", "))
 	fact("sign-in", action.Auth)
 	if action.Paged {
-		fact("pages", "go on with --next")
+		fact("pages", "go on with --next, or join them with --pages")
 	}
 	if confirm := action.Confirm; confirm != nil {
 		_, input, _ := strings.Cut(confirm.Match.From, ".")

@@ -248,7 +248,7 @@ func (s subject) unknownVerb() (field, bool) {
 		if !f.isVerb() || f.open || f.value == "" || namesModule {
 			continue
 		}
-		if !hasReadingWord(f.value) && !namesForm(f.value) && !s.isOperator(f) {
+		if !hasReadingWord(f.value) && !turnsPage(strings.ToLower(f.value)) && !namesForm(f.value) && !s.isOperator(f) {
 			return f, true
 		}
 	}

@@ -43,7 +43,7 @@ func TestClassify(t *testing.T) {
 	for want, lines := range map[types.Effect][]string{
 		types.Read: {
 			"GET /posts", "HEAD /address/updates/deleted", "GET /repos/runs/releases/blocks/subscriptions",
-			"GET /x?last_update=1&q=delete+everything", "GET /x?action=query", "GET /x?action=", "GET /x?mode=compact",
+			"GET /x?last_update=1&q=delete+everything", "GET /x?action=query", "GET /x?action=paging", "GET /x?action=", "GET /x?mode=compact",
 			"GET /assets/21/change/", "GET /assets/add/", "GET /doku.php?id=start&do=edit", "GET /post.php?post=7&action=edit",
 			"GET /edit_task.php?id=7", "GET /tasks/edit/7", "GET /w/index.php?title=Boats&action=edit&section=2",
 			"GET /assets/21/change/?_changelist_filters=q%3Dx", "GET /issues/new?tracker_id=1", "GET /login?next=/",

@@ -224,6 +224,11 @@ func (c checker) pagination(op *spec.Operation) {
 		c.source("total", p.Total, "pointer", "header")
 	}
 	c.pointer("more", p.More)
+	c.require(p.Size >= 0, "size", "must not be negative")
+	for _, later := range p.Later {
+		_, in := op.Input(later.Name)
+		c.require(in != nil && in.Const != nil, "later", "must name inputs that have a const")
+	}
 	if p.First != "" && c.path("first", p.First) {
 		c.references("first", op, spec.PathPlaceholders(p.First), op.Preflight)
 	}

@@ -62,6 +62,7 @@ var (
 	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
 		history index info inspect list lookup opensearch overview parse preview query raw rc read recent resolve
 		revisions rss search show statistics summary view zoom`)
+	turnsPage  = text.Set(`paginate pagination paging`)
 	isFormWord = text.Set(`add change create edit insert new`)
 	// These say which New form is meant.
 	isTypeKey = text.Set(`backend class kind model type`)

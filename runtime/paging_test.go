@@ -205,3 +205,76 @@ func TestACutBesideLongTextLosesNoRecord(t *testing.T) {
 		answer(200, `{"about":"`+strings.Repeat("x", 9000)+`","items":[`+all.records(`{"id":%d}`, ",")+`]}`))
 	equal(t, "the records", readAll(t, w, 1400), all.records("%d", " "))
 }
+
+func TestWhetherACountedPageFollows(t *testing.T) {
+	const list = `operations: [{name: list, effect: read, path: /x, query: {page: {type: int}, rows: {}},
+  response: {html: {items: li, fields: {id: {}}}}, pagination: {style: page, size: 5, send: {query: page}}}]`
+	const pager = `<p><b>1</b> <a href="javascript:go(2)">2</a></p>`
+	short, full := listPage{to: 3}.html(), listPage{to: 5}.html()
+	for name, c := range map[string]struct {
+		markup, rows         string
+		hasNext, isLeftShort bool
+	}{
+		"short":                       {markup: short},
+		"short, with counts in a row": {markup: `<ul><li>Oslo <b>3</b> <a href="/hosts?site=3">4</a></ul>`},
+		"short, as asked":             {markup: short, rows: "3", hasNext: true},
+		"short, with a pager":         {markup: short + pager, hasNext: true},
+		"full":                        {markup: full, hasNext: true},
+		"full, with a pager":          {markup: full + pager, hasNext: true, isLeftShort: true},
+	} {
+		w := newWorld(t, list, answer(200, c.markup, "Content-Type", "text/html"))
+		req := runtime.Request{Action: "list", Inputs: inputs{"rows": c.rows}}
+		equal(t, name+": a handle", w.ok(req).Meta.Next != "", c.hasNext)
+		req.Pages = 3
+		equal(t, name+": incomplete, when the page comes again", w.ok(req).Meta.Incomplete != "", c.isLeftShort)
+	}
+}
+
+const searchedList = `
+operations:
+  - {name: list, effect: read, path: /x, response: {html: {items: li, fields: {id: {}}}}}
+  - name: search
+    effect: read
+    method: POST
+    path: /x
+    body: {form: {q: {default: ""}, action: {const: search}, page: {type: int}}}
+    response: {html: {items: li, fields: {id: {}}}}
+    pagination: {style: page, later: {action: paging}, send: {body: page}}`
+
+func TestLaterPagesSendTheirOwnConstants(t *testing.T) {
+	w := newWorld(t, searchedList, func(w http.ResponseWriter, r *http.Request) {
+		if r.PostFormValue("action") == "paging" {
+			r.URL.RawQuery = r.PostForm.Encode()
+		}
+		answer(200, pageOf(r).html(), "Content-Type", "text/html")(w, r)
+	})
+	found := data(w.ok(runtime.Request{Action: "search", Pages: 5}))
+	equal(t, "the records", strings.Count(found, "id"), listLength)
+}
+
+func TestAListClearsTheSearchThatTheSiteRemembers(t *testing.T) {
+	for name, c := range map[string]struct {
+		remembered  string
+		clears      bool
+		records     int
+		requests    int
+		isLeftShort bool
+	}{
+		"none":                   {"", true, 4, 1, false},
+		"one that found some":    {"a", true, 4, 3, false},
+		"one that found nothing": {"zz", true, 4, 3, false},
+		"one that stays":         {"a", false, 2, 3, true},
+	} {
+		w := newWorld(t, searchedList, func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPost && c.clears {
+				c.remembered = r.PostFormValue("q")
+			}
+			box := `<form method=post><input name=q value="` + c.remembered + `"></form>`
+			answer(200, box+listPage{to: 4 - 2*len(c.remembered)}.html(), "Content-Type", "text/html")(w, r)
+		})
+		result := w.ok(runtime.Request{Action: "list"})
+		equal(t, name+": records", strings.Count(data(result), "id"), c.records)
+		equal(t, name+": requests", len(w.take()), c.requests)
+		equal(t, name+": incomplete", result.Meta.Incomplete != "", c.isLeftShort)
+	}
+}

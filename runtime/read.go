@@ -47,7 +47,9 @@ func (c *call) readPage(ctx context.Context) (*paging.Page, paging.Sequel, error
 	case p.Repeats():
 		return c.noRecords(), at.Missing("an earlier one"), nil
 	case !p.IsEmptyList():
-		return p, c.sequel(p), nil
+		sequel := c.sequel(p)
+		sequel.Incomplete = cmp.Or(p.Doubt, sequel.Incomplete)
+		return p, sequel, nil
 	}
 	if err := c.vouchForEmpty(ctx, p); err != nil {
 		return nil, paging.Sequel{}, err
@@ -122,8 +124,9 @@ func effectChanged(reason string) error {
 		Fix("if it is meant to change the site, declare it with effect: write; it was not sent")
 }
 
-// fetch sends the read and checks its answer. The page is not yet redacted.
-func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
+// fetchOnce sends the read and checks its answer. The page is not yet redacted, and may
+// come with an error.
+func (c *call) fetchOnce(ctx context.Context) (*paging.Page, error) {
 	req, isGraphQL, err := c.readRequest(ctx)
 	if err != nil {
 		return nil, err
@@ -148,10 +151,7 @@ func (c *call) fetch(ctx context.Context) (*paging.Page, error) {
 	if doubted != nil && types.CodeOf(err) == types.ResponseMismatch { // no browser could settle it
 		p, err = doubted, nil
 	}
-	if err = c.answered(resp, err); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return p, c.answered(resp, err)
 }
 
 // findList returns the pointer to the records in data. What the definition

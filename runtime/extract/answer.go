@@ -18,6 +18,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/remedy"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -33,6 +34,7 @@ type Answer struct {
 	assumed string // the charset that InOwnCharset added to the header
 
 	page     func() (*page.Page, error)
+	pager    func() reading.Paging
 	payloads func() []payload
 	trees    map[string]parsed // the body as JSON, by the prefix stripped
 }
@@ -41,6 +43,7 @@ type Answer struct {
 func New(u *url.URL, header http.Header, body []byte) *Answer {
 	a := &Answer{url: u, header: header, body: body, trees: map[string]parsed{}}
 	a.page = sync.OnceValues(func() (*page.Page, error) { return page.Parse(u, header.Get("Content-Type"), body) })
+	a.pager = sync.OnceValue(a.findPager)
 	a.payloads = sync.OnceValue(a.findPayloads)
 	return a
 }

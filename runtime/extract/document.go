@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/page/reading"
 )
 
 // Page returns the answer parsed as a page.
@@ -16,6 +17,16 @@ func (a *Answer) HTML() *page.Page {
 	}
 	p, _ := a.page()
 	return p
+}
+
+// Pager returns the page's links to its other pages. An answer that is no page has none.
+func (a *Answer) Pager() reading.Paging { return a.pager() }
+
+func (a *Answer) findPager() reading.Paging {
+	if p := a.HTML(); p != nil {
+		return reading.Pager(p)
+	}
+	return reading.Paging{}
 }
 
 // Resolve returns the http or https address that a reference in the answer

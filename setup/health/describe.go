@@ -113,7 +113,7 @@ func Describe(s *spec.Spec, op *spec.Operation) Action {
 	verdict := policy.ClassifyAction(op)
 	a := Action{
 		Site: s.Site.Name, Action: op.Name, Effect: verdict.Effect, Desc: op.Desc, Example: Example(s, op),
-		Inputs: []Input{}, Returns: Returns(s, op), Paged: op.Pagination != nil, Confirm: op.Confirm,
+		Inputs: []Input{}, Returns: Returns(s, op), Paged: op.HasPages(), Confirm: op.Confirm,
 	}
 	if op.Effect == types.Read && verdict.Effect != types.Read {
 		a.Reclassified = verdict.Reason

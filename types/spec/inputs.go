@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/jsontree"
 )
 
@@ -70,8 +71,28 @@ func (op *Operation) Input(name string) (Place, *Input) {
 
 // HasPages reports whether op's list may go on: as its pagination says, or by its page's own link.
 func (op *Operation) HasPages() bool {
-	isWebList := op.Response != nil && op.Response.HTML != nil && op.Response.HTML.Items != ""
-	return op.Pagination != nil || isWebList && op.Method == http.MethodGet
+	return op.Pagination != nil || op.webItems() != "" && op.Method == http.MethodGet
+}
+
+// Searches reports whether op is a read that posts a form to the web page which list
+// gets, and takes the same records from it.
+func (op *Operation) Searches(list *Operation) bool {
+	postsThere := op.Method == http.MethodPost && list.Method == http.MethodGet && op.Path == list.Path && op.Body != nil
+	if !postsThere || op.Effect != types.Read || list.webItems() == "" || op.webItems() != list.webItems() {
+		return false
+	}
+	return !slices.ContainsFunc(list.Query, func(theirs Input) bool {
+		_, ours := op.Input(theirs.WireName())
+		return theirs.Const != nil && (ours == nil || jsontree.Text(ours.Preset()) != jsontree.Text(theirs.Const))
+	})
+}
+
+// webItems returns the selector of op's records, if it lists those of a web page.
+func (op *Operation) webItems() string {
+	if op.Response == nil || op.Response.HTML == nil {
+		return ""
+	}
+	return op.Response.HTML.Items
 }
 
 // PageInput returns the input that takes op's page marker, or nil.

@@ -108,6 +108,11 @@ func (s *Spec) Excerpt(op *Operation) *Spec {
 		for _, name := range kept.Needs() {
 			keep(s.Operation(name))
 		}
+		for j := range s.Operations {
+			if search := &s.Operations[j]; search.Searches(&kept) {
+				keep(search)
+			}
+		}
 		if model := s.Model(kept.Model); model != nil && small.Model(kept.Model) == nil {
 			small.Models = append(small.Models, *model)
 		}

@@ -231,6 +231,8 @@ type Pagination struct {
 	More  string `yaml:"more" doc:"a pointer that is true while there is more"`
 	Total string `yaml:"total" doc:"a pointer or header:<name>"`
 	First string `yaml:"first" doc:"the path of the first page, if it is not the action's with a page number"`
+	Size  int    `yaml:"size" doc:"how many records a full web page has"`
+	Later []Pair `yaml:"later,flow" doc:"the values that constants have on pages after the first"`
 	Send  Send   `yaml:"send,required" doc:"the input that takes the marker"`
 }
 

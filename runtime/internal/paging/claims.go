@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
-	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -68,11 +67,7 @@ func (p Page) claims() claims {
 // linksOnward reports whether p is a web page that is full, and has a link to a next one.
 func (p Page) linksOnward() bool {
 	r := p.Values.Op.Response
-	if p.Answer == nil || r == nil || r.HTML == nil || !isRound(len(p.Records())) {
-		return false
-	}
-	shown := p.Answer.HTML()
-	return shown != nil && reading.Pager(shown).Next != nil
+	return p.Answer != nil && r != nil && r.HTML != nil && isRound(len(p.Records())) && p.onward() != nil
 }
 
 func isYes(written string) bool { return written != "" && !isNo(strings.ToLower(written)) }
@@ -119,8 +114,8 @@ func (p Page) usualClaims() claims {
 		written, _ := p.Answer.Value(nil, "header:"+name)
 		says.total = cmp.Or(says.total, count(written))
 	}
-	if shown := p.Answer.HTML(); shown != nil && p.Values.Op.Pagination == nil && len(p.Records()) > 0 {
-		says.more = says.more || reading.Pager(shown).Next != nil
+	if p.Values.Op.Pagination == nil && len(p.Records()) > 0 {
+		says.more = says.more || p.onward() != nil
 	}
 	if whole, ok := p.Answer.JSON(p.Values.Op.Response); ok {
 		says.read(whole)

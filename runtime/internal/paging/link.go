@@ -12,7 +12,6 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
 	"github.com/itda-go/itda/types/page"
-	"github.com/itda-go/itda/types/page/reading"
 	"github.com/itda-go/itda/types/spec"
 )
 
@@ -25,14 +24,23 @@ func (p Position) Link(op *spec.Operation) *url.URL {
 	return link
 }
 
+// onward returns the link by which p's pager goes on, or nil. A record's link to another
+// path is none, though a count beside the record's id may look like a page's number.
+func (p Page) onward() *page.Link {
+	next := p.Answer.Pager().Next
+	if next != nil && next.URL != nil && plainPath(next.URL) != plainPath(p.Answer.URL()) && p.isInRecord(next.Node) {
+		return nil
+	}
+	return next
+}
+
 // nextLink returns the pager's link to the page at next, of a list that declares no
 // pagination, as one that was short when it was drafted. It is nil if there is none to follow.
 func (p Page) nextLink(next Position, says claims) *url.URL {
-	if !says.more || !p.Values.Op.HasPages() || len(p.Records()) == 0 || p.Answer.HTML() == nil {
+	if !says.more || !p.Values.Op.HasPages() || len(p.Records()) == 0 {
 		return nil
 	}
-	shown := p.Answer.HTML()
-	onward := reading.Pager(shown).Next
+	onward := p.onward()
 	if onward == nil || onward.URL == nil || onward.URL.RequestURI() == p.Answer.URL().RequestURI() {
 		return nil
 	}
@@ -44,7 +52,7 @@ func (p Page) nextLink(next Position, says claims) *url.URL {
 		link.Role = page.Pager                                  // which its markup need not say
 		return link.Node == onward.Node && !isWritten && policy.MayOpenLink(link).Allowed
 	}
-	if !slices.ContainsFunc(shown.Evidence(), isAllowed) {
+	if !slices.ContainsFunc(p.Answer.HTML().Evidence(), isAllowed) {
 		return nil
 	}
 	return onward.URL
@@ -52,7 +60,11 @@ func (p Page) nextLink(next Position, says claims) *url.URL {
 
 // isInRecord reports whether n is where anyone may have written it.
 func (p Page) isInRecord(n *html.Node) bool {
-	items, err := css.Compile(p.Values.Op.Response.HTML.Items)
+	r := p.Values.Op.Response
+	if r == nil || r.HTML == nil || r.HTML.Items == "" {
+		return false
+	}
+	items, err := css.Compile(r.HTML.Items)
 	if err != nil {
 		return true
 	}

@@ -40,11 +40,15 @@ type Position struct {
 	Previous []string `json:"previous,omitempty"`
 }
 
-// Apply returns given with op's page input set to p's marker.
+// Apply returns given with op's page input set to p's marker, and with what only later pages send.
 func (p Position) Apply(op *spec.Operation, given jsontree.Object) (jsontree.Object, error) {
 	in := op.PageInput()
 	if p.Marker == "" || in == nil {
 		return given, nil
+	}
+	for _, later := range op.Pagination.Later {
+		_, other := op.Input(later.Name) // the definition was validated
+		given = given.With(other.Name, jsontree.String(later.Value))
 	}
 	marker, err := in.Convert(jsontree.String(p.Marker))
 	return given.With(in.Name, marker), err
@@ -58,7 +62,7 @@ type Page struct {
 	Answer *extract.Answer // nil past the end of the list
 	Data   jsontree.Value
 	List   string // the pointer to the records in Data
-	Doubt  string // why its lack of records may not be the truth
+	Doubt  string // why it may lack records that the site has
 }
 
 // Records returns the page's records.
@@ -164,8 +168,10 @@ func (p Page) follow(next Position, says claims) Sequel {
 	case marker != "":
 		next.Marker = marker
 		return Sequel{Page: &next}
+	case !next.Promised && p.isOnlyWebPage():
 	case canCount && (pagination.Next == "" || next.Promised && !next.AfterShort):
 		next.Marker, next.Guessed = p.countOn(), true
+		next.Promised = next.Promised || !next.AfterShort && !p.isShort() && p.onward() != nil
 		return Sequel{Page: &next}
 	}
 	switch {
@@ -180,9 +186,21 @@ func (p Page) follow(next Position, says claims) Sequel {
 }
 
 // isLastWebPage reports whether p's pager has no live link onward. A disabled one may keep its address.
-func (p Page) isLastWebPage() bool {
-	shown := p.Answer.HTML()
-	return shown != nil && reading.Pager(shown).Next == nil
+func (p Page) isLastWebPage() bool { return p.Answer.HTML() != nil && p.onward() == nil }
+
+// isShort reports whether p has fewer records than a full page, and not because it was asked to.
+func (p Page) isShort() bool {
+	records := len(p.Records())
+	return records < p.Values.Op.Pagination.Size && !p.wasAskedFor(records)
+}
+
+// isOnlyWebPage reports whether p is a first page with room for more records, and shows no other.
+func (p Page) isOnlyWebPage() bool {
+	if p.At.Marker != "" || !p.isShort() || !p.isLastWebPage() {
+		return false
+	}
+	isLater := func(link reading.PageLink) bool { return link.Number > 1 && !p.isInRecord(link.Node) }
+	return !slices.ContainsFunc(p.Answer.Pager().Numbers, isLater)
 }
 
 // isShortOfCount reports whether a site that gives no total counts more records than it has given.

@@ -131,6 +131,16 @@ func TestAPagerWithoutLinksIsGuessedAndTried(t *testing.T) {
 	}
 }
 
+func TestANextLinkThatTheLastPageDisables(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		return table("tasks", taskRow, query) + `<a class=disabled href="?page=0">Previous</a><a rel=next href="?page=2">Next</a>`
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "a[rel~=next]:not(.disabled)@href")
+}
+
 func TestAPageNumberAmidThePath(t *testing.T) {
 	s := withTasks(`<a href=/crew>Crew</a>`, func(path string, _ url.Values) string {
 		if path == "/" {

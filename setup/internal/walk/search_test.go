@@ -166,3 +166,17 @@ func TestABoxThatSavesTheSearchIsNeverFilledIn(t *testing.T) {
 	}
 	site.wantNeverAsked(t, "search_name")
 }
+
+func TestASearchByPOSTTurnsPagesAsItsScriptDoes(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path == "/" {
+			return "<h1>Welcome</h1>"
+		}
+		return `<form method=post name=f><input type=search name=q><input type=hidden name=page>
+			<input type=hidden name=step value=search><button>Search</button></form>` +
+			table("tasks", taskRow, url.Values{"page": query["page"]}) + `<b>1</b> <a href="javascript:go(2)">2</a><script>
+			function clear() { f.page.value = '1'; f.step.value = 'reset' }
+			function go(n) { f.page.value = n; $('#step').val('paging'); f.submit() }</script>`
+	}).draft(t)
+	wantIn(t, s, "search-tasks", `q: {default: ""`, "size: 10, later: {step: paging}")
+}

@@ -138,6 +138,19 @@ func (r *numberRow) next(p *page.Page) *html.Node {
 	return nil
 }
 
+// ownScript returns the script that the present page's number runs, or "". On the last
+// page, a pager's "next" may run the same.
+func (r *numberRow) ownScript(p *page.Page) string {
+	present, own := r.present(p), ""
+	for _, link := range r.links {
+		script := (&candidate{Link: link.Link}).target()
+		if link.Number == present && link.URL == nil && strings.Contains(script, strconv.Itoa(present)) {
+			own = script
+		}
+	}
+	return own
+}
+
 // present returns the present page's number. It is 0 if the row does not show
 // it, as in the small pagers beside each thread of a forum.
 func (r *numberRow) present(p *page.Page) int {

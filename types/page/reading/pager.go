@@ -122,9 +122,10 @@ func withoutFragment(u *url.URL) string {
 }
 
 func nextCandidates(p *page.Page, rows []numberRow) []*candidate {
-	followers := map[*html.Node]bool{}
+	followers, ownScripts := map[*html.Node]bool{}, map[string]bool{}
 	for _, row := range rows {
 		followers[row.next(p)] = true
+		ownScripts[row.ownScript(p)] = true
 	}
 	var candidates []*candidate
 	for _, n := range p.Elements(atom.A, atom.Link) {
@@ -136,8 +137,8 @@ func nextCandidates(p *page.Page, rows []numberRow) []*candidate {
 			continue
 		}
 		link, ok := pagerLink(p, n)
-		if ok && !isPresentPage(p, link) {
-			c.Link = link
+		c.Link = link
+		if ok && !isPresentPage(p, link) && !ownScripts[c.target()] {
 			c.weighPlace()
 			c.weighAddress(p.URL)
 			candidates = append(candidates, c)

@@ -46,6 +46,18 @@ func TestNextPage(t *testing.T) {
 	}
 }
 
+func TestANextThatRunsThePresentPagesScriptIsNone(t *testing.T) {
+	for markup, goesOn := range map[string]bool{
+		`<a class=current href="javascript:go(1)">1</a><a href="javascript:go(2)">2</a><a href="javascript:go(2)">Next</a>`: true,
+		`<a href="javascript:go(1)">1</a><a class=current href="javascript:go(2)">2</a><a href="javascript:go(2)">Next</a>`: false,
+		`<a class=current href="javascript:go(this)">1</a><a href="javascript:go(this)">2</a>`:                              true,
+	} {
+		if got := reading.Pager(parseAt(t, here, markup)).Next != nil; got != goesOn {
+			t.Errorf("%s goes on: %t", markup, got)
+		}
+	}
+}
+
 func TestAPagerThatWorksByScriptHasNoAddress(t *testing.T) {
 	p := parseAt(t, here, `<span>1</span> <a href="javascript:__doPostBack('grid','Page$2')">2</a>`)
 	paging := reading.Pager(p)

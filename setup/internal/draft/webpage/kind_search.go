@@ -90,11 +90,29 @@ func (k *kindDrafter) addSearchesOf(s *sourcePage) {
 			continue
 		}
 		inputs = append(inputs, k.buttonOf(a)...)
+		if !a.isGET() {
+			presetBlanks(inputs, f)
+		}
 		a.op.Name, a.op.Desc = "search-"+k.Many, "Search for "+spoken(k.Many)
 		a.op.Evidence = "the form on " + s.route.Path() + " goes to " + a.op.Path
 		a.send(inputs)
 		a.answerLike(k.list)
 		k.others = append(k.others, formResult{*a.named(&a.op), s})
+	}
+}
+
+// presetBlanks has inputs send the empty fields of f as a browser does. A site that
+// remembers a search may keep the old value of one that is left out.
+func presetBlanks(inputs []spec.Input, f *form.Form) {
+	for i, in := range inputs {
+		field := f.Field(in.WireName())
+		isAlwaysSent := field != nil && !field.Multiple && slices.Contains([]string{"text", "search", "select"}, field.Type)
+		if !isAlwaysSent || !field.IsEmpty() || in.Preset() != nil {
+			continue
+		}
+		if _, err := in.Convert(literal("")); err == nil {
+			inputs[i].Default, inputs[i].Required = literal(""), false
+		}
 	}
 }
 

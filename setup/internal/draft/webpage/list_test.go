@@ -213,9 +213,9 @@ func TestPaging(t *testing.T) {
 	for _, c := range []struct{ address, pager, want, first, next string }{
 		{"/board", `<a href=?page=2>2</a><a href=?page=2 rel=next>›</a>`, `{style: page, next: "css:a[rel~=next]@href", send: {query: page}}`, "/board", "?page=2"},
 		{"/board?page=3", `<li class=next><a href="/board?sort=new&page=4">»</a>`, `next: "css:.next > a@href"`, "/board", "/board?sort=new&page=4"},
-		{"/board", `<b>1</b><a href=?pageIndex=2>2</a><a href=?pageIndex=11>다음</a>`, `{style: page, send: {query: page}}`, "/board", ""},
+		{"/board", `<b>1</b><a href=?pageIndex=2>2</a><a href=?pageIndex=11>다음</a>`, `{style: page, size: 5, send: {query: page}}`, "/board", ""},
 		{"/board", `<a href=?page=1>2</a><a href=?page=2>3</a>`, `page: {type: int, default: 0}`, "/board?page=0", ""},
-		{"/board", `<a href=?start=20>2</a><a href=?start=40>3</a>`, `{style: offset, send: {query: offset}}`, "/board", ""},
+		{"/board", `<a href=?start=20>2</a><a href=?start=40>3</a>`, `{style: offset, size: 5, send: {query: offset}}`, "/board", ""},
 		{"/board", `<p class=pager><a href=?page=2><i class="fa fa-angle-right"></i></a>`, `:has(.fa-angle-right)@href`, "/board", "?page=2"},
 		{"/board", `<a href=?page=2><img src=/i/1.gif alt=Next></a>`, `:has([alt=Next])@href`, "/board", "?page=2"},
 		{"/board", `<b>1</b> <a href="javascript:go(2)">2</a>`, `has further pages, which its read cannot reach`, "/board", ""},

@@ -136,6 +136,15 @@ func (s *sourcePage) size() int {
 	return max(shown, shown*pages-shown/2) // the last page is seldom full
 }
 
+// fullSize returns how many records s, which is not the last page, shows, or 0. With no
+// pager, an odd number may count pinned records that a search lacks.
+func (s *sourcePage) fullSize() int {
+	if s.list == nil || !s.hasPager() && !isUsualPageSize(len(s.list.records)) {
+		return 0
+	}
+	return len(s.list.records)
+}
+
 func isUsualPageSize(n int) bool {
 	return slices.Contains([]int{10, 12, 15, 20, 24, 25, 30, 40, 50, 100}, n)
 }

@@ -138,7 +138,10 @@ func (s *sourcePage) pageLinks() (next, numbered pageLink) {
 // paginate declares how r turns pages, or says that it cannot.
 func (d *drafter) paginate(r *read) {
 	s := r.source
-	if !s.paginate(&r.Operation) && !s.paginateByPostBack(r) && s.pager.Next != nil {
+	if s.paginate(&r.Operation) || s.paginateByPostBack(r) || s.pager.Next == nil {
+		return
+	}
+	if next := s.tree.byHTML[s.pager.Next.Node]; next == nil || s.list == nil || !s.list.holds(next) {
 		d.Notef("%s has further pages, which its read cannot reach; to add them, %s.", r.Path, remedy.Record(""))
 	}
 }
@@ -221,6 +224,9 @@ func (s *sourcePage) nextSource(next pageLink) string {
 	}
 	for _, selector := range next.selectors() {
 		if found := s.tree.root().find(selector); len(found) > 0 && all(found, leadsOn) {
+			if s.tree.has("a.disabled[href]") { // as this link will be on the last page
+				selector += ":not(.disabled)"
+			}
 			return "css:" + selector + "@href"
 		}
 	}

@@ -87,6 +87,10 @@ func (d *drafter) readList(r *read) {
 	} else {
 		d.paginate(r)
 	}
+	// Only a page number that is counted on needs the size, to stop at.
+	if r.Pagination != nil && r.Pagination.Next == "" {
+		r.Pagination.Size = s.fullSize()
+	}
 }
 
 func (d *drafter) readSubject(r *read) {

@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/hint"
+	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
 
@@ -29,6 +30,32 @@ func scriptedKeys(p *page.Page) []string {
 		}
 	}
 	return keys
+}
+
+// fieldSetting matches form.mode.value = 'paging' and $('#mode').val('paging'). It captures
+// the field, and its new value if that is a word in quotes.
+var fieldSetting = text.Pattern(`(\w+)['"\])]*\.(?:value\s*=\s*|val\(\s*)(?:['"](\w*)['"]|[a-zA-Z_])`)
+
+// scriptedSettings returns the words that a pager's script puts in other fields, in the
+// block in which it puts a variable in the field pageKey.
+func scriptedSettings(p *page.Page, pageKey string) []spec.Pair {
+	for _, script := range p.Scripts() {
+		for block := range strings.SplitSeq(script, "function") {
+			var settings []spec.Pair
+			turnsPage := false
+			for _, match := range fieldSetting().FindAllStringSubmatch(block, -1) {
+				isVariable := !strings.ContainsAny(match[0][len(match[0])-1:], `'"`)
+				turnsPage = turnsPage || match[1] == pageKey && isVariable
+				if match[2] != "" {
+					settings = append(settings, spec.Pair{Name: match[1], Value: match[2]})
+				}
+			}
+			if turnsPage {
+				return settings
+			}
+		}
+	}
+	return nil
 }
 
 // nameScriptedControls gives each control that a script sends under its id that

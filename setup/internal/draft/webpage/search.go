@@ -81,6 +81,11 @@ func (a *formAction) answerLike(results *read) {
 	}
 	a.op.Body.Form = append(a.op.Body.Form, *marker)
 	a.op.Pagination.Send = spec.Send{Body: marker.Name}
+	for _, set := range scriptedSettings(a.source.page, marker.WireName()) {
+		if _, in := a.op.Input(set.Name); in != nil && in.Const != nil && in.Const != literal(set.Value) {
+			a.op.Pagination.Later = append(a.op.Pagination.Later, set)
+		}
+	}
 }
 
 // answerWithText is for a search whose results were not seen.

@@ -78,7 +78,7 @@ func (s *sourcePage) study() error {
 	if err := checkSize(p.Root); err != nil {
 		return err
 	}
-	s.page, s.tree, s.pager = p, newTree(p), reading.Pager(p)
+	s.page, s.tree, s.pager = p, newTree(p), s.Pager()
 	s.tree.setting = s.setting
 	if s.frame == nil {
 		s.routingKey = s.findRoutingKey()
