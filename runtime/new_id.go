@@ -40,7 +40,7 @@ func (c *call) idInRedirect(data jsontree.Object) string {
 		if field.Name != "id" || field.Part == "" {
 			continue
 		}
-		if id, ok := extract.PartOf(to, field.Part, ""); ok && isNumber(id) {
+		if id, ok := extract.PartOf(to, field, ""); ok && isNumber(id) {
 			return id
 		}
 	}

@@ -278,3 +278,15 @@ func TestAListClearsTheSearchThatTheSiteRemembers(t *testing.T) {
 		equal(t, name+": incomplete", result.Meta.Incomplete != "", c.isLeftShort)
 	}
 }
+
+func TestAPagersLinkGetsTheDefaultsThatItLeavesOut(t *testing.T) {
+	const list = `operations: [{name: list, effect: read, path: /x, query: {in: {default: title}},
+  response: {html: {items: li, fields: {id: {}}}}}]`
+	w := newWorld(t, list, func(w http.ResponseWriter, r *http.Request) {
+		p := pageOf(r)
+		next := p.ifMore(fmt.Sprintf(`<a rel=next href="?from=%d">Next</a>`, p.to), "")
+		answer(200, p.html()+next, "Content-Type", "text/html")(w, r)
+	})
+	w.ok(runtime.Request{Action: "list", Pages: 5})
+	w.saw("GET /x?in=title", "GET /x?from=5&in=title", "GET /x?from=10&in=title")
+}

@@ -172,7 +172,7 @@ func (p *pageReader) address(written string, f spec.HTMLField) (string, bool) {
 	case u == nil:
 		return "", false
 	case f.Part != "":
-		return PartOf(u, f.Part, p.page.Charset)
+		return PartOf(u, f, p.page.Charset)
 	}
 	return u.String(), true
 }

@@ -17,7 +17,7 @@ func (p *pageReader) onlyHit(w Want) jsontree.Object {
 		if f.Part == "" {
 			continue
 		}
-		value, found := PartOf(at, f.Part, p.answer.Charset())
+		value, found := PartOf(at, f, p.answer.Charset())
 		if !found || f.Name == "id" && !address.IsID(value) {
 			return nil
 		}

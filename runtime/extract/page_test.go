@@ -76,6 +76,10 @@ func TestPage(t *testing.T) {
 			`<a href="/n/a%20b.html?x=1"></a><a href=/other/7.html></a>`, `{"items":[{"id":"a b"},{"id":null}]}`,
 		},
 		{
+			"a part with slashes", `html: {items: a, fields: {id: {attribute: href, part: "/w/{id}/", slashes: true}}}`,
+			`<a href=/w/Sales/></a><a href=/w/Sales/Training/></a><a href=/w/></a>`, `{"items":[{"id":"Sales"},{"id":"Sales/Training"},{"id":null}]}`,
+		},
+		{
 			"part of a link's query", `html: {items: a, fields: {id: {attribute: href, part: "/v.do?no={id}"}}}`,
 			`<a href="/v.do;jsessionid=A1?x=1&no=7"></a><a href=/w.do?no=8></a>`, `{"items":[{"id":"7"},{"id":null}]}`,
 		},

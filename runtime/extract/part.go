@@ -6,13 +6,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/spec"
 )
 
-// PartOf returns what link has in place of the placeholder of template, which
-// is like /notes/{id}.html, /view.do?no={id} or /wiki?{id}. The link may go on after it.
-// A segment * ahead of the placeholder stands for any.
-func PartOf(link *url.URL, template, charset string) (string, bool) {
-	before, rest, _ := strings.Cut(template, "{")
+// PartOf returns what link has in place of the placeholder of f's part, which
+// is like /notes/{id}.html, /view.do?no={id} or /wiki?{id}. The link may go on after it,
+// unless f has slashes. A segment * ahead of the placeholder stands for any.
+func PartOf(link *url.URL, f spec.HTMLField, charset string) (string, bool) {
+	before, rest, _ := strings.Cut(f.Part, "{")
 	_, after, _ := strings.Cut(rest, "}")
 	if path, query, inQuery := strings.Cut(before, "?"); inQuery {
 		key := strings.TrimSuffix(query[strings.LastIndex(query, "&")+1:], "=")
@@ -29,6 +30,9 @@ func PartOf(link *url.URL, template, charset string) (string, bool) {
 	tail, starts := strings.CutPrefix(link.EscapedPath(), withSegmentsOf(link, before))
 	segment, _, _ := strings.Cut(tail, "/")
 	suffix, _, _ := strings.Cut(after, "/")
+	if f.Slashes {
+		segment, suffix = strings.TrimSuffix(tail, "/"), strings.TrimSuffix(after, "/")
+	}
 	escaped, ends := strings.CutSuffix(segment, suffix)
 	value, err := url.PathUnescape(escaped)
 	return value, starts && ends && err == nil && value != ""

@@ -272,7 +272,7 @@ func (l *placedLink) isSpelledInAddress() bool {
 
 // narrowsList reports whether l is one of several choices of how to see its page.
 func (l *placedLink) narrowsList(page *url.URL) bool {
-	if l.URL.Path != page.Path {
+	if l.URL.Path != page.Path || address.HasBareName(l.URL) {
 		return false
 	}
 	isChoice := len(l.series.addresses) > 1 && l.row == nil && recordOf(page) == ""

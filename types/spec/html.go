@@ -36,6 +36,7 @@ type HTMLField struct {
 	Sibling     int    `yaml:"sibling" doc:"reads from the nth element after the record"`
 	AbsoluteURL bool   `yaml:"absolute_url"`
 	Part        string `yaml:"part" doc:"takes of a link only what stands for the placeholder, as in /notes/{id}"`
+	Slashes     bool   `yaml:"slashes" doc:"the part may span segments"`
 	Markdown    bool   `yaml:"markdown" doc:"keeps headings, lists, links and code; of the whole page, takes its main content"`
 	List        bool   `yaml:"list" doc:"takes every match"`
 	Required    bool   `yaml:"required"`

@@ -11,6 +11,7 @@ import (
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/css"
+	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 )
@@ -44,7 +45,8 @@ func (p Page) nextLink(next Position, says claims) *url.URL {
 	if onward == nil || onward.URL == nil || onward.URL.RequestURI() == p.Answer.URL().RequestURI() {
 		return nil
 	}
-	if !next.isAskedBy(onward.URL, p.Asked) || p.isInRecord(onward.Node) {
+	to := p.withDefaults(onward.URL)
+	if !next.isAskedBy(to, p.Asked) || p.isInRecord(onward.Node) {
 		return nil
 	}
 	isAllowed := func(link page.Evidence) bool {
@@ -55,7 +57,21 @@ func (p Page) nextLink(next Position, says claims) *url.URL {
 	if !slices.ContainsFunc(p.Answer.HTML().Evidence(), isAllowed) {
 		return nil
 	}
-	return onward.URL
+	return to
+}
+
+// withDefaults returns link with the defaults of p's query that it leaves out, as a pager
+// does a choice of where to search when there are no words.
+func (p Page) withDefaults(link *url.URL) *url.URL {
+	whole := *link
+	for _, in := range p.Values.Op.Query {
+		key := in.WireName()
+		value := p.Asked.Query().Get(key)
+		if value != "" && value == jsontree.Text(in.Default) && !link.Query().Has(key) {
+			whole.RawQuery = strings.TrimPrefix(whole.RawQuery+"&"+url.Values{key: {value}}.Encode(), "&")
+		}
+	}
+	return &whole
 }
 
 // isInRecord reports whether n is where anyone may have written it.

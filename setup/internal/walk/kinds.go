@@ -25,6 +25,7 @@ type list struct {
 	isAdministration bool
 	isOnePath        bool // the site routes all by its query, so the path names nothing
 	isPinned         bool // the person asked for this very page
+	hasPreview       bool // another page shows its first records, and searches it
 }
 
 // A kind is one kind of record: all lists whose records have one shape of address.
@@ -76,7 +77,7 @@ func (w *Walk) noteList(p *webpage.Page, from *lead) bool {
 	narrows := k.narrowedBy(l.route) != nil
 	k.isNarrowable = k.isNarrowable || narrows
 	k.lists = append(k.lists, l)
-	mayHaveAll := !narrows || k.isWidenedBy(l)
+	mayHaveAll := (!narrows || k.isWidenedBy(l)) && (!k.hasPreview || l.listing.HasPager)
 	if l.fitness() > k.fitness() && mayHaveAll && !k.outnumbers(l) || l.outnumbers(k.list) || k.isMenu {
 		k.list, k.isMenu = l, false
 	}
@@ -119,7 +120,8 @@ func areMenuEntries(links *webpage.RecordLinks) bool {
 	isAtRoot := strings.Trim(links.Route.String(), "/") == "{id}"+id.Suffix || id.ChoosesPage()
 	words, lengths := 0, map[int]bool{}
 	for _, link := range links.Links {
-		words += when(!route.IsID(link.ID) && !strings.Contains(link.ID, "-") && link.Title != link.ID, 1)
+		isOwnName := strings.HasPrefix(link.Title+" ", link.ID+" ") // a tile may say more after it
+		words += when(!route.IsID(link.ID) && !strings.Contains(link.ID, "-") && !isOwnName, 1)
 		lengths[len(link.ID)] = true
 	}
 	areCodes := len(lengths) == 1 && len(links.Links) >= 2*minAlike
@@ -240,8 +242,8 @@ func (k *kind) recordsHaveLists() bool {
 	})
 }
 
-func (k *kind) hasRecord(id string) bool {
-	return slices.ContainsFunc(k.listing.Records.Links, func(link webpage.RecordLink) bool { return link.ID == id })
+func (l *list) hasRecord(id string) bool {
+	return slices.ContainsFunc(l.listing.Records.Links, func(link webpage.RecordLink) bool { return link.ID == id })
 }
 
 // finishKinds gives the site the kinds that are worth actions, named, the best first.

@@ -17,10 +17,15 @@ var isFiller = text.Set(`a an the all my our your list lists of browse manage vi
 	overview dashboard start data item items row entry record this changes sitemap main to select see more
 	find search results special detail details summary welcome review`)
 
+var isTimeUnit = text.Set(`hours days weeks months years`)
+
 // nounIn returns the noun of a label such as "All posts" or "Add asset", or "".
 func nounIn(label string) string {
 	if countsMany(label) {
 		label = text.Words(label)[1]
+		if isTimeUnit(label) { // "30 days" chooses a period
+			return ""
+		}
 	}
 	withoutCount := strings.TrimRight(label, "0123456789() ")
 	said := slices.DeleteFunc(strings.Split(draft.ID(withoutCount), "-"), func(word string) bool {

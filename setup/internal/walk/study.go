@@ -3,10 +3,12 @@ package walk
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/page"
 )
 
@@ -46,7 +48,7 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 	w.findSecondPage(ctx, k)
 	w.studySearch(ctx, k)
 	for _, record := range k.found.Records {
-		w.visitRecord(record, k)
+		w.visitRecord(ctx, record, k)
 	}
 	if !opensByEdit && k.listing.Edits != nil && w.leadsToViews(k.page, k.listing) { // that has only now been seen
 		k.studied, k.sampled = nil, ""
@@ -166,13 +168,41 @@ func (w *Walk) takeForMenu(k *kind) bool {
 }
 
 // visitRecord goes on from a record's page, which may list or lead to records within it.
-func (w *Walk) visitRecord(record webpage.Sample, k *kind) {
+func (w *Walk) visitRecord(ctx context.Context, record webpage.Sample, k *kind) {
+	depth := k.depth + 1 + when(k.found.Edit != nil, minorDepth)
 	if listing := record.Listing(); listing != nil && listing.Columns != "" && listing.Records != nil {
 		for _, table := range append([]*webpage.Page{record.Page}, record.OtherTables()...) {
-			w.noteList(table, &lead{depth: k.depth + 1 + when(k.found.Edit != nil, minorDepth)})
+			w.noteList(table, &lead{depth: depth})
 		}
+	}
+	if p := w.pagedWithin(ctx, record.Page); p != nil {
+		w.noteList(p, &lead{depth: depth})
 	}
 	// The record's own address with more in it is a switch, such as &bookmark=1.
 	isSwitch := func(link page.Evidence) bool { return record.IsAnsweredBy(link.URL) && link.Role != page.Record }
 	w.addLeads(record.Page, slices.DeleteFunc(slices.Clone(record.Links()), isSwitch), k.depth+1)
+}
+
+// pagedWithin returns the first page of what the pager on a record's page turns, if that
+// lists records whose paths lie within the record's. Otherwise it returns nil.
+func (w *Walk) pagedWithin(ctx context.Context, record *webpage.Page) *webpage.Page {
+	within := strings.TrimSuffix(record.URL().EscapedPath(), "/") + "/"
+	i := slices.IndexFunc(record.Links(), func(link page.Evidence) bool {
+		isNumbered := slices.ContainsFunc(record.Route(link.URL).Query, route.Part.NumbersPage)
+		isWithin := address.SameOrigin(link.URL, record.URL()) && strings.HasPrefix(link.URL.EscapedPath()+"/", within)
+		return link.Role == page.Pager && isNumbered && isWithin
+	})
+	if i < 0 || record.URL().RawQuery != "" {
+		return nil
+	}
+	next := record.Links()[i]
+	next.URL = record.Route(next.URL).Without(route.Part.NumbersPage).On(next.URL)
+	first := w.open(ctx, explore.Follow(next))
+	if first == nil || first.Listing() == nil || first.Listing().Records == nil {
+		return nil
+	}
+	if !strings.HasPrefix(first.Listing().Records.Route.Path(), within) {
+		return nil
+	}
+	return first
 }

@@ -33,7 +33,37 @@ func (w *Walk) widen(ctx context.Context, k *kind) bool {
 			w.noteList(p.Like(before.page), &lead{label: nounIn(before.label), depth: before.depth, searchPage: before.searchPage})
 		}
 	}
+	if k.list == before {
+		w.widenPreview(ctx, k)
+	}
 	return k.list != before
+}
+
+// widenPreview is for a list that ends on its page, and whose search goes to another. If
+// a link leads there with no words, and that page has all its records, it was a preview.
+func (w *Walk) widenPreview(ctx context.Context, k *kind) {
+	preview, search := k.list, k.page.SearchOf(k.page)
+	if search == nil || preview.isPinned || preview.listing.HasPager || preview.listing.Records == nil {
+		return
+	}
+	links, within := k.page.Links(), strings.TrimSuffix(k.page.URL().Path, "/")+"/"
+	i := slices.IndexFunc(links, func(link page.Evidence) bool {
+		isBelow := strings.HasPrefix(link.URL.Path, within) && link.URL.Path != k.page.URL().Path
+		return isBelow && link.URL.RequestURI() == search.Empty.EscapedPath() && link.Role == page.Menu
+	})
+	if i < 0 {
+		return
+	}
+	p := w.open(ctx, explore.Follow(links[i]))
+	if p == nil || p.Listing() == nil || p.Listing().Records == nil {
+		return
+	}
+	whole := w.newList(p, &lead{depth: preview.depth})
+	isLacking := func(link webpage.RecordLink) bool { return !whole.hasRecord(link.ID) }
+	if w.identityOf(whole) == k.identity && !slices.ContainsFunc(preview.listing.Records.Links, isLacking) {
+		whole.hasPreview = true
+		k.list, k.lists = whole, append(k.lists, whole)
+	}
 }
 
 // linkToAll returns the "All" of a pager that cannot be followed, such as one by

@@ -150,7 +150,7 @@ func (l *list) worth() int {
 	worth -= when(shown.Records == nil, closedCost)
 	worth -= when(shown.Records == nil && shown.Columns == "" && !isPlural(l.label), closedCost)
 	worth -= when(shown.IsFaint && !shown.IsBranch, faintCost)
-	worth -= when(isMinor(l.label, l.route), minorCost)
+	worth -= when(isMinor(l.label, l.route) && !l.hasPreview, minorCost)
 	worth -= when(l.isAdministration, adminCost)
 	return worth - depthCost*l.depth
 }

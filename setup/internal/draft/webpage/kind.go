@@ -166,6 +166,7 @@ func (k *kindDrafter) add() {
 		}
 	}
 	for _, result := range k.others {
+		k.list.source.records.allowSlashes(&result.Operation)
 		d.add(result.source, result.Operation)
 	}
 }
@@ -209,6 +210,7 @@ func (k *kindDrafter) giveIDs(r *read) {
 	id := h.Fields[link]
 	id.Name, id.AbsoluteURL, id.Required = "id", false, false
 	id.Part = Claim(k.list.source.records.route, k.Scopes).Pattern("id")
+	id.Slashes = k.list.source.records.idsMaySpan()
 	h.Fields = slices.Insert(h.Fields, 0, id)
 }
 
@@ -244,6 +246,8 @@ func (k *kindDrafter) listDesc() string {
 		desc += " of one " + spoken(k.Scopes[len(k.Scopes)-1].Name)
 	} else if k.IsPart && k.View == "" && len(narrowing) == 0 {
 		desc = "List some of the " + spoken(k.Many) + ", not all"
+	} else if k.IsPart && k.View == "" && k.List.listing.IsRecent {
+		desc = "List the recent " + spoken(k.Many)
 	}
 	if k.View != "" {
 		desc = viewDesc(desc, k.View)

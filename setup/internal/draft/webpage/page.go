@@ -253,7 +253,7 @@ func (s *sourcePage) listing() *Listing {
 	return listing
 }
 
-var recentCaption = text.Pattern(`(?i)^(recent|latest|newest) \pL+$`)
+var recentCaption = text.Pattern(`(?i)^(recent|latest|newest) \pL+$|\bin the (last|past) \d+ (hours|days|weeks|months)$`)
 
 func (l *list) isCalledRecent() bool {
 	const nodesAbove = 12

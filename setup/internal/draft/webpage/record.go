@@ -89,6 +89,7 @@ func (r *read) opensRecordsOf(s *sourcePage) bool {
 // recordRead drafts the read of the records that s lists, whose addresses are like at.
 func (d *drafter) recordRead(s *sourcePage, at route.Route) *read {
 	r := &read{source: s, route: at, Operation: d.operation(s, at, false)}
+	s.records.allowSlashes(&r.Operation)
 	r.Name, r.Desc = recordName(r.route, s)
 	r.Evidence = "the records of " + s.route.Path() + " link to it"
 	r.Response = s.anyPage()

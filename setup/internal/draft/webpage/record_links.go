@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type recordLinks struct {
 	attribute string
 	oddKeys   []string     // of the links in that place that lead to something else
 	links     []RecordLink // in order
+	subpages  []string     // what some links have below the name of a record, as /Sales/Training has
 }
 
 // What makes one of a record's links the one that opens it.
@@ -90,6 +92,8 @@ func (s *sourcePage) findLinks(worth func(*candidate, route.Route) float64) *rec
 			link.ID, link.Parents = own.ID().Text(), parentsIn(own)
 			found.links = append(found.links, link)
 			_, found.attribute = s.page.Target(elements[0].Node)
+		} else {
+			found.noteSubpage(to)
 		}
 	}
 	isMenuEntry := func(link RecordLink) bool { return link.Role == page.Menu && !route.IsID(link.ID) }
@@ -97,6 +101,29 @@ func (s *sourcePage) findLinks(worth func(*candidate, route.Route) float64) *rec
 		return nil
 	}
 	return found
+}
+
+func (l *recordLinks) noteSubpage(r route.Route) {
+	before, _, _ := strings.Cut(l.route.Pattern("id"), "{")
+	rest, isBelow := strings.CutPrefix(r.Path(), before)
+	if _, below, goesOn := strings.Cut(strings.TrimSuffix(rest, "/"), "/"); isBelow && goesOn {
+		l.subpages = append(l.subpages, below)
+	}
+}
+
+// idsMaySpan reports whether the ids are names that end a path, with no verb seen after
+// one. What follows such a name is a part of it: cut off, the id is another record's.
+func (l *recordLinks) idsMaySpan() bool {
+	endsPath := strings.HasSuffix(strings.TrimSuffix(l.route.Path(), "/"), "{id}"+l.route.ID().Suffix)
+	names := slices.DeleteFunc(slices.Clone(l.links), func(link RecordLink) bool { return route.IsID(link.ID) })
+	return endsPath && 2*len(names) > len(l.links) && !slices.ContainsFunc(l.subpages, route.IsRouteWord)
+}
+
+// allowSlashes lets the id of op span segments, if those of the records do. l may be nil.
+func (l *recordLinks) allowSlashes(op *spec.Operation) {
+	if place, id := op.Input("id"); l != nil && id != nil && place == spec.InPath {
+		id.Slashes = l.subpages != nil && l.idsMaySpan()
+	}
 }
 
 func (l *recordLinks) noteOddKeys(r route.Route) {
@@ -122,22 +149,48 @@ func (s *sourcePage) routesOf(links []*node) []route.Route {
 			routes = append(routes, s.parse(s.navigation(n)))
 		}
 	}
-	opaqueID := opaqueIDKey(routes)
+	kept := s.opaqueParentKeys(routes)
+	kept = append(kept, opaqueIDKey(routes, kept))
 	for i, r := range routes {
-		routes[i] = r.Without(func(p route.Part) bool { return p.Key != opaqueID && s.isListState(p) })
+		routes[i] = r.Without(func(p route.Part) bool { return !slices.Contains(kept, p.Key) && s.isListState(p) })
 	}
 	return routes
 }
 
+// opaqueParentKeys returns the keys whose values look like secrets, and may name what the
+// records lie within. Records share such a value, unlike a signature, and most of the
+// menu lacks it, unlike a session.
+func (s *sourcePage) opaqueParentKeys(routes []route.Route) (keys []string) {
+	if len(routes) == 0 {
+		return nil
+	}
+	for _, p := range routes[0].Query {
+		isOfVisit := redact.IsSecretName(p.Key) || route.IsListSetting(p.Key) || isWayBack(text.Words(p.Key)...)
+		hasKey := func(r route.Route) bool { return r.Get(p.Key) != nil }
+		if !redact.LooksSecret(p.Value) || isOfVisit || !all(routes, hasKey) {
+			continue
+		}
+		parents := route.Group(routes, func(r route.Route) string { return r.Get(p.Key).Value })
+		menu := s.menu()
+		plain := slices.DeleteFunc(slices.Clone(menu), func(u *url.URL) bool { return u.Query().Has(p.Key) })
+		if 2*len(parents) <= len(routes) && 2*len(plain) >= len(menu) {
+			keys = append(keys, p.Key)
+		}
+	}
+	return keys
+}
+
 // opaqueIDKey returns the key of an id that looks like a secret, or "". It is all that
-// tells the routes apart, and its name is not that of a secret.
-func opaqueIDKey(routes []route.Route) string {
+// tells the routes apart beside the keys of parents, and its name is not that of a secret.
+func opaqueIDKey(routes []route.Route, parents []string) string {
 	groups := route.Group(routes, route.Route.Shape)
 	if len(groups) == 0 {
 		return ""
 	}
 	_, varying := route.Differences(groups[0])
-	varying = slices.DeleteFunc(varying, func(p *route.Part) bool { return isWayBack(text.Words(p.Key)...) })
+	varying = slices.DeleteFunc(varying, func(p *route.Part) bool {
+		return isWayBack(text.Words(p.Key)...) || slices.Contains(parents, p.Key)
+	})
 	if len(varying) != 1 || redact.IsSecretName(varying[0].Key) {
 		return ""
 	}
@@ -280,6 +333,7 @@ func (l *recordLinks) addFields(r *fieldFinder) {
 			r.fields = append(slices.DeleteFunc(r.fields, hasItsName), f)
 		}
 	}
+	id.Slashes = l.idsMaySpan()
 	shown := r.field("id")
 	switch {
 	case shown == nil:

@@ -14,6 +14,16 @@ import (
 // routeOfRecords returns the address that most of links share, with an input for
 // the id and for whatever else a record is not found without. A link may be nil.
 func (s *sourcePage) routeOfRecords(links []*node) (route.Route, bool) {
+	r, ok := s.sharedRoute(links)
+	for i, p := range r.Query {
+		if p.Input == "" && isSecret(p) { // a definition must not hold it, so each record carries it
+			r.Claim(&r.Query[i], cmp.Or(fieldName(p.Key), "parent"))
+		}
+	}
+	return r, ok
+}
+
+func (s *sourcePage) sharedRoute(links []*node) (route.Route, bool) {
 	groups := route.Group(s.routesOf(links), route.Route.Shape)
 	if filed := slices.Concat(groups...); areFiledByFolder(groups) && 2*len(filed) > len(links) {
 		return withParents(filed)
@@ -116,7 +126,7 @@ func withoutCompanions(routes []route.Route) (route.Route, bool) {
 		switch {
 		case isSlug && !r.IsIDAt(last-2): // not /2026/11/how-to
 			r.Segments = r.Segments[:last]
-		case p.Key != "" && !p.ChoosesPage() && !redact.IsSecretName(p.Key):
+		case p.Key != "" && !p.ChoosesPage() && !redact.IsSecretName(p.Key) && !isSecret(*p):
 			dropped = append(dropped, p.Key)
 		default:
 			return r, false

@@ -233,7 +233,6 @@ var isTooCommon = text.Set(`about after also been from have here into more page 
 // commonWord returns the word that most of the page's titles have, or else the
 // most frequent one in its content.
 func (s *sourcePage) commonWord() string {
-	const minWord, maxWord = 4, 20
 	var said string
 	if s.list == nil {
 		said = page.Text(reading.Main(s.page))
@@ -251,7 +250,17 @@ func (s *sourcePage) commonWord() string {
 			}
 		}
 	}
-	counts, best := map[string]int{}, ""
+	word, count := mostFrequent(said)
+	// Names such as SalesBudget share only their parts.
+	if part, shared := mostFrequent(strings.Join(text.Words(said), " ")); count < minRecords && shared >= minRecords {
+		return part
+	}
+	return word
+}
+
+func mostFrequent(said string) (best string, count int) {
+	const minWord, maxWord = 4, 20
+	counts := map[string]int{}
 	for _, word := range strings.FieldsFunc(strings.ToLower(said), func(r rune) bool { return !unicode.IsLetter(r) }) {
 		if width(word) >= minWord && width(word) <= maxWord && !isTooCommon(word) && !words.Of(word).Has(words.Edit) {
 			counts[word]++
@@ -260,7 +269,7 @@ func (s *sourcePage) commonWord() string {
 			best = word
 		}
 	}
-	return best
+	return best, counts[best]
 }
 
 // longestWords returns the text of a record that has the most words, which is most often its subject.
