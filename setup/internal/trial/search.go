@@ -44,7 +44,7 @@ func postedWords(op *spec.Operation) string {
 		return ""
 	}
 	i := slices.IndexFunc(op.Body.Form, func(in spec.Input) bool {
-		return in.Preset() == nil && in.Allowed() == nil && route.IsSearchKey(in.Name)
+		return in.Const == nil && jsontree.Text(in.Default) == "" && in.Allowed() == nil && route.IsSearchKey(in.Name)
 	})
 	if i < 0 {
 		return ""
