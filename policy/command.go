@@ -17,6 +17,8 @@ type command struct {
 	excused func(word string) bool // words that do not count in the path
 	// isUnvouched says that no definition, person or label has said what the path is.
 	isUnvouched bool
+	// isOnChooser says that its link is on a page such as /node/add, and goes on from there.
+	isOnChooser bool
 
 	hasData  bool // a field gives a value or picks a record
 	hasID    bool // a field picks a record
@@ -213,8 +215,10 @@ func (c command) showsForm(w changeWord, p place) bool {
 		picksByName := (c.dataKeys == 1 || c.dataKeys == 2 && givesType) && p.lastID < 0 && !c.picksByID() // ?title=Boats
 		return endsPath && (c.dataKeys == 0 || picksByName)
 	}
-	if w.text == "create" && len(all) == 1 && p.precedesType() {
-		return !c.hasData
+	if len(all) == 1 && p.at == len(p.segments)-2 {
+		// What follows "add" may as well be the thing to add, as in /cart/add/shirt.
+		isChosen := c.OfForm && strings.HasSuffix(strings.TrimSuffix(c.Route, "/"), "/{type}")
+		return !c.hasData && (isChosen || p.precedesType() && (w.text == "create" || c.isOnChooser))
 	}
 	return p.isLast() && (c.dataKeys == 0 || c.dataKeys == 1 && givesType && !c.hasID) && !c.picksByID()
 }
@@ -258,7 +262,7 @@ func (c command) wordInKey(f field) string {
 	for _, w := range changeWordsIn(all) {
 		isWhole := strings.ReplaceAll(w.text, "-", "") == strings.Join(all, "")
 		switch {
-		case c.excused(w.text):
+		case c.excused(w.text), f.isRunMode():
 		case w.grade == firmVerb && w.at == 0 && (isWhole || isSwitch):
 			return w.text
 		case !isWhole, c.mayShow && w.text == "edit" && c.dataKeys <= 1:

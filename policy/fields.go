@@ -41,7 +41,13 @@ func (f field) name() string {
 // Old sites route by a field. A verb's value always names what to do, a mode's
 // may, and a route's names a page as a path would.
 func (f field) isVerb() bool { return isVerbKey(f.name()) || strings.HasSuffix(f.key, "Action") }
-func (f field) isMode() bool { return isModeKey(f.name()) }
+func (f field) isMode() bool { return isModeKey(f.name()) || f.isRunMode() }
+
+// isRunMode reports whether f is like Perl's rm=book_list, and not like rm=7, which removes.
+func (f field) isRunMode() bool {
+	isName := !strings.ContainsAny(f.value, "./0123456789")
+	return f.key == "rm" && isName && (hasReadingWord(f.value) || namesForm(f.value))
+}
 
 func (f field) isRoute() bool {
 	namesTable := isTableKey(f.name()) && !address.IsID(f.value)

@@ -86,12 +86,12 @@ var isSecretWord = text.Set(`apikey apikeys credential credentials keys mfa otp 
 // The keys of fields, by what their values say.
 var (
 	isVerbKey  = text.Set(`act action cmd command do operation subaction`)
-	isModeKey  = text.Set(`method mode op`)
-	isRouteKey = text.Set(`a controller module option p page r route task view`)
+	isModeKey  = text.Set(`method mode op fuseaction acao accion aktion azione`)
+	isRouteKey = text.Set(`a controller modul module option p page pagina r route seite task view`)
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)
 	// These are in the keys of fields that neither pick a record nor give it a value.
 	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit
-		locale month next offset order page popup redirect referer return returnto section size sort tab v version year`)
+		locale month next offset order page pagina popup redirect referer return returnto section seite size sort tab v version year`)
 	// These say where a record is kept, and so neither pick one nor give it a value.
 	isPlaceKey  = text.Set(`database db schema server table taxonomy username`)
 	isSearchKey = text.Set(`col column field keyword keywords q query s search searchtags tag tags term val value`)

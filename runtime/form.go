@@ -300,9 +300,12 @@ func (f *formChange) request(ctx context.Context, sent jsontree.Object) (*spec.R
 		return nil, false, err
 	}
 	req, err := f.addressed(submission)
-	if token := f.found.PageToken(); err == nil && token != "" && req.Method != http.MethodGet {
-		f.call.redactor.Add(token)
-		req.Header.Set(form.TokenHeader, token)
+	if err != nil || req.Method == http.MethodGet {
+		return req, false, err
 	}
-	return req, false, err
+	for name, tokens := range f.found.ScriptHeaders() {
+		f.call.redactor.Add(tokens[0])
+		req.Header[name] = tokens
+	}
+	return req, false, nil
 }

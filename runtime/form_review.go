@@ -12,6 +12,7 @@ import (
 	"github.com/itda-go/itda/types/form/formdata"
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
+	"github.com/itda-go/itda/types/text"
 )
 
 func (f *formChange) review(ctx context.Context, want wanted) (*approval.Difference, approval.Request, error) {
@@ -24,7 +25,7 @@ func (f *formChange) review(ctx context.Context, want wanted) (*approval.Differe
 		return nil, approval.Request{}, err
 	}
 	hide := f.call.redactor.Text
-	d := &approval.Difference{Record: hide(f.title), Keys: f.keys, Button: hide(f.buttonLabel())}
+	d := &approval.Difference{Record: hide(f.recordName()), Keys: f.keys, Button: hide(f.buttonLabel())}
 	d.SavesNext = savesFromPreview(f.call.op)
 	d.Confirms = f.call.question()
 	d.Deletes = f.pressed != nil && f.pressed.Kind == form.Delete
@@ -46,6 +47,26 @@ func (f *formChange) review(ctx context.Context, want wanted) (*approval.Differe
 	request.Steps = []string{http.MethodGet + " " + f.page.URL.String()}
 	return d, request, err
 }
+
+// recordName is the page's title. If that is the same for every record, the form's
+// first line of text comes before it.
+func (f *formChange) recordName() string {
+	i := slices.IndexFunc(f.found.Fields, func(field *form.Field) bool {
+		return field.Type == "text" && !field.Hidden && !field.Unseen && !field.IsEmpty()
+	})
+	if i < 0 || f.keys == nil {
+		return f.title
+	}
+	name := f.spell(f.found.Fields[i])
+	for _, field := range f.found.Fields {
+		if field.Type == "text" && !field.IsEmpty() && strings.Contains(strings.ToLower(f.title), strings.ToLower(field.Text())) {
+			return f.title
+		}
+	}
+	return strings.TrimSuffix(text.Line(name, maxRecordName)+" - "+f.title, " - ")
+}
+
+const maxRecordName = 60
 
 // compare shows choices by their labels, and text as the caller wrote it.
 func (f *formChange) compare(label string, before, after *form.Field, written jsontree.Value) approval.Field {

@@ -197,3 +197,8 @@ func TestAFormThatCreatesHasNothingToLose(t *testing.T) {
 	w := newWorld(t, strings.ReplaceAll(assetActions, "/change/", "/new/"), answer(200, page))
 	contains(t, "the review", w.reviewOf(updateAsset(inputs{"insured": false})).Review(), "scripts fill in price")
 }
+
+func TestTheReviewNamesARecordThatItsPagesTitleDoesNot(t *testing.T) {
+	w := newWorld(t, assetActions, showAsset("Zeppelin hangar", "Assets"))
+	contains(t, "the review", w.reviewOf(updateAsset(inputs{"insured": false})).Review(), "On s: Hangar - Assets (id 21)")
+}

@@ -19,3 +19,11 @@ func TestATokenMayHaveANewNameEachTime(t *testing.T) {
 	w.serve(showAsset(`name="csrf"`, `name="CSRF_207"`))
 	contains(t, "the body", w.sent(req).body, "CSRF_207="+formToken)
 }
+
+func TestAFormTakesTheTokenThatHtmxWouldAdd(t *testing.T) {
+	const frame = `<body hx-headers='{"X-CSRFToken": "` + formToken + `", "X-HTTP-Method-Override": "DELETE"}'><form`
+	w := newWorld(t, assetActions, showAsset("<form", frame))
+	got := w.sent(w.approved(updateAsset(inputs{"insured": false})))
+	equal(t, "the token", got.header.Get("X-CSRFToken"), formToken)
+	equal(t, "another header", got.header.Get("X-HTTP-Method-Override"), "")
+}

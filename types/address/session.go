@@ -9,13 +9,19 @@ import (
 
 var pathSession = text.Pattern(`(?i);\w*(?:sessionid|sessid)\w*=[^/;]*`)
 
-// WithoutSession returns u less any session in its path. Java servers write
-// theirs into each link, as in view.do;jsessionid=5F3A, until they see their cookie.
+var querySession = text.Pattern(`(?i)(^|&)(cfid|cftoken|jsessionid)=[^&]*`)
+
+// WithoutSession returns u less a session that its server also keeps in a cookie. Java
+// writes it into each link as in view.do;jsessionid=5F3A, and ColdFusion as CFID and CFTOKEN.
 func WithoutSession(u *url.URL) *url.URL {
-	if !strings.Contains(u.Path, ";") {
+	mayBeInQuery := strings.Contains(u.RawQuery, "CFTOKEN=") || strings.Contains(u.RawQuery, "cftoken=")
+	if !strings.Contains(u.Path, ";") && !mayBeInQuery {
 		return u
 	}
 	clean := *u
+	if mayBeInQuery {
+		clean.RawQuery = strings.TrimPrefix(querySession().ReplaceAllString(u.RawQuery, ""), "&")
+	}
 	clean.Path = pathSession().ReplaceAllString(u.Path, "")
 	clean.RawPath = pathSession().ReplaceAllString(u.RawPath, "")
 	return &clean

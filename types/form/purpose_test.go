@@ -21,6 +21,8 @@ func TestPurpose(t *testing.T) {
 			`<form action=/x><input name=a><button>Hľadať</button>`,
 			`<form><input name=q placeholder="Search by name or email">`,
 			`<form>` + state + `<button>Apply</button>`,
+			`<form><input name=title><input type=submit id=edit-submit value=Filter>`,
+			`<form method=post><input name=keywords>` + state + `<button>Go</button>`,
 			`<form><input type=date name=date_from><input type=date name=date_to><button>Show</button>`,
 			`<form><select name=sort><option>new<option>old</select><select name=per_page><option>10</select>`,
 			`<form><input name=where><button name=more>Add a room</button><button>Search</button>`,

@@ -84,7 +84,7 @@ func (f *Form) controlSelectors(all []*Form) []string {
 
 // selector matches c by what it would be on any record's page, or is "".
 func (c *control) selector() string {
-	if !isGeneral(strings.NewReplacer("[", "", "]", "", ".", "").Replace(c.name)) {
+	if !isGeneral(strings.NewReplacer("[0]", "", "[", "", "]", "", ".", "").Replace(c.name)) {
 		return ""
 	}
 	selector := c.node.Data + attributeIs("name", c.name)

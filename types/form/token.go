@@ -1,8 +1,15 @@
 package form
 
 import (
+	"cmp"
+	"encoding/json"
+	"net/http"
 	"slices"
 
+	"golang.org/x/net/html"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/words"
 )
@@ -17,6 +24,25 @@ func (f *Form) PageToken() string {
 		return ""
 	}
 	return f.page.Meta("csrf-token")
+}
+
+// ScriptHeaders returns the headers that the page's scripts send with f: its
+// [Form.PageToken], and the tokens that htmx is told to add.
+func (f *Form) ScriptHeaders() http.Header {
+	header := http.Header{}
+	if token := f.PageToken(); token != "" {
+		header.Set(TokenHeader, token)
+	}
+	for _, n := range slices.Backward(append([]*html.Node{f.Node}, slices.Collect(f.Node.Ancestors())...)) {
+		var added map[string]string // a script in place of JSON gives none
+		_ = json.Unmarshal([]byte(cmp.Or(page.Attr(n, "hx-headers"), page.Attr(n, "data-hx-headers"))), &added)
+		for name, value := range added {
+			if redact.IsFormToken(name) && httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value) {
+				header.Set(name, value)
+			}
+		}
+	}
+	return header
 }
 
 // IsToken reports whether field is hidden and holds a value that the site makes up

@@ -48,6 +48,8 @@ type Evidence struct {
 	// which record is meant: the list's address or the row's own link has them too, or
 	// nothing else tells one row's button from another's.
 	Carried []string
+	// GoesOn says that its path is that of its page, with one more segment.
+	GoesOn bool
 }
 
 // Evidence returns the page's links in order, each with what is known of it.
@@ -66,6 +68,7 @@ func (p *Page) Evidence() []Evidence {
 	}
 	for i, l := range links {
 		l.Carried = l.carried(p.URL)
+		l.GoesOn = path.Dir(strings.TrimSuffix(l.URL.Path, "/")) == strings.TrimSuffix(p.URL.Path, "/")
 		evidence[i] = l.Evidence
 	}
 	matchShapes(evidence)

@@ -6,6 +6,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 const (
@@ -32,7 +33,7 @@ func (taken InputNames) Input(wire string) spec.Input {
 // Field is [InputNames.Input] for a form's field. It calls issue[subject]
 // subject, as the records of a list will.
 func (taken InputNames) Field(wire string) spec.Input {
-	short := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(wire, "[_]"), "[]"), "]")
+	short := strings.TrimSuffix(emptyEnding().ReplaceAllString(wire, ""), "]")
 	short = short[strings.LastIndexAny(short, "[$")+1:]
 	if taken[short] || strings.Trim(short, "0123456789") == "" || !spec.IsInputName(short) {
 		short = wire
@@ -43,6 +44,9 @@ func (taken InputNames) Field(wire string) spec.Input {
 	}
 	return in
 }
+
+// emptyEnding matches the end of a field's name that says nothing of it, as in title[0][value].
+var emptyEnding = text.Pattern(`(\[_?\]|(\[0\])?\[(value|target_id|_ids)\](\[\])?)$`)
 
 // InputLike returns a nameless input that takes values of the given shape.
 func InputLike(shape jsontree.Value) spec.Input {

@@ -10,7 +10,7 @@ import (
 // Keys are listed as [text.Fold] gives them, so that bo_table and boTable are one.
 var (
 	isRoutingKey = text.Set(`act action cmd command do operation method mode op controller module task route
-		func function restroute format jsonrpc apiversion`)
+		fuseaction rm aktion accion azione acao func function restroute format jsonrpc apiversion`)
 	isSectionKey = text.Set(`title r view option mid botable board boardid bbsid menu menuid menuno posttype feed`)
 	isSearchKey  = text.Set(`q s query search term terms text stx kw wd searchword searchwrd searchtext
 		searchterm searchquery`)
@@ -106,7 +106,8 @@ var isViewWord = text.Set(`o sort sortby sortfield sortorder order orderby order
 
 // IsListSetting reports whether key says how a list is shown, and not which records it has.
 func IsListSetting(key string) bool {
-	isPaging := IsPageKey(key) && key != "page" || MayBeOffsetKey(key) || IsPageSizeKey(key)
+	mayChoosePage := key == "page" || key == "seite"
+	isPaging := IsPageKey(key) && !mayChoosePage || MayBeOffsetKey(key) || IsPageSizeKey(key)
 	return isPaging || isViewWord(text.Words(key)...) || strings.HasPrefix(key, "_") && !ChoosesPage(key)
 }
 

@@ -36,9 +36,10 @@ func (w *Walk) findEditForm(ctx context.Context, k *kind) {
 	}
 }
 
+const maxSmallForm = 3
+
 // editsWholeRecord tells the Edit form from a record's small one for its date or state.
 func (k *kind) editsWholeRecord() bool {
-	const maxSmallForm = 3
 	edit := k.found.Edit
 	return len(asked(edit.Form)) > maxSmallForm || edit.Has("textarea") || holdsTitle(edit.Form, edit.Record.Title)
 }
@@ -240,7 +241,7 @@ func (k *kind) ownForms(p *webpage.Page) []*form.Form {
 
 func isInView(f *form.Form) bool {
 	seen := slices.DeleteFunc(asked(f), func(field *form.Field) bool { return field.Unseen })
-	return 2*len(seen) > len(asked(f))
+	return 2*len(seen) > len(asked(f)) || len(seen) > maxSmallForm // the rest may be on other tabs
 }
 
 func (k *kind) withoutFrame(forms []*form.Form) []*form.Form {

@@ -268,7 +268,7 @@ func (w *Walk) finishKinds() {
 		found.HasUnread = k.listing.Records != nil && slices.ContainsFunc(k.listing.Records.Links, k.isUnread)
 		filters, overridden := w.filtersOf(k, found.IsPart)
 		found.List, found.Scopes, found.Filters = k.page, w.scopesOf(k.route, k), filters
-		found.SearchPage = k.searchPage
+		found.SearchPage = w.searchPageOf(k)
 		found.View, found.Views = k.view(), k.otherViews()
 		found.Section = cmp.Or(w.sectionOf(k), k.sectionBy(overridden))
 		if k.studied != k.list {

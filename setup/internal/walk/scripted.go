@@ -42,7 +42,7 @@ func (w *Walk) draw(ctx context.Context, p *webpage.Page) *webpage.Page {
 		return nil
 	}
 	drawn := w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
-	drawn.IsDrawn, w.links[drawn] = true, w.links[p]
+	drawn.IsDrawn, drawn.Asked, w.links[drawn] = true, p.Asked, w.links[p]
 	return drawn
 }
 

@@ -78,6 +78,17 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	}
 }
 
+// searchPageOf returns the other page whose form searches k's list, or nil.
+func (w *Walk) searchPageOf(k *kind) *webpage.Page {
+	if k.searchPage != nil || k.search != nil || w.searchPage == nil {
+		return k.searchPage
+	}
+	if search := w.searchPage.SearchOf(k.page); search != nil && search.IsOwn {
+		return w.searchPage
+	}
+	return nil
+}
+
 // guessSearch tries the usual keys on a list whose search box only a script can send.
 func (w *Walk) guessSearch(ctx context.Context, k *kind) {
 	for _, guess := range k.page.GuessedSearches() {

@@ -192,7 +192,7 @@ func (w *Walk) open(ctx context.Context, l explore.Lead) *webpage.Page {
 	p := w.pages[key(resp.URL)]
 	if p == nil {
 		p = w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
-		w.opened, w.links[p] = append(w.opened, p), l.Link
+		w.opened, w.links[p], p.Asked = append(w.opened, p), l.Link, l.URL
 	}
 	w.pages[key(l.URL)], w.pages[key(resp.URL)] = p, p
 	return p

@@ -2,6 +2,7 @@ package notice
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -47,6 +48,8 @@ var (
 	// These colour a value or a control, and say nothing of the request.
 	notAlertNames = words.NewList(`badge label tag btn button icon status no_error no_errors`)
 )
+
+var isRedName = text.Set(`red #f00 #ff0000`)
 
 // Alerts returns the first few visible alerts of p, in page order.
 func Alerts(p *page.Page) []Alert {
@@ -94,7 +97,8 @@ func kindOf(n *html.Node) (kind Kind, marked bool) {
 	case names.Has(successNames):
 		return Success, names.Has(alertNames) || !page.Is(n, atom.Span, atom.Td, atom.Time)
 	}
-	return Info, names.Has(alertNames) || page.Attr(n, "role") == "alert"
+	isRed := page.Is(n, atom.Font) && isRedName(strings.ToLower(page.Attr(n, "color"))) // old sites say "Saved" in red too
+	return Info, names.Has(alertNames) || page.Attr(n, "role") == "alert" || isRed
 }
 
 // isMessage tells a message from a wrapper that is marked because it holds a faulty field.

@@ -107,12 +107,12 @@ func TestAlerts(t *testing.T) {
 		<div class=form-row><input name=berth></div></form>
 		<pre><span class=error>in a listing</span></pre><span class="label label-danger">bug</span>
 		<span class="negative amount">EUR -21.00</span>
-		<div role=alert>Read-only on Sunday</div>`)
+		<div role=alert>Read-only on Sunday</div><font color=Red>No such date.</font>`)
 	var got []string
 	for _, a := range notice.Alerts(p) {
 		got = append(got, fmt.Sprintf("%d %s [%s]", a.Kind, a.Text, a.Field))
 	}
-	const want = "1 The asset was changed. []|2 Please correct the error below. []|2 This field is required. [name]|0 Read-only on Sunday []"
+	const want = "1 The asset was changed. []|2 Please correct the error below. []|2 This field is required. [name]|0 Read-only on Sunday []|0 No such date. []"
 	if strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
 	}

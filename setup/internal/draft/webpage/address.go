@@ -36,7 +36,8 @@ func inputFor(p route.Part, keep bool) spec.Input {
 var (
 	isBoardKey    = text.Set(`botable mid board posttype`)
 	isRouteFiller = text.Set(`index list lists view read show detail details item default main home page all bbs
-		www php en ko html edit change display modify browse controller select special summary zoom`)
+		www php en ko html edit change display modify browse controller select special summary zoom
+		anzeigen ansehen bearbeiten liste afficher voir modifier ver lista listar detalle editar dettaglio`)
 )
 
 // nounOf returns what r is about in a word or two, or "".

@@ -78,12 +78,26 @@ func (a *formAction) inputOf(field *form.Field) spec.Input {
 	if label := text.Line(field.Label, 60); text.Fold(label) != text.Fold(in.Name) {
 		in.Desc = text.Printable(label)
 	}
+	if format := dateFormatOf(field); format != "" && !strings.Contains(in.Desc, format) {
+		in.Desc = strings.TrimPrefix(in.Desc+", as "+format, ", ")
+	}
 	if field.LooksUpChoices() {
 		in.Desc = strings.TrimPrefix(in.Desc+", by its id", ", ")
 		return in
 	}
 	setChoices(&in, field.Choices)
 	return in
+}
+
+var dateFormat = text.Pattern(`(?i)\b(dd|tt|mm|yyyy|jjjj|aaaa)[./-](dd|tt|mm)[./-](dd|yy|yyyy|jjjj|aaaa)\b( hh:mm(:ss)?)?`)
+
+// dateFormatOf returns how a line of text wants its date, as it says itself or the text after it does, or "".
+func dateFormatOf(field *form.Field) string {
+	if field.Type != "text" {
+		return ""
+	}
+	said := page.Attr(field.Node, "placeholder") + " " + page.Attr(field.Node, "data-date-format")
+	return dateFormat().FindString(said + " " + page.Shown(page.After(field.Node)...))
 }
 
 // namedInput calls a field by its label if its own name has a number in it, as

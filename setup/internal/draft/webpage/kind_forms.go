@@ -71,7 +71,7 @@ func (k *kindDrafter) addButtons() {
 
 func (k *kindDrafter) addCreate() {
 	s, choice := copyOf(k.New.Page), k.New.Choice
-	s.route = k.New.Page.Route(s.URL())
+	s.route = k.New.Page.wayIn()
 	if choice != nil {
 		s.route = Claim(s.route, []Scope{choice.Scope})
 	}
@@ -136,12 +136,29 @@ func (k *kindDrafter) editPage() *sourcePage {
 // recordPage returns the source of a page about a record, with input for its id.
 func (k *kindDrafter) recordPage(p *Page, record Record, input string) *sourcePage {
 	s := copyOf(p)
-	s.route = p.Route(s.URL())
+	if s.route = p.wayIn(); s.route.FindLast(record.ID) == nil {
+		s.route = p.Route(s.URL())
+	}
 	if part := s.route.FindLast(record.ID); part != nil {
 		part.Input = input
 	}
 	s.route = Claim(s.route, slices.Concat(record.Parents, k.Scopes))
 	return s
+}
+
+// wayIn returns the address at which to open p again. That is the one that led on to it, if
+// that gave a command of its own, as task=edit does: a site may show the form only after it.
+func (p *Page) wayIn() route.Route {
+	landed := p.Route(p.URL())
+	if p.Asked == nil {
+		return landed
+	}
+	asked := p.Route(p.Asked)
+	isSpent := func(part route.Part) bool { return route.IsRoutingKey(part.Key) && landed.Get(part.Key) == nil }
+	if asked.Path() == landed.Path() && slices.ContainsFunc(asked.Query, isSpent) {
+		return asked
+	}
+	return landed
 }
 
 // mainAction returns the action that presses the main button of f, or nil if it goes elsewhere.

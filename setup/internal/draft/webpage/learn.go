@@ -172,7 +172,10 @@ func (p *recordPage) findHeadline() *node {
 	var best *node
 	most := 0
 	for _, n := range p.tree.nodes {
-		if title == "" || !n.mayBeHeadline() || n.unseen || n.weight < asideWeight || !strings.Contains(n.text(), title) {
+		if title == "" || !n.mayBeHeadline() || n.unseen || !strings.Contains(n.text(), title) {
+			continue
+		}
+		if isPagesHeader := n.isHeading() && n.text() == title && n.linked == 0; n.weight < asideWeight && !isPagesHeader {
 			continue
 		}
 		worth := 1

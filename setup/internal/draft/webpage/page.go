@@ -17,6 +17,8 @@ import (
 // A Page is an answer that has been studied once, to choose what to open next
 // and then to draft from.
 type Page struct {
+	// Asked, if set, is the address that was opened, from which the site may have led on.
+	Asked *url.URL
 	// IsDrawn says that the page was studied once its scripts had run.
 	IsDrawn bool
 

@@ -36,6 +36,8 @@ func (s *sourcePage) guessSecondPage(size int) route.Part {
 			return route.Part{Key: p.Key, Value: "1"}
 		case route.IsPageKey(p.Key):
 			return route.Part{Key: p.Key, Value: "2"}
+		case route.MayBeOffsetKey(p.Key) && p.Value == "1": // it counts its records from 1
+			return route.Part{Key: p.Key, Value: strconv.Itoa(count + 1)}
 		case route.IsOffsetKey(p.Key), route.MayBeOffsetKey(p.Key) && p.Value != "":
 			return route.Part{Key: p.Key, Value: strconv.Itoa(count)}
 		}

@@ -185,7 +185,8 @@ func (r *read) paginateBy(second route.Part) {
 	r.Query = slices.DeleteFunc(r.Query, func(known spec.Input) bool { return known.WireName() == second.Key })
 	style, in := pageInput(pageLink{number: 2, key: second.Key, value: second.Value}, false)
 	if style == spec.StyleOffset { // a site may remember where it was
-		in.Default = jsontree.Int(0)
+		countsFromOne := r.source.list != nil && second.Value == strconv.Itoa(len(r.source.list.records)+1)
+		in.Default = jsontree.Int(int(oneIf(countsFromOne)))
 	}
 	in.Name = namesOf(&r.Operation).Input(in.Name).Name
 	if in.Name != second.Key {

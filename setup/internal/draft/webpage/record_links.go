@@ -97,7 +97,8 @@ func (s *sourcePage) findLinks(worth func(*candidate, route.Route) float64) *rec
 		}
 	}
 	isMenuEntry := func(link RecordLink) bool { return link.Role == page.Menu && !route.IsID(link.ID) }
-	if all(found.links, isMenuEntry) {
+	sorts := func(link RecordLink) bool { return s.tree.byHTML[link.Node].within(atom.Thead) != nil }
+	if all(found.links, isMenuEntry) || all(found.links, sorts) {
 		return nil
 	}
 	return found

@@ -1,0 +1,97 @@
+package walk_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+)
+
+func TestASiteThatChoosesItsPagesInGerman(t *testing.T) {
+	menu := `<a href="/?seite=start">Start</a><a href="/?seite=boote">Boote</a>`
+	s := (&fakeSite{menu: menu, answer: func(_ string, query url.Values) string {
+		switch id := query.Get("id"); {
+		case query.Get("aktion") == "anzeigen":
+			return recordPage(id, "")
+		case query.Get("aktion") == "bearbeiten":
+			return recordForm("/?seite=boote&id="+id, title(id))
+		case query.Get("seite") == "boote":
+			const row = `<td><a href="/?seite=boote&aktion=anzeigen&id=@">TITLE</a><td>frei<td><a href="/?seite=boote&aktion=bearbeiten&id=@">Bearbeiten</a>`
+			return table("Boote", row, nil)
+		}
+		return "<h1>Willkommen</h1>"
+	}}).draft(t)
+	wantActions(t, s, "list-bootes get-boote update-boote")
+}
+
+func TestAnOffsetThatCountsFromOne(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path != "/tasks" {
+			return "<h1>Welcome</h1>"
+		}
+		page := map[string]string{"": "1", "1": "1", "11": "2"}[query.Get("StartRow")]
+		if page == "" {
+			return "<p>Nothing here.</p>"
+		}
+		return table("tasks", taskRow, url.Values{"page": {page}}) + `<form method=post><input type=hidden name=StartRow value=1></form>`
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "style: offset", "default: 1")
+}
+
+func TestASearchOnAPageOfItsOwnThatLeadsToTheList(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a><a href=/find>Search</a>`, func(path string, query url.Values) string {
+		switch path {
+		case "/find":
+			return `<form method=post action=/tasks><label>Words <input name=q></label><button name=go>Search</button></form>`
+		case "/tasks":
+			return table("tasks", taskRow, query)
+		}
+		return "<h1>Welcome</h1>"
+	}).draft(t)
+	wantActions(t, s, "list-tasks get-task search-tasks")
+}
+
+func TestAPageThatAsksWhichTypeToAdd(t *testing.T) {
+	site := yard(`<a href=/boats/add>Add boat</a>`, "")
+	answer := site.answer
+	site.answer = func(path string, query url.Values) string {
+		switch {
+		case path == "/boats/add":
+			return `<ul><li><a href=/boats/add/yacht>Yacht</a><li><a href=/boats/add/ferry>Ferry</a></ul>`
+		case strings.HasPrefix(path, "/boats/add/"):
+			return recordForm(path, "")
+		}
+		return answer(path, query)
+	}
+	wantIn(t, site.draft(t), "create-boat", `page: "/boats/add/{type}"`, "yacht", "ferry")
+}
+
+func TestAFormsFieldsAreNamedAndDescribed(t *testing.T) {
+	site := yard(`<a href=/boats/new>New boat</a>`, "")
+	answer := site.answer
+	site.answer = func(path string, query url.Values) string {
+		const more = `<p><input name="insured[value]" type=checkbox><p><label for=d>Built</label> <input id=d name=built> (dd/mm/yyyy)<p><button>`
+		return strings.Replace(answer(path, query), "<button>", more, 1)
+	}
+	wantIn(t, site.draft(t), "create-boat", "insured: {", "built: {desc: as dd/mm/yyyy}")
+}
+
+func TestARecordsNameMayStandInThePagesHeader(t *testing.T) {
+	site := tasksWith(`<dl><dt>Berth<dd>North @</dl>`)
+	answer := site.answer
+	site.answer = func(path string, query url.Values) string {
+		return strings.NewReplacer("<h1>Harbour", "</main><header><h2>Harbour", "</h1><dl>", "</h2></header><main><dl>").Replace(answer(path, query))
+	}
+	wantIn(t, site.draft(t), "get-task", "headline:")
+}
+
+func TestTheLinksThatSortATableOpenNoRecord(t *testing.T) {
+	const sorters = `<th><a href="/tasks?by[k]=name+asc">Name</a><th><a href="/tasks?by[k]=state+asc">State</a><th><a href="/tasks?by[k]=due+asc">Due</a>`
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path != "/tasks" {
+			return "<h1>Welcome</h1>"
+		}
+		_, rows, _ := strings.Cut(table("tasks", taskRow, query), "</thead>")
+		return `<form><input type=search name=q></form><table><thead><tr>` + sorters + `</thead>` + rows + `</table>`
+	}).draft(t)
+	wantActions(t, s, "list-tasks get-task")
+}
