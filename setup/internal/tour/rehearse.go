@@ -3,6 +3,7 @@ package tour
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
@@ -25,7 +26,10 @@ func Rehearse(loaded *net.Tab, f *form.Form, edits bool) *webpage.Sending {
 	if edits {
 		rehearsal.Record = &application.Record{}
 	}
-	field := p.First(func(c screen.Control) bool { return madeUp(c, 0, false) != "" && c.Form != 0 && f.Field(c.Name) != nil })
+	field := p.First(func(c screen.Control) bool {
+		isOfForm := f.Field(c.Name) != nil || f.Field(strings.Trim(c.Label, " :*")) != nil
+		return madeUp(c, 0, false) != "" && c.Form != 0 && isOfForm
+	})
 	if field == nil {
 		return nil
 	}
@@ -77,8 +81,42 @@ func (p *tab) rehearse(form *application.Form, controls []screen.Control) bool {
 			return false
 		}
 	}
+	if p.refuses(form) && !p.saveWithLess(form) {
+		return false
+	}
 	p.tour.Found.Forms = append(p.tour.Found.Forms, form)
 	return true
+}
+
+// saveWithLess puts back what the fields held that form can do without, and saves it again.
+// Some take only texts of their own kind, such as a colour or a telephone number.
+func (p *tab) saveWithLess(form *application.Form) bool {
+	kept := neededEntries(form)
+	var undo screen.Step
+	for _, e := range form.Entries {
+		if !slices.ContainsFunc(kept, func(k application.Entry) bool { return k.ID == e.ID }) {
+			undo.Typed = append(undo.Typed, screen.Typing{Field: e.ID, Text: e.Value})
+		}
+	}
+	if kept == nil || undo.Typed == nil {
+		return true
+	}
+	form.Entries = kept
+	return p.do(undo) && p.save(form)
+}
+
+// neededEntries returns those that form may require, or that surely take any words.
+func neededEntries(form *application.Form) []application.Entry {
+	marksRequired := slices.ContainsFunc(form.Entries, func(e application.Entry) bool { return e.Required })
+	var needed []application.Entry
+	for _, e := range form.Entries {
+		isNeeded := e.Value == "" && (e.Required || !marksRequired && form.Record == nil)
+		isTitle := form.Record != nil && e.Value != "" && e.Value == form.Record.Title
+		if isNeeded || isTitle || e.Type == "textarea" {
+			needed = append(needed, e)
+		}
+	}
+	return needed
 }
 
 // refuses reports whether form is still there, and has sent nothing.

@@ -74,10 +74,14 @@ func (d *drafter) findShowingRead(k *kind) {
 		return
 	}
 	record, most := k.opened.fields(), 0
+	ownKey := idKey(record, k.one)
+	id, _ := jsontree.Child(record, ownKey)
 	for _, call := range d.evidence.Calls[k.opened.FirstCall:k.opened.EndCall] {
 		op, answer := d.actionOf(call.Request), answerOf(call)
 		texts := textsIn(answer)
-		if op == nil || !isJSONRead(op) || d.kindListedBy(op) != nil || !slices.Contains(texts, k.opened.Title) {
+		// A record without a name of its own is opened by a link such as "View".
+		showsIt := slices.Contains(texts, k.opened.Title) || id != nil && isRecordWith(answer, ownKey, id)
+		if op == nil || !isJSONRead(op) || d.kindListedBy(op) != nil || !showsIt {
 			continue
 		}
 		ids := slices.DeleteFunc(valuesOf(op, call.Request), func(m jsontree.Member) bool {
