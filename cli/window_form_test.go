@@ -129,3 +129,80 @@ func TestWindowAFormThatSavesAQueryIsNotTakenForOne(t *testing.T) {
 	d := newComputer(t, "")
 	d.holds(d.pipe(0, "setup", site.URL, "--name", "port", "--no-template", "--client", "none", "-y"), "update-report")
 }
+
+// fleet serves a list of boats and their pages, with markup as its New and Edit forms.
+// That gets a boat's name, or none. It returns the changes that it receives.
+func fleet(t *testing.T, markup string) (address string, sent chan string) {
+	sent = make(chan string, 4)
+	mux := http.NewServeMux()
+	rows := ""
+	for id := range 6 {
+		rows += fmt.Sprintf(`<tr><td><a href="/boats/%[1]d">Boat %[1]d</a><td>let<td><a href="/boats/%[1]d/edit">Edit</a>`, id+1)
+	}
+	serveHTML(mux, "GET /{$}", `<title>Boats</title><main><a href="/boats/new">New boat</a><table><tr><th>Name<th>State<th>`+rows+"</table></main>")
+	serveHTML(mux, "GET /boats/new", strings.ReplaceAll(markup, "NAME", ""))
+	mux.HandleFunc("GET /boats/{id}", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, "<!doctype html><title>Boat</title><h1>Boat %s</h1><dl><dt>State<dd>let</dl>", strings.Trim(r.PathValue("id"), "<>"))
+	})
+	mux.HandleFunc("GET /boats/{id}/edit", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprint(w, strings.ReplaceAll(markup, "NAME", "Boat "+strings.Trim(r.PathValue("id"), "<>")))
+	})
+	mux.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		sent <- r.URL.Path + " " + string(body)
+		w.WriteHeader(http.StatusNoContent)
+	})
+	site := httptest.NewServer(mux)
+	t.Cleanup(site.Close)
+	return site.URL, sent
+}
+
+func wantOnly(t *testing.T, sent chan string, want string) {
+	t.Helper()
+	if got := <-sent; got != want || len(sent) > 0 {
+		t.Errorf("the site received %s, want only %s", got, want)
+	}
+}
+
+const componentForm = `<!doctype html><title>Boat</title><form method="post"><input type="hidden" name="fleet" value="7">
+<text-field key="title" text="NAME"></text-field><text-field key="port" text="Leith"></text-field><button>Save</button></form>
+<script>for (const e of document.querySelectorAll("text-field"))
+	e.outerHTML = '<input name="' + e.getAttribute("key") + '" value="' + e.getAttribute("text") + '">'</script>`
+
+func TestWindowAFormOfComponentsIsDrawnAndSentAsItIs(t *testing.T) {
+	t.Parallel()
+	address, sent := fleet(t, componentForm)
+	d := newComputer(t, "")
+	d.holds(d.pipe(0, "setup", address, "--name", "port", "--no-template", "--client", "none", "-y"), "create-boat", "update-boat")
+	d.change("port.update-boat", "--id", "4", "--port", "Oban")
+	wantOnly(t, sent, "/boats/4/edit fleet=7&title=Boat+4&port=Oban")
+}
+
+// widgetForm is drawn wholly by its script, and has no name on any control.
+const widgetForm = `<!doctype html><title>Boat</title><div id="app"></div><script>
+app.innerHTML = '<form><div><label for="called">Name</label><input id="called" value="NAME"><p id="fault"></p></div>' +
+	'<div><label for="hull">Hull</label><button type="button" id="hull" role="combobox">Oak</button></div>' +
+	'<div><button type="button" id="lit" style="height: 1em" role="switch" aria-checked="true"></button><label for="lit">Lit</label></div>' +
+	'<div><label>Rig</label><div role="radiogroup"><b role="radio" aria-checked="true">Sloop</b><b role="radio">Ketch</b></div></div>' +
+	'<button id="save">Save</button></form><div id="options"></div>';
+let rig = "Sloop", isLit = true;
+hull.onclick = () => { options.innerHTML = '<p role="option">Oak</p><p role="option">Steel</p>' };
+options.onclick = e => { hull.textContent = e.target.textContent, options.innerHTML = "" };
+lit.onclick = () => { isLit = !isLit };
+app.querySelector("[role=radiogroup]").onclick = e => { rig = e.target.textContent };
+save.onclick = e => {
+	e.preventDefault();
+	if (!called.value) return fault.textContent = "It needs one";
+	fetch("/api" + location.pathname, {method: "POST", body: JSON.stringify([called.value, hull.textContent.length, isLit, rig])});
+}</script>`
+
+func TestWindowControlsWithoutNamesAreWorkedByTheirLabels(t *testing.T) {
+	t.Parallel()
+	address, sent := fleet(t, widgetForm)
+	d := newComputer(t, "")
+	d.holds(d.pipe(0, "setup", address, "--name", "port", "--no-template", "--client", "none", "-y"), "create-boat", "update-boat")
+	d.holds(d.pipe(2, "call", "port.create-boat", "--hull", "Steel", "--json"), `"site_message":"Name: It needs one"`)
+	d.holds(d.pipe(2, "call", "port.update-boat", "--id", "4", "--hull", "Tin", "--json"), `"site_message":"Oak, Steel"`)
+	d.change("port.update-boat", "--id", "4", "--name", "Tern", "--hull", "steel", "--lit", "false", "--rig", "Ketch")
+	wantOnly(t, sent, `/api/boats/4/edit ["Tern",5,false,"Ketch"]`)
+}

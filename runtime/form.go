@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/redact"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -44,6 +45,7 @@ type formChange struct {
 	formTask
 	call      *call
 	title     string // of the page
+	shown     *page.Page
 	found     *form.Form
 	isDrawn   bool            // the page's scripts have run
 	pressed   *form.Button    // nil if the form has none
@@ -135,19 +137,37 @@ var madeUpPart = text.Pattern(`[0-9a-f]{12,16}([\[&_-]|$)`)
 
 func withoutMadeUpParts(s string) string { return madeUpPart().ReplaceAllString(s, "*$1") }
 
-// followRenames pairs each input whose field is gone with the one field that differs only in such a part.
+// followRenames pairs each input whose field is gone with the one field that differs only in such a part,
+// or in the id of its row.
 func (f *formChange) followRenames() {
 	for i, input := range f.inputs {
 		if f.found.Field(input.Value) != nil {
 			continue
 		}
 		alike := slices.DeleteFunc(slices.Clone(f.found.Fields), func(field *form.Field) bool {
-			return withoutMadeUpParts(field.Name) != withoutMadeUpParts(input.Value)
+			return withoutMadeUpParts(field.Name) != withoutMadeUpParts(input.Value) && !f.isInOtherRow(field, input.Value)
 		})
 		if len(alike) == 1 && strings.ContainsAny(input.Value, "[_-") {
 			f.inputs[i].Value = alike[0].Name
 		}
 	}
+}
+
+// inRow splits a name such as lines[27][price], by which a form may give a part of its record that part's id.
+var inRow = text.Pattern(`^(.+)(\[\d+\])(\[.+)$`)
+
+// isInOtherRow reports whether field is what name would be in a row that no input stands for.
+// A row with one field may be a custom field, whose number says which.
+func (f *formChange) isInOtherRow(field *form.Field, name string) bool {
+	ours, theirs := inRow().FindStringSubmatch(name), inRow().FindStringSubmatch(field.Name)
+	if ours == nil || theirs == nil || ours[1] != theirs[1] || ours[3] != theirs[3] {
+		return false
+	}
+	isBeside := func(other *form.Field) bool {
+		return other != field && !other.Hidden && strings.HasPrefix(other.Name, theirs[1]+theirs[2])
+	}
+	isInput := slices.ContainsFunc(f.inputs, func(p spec.Pair) bool { return p.Value == field.Name })
+	return !isInput && slices.ContainsFunc(f.found.Fields, isBeside)
 }
 
 // recordTitle names a record by its page's title. Of three parts or more, the
@@ -161,14 +181,19 @@ func recordTitle(parts []string) string {
 
 // find takes the form from the site's answer.
 func (f *formChange) find(resp *net.Response) error {
-	page, err := resp.Page()
-	if err != nil {
+	var err error
+	if f.shown, err = resp.Page(); err != nil {
 		return err
 	}
-	f.title = recordTitle(page.TitleParts())
-	f.found, err = form.Find(page, f.form)
+	f.title = recordTitle(f.shown.TitleParts())
+	f.found, err = form.Find(f.shown, f.form)
+	if err != nil && f.isScripted && !f.isDrawn && resp.URL.Path == f.page.URL.Path && resp.RefusalInBody() == nil {
+		return nil // scripts may have yet to draw what tells it apart
+	}
 	if err == nil && f.found.Purpose() != form.SignIn {
-		f.found = f.found.AsWritten()
+		if f.found = f.found.AsWritten(); f.isRehearsed {
+			f.found = f.found.WithUnnamed()
+		}
 		return nil
 	}
 	if refusal := resp.RefusalInBody(); refusal != nil {

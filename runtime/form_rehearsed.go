@@ -37,27 +37,26 @@ func (f *formChange) rehearse(ctx context.Context, set jsontree.Object) (*spec.R
 	if err != nil {
 		return nil, err
 	}
-	filling := &screen.Filling{Place: filled.Place()}
-	for _, field := range filled.Fields {
-		filling.Names = append(filling.Names, field.Name)
-	}
-	for _, input := range slices.Concat(set, f.passwords) {
-		field := filled.Field(f.fieldOf(input.Key))
-		filling.Fields = append(filling.Fields, screen.Setting{Name: field.Name, Values: field.Values})
-	}
 	isChange := func(call har.Entry) bool { return isSentAs(declared, call.Request) }
 	var held []har.Entry
+	var said string
+	var unfit error
 	err = f.call.Net.Watch(ctx, f.call.outgoing(f.page), func(tab *net.Tab) {
-		held = f.save(tab, filling, isChange)
+		loaded := tab.Screen
+		if unfit = f.enter(tab, filled, set); unfit == nil {
+			held = f.save(tab, isChange)
+			said = complaintsOn(tab.Screen, loaded, set)
+		}
 		f.call.cookies = tab.Cookies
 	})
-	if err != nil {
+	if err = cmp.Or(err, unfit); err != nil {
 		return nil, err
 	}
 	if len(held) != 1 {
 		const format = "pressing %q made the page's scripts send %s to %s"
-		return nil, types.Errorf(types.BadRequest, format, f.button, text.Count(len(held), "request"), declared.URL.Path).
-			Fix("check the inputs, which the page may have refused, or make this change in a browser; nothing was sent")
+		err := types.Errorf(types.BadRequest, format, f.button, text.Count(len(held), "request"), declared.URL.Path)
+		err.SiteMessage = f.call.quote(said)
+		return nil, err.Fix("check the inputs, which the page may have refused, or make this change in a browser; nothing was sent")
 	}
 	if lost := f.lostIn(held[0].Request.Body, filled, set); lost != "" {
 		return nil, types.Errorf(types.BadRequest, "the page's scripts do not take %s from its field", lost).
@@ -66,11 +65,73 @@ func (f *formChange) rehearse(ctx context.Context, set jsontree.Object) (*spec.R
 	return f.requestOf(held[0].Request)
 }
 
-// save fills in the form and presses its button. It returns the changes that were held back.
-func (f *formChange) save(tab *net.Tab, filling *screen.Filling, isChange func(har.Entry) bool) []har.Entry {
-	if !tab.Do(screen.Step{Seal: true, Fill: filling}) {
-		return nil
+// enter gives the page's form the values that filled has for set, and leaves the page sealed.
+func (f *formChange) enter(tab *net.Tab, filled *form.Form, set jsontree.Object) error {
+	filling := screen.Filling{Place: filled.Place()}
+	for _, field := range filled.Fields {
+		if !field.Unnamed {
+			filling.Names = append(filling.Names, field.Name)
+		}
 	}
+	var unnamed []*form.Field
+	var settings []screen.Setting
+	for _, input := range slices.Concat(set, f.passwords) {
+		switch field := filled.Field(f.fieldOf(input.Key)); {
+		case !field.Unnamed:
+			settings = append(settings, screen.Setting{Name: field.Name, Values: field.Values})
+		case field.AwaitsChoices(): // first, while it can still ask for them
+			unnamed = slices.Insert(unnamed, 0, field)
+		default:
+			unnamed = append(unnamed, field)
+		}
+	}
+	if unnamed != nil {
+		tab.Do(screen.Step{Fill: &filling}) // which shows what controls are the form's
+	}
+	for _, field := range unnamed {
+		if err := f.setUnnamed(tab, field); err != nil {
+			return err
+		}
+	}
+	filling.Fields = settings
+	if !tab.Do(screen.Step{Seal: true, Fill: &filling}) {
+		return types.Errorf(types.BadRequest, "the page went away as its form was filled in").
+			Fix("make this change in a browser; nothing was sent")
+	}
+	return nil
+}
+
+// complaintsOn returns what a page says that it did not say before, each line after the
+// label of the field that it follows. It leaves out what only repeats a value of set.
+func complaintsOn(now, before *screen.Screen, set jsontree.Object) string {
+	isOld := map[string]bool{}
+	for _, c := range before.Controls {
+		isOld[c.Label] = true
+	}
+	for _, input := range set {
+		isOld[jsontree.Text(input.Value)] = true
+	}
+	var lines []string
+	label := ""
+	for _, c := range now.Controls {
+		if c.Kind == screen.Field || c.Kind == screen.Choice || c.Type == "combobox" {
+			label = strings.Trim(cmp.Or(c.Group, c.Label), " :*") + ": "
+		}
+		isNew := !isOld[c.Label] && strings.ContainsFunc(c.Label, unicode.IsLetter)
+		switch {
+		case c.Complaint != "":
+			lines = append(lines, label+c.Complaint)
+		case c.Kind == screen.Text && isNew && c.InFilled:
+			lines = append(lines, label+c.Label)
+		case c.Kind == screen.Text && isNew:
+			lines = append(lines, c.Label)
+		}
+	}
+	return strings.Join(slices.Compact(lines), "; ")
+}
+
+// save presses the form's button. It returns the changes that were held back.
+func (f *formChange) save(tab *net.Tab, isChange func(har.Entry) bool) []har.Entry {
 	isNamed := func(c screen.Control) bool { return c.IsPressed() && !c.Disabled && c.Label == f.button }
 	field := tab.First(func(c screen.Control) bool { return c.InFilled })
 	isInForm := func(c screen.Control) bool { return isNamed(c) && c.InFilled }
@@ -102,7 +163,8 @@ func (f *formChange) lostIn(body har.Body, filled *form.Form, set jsontree.Objec
 	sent := wordsIn(decoded(body))
 	for _, input := range set {
 		field := filled.Field(f.fieldOf(input.Key))
-		if field.IsToggle() || strings.Contains(field.Type, "date") { // each script has its own way to say these
+		isLabel := field.Unnamed && field.HasChoices()
+		if isLabel || field.IsToggle() || strings.Contains(field.Type, "date") { // each script has its own way to say these
 			continue
 		}
 		old := wordsIn(strings.Join(f.found.Field(field.Name).Values, " "))

@@ -26,7 +26,10 @@ func (f *formChange) fetch(ctx context.Context) (*net.Response, error) {
 	}
 	plain := *f
 	drawn, err := f.read(ctx, true)
-	if err == nil {
+	if err == nil && plain.found == nil {
+		plain.found = f.found.AsItCame(plain.shown)
+	}
+	if err == nil && plain.found != nil {
 		f.found, err = plain.found.KeptIn(f.found)
 	}
 	if err != nil && !f.isScripted {

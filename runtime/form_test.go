@@ -92,6 +92,19 @@ func TestAnEditKeepsWhatABrowserWouldDrop(t *testing.T) {
 	contains(t, "the body", got.body+";", "&hull=red&draught=1%2C5&sold=;")
 }
 
+func TestAnInputFollowsItsRowToAnotherRecord(t *testing.T) {
+	actions := strings.Replace(assetActions, "notes: {}", `hours: {wire: "jobs[27][hours]"}`, 1)
+	show := func(fields string) http.HandlerFunc { return showAsset("</form>", fields+"</form>") }
+	const row = `<input name="jobs[31][hours]"><input name="jobs[31][who]" value=Li>`
+	w := newWorld(t, actions, show(row))
+	req := updateAsset(inputs{"hours": "4"})
+	contains(t, "the body", w.sent(w.approved(req)).body, "jobs%5B31%5D%5Bhours%5D=4")
+	for _, doubtful := range []string{row + strings.ReplaceAll(row, "31", "32"), `<input name="jobs[31][hours]">`} {
+		w.serve(show(doubtful))
+		w.fails(req, types.BadRequest)
+	}
+}
+
 func TestAFormThatHasMovedIsNotSent(t *testing.T) {
 	for name, replacement := range map[string][]string{
 		"the value":     {" checked", ""},

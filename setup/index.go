@@ -46,7 +46,7 @@ func (v *visit) mergeIndex(ctx context.Context, d *draft.Draft) {
 	v.guardChanges(indexed.Draft)
 	// The page that shows the index has only the controls of its viewer.
 	if v.pages[0].IsHTML() {
-		dropPageReads(d, []*url.URL{v.pages[0].URL()})
+		dropPageReads(d, []*url.URL{v.pages[0].URL()}, nil)
 		d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool { return op.Form != nil })
 	}
 	d.Merge(indexed.Draft)

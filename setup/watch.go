@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -24,6 +25,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
@@ -62,8 +64,9 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	v.calls = t.Found.Calls
 	before := realReads(d)
 	v.findDescription(ctx, d, t)
-	if !isApplication {
-		v.draftDrawnRecords(ctx, d, t)
+	var records []spec.Operation
+	if !isApplication || !isEmpty && !isUnfilled && differ(first, v.walked) {
+		records = v.draftDrawnRecords(ctx, d, t)
 	}
 	drafted := realReads(d) - before
 	if watched := v.draftCalls(ctx, &t.Found); watched != nil {
@@ -71,7 +74,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 		if isUnfilled || isEmpty && t.Found.Shown != nil {
 			empty = append(empty, first.URL())
 		}
-		dropPageReads(d, empty)
+		dropPageReads(d, empty, records)
 		dropSeenToRead(d, watched.Draft)
 		before = realReads(d)
 		d.Merge(watched.Draft)
@@ -93,6 +96,20 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	return ctx.Err()
 }
 
+// differ reports whether the server has drawn one of pages otherwise than first.
+// That of a single-page application sends the same for each address.
+func differ(first *extract.Answer, pages []*extract.Answer) bool {
+	textOf := func(a *extract.Answer) string {
+		p, err := a.Page()
+		if err != nil || !a.IsHTML() {
+			return ""
+		}
+		return page.Text(p.Root)
+	}
+	frame := textOf(first)
+	return slices.ContainsFunc(pages, func(a *extract.Answer) bool { return textOf(a) != "" && textOf(a) != frame })
+}
+
 // listsByPost reports whether d's API is asked for its lists by POST. A description
 // makes those changes, and only the application's own calls show them to be reads.
 func listsByPost(d *draft.Draft) bool {
@@ -106,24 +123,29 @@ func listsByPost(d *draft.Draft) bool {
 	return asking >= enough
 }
 
-// draftDrawnRecords adds to d the records and forms that the rows of t's tables link to.
-func (v *visit) draftDrawnRecords(ctx context.Context, d *draft.Draft, t *tour.Tour) {
+// draftDrawnRecords adds to d the records and forms that the rows of t's tables link to, and returns those.
+func (v *visit) draftDrawnRecords(ctx context.Context, d *draft.Draft, t *tour.Tour) []spec.Operation {
 	w := walk.New(t.Pages, webpage.Landing)
 	w.Open, w.Trace, w.MayGoOn, w.Rehearse = v.openForWalk, v.explorer.Trace, v.mayGoOn, v.rehearse
 	site := w.RunOnDrawn(ctx, len(v.walked))
 	if site == nil {
-		return
+		return nil
+	}
+	for _, k := range site.Kinds {
+		id := ""
+		for _, record := range k.Records {
+			id = cmp.Or(id, record.ID)
+		}
+		k.IDKey = t.Name(k.List.URL(), k.Many, id)
 	}
 	records, err := webpage.DraftSite(site, v.options)
 	if err != nil {
-		return
-	}
-	for _, k := range site.Kinds {
-		t.Name(k.List.URL(), k.Many)
+		return nil
 	}
 	records.Header = nil
 	d.Merge(records)
 	v.signActions(d)
+	return records.Spec.Operations
 }
 
 func (v *visit) newTour() *tour.Tour {
@@ -240,13 +262,15 @@ func policyRequest(op spec.Operation) policy.Request {
 	return policy.Request{Method: op.Method, URL: op.Path}
 }
 
-// dropPageReads takes out the reads of pages that hold none of their data until scripts run.
-func dropPageReads(d *draft.Draft, pages []*url.URL) {
+// dropPageReads takes out the reads of pages that hold none of their data until scripts run,
+// other than those of kept. A record's page may leave only a list of its parts to them.
+func dropPageReads(d *draft.Draft, pages []*url.URL, kept []spec.Operation) {
 	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
 		isOfPage := slices.ContainsFunc(pages, func(u *url.URL) bool {
 			_, fits := d.Spec.ArgsFor(&op, u)
 			return fits || op.Path == "/" && u.Path == ""
 		})
-		return isOfPage && op.Effect == types.Read && op.Format() == spec.FormatHTML && !webpage.ChecksTitleOnly(&op)
+		isKept := slices.ContainsFunc(kept, func(other spec.Operation) bool { return other.Name == op.Name })
+		return isOfPage && !isKept && op.Effect == types.Read && op.Format() == spec.FormatHTML && !webpage.ChecksTitleOnly(&op)
 	})
 }

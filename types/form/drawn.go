@@ -42,6 +42,20 @@ func (f *Form) hasWidgetPart(part *Field) bool {
 	return slices.ContainsFunc(f.Fields, func(own *Field) bool { return strings.HasPrefix(part.Name, own.Name+"_") })
 }
 
+// AsItCame returns the form of plain, a page whose scripts have not run, that goes
+// where f does. It returns nil unless there is just one.
+func (f *Form) AsItCame(plain *page.Page) *Form {
+	alike := slices.DeleteFunc(All(plain), func(other *Form) bool {
+		return slices.ContainsFunc([]string{"action", "method"}, func(name string) bool {
+			return page.Attr(other.Node, name) != page.Attr(f.Node, name)
+		})
+	})
+	if len(alike) != 1 {
+		return nil
+	}
+	return alike[0]
+}
+
 // KeptIn returns drawn with the values of f that scripts have taken out of it. It
 // fails if drawn has no place for one.
 func (f *Form) KeptIn(drawn *Form) (*Form, error) {

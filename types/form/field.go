@@ -28,6 +28,7 @@ type Field struct {
 	ReadOnly bool
 	Hidden   bool // not for people: of type hidden, or a trap for robots
 	Unseen   bool // out of view until a script shows it, if ever
+	Unnamed  bool // its Name is only its label; see [Form.WithUnnamed]
 
 	controls []*control // less the twins
 	filled   bool       // Values came from a caller

@@ -27,6 +27,7 @@ type Form struct {
 	Buttons []*Button // those that send the form, in page order
 
 	page     *page.Page
+	scanner  *scanner
 	controls []*control // all that belong to it and are not disabled, in page order
 }
 
@@ -125,7 +126,7 @@ func (f *Form) Place() int {
 		if other.Node == f.Node {
 			break
 		}
-		if !slices.ContainsFunc(f.Fields, func(field *Field) bool { return other.Field(field.Name) == nil }) {
+		if !slices.ContainsFunc(f.Fields, func(field *Field) bool { return !field.Unnamed && other.Field(field.Name) == nil }) {
 			place++
 		}
 	}

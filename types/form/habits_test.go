@@ -1,6 +1,9 @@
 package form_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestHabitsOfSites(t *testing.T) {
 	const row = `<form method=post action=/><table><tr><td>`
@@ -34,6 +37,10 @@ func TestHabitsOfSites(t *testing.T) {
 		{"a box that suggests texts", lookup("Dock", "Dock"), `{"site": "Pier"}`, "POST / site=Pier"},
 		{"one that suggests records goes by their ids", lookup("Dock", "3"), `{"site": 7}`, "POST / site=7"},
 		{"and not by their names", lookup("Dock", "3"), `{"site": "Pier"}`, ""},
+		{"a tick that is copied to a hidden control", widget("0", "<input type=checkbox>"), `{"w": true}`, "POST / w=1"},
+		{"is sent when it is cleared", widget("true", "<b role=switch aria-checked=true></b>"), `{"w": false}`, "POST / w=false"},
+		{"a drawn list goes by its labels", widget("", "<p data-value=3>Oak<p data-value=5>Elm"), `{"w": "Elm"}`, "POST / w=5"},
+		{"and keeps its value", widget("5", "<p data-value=3>Oak<p data-value=5>Elm"), `{}`, "POST / w=5"},
 	} {
 		if got, err := send(first(t, test.source), test.values, ""); got != test.want {
 			t.Errorf("%s: got %q, %v; want %q", test.name, got, err, test.want)
@@ -88,5 +95,51 @@ func TestAUserMayBeChosenFromAList(t *testing.T) {
 func TestAnIDThatGoesOnFromTheNameMayBeMadeUp(t *testing.T) {
 	if got := first(t, `<form id=role-vspuktzhycne name=role><input name=a>`).Selector(); got != "form[name=role]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// widget is a hidden control, and what stands beside it.
+func widget(sent, beside string) string {
+	return `<form method=post action=/><div><input type=hidden name=w value="` + sent + `">` + beside + `</div>`
+}
+
+func TestAHiddenControlThatNoWidgetSetsStaysHidden(t *testing.T) {
+	for _, source := range []string{
+		widget("7", "<input type=checkbox>"),
+		widget("0", "<input type=checkbox checked>"),
+		widget("1", "<input type=checkbox name=other>"),
+		widget("9", "<p data-value=3>Oak<p data-value=5>Elm"),
+		widget("back", "<button>Save</button><a data-value=back>And go back</a><a data-value=stay>And stay</a>"),
+		strings.Replace(widget("1", "<input type=checkbox>"), "name=w", "name=row_id", 1),
+	} {
+		if !first(t, source).Fields[0].Hidden {
+			t.Errorf("it is shown in %s", source)
+		}
+	}
+}
+
+func TestUnnamedControlsGoByTheirLabels(t *testing.T) {
+	for source, want := range map[string]string{
+		`<label>Name <input value=Tern></label>`:                                                                             "Name=Tern",
+		`<label for=a>Hull *</label><button id=a role=combobox data-placeholder>Choose</button>`:                             "Hull= required",
+		`<b id=l>Hull</b><div role=combobox aria-labelledby="v l"><i id=v>Oak</i></div>`:                                     "Hull=Oak",
+		`<b role=checkbox aria-checked=true></b><input type=checkbox aria-hidden=true><label>Lit <button>?</button></label>`: "Lit ?=on",
+		`<label>Rig</label><div role=radiogroup><b role=radio>Sloop</b><b role=radio aria-checked=true>Ketch</b></div>`:      "Rig=Ketch",
+		`<label>Hull <select name=h></select></label><b role=combobox aria-label=Hull>Oak</b>`:                               "",
+		`<input aria-label=Part><input aria-label=Part>`:                                                                     "",
+		`<p hidden><input aria-label=Part><b role=switch aria-label=Lit></b>`:                                                "",
+	} {
+		got := ""
+		for _, field := range first(t, "<form>"+source).WithUnnamed().Fields {
+			if field.Unnamed {
+				got += field.Name + "=" + field.Text()
+			}
+			if field.Required {
+				got += " required"
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", source, got, want)
+		}
 	}
 }

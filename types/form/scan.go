@@ -39,7 +39,7 @@ func scan(p *page.Page) []*Form {
 	}
 	byNode := map[*html.Node]*Form{}
 	for _, f := range s.forms {
-		f.page = p
+		f.page, f.scanner = p, &s
 		byNode[f.Node] = f
 	}
 	for _, c := range s.controls {
@@ -120,6 +120,7 @@ func (s *scanner) visit(n *html.Node, in context) context {
 func (f *Form) build() {
 	untickEarlierRadios(f.controls)
 	revealLookups(f.controls)
+	revealWidgets(f.controls)
 	var enabled []*control
 	var names []string
 	byName := map[string][]*control{}

@@ -52,12 +52,16 @@ type Control struct {
 	Label string // what it says, or what a field is called
 	Hints string // its placeholder, title and classes, and those of its icon
 	Value string // of a field other than a password
-	Href  string // where a link leads
+	Group string // the label of the radio buttons that it is one of
+	// Complaint is why the browser would not take its value.
+	Complaint string
+	Href      string // where a link leads
 	// Options are what a list offers, to which a [Typing] gives one's Value.
 	Options []Option
 
 	Required, Disabled bool
 	InMenu             bool
+	IsOneOfSeveral     bool // it is an option of a list that takes several
 	InFilled           bool // it is of the form that the last [Filling] has filled
 	// Row and Form are the ids of the row, and of the form or dialog, that it is in. 0 is none.
 	Row, Form int
@@ -96,6 +100,8 @@ type Step struct {
 	Fill  *Filling
 	Press int  // the control to click, if not 0
 	Enter bool // in the last field of Typed
+	// KeepsFocus stays in that field, whose suggestions would close as it is left.
+	KeepsFocus bool
 
 	// ByScript says that Press is no link. The page may then not move to an address
 	// that [IsForNew], since some sites make a record as that is opened.

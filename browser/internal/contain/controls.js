@@ -59,7 +59,8 @@ globalThis.itda ??= (() => {
 
 	const inputs = "input:not([type=hidden], [aria-hidden=true]), textarea:not([aria-hidden=true]), select, [contenteditable=true]";
 	const pickers = "[role=combobox], button[aria-haspopup=listbox]";
-	const isInput = e => e.matches(inputs + ", " + pickers);
+	const ticks = "[role=checkbox], [role=switch], [role=radio], [role=radiogroup]";
+	const isInput = e => e.matches([inputs, pickers, ticks].join());
 
 	// Widgets keep a field's label and marks on the elements that hold only that field.
 	function wrappersOf(e) {
@@ -89,9 +90,9 @@ globalThis.itda ??= (() => {
 			return ownText(e) || e.firstElementChild.innerText; // without the entries that it has unfolded
 		}
 		if (kind == "button" && e.matches("input")) return e.value || named || e.alt || e.title;
-		if (kind == "button" && isInput(e)) return (namers.length > 1 && named) || labelAround(e) || named;
+		if (kind == "button" && isInput(e)) return (namers.length > 1 && named) || e.labels?.[0]?.innerText || labelAround(e) || named;
 		if (kind == "link" || kind == "button" || e.matches("[role=option]")) return e.innerText?.trim() || named || e.title || e.value || e.querySelector("[alt]")?.alt;
-		return e.labels?.[0]?.innerText || named || e.placeholder || labelAround(e);
+		return e.labels?.[0]?.innerText || named || e.placeholder || e.matches("[role=radio]") && e.innerText?.trim() || labelAround(e);
 	}
 
 	function hintsOf(e) {
@@ -104,6 +105,8 @@ globalThis.itda ??= (() => {
 		return [unfolds, ...own, sprite, ...wrappersOf(e).map(outer => outer.getAttribute("class"))].map(line).filter(Boolean).join(" ");
 	}
 
+	const groupOf = e => e.matches("[role=radio]") && e.closest("[role=radiogroup]");
+
 	const describe = (e, kind) => ({
 		ID: idOf(e),
 		Kind: kind,
@@ -112,15 +115,23 @@ globalThis.itda ??= (() => {
 		Label: line(labelOf(e, kind)),
 		Hints: kind == "text" ? "" : hintsOf(e),
 		Value: kind == "field" || e.matches("select") ? String(e.value ?? e.innerText).slice(0, maxValue).toWellFormed() : "",
+		Group: groupOf(e) ? line(labelOf(groupOf(e), "choice")) : "",
+		Complaint: e.matches(":user-invalid") ? line(e.validationMessage) : "",
 		Href: kind == "link" ? String(e.href).slice(0, maxValue) : "",
 		Options: e.matches("select") ? [...e.options].slice(0, maxOptions).map(o => ({Value: line(o.value), Label: line(o.text)})) : null,
 		Required: isRequired(e),
 		Disabled: !!within(e, ":disabled, [aria-disabled=true], .disabled"),
 		InFilled: !!filled && (filled.contains(e) || e.form == filled),
+		IsOneOfSeveral: !!e.closest("[aria-multiselectable=true]"),
 		InMenu: !!closest(e, isMenu),
 		Row: idOf(within(e, "tr, [role=row], li, [role=listitem], article")),
 		Form: idOf(within(e, "form, dialog, [role=dialog], .modal") ?? e.form), // old pages open a form amid a table's rows
 	});
+
+	// A script may go by what its widget shows, and not by the hidden control that it copies that to.
+	const widgetFor = (hidden, value) => hidden.parentElement != hidden.form &&
+		[...hidden.parentElement.querySelectorAll("[data-value], [type=checkbox], [role=checkbox], [role=switch]")]
+			.find(e => (e.dataset.value ?? value) == value);
 
 	return {
 		look(firstID, maxMarkup, readsStorage) {
@@ -172,7 +183,7 @@ globalThis.itda ??= (() => {
 		fill({Names, Place, Fields}) {
 			const wanted = new Set(Names);
 			const shared = form => new Set([...form.elements].map(e => e.name).filter(name => wanted.has(name))).size;
-			const most = Math.max(1, ...[...document.forms].map(shared));
+			const most = Math.max(Math.min(1, wanted.size), ...[...document.forms].map(shared));
 			const form = filled = [...document.forms].filter(form => shared(form) == most)[Place];
 			for (const {Name, Values} of Fields ?? []) {
 				const values = Values ?? [], texts = [...values];
@@ -184,6 +195,8 @@ globalThis.itda ??= (() => {
 						for (const name of ["input", "change"]) e.dispatchEvent(new Event(name, {bubbles: true}));
 					} else if (e.type == "checkbox" || e.type == "radio") {
 						if (e.checked != values.includes(e.value) && (e.type == "checkbox" || !e.checked)) e.click();
+					} else if (e.type == "hidden" && widgetFor(e, texts[0])) {
+						if (e.value != texts[0]) this.press(idOf(widgetFor(e, texts[0])));
 					} else {
 						this.type(idOf(e), texts.shift() ?? "");
 					}

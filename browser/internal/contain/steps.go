@@ -129,7 +129,7 @@ func (r *read) take(step *screen.Step) {
 		filling, _ := json.Marshal(step.Fill) // strings always marshal
 		_, _ = r.control(fmt.Sprintf("fill(%s)", filling))
 	}
-	if step.Typed != nil && !step.Enter {
+	if step.Typed != nil && !step.Enter && !step.KeepsFocus {
 		_, _ = r.control("blur()") // some fields take their text only as they are left
 	}
 	if step.Typed != nil {

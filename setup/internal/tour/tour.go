@@ -52,6 +52,7 @@ type Tour struct {
 	asides         int             // among those
 	opened, misses map[string]int  // by the key of their views
 	lists          []list
+	listedAt       map[string][]string // the addresses that show each list, by its key
 	isSignedOut    bool
 }
 
@@ -106,6 +107,7 @@ func (t *Tour) Visit(ctx context.Context, addresses []*url.URL) {
 
 func (t *Tour) start() {
 	t.seen, t.opened, t.misses = map[string]bool{}, map[string]int{}, map[string]int{}
+	t.listedAt = map[string][]string{}
 }
 
 func (t *Tour) goesOn(ctx context.Context) bool {
@@ -195,17 +197,22 @@ func (t *Tour) Listing() []*url.URL {
 	return addresses
 }
 
-// Name says what the server's own pages call the records that are listed at u.
-func (t *Tour) Name(u *url.URL, noun string) {
+// Name says what the server's own pages call the records that are listed at u. It returns
+// the key under which that list has id, that of one's page, or "".
+func (t *Tour) Name(u *url.URL, noun, id string) (key string) {
 	for i, l := range t.lists {
-		if l.address.String() == u.String() {
-			t.Found.Shown[i].Noun = noun
+		if !slices.Contains(t.listedAt[l.records.Key()], u.String()) {
+			continue
 		}
+		t.Found.Shown[i].Noun = noun
+		key = cmp.Or(key, l.records.KeyOf(id))
 	}
+	return key
 }
 
 // noteList keeps, of the views that ask for one list, the one that does most with it.
 func (t *Tour) noteList(l list) {
+	t.listedAt[l.records.Key()] = append(t.listedAt[l.records.Key()], l.address.String())
 	i := slices.IndexFunc(t.lists, func(known list) bool { return known.records.Key() == l.records.Key() })
 	if i < 0 {
 		t.lists = append(t.lists, l)

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
-	"github.com/itda-go/itda/setup/internal/explore"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
@@ -31,7 +30,7 @@ func (w *Walk) findEditForm(ctx context.Context, k *kind) {
 		return
 	}
 	record := k.found.Records[0]
-	if drawn := w.withFields(ctx, record.Page); drawn != record.Page {
+	if drawn := w.withFields(ctx, k, record.Page); drawn != record.Page {
 		k.takeEdit(drawn, record.Record)
 	}
 }
@@ -104,7 +103,7 @@ func (w *Walk) findEditInRows(ctx context.Context, k *kind) bool {
 		return false
 	}
 	link := samples[0]
-	if !k.takeEdit(w.withFields(ctx, w.open(ctx, explore.Follow(link.Evidence))), link.Record) {
+	if !k.takeEdit(w.openEditPage(ctx, k, link.Evidence, link.Record), link.Record) {
 		return false
 	}
 	if !k.hasSameIDs(edits) { // one id must do for reading and editing
@@ -136,7 +135,7 @@ func (w *Walk) followEdit(ctx context.Context, k *kind, sample webpage.Sample, l
 	if hasOwnID {
 		record.ID = cmp.Or(longName, onlyNumber(to))
 	}
-	if !k.takeEdit(w.withFields(ctx, w.open(ctx, explore.Follow(link))), record) {
+	if !k.takeEdit(w.openEditPage(ctx, k, link, record), record) {
 		return false
 	}
 	if hasOwnID && longName == "" && !holdsTitle(k.found.Edit.Form, record.Title) { // it edits something else

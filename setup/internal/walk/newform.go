@@ -129,7 +129,10 @@ func (w *Walk) openNewPage(ctx context.Context, k *kind, link page.Evidence) (*w
 	if first, choice := choiceOn(p); choice != nil && !slices.ContainsFunc(k.ownForms(p), takesText) {
 		return w.open(ctx, explore.Follow(first)), choice
 	}
-	return w.withFields(ctx, p), nil
+	if k.lacksForm(p) && k.found.Edit != nil && k.found.Edit.IsDrawn() {
+		return w.withMoreFields(ctx, k, p), nil
+	}
+	return w.withFields(ctx, k, p), nil
 }
 
 // isNewDraft reports whether a New link has led on to the editor of a numbered record.

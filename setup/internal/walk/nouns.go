@@ -15,7 +15,7 @@ import (
 
 var isFiller = text.Set(`a an the all my our your list lists of browse manage view show recent latest home index
 	overview dashboard start data item items row entry record this changes sitemap main to select see more
-	find search results special detail details summary welcome review`)
+	find search results special detail details summary welcome review someone somebody`)
 
 var isTimeUnit = text.Set(`hours days weeks months years`)
 

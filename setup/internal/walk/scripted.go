@@ -1,13 +1,13 @@
 package walk
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/explore"
+	"github.com/itda-go/itda/types/form"
 	"github.com/itda-go/itda/types/page"
 )
 
@@ -16,6 +16,9 @@ import (
 
 // maxDrawnForms is how many pages are loaded in the hidden browser, on top of [Budget].
 const maxDrawnForms = 6
+
+// maxVainDraws is how many pages are loaded there for a form that they turn out not to have.
+const maxVainDraws = 4
 
 // drawForms replaces the forms that are whole only once their scripts have run. It
 // takes the New form of a kind to be built as its Edit form is.
@@ -46,12 +49,54 @@ func (w *Walk) draw(ctx context.Context, p *webpage.Page) *webpage.Page {
 	return drawn
 }
 
-// withFields returns p, as its scripts leave it if its form is nothing without them. p may be nil.
-func (w *Walk) withFields(ctx context.Context, p *webpage.Page) *webpage.Page {
-	if p == nil || !p.AwaitsFields() || w.rehearsals == maxRehearsals || !w.goesOn(ctx) {
+// withFields returns p, as its scripts leave it if its form is little without them. p may be nil.
+func (w *Walk) withFields(ctx context.Context, k *kind, p *webpage.Page) *webpage.Page {
+	if p == nil || !p.AwaitsFields() {
 		return p
 	}
-	return cmp.Or(w.draw(ctx, p), p)
+	return w.withMoreFields(ctx, k, p)
+}
+
+// withMoreFields returns p as its scripts leave it, if it asks for more then.
+func (w *Walk) withMoreFields(ctx context.Context, k *kind, p *webpage.Page) *webpage.Page {
+	if w.rehearsals == maxRehearsals || w.vainDraws == maxVainDraws || !w.goesOn(ctx) {
+		return p
+	}
+	fieldsOn := func(p *webpage.Page) (count int) {
+		for _, f := range k.withoutFrame(savingForms(p)) {
+			count += len(asked(f))
+		}
+		return count
+	}
+	drawn := w.draw(ctx, p)
+	if drawn != nil {
+		drawn.AddUnnamed()
+	}
+	if drawn == nil || fieldsOn(drawn) <= fieldsOn(p) {
+		w.vainDraws++
+		return p
+	}
+	return drawn
+}
+
+// lacksForm reports whether only scripts can give p, which may be nil, a form of k.
+func (k *kind) lacksForm(p *webpage.Page) bool {
+	return p != nil && p.HasScripts() && !p.IsDrawn && !p.AwaitsFields() && len(k.ownForms(p)) == 0
+}
+
+// openEditPage returns the page of a link to the form of record, or nil. If scripts draw all
+// of that form, it must have the record's name in it, as an editor's side forms do not.
+func (w *Walk) openEditPage(ctx context.Context, k *kind, link page.Evidence, record webpage.Record) *webpage.Page {
+	p := w.withFields(ctx, k, w.open(ctx, explore.Follow(link)))
+	if !k.lacksForm(p) {
+		return p
+	}
+	drawn := w.withMoreFields(ctx, k, p)
+	isOfRecord := func(f *form.Form) bool { return holdsName(f, webpage.Sample{Page: drawn, Record: record}) }
+	if slices.ContainsFunc(k.ownForms(drawn), isOfRecord) {
+		return drawn
+	}
+	return p
 }
 
 // drawMenu takes in the menu of a first page that leaves only that to its scripts.

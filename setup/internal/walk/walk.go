@@ -55,6 +55,7 @@ type Walk struct {
 	otherSearches int                              // those that led away from their list
 	draftStarters []string                         // the ends of New links that make a record as they are opened
 	rehearsals    int
+	vainDraws     int
 	spent         int
 	ended         bool
 }

@@ -230,6 +230,17 @@ func (l List) ID(i int) string {
 	return jsontree.Text(id)
 }
 
+// KeyOf returns the key under which a record of l has id, or "". Any field may have a number by chance.
+func (l List) KeyOf(id string) string {
+	key := ""
+	for _, record := range l.Records {
+		if id != "" && !route.IsNumber(id) {
+			key = cmp.Or(key, memberWith(record, jsontree.String(id)))
+		}
+	}
+	return key
+}
+
 var (
 	isReadMark   = text.Set(`read isread seen isseen viewed opened`)
 	isUnreadMark = text.Set(`unread isunread unseen isnew`)

@@ -101,14 +101,14 @@ func dateFormatOf(field *form.Field) string {
 }
 
 // namedInput calls a field by its label if its own name has a number in it, as
-// custom[7] and title[0][value] have.
+// custom[7] and title[0][value] have, or if it has none.
 func (a *formAction) namedInput(field *form.Field) spec.Input {
 	name := strings.ReplaceAll(draft.ID(strings.ToLower(text.Line(field.Label, 30))), "-", "_")
 	if row, isInRow := a.inlineRowOf(field); isInRow {
 		name = row.inputName()
 	}
 	isNumbered := slices.ContainsFunc(text.Words(field.Name), route.IsNumber) && !datePart().MatchString(field.Name)
-	if !isNumbered || !a.drafter.keepValues || name == "" || a.taken[name] || a.op.Form == nil {
+	if !isNumbered && !field.Unnamed || !a.drafter.keepValues || name == "" || a.taken[name] || a.op.Form == nil {
 		return nameField(a.taken, a.Form, field)
 	}
 	in := a.taken.Input(name)

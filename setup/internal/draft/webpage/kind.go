@@ -137,7 +137,9 @@ func (n *node) linkSelector(id string) string {
 
 func spoken(name string) string { return strings.ReplaceAll(name, "-", " ") }
 
-func (k *kindDrafter) byID() string { return ", by the id that " + k.list.Name + " gives" }
+func (k *kindDrafter) byID() string {
+	return ", by the " + cmp.Or(k.IDKey, "id") + " that " + k.list.Name + " gives"
+}
 
 // describeScopes says what the inputs are that choose the record which the kind lies within.
 func (k *kindDrafter) describeScopes(op *spec.Operation) {

@@ -171,6 +171,7 @@ func (d *drafter) foundAction(s *sourcePage, f *FoundForm) *formAction {
 	a := &formAction{Form: f.Form, button: f.MainButton(), drafter: d, source: s, parsed: s.page}
 	a.sent, a.copies = f.Target(a.button), []*formAction{a}
 	if f.Sending != nil {
+		a.Form = f.WithUnnamed()
 		a.button, a.sent.Method, a.sent.URL = nil, f.Sending.Method, f.Sending.URL
 	}
 	if a.sent.URL == nil || !isOrdinary(a.sent.URL) || !address.SameOrigin(a.sent.URL, s.URL()) {

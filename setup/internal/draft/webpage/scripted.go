@@ -137,13 +137,46 @@ func (p *Page) AwaitsMenu() bool {
 	})
 }
 
-// AwaitsFields reports whether the page has a form whose fields are all disabled until its scripts have run.
+// AwaitsFields reports whether the page has a form that is nothing until its scripts have
+// run. Its fields are all disabled, or most of them are components that are yet to be drawn.
 func (p *Page) AwaitsFields() bool {
 	const fewest = 2
 	return p.source.tree != nil && p.HasScripts() && slices.ContainsFunc(p.Forms(), func(f *form.Form) bool {
 		n := p.source.tree.byHTML[f.Node]
-		return n != nil && len(n.find("input[name][disabled], textarea[name][disabled]")) >= fewest && len(shownFields(f)) == 0
+		if n == nil {
+			return false
+		}
+		shown := len(shownFields(f))
+		isDisabled := len(n.find("input[name][disabled], textarea[name][disabled]")) >= fewest && shown == 0
+		return isDisabled || placeholdersIn(f.Node) > shown
 	})
+}
+
+// AddUnnamed gives the forms that say nowhere to go their controls without a name.
+// Only a script sends those forms, and it needs no names.
+func (p *Page) AddUnnamed() {
+	for i, f := range p.source.forms {
+		if !page.HasAttr(f.Node, "action") && !page.HasAttr(f.Node, "method") && !f.Target(f.MainButton()).ByHTMX {
+			p.source.forms[i] = f.WithUnnamed()
+		}
+	}
+}
+
+var isMountAttribute = text.Set(`data-react-class data-component data-props is v-is`)
+
+// placeholdersIn counts the empty elements under n in whose place a framework draws, such as <date-field>.
+func placeholdersIn(n *html.Node) int {
+	count := 0
+	for inner := range n.Descendants() {
+		if inner.Type != html.ElementNode || inner.Namespace != "" || inner.FirstChild != nil && page.Text(inner) != "" {
+			continue
+		}
+		isMount := slices.ContainsFunc(inner.Attr, func(a html.Attribute) bool { return isMountAttribute(a.Key) })
+		if isMount || inner.DataAtom == 0 && !strings.Contains(inner.Data, "icon") {
+			count++
+		}
+	}
+	return count
 }
 
 // element makes an element with attributes, each a name and then its value.

@@ -46,6 +46,8 @@ const (
 // All but its names and List may be missing.
 type Kind struct {
 	One, Many string // as in get-asset and list-assets
+	// IDKey, if set, is what a list that scripts fill calls the id in its records' addresses.
+	IDKey string
 
 	List       *Page
 	SecondPage *Page
