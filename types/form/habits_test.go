@@ -126,6 +126,7 @@ func TestUnnamedControlsGoByTheirLabels(t *testing.T) {
 		`<b role=checkbox aria-checked=true></b><input type=checkbox aria-hidden=true><label>Lit <button>?</button></label>`: "Lit ?=on",
 		`<label>Rig</label><div role=radiogroup><b role=radio>Sloop</b><b role=radio aria-checked=true>Ketch</b></div>`:      "Rig=Ketch",
 		`<label>Hull <select name=h></select></label><b role=combobox aria-label=Hull>Oak</b>`:                               "",
+		`<b role=switch></b><label>No</label>`:                                                                               "",
 		`<input aria-label=Part><input aria-label=Part>`:                                                                     "",
 		`<p hidden><input aria-label=Part><b role=switch aria-label=Lit></b>`:                                                "",
 	} {

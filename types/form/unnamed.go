@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/itda-go/itda/types/page"
+	"github.com/itda-go/itda/types/words"
 )
 
 // A script that sends a form itself needs no names on its controls, nor even native
@@ -32,7 +33,8 @@ func (f *Form) WithUnnamed() *Form {
 		field := newField([]*control{c})
 		field.Name, field.Unnamed = c.label, true
 		field.Required = field.Required || f.scanner.isStarred(c.node)
-		if c.label != "" && !field.Hidden && !field.Unseen && !field.ReadOnly {
+		isState := words.Of(c.label).Is(switchStates) || c.kind == "select" && c.label == field.Text()
+		if c.label != "" && !isState && !field.Hidden && !field.Unseen && !field.ReadOnly {
 			added = append(added, field)
 			labels[c.label]++
 		}
@@ -43,6 +45,9 @@ func (f *Form) WithUnnamed() *Form {
 	whole.Fields = slices.Concat(f.Fields, added)
 	return &whole
 }
+
+// These say how a switch stands, and not what it is for.
+var switchStates = words.NewList(`yes no on off`)
 
 // unnamed returns the native controls of f that have no name, and those that only have a role.
 func (f *Form) unnamed() []*control {
