@@ -202,3 +202,31 @@ func TestWindowSetupReadsATableThatAScriptFills(t *testing.T) {
 	d.holds(d.pipe(0, "call", "harbour.list-berths", "--pages", "3"), "North quay", "Fuel dock")
 	d.holds(d.pipe(0, "describe", "harbour.list-berths"), "!columns")
 }
+
+func TestWindowSetupAsksForATableThatWaitsForASearch(t *testing.T) {
+	t.Parallel()
+	const menu = `<!doctype html><title>Harbour</title><nav><a href="/">Home</a> <a href="/berths">Berths</a> <a href="/help">Help</a>
+		<form role="search" action="/results"><input type="search" name="q"></form></nav>`
+	const table = `<table><thead><tr><th>Berth<th>Depth<tbody id="rows"></table><script>
+		const fill = words => fetch("/berths/data?page=1&words=" + words).then(r => r.json())
+			.then(found => rows.innerHTML = found.map(cells => "<tr><td>" + cells.join("<td>")).join(""))</script>`
+	pages := map[string]string{
+		"/":        "<main><p>Welcome to the harbour.</p></main>",
+		"/berths":  `<main><input id="box"><button onclick="fill(box.value)">Search</button>` + table,
+		"/results": "<main>" + table + `<script>fill(new URLSearchParams(location.search).get("q"))</script>`,
+	}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/berths/data" {
+			_, _ = fmt.Fprint(w, menu, pages[r.URL.Path])
+			return
+		}
+		found := slices.DeleteFunc([]string{`["<b>North quay</b>",4]`, `["<b>South quay</b>",6]`, `["<b>Fuel dock</b>",3]`},
+			func(berth string) bool { return !strings.Contains(berth, r.URL.Query().Get("words")) })
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, "[%s]", strings.Join(found, ","))
+	}))
+	defer site.Close()
+	d := newComputer(t, "")
+	d.holds(d.pipe(0, "setup", site.URL, "--name", "harbour", "--no-template", "--client", "none", "-y"), "scripts fill in its results")
+	d.holds(d.pipe(0, "call", "harbour.list-berths", "--words", "Fuel"), "Fuel dock", "depth", "!quay", "!<b>")
+}

@@ -65,6 +65,9 @@ func Validate(s *spec.Spec) []types.Problem {
 		}
 		for _, f := range model.Fields {
 			c.require(f.MaxLength >= 0, "models."+model.Name+"."+f.Name+".max_length", "cannot be negative")
+			if f.Part != "" {
+				c.part("models."+model.Name+"."+f.Name+".part", f.Part)
+			}
 		}
 	}
 	for i := range min(len(s.Operations), spec.MaxOperations) {

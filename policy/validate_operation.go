@@ -210,7 +210,7 @@ func (c checker) step(op *spec.Operation, i int, forRead bool) {
 		c.references("args."+arg.Name, op, spec.Placeholders(arg.Value), earlier)
 	}
 	for _, e := range step.Extract {
-		c.source("extract."+e.Name, e.Value, "css", "json", "header", "cookie", "ssr", "body")
+		c.source("extract."+e.Name, e.Value, "css", "json", "header", "cookie", "ssr", "text", "body")
 	}
 }
 

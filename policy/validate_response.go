@@ -167,9 +167,17 @@ func (c checker) source(field, source string, kinds ...string) {
 		c.selector(field, selector)
 	case "json", "pointer":
 		c.pointer(field, rest)
+	case "text":
+		c.part(field, rest)
 	case "ssr":
 		_, pointer, found := strings.Cut(rest, "#")
 		c.require(found, field, "must be ssr:<payload>#/<pointer>")
 		c.pointer(field, pointer)
 	}
+}
+
+// part checks a template that says where a text has a value.
+func (c checker) part(field, template string) {
+	isTemplate := strings.Index(template, "{") > 0 && len(spec.PathPlaceholders(template)) == 1
+	c.require(isTemplate, field, "needs a text and then one placeholder, as in notes/{id}")
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/itda-go/itda/setup/person"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/remedy"
 )
 
@@ -43,7 +44,7 @@ func (v *visit) newWalk() *walk.Walk {
 	}
 	w := walk.New(v.pages, entry)
 	w.Open, w.Tell, w.Trace = v.openForWalk, v.person.Tell, v.explorer.Trace
-	w.MayGoOn, w.Rehearse = v.mayGoOn, v.rehearse
+	w.MayGoOn, w.Rehearse, w.Type, w.Press = v.mayGoOn, v.rehearse, v.typeSearch, v.pressRow
 	if hasLanded && isFront(given) && !v.sources.FrontSignsIn && address.SameOrigin(given, v.pages[0].URL()) {
 		w.Also(given)
 	}
@@ -63,6 +64,20 @@ func (v *visit) rehearse(ctx context.Context, at *url.URL, f *form.Form, edits b
 	// A page that does not load sends nothing.
 	_ = v.explorer.Load(ctx, at, func(tab *net.Tab) { sending = tour.Rehearse(tab, f, edits) })
 	return sending
+}
+
+func (v *visit) typeSearch(ctx context.Context, at *url.URL, words ...string) (calls []har.Entry) {
+	v.restoreToken()
+	// A page that does not load asks for nothing.
+	_ = v.explorer.Load(ctx, at, func(tab *net.Tab) { calls = tour.Type(tab, words) })
+	return calls
+}
+
+func (v *visit) pressRow(ctx context.Context, at *url.URL, title string) (opened *url.URL) {
+	v.restoreToken()
+	// A page that does not load leads nowhere.
+	_ = v.explorer.Load(ctx, at, func(tab *net.Tab) { opened = tour.PressRow(tab, title) })
+	return opened
 }
 
 func isFront(u *url.URL) bool { return strings.Trim(u.Path, "/") == "" && u.RawQuery == "" }

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -58,6 +57,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 	} else {
 		t.Visit(ctx, filled)
 	}
+	dropUnfilledSearches(d, slices.DeleteFunc(filled, func(u *url.URL) bool { return !t.MayList(u) }))
 	if len(t.Pages) == 0 {
 		return ctx.Err()
 	}
@@ -76,6 +76,7 @@ func (v *visit) watch(ctx context.Context, d *draft.Draft) error {
 		}
 		dropPageReads(d, empty, records)
 		dropSeenToRead(d, watched.Draft)
+		dropPartLists(d, watched.Draft)
 		before = realReads(d)
 		d.Merge(watched.Draft)
 		if t.Found.Shown == nil { // else the schema would bury the application's own queries
@@ -127,16 +128,13 @@ func listsByPost(d *draft.Draft) bool {
 func (v *visit) draftDrawnRecords(ctx context.Context, d *draft.Draft, t *tour.Tour) []spec.Operation {
 	w := walk.New(t.Pages, webpage.Landing)
 	w.Open, w.Trace, w.MayGoOn, w.Rehearse = v.openForWalk, v.explorer.Trace, v.mayGoOn, v.rehearse
+	w.Press = v.pressRow
 	site := w.RunOnDrawn(ctx, len(v.walked))
 	if site == nil {
 		return nil
 	}
 	for _, k := range site.Kinds {
-		id := ""
-		for _, record := range k.Records {
-			id = cmp.Or(id, record.ID)
-		}
-		k.IDKey = t.Name(k.List.URL(), k.Many, id)
+		t.Identify(k)
 	}
 	records, err := webpage.DraftSite(site, v.options)
 	if err != nil {
@@ -258,6 +256,18 @@ func dropSeenToRead(d, watched *draft.Draft) {
 	})
 }
 
+// dropPartLists takes out a page's few records where a script's call lists their kind.
+func dropPartLists(d, watched *draft.Draft) {
+	var needed []string
+	for i := range d.Spec.Operations {
+		needed = append(needed, d.Spec.Operations[i].Needs()...)
+	}
+	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
+		whole := watched.Spec.Operation(op.Name)
+		return whole != nil && whole.RequiredInputs() == nil && webpage.ListsPart(&op) && !slices.Contains(needed, op.Name)
+	})
+}
+
 func policyRequest(op spec.Operation) policy.Request {
 	return policy.Request{Method: op.Method, URL: op.Path}
 }
@@ -272,5 +282,22 @@ func dropPageReads(d *draft.Draft, pages []*url.URL, kept []spec.Operation) {
 		})
 		isKept := slices.ContainsFunc(kept, func(other spec.Operation) bool { return other.Name == op.Name })
 		return isOfPage && !isKept && op.Effect == types.Read && op.Format() == spec.FormatHTML && !webpage.ChecksTitleOnly(&op)
+	})
+}
+
+// dropUnfilledSearches takes out the searches that would return the text of pages whose
+// results scripts fill in. They would answer ok, and find nothing.
+func dropUnfilledSearches(d *draft.Draft, pages []*url.URL) {
+	d.Spec.Operations = slices.DeleteFunc(d.Spec.Operations, func(op spec.Operation) bool {
+		isText := op.Response != nil && op.Response.HTML != nil && op.Response.HTML.Items == ""
+		isUnfilled := isText && strings.HasPrefix(op.Name, "search") && slices.ContainsFunc(pages, func(u *url.URL) bool {
+			_, fits := d.Spec.ArgsFor(&op, u)
+			return fits
+		})
+		if isUnfilled {
+			d.Notes = slices.DeleteFunc(d.Notes, func(note string) bool { return strings.Contains(note, " "+op.Path+" ") })
+			d.LeaveOut("the text of "+op.Path, "scripts fill in its results")
+		}
+		return isUnfilled
 	})
 }

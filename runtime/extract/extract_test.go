@@ -123,6 +123,8 @@ func TestModel(t *testing.T) {
 		{`{a: {decode: html}, b: {decode: base64}, c: {decode: base64}}`, `{"a":"<p>A &#038; B</p><p>C","b":"7ZWc\n6riA","c":"/w=="}`, `{"a":"A & B C","b":"한글","c":"/w=="}`},
 		{`{id: {}}`, `{"total":1,"rows":[{"id":1,"x":2}]}`, `{"total":1,"rows":[{"id":1}]}`},
 		{`{id: {}}`, `[]`, `[]`},
+		{`{id: {path: "1", part: "n/{id}/"}, a: {path: "0"}}`, `[["A","<a href=/n/new><a href=/n/7%20b/>"],["B",""]]`, `[{"id":"7 b","a":"A"},{"id":null,"a":"B"}]`},
+		{`{id: {path: a, part: "no={id}"}}`, `{"a":"go('v.do?no=7&p=2')"}`, `{"id":"7"}`},
 		{`{id: {}}`, `{"error":"SITEWORDS"}`, `response_mismatch: model record`},
 	} {
 		expect(t, c.want)(answer(jsonType, c.body).Data(want(t, `{}`, c.model)))

@@ -135,7 +135,9 @@ func (p *pageReader) value(n *html.Node, f spec.HTMLField) (s string, ok bool) {
 	default:
 		s, ok = p.text(n, f.Markdown)
 	}
-	if ok && (f.AbsoluteURL || f.Part != "") {
+	if ok && f.Part != "" && !strings.ContainsAny(f.Part[:1], "/*?") {
+		s, ok = PartOfText(s, f.Part)
+	} else if ok && (f.AbsoluteURL || f.Part != "") {
 		s, ok = p.address(s, f)
 	}
 	p.charge(len(s))

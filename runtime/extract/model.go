@@ -30,7 +30,7 @@ func applyModel(m *spec.Model, data jsontree.Value) (jsontree.Value, error) {
 
 // model also reports whether m fits v: it found a field, or v has no records.
 func model(m *spec.Model, v jsontree.Value) (modelled jsontree.Value, fits bool) {
-	if list, ok := v.(jsontree.Array); ok {
+	if list, ok := v.(jsontree.Array); ok && !isRowOf(m, list) {
 		records := make(jsontree.Array, len(list))
 		for i, item := range list {
 			records[i], ok = model(m, item)
@@ -48,6 +48,13 @@ func model(m *spec.Model, v jsontree.Value) (modelled jsontree.Value, fits bool)
 		}
 	}
 	return record, len(record) > 0
+}
+
+// isRowOf reports whether list is one record, whose cells m takes by their places.
+func isRowOf(m *spec.Model, list jsontree.Array) bool {
+	isByName := func(f spec.ModelField) bool { return !jsontree.IsNumber(f.Path) }
+	isCell := func(v jsontree.Value) bool { return jsontree.Kind(v) != "array" && jsontree.Kind(v) != "object" }
+	return !slices.ContainsFunc(m.Fields, isByName) && slices.ContainsFunc(list, isCell)
 }
 
 // step takes the first key of a dotted path from v. A key may itself hold dots.
@@ -105,7 +112,14 @@ func convert(v jsontree.Value, f spec.ModelField) jsontree.Value {
 		}
 		return list
 	case jsontree.String:
-		v = jsontree.String(decodeField(string(value), f.Decode))
+		decoded, fits := decodeField(string(value), f.Decode), true
+		if f.Part != "" {
+			decoded, fits = PartOfText(decoded, f.Part)
+		}
+		if !fits {
+			return nil
+		}
+		v = jsontree.String(decoded)
 	}
 	s := strings.TrimSpace(jsontree.Text(v))
 	switch f.Type {

@@ -38,6 +38,28 @@ func PartOf(link *url.URL, f spec.HTMLField, charset string) (string, bool) {
 	return value, starts && ends && err == nil && value != ""
 }
 
+const maxPart = 2048
+
+// PartOfText returns the first value that s has in place of the placeholder of
+// template, which is like notes/{id}/ or data-id="{id}". A value has no space, quote
+// or other mark that would end a part of an address.
+func PartOfText(s, template string) (string, bool) {
+	before, rest, _ := strings.Cut(template, "{")
+	_, after, _ := strings.Cut(rest, "}")
+	for found := before != ""; found; {
+		_, s, found = strings.Cut(s, before)
+		tail := s[:min(len(s), maxPart)]
+		end := strings.IndexAny(tail+" ", "/?&#\"'<>,)\\ \t\r\n")
+		if after != "" {
+			end = strings.Index(tail[:min(end+len(after), len(tail))], after)
+		}
+		if value, err := url.PathUnescape(tail[:max(end, 0)]); err == nil && value != "" {
+			return value, true
+		}
+	}
+	return "", false
+}
+
 // withSegmentsOf returns path with link's own segment in place of each *.
 func withSegmentsOf(link *url.URL, path string) string {
 	segments, theirs := strings.Split(path, "/"), strings.Split(link.EscapedPath(), "/")

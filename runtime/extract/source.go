@@ -23,7 +23,7 @@ const maxBodyValue = 4096
 //
 //	css:<selector>  css:<selector>@<attribute>
 //	json:/<pointer>  /<pointer>  ssr:<payload>#/<pointer>
-//	header:<name>  header:link (the rel=next target)  body
+//	header:<name>  header:link (the rel=next target)  text:<part>  body
 func (a *Answer) Value(r *spec.Response, source string) (string, bool) {
 	var value jsontree.Value
 	if strings.HasPrefix(source, "/") {
@@ -42,6 +42,9 @@ func (a *Answer) Value(r *spec.Response, source string) (string, bool) {
 		name, pointer, _ := strings.Cut(rest, "#")
 		whole, _ := a.Payload(name)
 		value, _ = jsontree.Find(whole, pointer)
+	case "text":
+		part, _ := PartOfText(string(a.body), rest)
+		value = jsontree.String(part)
 	case "header":
 		value = jsontree.String(a.headerValue(strings.TrimSpace(rest)))
 	case "body":

@@ -10,7 +10,7 @@ type HTML struct {
 	Page   []HTMLField `yaml:"page" doc:"fields of the whole page"`
 	Lists  []HTMLList  `yaml:"lists" doc:"further lists of the page, such as its comments"`
 
-	Scripted bool `yaml:"scripted" doc:"scripts fill in the page's controls, so a GET is loaded in the hidden browser"`
+	Scripted bool `yaml:"scripted" doc:"scripts fill in the page's controls or values, so a GET is loaded in the hidden browser"`
 }
 
 // An HTMLList is a list that a page may have beside its fields.

@@ -74,6 +74,7 @@ type ModelField struct {
 	Path      string `yaml:"path" doc:"a dotted path; the field's name if unset"`
 	Type      string `yaml:"type" enum:"string int float bool json"`
 	Decode    string `yaml:"decode" enum:"base64 html"`
+	Part      string `yaml:"part" doc:"takes of a text only what stands for the placeholder, as in notes/{id}/"`
 	MaxLength int    `yaml:"max_length" doc:"the most characters of a text that are returned"`
 }
 

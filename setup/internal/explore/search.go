@@ -17,7 +17,7 @@ func TrySearch(
 	if search == nil {
 		return webpage.SearchSample{}
 	}
-	sample := webpage.SearchSample{Key: search.Key}
+	sample := webpage.SearchSample{Key: search.Key, Word: search.Word}
 	empty := open(ctx, Lead{URL: search.Empty})
 	if empty == nil {
 		return sample
@@ -25,7 +25,11 @@ func TrySearch(
 	isPassedOn := address.Bare(empty.URL) != address.Bare(search.Empty)
 	if search.Found != nil {
 		found := open(ctx, Lead{URL: search.Found})
-		if found != nil && address.Bare(found.URL) == address.Bare(empty.URL) { // some go straight to their only hit
+		results := empty.URL
+		if search.Word != "" {
+			results = search.Found
+		}
+		if found != nil && address.Bare(found.URL) == address.Bare(results) { // some go straight to their only hit
 			sample.Found = extract.New(found.URL, found.Header, found.Body)
 		}
 	}

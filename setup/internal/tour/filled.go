@@ -13,6 +13,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/page/notice"
+	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/words"
 )
 
@@ -29,12 +30,32 @@ func FilledByScripts(pages []*extract.Answer) []*url.URL {
 		if len(found) == maxFilled || isOfOneRecord {
 			continue
 		}
-		shape := cmp.Or(emptyTablesOf(a), route.WithoutValues(a.URL(), nil))
-		if !seen[shape] && isFilledByScripts(a) {
-			found, seen[shape] = append(found, a.URL()), true
+		shape, blank := cmp.Or(emptyTablesOf(a), route.WithoutValues(a.URL(), nil)), blankSearchOf(a.URL())
+		// A search's results may ask at once for what its own page shows only when asked.
+		key := shape
+		if blank != nil {
+			key = blank.String()
+		}
+		if !seen[key] && isFilledByScripts(a) {
+			found, seen[shape], seen[key] = append(found, cmp.Or(blank, a.URL())), true, true
 		}
 	}
 	return found
+}
+
+// blankSearchOf returns u without its words if it is a trial search for what no site has, and otherwise nil.
+func blankSearchOf(u *url.URL) *url.URL {
+	if !strings.Contains(u.RawQuery, "="+webpage.Unfindable) {
+		return nil
+	}
+	blank := *u
+	blank.RawQuery = strings.ReplaceAll(u.RawQuery, "="+webpage.Unfindable, "=")
+	return &blank
+}
+
+// awaitsSearch reports whether a drawn page has a table that nothing has filled.
+func awaitsSearch(drawn *screen.Screen) bool {
+	return emptyTablesOf(extract.New(drawn.URL, htmlHeader(), drawn.Markup)) != ""
 }
 
 // emptyTablesOf returns the headings of a's empty tables. They tell pages apart even

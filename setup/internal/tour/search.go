@@ -2,11 +2,16 @@ package tour
 
 import (
 	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/words"
@@ -32,10 +37,10 @@ func searchBox(s *screen.Screen) *screen.Control {
 	}
 	isOwn := func(c screen.Control) bool { return searches(c) && !c.InMenu && !words.Of(c.Hints).Has(pagerWords) }
 	isPlain := func(c screen.Control) bool { return isOwn(c) && !isPicker(c) }
-	isForTitle := func(c screen.Control) bool {
-		return isTextBox(c) && !isPicker(c) && searchButton(s, c) != nil && words.Of(c.Name, c.Label).Has(titleWords)
+	isBesideButton := func(c screen.Control) bool {
+		return isTextBox(c) && !isPicker(c) && !c.InMenu && searchButton(s, c) != nil
 	}
-	isBesideButton := func(c screen.Control) bool { return isTextBox(c) && !isPicker(c) && searchButton(s, c) != nil }
+	isForTitle := func(c screen.Control) bool { return isBesideButton(c) && words.Of(c.Name, c.Label).Has(titleWords) }
 	return cmp.Or(s.First(isForTitle), s.First(isPlain), s.First(isBesideButton), s.First(isOwn), s.First(searches))
 }
 
@@ -46,7 +51,7 @@ func searchButton(s *screen.Screen, box screen.Control) *screen.Control {
 	const farthest = 30 // controls, so that one of another part of the page is not taken
 	after := s.Controls[s.Index(box):]
 	return first(after[:min(len(after), farthest)], func(c screen.Control) bool {
-		isBeside := c.Form == box.Form && !c.InMenu && !box.InMenu
+		isBeside := c.Form == box.Form && (c.Form != 0 || !c.InMenu && !box.InMenu)
 		return c.Kind == screen.Button && isBeside && words.Of(c.Label).Is(searchLabels) && judge(c, page.Filter).Allowed
 	})
 }
@@ -83,6 +88,16 @@ func (p *tab) search() bool {
 	return box == nil || p.searchFor(*box, "")
 }
 
+// askForAll searches for nothing, on a page that fills its table only after a search.
+func (p *tab) askForAll() bool {
+	hasButton := func(c screen.Control) bool { return isTextBox(c) && c.Value == "" && searchButton(p.Screen, c) != nil }
+	box := p.First(hasButton)
+	if box == nil || slices.ContainsFunc(p.Calls, application.AsksForList) || !awaitsSearch(p.Screen) {
+		return true
+	}
+	return p.searchFor(*box, "")
+}
+
 func (p *tab) searchFor(box screen.Control, word string) bool {
 	step := screen.Step{Typed: []screen.Typing{{Field: box.ID, Text: word}}, Enter: true}
 	if button := searchButton(p.Screen, box); button != nil {
@@ -106,4 +121,32 @@ func wordOf(shown *shownList) string {
 		return "itda"
 	}
 	return longest
+}
+
+// Type looks for each of texts with the search box of a page that its server has
+// drawn. It returns the calls that got markup for them, up to the first that is a GET.
+func Type(loaded *net.Tab, texts []string) []har.Entry {
+	p := &tab{Tab: loaded, tour: &Tour{}}
+	var calls []har.Entry
+	for _, text := range texts {
+		box := searchBox(p.Screen)
+		if box == nil || !p.searchFor(*box, text) {
+			break
+		}
+		i := slices.IndexFunc(p.Calls, func(call har.Entry) bool {
+			sent, _ := url.QueryUnescape(call.Request.URL + " " + string(call.Request.Body.Data))
+			isAnswered := call.Response.Status == http.StatusOK && call.Response.Body.MediaType() == "text/html"
+			return isAnswered && strings.Contains(sent, text)
+		})
+		if i < 0 {
+			break
+		}
+		if calls = append(calls, p.Calls[i]); p.Calls[i].Request.Method == http.MethodGet {
+			break
+		}
+	}
+	if box := searchBox(p.Screen); box != nil && calls != nil { // the site may remember it
+		p.searchFor(*box, "")
+	}
+	return calls
 }

@@ -3,9 +3,11 @@ package tour
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/policy"
 	"github.com/itda-go/itda/setup/internal/draft/application"
 	"github.com/itda-go/itda/types/page"
@@ -18,7 +20,8 @@ import (
 func (t *Tour) studyLists(ctx context.Context) {
 	slices.SortStableFunc(t.lists, func(a, b list) int { return cmp.Compare(b.weight, a.weight) })
 	for _, l := range t.lists {
-		t.Found.Shown = append(t.Found.Shown, application.Shown{List: l.records, View: l.path(), Label: l.label})
+		shown := application.Shown{List: l.records, View: l.path(), Label: l.label, Page: l.drawn.HTML()}
+		t.Found.Shown = append(t.Found.Shown, shown)
 	}
 	for _, l := range t.lists[:min(len(t.lists), maxLists)] {
 		hasMore := false
@@ -132,4 +135,25 @@ func (p *tab) openRecord() bool {
 	opened.EndCall = len(p.tour.Found.Calls)
 	p.tour.Found.Opened = append(p.tour.Found.Opened, opened)
 	return p.tour.SkipsForms || p.rehearseEdit(opened, listed, title.Row)
+}
+
+var viewLabels = words.NewList(`view show details show_details view_details open`)
+
+// PressRow returns where a script goes to open the row with title, or nil. It presses
+// the row's button for viewing, or else the title itself.
+func PressRow(loaded *net.Tab, title string) *url.URL {
+	p := &tab{Tab: loaded, tour: &Tour{}}
+	named := p.First(func(c screen.Control) bool { return c.Row != 0 && !c.InMenu && strings.HasPrefix(c.Label, title) })
+	if named == nil {
+		return nil
+	}
+	views := func(c screen.Control) bool {
+		return c.Row == named.Row && c.IsPressed() && words.Of(c.Label).Is(viewLabels)
+	}
+	way := *cmp.Or(p.First(views), named)
+	isPressable := way.IsPressed() || way.Kind == screen.Text
+	if !isPressable || !judge(way, page.Record).Allowed || !p.press(way) || p.URL.String() == p.from.String() {
+		return nil
+	}
+	return p.URL
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/itda-go/itda/net"
 	"github.com/itda-go/itda/runtime/extract"
 	"github.com/itda-go/itda/setup/internal/draft/application"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/screen"
@@ -53,6 +54,7 @@ type Tour struct {
 	opened, misses map[string]int  // by the key of their views
 	lists          []list
 	listedAt       map[string][]string // the addresses that show each list, by its key
+	listless       []*url.URL          // of the views that have asked for no list
 	isSignedOut    bool
 }
 
@@ -60,6 +62,7 @@ type Tour struct {
 type list struct {
 	view
 	records application.List
+	drawn   *extract.Answer
 	weight  int
 	isNew   bool // the view itself asked for the records
 }
@@ -99,6 +102,7 @@ func (t *Tour) Visit(ctx context.Context, addresses []*url.URL) {
 		if t.goesOn(ctx) {
 			v := viewAt(u)
 			t.Tell("Loading " + v.key)
+			v.mayAsk = true
 			_ = t.visit(ctx, v) // the other pages may load
 		}
 	}
@@ -157,7 +161,9 @@ func (t *Tour) open(ctx context.Context, v view, use func(*tab)) error {
 				return
 			}
 		}
-		use(p)
+		if !v.mayAsk || p.askForAll() {
+			use(p)
+		}
 	})
 }
 
@@ -170,10 +176,11 @@ func (t *Tour) inspect(p *tab, v view) {
 	}
 	if !slices.ContainsFunc(t.Found.Calls[p.since:], application.AsksForList) {
 		t.misses[v.key]++
+		t.listless = append(t.listless, v.address)
 	}
 	shown := p.shownList()
 	if shown != nil {
-		t.noteList(list{view: v, records: shown.List, weight: weightOf(p, shown), isNew: shown.Call >= p.since})
+		t.noteList(list{view: v, records: shown.List, drawn: drawn, weight: weightOf(p, shown), isNew: shown.Call >= p.since})
 	}
 	for _, next := range slices.Concat(t.linksOf(p, shown == nil), t.buttonsOf(p, v)) {
 		t.enqueue(next)
@@ -197,17 +204,27 @@ func (t *Tour) Listing() []*url.URL {
 	return addresses
 }
 
-// Name says what the server's own pages call the records that are listed at u. It returns
-// the key under which that list has id, that of one's page, or "".
-func (t *Tour) Name(u *url.URL, noun, id string) (key string) {
+// MayList reports whether scripts may list records at u, as they were not seen to ask for none.
+func (t *Tour) MayList(u *url.URL) bool { return !slices.Contains(t.listless, u) }
+
+// Identify says that the server has pages of its own for the records that k lists, and
+// tells k what that list calls their ids.
+func (t *Tour) Identify(k *webpage.Kind) {
+	links := k.List.Listing().Records
+	if k.OpensByEdit {
+		links = k.List.Listing().Edits
+	}
 	for i, l := range t.lists {
-		if !slices.Contains(t.listedAt[l.records.Key()], u.String()) {
+		isOwn := l.drawn.URL().String() == k.List.URL().String()
+		if links == nil || !isOwn && !slices.Contains(t.listedAt[l.records.Key()], k.List.URL().String()) {
 			continue
 		}
-		t.Found.Shown[i].Noun = noun
-		key = cmp.Or(key, l.records.KeyOf(id))
+		t.Found.Shown[i].Noun = k.Many
+		k.IDKey = cmp.Or(k.IDKey, l.records.KeyOf(links.Links[0].ID))
+		if isOwn {
+			t.Found.Shown[i].Links = links.Links
+		}
 	}
-	return key
 }
 
 // noteList keeps, of the views that ask for one list, the one that does most with it.

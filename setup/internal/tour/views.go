@@ -27,6 +27,7 @@ type view struct {
 	key     string   // the same for views of one shape; it has no values
 	label   string   // of the menu's entry, if one leads to it
 	rank    int
+	mayAsk  bool // its Search may be pressed, if it lists nothing until then
 }
 
 // The ranks of views, in the order that they are opened.

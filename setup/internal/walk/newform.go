@@ -32,7 +32,9 @@ func (w *Walk) findNewForm(ctx context.Context, k *kind) {
 	if w.followNewLinks(ctx, k, pages, minNewFit) || hasOne {
 		return
 	}
-	isOther := func(f *form.Form) bool { return !k.addsToList(f) || w.isOnOtherPages(k, f) && k.columnsIn(f) == 0 }
+	isOther := func(f *form.Form) bool {
+		return !k.addsToList(f) || k.isEditDialog(f) || w.isOnOtherPages(k, f) && k.columnsIn(f) == 0
+	}
 	if k.takeNew(k.page, slices.DeleteFunc(changeForms(k.page), isOther)) {
 		return
 	}

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/itda-go/itda/runtime/extract"
@@ -38,10 +39,38 @@ func (w *Walk) drawForms(ctx context.Context) {
 	}
 }
 
+// maxDrawnReads is how many lists and records are loaded in the hidden browser, on top of [Budget].
+const maxDrawnReads = 3
+
+// drawPlaceholders finds the lists and records that have some values only once their scripts have run.
+func (w *Walk) drawPlaceholders(ctx context.Context) {
+	left := maxDrawnReads
+	isFilledIn := func(p *webpage.Page) bool {
+		if left == 0 || !p.HasPlaceholders() || !w.goesOn(ctx) {
+			return false
+		}
+		left--
+		drawn := w.load(ctx, p)
+		return drawn != nil && p.IsAnsweredBy(drawn.URL()) && p.IsFilledIn(drawn) // its scripts may add to its query
+	}
+	for _, k := range w.site.Kinds {
+		k.DrawsList = isFilledIn(k.List)
+		k.DrawsRecords = len(k.Records) > 0 && isFilledIn(k.Records[0].Page)
+	}
+}
+
 // draw returns p as its scripts leave it, or nil.
 func (w *Walk) draw(ctx context.Context, p *webpage.Page) *webpage.Page {
+	if drawn := w.load(ctx, p); drawn != nil && key(drawn.URL()) == key(p.URL()) {
+		return drawn
+	}
+	return nil
+}
+
+// load is [Walk.draw], wherever the scripts take the page.
+func (w *Walk) load(ctx context.Context, p *webpage.Page) *webpage.Page {
 	resp, err := w.Open(ctx, explore.Lead{URL: p.URL(), Kind: explore.Forms, Link: w.links[p], Given: p == w.site.Given[0]})
-	if err != nil || key(resp.URL) != key(p.URL()) {
+	if err != nil {
 		return nil
 	}
 	drawn := w.site.Given[0].StudyOther(extract.New(resp.URL, resp.Header, resp.Body))
@@ -125,4 +154,67 @@ func (w *Walk) drawForm(ctx context.Context, f *webpage.FoundForm) bool {
 	}
 	f.Page, f.Form, f.Plain = p, drawn, f.Form
 	return true
+}
+
+// maxTypedSearches is how many search boxes are tried in the hidden browser, on top of [Budget].
+const maxTypedSearches = 3
+
+// typeSearch reports whether k's list has a search that a script sends, and if so makes it k's.
+func (w *Walk) typeSearch(ctx context.Context, k *kind) bool {
+	word := k.page.WordToType()
+	if word == "" || w.Type == nil || w.typedSearches == maxTypedSearches || !w.goesOn(ctx) {
+		return false
+	}
+	w.typedSearches++
+	var sample *webpage.SearchSample
+	switch calls := w.Type(ctx, k.page.URL(), word, webpage.Unfindable); {
+	case len(calls) > 0 && calls[0].Request.Method == http.MethodGet:
+		search := k.page.SearchAt(calls[0].Request.URL, word)
+		if sample = w.trySearch(ctx, search); k.ignores(search, sample) {
+			return false
+		}
+	case len(calls) == 2:
+		sample = k.page.PostedSearch(calls[0], calls[1], word)
+	}
+	if sample == nil || sample.Empty == nil || !narrows(sample) {
+		return false
+	}
+	k.search = new(*sample)
+	k.search.Scopes = w.scopesOf(k.route, k)
+	if sample.Post == nil && k.page.IsAnsweredBy(sample.Found.URL()) {
+		k.found.SearchKey = sample.Key
+	}
+	return true
+}
+
+// narrows reports whether a search has found records that it does not list for any word.
+func narrows(sample *webpage.SearchSample) bool {
+	if sample.Found == nil {
+		return false
+	}
+	found, nothing := webpage.Study(sample.Found).Listing(), webpage.Study(sample.Empty).Listing()
+	return found != nil && (nothing == nil || nothing.Fingerprint != found.Fingerprint)
+}
+
+// maxPressedRows is how many lists have a row pressed in the hidden browser, on top of [Budget].
+const maxPressedRows = 2
+
+// pressRow finds where the rows of p lead, if only a script may open them.
+func (w *Walk) pressRow(ctx context.Context, p *webpage.Page) {
+	if w.Press == nil || w.pressedRows == maxPressedRows {
+		return
+	}
+	if title := p.RowToPress(); title != "" && w.goesOn(ctx) {
+		w.pressedRows++
+		if opened := w.Press(ctx, p.URL(), title); opened != nil {
+			p.OpensRowsAt(opened)
+		}
+	}
+}
+
+// isEditDialog reports whether f is k's Edit form, before a script has given it a record and an address.
+func (k *kind) isEditDialog(f *form.Form) bool {
+	edit, id := k.found.Edit, page.Attr(f.Node, "id")
+	isSame := edit != nil && id != "" && page.Attr(edit.Node, "id") == id
+	return isSame && page.Attr(f.Node, "action") == "" && page.Attr(edit.Node, "action") != ""
 }

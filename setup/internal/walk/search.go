@@ -45,9 +45,12 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 	if k.found.SearchKey = ""; search == nil {
 		w.guessSearch(ctx, k)
 	}
+	k.found.SearchButton, k.found.PostsAsQuery = route.Part{}, ""
+	if (search == nil || !search.IsOwn) && k.found.SearchKey == "" && w.typeSearch(ctx, k) {
+		return
+	}
 	sample := w.trySearch(ctx, search)
 	isIgnored := k.ignores(search, sample)
-	k.found.SearchButton, k.found.PostsAsQuery = route.Part{}, ""
 	if isIgnored && search.Button.Key != "" && !search.IsPost {
 		search = search.WithButton()
 		sample = w.trySearch(ctx, search)
@@ -57,6 +60,9 @@ func (w *Walk) studySearch(ctx context.Context, k *kind) {
 		return
 	}
 	k.found.IgnoresSearch = isIgnored && !search.IsPost
+	if isIgnored {
+		w.typeSearch(ctx, k)
+	}
 	if isIgnored || search.IsPost && !showsList(sample.Found) {
 		return
 	}

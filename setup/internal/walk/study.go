@@ -19,6 +19,7 @@ func (w *Walk) study(ctx context.Context, k *kind) {
 		return
 	}
 	k.studied = k.list
+	w.pressRow(ctx, k.page)
 	opensByEdit := k.listing.Edits != nil && w.leadsToViews(k.page, k.listing)
 	if opensByEdit { // a domain's name leads to its mailboxes, so only its form shows it
 		k.listing = new(*k.listing)

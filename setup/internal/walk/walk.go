@@ -23,6 +23,7 @@ import (
 	"github.com/itda-go/itda/types"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/words"
 )
@@ -36,6 +37,10 @@ type Walk struct {
 	Open func(context.Context, explore.Lead) (*net.Response, error)
 	// Rehearse, if set, returns how scripts send a form of the page at an address, or nil.
 	Rehearse func(ctx context.Context, at *url.URL, f *form.Form, edits bool) *webpage.Sending
+	// Type, if set, returns the calls with which the search box of the page at an address asks for words.
+	Type func(ctx context.Context, at *url.URL, words ...string) []har.Entry
+	// Press, if set, returns where the row with a title leads on the page at an address, or nil.
+	Press func(ctx context.Context, at *url.URL, title string) *url.URL
 	// MayGoOn, if set, is asked before each request, and ends the walk with false.
 	MayGoOn func() bool
 	// Tell and Trace, if set, are told what was found, and why a link was left.
@@ -56,6 +61,8 @@ type Walk struct {
 	draftStarters []string                         // the ends of New links that make a record as they are opened
 	rehearsals    int
 	vainDraws     int
+	typedSearches int
+	pressedRows   int
 	spent         int
 	ended         bool
 }
@@ -129,6 +136,7 @@ func (w *Walk) Run(ctx context.Context) (site *webpage.Site, isCut bool) {
 	w.rehearseNewForms(ctx)
 	w.addSiteSearch(ctx)
 	w.drawForms(ctx)
+	w.drawPlaceholders(ctx)
 	w.clearFilters(ctx)
 	w.site.Others = w.opened[len(w.site.Given):]
 	return &w.site, w.ended

@@ -70,6 +70,9 @@ func Draft(e *Evidence, o Options) (*recording.Result, error) {
 		d.addAllowedChanges()
 	}
 	d.findFilters()
+	for _, k := range d.kinds {
+		d.modelCells(k)
+	}
 	d.dropSideReads()
 	d.nameActions()
 	return recorded, nil

@@ -11,9 +11,11 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/setup/internal/draft"
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/har"
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/screen"
 	"github.com/itda-go/itda/types/shape"
 	"github.com/itda-go/itda/types/text"
@@ -51,6 +53,9 @@ type Shown struct {
 	Label string // of the menu's entry that leads there, if known
 	// Noun is set if the server draws its records, whose actions go by this name.
 	Noun string
+	// Links are those with which its rows lead to such records.
+	Links []webpage.RecordLink
+	Page  *page.Page // as it was drawn, if known
 }
 
 // A Record is one that was opened.
@@ -211,6 +216,9 @@ func (l List) Names() [][]string {
 	names, holders := make([][]string, min(len(l.Records), maxShown)), map[string]int{}
 	for i := range names {
 		names[i] = textsIn(l.Records[i])
+		for j, name := range names[i] {
+			names[i][j] = readable(name)
+		}
 		for _, text := range slices.Compact(slices.Sorted(slices.Values(names[i]))) {
 			holders[text]++
 		}

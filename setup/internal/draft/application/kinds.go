@@ -20,6 +20,8 @@ type kind struct {
 	many, one                         string // "" if nothing names it
 	list, search, get, create, update string
 
+	mayBePart bool // the page gives list an opaque value, which may hide a filter
+
 	needs  jsontree.Object // the inputs that list requires, as the application gave them
 	opened *Record         // or nil
 	ids    jsontree.Object // the inputs with which get reads that record
@@ -36,6 +38,10 @@ func (d *drafter) findKinds() {
 	for _, shown := range d.evidence.Shown {
 		op := d.actionOf(shown.List.request)
 		if op == nil || !isJSONRead(op) {
+			continue
+		}
+		isNamed := func(other Shown) bool { return other.Noun != "" && d.actionOf(other.List.request) == op }
+		if shown.Noun == "" && slices.ContainsFunc(d.evidence.Shown, isNamed) { // another view of the same records
 			continue
 		}
 		k := &kind{Shown: shown, list: op.Name, many: cmp.Or(shown.Noun, nounOf(op, shown))}
@@ -147,6 +153,9 @@ func (d *drafter) nameActions() {
 		order = append(order,
 			d.rename(k.list, "list", k.many), d.rename(k.search, "search", k.many), d.rename(k.get, "get", k.one),
 			d.rename(k.create, "create", k.one), d.rename(k.update, "update", k.one))
+		if k.mayBePart {
+			d.Spec.Operation(k.list).Desc += ", as their page first shows them, which may not be all"
+		}
 	}
 	place := func(op spec.Operation) uint { return uint(slices.Index(order, op.Name)) } // -1 is last
 	slices.SortStableFunc(d.Spec.Operations, func(a, b spec.Operation) int { return cmp.Compare(place(a), place(b)) })

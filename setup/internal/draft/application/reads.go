@@ -28,6 +28,7 @@ func (d *drafter) settleReads() {
 		}
 	}
 	for _, k := range d.kinds {
+		d.fetchPageValues(k)
 		list := d.Spec.Operation(k.list)
 		k.needs = slices.DeleteFunc(valuesOf(list, k.List.request), func(m jsontree.Member) bool {
 			return !slices.Contains(list.RequiredInputs(), m.Key)

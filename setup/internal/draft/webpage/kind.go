@@ -58,6 +58,9 @@ func (k *kindDrafter) readList() bool {
 	if _, err := s.Data(extract.Want{Response: r.Response}); err != nil {
 		return false
 	}
+	if k.DrawsList {
+		r.Response.HTML.Scripted = true
+	}
 	k.describeScopes(&r.Operation)
 	r.findIDsInAnyScope(k.Scopes)
 	if k.SecondPage != nil && !r.reads(k.SecondPage.source) {
@@ -70,7 +73,7 @@ func (k *kindDrafter) readList() bool {
 func (r *read) findIDsInAnyScope(scopes []Scope) {
 	records, fields := r.source.records, r.Response.HTML.Fields
 	i := slices.IndexFunc(fields, func(f spec.HTMLField) bool { return f.Name == "id" && f.Part != "" })
-	if i < 0 {
+	if i < 0 || records.id != nil {
 		return
 	}
 	fields[i].Part = Claim(records.route, scopes).Pattern("id")
@@ -91,7 +94,7 @@ func (k *kindDrafter) readRecord() {
 	k.describeScopes(&r.Operation)
 	k.get = r
 	k.addEditID()
-	r.Response.HTML.Scripted = k.scriptsFill(r.Response.HTML.Page)
+	r.Response.HTML.Scripted = k.DrawsRecords || k.scriptsFill(r.Response.HTML.Page)
 }
 
 // scriptsFill reports whether one of fields is a control of the Edit form that has
@@ -233,6 +236,13 @@ func viewDesc(desc, label string) string {
 	return desc + " under “" + text.Printable(text.Line(label, maxLabel)) + "”"
 }
 
+const listsPart, listsRecent = "List some of the ", "List the recent "
+
+// ListsPart reports whether op is known to give only some of its records, as a dashboard does.
+func ListsPart(op *spec.Operation) bool {
+	return strings.HasPrefix(op.Desc, listsPart) || strings.HasPrefix(op.Desc, listsRecent)
+}
+
 func (k *kindDrafter) listDesc() string {
 	const maxNamed = 5
 	var narrowing []string
@@ -247,9 +257,9 @@ func (k *kindDrafter) listDesc() string {
 	if len(k.Scopes) > 0 {
 		desc += " of one " + spoken(k.Scopes[len(k.Scopes)-1].Name)
 	} else if k.IsPart && k.View == "" && len(narrowing) == 0 {
-		desc = "List some of the " + spoken(k.Many) + ", not all"
+		desc = listsPart + spoken(k.Many) + ", not all"
 	} else if k.IsPart && k.View == "" && k.List.listing.IsRecent {
-		desc = "List the recent " + spoken(k.Many)
+		desc = listsRecent + spoken(k.Many)
 	}
 	if k.View != "" {
 		desc = viewDesc(desc, k.View)

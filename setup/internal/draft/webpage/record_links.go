@@ -21,9 +21,10 @@ type recordLinks struct {
 	page      *sourcePage
 	at        *candidate
 	attribute string
-	oddKeys   []string     // of the links in that place that lead to something else
-	links     []RecordLink // in order
-	subpages  []string     // what some links have below the name of a record, as /Sales/Training has
+	id        *spec.HTMLField // in place of those two, if a script makes the links
+	oddKeys   []string        // of the links in that place that lead to something else
+	links     []RecordLink    // in order
+	subpages  []string        // what some links have below the name of a record, as /Sales/Training has
 }
 
 // What makes one of a record's links the one that opens it.
@@ -313,6 +314,13 @@ func (l *recordLinks) toSample() []page.Evidence {
 
 // addFields gives each record its link, and the id that its read takes.
 func (l *recordLinks) addFields(r *fieldFinder) {
+	if l.id != nil {
+		if shown := r.field("id"); shown != nil {
+			shown.Name = "number"
+		}
+		r.fields = slices.Insert(r.fields, 0, *l.id)
+		return
+	}
 	if own := r.field("link"); own == nil {
 		r.add(l.at.link(l.attribute))
 	} else if r.table != nil && !l.mayOpen(r, own) {

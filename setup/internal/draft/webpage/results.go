@@ -27,7 +27,10 @@ func (d *drafter) learnSearch(sample SearchSample) {
 	if empty.tree == nil {
 		return
 	}
-	r := d.listAt(empty, sample.Key)
+	var r *read
+	if sample.Post == nil {
+		r = d.listAt(empty, sample.Key)
+	}
 	var found *sourcePage
 	if sample.Found != nil {
 		found = newResultsPage(sample.Found, empty)
@@ -99,10 +102,13 @@ func (d *drafter) readResults(s *sourcePage, sample SearchSample) *read {
 		s.route, s.pager = s.parse(sample.Asked), reading.Paging{}
 	}
 	words := s.route.Get(sample.Key)
+	if sample.Word != "" {
+		words = s.route.FindLast(sample.Word)
+	}
 	if s.list == nil || words == nil {
 		return nil
 	}
-	s.route.Claim(words, sample.Key)
+	s.route.Claim(words, cmp.Or(sample.Key, "q"))
 	for _, scope := range sample.Scopes { // a form may send it by a key of its own
 		namesIt := func(p route.Part) bool { return p.Input == "" && p.Text() == scope.Value }
 		if i := slices.IndexFunc(s.route.Query, namesIt); i >= 0 && (scope.Key == s.route.Query[i].Key || !route.IsNumber(scope.Value)) {
@@ -122,6 +128,9 @@ func (d *drafter) readResults(s *sourcePage, sample SearchSample) *read {
 		return nil
 	}
 	r.findIDsInAnyScope(sample.Scopes)
+	if sample.Post != nil {
+		sample.Post.sendAs(r, sample.Key)
+	}
 	d.reads = append(d.reads, r)
 	return r
 }

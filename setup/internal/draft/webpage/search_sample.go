@@ -24,6 +24,7 @@ import (
 // A Search is two addresses whose answers show how a site gives its results.
 type Search struct {
 	Key   string   // of the query, for the words
+	Word  string   // that Found has in its path, if there is no Key
 	Found *url.URL // should find some; nil if the page is such an answer itself
 	Empty *url.URL // should find none
 	Clear *url.URL // asks as the form stood; nil if the page is an answer itself
@@ -46,8 +47,10 @@ func (s Search) WithButton() *Search {
 
 // A SearchSample is the answers to a [Search]. Either may be nil.
 type SearchSample struct {
-	Key          string
+	Key, Word    string
 	Found, Empty *extract.Answer
+	// Post, if set, is how a script has asked for them. Their addresses have the words all the same.
+	Post *Post
 	// Asked is the address that gave Found, if the site passes each search on to another.
 	Asked *url.URL
 	// Table is the [Page.TableName] of the list that was searched.

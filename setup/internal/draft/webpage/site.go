@@ -57,6 +57,8 @@ type Kind struct {
 	View string
 	// IsPart says that the site has records which List lacks.
 	IsPart bool
+	// DrawsList and DrawsRecords say that those pages have placeholders until their scripts have run.
+	DrawsList, DrawsRecords bool
 	// HasUnread says that List shows some records as unread.
 	HasUnread bool
 	// SearchPage has the form that leads to List, if List lacks it.
