@@ -99,7 +99,8 @@ func isFilledByScripts(a *extract.Answer) bool {
 	return hasMountPoint && (webpage.Summarize(a).TitleOnly || IsEmpty(a))
 }
 
-// isEmptyTable finds a table with headings and no cell, not even one that says so.
+// isEmptyTable finds a table with no cell, not even one that says so. It has headings,
+// or else says where its script is to ask.
 func isEmptyTable(n *html.Node) bool {
 	const fewestColumns = 2
 	if !page.Is(n, atom.Table) {
@@ -113,7 +114,7 @@ func isEmptyTable(n *html.Node) bool {
 			headings++
 		}
 	}
-	return headings >= fewestColumns
+	return headings >= fewestColumns || page.HasAttr(n, "data-url") || page.HasAttr(n, "data-ajax")
 }
 
 // fetchesItself finds a part that htmx loads as soon as the page is there.

@@ -161,6 +161,8 @@ var (
 	saveIcons       = words.NewList(`save check done floppy`)
 )
 
+var saveAndClose = text.Pattern(`(?i)^save (&|and) close$`)
+
 // saveButtons returns the buttons that may save the form that field is in, the likeliest
 // first. own are the controls that came with that form.
 func saveButtons(controls, own []screen.Control, field screen.Control) []screen.Control {
@@ -176,6 +178,8 @@ func saveButtons(controls, own []screen.Control, field screen.Control) []screen.
 		}
 	}
 	isInForm := func(c screen.Control) bool { return c.Form == field.Form }
+	// An editor that stays open may keep its record locked.
+	add(controls, func(c screen.Control) bool { return c.IsPressed() && saveAndClose().MatchString(c.Label) })
 	add(controls, func(c screen.Control) bool { return says(c, words.Save) && isInForm(c) })
 	add(controls, func(c screen.Control) bool { // it may stand above the form
 		cameWithIt := slices.ContainsFunc(own, func(other screen.Control) bool { return other.ID == c.ID })

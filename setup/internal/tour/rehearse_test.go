@@ -31,3 +31,12 @@ func TestASecondTryTypesOnlyWhatAFormNeeds(t *testing.T) {
 		}
 	}
 }
+
+func TestAButtonThatAlsoClosesTheEditorComesFirst(t *testing.T) {
+	controls := []screen.Control{
+		{ID: 1, Kind: screen.Button, Label: "Save"}, {ID: 2, Kind: screen.Button, Label: "Save & Close"}, {ID: 3, Kind: screen.Field},
+	}
+	if got := saveButtons(controls, controls, controls[2]); got[0].ID != 2 {
+		t.Errorf("got %+v", got)
+	}
+}

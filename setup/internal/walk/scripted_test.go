@@ -126,3 +126,41 @@ func TestRowsThatOnlyAScriptOpensGetTheirIDs(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordThatIsFetchedIntoATab(t *testing.T) {
+	const pane = `<script src=/a.js></script><div class="tab-pane active">`
+	site := tasksWith(pane + `</div>`)
+	w, plain := site.newWalk(t, "/", webpage.Front), site.answer
+	w.Open = func(ctx context.Context, l explore.Lead) (*net.Response, error) {
+		site.answer = plain
+		if id, isTask := strings.CutPrefix(l.URL.Path, "/tasks/"); isTask && l.Kind == explore.Forms {
+			site.answer = tasksWith(pane + "<p>Due at noon.</p>" + recordForm(l.URL.Path, title(id)) + `</div>`).answer
+		}
+		return site.open(ctx, l)
+	}
+	found, _ := w.Run(t.Context())
+	s := draftOf(t, found)
+	wantIn(t, s, "get-task", "scripted: true")
+	wantIn(t, s, "update-task", "scripted: true")
+}
+
+func TestAFormIsOpenedByTheLinkThatLedToIt(t *testing.T) {
+	site := &fakeSite{menu: `<a href="/?view=tasks">Tasks</a>`, answer: func(_ string, query url.Values) string {
+		switch query.Get("view") {
+		case "tasks":
+			return table("tasks", `<td><a href="/?task=edit&id=@">TITLE</a><td>open<td>`, query)
+		case "form":
+			return recordForm("/", title(query.Get("id")))
+		}
+		return "<h1>Welcome</h1>"
+	}}
+	w := site.newWalk(t, "/", webpage.Front)
+	w.Open = func(ctx context.Context, l explore.Lead) (*net.Response, error) {
+		if query := l.URL.Query(); query.Has("task") {
+			l.URL = l.URL.ResolveReference(&url.URL{RawQuery: "view=form&id=" + query.Get("id")})
+		}
+		return site.open(ctx, l)
+	}
+	found, _ := w.Run(t.Context())
+	wantIn(t, draftOf(t, found), "update-task", `page: "/?task=edit&id={id}"`)
+}

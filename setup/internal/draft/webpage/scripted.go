@@ -138,10 +138,15 @@ func (p *Page) AwaitsMenu() bool {
 }
 
 // AwaitsFields reports whether the page has a form that is nothing until its scripts have
-// run. Its fields are all disabled, or most of them are components that are yet to be drawn.
+// run. Its fields are all disabled, most of them are components that are yet to be drawn, or
+// it is on a tab that is yet to be fetched.
 func (p *Page) AwaitsFields() bool {
 	const fewest = 2
-	return p.source.tree != nil && p.HasScripts() && slices.ContainsFunc(p.Forms(), func(f *form.Form) bool {
+	if p.source.tree == nil || !p.HasScripts() {
+		return false
+	}
+	isEmptyPane := func(n *node) bool { return n.isOpenPane() && len(n.children) == 0 && n.size == 0 }
+	return slices.ContainsFunc(p.source.tree.nodes, isEmptyPane) || slices.ContainsFunc(p.Forms(), func(f *form.Form) bool {
 		n := p.source.tree.byHTML[f.Node]
 		if n == nil {
 			return false

@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -80,9 +81,15 @@ func saysOneThing(texts []string) bool {
 
 var isSkeletonWord = text.Set(`skeleton shimmer`)
 
+// isOpenPane reports whether n is the place for the chosen one of a page's tabs.
+func (n *node) isOpenPane() bool {
+	classes := strings.Fields(n.attr("class"))
+	return (slices.Contains(classes, "tab-pane") || n.attr("role") == "tabpanel") && slices.Contains(classes, "active")
+}
+
 func (p *Page) skeletons() (count int) {
 	for _, n := range p.source.tree.nodes {
-		isLoading := isSkeletonWord(text.Words(n.attr("class"))...) || n.attr("aria-busy") == "true"
+		isLoading := isSkeletonWord(text.Words(n.attr("class"))...) || n.attr("aria-busy") == "true" || n.isOpenPane()
 		if isLoading && n.size == 0 && n.isContent() && !n.unseen {
 			count++
 		}
