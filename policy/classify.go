@@ -11,6 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/itda-go/itda/types"
+	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -75,13 +76,15 @@ func Classify(r Request) Verdict {
 // ClassifyAction says whether op, as declared, is a read or a change. Each of
 // its requests still has to pass [Classify].
 func ClassifyAction(op *spec.Operation) Verdict {
-	verdict := subject{
+	s := subject{
 		Request: Request{
 			Declared: op.Effect, Name: op.Name, Method: op.Method, Route: op.Path,
 			HasFile: op.File() != nil, Allowed: op.AllowedAsRead,
 		},
 		fields: declaredFields(op),
-	}.judge()
+	}
+	s.spellRunMode()
+	verdict := s.judge()
 	if verdict.Effect == types.Unknown { // it is stopped when it is called
 		verdict.Effect = types.Write
 		if op.Effect == types.Read {
@@ -112,6 +115,7 @@ func subjectOf(r Request) (s subject, readable bool) {
 	s.path, s.Route = u.Path, cmp.Or(r.Route, u.EscapedPath())
 	s.fields, readable = bodyFields(r)
 	s.fields = append(formFields(inAddress, u.RawQuery, r.Charset), s.fields...)
+	s.spellRunMode()
 	return s, readable
 }
 
@@ -248,19 +252,27 @@ func (s subject) unknownVerb() (field, bool) {
 		if !f.isVerb() || f.open || f.value == "" || namesModule {
 			continue
 		}
-		if !hasReadingWord(f.value) && !turnsPage(strings.ToLower(f.value)) && !namesForm(f.value) && !s.isOperator(f) {
+		if !hasReadingWord(f.value) && !turnsPage(strings.ToLower(f.value)) && !namesForm(f.value) && !s.namesJoinedForm(f) && !s.isOperator(f) {
 			return f, true
 		}
 	}
 	return field{}, false
 }
 
-// namesForm reports whether a verb's value is like "edit", "newtask" or "login_form".
+// namesJoinedForm reports whether f is like do=newtask, with at most a parent beside it.
+func (s subject) namesJoinedForm(f field) bool {
+	thing, isNew := strings.CutPrefix(f.value, "new")
+	givesValue := func(other field) bool {
+		return other != f && !other.isContext() && !address.IsID(other.value) && !other.open
+	}
+	return f.isVerb() && isNew && isCommonObject(thing) && len(s.fields) <= 2 && !slices.ContainsFunc(s.fields, givesValue)
+}
+
+// namesForm reports whether a verb's value is like "edit", "edit_ticket" or "login_form".
 // Whether that only shows the form is for [command.showsForm] to say.
 func namesForm(value string) bool {
 	all := words(value)
-	isJoined := len(all) == 1 && strings.HasPrefix(all[0], "new") && isCommonObject(all[0][len("new"):])
-	return isJoined || len(all) <= 2 && (isFormWord(all...) || slices.Contains(all, "form"))
+	return len(all) <= 2 && (isFormWord(all...) || slices.Contains(all, "form"))
 }
 
 // isDeclaredList reports whether c is named as a list, and picks no record.

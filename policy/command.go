@@ -19,6 +19,7 @@ type command struct {
 	isUnvouched bool
 	// isOnChooser says that its link is on a page such as /node/add, and goes on from there.
 	isOnChooser bool
+	isCalledNew bool // its link is like "New account"
 
 	hasData  bool // a field gives a value or picks a record
 	hasID    bool // a field picks a record
@@ -216,11 +217,20 @@ func (c command) showsForm(w changeWord, p place) bool {
 		return endsPath && (c.dataKeys == 0 || picksByName)
 	}
 	if len(all) == 1 && p.at == len(p.segments)-2 {
-		// What follows "add" may as well be the thing to add, as in /cart/add/shirt.
-		isChosen := c.OfForm && strings.HasSuffix(strings.TrimSuffix(c.Route, "/"), "/{type}")
-		return !c.hasData && (isChosen || p.precedesType() && (w.text == "create" || c.isOnChooser))
+		return !c.hasData && c.namesType(w, p)
 	}
 	return p.isLast() && (c.dataKeys == 0 || c.dataKeys == 1 && givesType && !c.hasID) && !c.picksByID()
+}
+
+// namesType reports whether what follows w says which New form is meant. It may as well
+// be the thing to make or add, as in /backup/create/full and /cart/add/shirt.
+func (c command) namesType(w changeWord, p place) bool {
+	if c.OfForm && strings.HasSuffix(strings.TrimSuffix(c.Route, "/"), "/{type}") {
+		return true
+	}
+	isPromised := w.text == "create" && (c.OfForm || c.isCalledNew)
+	isOffered := c.isOnChooser && isContentType(p.segments[len(p.segments)-1].text)
+	return p.precedesType() && (isPromised || isOffered)
 }
 
 // namesNewForm reports whether word may end the address of a New form, as in
@@ -229,6 +239,7 @@ func (c command) namesNewForm(word string) bool {
 	p := placeIn(splitPath(c.path))
 	p.at = len(p.segments) - 1
 	isBare := len(c.fields) == 0 && p.lastID < 0 && !strings.Contains(c.Route, "{") && !p.followsSlug()
+	isBare = isBare && (word == "submit" || p.at == 0) // what stands before "subscribe" is subscribed to
 	return mayNameNewForm(word) && c.mayShow && isBare && p.at >= 0 && p.segment().stem() == word
 }
 
@@ -262,7 +273,7 @@ func (c command) wordInKey(f field) string {
 	for _, w := range changeWordsIn(all) {
 		isWhole := strings.ReplaceAll(w.text, "-", "") == strings.Join(all, "")
 		switch {
-		case c.excused(w.text), f.isRunMode():
+		case c.excused(w.text):
 		case w.grade == firmVerb && w.at == 0 && (isWhole || isSwitch):
 			return w.text
 		case !isWhole, c.mayShow && w.text == "edit" && c.dataKeys <= 1:

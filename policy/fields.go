@@ -41,12 +41,17 @@ func (f field) name() string {
 // Old sites route by a field. A verb's value always names what to do, a mode's
 // may, and a route's names a page as a path would.
 func (f field) isVerb() bool { return isVerbKey(f.name()) || strings.HasSuffix(f.key, "Action") }
-func (f field) isMode() bool { return isModeKey(f.name()) || f.isRunMode() }
+func (f field) isMode() bool { return isModeKey(f.name()) }
 
-// isRunMode reports whether f is like Perl's rm=book_list, and not like rm=7, which removes.
-func (f field) isRunMode() bool {
-	isName := !strings.ContainsAny(f.value, "./0123456789")
-	return f.key == "rm" && isName && (hasReadingWord(f.value) || namesForm(f.value))
+// spellRunMode gives its full name to a Perl program's rm=book_list. Any other rm may remove.
+func (s subject) spellRunMode() {
+	isPerl := strings.HasSuffix(s.Route, ".pl") || strings.HasSuffix(s.Route, ".cgi")
+	for i, f := range s.fields {
+		isName := !strings.ContainsAny(f.value, "./0123456789")
+		if isPerl && f.key == "rm" && isName && (hasReadingWord(f.value) || namesForm(f.value)) {
+			s.fields[i].key = "runmode"
+		}
+	}
 }
 
 func (f field) isRoute() bool {

@@ -18,7 +18,7 @@ func (o opening) judgeRole() Decision {
 		return Decision{false, "it may add its page to something"}
 	case link.Role == page.Record:
 		return Decision{true, "it is a record's own title or id"}
-	case link.Role == page.Menu && o.hasID && o.saysAdd() && !o.labelShowsForm():
+	case link.Role == page.Menu && o.hasID && o.saysAdd() && !o.asksForForm():
 		return Decision{false, "it may add the record that it names to something"}
 	case link.Role == page.Menu && o.keepsRobotsOff():
 		return Decision{false, "the site marks it nofollow, as it may a link that acts"}
@@ -77,7 +77,10 @@ func (o opening) saysNew() bool {
 		return false
 	}
 	all := words(o.Target.Link.Label)
-	return len(all) > 1 && len(all) <= 3 && slices.Contains([]string{"add", "create", "new"}, all[0]) && all[1] != "to" && all[1] != "me"
+	if len(all) < 2 || slices.Contains([]string{"to", "as", "me"}, all[1]) {
+		return false
+	}
+	return all[0] == "add" || all[0] == "new" || all[0] == "create" && slices.Contains(all, "new")
 }
 
 // labelShowsForm reports whether the link says no more than "Edit" or "New task".
@@ -88,12 +91,16 @@ func (o opening) labelShowsForm() bool {
 	case len(all) == 0 || !isFormLabel(all[0]) || o.dataKeys > 1:
 		return false
 	case all[0] == "add" && slices.Contains(all, "new"): // what is new is not the record that it names
-		asksForForm := func(f field) bool { return f.isVerb() && namesForm(f.value) }
-		return o.dataKeys == 0 || !o.namesRecord() || slices.ContainsFunc(o.fields, asksForForm)
+		return o.dataKeys == 0 || !o.namesRecord() || o.asksForForm()
 	case all[0] == "add" || all[0] == "insert" || all[0] == "change" && len(all) > 1:
 		return !o.namesRecord()
 	}
 	return true
+}
+
+// asksForForm reports whether the link says "Add new", and has a verb such as do=newtask.
+func (o opening) asksForForm() bool {
+	return slices.Contains(words(o.Target.Link.Label), "new") && slices.ContainsFunc(o.fields, o.namesJoinedForm)
 }
 
 func (o opening) labelShowsRecord() bool {
@@ -162,7 +169,7 @@ func (o opening) labelShowsAll() bool {
 func (o opening) addressShowsForm() bool {
 	namesForm := func(s segment) bool { return isFormWord(s.words()...) && len(s.words()) <= 2 }
 	byField := slices.ContainsFunc(o.fields, func(f field) bool {
-		return (f.isVerb() || f.isMode() || f.name() == "tab") && isFormWord(strings.ToLower(f.value))
+		return (f.isVerb() || f.isMode()) && isFormWord(strings.ToLower(f.value)) || f.name() == "tab" && f.value == "edit"
 	})
 	tail := o.segments[max(len(o.segments)-2, 0):]
 	return byField || o.dataKeys == 0 && slices.ContainsFunc(tail, namesForm)

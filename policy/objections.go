@@ -59,7 +59,7 @@ func (o opening) hasChangeWord() string {
 		return isShownNoun(word) || isList && word == "edit" || namesEditForm(word) || o.saysNew() && o.namesNewForm(word)
 	}
 	c.isUnvouched = !o.isVouchedFor()
-	c.isOnChooser = o.Target.Link != nil && o.Target.Link.GoesOn
+	c.isOnChooser, c.isCalledNew = o.Target.Link != nil && o.Target.Link.GoesOn, o.saysNew()
 	if word := c.wordIn(o.segments); word != "" {
 		return fmt.Sprintf("its path has the change word %q", word)
 	}

@@ -97,10 +97,15 @@ func TestMayOpenLink(t *testing.T) {
 		"a New form of one type": `<nav><a yes href=/accounts/create/expense>New expense</a><a href=/cart/add/shirt>Shirt</a>
 			<a href=/t/7/create/copy>Copy</a><a href="/accounts/create/expense?name=x">New</a></nav>`,
 		"a New form in the menu": `<nav><a yes href="?do=newtask&project=1">Add new task</a><a href="?do=watch&task=1">Add task</a></nav>`,
-		"a run mode": `<nav><a yes href="?rm=book_list">Books</a><a yes href="?rm=book_edit&id=7">Edit</a><a href="?rm=7">Seven</a>
-			<a href="?rm=list.txt">List</a><a href="?rm=delete_list">Lists</a></nav>`,
+		"a run mode": `<nav><a yes href="/a.pl?rm=book_list">Books</a><a yes href="/a.pl?rm=book_edit&id=7">Edit</a><a href="/a.pl?rm=7">Seven</a>
+			<a href="/a.pl?rm=list.txt">List</a><a href="/a.pl?rm=delete_list">Lists</a><a href="?rm=shopping_list">Shop</a></nav>`,
+		"what only sounds like a form": `<nav><a href=/backup/create/full>Back up now</a><a href=/forums/boats/subscribe>New post alerts</a>
+			<a href="/fav.php?id=8">Add as new favourite</a><a href="?do=newcomment&id=7&text=hi">Hi</a></nav><a class=btn href="/t/7/x?tab=new">X</a>`,
 		"keys in another language": table(`<td>TITLE<td><a yes href="?seite=boote&aktion=bearbeiten&id=@">Bearbeiten</a>
 			<a href="?seite=boote&aktion=loeschen&id=@">Bearbeiten</a>`),
+		"verbs in other languages": table(`<td>TITLE<td><a yes href="?action=voir&id=@">Voir</a> <a yes href="?action=modif&id=@">Modifier</a>
+			<a yes href="/modify.jsp?num=@">수정</a> <a href="/modify.jsp?num=@&title=x">수정</a>`) + `<nav><a href=/salir.asp>Salir</a></nav>`,
+		"a link on a line of its own":   `<body>Here are all of our clients.<form></form><a yes href=/c_editar.asp>Nuevo cliente</a><table></table>`,
 		"ColdFusion's session":          `<nav><a yes href="?fuseaction=a.list&CFID=44&CFTOKEN=bf4f9a1c77">As</a><a href="?fuseaction=a.b&token=bf4f9a1c77">Bs</a></nav>`,
 		"all of a list":                 `<h1>Tasks</h1><a yes class=btn href="?all">All</a> <a yes class=btn href=/r/1>All tasks</a> <a class=btn href=/r/1/x>All done</a>`,
 		"a name that is a verb":         `<nav><a yes href="?id=start&do=index">Sitemap</a><a href="?id=start&do=delete">Weg</a></nav>`,
@@ -115,7 +120,7 @@ func TestMayOpenLink(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { checkLinks(t, "https://example.com/tasks", markup) })
 	}
-	checkLinks(t, "https://example.com/node/add", `<ul><li><a yes href=/node/add/page>Page</a><li><a href=/node/add/7>Seven</a><li><a href=/cart/add/shirt>Shirt</a></ul>`)
+	checkLinks(t, "https://example.com/node/add", `<ul><li><a yes href=/node/add/page>Page</a><li><a href=/node/add/7>Seven</a><li><a href=/node/add/alice>Alice</a><li><a href=/cart/add/shirt>Shirt</a></ul>`)
 	checkLinks(t, "https://example.com/tasks/7", `<ul class=tabs><li><a yes href=/tasks/7/edit>Edit</a><li><a yes href=/tasks/7/log>History</a><li><a href=/tasks/7/valmis>Valmis</a></ul>`)
 }
 

@@ -16,7 +16,7 @@ var (
 		shutdown signout terminate truncate uninstall unpublish unsubscribe wipe
 		abmelden ausloggen entfernen loeschen loschen löschen deconnexion déconnexion effacer supprimer
 		apagar borrar cancella elimina eliminar excluir uitloggen verwijder verwijderen usun usuń wyloguj
-		smazat radera slett poista hapus xoa xóa удалить удаление выйти выход видалити`)
+		abmeldung deconnecter déconnecter desconectar esci sair salir smazat radera slett poista hapus xoa xóa удалить удаление выйти выход видалити`)
 
 	// These are commands in a route, but may as well be in a record's name.
 	isVerb = text.Set(`accept activate add approve authorize cancel change checkout clear commit confirm create del
@@ -45,6 +45,7 @@ var (
 // Some change words, by what else they can be.
 var (
 	isSignOut = text.Set(`logoff logout signout log-out log-off sign-out sign-off abmelden ausloggen
+		abmeldung deconnecter déconnecter desconectar esci sair salir
 		deconnexion déconnexion uitloggen wyloguj выйти выход 로그아웃 ログアウト 注销 登出 退出`)
 	isSignIn = text.Set(`authorize login signin`)
 	// A GET named get-commit or list-transfers is about these, and does not do them.
@@ -61,19 +62,22 @@ var (
 var (
 	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
 		history index info inspect list lookup opensearch overview parse preview query raw rc read recent resolve
-		revisions rss search show statistics summary view zoom`)
-	turnsPage  = text.Set(`paginate pagination paging`)
-	isFormWord = text.Set(`add change create edit insert new`)
+		revisions rss search show statistics summary view zoom
+		ansehen anzeigen liste suchen afficher consulter fiche rechercher voir buscar consultar detalle lista listar mostrar ver
+		dettaglio elenco visualizza`)
+	turnsPage     = text.Set(`paginate pagination paging`)
+	isFormWord    = text.Set(`add change create edit insert new`)
+	isContentType = text.Set(`article blog event news page post story`)
 	// These say which New form is meant.
 	isTypeKey = text.Set(`backend class kind model type`)
 	// These are what some sites call an Edit form's address, and others the saving of it.
-	mayNameEditForm = text.Set(`modify update`)
+	mayNameEditForm = text.Set(`modify update aendern bearbeiten editar modif modifica modificar modifier 수정`)
 	// These are the same for a New form.
 	mayNameNewForm = text.Set(`invite submit subscribe`)
 	isEditIcon     = text.Set(`edit pen pencil`)
 	// These are what a link that shows a form or a record says.
 	isFormLabel = text.Set(`add change create edit insert new bearbeiten neu neue neuer neues ajouter modifier nouveau nouvelle
-		editar nueva nuevo nova novo modifica bewerken edytuj редактировать 編集 新規 编辑 新建 편집 글쓰기`)
+		ändern editar modificar nueva nuevo nova novo nuova nuovo modifica 수정 bewerken edytuj редактировать 編集 新規 编辑 新建 편집 글쓰기`)
 	isViewLabel = text.Set(`browse detail details history info list listing more overview preview show view
 		anzeigen ansehen afficher détails voir
 		detalles detalhes ver dettagli bekijken подробнее просмотр 詳細 表示 查看 详情 보기 상세`)
@@ -86,12 +90,12 @@ var isSecretWord = text.Set(`apikey apikeys credential credentials keys mfa otp 
 // The keys of fields, by what their values say.
 var (
 	isVerbKey  = text.Set(`act action cmd command do operation subaction`)
-	isModeKey  = text.Set(`method mode op fuseaction acao accion aktion azione`)
+	isModeKey  = text.Set(`method mode op fuseaction runmode acao accion aktion azione`)
 	isRouteKey = text.Set(`a controller modul module option p page pagina r route seite task view`)
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)
 	// These are in the keys of fields that neither pick a record nor give it a value.
 	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit
-		locale month next offset order page pagina popup redirect referer return returnto section seite size sort tab v version year`)
+		locale month next offset order page popup redirect referer return returnto section size sort tab v version year`)
 	// These say where a record is kept, and so neither pick one nor give it a value.
 	isPlaceKey  = text.Set(`database db schema server table taxonomy username`)
 	isSearchKey = text.Set(`col column field keyword keywords q query s search searchtags tag tags term val value`)

@@ -88,8 +88,9 @@ func (f *formChange) enter(tab *net.Tab, filled *form.Form, set jsontree.Object)
 	if unnamed != nil {
 		tab.Do(screen.Step{Fill: &filling}) // which shows what controls are the form's
 	}
-	for _, field := range unnamed {
-		if err := f.setUnnamed(tab, field); err != nil {
+	for i, field := range unnamed {
+		isLastPicker := !slices.ContainsFunc(unnamed[i+1:], (*form.Field).AwaitsChoices)
+		if err := f.setUnnamed(tab, field, isLastPicker); err != nil {
 			return err
 		}
 	}

@@ -12,12 +12,13 @@ import (
 )
 
 // setUnnamed works the control in view that has the label of field, as a person would.
-func (f *formChange) setUnnamed(tab *net.Tab, field *form.Field) error {
+// Unless it is the last picker, the page stays able to ask for the next one's options.
+func (f *formChange) setUnnamed(tab *net.Tab, field *form.Field, isLastPicker bool) error {
 	if slices.Equal(field.Values, f.found.Field(field.Name).Values) {
 		return nil
 	}
 	control := controlOf(tab, field)
-	if control == nil {
+	if control == nil || field.Multiple {
 		return cannotSet(field)
 	}
 	step := screen.Step{Seal: true, Press: control.ID}
@@ -27,8 +28,8 @@ func (f *formChange) setUnnamed(tab *net.Tab, field *form.Field) error {
 		if err != nil {
 			return err
 		}
-		// The next picker may have to ask for its options, but a record's form may save each choice at once.
-		step.Press, step.Seal = option.ID, f.found.HasText() || f.found.Overwrites(nil)
+		// A record's form may save each choice at once.
+		step.Press, step.Seal = option.ID, isLastPicker || f.found.HasText() || f.found.Overwrites(nil)
 	case control.Kind == screen.Field || control.Options != nil:
 		step.Press, step.Typed = 0, []screen.Typing{{Field: control.ID, Text: field.Text()}}
 	}

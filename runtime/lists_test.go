@@ -161,6 +161,8 @@ func TestWithoutPaginationOnlyAPagersLinkToTheSameListIsFollowed(t *testing.T) {
 		`href="/x/2/name?room=dock"`:                  "7 whole in 2",
 		`href="?room=dock&start=5"`:                   "7 whole in 2",
 		`href="/x/5?room=dock"`:                       "7 whole in 2",
+		`href="/x/index/5?room=dock"`:                 "7 whole in 2",
+		`href="/x/index/page:2?room=dock"`:            "7 whole in 2",
 		`href="?room=dock&bump=9"`:                    "5 incomplete in 1",
 		`href="/x/7/bump?room=dock"`:                  "5 incomplete in 1",
 		`href="?page=2"`:                              "5 incomplete in 1",

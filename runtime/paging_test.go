@@ -269,7 +269,7 @@ func TestAListClearsTheSearchThatTheSiteRemembers(t *testing.T) {
 			if r.Method == http.MethodPost && c.clears {
 				c.remembered = r.PostFormValue("q")
 			}
-			box := `<form method=post><input name=q value="` + c.remembered + `"></form>`
+			box := `<form method=post><input name=q value="` + c.remembered + `"><button>Search</button></form><form method=post><input name=q value=b><button>Add</button></form>`
 			answer(200, box+listPage{to: 4 - 2*len(c.remembered)}.html(), "Content-Type", "text/html")(w, r)
 		})
 		result := w.ok(runtime.Request{Action: "list"})

@@ -53,20 +53,19 @@ func (c *call) rememberedSearch(p *paging.Page) *spec.Operation {
 	return nil
 }
 
-// isFilledIn reports whether a field of f has left the default that search has for it,
-// though p was not asked for with that value.
+// isFilledIn reports whether f is a search with a text or a choice that p was not asked
+// for, and that search would clear.
 func isFilledIn(f *form.Form, search *spec.Operation, p *paging.Page) bool {
-	var asked []string
-	for _, values := range p.Asked.Query() {
-		asked = append(asked, values...)
-	}
-	return slices.ContainsFunc(search.Body.Form, func(in spec.Input) bool {
+	isSet := func(in spec.Input) bool {
 		field := f.Field(in.WireName())
-		if field == nil || field.Hidden || field.Multiple || in.Default == nil || in.FromStep() {
+		if field == nil || field.Hidden || field.Multiple || field.IsToggle() || in.Default == nil || in.FromStep() {
 			return false
 		}
-		return field.Text() != jsontree.Text(in.Default) && !slices.Contains(asked, field.Text())
-	})
+		cleared := jsontree.Text(in.Default)
+		clears := cleared == "" || len(field.Choices) > 0 && cleared == field.Choices[0].Value // that is "any"
+		return clears && field.Text() != cleared && p.Asked.Query().Get(in.WireName()) != field.Text()
+	}
+	return slices.ContainsFunc(search.Body.Form, isSet) && f.Purpose() == form.Search
 }
 
 // argsShared returns the call's values for the inputs that say where search is, such as a project.

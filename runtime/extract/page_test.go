@@ -49,7 +49,7 @@ func TestPage(t *testing.T) {
 		},
 		{
 			"the other labels", `html: {page: {a: {selector: dt, label: date}, b: {selector: dt, label: "*"}, c: {selector: th, label: "*"}}}`,
-			`<dl><dt>Date:<dd>2<dt>Phone:<dd>3<dt>Fax<dd><dt>Password<dd>tide<dt>Phone<dd>4</dl>`, `{"a":"2","b":{"Phone":"3"}}`,
+			`<dl><dt>Date:<dd>2<dt>Phone:<dd>3<dt>Fax<dd><dt>Passwort<dd>tide<dt>Recovery code<dd>12<dt>Phone<dd>4</dl>`, `{"a":"2","b":{"Phone":"3"}}`,
 		},
 		{
 			"a secret beside its label", `html: {page: {a: {selector: dt, label: API key}}}`,

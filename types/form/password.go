@@ -21,13 +21,15 @@ func (f *Form) NewPasswords() []*Field {
 	switch {
 	case slices.ContainsFunc(f.typedFields(), namesServer), slices.ContainsFunc(fields, isOwn):
 		return nil
-	case len(fields) == 2 && f.repeatsPassword():
+	case len(fields) == 2 && f.RepeatsPassword():
 		return fields
-	case len(fields) == 1 && user != nil && rankAsUser(user) >= namedUser:
+	case len(fields) == 1 && user != nil && rankAsUser(user) >= namedUser && !slices.ContainsFunc(f.typedFields(), isAddress):
 		return fields
 	}
 	return nil
 }
+
+func isAddress(field *Field) bool { return field.Type == "url" || field.called().Has(addressWords) }
 
 // dialogOf returns the dialog that field is in, or nil.
 func dialogOf(field *Field) *html.Node {

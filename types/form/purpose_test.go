@@ -22,7 +22,6 @@ func TestPurpose(t *testing.T) {
 			`<form><input name=q placeholder="Search by name or email">`,
 			`<form>` + state + `<button>Apply</button>`,
 			`<form><input name=title><input type=submit id=edit-submit value=Filter>`,
-			`<form method=post><input name=keywords>` + state + `<button>Go</button>`,
 			`<form><input type=date name=date_from><input type=date name=date_to><button>Show</button>`,
 			`<form><select name=sort><option>new<option>old</select><select name=per_page><option>10</select>`,
 			`<form><input name=where><button name=more>Add a room</button><button>Search</button>`,
@@ -53,6 +52,9 @@ func TestPurpose(t *testing.T) {
 			`<form method=post><input name=find><input name=with><button>Find and replace</button>`,
 			`<form method=post><input name=user><button>비밀번호 찾기</button>`,
 			`<form method=post><input name=title><button>Send</button>`,
+			`<form method=post>Word to mute <input name=keyword>` + state + `<button>Submit</button>`,
+			`<form action=/messages/delete><input name=sender><button>Filter out</button>`,
+			`<form method=post><input name=q><p><input type=hidden name=action value=delete><i data-value=delete>A</i><i data-value=x>B</i></p><button>Search</button>`,
 
 			`<form method=post><input name=u>` + password + `<input type=password name=again>`,
 			`<form method=post><input name=u>` + password + `<button>Sign up</button>`,

@@ -26,7 +26,7 @@ func (p *press) showsChange() bool {
 		return true
 	case p.command.Has(words.Change), (p.command + p.markup).Has(storingWords):
 		return true
-	case p.label.Has(words.Search), p.isSearchBox(), p.label.Has(filterWords) && p.target.Method == http.MethodGet:
+	case p.label.Has(words.Search), p.isSearchBox(), p.label.Is(filterWords) && p.target.Method == http.MethodGet && p.staysOnPage():
 		return false // markup is full of words such as "block" and "edit", and these count for more
 	}
 	return p.path.Has(words.Change) || p.unspoken().Has(changeTopics)
@@ -107,7 +107,6 @@ func (p *press) postsSearch(fields []*Field, saysSearch bool) bool {
 	if p.sharesSearchBar() && !slices.ContainsFunc(fields, tellsPersonItSearches) {
 		return false
 	}
-	saysSearch = saysSearch || p.staysOnPage() && slices.ContainsFunc(fields, offersAny) && slices.ContainsFunc(fields, isQueryBox)
 	return p.isSearchBox() || saysSearch && (len(p.typedFields()) == 1 || slices.ContainsFunc(fields, isQueryBox))
 }
 

@@ -17,7 +17,7 @@ import (
 // revealWidgets makes a select of each hidden control that stands behind a widget.
 func revealWidgets(controls []*control) {
 	for _, sent := range controls {
-		if sent.kind != "hidden" || sent.name == "" || sent.node.DataAtom != atom.Input {
+		if sent.kind != "hidden" || sent.name == "" || IsIntent(sent.name) || sent.node.DataAtom != atom.Input {
 			continue
 		}
 		parts := partsBeside(sent.node)

@@ -49,7 +49,8 @@ var (
 	tenantWords      = words.NewList(`company tenant domain *captcha* otp totp code`)
 
 	ownPasswordWords = words.NewList(`current old your`)
-	serverWords      = words.NewList(`host hostname server port endpoint dsn uri feed_url`)
+	serverWords      = words.NewList(`host hostname server port endpoint dsn`)
+	addressWords     = words.NewList(`url uri`)
 	captchaWords     = words.NewList(`*captcha*`)
 	trapWords        = words.NewList(`*spam* *honeypot*`)
 	stateWords       = words.NewList(`token viewstate eventvalidation lock_version`)

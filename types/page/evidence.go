@@ -157,7 +157,7 @@ func (l *placedLink) saysPage(page *url.URL) bool {
 // minProseWords is how many words around a link make it part of a sentence.
 const minProseWords = 4
 
-// hasOwnLine reports whether l follows a line break, and has no text after it in
+// hasOwnLine reports whether l follows a line break or a block, and has no text after it in
 // the page's own body.
 func (l *placedLink) hasOwnLine() bool {
 	before, after := l.Node.PrevSibling, l.Node.NextSibling
@@ -168,7 +168,7 @@ func (l *placedLink) hasOwnLine() bool {
 		after = after.NextSibling
 	}
 	endsLine := after == nil || Is(after, atom.Br) || IsBlock(after)
-	return Is(l.Node.Parent, atom.Body, atom.Main) && Is(before, atom.Br) && endsLine
+	return Is(l.Node.Parent, atom.Body, atom.Main) && (Is(before, atom.Br) || before != nil && IsBlock(before)) && endsLine
 }
 
 func isBlank(n *html.Node) bool {

@@ -70,10 +70,13 @@ func IsSecretName(name string) bool {
 	return isShortName || IsCredentialName(name) || IsPasswordName(name) || IsFormToken(name) || endsIn(fold(name), "sessid")
 }
 
+var passwordEndings = strings.Fields(`password passwd passphrase passcode pwd recoverycode recoverycodes backupcode backupcodes
+	passwort kennwort motdepasse contraseña wachtwoord hasło пароль 비밀번호 パスワード 密码`)
+
 // IsPasswordName reports whether a field so named holds a password.
 func IsPasswordName(name string) bool {
 	folded := fold(name)
-	if folded == "pass" || endsIn(folded, "password", "passwd", "passphrase", "passcode", "pwd") {
+	if folded == "pass" || endsIn(folded, passwordEndings...) {
 		return true
 	}
 	if !endsIn(folded, "pw") {

@@ -61,5 +61,5 @@ var New = NewList(`new add create write compose insert neu neue neuer neues erst
 	글쓰기 추가 등록`)
 
 // Edit holds the words on a link to the form that edits a record.
-var Edit = NewList(`edit change modify update bearbeiten ändern modifier éditer editar modificar modifica bewerken
+var Edit = NewList(`edit change modify update bearbeiten ändern modif modifier éditer editar modificar modifica bewerken
 	wijzigen edytuj upravit redigera muokkaa düzenle редактировать изменить 編集 编辑 編輯 修改 편집 수정`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/itda-go/itda/types/jsontree"
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 // Link returns the address of the page at p, if op goes there by the site's own link.
@@ -29,7 +31,7 @@ func (p Position) Link(op *spec.Operation) *url.URL {
 // path is none, though a count beside the record's id may look like a page's number.
 func (p Page) onward() *page.Link {
 	next := p.Answer.Pager().Next
-	if next != nil && next.URL != nil && plainPath(next.URL) != plainPath(p.Answer.URL()) && p.isInRecord(next.Node) {
+	if next != nil && next.URL != nil && !strings.ContainsFunc(next.Text, unicode.IsLetter) && plainPath(next.URL) != plainPath(p.Answer.URL()) && p.isInRecord(next.Node) {
 		return nil
 	}
 	return next
@@ -74,6 +76,9 @@ func (p Page) withDefaults(link *url.URL) *url.URL {
 	return &whole
 }
 
+// beforeMarker matches what frameworks put between a list's path and its page's number.
+var beforeMarker = text.Pattern(`^(index/)?(page[/:])?`)
+
 // isInRecord reports whether n is where anyone may have written it.
 func (p Page) isInRecord(n *html.Node) bool {
 	r := p.Values.Op.Response
@@ -104,7 +109,8 @@ func (p Position) isAskedBy(link, first *url.URL) bool {
 	case !isBelow || !address.SameOrigin(first, link):
 		return false
 	case rest != "" && rest != "/":
-		marker, _, _ := strings.Cut(strings.TrimPrefix(rest, "page/"), "/")
+		rest = beforeMarker().ReplaceAllString(rest, "")
+		marker, _, _ := strings.Cut(rest, "/")
 		return marker == number || rest == offset+"/"
 	}
 	markers := []string{number, strconv.Itoa(p.PagesSeen), offset, strconv.Itoa(p.Seen + 1)} // counted from 1 or from 0

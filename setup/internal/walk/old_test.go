@@ -56,13 +56,13 @@ func TestAPageThatAsksWhichTypeToAdd(t *testing.T) {
 	site.answer = func(path string, query url.Values) string {
 		switch {
 		case path == "/boats/add":
-			return `<ul><li><a href=/boats/add/yacht>Yacht</a><li><a href=/boats/add/ferry>Ferry</a></ul>`
+			return `<ul><li><a href=/boats/add/article>Article</a><li><a href=/boats/add/event>Event</a></ul>`
 		case strings.HasPrefix(path, "/boats/add/"):
 			return recordForm(path, "")
 		}
 		return answer(path, query)
 	}
-	wantIn(t, site.draft(t), "create-boat", `page: "/boats/add/{type}"`, "yacht", "ferry")
+	wantIn(t, site.draft(t), "create-boat", `page: "/boats/add/{type}"`, "article", "event")
 }
 
 func TestAFormsFieldsAreNamedAndDescribed(t *testing.T) {

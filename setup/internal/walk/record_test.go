@@ -35,8 +35,16 @@ func TestARecordsButtonsStandInForAnEditForm(t *testing.T) {
 	button := func(verb string) string {
 		return fmt.Sprintf(`<form method=post action=/tasks/@/%s><button>%s</button></form>`, strings.ToLower(verb), verb)
 	}
-	s := tasksWith(`<dl><dt>Berth<dd>North @</dl>` + button("Close") + button("Delete") +
-		`<form method=post action=/cache/clear><button>Clear</button></form>`).draft(t)
+	site := tasksWith(`<dl><dt>Berth<dd>North @</dl>` + button("Close") + button("Delete") +
+		`<form method=post action=/cache/clear><button>Clear</button></form>`)
+	answer := site.answer
+	site.answer = func(path string, query url.Values) string {
+		if path == "/" {
+			return answer(path, query)
+		}
+		return answer(path, query) + `<form method=post name=refresh><button>Disable refreshing</button></form>`
+	}
+	s := site.draft(t)
 	wantActions(t, s, "list-tasks get-task close-task")
 	wantIn(t, s, "close-task", "path: /tasks/{id}/close", "effect: write")
 }

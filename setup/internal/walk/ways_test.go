@@ -98,11 +98,13 @@ func TestANewFormWithAPassword(t *testing.T) {
 	for fields, want := range map[string]string{
 		twice: "made up",
 		once:  "made up",
-		`<div style="display:none">` + once + `</div>`:     "left empty",
-		`<div class=modal>` + once + `</div>`:              "left empty",
-		`<input name=host>` + once:                         "left empty",
-		`<input name=host>` + twice:                        "no action",
-		`<input type=password name=current_word required>`: "no action",
+		`<div style="display:none">` + once + `</div>`:                  "left empty",
+		`<div class=modal>` + once + `</div>`:                           "left empty",
+		`<input name=host>` + once:                                      "left empty",
+		`<input name=url>` + once:                                       "left empty",
+		`<input name=host>` + once + `<input type=password name=again>`: "no action",
+		`<input name=host>` + twice:                                     "no action",
+		`<input type=password name=current_word required>`:              "no action",
 	} {
 		s := (&fakeSite{menu: `<a href=/groups>Groups</a>`, answer: func(path string, query url.Values) string {
 			switch path {

@@ -39,7 +39,7 @@ const (
 )
 
 var (
-	errorNames = words.NewList(`error* *error *errors invalid danger failure`)
+	errorNames = words.NewList(`error* *error *errors invalid danger failure erreur* fehler* erro`)
 	// By itself, "negative" colours an amount.
 	negativeNames, messageNames = words.NewList(`negative`), words.NewList(`message msg`, alertNames)
 

@@ -89,7 +89,7 @@ func (a *formAction) inputOf(field *form.Field) spec.Input {
 	return in
 }
 
-var dateFormat = text.Pattern(`(?i)\b(dd|tt|mm|yyyy|jjjj|aaaa)[./-](dd|tt|mm)[./-](dd|yy|yyyy|jjjj|aaaa)\b( hh:mm(:ss)?)?`)
+var dateFormat = text.Pattern(`(?i)\b(dd|gg|jj|tt|mm|yyyy|jjjj|aaaa)[./-](dd|jj|tt|mm)[./-](dd|jj|yy|yyyy|jjjj|aaaa)\b( hh:mm(:ss)?)?`)
 
 // dateFormatOf returns how a line of text wants its date, as it says itself or the text after it does, or "".
 func dateFormatOf(field *form.Field) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/itda-go/itda/setup/internal/route"
 	"github.com/itda-go/itda/types/address"
 	"github.com/itda-go/itda/types/form"
+	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
 	"github.com/itda-go/itda/types/text"
 )
@@ -58,6 +59,14 @@ func (k *kindDrafter) addButtons() {
 		for _, f := range s.forms {
 			a := k.drafter.mainAction(s, f)
 			if a == nil || a.isGET() || a.asksAnything() || a.deletes() || a.signsOut() || !a.isAbout(s.route) {
+				continue
+			}
+			isInFrame := slices.ContainsFunc(k.List.Forms(), func(other *form.Form) bool {
+				b := other.MainButton()
+				isInRow := k.List.InList(page.Evidence{Link: page.Link{Node: other.Node}})
+				return b != nil && a.button != nil && b.Label == a.button.Label && !isInRow
+			})
+			if isInFrame || !record.ShowsTitle() {
 				continue
 			}
 			verb := a.buttonVerb()
@@ -191,7 +200,7 @@ func (k *kindDrafter) addChange(s *sourcePage, f *FoundForm, edits bool, name, d
 		return nil // it only shows the record
 	}
 	makesAccount := f == k.New && a.NewPasswords() != nil
-	if a.requiresPassword() && !makesAccount {
+	if !makesAccount && (a.requiresPassword() || a.needsPassword() && a.RepeatsPassword()) {
 		k.drafter.LeaveOut(name, "its form asks for a password")
 		return nil
 	}

@@ -141,6 +141,9 @@ func (d *drafter) paginate(r *read) {
 	if s.paginate(&r.Operation) || s.paginateByPostBack(r) || s.pager.Next == nil {
 		return
 	}
+	if to := s.pager.Next.URL; to != nil && strings.HasPrefix(to.Path, strings.TrimSuffix(s.URL().Path, "/")+"/") {
+		return // a call may follow that link, and says so if it cannot
+	}
 	if next := s.tree.byHTML[s.pager.Next.Node]; next == nil || s.list == nil || !s.list.holds(next) {
 		d.Notef("%s has further pages, which its read cannot reach; to add them, %s.", r.Path, remedy.Record(""))
 	}

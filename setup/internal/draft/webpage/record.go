@@ -64,6 +64,12 @@ func (d *drafter) readRecords() {
 		if s.records == nil || s.list == nil || list.kind != nil {
 			continue
 		}
+		repeatsWords := func(p route.Part) bool {
+			return p.Input == "" && p.Value == s.URL().Query().Get(p.Key) && !p.ChoosesPage()
+		}
+		if list.isSearched && slices.ContainsFunc(s.records.route.Query, repeatsWords) { // those of a trial, to be marked
+			continue
+		}
 		r := d.recordRead(s, s.records.route)
 		isKnown := func(known *read) bool { return r.sameAddress(known) || known.opensRecordsOf(s) }
 		if !slices.ContainsFunc(d.reads, isKnown) {
@@ -80,6 +86,9 @@ func (r *read) opensRecordsOf(s *sourcePage) bool {
 	ours := r.kind.List.source.records
 	if ours == nil {
 		return false
+	}
+	if edits := r.kind.List.listing.Edits; edits != nil && edits.Route.String() == s.records.route.String() {
+		return true
 	}
 	_, areAmongOurs := ours.route.Match(s.records.route) // as those of one folder are
 	isWithin := areAmongOurs && len(ours.route.Inputs()) > 1

@@ -77,7 +77,7 @@ type Post struct {
 func (p *Page) PostedSearch(found, empty har.Entry, word string) *SearchSample {
 	sent, err := url.ParseQuery(string(found.Request.Body.Data))
 	to, _ := address.Parse(found.Request.URL)
-	if err != nil || to == nil || !address.SameOrigin(to, p.URL()) {
+	if err != nil || to == nil || !address.SameOrigin(to, p.URL()) || slices.ContainsFunc(p.Route(p.URL()).Query, isSecret) {
 		return nil
 	}
 	sample := &SearchSample{Post: &Post{step: spec.Step{Name: "form", Path: p.URL().RequestURI()}}}
@@ -92,6 +92,7 @@ func (p *Page) PostedSearch(found, empty har.Entry, word string) *SearchSample {
 		return spec.Pair{Name: name, Value: post.fetch(source)}
 	}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
+		isWhole = isWhole && len(sent[name]) == 1
 		if sent.Get(name) == word && sample.Key == "" {
 			sample.Key = name
 		} else {
@@ -127,7 +128,7 @@ func (p *Page) sourceOfToken(name, value string, sent http.Header) string {
 		switch {
 		case page.Is(n, atom.Input) && called == name && page.Attr(n, "type") == "hidden":
 			return "css:input[name=" + quoted(called) + "]@value"
-		case page.Is(n, atom.Meta) && redact.IsFormToken(called) && redact.Opaque(page.Attr(n, "content")):
+		case page.Is(n, atom.Meta) && redact.IsFormToken(called) && (page.Attr(n, "content") == value || redact.IsFormToken(name)):
 			return "css:meta[name=" + quoted(called) + "]@content"
 		}
 	}
