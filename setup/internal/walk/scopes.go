@@ -41,6 +41,20 @@ func (w *Walk) scopesOf(r route.Route, own *kind) []webpage.Scope {
 			scopes = append(scopes, scope)
 		}
 	}
+	return inOrderOf(r, scopes)
+}
+
+// inOrderOf puts the outermost of scopes first. What lies in /mina/{id} is no "mina".
+func inOrderOf(r route.Route, scopes []webpage.Scope) []webpage.Scope {
+	placeOf := func(s webpage.Scope) int {
+		return slices.IndexFunc(r.Parts(), func(p route.Part) bool { return p.Key == s.Key && p.Text() == s.Value })
+	}
+	slices.SortStableFunc(scopes, func(a, b webpage.Scope) int { return placeOf(a) - placeOf(b) })
+	for i := 1; i < len(scopes); i++ {
+		if fold(scopes[i].Name) == fold(scopes[i-1].Value) {
+			scopes[i].Name = "parent"
+		}
+	}
 	return scopes
 }
 
