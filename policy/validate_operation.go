@@ -153,6 +153,7 @@ func (c checker) input(op *spec.Operation, place spec.Place, in *spec.Input) {
 	c.require(!strings.ContainsAny(strings.TrimSpace(in.Desc), "\r\n"), "desc", "must be one line")
 	c.require(!in.Nullable || place != spec.InPath, "nullable", "is not for params")
 	c.require(in.Encode != "flag" || in.Type == spec.Bool, "encode", "flag needs type: bool")
+	c.require(in.Ticked == "" || in.Encode == "flag", "ticked", "needs encode: flag")
 	c.choices(in)
 	c.filter(op, in)
 	if in.Names != nil {

@@ -90,8 +90,8 @@ var isSecretWord = text.Set(`apikey apikeys credential credentials keys mfa otp 
 // The keys of fields, by what their values say.
 var (
 	isVerbKey  = text.Set(`act action cmd command do operation subaction`)
-	isModeKey  = text.Set(`method mode op fuseaction runmode acao accion aktion azione`)
-	isRouteKey = text.Set(`a controller modul module option p page pagina r route seite task view`)
+	isModeKey  = text.Set(`method mode op fuseaction runmode step acao accion aktion azione`)
+	isRouteKey = text.Set(`a controller event modul module option p page pagina r route seite task view`)
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)
 	// These are in the keys of fields that neither pick a record nor give it a value.
 	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit

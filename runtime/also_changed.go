@@ -49,13 +49,17 @@ func (c *call) pointerOf(input string) string {
 	return pointer
 }
 
+// A site sets a value so named at each change.
+var isStampWord = text.Set(`updated modified`)
+
 // valuesToKeep returns the values of s that the change was not to touch. One that
 // is empty has nothing to lose.
 func (c *call) valuesToKeep(s *snapshot) []presentValue {
 	return slices.DeleteFunc(slices.Clone(s.values), func(v presentValue) bool {
 		isSet := c.setsValueOf(c.edited, v.input)
 		isUnmapped := c.pointerOf(v.input) == "" // the change has carried it
-		return isSet || isUnmapped || v.input == c.op.Current.VersionInput() || spellValue(v.value) == ""
+		isStamp := isStampWord(text.Words(v.input)...)
+		return isSet || isUnmapped || isStamp || v.input == c.op.Current.VersionInput() || spellValue(v.value) == ""
 	})
 }
 

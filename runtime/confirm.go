@@ -206,7 +206,8 @@ func (c *call) leftFormAsItWas(ctx context.Context) bool {
 		return false
 	}
 	before, isForm := c.replaced.composer.(*formChange)
-	if !isForm || !before.found.Overwrites(before.pressed) {
+	// A New form is blank again whatever has happened.
+	if !isForm || !before.found.Overwrites(before.pressed) || strings.HasPrefix(c.op.Name, "create-") && !before.found.HasText() {
 		return false
 	}
 	again := *c // looking resets what the log is told

@@ -10,6 +10,7 @@ package form
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -131,4 +132,9 @@ func (f *Form) Place() int {
 		}
 	}
 	return place
+}
+
+// SaysNowhere reports whether f has no word of where it goes or how, as one that a script sends often has not.
+func (f *Form) SaysNowhere() bool {
+	return !page.HasAttr(f.Node, "action") && strings.TrimSpace(page.Attr(f.Node, "method")) == "" && !f.Target(f.MainButton()).ByHTMX
 }

@@ -52,6 +52,7 @@ type Control struct {
 	Label string // what it says, or what a field is called
 	Hints string // its placeholder, title and classes, and those of its icon
 	Value string // of a field other than a password
+	Sends string // what a checkbox is sent as, if it is ticked
 	Group string // the label of the radio buttons that it is one of
 	// Complaint is why the browser would not take its value.
 	Complaint string

@@ -136,6 +136,7 @@ type Input struct {
 	Wire      string           `yaml:"wire" doc:"the name that the site knows"`
 	Slashes   bool             `yaml:"slashes" doc:"a path input that may span segments"`
 	Encode    string           `yaml:"encode" enum:"base64 quote flag" doc:"quote sends a double-quoted string; flag leaves out a bool that is false"`
+	Ticked    string           `yaml:"ticked" doc:"what a flag is sent as, if not true"`
 	Desc      string           `yaml:"desc"`
 	Schema    jsontree.Value   `yaml:"schema" doc:"the JSON Schema of a json input"`
 }

@@ -169,6 +169,7 @@ func TestRender(t *testing.T) {
 		{"path: /x, body: {json: {due: {nullable: true}, title: {}}}", `{"due":null,"title":null}`, `/api/x {"due":null}`},
 		{"path: /x, body: {json: {n: {type: int, nullable: true}}, json_template: {a: {n: '{{n}}'}}}", `{"n":"null"}`, `/api/x {"a":{"n":null}}`},
 		{"path: /x, body: {form: {due: {nullable: true, default: soon}, word: {}}}", `{"due":null,"word":"null"}`, "/api/x due=&word=null"},
+		{`path: /x, query: {a: {type: bool, encode: flag, ticked: "on"}, b: {type: bool, encode: flag, ticked: "on"}}`, `{"a":1,"b":0}`, "/api/x?a=on "},
 		{"path: /x, query: {a: {type: bool, encode: flag}, b: {type: bool, encode: flag}}", `{"a":true,"b":false}`, "/api/x?a=true "},
 		{"path: /x, body: {json: {p: {type: int, list: true, choices: {1: Low, 2: High}}}}", `{"p":["high ",1]}`, `/api/x {"p":[2,1]}`},
 		{"path: /x, query: {p: {choices: {1: Low, 2: Same, 3: Same}}}", `{"p":"Lwo"}`, `the input p must be one of Low, 2, 3; did you mean "Low"?`},

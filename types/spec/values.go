@@ -55,6 +55,12 @@ func (v Values) sent(in *Input, depth int) jsontree.Value {
 	if in.Encode == "flag" && jsontree.Text(value) == "false" {
 		return nil
 	}
+	if in.Ticked != "" && value != nil {
+		if isOn, _ := ConvertTo(Bool, value); isOn != jsontree.Bool(true) { // a record's own value may be 0
+			return nil
+		}
+		return jsontree.String(in.Ticked)
+	}
 	if in.Encode == "" || in.Encode == "flag" || value == nil {
 		return value
 	}

@@ -42,7 +42,9 @@ func sentFields(op *spec.Operation) string {
 			names = append(names, in.WireName())
 		}
 	}
-	slices.Sort(names)
+	if slices.Sort(names); names != nil && op.Current != nil { // one address may make a record, or edit one
+		names = append(names, "of a record")
+	}
 	return strings.Join(names, ",")
 }
 

@@ -35,8 +35,7 @@ func (t *Tour) studyLists(ctx context.Context) {
 		}
 		if hasMore && t.goesOn(ctx) {
 			_ = t.open(ctx, l.view, func(p *tab) {
-				shown := p.shownList()
-				_ = shown != nil && p.filter() && !t.SkipsForms && p.rehearseNew(shown.List)
+				_ = p.shownList() != nil && p.filter() && !t.SkipsForms && p.rehearseNew(l.records)
 			})
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/itda-go/itda/setup/internal/draft/webpage"
 )
 
 func TestASiteThatChoosesItsPagesInGerman(t *testing.T) {
@@ -94,4 +96,41 @@ func TestTheLinksThatSortATableOpenNoRecord(t *testing.T) {
 		return `<form><input type=search name=q></form><table><thead><tr>` + sorters + `</thead>` + rows + `</table>`
 	}).draft(t)
 	wantActions(t, s, "list-tasks get-task")
+}
+
+func TestAHeadingOverABoxAndATitleNamesTheTitle(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path != "/tasks" {
+			return "<h1>Welcome</h1>"
+		}
+		return strings.Replace(table("Title", `<td><input type=checkbox name=ids[] value=@>`+taskRow, query), "<th>Title", "<th colspan=2>Title", 1)
+	}).draft(t)
+	wantIn(t, s, "list-tasks", "title: {column: 2")
+}
+
+func TestAHiddenFieldThatSwitchesSearchingOnIsSent(t *testing.T) {
+	s := withTasks(`<a href=/tasks>Tasks</a>`, func(path string, query url.Values) string {
+		if path != "/tasks" {
+			return "<h1>Welcome</h1>"
+		}
+		asked := url.Values{}
+		if query.Has("query") {
+			asked.Set("q", query.Get("name"))
+		}
+		const box = `<form><input type=hidden name=query value=true><input type=search name=name><button>Search</button></form>`
+		return box + `<a href="/tasks?query=true&sort=name">Sort</a>` + table("tasks", taskRow, asked)
+	}).draft(t)
+	if text := string(s.YAML()); !strings.Contains(text, `query: {const: "true"}`) {
+		t.Errorf("no action sends it:\n%s", text)
+	}
+}
+
+func TestAFormThatOnlyAScriptSendsIsNoGET(t *testing.T) {
+	site := &fakeSite{answer: func(string, url.Values) string {
+		return `<script src=/a.js></script><h1>Boats</h1><p>All that the yard has.<form><input name=name><textarea name=notes></textarea><button>Save</button></form>`
+	}}
+	found, _ := site.newWalk(t, "/boats", webpage.Chosen).Run(t.Context())
+	if text := string(draftOf(t, found).YAML()); strings.Contains(text, "effect: write") {
+		t.Errorf("the form is drafted:\n%s", text)
+	}
 }

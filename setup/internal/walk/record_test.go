@@ -23,6 +23,11 @@ func tasksWith(record string) *fakeSite {
 func TestARecordsTableMayHaveAHeader(t *testing.T) {
 	s := tasksWith(`<table><tr><th>Field<th>Value<tr><td>Berth<td>North @<tr><td>Size<td>@ m<tr><td>Crew<td>Blue</table>`).draft(t)
 	wantIn(t, s, "get-task", "label: Berth", "label: Size", "label: Crew")
+
+	s = tasksWith(`<table><tr><th>Part<th>Quantity<tr><td>Rope<td>@<tr><td>Nails<td>1@<tr><td>Tar<td>2</table>`).draft(t)
+	if read := string(s.Operation("get-task").YAML()); strings.Contains(read, "label: Rope") {
+		t.Errorf("a line of the record is a field:\n%s", read)
+	}
 }
 
 func TestARecordMayHaveLabelsThatTheSamplesLack(t *testing.T) {

@@ -19,8 +19,7 @@ const maxRehearsals = 6
 func needsScript(f *form.Form) bool {
 	target := f.Target(f.MainButton())
 	method := strings.ToLower(strings.TrimSpace(page.Attr(f.Node, "method")))
-	saysNothing := method == "" && !page.HasAttr(f.Node, "action") && !target.ByHTMX
-	return saysNothing || slices.Contains([]string{"put", "patch"}, method) || target.URL == nil || f.NeedsScript()
+	return f.SaysNowhere() || slices.Contains([]string{"put", "patch"}, method) || target.URL == nil || f.NeedsScript()
 }
 
 // maySend finds how scripts send f, if they may, and reports whether f can be sent at all.

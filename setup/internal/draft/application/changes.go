@@ -88,6 +88,8 @@ func (c *change) settle(req har.Request) error {
 			return err
 		}
 	}
+	c.addUnsentControls()
+	defer c.nameChoices()
 	switch {
 	case c.form.Record != nil:
 		return c.settleUpdate()

@@ -33,6 +33,8 @@ func (c *change) settleCreate() error {
 		pick, isPicked := picks[in.Name]
 		switch {
 		case place == spec.InPath || in.Preset() != nil:
+		case isOwnID(in) && entry == nil && (spell(value) == "" || spell(value) == "0"): // with an id, it would overwrite that record
+			*in = spec.Input{Name: in.Name, Wire: in.Wire, Const: value}
 		case !isSent || value == nil:
 			in.Required = false
 			c.typeAsListed(in)
@@ -54,6 +56,13 @@ func (c *change) settleCreate() error {
 			in.Default, in.Required = typed(in, value), false
 			copied += len(spell(value))
 		}
+	}
+	if op.Body.JSONTemplate == nil {
+		fields := fieldsOf(op)
+		*fields = slices.DeleteFunc(*fields, func(in spec.Input) bool {
+			value, _ := c.values.Get(in.Name)
+			return isOwnID(&in) && value == nil && in.Preset() == nil
+		})
 	}
 	if copied > maxDefaults || c.holdsOtherRecords() {
 		return errors.New("it saves much more than the new record")

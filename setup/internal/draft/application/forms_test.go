@@ -233,3 +233,29 @@ func TestAnEditReadsTheRecordOfTheParentThatItWritesTo(t *testing.T) {
 		holds(t, yaml, `args: {project_id: "{{project_id}}", id: "{{id}}"}`)
 	}
 }
+
+func TestATickThatWasNotSentIsStillKept(t *testing.T) {
+	const lamp = `{"id":1,"name":"Anchor light","fuel":"oil","lit":0}`
+	for box, want := range map[string][]string{
+		"lit":   {"update-lamp", `lit: {type: bool, encode: flag, ticked: "on"}`, "lit: /lit", "Such as oil, gas"},
+		"spare": {"!update-lamp", "it overwrites spare"},
+	} {
+		e := shown("GET /api/lamps", lamps)
+		form := rehearsed(e, `POST /api/lamps/1 name=itdaaax&fuel=oil`, true)
+		form.Unsent[0].Request.Body.Type = "application/x-www-form-urlencoded"
+		form.Entries[0].Name, form.Entries[0].Form = "name", 9
+		form.Controls = []screen.Control{
+			{ID: 2, Form: 9, Type: "checkbox", Name: box, Sends: "on"},
+			{ID: 3, Form: 9, Type: "select-one", Name: "fuel", Options: []screen.Option{{Value: "oil"}, {Value: "gas"}}},
+		}
+		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": lamp})
+		holds(t, yaml, want...)
+	}
+}
+
+func TestADayThatAScriptSendsAsATime(t *testing.T) {
+	e := shown("GET /api/lamps", lamps)
+	rehearsed(e, `PUT /api/lamps/1 {"name":"itdaaax","due":"2027-06-24T00:00:00.000Z"}`, true)
+	yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": `{"id":1,"name":"Anchor light","due":"2027-06-24"}`})
+	holds(t, yaml, "update-lamp", "due: /due")
+}

@@ -56,6 +56,9 @@ func (c *change) settleUpdate() error {
 		case pointer != "" && (c.isAsRead(value, valueAt(present, pointer)) || isStamp(in)):
 			current.Values = append(current.Values, spec.Pair{Name: in.Name, Value: pointer})
 			c.carry(in, valueAt(present, pointer))
+			if c.op.Method == http.MethodPatch && (isOwnID(in) || in.WireName() == "type") { // they say which record it is
+				current.Carry = append(current.Carry, in.Name)
+			}
 		case isEmptyDelta(value) && pointer != "" && !isEmpty(valueAt(present, pointer)):
 			in.Default, in.Required, in.Desc = value, false, "What to add and take away; the default changes nothing"
 		case spell(value) == "{}" && !c.isAnswered(in.WireName()): // room for extensions, of which the site has none
@@ -203,7 +206,9 @@ func (c *change) findRecord(present jsontree.Value) record.Found {
 // carry lets the caller leave in out, since it has a present value.
 func (c *change) carry(in *spec.Input, present jsontree.Value) {
 	in.Required = false
-	if c.op.Body.JSON == nil {
+	if in.Ticked != "" {
+		in.Type = spec.Bool
+	} else if c.op.Body.JSON == nil {
 		in.Type = inputFor(in.WireName(), present).Type
 	} else if present == nil {
 		in.Nullable = true
@@ -221,8 +226,12 @@ func valueAt(data jsontree.Value, pointer string) jsontree.Value {
 // isAsRead is [isAsSent], also for a list of related records that the form sends with
 // more of their fields. They must have a list of their own, or those may be the record's.
 func (c *change) isAsRead(sent, present jsontree.Value) bool {
-	if isAsSent(present, sent) {
+	if isAsSent(present, sent) || spell(sent) == spell(present)+"T00:00:00.000Z" { // a script's Date for a day
 		return true
+	}
+	if tick, isTick := sent.(jsontree.Bool); isTick && c.op.Body.JSON == nil {
+		ticked, isKnown := isTicked(present)
+		return isKnown && ticked == bool(tick)
 	}
 	ids := idsIn(sent)
 	isUnrelated := func(id jsontree.Value) bool { return !c.isListedElsewhere(id) }

@@ -107,10 +107,12 @@ func (c column) holdsCommands(values *candidate) bool {
 }
 
 // selectsRow reports whether c has the boxes that are ticked for an action on several
-// rows. Its header then has one that ticks them all.
+// rows. Its header then has one that ticks them all, or is that of the next column too.
 func (c column) selectsRow() bool {
 	const box = "input[type=checkbox]"
-	return len(c.cell.find(box)) == 1 && slices.ContainsFunc(c.names, func(n *node) bool { return len(n.find(box)) == 1 })
+	return len(c.cell.find(box)) == 1 && slices.ContainsFunc(c.names, func(n *node) bool {
+		return len(n.find(box)) == 1 || c.number == 1 && n.attr("colspan") == "2"
+	})
 }
 
 // isDeleteButton reports whether the link in c would delete its record.

@@ -183,7 +183,7 @@ func (a *formAction) draft() *spec.Operation {
 		d.LeaveOut(what, "it exports a file")
 	case purpose == form.Search:
 		return a.named(a.search())
-	case a.NeedsScript():
+	case a.NeedsScript(), a.isGET() && a.SaysNowhere() && a.parsed.HasScripts(): // else it would only load its page again
 	default:
 		return a.named(a.change())
 	}

@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -97,6 +98,7 @@ func (k *kindDrafter) addCreate() {
 	for _, parent := range parents {
 		if _, in := create.Input(parent.Input); in != nil {
 			in.Required, in.Default = false, literal(parent.Value)
+			in.Desc = cmp.Or(in.Desc, "the id of what it is made in")
 		}
 	}
 	k.confirmInList(create)
@@ -121,12 +123,14 @@ func (f *FoundForm) markScripted(op *spec.Operation) {
 	}
 }
 
+var isParentKey = text.Set(`board cat category f fid folder forum parent project`)
+
 // claimParents makes an input of each key such as project_id=1 in the address of a
 // New form, and returns those.
 func claimParents(r route.Route) []route.Part {
 	var parents []route.Part
 	for i, p := range r.Query {
-		isParent := strings.HasSuffix(p.Key, "_id") && route.IsNumber(p.Value) && p.Value != "0"
+		isParent := (strings.HasSuffix(p.Key, "_id") || isParentKey(p.Key)) && route.IsNumber(p.Value) && p.Value != "0"
 		if isParent && p.Input == "" {
 			r.Claim(&r.Query[i], p.Key)
 			parents = append(parents, r.Query[i])

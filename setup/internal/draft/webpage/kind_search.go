@@ -154,6 +154,9 @@ func (k *kindDrafter) isNeedless(in spec.Input) bool {
 	key := in.WireName()
 	isFilter := slices.ContainsFunc(k.Filters, func(f Filter) bool { return f.Key == key })
 	isOpen := slices.ContainsFunc(k.list.Query, func(own spec.Input) bool { return own.WireName() == key && own.Const == nil })
+	if route.IsSearchKey(key) && slices.Contains([]string{"1", "true"}, jsontree.Text(in.Const)) { // it switches searching on
+		return false
+	}
 	choosesPage := key == k.List.source.routingKey || route.Part{Key: key, Value: jsontree.Text(in.Const)}.ChoosesPage()
 	isInLinks := slices.ContainsFunc(k.List.Links(), func(link page.Evidence) bool {
 		return link.URL.Path == k.List.URL().Path && link.URL.Query().Has(key)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/itda-go/itda/types/page"
 	"github.com/itda-go/itda/types/spec"
+	"github.com/itda-go/itda/types/text"
 )
 
 const (
@@ -243,9 +244,17 @@ func (n *node) opensPair() bool {
 		return false
 	}
 	if n.is(atom.Td) {
-		return n.place%2 == 1 && (siblings == 2 || siblings%2 == 0 && n.parent.tableOf() == nil) // its header may say Field and Value
+		return n.place%2 == 1 && siblings%2 == 0 && (n.parent.tableOf() == nil || siblings == 2 && n.isUnderValueHeader())
 	}
 	return siblings == 2 && n.parent.own == 0 && value.size <= longValue
+}
+
+var isValueHeading = text.Set(`value values setting wert valeur valor valore`)
+
+// isUnderValueHeader reports whether the cell n is in a table whose header is like Field and Value.
+func (n *node) isUnderValueHeader() bool {
+	headings := n.within(atom.Table).find("th")
+	return len(headings) == 2 && isValueHeading(strings.ToLower(headings[1].text()))
 }
 
 // isValue reports whether n shows something, rather than asks for it or is another field's.

@@ -161,7 +161,7 @@ func (p *Page) AwaitsFields() bool {
 // Only a script sends those forms, and it needs no names.
 func (p *Page) AddUnnamed() {
 	for i, f := range p.source.forms {
-		if !page.HasAttr(f.Node, "action") && !page.HasAttr(f.Node, "method") && !f.Target(f.MainButton()).ByHTMX {
+		if f.SaysNowhere() {
 			p.source.forms[i] = f.WithUnnamed()
 		}
 	}
