@@ -252,7 +252,8 @@ func (s subject) unknownVerb() (field, bool) {
 		if !f.isVerb() || f.open || f.value == "" || namesModule {
 			continue
 		}
-		if !hasReadingWord(f.value) && !turnsPage(strings.ToLower(f.value)) && !namesForm(f.value) && !s.namesJoinedForm(f) && !s.isOperator(f) {
+		reads := hasReadingWord(f.value) || turnsPage(strings.ToLower(f.value)) || isReadingNoun(strings.ToLower(f.value))
+		if !reads && !namesForm(f.value) && !s.namesJoinedForm(f) && !s.isOperator(f) {
 			return f, true
 		}
 	}

@@ -45,7 +45,7 @@ func (f field) isMode() bool { return isModeKey(f.name()) }
 
 // spellRunMode gives its full name to a Perl program's rm=book_list. Any other rm may remove.
 func (s subject) spellRunMode() {
-	isPerl := strings.HasSuffix(s.Route, ".pl") || strings.HasSuffix(s.Route, ".cgi")
+	isPerl := slices.ContainsFunc(words(s.Route), func(word string) bool { return word == "pl" || word == "cgi" || word == "fcgi" })
 	for i, f := range s.fields {
 		isName := !strings.ContainsAny(f.value, "./0123456789")
 		if isPerl && f.key == "rm" && isName && (hasReadingWord(f.value) || namesForm(f.value)) {
@@ -74,7 +74,8 @@ func (f field) isContext() bool {
 	if f.isID() {
 		return false
 	}
-	return !f.isRoute() && isAddress || isContextWord(words(f.key)...) || isPlaceKey(f.name())
+	numbersPage := (f.name() == "seite" || f.name() == "pagina") && text.IsDigits(f.value)
+	return numbersPage || !f.isRoute() && isAddress || isContextWord(words(f.key)...) || isPlaceKey(f.name())
 }
 
 // formFields reads a query or a form as leniently as any server might.

@@ -92,7 +92,7 @@ func (o opening) labelShowsForm() bool {
 		return false
 	case all[0] == "add" && slices.Contains(all, "new"): // what is new is not the record that it names
 		return o.dataKeys == 0 || !o.namesRecord() || o.asksForForm()
-	case all[0] == "add" || all[0] == "insert" || all[0] == "change" && len(all) > 1:
+	case all[0] == "add" || all[0] == "insert" || slices.Contains([]string{"change", "ändern", "modificar"}, all[0]) && len(all) > 1:
 		return !o.namesRecord()
 	}
 	return true

@@ -105,7 +105,9 @@ func TestMayOpenLink(t *testing.T) {
 			<a href="?seite=boote&aktion=loeschen&id=@">Bearbeiten</a>`),
 		"verbs in other languages": table(`<td>TITLE<td><a yes href="?action=voir&id=@">Voir</a> <a yes href="?action=modif&id=@">Modifier</a>
 			<a yes href="/modify.jsp?num=@">수정</a> <a href="/modify.jsp?num=@&title=x">수정</a>`) + `<nav><a href=/salir.asp>Salir</a></nav>`,
-		"a link on a line of its own":   `<body>Here are all of our clients.<form></form><a yes href=/c_editar.asp>Nuevo cliente</a><table></table>`,
+		"a link on a line of its own": `<body>Here are all of our clients.<form></form><a yes href=/c_editar.asp>Nuevo cliente</a><table></table>`,
+		"verbs beside a noun for a list": `<nav><a yes href="?action=liste&id=8">Liste</a><a href="?action=vider_liste&id=7">Vider</a></nav>
+			<a class=btn href="/estado.php?id=7&estado=cerrado">Modificar estado</a>`,
 		"ColdFusion's session":          `<nav><a yes href="?fuseaction=a.list&CFID=44&CFTOKEN=bf4f9a1c77">As</a><a href="?fuseaction=a.b&token=bf4f9a1c77">Bs</a></nav>`,
 		"all of a list":                 `<h1>Tasks</h1><a yes class=btn href="?all">All</a> <a yes class=btn href=/r/1>All tasks</a> <a class=btn href=/r/1/x>All done</a>`,
 		"a name that is a verb":         `<nav><a yes href="?id=start&do=index">Sitemap</a><a href="?id=start&do=delete">Weg</a></nav>`,

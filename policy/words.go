@@ -16,7 +16,7 @@ var (
 		shutdown signout terminate truncate uninstall unpublish unsubscribe wipe
 		abmelden ausloggen entfernen loeschen loschen löschen deconnexion déconnexion effacer supprimer
 		apagar borrar cancella elimina eliminar excluir uitloggen verwijder verwijderen usun usuń wyloguj
-		abmeldung deconnecter déconnecter desconectar esci sair salir smazat radera slett poista hapus xoa xóa удалить удаление выйти выход видалити`)
+		deconnecter déconnecter desconectar esci sair salir smazat radera slett poista hapus xoa xóa удалить удаление выйти выход видалити`)
 
 	// These are commands in a route, but may as well be in a record's name.
 	isVerb = text.Set(`accept activate add approve authorize cancel change checkout clear commit confirm create del
@@ -45,7 +45,7 @@ var (
 // Some change words, by what else they can be.
 var (
 	isSignOut = text.Set(`logoff logout signout log-out log-off sign-out sign-off abmelden ausloggen
-		abmeldung deconnecter déconnecter desconectar esci sair salir
+		deconnecter déconnecter desconectar esci sair salir
 		deconnexion déconnexion uitloggen wyloguj выйти выход 로그아웃 ログアウト 注销 登出 退出`)
 	isSignIn = text.Set(`authorize login signin`)
 	// A GET named get-commit or list-transfers is about these, and does not do them.
@@ -63,8 +63,9 @@ var (
 	isReadingWord = text.Set(`browse check count detail details diff display download export fetch filter find get
 		history index info inspect list lookup opensearch overview parse preview query raw rc read recent resolve
 		revisions rss search show statistics summary view zoom
-		ansehen anzeigen liste suchen afficher consulter fiche rechercher voir buscar consultar detalle lista listar mostrar ver
-		dettaglio elenco visualizza`)
+		ansehen anzeigen suchen afficher consulter rechercher voir buscar consultar listar mostrar ver visualizza`)
+	// These say so only by themselves: vider_liste empties one.
+	isReadingNoun = text.Set(`detalle dettaglio elenco fiche lista liste`)
 	turnsPage     = text.Set(`paginate pagination paging`)
 	isFormWord    = text.Set(`add change create edit insert new`)
 	isContentType = text.Set(`article blog event news page post story`)
@@ -90,8 +91,8 @@ var isSecretWord = text.Set(`apikey apikeys credential credentials keys mfa otp 
 // The keys of fields, by what their values say.
 var (
 	isVerbKey  = text.Set(`act action cmd command do operation subaction`)
-	isModeKey  = text.Set(`method mode op fuseaction runmode step acao accion aktion azione`)
-	isRouteKey = text.Set(`a controller event modul module option p page pagina r route seite task view`)
+	isModeKey  = text.Set(`method mode op fuseaction runmode acao accion aktion azione`)
+	isRouteKey = text.Set(`a controller modul module option p page pagina r route seite task view`)
 	isIDKey    = text.Set(`ids no nr num number pk uuid`)
 	// These are in the keys of fields that neither pick a record nor give it a value.
 	isContextWord = text.Set(`back continue destination filter filters format formatversion from lang language limit

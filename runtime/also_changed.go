@@ -50,7 +50,7 @@ func (c *call) pointerOf(input string) string {
 }
 
 // A site sets a value so named at each change.
-var isStampWord = text.Set(`updated modified`)
+var isStampName = text.Set(`updated updatedat updatedon modified modifiedat modifiedon lastmodified lastupdated`)
 
 // valuesToKeep returns the values of s that the change was not to touch. One that
 // is empty has nothing to lose.
@@ -58,7 +58,7 @@ func (c *call) valuesToKeep(s *snapshot) []presentValue {
 	return slices.DeleteFunc(slices.Clone(s.values), func(v presentValue) bool {
 		isSet := c.setsValueOf(c.edited, v.input)
 		isUnmapped := c.pointerOf(v.input) == "" // the change has carried it
-		isStamp := isStampWord(text.Words(v.input)...)
+		isStamp := isStampName(text.Fold(v.input))
 		return isSet || isUnmapped || isStamp || v.input == c.op.Current.VersionInput() || spellValue(v.value) == ""
 	})
 }

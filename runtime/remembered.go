@@ -65,7 +65,12 @@ func isFilledIn(f *form.Form, search *spec.Operation, p *paging.Page) bool {
 		clears := cleared == "" || len(field.Choices) > 0 && cleared == field.Choices[0].Value // that is "any"
 		return clears && field.Text() != cleared && p.Asked.Query().Get(in.WireName()) != field.Text()
 	}
-	return slices.ContainsFunc(search.Body.Form, isSet) && f.Purpose() == form.Search
+	return slices.ContainsFunc(search.Body.Form, isSet) && goesToList(f, p) && !f.Adds()
+}
+
+func goesToList(f *form.Form, p *paging.Page) bool {
+	to := f.Target(f.MainButton()).URL
+	return to != nil && to.Path == p.Asked.Path
 }
 
 // argsShared returns the call's values for the inputs that say where search is, such as a project.

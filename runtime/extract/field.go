@@ -55,7 +55,7 @@ func (p *pageReader) fieldAmong(record *html.Node, f spec.HTMLField, others []sp
 			return nil
 		}
 		label := page.Label(n)
-		if taken[strings.ToLower(label)] || redact.IsSecretName(label) {
+		if taken[strings.ToLower(label)] || redact.IsCredentialName(label) || redact.IsPasswordName(label) {
 			continue
 		}
 		taken[strings.ToLower(label)] = true

@@ -14,19 +14,25 @@ import (
 // nil if the password may be another server's, or that of whoever sends the form.
 func (f *Form) NewPasswords() []*Field {
 	user, _ := f.Credentials()
-	isAside := func(field *Field) bool { return field.Unseen || user != nil && dialogOf(field) != dialogOf(user) }
-	fields := slices.DeleteFunc(f.fieldsOf("password"), isAside)
+	fields := f.PasswordsInView()
 	namesServer := func(field *Field) bool { return words.Of(field.Name, field.Label).Has(serverWords) }
 	isOwn := func(field *Field) bool { return words.Of(field.Name, field.Label).Has(ownPasswordWords) }
 	switch {
 	case slices.ContainsFunc(f.typedFields(), namesServer), slices.ContainsFunc(fields, isOwn):
 		return nil
-	case len(fields) == 2 && f.RepeatsPassword():
+	case len(fields) == 2 && f.repeatsPassword():
 		return fields
 	case len(fields) == 1 && user != nil && rankAsUser(user) >= namedUser && !slices.ContainsFunc(f.typedFields(), isAddress):
 		return fields
 	}
 	return nil
+}
+
+// PasswordsInView returns those of f that are not hidden, nor in a dialog of their own.
+func (f *Form) PasswordsInView() []*Field {
+	user, _ := f.Credentials()
+	isAside := func(field *Field) bool { return field.Unseen || user != nil && dialogOf(field) != dialogOf(user) }
+	return slices.DeleteFunc(f.fieldsOf("password"), isAside)
 }
 
 func isAddress(field *Field) bool { return field.Type == "url" || field.called().Has(addressWords) }

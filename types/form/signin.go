@@ -82,7 +82,7 @@ func (p *press) signsIn() bool {
 	case len(passwords) == 0: // the first step of two, which asks who is there
 		isOnlySignIn := around.Has(words.SignIn) && !around.Has(changeTopics) && !around.Has(signUpOrEdit)
 		return saysSignIn && isOnlySignIn && lines <= 1 && !p.asksForContent()
-	case len(passwords) > 1 && p.RepeatsPassword(), p.asksForContent():
+	case len(passwords) > 1 && p.repeatsPassword(), p.asksForContent():
 		return false
 	case saysSignIn: // in some languages the word also means "register"
 		return lines <= maxSignInLines || around.Has(words.SignIn)
@@ -112,8 +112,8 @@ func (f *Form) passwordControls() []*control {
 	return seen
 }
 
-// RepeatsPassword reports whether two passwords follow each other, as when a new one is typed twice.
-func (f *Form) RepeatsPassword() bool {
+// repeatsPassword reports whether two passwords follow each other, as when a new one is typed twice.
+func (f *Form) repeatsPassword() bool {
 	afterPassword := false
 	for _, c := range f.controls {
 		if c.kind == "hidden" || c.unseen {

@@ -61,6 +61,7 @@ type Control struct {
 	Options []Option
 
 	Required, Disabled bool
+	HasName            bool // its Name is one that a form is sent with
 	InMenu             bool
 	IsOneOfSeveral     bool // it is an option of a list that takes several
 	InFilled           bool // it is of the form that the last [Filling] has filled

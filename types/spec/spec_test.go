@@ -250,3 +250,11 @@ func TestSchemaFollowsTheFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestHowRecordsSayThatABoxIsTicked(t *testing.T) {
+	for said, want := range map[string]bool{"Y": true, "1": true, "featured": true, "N": false, "0": false, "": false} {
+		if got := spec.IsTicked(jsontree.String(said)); got != want {
+			t.Errorf("%q: got %t", said, got)
+		}
+	}
+}

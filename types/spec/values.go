@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/itda-go/itda/types/jsontree"
+	"github.com/itda-go/itda/types/text"
 )
 
 // Values are all that one call of an action has to fill a request with.
@@ -56,7 +57,7 @@ func (v Values) sent(in *Input, depth int) jsontree.Value {
 		return nil
 	}
 	if in.Ticked != "" && value != nil {
-		if isOn, _ := ConvertTo(Bool, value); isOn != jsontree.Bool(true) { // a record's own value may be 0
+		if !IsTicked(value) {
 			return nil
 		}
 		return jsontree.String(in.Ticked)
@@ -74,6 +75,14 @@ func (v Values) sent(in *Input, depth int) jsontree.Value {
 		return jsontree.Strings(encoded)
 	}
 	return jsontree.String(encoded[0])
+}
+
+var isUnticked = text.Set(`0 f false n no null off`)
+
+// IsTicked reports whether a record's value for a checkbox says yes, however its site spells that.
+func IsTicked(v jsontree.Value) bool {
+	said := strings.ToLower(jsontree.Text(v))
+	return said != "" && !isUnticked(said)
 }
 
 func (v Values) lookup(name string, depth int) jsontree.Value {

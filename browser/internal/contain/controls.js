@@ -115,6 +115,7 @@ globalThis.itda ??= (() => {
 		Label: line(labelOf(e, kind)),
 		Hints: kind == "text" ? "" : hintsOf(e),
 		Value: kind == "field" || e.matches("select") ? String(e.value ?? e.innerText).slice(0, maxValue).toWellFormed() : "",
+		HasName: e.hasAttribute("name"),
 		Sends: e.matches("input[type=checkbox]") ? line(e.value) : "",
 		Group: groupOf(e) ? line(labelOf(groupOf(e), "choice")) : "",
 		Complaint: e.matches(":user-invalid") ? line(e.validationMessage) : "",

@@ -101,6 +101,7 @@ func TestANewFormWithAPassword(t *testing.T) {
 		`<div style="display:none">` + once + `</div>`:                  "left empty",
 		`<div class=modal>` + once + `</div>`:                           "left empty",
 		`<input name=host>` + once:                                      "left empty",
+		`<div class=modal>` + once + once + `</div>`:                    "left empty",
 		`<input name=url>` + once:                                       "left empty",
 		`<input name=host>` + once + `<input type=password name=again>`: "no action",
 		`<input name=host>` + twice:                                     "no action",

@@ -108,6 +108,7 @@ func TestAFormIsDraftedOnlyIfItChangesNoMoreThanItIsAsked(t *testing.T) {
 			[]string{"update-lamp", "labels: {list: true}"}},
 		"a PATCH that says what it is for": {true, `PATCH /api/lamps/1 {"id":1,"name":"itdaaax"}`, []string{"carry: [stored_id]"}},
 		"a blank id":                       {false, `POST /api/lamps {"id":0,"name":"itdaaax"}`, []string{"create-lamp", "id: {const: 0}"}},
+		"a null id":                        {false, `POST /api/lamps {"lamp":{"lampId":null,"name":"itdaaax"}}`, []string{"create-lamp", "!lampId"}},
 		"another record":                   {true, `PUT /api/berths/9 {"name":"itdaaax"}`, []string{"!method: PUT"}},
 		"a new record": {false, `POST /api/lamps {"lamp":{"name":"itdaaax","fuel":"oil"}}`,
 			[]string{"create-lamp", "name: {required: true}", "fuel: {default: oil}"}},

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func (c *change) addUnsentControls() {
 		case isList:
 			in.List = true
 		case !isSent || spell(sent) == control.Sends: // else a script has its own way to say it
-			*in = spec.Input{Name: in.Name, Wire: in.Wire, Type: spec.Bool, Encode: "flag", Ticked: control.Sends}
+			*in = spec.Input{Name: in.Name, Wire: in.Wire, Type: spec.Bool, Encode: "flag", Ticked: cmp.Or(control.Sends, "on")}
 			c.values = c.values.With(in.Name, jsontree.Bool(isSent))
 		}
 	}
@@ -43,7 +44,7 @@ func (c *change) addUnsentControls() {
 
 // isOwn reports whether control is a named one of the form that was typed into.
 func (c *change) isOwn(control screen.Control) bool {
-	return control.Name != "" && !control.Disabled && control.Form != 0 && control.Form == c.form.Entries[0].Form
+	return control.HasName && !control.Disabled && control.Form != 0 && control.Form == c.form.Entries[0].Form
 }
 
 func (c *change) isOneOfSeveral(box screen.Control) bool {
@@ -54,15 +55,6 @@ func (c *change) isOneOfSeveral(box screen.Control) bool {
 // sendsControlsByName reports whether what was typed went under its control's own name.
 func (c *change) sendsControlsByName() bool {
 	return slices.ContainsFunc(*fieldsOf(c.op), func(in spec.Input) bool { return in.WireName() == c.form.Entries[0].Name })
-}
-
-// isTicked reports whether a record's value says yes, however its read spells that.
-func isTicked(v jsontree.Value) (ticked, isKnown bool) {
-	if v == nil {
-		return false, true
-	}
-	converted, err := spec.ConvertTo(spec.Bool, v)
-	return converted == jsontree.Bool(true), err == nil
 }
 
 // nameChoices tells, of each input that a list of the form stands for, what that list offers.

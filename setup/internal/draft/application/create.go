@@ -33,7 +33,7 @@ func (c *change) settleCreate() error {
 		pick, isPicked := picks[in.Name]
 		switch {
 		case place == spec.InPath || in.Preset() != nil:
-		case isOwnID(in) && entry == nil && (spell(value) == "" || spell(value) == "0"): // with an id, it would overwrite that record
+		case c.isRecordsID(in) && entry == nil && (spell(value) == "" || spell(value) == "0"): // with an id, it would overwrite that record
 			*in = spec.Input{Name: in.Name, Wire: in.Wire, Const: value}
 		case !isSent || value == nil:
 			in.Required = false
@@ -57,13 +57,7 @@ func (c *change) settleCreate() error {
 			copied += len(spell(value))
 		}
 	}
-	if op.Body.JSONTemplate == nil {
-		fields := fieldsOf(op)
-		*fields = slices.DeleteFunc(*fields, func(in spec.Input) bool {
-			value, _ := c.values.Get(in.Name)
-			return isOwnID(&in) && value == nil && in.Preset() == nil
-		})
-	}
+	c.dropNullID()
 	if copied > maxDefaults || c.holdsOtherRecords() {
 		return errors.New("it saves much more than the new record")
 	}
@@ -71,6 +65,31 @@ func (c *change) settleCreate() error {
 		c.kind.create = op.Name
 	}
 	return nil
+}
+
+func (c *change) isRecordsID(in *spec.Input) bool {
+	return isOwnID(in) || draft.ID(in.WireName()) == c.kind.one+"-id"
+}
+
+// dropNullID takes out an id that the New form has sent as null, or not at all.
+func (c *change) dropNullID() {
+	fields := fieldsOf(c.op)
+	*fields = slices.DeleteFunc(*fields, func(in spec.Input) bool {
+		if value, _ := c.values.Get(in.Name); !c.isRecordsID(&in) || value != nil || in.Preset() != nil {
+			return false
+		}
+		c.op.Body.JSONTemplate = withoutMember(c.op.Body.JSONTemplate, placeholderOf(in))
+		return true
+	})
+}
+
+// withoutMember returns template less the member that is placeholder, at any depth.
+func withoutMember(template, placeholder jsontree.Value) jsontree.Value {
+	template = jsontree.Map(template, func(_ string, child jsontree.Value) jsontree.Value { return withoutMember(child, placeholder) })
+	if object, isObject := template.(jsontree.Object); isObject {
+		return slices.DeleteFunc(object, func(m jsontree.Member) bool { return isSame(m.Value, placeholder) })
+	}
+	return template
 }
 
 // typeAsListed gives in, which the blank form left empty, the type that it has in the listed records.

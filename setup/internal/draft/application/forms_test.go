@@ -245,7 +245,8 @@ func TestATickThatWasNotSentIsStillKept(t *testing.T) {
 		form.Unsent[0].Request.Body.Type = "application/x-www-form-urlencoded"
 		form.Entries[0].Name, form.Entries[0].Form = "name", 9
 		form.Controls = []screen.Control{
-			{ID: 2, Form: 9, Type: "checkbox", Name: box, Sends: "on"},
+			{ID: 2, Form: 9, Type: "checkbox", Name: box, HasName: true, Sends: "on"},
+			{ID: 4, Form: 9, Type: "checkbox", Name: "show-more", Sends: "on"},
 			{ID: 3, Form: 9, Type: "select-one", Name: "fuel", Options: []screen.Option{{Value: "oil"}, {Value: "gas"}}},
 		}
 		yaml, _ := drafted(t, e, map[string]string{"/api/lamps/1": lamp})

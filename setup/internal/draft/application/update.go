@@ -230,8 +230,7 @@ func (c *change) isAsRead(sent, present jsontree.Value) bool {
 		return true
 	}
 	if tick, isTick := sent.(jsontree.Bool); isTick && c.op.Body.JSON == nil {
-		ticked, isKnown := isTicked(present)
-		return isKnown && ticked == bool(tick)
+		return spec.IsTicked(present) == bool(tick)
 	}
 	ids := idsIn(sent)
 	isUnrelated := func(id jsontree.Value) bool { return !c.isListedElsewhere(id) }

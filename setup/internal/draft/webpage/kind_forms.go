@@ -204,7 +204,7 @@ func (k *kindDrafter) addChange(s *sourcePage, f *FoundForm, edits bool, name, d
 		return nil // it only shows the record
 	}
 	makesAccount := f == k.New && a.NewPasswords() != nil
-	if !makesAccount && (a.requiresPassword() || a.needsPassword() && a.RepeatsPassword()) {
+	if !makesAccount && (a.requiresPassword() || a.needsPassword() && len(a.PasswordsInView()) > 1) {
 		k.drafter.LeaveOut(name, "its form asks for a password")
 		return nil
 	}
