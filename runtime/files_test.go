@@ -141,16 +141,16 @@ func TestADownloadThatCountsAsAChangeIsSavedOnceApproved(t *testing.T) {
 
 func TestASlowDownloadIsLimitedBySilenceOnly(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, impatientFor("silence")+withFiles, then(func(w http.ResponseWriter, _ *http.Request) {
-		for range 6 {
+	w := newWorld(t, "defaults: {timeout: 5s}"+withFiles, then(func(w http.ResponseWriter, _ *http.Request) {
+		for range 26 { // longer than the limit, in steps that a busy machine does not stretch to it
 			time.Sleep(200 * time.Millisecond)
 			_, _ = io.WriteString(w, "x")
 			_ = http.NewResponseController(w).Flush()
 		}
 	}))
 	var done int64
-	w.ok(runtime.Request{Action: "get", Progress: func(n, _ int64) { done = n }})
-	equal(t, "the progress", done, 10)
+	w.ok(runtime.Request{Action: "big", Progress: func(n, _ int64) { done = n }})
+	equal(t, "the progress", done, 30)
 }
 
 func writeFile(t testing.TB, name, content string) string {
